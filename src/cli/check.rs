@@ -1,0 +1,76 @@
+//! `check`.
+
+use super::{Status, tell};
+use crate::scene::{Scene, SceneError, read_text, write_atomically};
+use crate::script;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+pub(super) fn check(paths: &[PathBuf], update: bool, out: &mut impl Write) -> Status {
+    let mut statuses = Vec::new();
+    for path in paths {
+        let before = statuses.len();
+        let mut note = |checked: Result<Option<Status>, SceneError>| {
+            statuses.extend(checked.unwrap_or_else(|error| {
+                tell(format_args!("carom: {error}"));
+                Some(Status::Refused)
+            }));
+        };
+        match files_at(path) {
+            Ok(files) => files
+                .iter()
+                .for_each(|file| note(check_file(file, update, out).map_err(|error| error.in_file(file)))),
+            Err(error) => note(Err(SceneError::new(error).in_file(path))),
+        }
+        if statuses.len() == before {
+            tell(format_args!("carom: {}: nothing to check: no [[expect]] table was found", path.display()));
+            statuses.push(Status::Refused);
+        }
+    }
+    let passed = statuses.iter().filter(|&&status| status == Status::Success).count();
+    // The exit status carries the verdict, even if nobody reads this.
+    _ = writeln!(out, "{passed} passed, {} failed", statuses.len() - passed);
+    statuses.into_iter().max().unwrap_or(Status::Refused)
+}
+
+fn files_at(path: &Path) -> io::Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    files.retain(|file| {
+        file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) && !file.is_dir()
+    });
+    files.sort();
+    Ok(files)
+}
+
+/// `None` if the file expects nothing.
+fn check_file(file: &Path, update: bool, out: &mut impl Write) -> Result<Option<Status>, SceneError> {
+    let text = read_text(file)?;
+    let mut scene = Scene::parse(&text)?;
+    if scene.expects.is_empty() {
+        tell(format_args!("{}: skipped, since it expects nothing", file.display()));
+        return Ok(None);
+    }
+    if update {
+        let changes = script::update(&mut scene);
+        if !changes.is_empty() {
+            write_atomically(file, &scene.to_text(&text)?).map_err(SceneError::new)?;
+        }
+        for change in changes {
+            _ = writeln!(
+                out,
+                "{}: frame {}: {}: {} is now {}",
+                file.display(),
+                change.frame,
+                change.subject,
+                change.expected,
+                change.actual
+            );
+        }
+    }
+    let failures = script::check(scene);
+    failures.iter().for_each(|failure| tell(format_args!("{}: {failure}", file.display())));
+    Ok(Some(if failures.is_empty() { Status::Success } else { Status::Failed }))
+}

@@ -1,0 +1,139 @@
+//! The command line.
+
+mod check;
+mod run;
+mod solve;
+
+use crate::scene::{MOST_FRAMES, SceneError};
+use clap::{Args, Parser, Subcommand};
+use std::io;
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  carom                                   open the game
+  carom scene.toml                        open a scene in the sandbox
+  carom run scene.toml --frames 600       print the state after 600 frames
+  carom check tests/scripts               run a folder of scripted tests
+  carom hits scene.toml --frames 10       print every hit, with t and t2
+  carom solve level.toml --write          find a level's solution and par
+
+Exit status: 0 for success, 1 for a failed expectation, 2 for a bad file or call.";
+
+/// A game, a sandbox and a lesson, built on exact swept-ball collision.
+#[derive(Parser)]
+#[command(name = "carom", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// A scene to open in the sandbox
+    file: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Args)]
+struct Frames {
+    /// The scene file
+    file: PathBuf,
+    /// How many frames to run
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MOST_FRAMES))]
+    frames: u64,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the state after N frames as a line of JSON
+    Run {
+        #[command(flatten)]
+        span: Frames,
+        /// Also print frames 0, K, 2K and so on
+        #[arg(long, value_name = "K")]
+        every: Option<NonZeroU64>,
+    },
+    /// Hold scene files, or folders of them, to their expectations
+    Check {
+        /// Scene files, or folders whose .toml files are scenes
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        /// Rewrite recorded expectations, and list what changed
+        #[arg(long)]
+        update: bool,
+    },
+    /// Print a line of JSON for each hit
+    Hits(Frames),
+    /// Print the mean and worst time of a frame
+    Bench(Frames),
+    /// Find a level's solution, and report its aim window and how simulated players fare
+    Solve {
+        /// The level file
+        file: PathBuf,
+        /// Store the solution and its par in the file
+        #[arg(long)]
+        write: bool,
+        /// Print the report as a line of JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error(transparent)]
+    Scene(#[from] SceneError),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("{0}\nThese commands need no window: run, check, hits, bench and solve. See `carom --help`.")]
+    NoWindow(String),
+}
+
+/// How a command ended. The worst of several is the greatest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    Failed = 1,
+    Refused = 2,
+}
+
+/// Runs the command that the program's arguments give.
+pub fn main() -> ExitCode {
+    let Arguments { file, command } = Arguments::parse();
+    let out = &mut io::BufWriter::new(io::stdout());
+    let ended = match command {
+        None => open_window(file),
+        Some(Command::Run { span, every }) => run::states(&span, every, out),
+        Some(Command::Hits(span)) => run::hits(&span, out),
+        Some(Command::Bench(span)) => run::bench(&span, out),
+        Some(Command::Check { paths, update }) => Ok(check::check(&paths, update, out)),
+        Some(Command::Solve { file, write, json }) => solve::solve(&file, write, json, out),
+    };
+    let flushed = io::Write::flush(out);
+    let status = match ended.and_then(|status| {
+        if status == Status::Success { flushed.map(|()| status).map_err(Error::from) } else { Ok(status) }
+    }) {
+        Ok(status) => status,
+        // The reader has all that it wanted.
+        Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Status::Success,
+        Err(error) => {
+            tell(format_args!("carom: {error}"));
+            Status::Refused
+        }
+    };
+    ExitCode::from(status as u8)
+}
+
+/// Writes a line to standard error. Unlike `eprintln!` it does not panic if that is closed.
+fn tell(message: std::fmt::Arguments) {
+    _ = io::Write::write_fmt(&mut io::stderr(), format_args!("{message}\n"));
+}
+
+#[cfg(feature = "game")]
+fn open_window(file: Option<PathBuf>) -> Result<Status, Error> {
+    let document = file.map(|file| crate::app::Document::open(&file)).transpose()?;
+    crate::app::run(document).map(|()| Status::Success).map_err(Error::NoWindow)
+}
+
+#[cfg(not(feature = "game"))]
+fn open_window(_: Option<PathBuf>) -> Result<Status, Error> {
+    Err(Error::NoWindow("this build has no window, since it was made without the `game` feature.".into()))
+}

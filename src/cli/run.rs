@@ -1,0 +1,132 @@
+//! `run`, `hits` and `bench`.
+
+use super::{Error, Frames, Status, tell};
+use crate::physics::{Obstacle, Overload};
+use crate::scene::Scene;
+use crate::script::Stage;
+use serde::Serialize;
+use std::io::{self, Write};
+use std::num::NonZeroU64;
+use std::time::{Duration, Instant};
+
+pub(super) fn print(line: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, line)?;
+    writeln!(out)
+}
+
+#[derive(Serialize)]
+struct BallLine {
+    position: [f64; 2],
+    velocity: [f64; 2],
+    spin: f64,
+}
+
+#[derive(Serialize)]
+struct StateLine {
+    frame: u64,
+    balls: Vec<BallLine>,
+    state: String,
+    /// Frames so far that reached the work budget.
+    overloaded_frames: u64,
+    jams: u64,
+}
+
+pub(super) fn states(
+    span: &Frames,
+    every: Option<NonZeroU64>,
+    out: &mut impl Write,
+) -> Result<Status, Error> {
+    let mut stage = Stage::new(Scene::load(&span.file)?);
+    let (mut overloaded_frames, mut jams) = (0, 0);
+    for frame in 0..=span.frames {
+        stage.run_to(frame);
+        let report = stage.state().report();
+        jams += u64::from(report.jams);
+        overloaded_frames += u64::from(report.overload != Overload::None);
+        if report.overload != Overload::None && overloaded_frames == 1 {
+            tell(format_args!(
+                "carom: frame {frame} reached the work budget; walls hold, but it is not exact"
+            ));
+        }
+        if frame == span.frames || every.is_some_and(|every| frame % every == 0) {
+            let balls = stage.state().balls().map(|ball| BallLine {
+                position: ball.position.into(),
+                velocity: ball.velocity.into(),
+                spin: ball.spin.to_degrees(),
+            });
+            print(
+                &StateLine {
+                    frame,
+                    balls: balls.collect(),
+                    state: stage.state_hash(),
+                    overloaded_frames,
+                    jams,
+                },
+                out,
+            )?;
+            out.flush()?;
+        }
+    }
+    Ok(Status::Success)
+}
+
+#[derive(Serialize)]
+struct HitLine {
+    frame: u64,
+    ball: usize,
+    t: f64,
+    t2: Option<f64>,
+    other: Obstacle,
+    position: [f64; 2],
+    normal: [f64; 2],
+    before: [f64; 2],
+    after: [f64; 2],
+}
+
+pub(super) fn hits(span: &Frames, out: &mut impl Write) -> Result<Status, Error> {
+    let mut stage = Stage::new(Scene::load(&span.file)?);
+    for frame in 1..=span.frames {
+        stage.step();
+        for hit in stage.state().hits() {
+            let [position, normal, before, after] =
+                [hit.position, hit.normal, hit.before, hit.after].map(Into::into);
+            print(
+                &HitLine {
+                    frame,
+                    ball: hit.ball,
+                    t: hit.t,
+                    t2: hit.t2,
+                    other: hit.obstacle,
+                    position,
+                    normal,
+                    before,
+                    after,
+                },
+                out,
+            )?;
+        }
+    }
+    Ok(Status::Success)
+}
+
+pub(super) fn bench(span: &Frames, out: &mut impl Write) -> Result<Status, Error> {
+    let mut stage = Stage::new(Scene::load(&span.file)?);
+    let (mut total, mut worst, mut hits, mut overloaded) = (Duration::ZERO, Duration::ZERO, 0, 0);
+    for _ in 0..span.frames {
+        let start = Instant::now();
+        stage.step();
+        let took = start.elapsed();
+        (total, worst) = (total + took, worst.max(took));
+        hits += stage.state().hits().len();
+        overloaded += u64::from(stage.state().report().overload != Overload::None);
+    }
+    let line = serde_json::json!({
+        "frames": span.frames,
+        "mean_ms": 1e3 * total.as_secs_f64() / span.frames.max(1) as f64,
+        "worst_ms": 1e3 * worst.as_secs_f64(),
+        "hits": hits,
+        "overloaded_frames": overloaded,
+    });
+    print(&line, out)?;
+    Ok(Status::Success)
+}

@@ -1,0 +1,42 @@
+//! Exact swept-ball collision for Bevy: no ball passes through a wall, and no time or energy goes
+//! missing, at any speed.
+//!
+//! ```
+//! use bevy::{math::dvec2, prelude::*};
+//! use carom::{Ball, CaromPlugin, Hit, Shape, Velocity, Wall};
+//!
+//! let mut app = App::new();
+//! app.add_plugins((MinimalPlugins, CaromPlugin)).add_systems(Update, |mut hits: MessageReader<Hit>| {
+//!     hits.read().for_each(|hit| println!("{} hit {} at {}", hit.ball, hit.other, hit.position));
+//! });
+//! app.world_mut().spawn(Wall::new(Shape::rectangle(800.0, 600.0)));
+//! app.world_mut().spawn((Ball::new(5.0), Velocity(dvec2(90_000.0, 40_000.0))));
+//! app.update();
+//! ```
+//!
+//! The plugin is at the top level. [`physics`] is the same simulation without an `App`, [`scene`]
+//! is the file format, and [`script`] runs such a file frame by frame, for tests.
+
+#![deny(missing_docs)]
+#![forbid(unsafe_code)]
+
+pub mod physics;
+pub mod scene;
+pub mod script;
+
+mod sim;
+
+// The binary's insides, public only so that `main` and the tests can reach them.
+#[cfg(feature = "game")]
+#[doc(hidden)]
+pub mod app;
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
+pub mod rules;
+
+pub use physics::{Layers, Ruling, Shape};
+pub use sim::{
+    Angle, Ball, CaromPlugin, CaromSettings, CaromSystems, Hit, Impact, Invalid, MoveTo, Physics, Position,
+    Sensed, Spin, Velocity, Wall,
+};

@@ -1,0 +1,254 @@
+//! Balls: what a caller sees of one, and how they are stored.
+
+use super::settings::limits::{self, OutOfRange};
+use bevy::math::DVec2;
+use std::collections::BTreeMap;
+
+/// Who collides with whom. Two things meet when each is in a layer that the other meets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layers {
+    /// A bit for each layer this is in.
+    pub member: u32,
+    /// A bit for each layer this collides with.
+    pub meets: u32,
+}
+
+impl Default for Layers {
+    /// In the first layer, and meeting all.
+    fn default() -> Self {
+        Self { member: 1, meets: u32::MAX }
+    }
+}
+
+impl Layers {
+    /// Whether the two collide.
+    #[inline]
+    pub fn meet(self, other: Self) -> bool {
+        self.member & other.meets != 0 && other.member & self.meets != 0
+    }
+}
+
+/// A solid disc.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ball {
+    /// Its centre.
+    pub position: DVec2,
+    /// In units a second.
+    pub velocity: DVec2,
+    /// In radians a second, counter-clockwise.
+    pub spin: f64,
+    /// With 0 it is a point, which meets walls only.
+    pub radius: f64,
+    /// Only ratios of masses matter.
+    pub mass: f64,
+    /// What it collides with.
+    pub layers: Layers,
+    /// Whether its hits go to the referee of [`World::step_with`](super::World::step_with).
+    pub refereed: bool,
+}
+
+impl Ball {
+    /// A ball without spin, of the default mass.
+    pub fn new(position: DVec2, velocity: DVec2, radius: f64) -> Self {
+        let mass = Self::default_mass(radius);
+        Self { position, velocity, spin: 0.0, radius, mass, layers: Layers::default(), refereed: false }
+    }
+
+    /// Proportional to area and 1 at radius 10; 1 for a point.
+    pub fn default_mass(radius: f64) -> f64 {
+        if radius == 0.0 { 1.0 } else { ((radius / 10.0) * (radius / 10.0)).max(*limits::MASS.start()) }
+    }
+
+    /// Motion, spin, and height from the origin.
+    pub fn energy(&self, gravity: DVec2) -> f64 {
+        let rim = self.spin * self.radius;
+        self.mass * (self.velocity.length_squared() / 2.0 + rim * rim / 4.0 - gravity.dot(self.position))
+    }
+
+    /// The first quantity that is outside its [`limits`], if any.
+    pub fn check(&self) -> Result<(), OutOfRange> {
+        limits::require("position", limits::COORDINATE, &self.position.to_array())?;
+        limits::require("velocity", limits::VELOCITY, &self.velocity.to_array())?;
+        limits::require("spin", limits::BALL_SPIN, &[self.spin.to_degrees()])?;
+        limits::require("radius", limits::SIZE, &[self.radius])?;
+        limits::require("mass", limits::MASS, &[self.mass])
+    }
+}
+
+/// What moves a ball in the current step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Motion {
+    /// Gravity and drag, in two halves.
+    #[default]
+    Free,
+    /// A contact has changed its kick; what remains of it is in [`Detail::late_kick`].
+    Held,
+    /// It waits out the step, and then takes [`Detail::late_kick`] as its velocity.
+    Parked,
+    /// Nothing: it lies in a still heap.
+    Asleep,
+}
+
+/// What every step reads of every ball, in one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(super) struct Body {
+    /// Where it is at `clock`.
+    pub position: DVec2,
+    /// During a step, the mean velocity of its straight move.
+    pub velocity: DVec2,
+    /// Seconds into the step of its last change of course.
+    pub clock: f64,
+    pub radius: f64,
+    /// Counts its changes of course, so that older predictions are void.
+    pub stamp: u32,
+    /// Closing speed that it leaves to the resting solver.
+    pub slack: f32,
+    /// Hits in a row without progress.
+    pub stalls: u16,
+    /// Lossy hits on other balls in this step.
+    pub losses: u8,
+    /// Legs flown since its last change of course.
+    pub legs: u8,
+    /// Walls it was jammed against since it last made progress.
+    pub jams: u8,
+    pub motion: Motion,
+    /// Whether other balls lean on it.
+    pub pressed: bool,
+    /// Whether it has an entry in [`Balls::passing`].
+    pub passing: bool,
+}
+
+impl Body {
+    #[inline]
+    pub fn at(&self, time: f64) -> DVec2 {
+        self.position + self.velocity * (time - self.clock)
+    }
+
+    /// Moves on to `time`, for a change of course there.
+    #[inline]
+    pub fn advance(&mut self, time: f64) {
+        self.position = self.at(time);
+        self.clock = time;
+        self.stamp = self.stamp.wrapping_add(1);
+        self.legs = 0;
+    }
+}
+
+/// What only hits and contacts read.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Detail {
+    pub spin: f64,
+    pub mass: f64,
+    pub late_kick: DVec2,
+    pub layers: Layers,
+    /// The heap it sleeps in.
+    pub heap: u32,
+    /// Steps for which it has been nearly still.
+    pub calm: u8,
+    /// Hits that have added energy to it.
+    pub boosts: u8,
+    pub refereed: bool,
+}
+
+/// A wall that a ball ignores until it is clear of it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Passing {
+    pub wall: usize,
+    /// A wall that passes over in a crush must not trap the ball inside itself.
+    pub crushed: bool,
+}
+
+const EVERY_HEAP: u32 = u32::MAX;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Balls {
+    pub bodies: Vec<Body>,
+    pub details: Vec<Detail>,
+    pub passing: BTreeMap<usize, Vec<Passing>>,
+    /// Whether the next step must look for overlap and resting contacts.
+    pub unsettled: bool,
+    /// Heaps that must wake before the next step.
+    pub disturbed: Vec<u32>,
+    pub asleep: usize,
+}
+
+impl Balls {
+    pub fn len(&self) -> usize {
+        self.bodies.len()
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Ball {
+        let Body { position, velocity, radius, .. } = self.bodies[index];
+        let Detail { spin, mass, layers, refereed, .. } = self.details[index];
+        Ball { position, velocity, spin, radius, mass, layers, refereed }
+    }
+
+    pub fn set(&mut self, index: usize, ball: Ball) {
+        self.disturb(index);
+        let Ball { position, velocity, spin, radius, mass, layers, refereed } = ball;
+        self.bodies[index] = Body { position, velocity, radius, ..self.bodies[index] };
+        self.details[index] = Detail { spin, mass, layers, refereed, ..self.details[index] };
+        self.unsettled = true;
+    }
+
+    /// Wakes a ball at once, and the rest of its heap before the next step.
+    #[inline]
+    pub fn disturb(&mut self, index: usize) {
+        if self.bodies[index].motion == Motion::Asleep {
+            self.disturbed.push(self.details[index].heap);
+            self.wake(index);
+        }
+    }
+
+    pub fn wake_disturbed(&mut self) {
+        let mut heaps = std::mem::take(&mut self.disturbed);
+        if !heaps.is_empty() {
+            heaps.sort_unstable();
+            self.wake_where(|heap| heaps.last() == Some(&EVERY_HEAP) || heaps.binary_search(&heap).is_ok());
+            heaps.clear();
+        }
+        self.disturbed = heaps;
+    }
+
+    /// Wakes every heap before the next step.
+    pub fn disturb_all(&mut self) {
+        self.disturbed.push(EVERY_HEAP);
+    }
+
+    pub fn wake_all(&mut self) {
+        self.wake_where(|_| true);
+        self.unsettled = true;
+    }
+
+    fn wake_where(&mut self, wanted: impl Fn(u32) -> bool) {
+        for index in 0..if self.asleep > 0 { self.len() } else { 0 } {
+            if self.bodies[index].motion == Motion::Asleep && wanted(self.details[index].heap) {
+                self.wake(index);
+            }
+        }
+    }
+
+    fn wake(&mut self, index: usize) {
+        self.hold(index, DVec2::ZERO);
+        self.details[index].calm = 0;
+        self.asleep -= 1;
+    }
+
+    pub fn hold(&mut self, index: usize, late_kick: DVec2) {
+        self.bodies[index].motion = Motion::Held;
+        self.details[index].late_kick = late_kick;
+        self.unsettled = true;
+    }
+
+    #[inline]
+    pub fn passes(&self, index: usize, wall: usize) -> bool {
+        self.bodies[index].passing && self.passing[&index].iter().any(|passing| passing.wall == wall)
+    }
+
+    pub fn start_passing(&mut self, index: usize, passing: Passing) {
+        self.bodies[index].passing = true;
+        self.passing.entry(index).or_default().push(passing);
+    }
+}

@@ -1,0 +1,110 @@
+//! A bounding-box tree with eight children a node, all tested at once.
+
+use crate::physics::geometry::Bounds;
+use wide::f32x8;
+
+const WIDTH: usize = 8;
+/// Marks a child as an item rather than a node.
+const ITEM: u32 = 1 << 31;
+
+/// Rounding to `f32` keeps order, so boxes that overlap still do.
+#[derive(Clone, Debug)]
+struct Node {
+    min_x: f32x8,
+    min_y: f32x8,
+    max_x: f32x8,
+    max_y: f32x8,
+    children: [u32; WIDTH],
+}
+
+type Item = (Bounds, u32);
+
+#[derive(Clone, Debug, Default)]
+pub struct Tree {
+    /// The root is last.
+    nodes: Vec<Node>,
+    items: Vec<Item>,
+}
+
+impl Tree {
+    pub fn rebuild(&mut self, items: impl Iterator<Item = Item>) {
+        self.nodes.clear();
+        self.items.extend(items);
+        if !self.items.is_empty() {
+            build(&mut self.nodes, &mut self.items);
+        }
+        self.items.clear();
+    }
+
+    #[inline]
+    pub fn query(&self, bounds: Bounds, visit: &mut impl FnMut(usize)) {
+        let Some(root) = self.nodes.last() else { return };
+        let query =
+            [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y].map(|side| f32x8::splat(side as f32));
+        let found = root.overlapping(&query);
+        if found != 0 {
+            self.descend(root, found, &query, visit);
+        }
+    }
+
+    fn descend(&self, node: &Node, mut found: u32, query: &[f32x8; 4], visit: &mut impl FnMut(usize)) {
+        while found != 0 {
+            let child = node.children[found.trailing_zeros() as usize % WIDTH];
+            found &= found - 1;
+            if child & ITEM != 0 {
+                visit((child & !ITEM) as usize);
+            } else {
+                let node = &self.nodes[child as usize];
+                self.descend(node, node.overlapping(query), query, visit);
+            }
+        }
+    }
+}
+
+impl Node {
+    #[inline]
+    fn overlapping(&self, [min_x, min_y, max_x, max_y]: &[f32x8; 4]) -> u32 {
+        (self.min_x.simd_le(*max_x)
+            & self.min_y.simd_le(*max_y)
+            & min_x.simd_le(self.max_x)
+            & min_y.simd_le(self.max_y))
+        .to_bitmask()
+    }
+}
+
+fn build(nodes: &mut Vec<Node>, items: &mut [Item]) -> Item {
+    let per_child = WIDTH.pow((items.len() - 1).max(1).ilog(WIDTH));
+    arrange(items, per_child);
+    // No query overlaps a box that is not a number.
+    let mut children = [(Bounds::around(f64::NAN * Bounds::EMPTY.min, 0.0), 0); WIDTH];
+    let mut all = Bounds::EMPTY;
+    for (child, group) in children.iter_mut().zip(items.chunks_mut(per_child)) {
+        *child = if let [(bounds, id)] = group { (*bounds, *id | ITEM) } else { build(nodes, group) };
+        all = all.union(child.0);
+    }
+    let lanes = |side: fn(Bounds) -> f64| f32x8::from_array(children.map(|(bounds, _)| side(bounds) as f32));
+    nodes.push(Node {
+        min_x: lanes(|bounds| bounds.min.x),
+        min_y: lanes(|bounds| bounds.min.y),
+        max_x: lanes(|bounds| bounds.max.x),
+        max_y: lanes(|bounds| bounds.max.y),
+        children: children.map(|(_, id)| id),
+    });
+    (all, nodes.len() as u32 - 1)
+}
+
+/// Orders the items so that each run of `group` of them lies close together.
+fn arrange(items: &mut [Item], group: usize) {
+    if group > 1 && items.len() > group {
+        let spread =
+            items.iter().map(|(bounds, _)| Bounds::around(bounds.center(), 0.0)).collect::<Bounds>().size();
+        let axis = usize::from(spread.y > spread.x);
+        let middle = items.len().div_ceil(group) / 2 * group;
+        items.select_nth_unstable_by(middle, |a, b| {
+            a.0.center()[axis].total_cmp(&b.0.center()[axis]).then(a.1.cmp(&b.1))
+        });
+        let (low, high) = items.split_at_mut(middle);
+        arrange(low, group);
+        arrange(high, group);
+    }
+}

@@ -1,0 +1,108 @@
+//! The working behind one hit, for the inspector.
+
+use super::{Flight, pair};
+use crate::physics::geometry::{Line, Segment, line_line};
+use crate::physics::hit::Obstacle;
+use bevy::math::DVec2;
+
+/// Losing candidates that are kept, nearest first.
+const MOST_RIVALS: usize = 5;
+
+/// One obstacle, as the sweep saw it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Candidate {
+    /// What it is.
+    pub obstacle: Obstacle,
+    /// Its segment at the instant of the hit; one of no length for a ball or a peg, and `None`
+    /// for the curve of an arc.
+    pub segment: Option<Segment>,
+    /// How near the ball's centre may come to that.
+    pub reach: f64,
+    /// The share of the movement after which the ball would touch it or, for a miss, cross the
+    /// line of its offset side.
+    pub t: Option<f64>,
+    /// How far along its side that is.
+    pub t2: Option<f64>,
+    /// Whether the path touches it at all.
+    pub touches: bool,
+}
+
+/// Why a hit happened where it did.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Explanation {
+    /// What was left of the ball's move: from its last change of course to the end of the step.
+    pub movement: Line,
+    /// The ball's radius.
+    pub radius: f64,
+    /// What it hit.
+    pub winner: Candidate,
+    /// The nearest other obstacles.
+    pub rivals: Vec<Candidate>,
+}
+
+impl Flight<'_> {
+    #[cold]
+    pub(super) fn explain(&mut self, index: usize, obstacle: Obstacle, struck: Option<usize>, time: f64) {
+        let (body, probe) = (self.balls.bodies[index], self.probe(index, self.step.seconds));
+        let left = (self.step.seconds - body.clock).max(f64::MIN_POSITIVE);
+        let movement = Line { anchor: body.position, direction: body.velocity * left };
+        let share = |time: f64| (time - body.clock) / left;
+        let layers = self.balls.details[index].layers;
+        let path = Segment::new(body.position, movement.at(1.0));
+        let here = body.at(time);
+        let mut all: Vec<(f64, bool, Candidate)> = Vec::new();
+        for (number, piece) in
+            self.walls.pieces.iter().enumerate().filter(|(_, piece)| piece.layers.meet(layers))
+        {
+            let Some(wall) = self.walls.get(piece.wall as usize) else { continue };
+            let (curve, reach) = (piece.curve_at(time), piece.reach(body.radius));
+            let touch = piece.sweep(&probe, &mut 0);
+            let missed = curve.segment().and_then(|side| {
+                line_line(movement, side.offset_towards(body.position, reach).line).crossing()
+            });
+            let candidate = Candidate {
+                obstacle: if wall.sensor { Obstacle::Sensor } else { Obstacle::Wall }(piece.wall as usize),
+                segment: curve.segment(),
+                reach,
+                t: touch.map(|touch| share(touch.t)).or(missed.map(|crossing| crossing.t)),
+                t2: touch.map_or(missed.map(|crossing| crossing.t2), |touch| touch.t2),
+                touches: touch.is_some(),
+            };
+            let distance = curve.nearest(here).map_or(f64::MAX, |near| near.distance - reach);
+            all.push((distance, struck == Some(number), candidate));
+        }
+        for (number, other) in self.balls.bodies.iter().enumerate() {
+            let (center, reach): (DVec2, f64) = (other.at(time), other.radius + body.radius);
+            let meets =
+                other.radius > 0.0 && body.radius > 0.0 && self.balls.details[number].layers.meet(layers);
+            if number != index && meets {
+                let when = pair::foresee(&body, other, self.step.seconds).time;
+                let (segment, t) =
+                    (Some(Segment::new(center, center)), when.is_finite().then(|| share(when)));
+                let candidate = Candidate {
+                    obstacle: Obstacle::Ball(number),
+                    segment,
+                    reach,
+                    t,
+                    t2: None,
+                    touches: t.is_some(),
+                };
+                all.push((path.nearest(center).distance - reach, obstacle == candidate.obstacle, candidate));
+            }
+        }
+        // The winner, then whatever the ball would have hit in this step, then the nearest.
+        let rank = |(distance, won, candidate): &(f64, bool, Candidate)| match candidate.t {
+            _ if *won => (0, 0.0),
+            Some(t) if candidate.touches && t <= 1.0 => (1, t),
+            _ => (2, *distance),
+        };
+        all.sort_by(|a, b| rank(a).0.cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1)));
+        let mut candidates = all.into_iter().map(|(_, _, candidate)| candidate);
+        self.record.explanation = candidates.next().map(|winner| Explanation {
+            movement,
+            radius: body.radius,
+            winner,
+            rivals: candidates.take(MOST_RIVALS).collect(),
+        });
+    }
+}

@@ -1,0 +1,165 @@
+//! Where rigid bodies give no answer: a ball pinned or crushed between walls, and a frame that has
+//! run out of work.
+
+use super::Flight;
+use crate::physics::ball::{Motion, Passing};
+use crate::physics::geometry::cross;
+use crate::physics::piece::{Drive, Piece};
+use crate::physics::tolerance::{ROUNDING, SQUEEZE_CAP, TOUCHING};
+use bevy::math::DVec2;
+
+/// Jams in a row after which a ball stops trying to slide out, and waits.
+const MOST_JAMS: u8 = 8;
+/// Only the nearest walls are weighed; any other is met as a further hit.
+const MOST_CONSTRAINTS: usize = 12;
+
+/// The ball's velocity along `normal` must be at least `speed`.
+#[derive(Clone, Copy)]
+pub struct Constraint {
+    normal: DVec2,
+    speed: f64,
+    gap: f64,
+    wall: usize,
+    piece: usize,
+}
+
+impl Flight<'_> {
+    /// Keeps the motion that all the walls at the ball allow. If they allow none it is a crush, and
+    /// the weakest wall passes over.
+    #[cold]
+    pub(super) fn unjam(&mut self, index: usize, struck: &Piece, normal: DVec2, time: f64, counted: bool) {
+        let body = self.balls.bodies[index];
+        self.record.report.jams += u32::from(counted);
+        self.balls.bodies[index].jams = body.jams.saturating_add(1);
+        let mut constraints = std::mem::take(&mut self.scratch.constraints);
+        let mut wall_speed = 0.0_f64;
+        self.walls.around(body.position, body.radius * (1.0 + TOUCHING), time, |number, piece, near| {
+            let (gap, wall) = (near.distance - piece.reach(body.radius), piece.wall as usize);
+            self.budget.spent += 2;
+            if gap <= TOUCHING * piece.size(body.radius) / 8.0
+                && piece.layers.meet(self.balls.details[index].layers)
+                && !self.balls.passes(index, wall)
+            {
+                let speed = piece.drive.velocity_at(body.position, time).dot(near.normal)
+                    + piece.parting_speed(body.velocity, body.radius);
+                constraints.push(Constraint { normal: near.normal, speed, gap, wall, piece: number });
+                wall_speed = wall_speed.max(piece.top_speed());
+            }
+        });
+        constraints.sort_by(|a, b| a.gap.total_cmp(&b.gap).then(a.piece.cmp(&b.piece)));
+        constraints.dedup_by_key(|constraint| constraint.piece);
+        constraints.truncate(MOST_CONSTRAINTS);
+        let mut fastest = body.velocity.length() + SQUEEZE_CAP * wall_speed;
+        if body.jams >= MOST_JAMS {
+            fastest = -1.0;
+        }
+        loop {
+            if let Some(velocity) = nearest_allowed(body.velocity, &constraints, fastest) {
+                self.balls.hold(index, DVec2::ZERO);
+                self.balls.bodies[index].velocity = velocity;
+                break;
+            }
+            let weakest = self.weakest(&constraints, body.position, time);
+            let Some(wall) = weakest else {
+                let holder =
+                    constraints.first().map_or(struck.drive, |held| self.walls.pieces[held.piece].drive);
+                let velocity = body.velocity.reject_from_normalized(normal)
+                    + normal * holder.velocity_at(body.position, time).dot(normal);
+                self.ride(index, holder, time, velocity);
+                break;
+            };
+            self.balls.start_passing(index, Passing { wall, crushed: true });
+            constraints.retain(|constraint| constraint.wall != wall);
+            fastest = body.velocity.length() + SQUEEZE_CAP * wall_speed;
+        }
+        constraints.clear();
+        self.scratch.constraints = constraints;
+    }
+
+    /// The wall that gives way in a crush, if walls that move differently take part. A closed wall
+    /// around the ball is strongest, then a still wall, then the earlier of two.
+    fn weakest(&self, constraints: &[Constraint], position: DVec2, time: f64) -> Option<usize> {
+        let walls = || {
+            constraints
+                .iter()
+                .filter_map(|constraint| Some((constraint.wall, self.walls.get(constraint.wall)?)))
+        };
+        let (first, _) = walls().next()?;
+        if walls().all(|(index, _)| index == first) || walls().all(|(_, wall)| !wall.moves()) {
+            return None;
+        }
+        let strength = |(index, wall): &(usize, &crate::physics::Wall)| {
+            let encloses = wall.after(time).encloses(position);
+            (encloses, !encloses && !wall.moves(), std::cmp::Reverse(*index))
+        };
+        walls().min_by_key(strength).map(|(index, _)| index)
+    }
+
+    /// Fixes the ball to a wall for the rest of the step, after which it goes on at `velocity`.
+    fn ride(&mut self, index: usize, drive: Drive, time: f64, velocity: DVec2) {
+        let body = &mut self.balls.bodies[index];
+        body.advance(time);
+        if body.motion != Motion::Parked {
+            self.balls.details[index].late_kick = velocity;
+        }
+        (body.velocity, body.motion) = (DVec2::ZERO, Motion::Parked);
+        if drive.velocity != DVec2::ZERO || drive.spin != 0.0 {
+            // With its clock past the step's end, nothing more can happen to it.
+            body.position = drive.carry(body.position, time, self.step.seconds);
+            body.clock = self.step.seconds.next_up();
+        }
+    }
+
+    /// Out of work: a ball in a moving container rides it. Returns whether this one does.
+    #[cold]
+    pub(super) fn ride_container(&mut self, index: usize, now: f64) -> bool {
+        let body = self.balls.bodies[index];
+        let layers = self.balls.details[index].layers;
+        let container = self.walls.mobile().find(|&(number, wall)| {
+            wall.moves()
+                && wall.is_closed()
+                && !wall.sensor
+                && wall.layers.meet(layers)
+                && !self.balls.passes(index, number)
+                && wall.after(now).encloses(body.at(now))
+        });
+        let Some(drive) = container.map(|(_, wall)| Drive::of(wall)) else { return false };
+        self.balls.disturb(index);
+        self.record.turn(index, self.step.frame_share(now), body.at(now));
+        self.ride(index, drive, now, body.velocity + self.step.lag(self.balls, index, now));
+        true
+    }
+
+    /// Out of work: a ball waits at a still wall. A moving wall pushes it a few more times, and
+    /// then passes over as in a crush.
+    #[cold]
+    pub(super) fn wait_at(&mut self, index: usize, piece: &Piece, time: f64) {
+        let body = &mut self.balls.bodies[index];
+        if !piece.moves() {
+            let velocity = body.velocity + self.step.lag(self.balls, index, time);
+            self.ride(index, Drive::default(), time, velocity);
+        } else if body.jams < MOST_JAMS {
+            body.jams += 1;
+        } else {
+            self.balls.start_passing(index, Passing { wall: piece.wall as usize, crushed: true });
+        }
+    }
+}
+
+/// The velocity nearest to `wanted` that meets every constraint and is no faster than `fastest`.
+/// In the plane it is `wanted` itself, or lies on one constraint, or where two cross.
+fn nearest_allowed(wanted: DVec2, constraints: &[Constraint], fastest: f64) -> Option<DVec2> {
+    let on_one = constraints.iter().map(|c| wanted + c.normal * (c.speed - wanted.dot(c.normal)));
+    let on_two = constraints.iter().enumerate().flat_map(|(i, a)| {
+        constraints[..i]
+            .iter()
+            .map(move |b| (a.normal.perp() * b.speed - b.normal.perp() * a.speed) / cross(a.normal, b.normal))
+    });
+    let allowed = |velocity: &DVec2| {
+        let error = ROUNDING * (velocity.length() + wanted.length());
+        velocity.length() <= fastest * (1.0 + ROUNDING)
+            && constraints.iter().all(|c| velocity.dot(c.normal) >= c.speed - error)
+    };
+    let candidates = std::iter::once(wanted).chain(on_one).chain(on_two).filter(allowed);
+    candidates.min_by(|a, b| a.distance_squared(wanted).total_cmp(&b.distance_squared(wanted)))
+}

@@ -1,0 +1,146 @@
+//! The sweep of one step: every hit, against walls and balls, in time order.
+//!
+//! Each ball has its own clock and moves only when its course changes. It looks ahead along a
+//! *leg*, a stretch of its path short enough for the grid, and queues what it would meet. A hit
+//! voids the ball's other predictions by changing its stamp.
+
+mod explain;
+mod jam;
+mod pair;
+mod plan;
+mod queue;
+mod strike;
+
+pub use explain::{Candidate, Explanation};
+
+use super::ball::{Balls, Motion};
+use super::broad::Grid;
+use super::budget::{self, Budget, Overload};
+use super::geometry::Touch;
+use super::hit::Referee;
+use super::kick::Step;
+use super::settings::Method;
+use super::walls::Walls;
+use super::world::Record;
+use bevy::math::DVec2;
+use queue::{Event, Kind, Queue};
+
+/// Speed squared that a bounce too slow to resolve within the step gave a ball along `normal`.
+struct Debt {
+    ball: usize,
+    normal: DVec2,
+    speed_squared: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    queue: Queue,
+    /// Each planned wall hit: the piece, and how it is touched.
+    touches: Vec<(usize, Touch)>,
+    debts: Vec<Debt>,
+    constraints: Vec<jam::Constraint>,
+}
+
+pub(super) struct Flight<'a> {
+    pub balls: &'a mut Balls,
+    pub walls: &'a mut Walls,
+    pub grid: &'a mut Grid,
+    pub scratch: &'a mut Scratch,
+    pub step: Step,
+    pub budget: &'a mut Budget,
+    pub record: &'a mut Record,
+    pub referee: Referee<'a>,
+}
+
+impl Flight<'_> {
+    pub fn run(mut self) {
+        self.launch();
+        while let Some(event) = self.next_event() {
+            let ball = event.ball as usize;
+            self.budget.spent += if event.kind == Kind::LegEnd { 2 } else { budget::HIT };
+            match event.kind {
+                Kind::LegEnd => self.balls.bodies[ball].legs = self.balls.bodies[ball].legs.saturating_add(1),
+                Kind::Passage => self.balls.bodies[ball].advance(event.time),
+                Kind::Wall => self.strike(ball, self.scratch.touches[event.other as usize]),
+                Kind::Pair if self.budget.overload() > Overload::None => continue,
+                Kind::Pair => {
+                    self.collide(ball, event.other as usize, event.time);
+                    self.grid.remove(ball);
+                    self.plan(event.other as usize, event.time);
+                }
+            }
+            self.plan(ball, event.time);
+        }
+        self.land();
+    }
+
+    fn launch(&mut self) {
+        self.scratch.queue.reset(self.balls.len(), self.step.seconds);
+        self.scratch.touches.clear();
+        self.grid.reset(
+            &self.balls.bodies,
+            self.step.seconds,
+            self.step.settings.method == Method::BruteForce,
+        );
+        // Sleepers go first and look for no other ball, so a still heap costs no pair tests.
+        for index in 0..if self.balls.asleep > 0 { self.balls.len() } else { 0 } {
+            if self.balls.bodies[index].motion == Motion::Asleep {
+                self.plan_sleeper(index);
+            }
+        }
+        for index in 0..self.balls.len() {
+            let body = &mut self.balls.bodies[index];
+            match body.motion {
+                Motion::Asleep => continue,
+                Motion::Free => body.velocity = self.step.mean_velocity(body.velocity),
+                Motion::Held | Motion::Parked => {}
+            }
+            self.plan(index, 0.0);
+        }
+    }
+
+    #[inline]
+    fn next_event(&mut self) -> Option<Event> {
+        let bodies = &self.balls.bodies;
+        self.scratch.queue.pop(|event| {
+            bodies[event.ball as usize].stamp == event.stamps[0]
+                && (event.kind != Kind::Pair || bodies[event.other as usize].stamp == event.stamps[1])
+        })
+    }
+
+    /// Takes every ball to the step's end, and gives it the rest of its kick.
+    fn land(&mut self) {
+        let step = self.step;
+        for (body, detail) in self.balls.bodies.iter_mut().zip(&self.balls.details) {
+            body.position = body.at(step.seconds);
+            (body.clock, body.stalls, body.losses, body.legs, body.jams) = (0.0, 0, 0, 0, 0);
+            match body.motion {
+                Motion::Asleep => continue,
+                Motion::Free => body.velocity = step.end_velocity(body.velocity),
+                Motion::Held => body.velocity += detail.late_kick,
+                Motion::Parked => body.velocity = detail.late_kick,
+            }
+            (body.motion, body.slack) = (Motion::Free, 0.0);
+        }
+        if step.decay != 1.0 {
+            self.balls.details.iter_mut().for_each(|detail| detail.spin *= step.decay);
+        }
+        for Debt { ball, normal, speed_squared } in self.scratch.debts.drain(..) {
+            let velocity = &mut self.balls.bodies[ball].velocity;
+            let along = velocity.dot(normal);
+            let left = along * along - speed_squared;
+            *velocity += normal * (left.max(0.0).sqrt().copysign(along) - along);
+            if left < 0.0 && *velocity != DVec2::ZERO {
+                *velocity *= (1.0 + left / velocity.length_squared()).max(0.0).sqrt();
+            }
+        }
+    }
+}
+
+/// The change in sliding speed that friction makes in a hit, given the speed at which the surfaces
+/// slip and the change in normal speed. `ease` is 3 for discs, since they spin as well as slow.
+#[inline]
+fn grip(slip: f64, ease: f64, friction: f64, normal_change: f64) -> f64 {
+    let most = friction * normal_change.max(0.0);
+    (-slip / ease).clamp(-most, most)
+}

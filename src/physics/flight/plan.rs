@@ -1,0 +1,179 @@
+//! Looking ahead: what a ball would meet on its next leg.
+
+use super::queue::{Event, Kind};
+use super::{Flight, pair};
+use crate::physics::budget::Overload;
+use crate::physics::geometry::{Bounds, Line, Touch};
+use crate::physics::piece::Probe;
+use crate::physics::tolerance::{ROUNDING, TOUCHING};
+
+/// Legs without a hit after which a ball's legs grow fourfold, so open space costs a logarithm.
+const LEGS_A_LEVEL: u8 = 4;
+/// A level must leave a ball this many radii of room, its own width included.
+const LEAST_ROOM: f64 = 2.3;
+/// With more pieces than this, legs are kept to a few wall spacings, so each meets only a few.
+const MANY_PIECES: usize = 64;
+
+impl Flight<'_> {
+    /// Queues what the ball meets on the leg that starts `now`, and files that leg in the grid.
+    #[inline(always)]
+    pub(super) fn plan(&mut self, index: usize, now: f64) {
+        self.grid.remove(index);
+        let overload = self.budget.overload();
+        let riding = self.balls.bodies[index].clock > now;
+        if riding || overload == Overload::BallsWaited && self.ride_container(index, now) {
+            return;
+        }
+        let body = self.balls.bodies[index];
+        let meets_balls = body.radius > 0.0 && overload == Overload::None;
+        let (level, room) =
+            self.grid.level_for(LEAST_ROOM * body.radius, usize::from(body.legs / LEGS_A_LEVEL));
+        let mut stride = room - 2.0 * body.radius;
+        if self.walls.pieces.len() > MANY_PIECES && self.walls.spacing > 0.0 {
+            stride = stride.min(self.walls.spacing * (2u64 << (body.legs / 2).min(62)) as f64);
+        }
+        let speed = body.velocity.abs().max_element();
+        let mut end = self.step.seconds;
+        let mut next = None;
+        if speed * (end - now) > stride && body.legs < u8::MAX {
+            end = end.min(now + stride / speed);
+            next = Some((Kind::LegEnd, 0));
+        }
+        if body.passing
+            && let Some(time) = self.check_passage(index).filter(|&time| time <= end)
+        {
+            (end, next) = (time.max(now), Some((Kind::Passage, 0)));
+        }
+        let start = body.at(now);
+        let leg = |end| {
+            let margin =
+                body.radius + 4.0 * ROUNDING * (start.abs().max_element() + speed * self.step.seconds);
+            Bounds::between(start, body.at(end)).grown(margin)
+        };
+        let mut bounds = leg(end);
+        let probe = self.probe(index, end);
+        let (walls, balls, work) = (&*self.walls, &*self.balls, &mut self.budget.spent);
+        let mut first: Option<(usize, Touch)> = None;
+        walls.near(bounds, |number| {
+            let piece = &walls.pieces[number];
+            *work += 1;
+            if let Some(touch) = piece.sweep(&probe, work)
+                && touch.t <= end
+                && first.is_none_or(|(other, first)| (touch.t, number) < (first.t, other))
+                && piece.layers.meet(balls.details[index].layers)
+                && walls.get(piece.wall as usize).is_some()
+                && !balls.passes(index, piece.wall as usize)
+            {
+                first = Some((number, touch));
+            }
+        });
+        if let Some((piece, touch)) = first {
+            end = touch.t.max(now);
+            bounds = leg(end);
+            next = Some((Kind::Wall, self.scratch.touches.len() as u32));
+            self.scratch.touches.push((piece, Touch { t: end, ..touch }));
+        }
+        if let Some((kind, other)) = next {
+            self.scratch.queue.push(Event {
+                time: end,
+                kind,
+                ball: index as u32,
+                other,
+                stamps: [body.stamp, 0],
+            });
+        }
+        if meets_balls {
+            self.plan_pairs(index, bounds, now);
+            self.grid.insert(index, bounds, level);
+        }
+    }
+
+    #[inline(always)]
+    fn plan_pairs(&mut self, index: usize, bounds: Bounds, now: f64) {
+        let (bodies, details) = (&self.balls.bodies, &self.balls.details);
+        let (body, seconds, mut tests) = (&bodies[index], self.step.seconds, 0);
+        let cells = self.grid.query(bounds, usize::MAX, |other| {
+            tests += 1;
+            let outlook = pair::foresee(body, &bodies[other], seconds);
+            if (outlook.overlapping || outlook.time <= seconds)
+                && details[index].layers.meet(details[other].layers)
+            {
+                self.balls.unsettled |= outlook.overlapping;
+                if outlook.time <= seconds {
+                    let (a, b) = (index.min(other), index.max(other));
+                    let (time, stamps) = (outlook.time.max(now), [bodies[a].stamp, bodies[b].stamp]);
+                    self.scratch.queue.push(Event {
+                        time,
+                        kind: Kind::Pair,
+                        ball: a as u32,
+                        other: b as u32,
+                        stamps,
+                    });
+                }
+            }
+        });
+        self.budget.spent += cells + tests;
+    }
+
+    /// A sleeper can only be reached by another ball, which will find it, or by a moving wall.
+    pub(super) fn plan_sleeper(&mut self, index: usize) {
+        let body = &self.balls.bodies[index];
+        let bounds = Bounds::around(body.position, body.radius);
+        if self.walls.any_mobile_near(bounds) {
+            self.plan(index, 0.0);
+        } else if body.radius > 0.0 {
+            self.grid.insert(index, bounds, self.grid.level_for(LEAST_ROOM * body.radius, 0).0);
+        }
+    }
+
+    /// The ball's flight since its last change of course. Starting there, and not at the leg's
+    /// start, makes every prediction independent of how the path was cut into legs.
+    #[inline]
+    pub(super) fn probe(&self, index: usize, end: f64) -> Probe {
+        let body = &self.balls.bodies[index];
+        let path = Line { anchor: body.position, direction: body.velocity };
+        Probe { path, radius: body.radius, start: body.clock, end, step: self.step.seconds }
+    }
+
+    /// Forgets the walls that the ball is clear of, and says when to look at the others again.
+    #[cold]
+    fn check_passage(&mut self, index: usize) -> Option<f64> {
+        let (body, walls) = (self.balls.bodies[index], &*self.walls);
+        let passing = self.balls.passing.get_mut(&index)?;
+        let mut again = None::<f64>;
+        passing.retain(|passing| {
+            let mut within = false;
+            let range = body.radius * (1.0 + 2.0 * TOUCHING);
+            walls.near(Bounds::around(body.position, range), |number| {
+                let piece = &walls.pieces[number];
+                self.budget.spent += 1;
+                let size = piece.size(body.radius);
+                let touches = |distance| distance <= piece.reach(body.radius) + TOUCHING * size;
+                if piece.wall as usize == passing.wall
+                    && piece
+                        .curve_at(body.clock)
+                        .nearest(body.position)
+                        .is_some_and(|near| touches(near.distance))
+                {
+                    within = true;
+                    let wait = (size + piece.half_width) / (body.velocity.length() + piece.top_speed());
+                    let time = (body.clock + wait).max(body.clock.next_up());
+                    again = if passing.crushed {
+                        again
+                    } else {
+                        Some(again.map_or(time, |again| again.min(time)))
+                    };
+                }
+            });
+            let wall = walls.get(passing.wall);
+            wall.is_some_and(|wall| {
+                within || passing.crushed && wall.after(body.clock).encloses(body.position)
+            })
+        });
+        if passing.is_empty() {
+            self.balls.passing.remove(&index);
+            self.balls.bodies[index].passing = false;
+        }
+        again.filter(|_| self.budget.overload() < Overload::BallsWaited)
+    }
+}

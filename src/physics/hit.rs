@@ -1,0 +1,52 @@
+//! The record of a hit, and what game rules may do about it.
+
+use bevy::math::DVec2;
+
+/// What a ball met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Obstacle {
+    /// The ball with this number.
+    Ball(usize),
+    /// The wall with this number.
+    Wall(usize),
+    /// The sensor with this wall number.
+    Sensor(usize),
+}
+
+/// One ball meeting one obstacle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// The ball's number. Of two balls it is the later if that is refereed, and else the earlier.
+    pub ball: usize,
+    /// What it met.
+    pub obstacle: Obstacle,
+    /// How far through the frame, from 0 to 1.
+    pub t: f64,
+    /// How far along the segment; `None` on an end cap, peg, arc or ball.
+    pub t2: Option<f64>,
+    /// The ball's centre at the hit.
+    pub position: DVec2,
+    /// The unit vector from the obstacle towards the ball.
+    pub normal: DVec2,
+    /// The ball's velocity just before.
+    pub before: DVec2,
+    /// The ball's velocity just after. The referee sees what an ordinary bounce would give.
+    pub after: DVec2,
+    /// What the referee decided.
+    pub ruling: Ruling,
+}
+
+/// What happens at a hit, decided before the rest of the frame is swept. The default is a bounce.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Ruling {
+    /// The ball flies straight on, and ignores this wall until it is clear of it. Two balls
+    /// always bounce; keep them apart with [`Layers`](super::Layers).
+    pub pass: bool,
+    /// The wall is removed.
+    pub break_wall: bool,
+    /// The speed at which the ball leaves. With 0 it stops where it is.
+    pub speed: Option<f64>,
+}
+
+pub(super) type Referee<'a> = &'a mut dyn FnMut(&Hit) -> Ruling;

@@ -1,0 +1,42 @@
+//! Exact swept-ball physics in plain Rust, with no `App` needed.
+//!
+//! [`geometry`] holds the pure tests of one ball against one shape. A [`World`] runs them for many
+//! balls and walls, in time order, one frame for each call of [`World::step`].
+//!
+//! ```
+//! use bevy::math::dvec2;
+//! use carom::physics::{Ball, Shape, Wall, World};
+//!
+//! let mut world = World::default();
+//! world.add_wall(Wall::new(Shape::segment(dvec2(25.0, -10.0), dvec2(25.0, 90.0))));
+//! world.add_ball(Ball::new(dvec2(0.0, 0.0), dvec2(6000.0, 0.0), 5.0));
+//! world.step();
+//! assert!((world.hits()[0].t - 0.2).abs() < 1e-12);
+//! ```
+
+pub mod geometry;
+
+mod ball;
+mod broad;
+mod budget;
+mod flight;
+mod hit;
+mod kick;
+mod naive;
+mod piece;
+mod rest;
+mod settings;
+mod tolerance;
+mod trace;
+mod wall;
+mod walls;
+mod world;
+
+pub use ball::{Ball, Layers};
+pub use budget::Overload;
+pub use flight::{Candidate, Explanation};
+pub use hit::{Hit, Obstacle, Ruling};
+pub use settings::{Method, Settings, limits};
+pub use trace::{Playback, Trace, Turn};
+pub use wall::{Shape, Wall};
+pub use world::{Cast, Report, World};

@@ -1,0 +1,90 @@
+//! Balls joined by slow contacts, found by union-find.
+
+use super::Contact;
+use crate::physics::ball::Balls;
+use crate::physics::kick::Step;
+use crate::physics::walls::Walls;
+
+#[derive(Clone, Copy, Default)]
+pub struct Group {
+    pub size: u32,
+    /// It touches a wall.
+    pub supported: bool,
+    /// Its slow contacts are solved as resting ones.
+    pub rests: bool,
+    /// Something in it or under it moves, so it stays awake.
+    pub restless: bool,
+    pub heaviest: f64,
+    pub mass: f64,
+    /// The speed of the fastest wall that it touches.
+    pub wall_speed: f64,
+    /// Twice its kinetic energy before and after the solver.
+    pub energy: [f64; 2],
+}
+
+#[derive(Default)]
+pub struct Groups {
+    roots: Vec<u32>,
+    /// Only the entries of roots count.
+    groups: Vec<Group>,
+}
+
+impl Groups {
+    pub fn gather(
+        &mut self,
+        balls: &Balls,
+        walls: &Walls,
+        step: &Step,
+        pairs: &[Contact],
+        on_walls: &[Contact],
+    ) {
+        self.roots.clear();
+        self.roots.extend(0..balls.len() as u32);
+        for pair in pairs.iter().filter(|pair| pair.slow) {
+            let (a, b) = (self.find(pair.ball), self.find(pair.other));
+            self.roots[a.max(b) as usize] = a.min(b);
+        }
+        self.groups.clear();
+        self.groups.resize(balls.len(), Group::default());
+        for (index, (body, detail)) in balls.bodies.iter().zip(&balls.details).enumerate() {
+            // Parents come before their children, so one pass flattens the forest.
+            self.roots[index] = self.roots[self.roots[index] as usize];
+            let group = self.of_mut(index);
+            group.size += 1;
+            group.rests |= body.pressed;
+            group.mass += detail.mass;
+            group.heaviest = group.heaviest.max(detail.mass);
+        }
+        for contact in on_walls.iter().filter(|contact| contact.slow) {
+            let group = self.of_mut(contact.ball as usize);
+            group.supported = true;
+            group.rests |= step.fall > 0.0;
+            group.restless |= walls.is_mobile(contact.other as usize);
+            group.wall_speed = group.wall_speed.max(walls.pieces[contact.other as usize].top_speed());
+        }
+    }
+
+    #[inline]
+    fn find(&mut self, mut index: u32) -> u32 {
+        while self.roots[index as usize] != index {
+            let grandparent = self.roots[self.roots[index as usize] as usize];
+            self.roots[index as usize] = grandparent;
+            index = grandparent;
+        }
+        index
+    }
+
+    pub fn root(&self, ball: usize) -> u32 {
+        self.roots[ball]
+    }
+
+    #[inline]
+    pub fn of(&self, ball: usize) -> &Group {
+        &self.groups[self.roots[ball] as usize]
+    }
+
+    #[inline]
+    pub fn of_mut(&mut self, ball: usize) -> &mut Group {
+        &mut self.groups[self.roots[ball] as usize]
+    }
+}

@@ -1,0 +1,108 @@
+//! Undoing overlap by moving balls, never by giving them speed.
+
+use super::{Scratch, Stage};
+use crate::physics::geometry::{Bounds, Line, Touch};
+use crate::physics::piece::{Drive, Piece, Probe};
+use crate::physics::tolerance::{OVERLAP, RESTING_OVERLAP, ROUNDING, SQUASH, SQUASH_TILT};
+use bevy::math::{DVec2, dvec2};
+
+const PASSES: usize = 4;
+/// Walls that a shifted ball may slide along in one step.
+const MOST_SLIDES: usize = 4;
+
+/// Two balls that must part by `depth` along `normal`; a negative depth is room to spare.
+pub struct Overlap {
+    balls: [u32; 2],
+    normal: DVec2,
+    depth: f64,
+    /// The first ball's share of the move.
+    share: f64,
+}
+
+impl Stage<'_> {
+    pub(super) fn separate(
+        &mut self,
+        Scratch { pairs, on_walls, shifts, overlaps, groups, .. }: &mut Scratch,
+    ) {
+        let bodies = &self.balls.bodies;
+        shifts.clear();
+        shifts.resize(bodies.len(), DVec2::ZERO);
+        overlaps.clear();
+        let error = |ball: u32| {
+            let body = &bodies[ball as usize];
+            OVERLAP * body.radius / 2.0 + ROUNDING * body.position.abs().max_element()
+        };
+        let mut needed = on_walls.iter().any(|contact| -contact.gap > error(contact.ball));
+        for pair in pairs.iter() {
+            let (a, b) = (bodies[pair.ball as usize].radius, bodies[pair.other as usize].radius);
+            let smaller = if a < b { a } else { b };
+            let allowed = if groups.of(pair.ball as usize).rests { RESTING_OVERLAP * smaller } else { 0.0 };
+            let (depth, mut normal) = (-pair.gap - allowed, pair.normal);
+            if depth > SQUASH * smaller {
+                let tilt = if (pair.ball ^ pair.other >> 1) & 1 == 0 { SQUASH_TILT } else { -SQUASH_TILT };
+                normal = dvec2(1.0 - tilt * tilt / 2.0, tilt).rotate(normal);
+            }
+            needed = needed || depth > error(pair.ball);
+            overlaps.push(Overlap { balls: [pair.ball, pair.other], normal, depth, share: b / (a + b) });
+        }
+        if !needed {
+            return;
+        }
+        self.balls.unsettled = true;
+        for _ in 0..PASSES {
+            for &Overlap { balls: [a, b], normal, depth, share } in overlaps.iter() {
+                let (first, second) = (shifts[a as usize], shifts[b as usize]);
+                let left = depth - (first - second).dot(normal);
+                let apart = normal * if left > 0.0 { left } else { 0.0 };
+                shifts[a as usize] = first + apart * share;
+                shifts[b as usize] = second - apart * (1.0 - share);
+            }
+            for contact in on_walls.iter() {
+                let shift = &mut shifts[contact.ball as usize];
+                *shift += contact.normal * (-contact.gap - shift.dot(contact.normal)).max(0.0);
+            }
+        }
+        for (index, shift) in shifts.iter_mut().enumerate().filter(|(_, shift)| **shift != DVec2::ZERO) {
+            let from = self.balls.bodies[index].position;
+            self.slide(index, *shift);
+            *shift = self.balls.bodies[index].position - from;
+        }
+        for pair in pairs {
+            pair.gap += (shifts[pair.ball as usize] - shifts[pair.other as usize]).dot(pair.normal);
+        }
+        for contact in on_walls {
+            contact.gap += shifts[contact.ball as usize].dot(contact.normal);
+        }
+    }
+
+    /// Moves a ball as far as the walls allow, so that no push can take it through one.
+    #[inline]
+    fn slide(&mut self, index: usize, mut shift: DVec2) {
+        for _ in 0..MOST_SLIDES {
+            let body = &self.balls.bodies[index];
+            let path = Line { anchor: body.position, direction: shift };
+            let probe = Probe { path, radius: body.radius, start: 0.0, end: 1.0, step: 1.0 };
+            let mut first: Option<(usize, Touch)> = None;
+            self.walls.near(Bounds::between(path.anchor, path.at(1.0)).grown(body.radius), |number| {
+                let piece = &self.walls.pieces[number];
+                self.budget.spent += 1;
+                if self.walls.solid(piece).is_some()
+                    && piece.layers.meet(self.balls.details[index].layers)
+                    && !self.balls.passes(index, piece.wall as usize)
+                    && let Some(touch) = (Piece { drive: Drive::default(), ..*piece }).sweep(&probe, &mut 0)
+                    && touch.t <= 1.0
+                    && first.is_none_or(|(other, first)| (touch.t, number) < (first.t, other))
+                {
+                    first = Some((number, touch));
+                }
+            });
+            self.balls.bodies[index].position = path.at(first.map_or(1.0, |(_, touch)| touch.t));
+            let Some((number, touch)) = first else { return };
+            shift = (shift * (1.0 - touch.t)).reject_from_normalized(touch.normal);
+            if let Some(radius) = self.walls.pieces[number].inner_radius(self.balls.bodies[index].radius) {
+                // Along an arc the way on is a chord, not the tangent.
+                shift += touch.normal * (shift.length_squared() / radius).min(shift.length());
+            }
+        }
+    }
+}

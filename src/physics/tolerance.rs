@@ -1,0 +1,91 @@
+//! Every threshold in the physics. None is a bare length or speed: each is relative to a radius, a
+//! step or the coordinates, so a scene behaves alike in pixels, metres or millions of units.
+
+/// Share of a coordinate or of a step's travel that is rounding error (about nine ulps). Closing
+/// by less than this in a step is sliding, not a hit.
+pub const ROUNDING: f64 = 2e-15;
+
+/// Share of the coordinates. A point has no side when it lies on a wall, so it is swept with this
+/// radius, which is well above what [`ROUNDING`] lets it sink.
+pub const SKIN: f64 = 3e-14;
+
+/// Share of the coordinates. Two balls that meet less off-centre than this meet head-on. Otherwise
+/// rounding would grow with each hit, and a row would stay a row only along the axes.
+pub const HEAD_ON: f64 = 1e-13;
+
+/// Share of a radius. Deeper overlap than this is undone by moving; less is rounding.
+pub const OVERLAP: f64 = 1e-8;
+
+/// Share of a radius that resting balls may overlap, so that a heap is not shuffled for ever.
+pub const RESTING_OVERLAP: f64 = 0.004;
+
+/// Share of a radius. Deeper overlap is a squash, which a straight row escapes only sideways.
+pub const SQUASH: f64 = 0.03;
+
+/// Radians by which a squashed pair is parted off its axis, enough to let a row buckle.
+pub const SQUASH_TILT: f64 = 0.05;
+
+/// Share of a ball's size within which it counts as lying against a wall.
+pub const TOUCHING: f64 = 1e-3;
+
+/// Share of a radius. A hit that follows the last one after less travel made no progress.
+pub const STALL: f64 = 1e-6;
+
+/// Hits without progress after which a ball is jammed. A ball shot into a wedge needs
+/// 180° / angle of them, so wedges down to 0.2° stay exact.
+pub const JAMMED_AFTER: u16 = 1000;
+
+/// The same for dead hits, where further hits could only creep towards what a jam gives at once.
+pub const DEAD_JAMMED_AFTER: u16 = 3;
+
+/// Lossy hits on one ball in one step after which it is taken to be in inelastic collapse.
+pub const COLLAPSE_AFTER: u8 = 16;
+
+/// Radii per step of closing speed that a collapsing ball ignores for each further hit.
+pub const COLLAPSE_SLACK: f64 = 1e-3;
+
+/// Steps' worth of gravity. A slower lossy hit would land again within a few steps, so it rests.
+pub const REST_KICKS: f64 = 2.0;
+
+/// The same when nothing dissipates energy: only a touch with next to no normal speed rests.
+pub const ELASTIC_REST_KICKS: f64 = 1e-3;
+
+/// Radii per step between which a heaped ball's resting speed is held: enough to end a collapse
+/// without gravity, and too little for balls to sink far into each other.
+pub const REST_SPEED_RANGE: (f64, f64) = (0.02, 0.25);
+
+/// Share of the smallest radius that `g dt²` may reach before a frame is split; past it heaps sink.
+pub const FALL_PER_STEP: f64 = 0.04;
+
+/// Largest ratio of masses in a supported heap; with more, heavy on light never settles.
+pub const RESTING_MASS_RATIO: f64 = 10.0;
+
+/// Steps' worth of gravity. A heap whose balls all stay slower than this falls asleep.
+pub const SLEEP_KICKS: f64 = 0.03;
+
+/// Steps for which a heap must be that slow: longer than the turning point of a rocking ball.
+pub const SLEEP_AFTER: u8 = 40;
+
+/// Radians. A ball leaves the inside of an arc at no less, or it would hit again at once.
+pub const LEAST_ARC_ANGLE: f64 = 2e-3;
+
+/// Share of a ball's size by which it hops when it rides a turning wall, for the same reason.
+pub const HOP: f64 = 1e-3;
+
+/// Share of a turning wall's length to which its hits are found; they have no closed form.
+pub const TURNING_GAP: f64 = 1e-11;
+
+/// Share of a turning wall's length. A point's skin there must be well above the gap above.
+pub const TURNING_SKIN: f64 = 100.0 * TURNING_GAP;
+
+/// Share of a wall's length that stands in for the size of a point, where a size is needed.
+pub const POINT_SIZE: f64 = 1e-3;
+
+/// Energy-adding hits that a ball takes exactly, at any speed, before the cap below applies.
+pub const FREE_BOOSTS: u8 = 32;
+
+/// Radii a second beyond which walls stop heating a ball, since a paddle would do so without limit.
+pub const BOOST_CAP: f64 = 2e4;
+
+/// Times a wall's own speed: the most it squeezes a ball out at, and a floor under the cap above.
+pub const SQUEEZE_CAP: f64 = 50.0;

@@ -1,0 +1,357 @@
+//! The simulation's state, and the order of work in one frame.
+
+use super::ball::{Ball, Balls, Body, Detail, Layers, Motion};
+use super::broad::Grid;
+use super::budget::{Budget, Overload};
+use super::flight::{self, Explanation, Flight};
+use super::geometry::{Bounds, Line, Touch, sweep_circle};
+use super::hit::{Hit, Obstacle, Ruling};
+use super::kick::Step;
+use super::piece::{Drive, Piece, Probe};
+use super::settings::{Method, Settings};
+use super::tolerance::FALL_PER_STEP;
+use super::trace::{Trace, Turn};
+use super::wall::Wall;
+use super::walls::Walls;
+use super::{naive, rest};
+use bevy::math::DVec2;
+use std::hash::Hasher;
+
+/// How the last frame went.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Report {
+    /// The steps that strong gravity split it into.
+    pub steps: u32,
+    /// Times that a ball was pinned between walls and kept only its motion along them.
+    pub jams: u32,
+    /// Whether it reached its work budget.
+    pub overload: Overload,
+}
+
+/// The first thing on a path: see [`World::cast`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cast {
+    /// What is in the way.
+    pub obstacle: Obstacle,
+    /// How far along the path, and the normal there.
+    pub touch: Touch,
+}
+
+/// What a frame leaves for the caller to read.
+#[derive(Default)]
+pub(super) struct Record {
+    pub hits: Vec<Hit>,
+    pub trace: Trace,
+    pub report: Report,
+    /// The number of the hit to explain.
+    pub asked: Option<usize>,
+    pub explanation: Option<Explanation>,
+}
+
+impl Record {
+    #[inline]
+    pub fn turn(&mut self, ball: usize, t: f64, position: DVec2) {
+        self.trace.turns.push(Turn { ball, t, position });
+    }
+}
+
+/// Buffers kept only so that a frame allocates nothing.
+#[derive(Default)]
+struct Scratch {
+    grid: Grid,
+    flight: flight::Scratch,
+    rest: rest::Scratch,
+}
+
+/// Balls and walls. Each is known by its number, counted from 0 in the order they were added.
+///
+/// A clone goes on to the same bits as the original. It starts without the last frame's hits and
+/// trace. Values outside their [`limits`](super::limits) are the caller's to refuse, with
+/// [`Ball::check`], [`Wall::check`] and [`Settings::check`].
+#[derive(Default)]
+pub struct World {
+    settings: Settings,
+    balls: Balls,
+    walls: Walls,
+    grips: rest::Grips,
+    record: Record,
+    scratch: Scratch,
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let (balls, walls, grips) = (self.balls.clone(), self.walls.clone(), self.grips.clone());
+        Self { settings: self.settings, balls, walls, grips, ..Self::default() }
+    }
+}
+
+impl World {
+    /// Gravity, restitution and the rest.
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    /// Changes them from the next frame on.
+    pub fn set_settings(&mut self, settings: Settings) {
+        if settings != self.settings {
+            self.settings = settings;
+            self.balls.wake_all();
+        }
+    }
+
+    /// How many balls there are.
+    pub fn ball_count(&self) -> usize {
+        self.balls.len()
+    }
+
+    /// The ball with this number, which must be below [`Self::ball_count`].
+    #[inline]
+    pub fn ball(&self, index: usize) -> Ball {
+        self.balls.get(index)
+    }
+
+    /// Every ball, in order.
+    pub fn balls(&self) -> impl ExactSizeIterator<Item = Ball> {
+        (0..self.balls.len()).map(|index| self.balls.get(index))
+    }
+
+    /// Whether every ball lies in a still heap and no wall moves, so that a frame changes nothing.
+    pub fn is_at_rest(&self) -> bool {
+        self.balls.asleep == self.balls.len() && self.walls.mobile().all(|(_, wall)| !wall.moves())
+    }
+
+    /// Returns its number.
+    pub fn add_ball(&mut self, ball: Ball) -> usize {
+        self.balls.bodies.push(Body::default());
+        self.balls.details.push(Detail::default());
+        self.balls.set(self.balls.len() - 1, ball);
+        self.balls.len() - 1
+    }
+
+    /// Replaces a ball. A change of position is a jump, not a swept move.
+    pub fn set_ball(&mut self, index: usize, ball: Ball) {
+        if ball != self.balls.get(index) {
+            self.balls.set(index, ball);
+        }
+    }
+
+    /// Removes the balls whose numbers `keep` refuses. The rest keep their order and close up.
+    pub fn retain_balls(&mut self, keep: impl FnMut(usize) -> bool) {
+        let kept: Vec<bool> = (0..self.balls.len()).map(keep).collect();
+        let mut count = 0;
+        let mut numbers = Vec::with_capacity(kept.len());
+        for (index, &kept) in kept.iter().enumerate() {
+            numbers.push(kept.then_some(count));
+            if kept {
+                self.balls.bodies.swap(count, index);
+                self.balls.details.swap(count, index);
+                count += 1;
+            } else {
+                self.balls.disturb(index);
+            }
+        }
+        self.balls.bodies.truncate(count);
+        self.balls.details.truncate(count);
+        let passing = std::mem::take(&mut self.balls.passing).into_iter();
+        self.balls.passing = passing.filter_map(|(index, walls)| Some((numbers[index]?, walls))).collect();
+        self.grips.renumber(&numbers);
+        let Trace { starts, turns } = &mut self.record.trace;
+        let mut kept = kept.into_iter();
+        starts.retain(|_| kept.next() == Some(true));
+        turns.retain_mut(|turn| numbers[turn.ball].map(|number| turn.ball = number).is_some());
+    }
+
+    /// The wall with this number, unless it has been removed.
+    pub fn wall(&self, index: usize) -> Option<&Wall> {
+        self.walls.get(index)
+    }
+
+    /// Every wall, with its number.
+    pub fn walls(&self) -> impl Iterator<Item = (usize, &Wall)> {
+        self.walls.iter()
+    }
+
+    /// The walls that move or have moved, as of the last frame.
+    pub fn mobile_walls(&self) -> impl Iterator<Item = (usize, &Wall)> {
+        self.walls.mobile()
+    }
+
+    /// Returns its number, which may be that of a removed wall.
+    pub fn add_wall(&mut self, wall: Wall) -> usize {
+        self.balls.wake_all();
+        self.walls.add(wall)
+    }
+
+    /// Replaces a wall. To move one with a sweep, change its velocity and not its position.
+    pub fn set_wall(&mut self, index: usize, wall: Wall) {
+        if self.walls.set(index, wall) {
+            self.balls.wake_all();
+        }
+    }
+
+    /// Removes a wall. The others keep their numbers.
+    pub fn remove_wall(&mut self, index: usize) {
+        self.walls.remove(index);
+        self.balls.wake_all();
+    }
+
+    /// Runs one frame in which every hit is a bounce.
+    pub fn step(&mut self) {
+        self.step_with(|_| Ruling::default());
+    }
+
+    /// Runs one frame, asking `referee` at the instant of each hit on a refereed ball or wall.
+    pub fn step_with(&mut self, mut referee: impl FnMut(&Hit) -> Ruling) {
+        let Self { settings, balls, walls, grips, record, scratch } = self;
+        record.hits.clear();
+        record.trace.turns.clear();
+        record.trace.starts.clear();
+        record.trace.starts.extend(balls.bodies.iter().map(|body| body.position));
+        record.report = Report::default();
+        record.explanation = None;
+
+        let mut budget = Budget::new(balls.len());
+        let steps = step_count(settings, balls, walls, &budget);
+        let mut done = 0.0;
+        while done < steps {
+            // Past the budget heaps are beyond help, so the rest of the frame is one step.
+            let taken = if budget.overload() == Overload::None { 1.0 } else { steps - done };
+            let seconds = taken / steps / settings.frame_rate;
+            walls.prepare(seconds, settings.method == Method::BruteForce);
+            let step = Step::new(*settings, walls.lossy, done / steps, seconds);
+            balls.wake_disturbed();
+            if settings.method == Method::Naive {
+                naive::step(balls, walls, &mut scratch.grid, &step, record);
+            } else if balls.asleep < balls.len() || walls.mobile().any(|(_, wall)| wall.moves()) {
+                let resting = rest::Stage { balls, walls, grips, step: &step, budget: &mut budget };
+                resting.run(&mut scratch.grid, &mut scratch.rest);
+                let (grid, scratch) = (&mut scratch.grid, &mut scratch.flight);
+                Flight {
+                    balls,
+                    walls,
+                    grid,
+                    scratch,
+                    step,
+                    budget: &mut budget,
+                    record,
+                    referee: &mut referee,
+                }
+                .run();
+            }
+            walls.advance(seconds);
+            done += taken;
+            record.report.steps += 1;
+            if done < steps {
+                let awake = balls.bodies.iter().enumerate().filter(|(_, body)| body.motion != Motion::Asleep);
+                awake.for_each(|(ball, body)| record.turn(ball, done / steps, body.position));
+            }
+        }
+        record.report.overload = budget.overload();
+        record.asked = None;
+    }
+
+    /// The last frame's hits and sensor crossings, in time order.
+    pub fn hits(&self) -> &[Hit] {
+        &self.record.hits
+    }
+
+    /// The last frame's paths.
+    pub fn trace(&self) -> &Trace {
+        &self.record.trace
+    }
+
+    /// How the last frame went.
+    pub fn report(&self) -> Report {
+        self.record.report
+    }
+
+    /// Asks the next frame to explain its hit with this number. It changes no result.
+    pub fn ask_about(&mut self, hit: usize) {
+        self.record.asked = Some(hit);
+    }
+
+    /// The answer to [`Self::ask_about`], if the last frame had such a hit.
+    pub fn explanation(&self) -> Option<&Explanation> {
+        self.record.explanation.as_ref()
+    }
+
+    /// The first solid wall or ball that a ball of this radius would touch on `path`, with
+    /// everything held where it now stands. A ball that the path starts inside is ignored.
+    pub fn cast(&self, path: Line, radius: f64, layers: Layers) -> Option<Cast> {
+        let mut first: Option<Cast> = None;
+        let mut offer = |obstacle, touch: Option<Touch>| {
+            if let Some(touch) = touch.filter(|touch| touch.t <= first.map_or(1.0, |first| first.touch.t)) {
+                first = Some(Cast { obstacle, touch });
+            }
+        };
+        let probe = Probe { path, radius, start: 0.0, end: 1.0, step: 1.0 };
+        for (index, wall) in self.walls().filter(|(_, wall)| !wall.sensor && wall.layers.meet(layers)) {
+            wall.for_each_curve(|curve| {
+                let piece = Piece::new(curve, wall.half_width(), index, layers, Drive::default());
+                offer(Obstacle::Wall(index), piece.sweep(&probe, &mut 0));
+            });
+        }
+        for (index, ball) in self.balls().enumerate() {
+            if ball.layers.meet(layers)
+                && ball.position.distance(path.anchor) > ball.radius
+                && ball.radius > 0.0
+            {
+                offer(Obstacle::Ball(index), sweep_circle(path, ball.position, ball.radius + radius));
+            }
+        }
+        first
+    }
+
+    /// Motion, spin, and height from the origin, over all balls.
+    pub fn energy(&self) -> f64 {
+        self.balls().map(|ball| ball.energy(self.settings.gravity)).sum()
+    }
+
+    /// Over all balls.
+    pub fn momentum(&self) -> DVec2 {
+        self.balls().map(|ball| ball.velocity * ball.mass).sum()
+    }
+
+    /// The deepest overlap of two balls, as a share of the smaller radius.
+    pub fn worst_overlap(&self) -> f64 {
+        let (mut grid, bodies, mut worst) = (Grid::default(), &self.balls.bodies, 0.0_f64);
+        grid.reset(bodies, 0.0, false);
+        for (index, body) in bodies.iter().enumerate().filter(|(_, body)| body.radius > 0.0) {
+            let bounds = Bounds::around(body.position, body.radius);
+            grid.query(bounds, usize::MAX, |other| {
+                let Body { position, radius, .. } = bodies[other];
+                worst = worst
+                    .max((radius + body.radius - position.distance(body.position)) / radius.min(body.radius));
+            });
+            grid.insert(index, bounds, grid.level_for(2.0 * body.radius, 0).0);
+        }
+        worst
+    }
+
+    /// Feeds `hasher` the bits of every ball's position, velocity and spin.
+    pub fn hash_state(&self, hasher: &mut impl Hasher) {
+        for Ball { position, velocity, spin, .. } in self.balls() {
+            [position.x, position.y, velocity.x, velocity.y, spin]
+                .iter()
+                .for_each(|n| hasher.write(&n.to_le_bytes()));
+        }
+    }
+
+    /// Roughly the bytes that a clone takes.
+    pub fn clone_size(&self) -> usize {
+        self.balls.len() * (size_of::<Body>() + size_of::<Detail>())
+            + self.grips.size()
+            + self.walls.pieces.len() * (size_of::<Piece>() + size_of::<Wall>())
+    }
+}
+
+/// Strong gravity or a long frame would let heaps sink, so such a frame is split.
+fn step_count(settings: &Settings, balls: &Balls, walls: &Walls, budget: &Budget) -> f64 {
+    if settings.gravity == DVec2::ZERO || settings.method == Method::Naive || balls.asleep == balls.len() {
+        return 1.0;
+    }
+    let radii = balls.bodies.iter().map(|body| body.radius).filter(|&radius| radius > 0.0);
+    let smallest = radii.reduce(f64::min).unwrap_or(f64::INFINITY);
+    let wanted = (settings.gravity.length() / (FALL_PER_STEP * smallest)).sqrt() / settings.frame_rate;
+    wanted.ceil().clamp(1.0, budget.most_steps(balls.len(), walls.mobile_pieces()))
+}

@@ -1,0 +1,22 @@
+//! What happens around the physics: the game's rules, a scene's machinery and its sliders.
+//!
+//! The rules edit a simulation through [`Bodies`], so the same code drives the entities of a
+//! running scene and the bare copy that the aim preview and the solver run ahead.
+
+mod board;
+mod endless;
+mod game;
+mod machinery;
+mod play;
+mod players;
+mod preview;
+mod sliders;
+mod solver;
+
+pub use endless::{Run, generate};
+pub use game::{AIM, BALL_RADIUS, BOUNCES, Game, START_SPEED, TOP_SPEED, gauge_speed, stars};
+pub use play::{Bodies, Play, Rollout};
+pub use players::{Fairness, measure};
+pub use preview::{Preview, preview};
+pub use sliders::{mean_radius, rms_speed};
+pub use solver::{Solution, solve};

@@ -1,0 +1,188 @@
+//! A scene in progress: everything about it that the physics does not hold.
+
+use super::game::Game;
+use super::machinery::Machinery;
+use super::sliders;
+use crate::physics::{self, Ball, Hit, Obstacle, Ruling, Settings};
+use crate::scene::{Action, Scene};
+use bevy::math::DVec2;
+use std::sync::Arc;
+
+/// A simulation that rules can edit. An edit need not show in `state` until the caller is done.
+pub trait Bodies {
+    fn state(&self) -> &physics::World;
+    fn set_settings(&mut self, settings: Settings);
+    fn add_balls(&mut self, balls: Vec<Ball>);
+    fn set_ball(&mut self, index: usize, ball: Ball);
+    /// Removes all but the first `count` balls.
+    fn keep_balls(&mut self, count: usize);
+    fn steer_wall(&mut self, index: usize, velocity: DVec2, spin: f64);
+}
+
+impl Bodies for physics::World {
+    fn state(&self) -> &physics::World {
+        self
+    }
+
+    fn set_settings(&mut self, settings: Settings) {
+        self.set_settings(settings);
+    }
+
+    fn add_balls(&mut self, balls: Vec<Ball>) {
+        for ball in balls {
+            self.add_ball(ball);
+        }
+    }
+
+    fn set_ball(&mut self, index: usize, ball: Ball) {
+        self.set_ball(index, ball);
+    }
+
+    fn keep_balls(&mut self, count: usize) {
+        self.retain_balls(|index| index < count);
+    }
+
+    fn steer_wall(&mut self, index: usize, velocity: DVec2, spin: f64) {
+        if let Some(wall) = self.wall(index) {
+            self.set_wall(index, physics::Wall { velocity, spin, ..wall.clone() });
+        }
+    }
+}
+
+#[derive(Clone, bevy::prelude::Resource)]
+pub struct Play {
+    pub scene: Arc<Scene>,
+    pub frame: u64,
+    pub seconds: f64,
+    pub game: Option<Game>,
+    pub machinery: Machinery,
+    /// The wall that balls can escape from.
+    pub arena: Option<usize>,
+    /// The balls that began outside it, and so cannot escape, in order.
+    outsiders: Arc<Vec<usize>>,
+    /// How many times balls have reached sensors.
+    pub sensed: usize,
+}
+
+impl Play {
+    pub fn act(&mut self, action: &Action, bodies: &mut impl Bodies) {
+        let settings = bodies.state().settings();
+        let count = bodies.state().ball_count();
+        match *action {
+            Action::FrameRate(frame_rate) => bodies.set_settings(Settings { frame_rate, ..settings }),
+            Action::Gravity(gravity) => bodies.set_settings(Settings { gravity: gravity.0, ..settings }),
+            Action::Restitution(restitution) => bodies.set_settings(Settings { restitution, ..settings }),
+            Action::Friction(friction) => bodies.set_settings(Settings { friction, ..settings }),
+            Action::Drag(drag) => bodies.set_settings(Settings { drag, ..settings }),
+            Action::Method(method) => bodies.set_settings(Settings { method, ..settings }),
+            Action::Radius(radius) => sliders::set_radius(bodies, radius),
+            Action::Speed(speed) => sliders::set_speed(bodies, speed),
+            Action::WallPace(pace) => self.machinery.set_pace(pace, bodies),
+            Action::Paddle(point) => self.machinery.send_paddles(point.0),
+            Action::Shoot(angle) => self.game.iter_mut().for_each(|game| game.fire(angle, bodies)),
+            // A level's balls are its own: the shot must stay the last of them.
+            Action::BallCount(_) | Action::Spawn(_) if self.game.is_some() => {}
+            Action::BallCount(wanted) if wanted < count => {
+                bodies.keep_balls(wanted);
+                Arc::make_mut(&mut self.outsiders).retain(|&index| index < wanted);
+            }
+            Action::BallCount(wanted) => {
+                self.add(sliders::more_balls(bodies.state(), self, wanted - count), bodies)
+            }
+            Action::Spawn(ref ball) => self.add(vec![ball.ball()], bodies),
+        }
+    }
+
+    fn add(&mut self, balls: Vec<Ball>, bodies: &mut impl Bodies) {
+        if let Some(arena) = self.arena.and_then(|arena| bodies.state().wall(arena)) {
+            let outside = (bodies.state().ball_count()..)
+                .zip(&balls)
+                .filter(|(_, ball)| !arena.encloses(ball.position));
+            Arc::make_mut(&mut self.outsiders).extend(outside.map(|(index, _)| index));
+        }
+        bodies.add_balls(balls);
+    }
+
+    pub fn before_frame(&mut self, bodies: &mut impl Bodies) {
+        self.machinery.drive(bodies);
+    }
+
+    pub fn judge(&mut self, hit: &Hit) -> Ruling {
+        self.game.as_mut().map(|game| game.judge(hit)).unwrap_or_default()
+    }
+
+    /// Returns whether it edited anything.
+    pub fn after_frame(&mut self, bodies: &mut impl Bodies) -> bool {
+        let seconds = bodies.state().settings().frame_rate.recip();
+        self.frame += 1;
+        self.seconds += seconds;
+        if self.machinery.has_sensors {
+            self.sensed += bodies
+                .state()
+                .hits()
+                .iter()
+                .filter(|hit| matches!(hit.obstacle, Obstacle::Sensor(_)))
+                .count();
+        }
+        self.game.as_mut().is_some_and(|game| game.after_frame(seconds, bodies))
+    }
+
+    /// How many balls that began inside the arena are now outside it.
+    pub fn escaped(&self, state: &physics::World) -> usize {
+        let Some(arena) = self.arena.and_then(|arena| state.wall(arena)) else { return 0 };
+        let outside = state.balls().enumerate().filter(|(_, ball)| !arena.encloses(ball.position));
+        outside.filter(|(index, _)| self.outsiders.binary_search(index).is_err()).count()
+    }
+}
+
+/// A scene's whole state without entities: a snapshot to return to, or a copy to run ahead.
+#[derive(Clone)]
+pub struct Rollout {
+    pub state: physics::World,
+    pub play: Play,
+}
+
+impl Rollout {
+    pub fn new(scene: Arc<Scene>) -> Self {
+        let mut state = physics::World::default();
+        state.set_settings(scene.world.into());
+        let refereed = scene.level.is_some();
+        for (form, barrier) in scene.barriers() {
+            state.add_wall(barrier.wall(form));
+        }
+        let balls = scene.all_balls().map(|ball| Ball { refereed, ..ball }).collect();
+        let (game, machinery, arena) = (Game::new(&scene), Machinery::new(&scene), scene.arena());
+        let mut play = Play {
+            scene,
+            frame: 0,
+            seconds: 0.0,
+            game,
+            machinery,
+            arena,
+            outsiders: Arc::default(),
+            sensed: 0,
+        };
+        play.add(balls, &mut state);
+        Self { state, play }
+    }
+
+    pub fn act(&mut self, action: &Action) {
+        self.play.act(action, &mut self.state);
+    }
+
+    pub fn step(&mut self) {
+        self.step_watching(|_| {});
+    }
+
+    /// Runs a frame, and shows it to `watch` before a finished shot is cleared away.
+    pub fn step_watching(&mut self, watch: impl FnOnce(&Self)) {
+        self.play.before_frame(&mut self.state);
+        self.state.step_with(|hit| self.play.judge(hit));
+        watch(self);
+        self.play.after_frame(&mut self.state);
+    }
+
+    pub fn in_flight(&self) -> bool {
+        self.play.game.as_ref().is_some_and(|game| game.flight.is_some())
+    }
+}

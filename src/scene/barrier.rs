@@ -1,0 +1,159 @@
+//! `[[wall]]`, `[[peg]]` and `[[arc]]`, which share most of their keys.
+
+use super::Origin;
+use super::number::{Xy, is_default, is_zero};
+use crate::physics::{Shape, Wall};
+use bevy::math::DVec2;
+use serde::{Deserialize, Serialize};
+use std::f64::consts::TAU;
+
+/// Which table a barrier stands in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Form {
+    /// A chain of segments.
+    Wall,
+    /// A solid disc.
+    Peg,
+    /// Part or all of a circle.
+    Arc,
+}
+
+impl Form {
+    /// The table's name in the file.
+    pub fn table(self) -> &'static str {
+        match self {
+            Self::Wall => "wall",
+            Self::Peg => "peg",
+            Self::Arc => "arc",
+        }
+    }
+}
+
+/// What a barrier is for. A new game piece starts here.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// Balls bounce off it.
+    #[default]
+    Wall,
+    /// It reports balls and deflects none.
+    Sensor,
+    /// It follows the mouse, or a script's `paddle`.
+    Paddle,
+    /// In a level, bounces off it are free.
+    Kicker,
+    /// In a level, it shatters; with `armour`, only at that speed.
+    Target,
+    /// In a level, it shatters only for a knocked ball.
+    Lock,
+}
+
+impl Role {
+    /// Every role, with its name in the file.
+    pub const ALL: [(Self, &str); 6] = [
+        (Self::Wall, "wall"),
+        (Self::Sensor, "sensor"),
+        (Self::Paddle, "paddle"),
+        (Self::Kicker, "kicker"),
+        (Self::Target, "target"),
+        (Self::Lock, "lock"),
+    ];
+
+    /// Whether a level is won only once it is broken.
+    pub fn is_goal(self) -> bool {
+        matches!(self, Self::Target | Self::Lock)
+    }
+}
+
+/// A wall, peg or arc.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Barrier {
+    /// What it is for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub role: Role,
+    /// For a target, the least speed that breaks it, in units per sixtieth of a second.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub armour: f64,
+    /// A wall's corners.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub points: Vec<Xy>,
+    /// Whether a wall's last point joins its first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub closed: bool,
+    /// A peg's or an arc's centre.
+    pub center: Option<Xy>,
+    /// A peg's or an arc's radius.
+    pub radius: Option<f64>,
+    /// An arc runs counter-clockwise from the first angle to the second, in degrees.
+    pub angles: Option<Xy>,
+    /// Its full width.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub thickness: f64,
+    /// In units a second.
+    #[serde(skip_serializing_if = "Xy::is_zero")]
+    pub velocity: Xy,
+    /// It slides this far, then back, for ever.
+    pub travel: Option<f64>,
+    /// In degrees a second.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub spin: f64,
+    /// What a wall turns about; by default the mean of its points.
+    pub pivot: Option<Xy>,
+    /// Replaces the world's restitution.
+    pub restitution: Option<f64>,
+    /// Where it was read from.
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+impl Barrier {
+    /// A plain chain through these points.
+    pub fn chain(points: impl IntoIterator<Item = DVec2>) -> Self {
+        Self { points: points.into_iter().map(Xy).collect(), ..Self::default() }
+    }
+
+    /// A plain peg or whole circle.
+    pub fn round(center: DVec2, radius: f64) -> Self {
+        Self { center: Some(Xy(center)), radius: Some(radius), ..Self::default() }
+    }
+
+    /// The point that it turns about.
+    pub fn middle(&self) -> DVec2 {
+        let mean =
+            || self.points.iter().map(|point| point.0).sum::<DVec2>() / self.points.len().max(1) as f64;
+        self.center.or(self.pivot).map_or_else(mean, |point| point.0)
+    }
+
+    /// The wall that this describes.
+    pub fn wall(&self, form: Form) -> Wall {
+        let radius = self.radius.unwrap_or_default();
+        // A wall that never turns keeps its points as written, to the bit.
+        let turns = form != Form::Wall || self.spin != 0.0 || self.role == Role::Paddle;
+        let position = if turns { self.middle() } else { DVec2::ZERO };
+        let shape = match form {
+            Form::Wall => Shape::Chain {
+                points: self.points.iter().map(|point| point.0 - position).collect(),
+                closed: self.closed,
+            },
+            Form::Peg => Shape::Peg { radius },
+            Form::Arc => match self.angles.map(<[f64; 2]>::from) {
+                Some([from, to]) if (to - from).abs() < 360.0 => Shape::Arc {
+                    radius,
+                    start: from.to_radians(),
+                    span: (to - from).rem_euclid(360.0).to_radians().min(TAU),
+                },
+                _ => Shape::circle(radius),
+            },
+        };
+        Wall {
+            thickness: self.thickness,
+            position,
+            velocity: self.velocity.0,
+            spin: self.spin.to_radians(),
+            restitution: self.restitution,
+            sensor: self.role == Role::Sensor,
+            ..Wall::new(shape)
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The script: what happens at given frames, and what must then be true.
+
+use super::number::{Xy, is_default, some_corners, some_whole, whole};
+use super::{BallTable, Origin};
+use crate::physics::Method;
+use serde::{Deserialize, Serialize};
+
+/// Declares [`Action`] and [`Cue`] from one list, since each action is a key of `[[at]]`.
+macro_rules! actions {
+    ($($(#[doc = $doc:literal])+ $(#[serde($serde:meta)])? $key:ident: $variant:ident($value:ty),)+) => {
+        /// One change to a running scene: what a slider, a click or a script does.
+        #[derive(Clone, Debug, PartialEq)]
+        pub enum Action {
+            $($(#[doc = $doc])+ $variant($value),)+
+        }
+
+        /// `[[at]]`: changes made after `frame` frames, before the next.
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub struct Cue {
+            /// The frames that have run by then.
+            #[serde(deserialize_with = "whole")]
+            pub frame: u64,
+            $($(#[doc = $doc])+ #[serde(default $(, $serde)?)] pub $key: Option<$value>,)+
+            /// Where it was read from.
+            #[serde(skip)]
+            pub origin: Origin,
+        }
+
+        impl Cue {
+            /// A cue with one action.
+            pub fn new(frame: u64, action: Action) -> Self {
+                match action {
+                    $(Action::$variant(value) => Self { frame, $key: Some(value), ..Self::default() },)+
+                }
+            }
+
+            /// Its actions, in the order in which they are taken.
+            pub fn actions(&self) -> impl Iterator<Item = Action> + use<> {
+                [$(Option::clone(&self.$key).map(Action::$variant),)+].into_iter().flatten()
+            }
+        }
+    };
+}
+
+actions! {
+    /// Sets the frames a second.
+    frame_rate: FrameRate(f64),
+    /// Sets gravity.
+    gravity: Gravity(Xy),
+    /// Sets the world's restitution.
+    restitution: Restitution(f64),
+    /// Sets friction.
+    friction: Friction(f64),
+    /// Sets drag.
+    drag: Drag(f64),
+    /// Switches between the sweep and the naive test.
+    method: Method(Method),
+    /// Scales every radius so that their mean is this.
+    radius: Radius(f64),
+    /// Removes the latest balls, or adds balls like the others, until there are this many.
+    #[serde(deserialize_with = "some_whole")]
+    ball_count: BallCount(usize),
+    /// Scales every velocity so that their root mean square is this, in units a frame.
+    speed: Speed(f64),
+    /// Sets the spin of every wall that turns, as a multiple of its spin in the file, and likewise
+    /// the pace of every wall that slides.
+    wall_pace: WallPace(f64),
+    /// Adds a ball.
+    spawn: Spawn(Box<BallTable>),
+    /// Sends the paddles to this point.
+    paddle: Paddle(Xy),
+    /// In a level, fires at this angle in degrees, unless a shot is in flight.
+    shoot: Shoot(f64),
+}
+
+/// `[[expect]]`: what must be true after `frame` frames.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Expect {
+    /// The frames that have run by then.
+    #[serde(deserialize_with = "whole")]
+    pub frame: u64,
+    /// Whether it was recorded and not worked out, so that `check --update` may rewrite it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub recorded: bool,
+    /// Whom `position`, `velocity`, `spin` and `within` are about; by default ball 0.
+    #[serde(default, deserialize_with = "some_whole")]
+    pub ball: Option<usize>,
+    /// The ball's centre.
+    pub position: Option<Xy>,
+    /// In units a second.
+    pub velocity: Option<Xy>,
+    /// In degrees a second.
+    pub spin: Option<f64>,
+    /// The distance allowed from each of those, and the depth allowed by `inside`; by default 1e-6.
+    pub tolerance: Option<f64>,
+    /// The ball's centre lies in this box.
+    #[serde(default, deserialize_with = "some_corners")]
+    pub within: Option<[Xy; 2]>,
+    /// Every ball is inside this closed wall, and not sunk into it.
+    #[serde(default, deserialize_with = "some_whole")]
+    pub inside: Option<usize>,
+    /// The least and greatest energy, over that at frame 0.
+    pub energy_ratio: Option<Xy>,
+    /// No ball is faster, in units a second.
+    pub max_speed: Option<f64>,
+    /// No two balls overlap by more than this share of the smaller radius.
+    pub max_overlap: Option<f64>,
+    /// How many balls there are.
+    #[serde(default, deserialize_with = "some_whole")]
+    pub ball_count: Option<usize>,
+    /// How many balls that started inside the arena are outside it.
+    #[serde(default, deserialize_with = "some_whole")]
+    pub escaped: Option<usize>,
+    /// How many times balls have reached sensors.
+    #[serde(default, deserialize_with = "some_whole")]
+    pub sensed: Option<usize>,
+    /// In a level, how many targets and locks stand.
+    #[serde(default, deserialize_with = "some_whole")]
+    pub targets_left: Option<usize>,
+    /// A hash of every ball's bits, as `carom run` prints it.
+    pub state: Option<String>,
+    /// Where it was read from.
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+impl Expect {
+    /// Whether any key is about one ball.
+    pub fn is_about_a_ball(&self) -> bool {
+        self.position.is_some() || self.velocity.is_some() || self.spin.is_some() || self.within.is_some()
+    }
+}

@@ -1,0 +1,24 @@
+//! The scene file: one TOML format for scenes, levels, sandbox saves and regression tests.
+//!
+//! The types here mirror the file's tables, which `docs/scenes.md` describes key by key.
+//!
+//! ```
+//! let scene = carom::scene::Scene::parse("[[ball]]\nposition = [1, 2]").unwrap();
+//! assert_eq!(scene.balls[0].radius, 10.0);
+//! ```
+
+mod barrier;
+mod cue;
+mod number;
+mod read;
+mod tables;
+mod validate;
+mod write;
+
+pub use barrier::{Barrier, Form, Role};
+pub use cue::{Action, Cue, Expect};
+pub use number::Xy;
+pub use read::{MOST_BYTES, SceneError, read_text};
+pub use tables::{BallTable, Crowd, Level, Origin, Scene, WorldTable};
+pub use validate::{MOST_BALLS, MOST_FRAMES, MOST_POINTS, MOST_TARGETS, VERSION};
+pub use write::write_atomically;

@@ -1,0 +1,259 @@
+//! The file's top level, and the tables for the world, the balls and a level.
+
+use super::number::{Xy, corners, is_default, is_zero, some_corners, some_whole, whole};
+use super::{Barrier, Cue, Expect, Form, Role};
+use crate::physics::geometry::{Bounds, direction};
+use crate::physics::{Ball, Method, Settings};
+use bevy::math::{DVec2, dvec2};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use serde::{Deserialize, Serialize};
+use std::f64::consts::TAU;
+
+/// A whole scene file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scene {
+    /// The format version, if the file states one.
+    #[serde(deserialize_with = "some_whole")]
+    pub version: Option<u32>,
+    /// Its name.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub title: String,
+    /// A line or two shown with it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub about: String,
+    /// The box that the camera fits, in place of the box around everything.
+    #[serde(deserialize_with = "some_corners")]
+    pub view: Option<[Xy; 2]>,
+    /// `[world]`
+    #[serde(skip_serializing_if = "is_default")]
+    pub world: WorldTable,
+    /// `[level]`, which makes the scene a board of the game.
+    pub level: Option<Level>,
+    /// `[[wall]]`
+    #[serde(rename = "wall", skip_serializing_if = "Vec::is_empty")]
+    pub walls: Vec<Barrier>,
+    /// `[[peg]]`
+    #[serde(rename = "peg", skip_serializing_if = "Vec::is_empty")]
+    pub pegs: Vec<Barrier>,
+    /// `[[arc]]`
+    #[serde(rename = "arc", skip_serializing_if = "Vec::is_empty")]
+    pub arcs: Vec<Barrier>,
+    /// `[[ball]]`
+    #[serde(rename = "ball", skip_serializing_if = "Vec::is_empty")]
+    pub balls: Vec<BallTable>,
+    /// `[[crowd]]`
+    #[serde(rename = "crowd", skip_serializing_if = "Vec::is_empty")]
+    pub crowds: Vec<Crowd>,
+    /// `[[at]]`
+    #[serde(rename = "at", skip_serializing_if = "Vec::is_empty")]
+    pub cues: Vec<Cue>,
+    /// `[[expect]]`
+    #[serde(rename = "expect", skip_serializing_if = "Vec::is_empty")]
+    pub expects: Vec<Expect>,
+}
+
+impl Scene {
+    /// The list that holds barriers of this form.
+    pub fn barriers_of(&mut self, form: Form) -> &mut Vec<Barrier> {
+        match form {
+            Form::Wall => &mut self.walls,
+            Form::Peg => &mut self.pegs,
+            Form::Arc => &mut self.arcs,
+        }
+    }
+
+    /// Walls, then pegs, then arcs: the order of their numbers in the simulation.
+    pub fn barriers(&self) -> impl Iterator<Item = (Form, &Barrier)> {
+        let lists = [(Form::Wall, &self.walls), (Form::Peg, &self.pegs), (Form::Arc, &self.arcs)];
+        lists.into_iter().flat_map(|(form, list)| list.iter().map(move |barrier| (form, barrier)))
+    }
+
+    /// The listed balls, then each crowd's.
+    pub fn all_balls(&self) -> impl Iterator<Item = Ball> {
+        self.balls.iter().map(BallTable::ball).chain(self.crowds.iter().flat_map(Crowd::balls))
+    }
+
+    /// The wall number of the largest solid closed wall or circle: the one that balls can escape.
+    pub fn arena(&self) -> Option<usize> {
+        let walls = self.barriers().enumerate().filter(|(_, (_, barrier))| barrier.role != Role::Sensor);
+        let closed = walls
+            .map(|(index, (form, barrier))| (index, barrier.wall(form)))
+            .filter(|(_, wall)| wall.is_closed());
+        let sized = closed.map(|(index, wall)| (index, wall.bounds().size().element_product()));
+        sized.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(index, _)| index)
+    }
+
+    /// What the camera should show.
+    pub fn bounds(&self) -> Bounds {
+        if let Some([a, b]) = self.view {
+            return Bounds::between(a.0, b.0);
+        }
+        let walls = self.barriers().map(|(form, barrier)| {
+            let wall = barrier.wall(form);
+            let turns = if wall.spin == 0.0 { 1 } else { 32 };
+            (0..turns)
+                .map(|turn| {
+                    crate::physics::Wall { angle: TAU * f64::from(turn) / 32.0, ..wall.clone() }.bounds()
+                })
+                .collect()
+        });
+        let all: Bounds =
+            walls.chain(self.all_balls().map(|ball| Bounds::around(ball.position, ball.radius))).collect();
+        let size = all.size().max_element();
+        if size > 0.0 {
+            let open = self.arena().is_none();
+            all.grown(if open { size / 4.0 } else { 0.0 })
+        } else {
+            Bounds::around(if size == 0.0 { all.min } else { DVec2::ZERO }, 300.0)
+        }
+    }
+}
+
+/// Which table of its file an item was read from, so that saving keeps that table's comments.
+/// It takes no part in comparisons.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Origin(pub(super) Option<usize>);
+
+impl PartialEq for Origin {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// `[world]`: see [`Settings`] for each key.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[expect(missing_docs, reason = "the keys are those of `Settings`")]
+pub struct WorldTable {
+    pub frame_rate: f64,
+    #[serde(skip_serializing_if = "Xy::is_zero")]
+    pub gravity: Xy,
+    pub restitution: f64,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub friction: f64,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub drag: f64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub method: Method,
+}
+
+impl Default for WorldTable {
+    fn default() -> Self {
+        Settings::default().into()
+    }
+}
+
+impl From<Settings> for WorldTable {
+    fn from(Settings { frame_rate, gravity, restitution, friction, drag, method }: Settings) -> Self {
+        Self { frame_rate, gravity: Xy(gravity), restitution, friction, drag, method }
+    }
+}
+
+impl From<WorldTable> for Settings {
+    fn from(WorldTable { frame_rate, gravity, restitution, friction, drag, method }: WorldTable) -> Self {
+        Self { frame_rate, gravity: gravity.0, restitution, friction, drag, method }
+    }
+}
+
+/// `[[ball]]`
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BallTable {
+    /// Its centre.
+    pub position: Xy,
+    /// In units a second.
+    #[serde(default, skip_serializing_if = "Xy::is_zero")]
+    pub velocity: Xy,
+    /// In degrees a second.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub spin: f64,
+    /// With 0 it is a point.
+    #[serde(default = "default_radius")]
+    pub radius: f64,
+    /// By default, proportional to area.
+    pub mass: Option<f64>,
+    /// How it is drawn, as `"#rrggbb"`.
+    pub color: Option<String>,
+    /// Where it was read from.
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+fn default_radius() -> f64 {
+    10.0
+}
+
+impl BallTable {
+    /// A ball with nothing else set.
+    pub fn new(position: DVec2, velocity: DVec2, radius: f64) -> Self {
+        let (position, velocity) = (Xy(position), Xy(velocity));
+        Self { position, velocity, spin: 0.0, radius, mass: None, color: None, origin: Origin::default() }
+    }
+
+    /// The ball that this describes.
+    pub fn ball(&self) -> Ball {
+        let ball = Ball::new(self.position.0, self.velocity.0, self.radius);
+        Ball { spin: self.spin.to_radians(), mass: self.mass.unwrap_or(ball.mass), ..ball }
+    }
+
+    /// Its colour's red, green and blue, if it has a well-formed one.
+    pub fn rgb(&self) -> Option<[u8; 3]> {
+        let digits = self.color.as_ref()?.strip_prefix('#').filter(|digits| digits.len() == 6)?;
+        let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+        Some([red, green, blue])
+    }
+}
+
+/// `[[crowd]]`: many balls, spread over a box from a seed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Crowd {
+    /// How many.
+    #[serde(deserialize_with = "whole")]
+    pub count: usize,
+    /// Two corners of the box.
+    #[serde(deserialize_with = "corners")]
+    pub within: [Xy; 2],
+    /// The least and greatest radius.
+    pub radius: Xy,
+    /// Each ball's speed, in units a second, in a random direction.
+    #[serde(default)]
+    pub speed: f64,
+    /// The same seed gives the same crowd.
+    #[serde(default, deserialize_with = "whole")]
+    pub seed: u64,
+    /// Where it was read from.
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+impl Crowd {
+    /// One ball in each cell of a grid over the box, placed at random in what room the cell has.
+    pub fn balls(&self) -> impl Iterator<Item = Ball> {
+        let bounds = Bounds::between(self.within[0].0, self.within[1].0);
+        let count = self.count as f64;
+        let columns = (count * bounds.size().x / bounds.size().y).sqrt().ceil().min(count).max(1.0);
+        let cell = bounds.size() / dvec2(columns, (count / columns).ceil());
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(self.seed);
+        (0..self.count).map(move |index| {
+            let [size, x, y, heading]: [f64; 4] = std::array::from_fn(|_| random.random());
+            let radius = self.radius.0.x + (self.radius.0.y - self.radius.0.x) * size;
+            let place = dvec2(index as f64 % columns, (index as f64 / columns).floor()) + 0.5;
+            let jitter = (cell - 2.0 * radius).max(DVec2::ZERO) * (dvec2(x, y) - 0.5);
+            Ball::new(bounds.min + cell * place + jitter, direction(TAU * heading) * self.speed, radius)
+        })
+    }
+}
+
+/// `[level]`
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Level {
+    /// Where shots start.
+    pub launcher: Xy,
+    /// The shots that earn two stars; fewer earn three.
+    #[serde(deserialize_with = "whole")]
+    pub par: u32,
+}

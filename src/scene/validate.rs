@@ -1,0 +1,245 @@
+//! What a well-formed file must also satisfy.
+
+use super::{Action, BallTable, Barrier, Crowd, Expect, Form, Role, Scene, Xy};
+use crate::physics::Settings;
+use crate::physics::limits::{self, OutOfRange, require};
+
+/// The newest format that this program reads, and the one it writes.
+pub const VERSION: u32 = 1;
+/// The most balls in a scene.
+pub const MOST_BALLS: usize = 500_000;
+/// The most wall points, pegs and arcs in a scene, together.
+pub const MOST_POINTS: usize = 500_000;
+/// The latest frame that a script may name.
+pub const MOST_FRAMES: u64 = 10_000_000;
+/// The most targets and locks in a level.
+pub const MOST_TARGETS: usize = 128;
+
+/// A fault, and the key that it lies at.
+pub(super) struct Fault {
+    pub table: &'static str,
+    pub index: Option<usize>,
+    pub key: &'static str,
+    pub cause: String,
+}
+
+struct KeyFault(&'static str, String);
+
+impl From<OutOfRange> for KeyFault {
+    fn from(fault: OutOfRange) -> Self {
+        Self(fault.name, fault.complaint())
+    }
+}
+
+type Checked = Result<(), KeyFault>;
+
+fn ensure(holds: bool, key: &'static str, cause: impl ToString) -> Checked {
+    if holds { Ok(()) } else { Err(KeyFault(key, cause.to_string())) }
+}
+
+fn at(table: &'static str, index: Option<usize>, checked: Checked) -> Result<(), Fault> {
+    checked.map_err(|KeyFault(key, cause)| Fault { table, index, key, cause })
+}
+
+fn each<T>(table: &'static str, items: &[T], mut check: impl FnMut(&T) -> Checked) -> Result<(), Fault> {
+    items.iter().enumerate().try_for_each(|(index, item)| at(table, Some(index), check(item)))
+}
+
+fn coordinates<'a>(key: &'static str, points: impl IntoIterator<Item = &'a Xy>) -> Checked {
+    points.into_iter().try_for_each(|point| Ok(require(key, limits::COORDINATE, &point.0.to_array())?))
+}
+
+impl Scene {
+    pub(super) fn validate(&self) -> Result<(), Fault> {
+        at("", None, coordinates("view", self.view.iter().flatten()))?;
+        at("world", None, Settings::from(self.world).check().map_err(Into::into))?;
+        let (mut points, mut goals) = (0, 0);
+        for (form, list) in [(Form::Wall, &self.walls), (Form::Peg, &self.pegs), (Form::Arc, &self.arcs)] {
+            each(form.table(), list, |barrier| {
+                points += barrier.points.len().max(1);
+                goals += usize::from(barrier.role.is_goal() && self.level.is_some());
+                ensure(
+                    points <= MOST_POINTS,
+                    "points",
+                    format_args!("a scene holds at most {MOST_POINTS} wall points"),
+                )?;
+                ensure(
+                    goals <= MOST_TARGETS,
+                    "role",
+                    format_args!("a level holds at most {MOST_TARGETS} targets"),
+                )?;
+                check_barrier(form, barrier)
+            })?;
+        }
+        if let Some(level) = &self.level {
+            at(
+                "level",
+                None,
+                coordinates("launcher", [&level.launcher]).and(ensure(
+                    level.par > 0,
+                    "par",
+                    "must be at least 1",
+                )),
+            )?;
+        }
+        let mut balls = 0;
+        let mut count = |key, more: usize| {
+            balls += more;
+            ensure(balls <= MOST_BALLS, key, format_args!("a scene holds at most {MOST_BALLS} balls"))
+        };
+        each("ball", &self.balls, |ball| count("position", 1).and(check_ball(ball)))?;
+        each("crowd", &self.crowds, |crowd| count("count", crowd.count).and(check_crowd(crowd)))?;
+        each("at", &self.cues, |cue| {
+            check_frame(cue.frame)?;
+            ensure(
+                cue.actions().next().is_some(),
+                "frame",
+                "nothing happens here; add a key such as `spawn`",
+            )?;
+            cue.actions().try_for_each(|action| self.check_action(&action))
+        })?;
+
+        let counts = self.ball_counts(balls);
+        let gravity = self.world.gravity.0;
+        let energy =
+            std::cell::LazyCell::new(|| self.all_balls().map(|ball| ball.energy(gravity)).sum::<f64>());
+        each("expect", &self.expects, |expect| {
+            let (_, balls) = counts[counts.partition_point(|&(from, _)| from <= expect.frame) - 1];
+            ensure(
+                expect.energy_ratio.is_none() || *energy > 0.0,
+                "energy_ratio",
+                "needs a positive energy at frame 0",
+            )?;
+            self.check_expect(expect, balls)
+        })
+    }
+
+    /// The most balls that there can be from each frame on.
+    fn ball_counts(&self, at_start: usize) -> Vec<(u64, usize)> {
+        let mut cues: Vec<_> = self.cues.iter().collect();
+        cues.sort_by_key(|cue| cue.frame);
+        let shot = usize::from(self.level.is_some());
+        let mut count = at_start;
+        let later = cues.into_iter().map(|cue| {
+            count = cue.ball_count.unwrap_or(count) + usize::from(cue.spawn.is_some());
+            (cue.frame + 1, count + shot)
+        });
+        std::iter::once((0, at_start)).chain(later).collect()
+    }
+
+    fn check_action(&self, action: &Action) -> Checked {
+        match action {
+            Action::FrameRate(rate) => require("frame_rate", limits::FRAME_RATE, &[*rate])?,
+            Action::Gravity(gravity) => require("gravity", limits::GRAVITY, &gravity.0.to_array())?,
+            Action::Restitution(share) => require("restitution", limits::RESTITUTION, &[*share])?,
+            Action::Friction(friction) => require("friction", limits::FRICTION, &[*friction])?,
+            Action::Drag(drag) => require("drag", limits::DRAG, &[*drag])?,
+            Action::Method(_) => {}
+            Action::Radius(radius) => require("radius", limits::SIZE, &[*radius])?,
+            Action::BallCount(count) => {
+                ensure(*count <= MOST_BALLS, "ball_count", format_args!("must be at most {MOST_BALLS}"))?
+            }
+            Action::Speed(speed) => require("speed", limits::SIZE, &[*speed])?,
+            Action::WallPace(pace) => require("wall_pace", 0.0..=100.0, &[*pace])?,
+            Action::Spawn(ball) => check_ball(ball)
+                .map_err(|KeyFault(key, cause)| KeyFault("spawn", format!("`{key}` {cause}")))?,
+            Action::Paddle(point) => coordinates("paddle", [point])?,
+            Action::Shoot(angle) => {
+                ensure(self.level.is_some(), "shoot", "needs a [level] table")?;
+                require("shoot", 10.0..=170.0, &[*angle])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_expect(&self, expect: &Expect, balls: usize) -> Checked {
+        check_frame(expect.frame)?;
+        let Expect { frame, recorded, ball, tolerance, .. } = *expect;
+        let bare = Expect { frame, recorded, ball, tolerance, ..Expect::default() };
+        ensure(*expect != bare, "frame", "nothing is expected here; add a key such as `position`")?;
+        let number = ball.unwrap_or(0);
+        let exists = number < balls || ball.is_none() && !expect.is_about_a_ball();
+        ensure(
+            exists,
+            "ball",
+            format_args!("there is no ball {number} at frame {frame}: the scene has {balls}, counted from 0"),
+        )?;
+        if let Some(wall) = expect.inside {
+            let closed = self.walls.get(wall).is_some_and(|wall| wall.closed);
+            ensure(
+                closed,
+                "inside",
+                format_args!("there is no closed wall {wall}; walls are counted from 0"),
+            )?;
+        }
+        ensure(
+            expect.targets_left.is_none() || self.level.is_some(),
+            "targets_left",
+            "needs a [level] table",
+        )?;
+        // Balls may fly out of the range that they start in, but never this far.
+        let (any, size) = (-1e100..=1e100, 0.0..=1e100);
+        let pairs = [
+            ("position", expect.position),
+            ("velocity", expect.velocity),
+            ("energy_ratio", expect.energy_ratio),
+        ];
+        for (key, pair) in pairs
+            .into_iter()
+            .chain(expect.within.into_iter().flatten().map(|corner| ("within", Some(corner))))
+        {
+            require(key, any.clone(), &pair.unwrap_or_default().0.to_array())?;
+        }
+        require("spin", any, expect.spin.as_slice())?;
+        for (key, limit) in
+            [("tolerance", tolerance), ("max_speed", expect.max_speed), ("max_overlap", expect.max_overlap)]
+        {
+            require(key, size.clone(), limit.as_slice())?;
+        }
+        Ok(())
+    }
+}
+
+fn check_frame(frame: u64) -> Checked {
+    ensure(frame <= MOST_FRAMES, "frame", format_args!("must be at most {MOST_FRAMES}"))
+}
+
+fn check_ball(ball: &BallTable) -> Checked {
+    ball.ball().check()?;
+    ensure(ball.color.is_none() || ball.rgb().is_some(), "color", "must be written \"#rrggbb\"")
+}
+
+fn check_crowd(crowd: &Crowd) -> Checked {
+    coordinates("within", &crowd.within)?;
+    require("radius", limits::SIZE, &crowd.radius.0.to_array())?;
+    Ok(require("speed", limits::SIZE, &[crowd.speed])?)
+}
+
+fn check_barrier(form: Form, barrier: &Barrier) -> Checked {
+    let chain = form == Form::Wall;
+    // Each key, whether it is given, whether this form takes it, and whether it needs it.
+    let keys = [
+        ("points", !barrier.points.is_empty(), chain, chain),
+        ("closed", barrier.closed, chain, false),
+        ("pivot", barrier.pivot.is_some(), chain, false),
+        ("center", barrier.center.is_some(), !chain, !chain),
+        ("radius", barrier.radius.is_some(), !chain, !chain),
+        ("angles", barrier.angles.is_some(), form == Form::Arc, false),
+    ];
+    for (key, given, taken, needed) in keys {
+        ensure(
+            given || !needed,
+            key,
+            format_args!("is missing or empty, and every [[{}]] needs it", form.table()),
+        )?;
+        ensure(taken || !given, key, format_args!("does not belong in [[{}]]", form.table()))?;
+    }
+    coordinates("points", &barrier.points)?;
+    coordinates("center", &barrier.center)?;
+    coordinates("pivot", &barrier.pivot)?;
+    coordinates("angles", &barrier.angles)?;
+    require("armour", limits::SIZE, &[barrier.armour])?;
+    ensure(barrier.armour == 0.0 || barrier.role == Role::Target, "armour", "needs role = \"target\"")?;
+    require("travel", 1e-12..=*limits::SIZE.end(), barrier.travel.as_slice())?;
+    Ok(barrier.wall(form).check()?)
+}

@@ -1,0 +1,51 @@
+//! How a game hears of hits, and has its say in them.
+
+use crate::physics::{self, Ruling};
+use bevy::prelude::*;
+
+/// A ball met a wall or another ball. Written after the frame, in time order.
+///
+/// It dereferences to the [`physics::Hit`], for `t`, `position`, `normal` and the rest.
+#[derive(Message, Clone, Copy, Debug, Deref)]
+pub struct Hit {
+    /// The ball.
+    pub ball: Entity,
+    /// What it met. A wall that the hit broke has been despawned.
+    pub other: Entity,
+    /// When, where and how.
+    #[deref]
+    pub record: physics::Hit,
+}
+
+/// A ball reached a sensor, which is the hit's `other`. Its `t` orders it among the frame's hits.
+#[derive(Message, Clone, Copy, Debug, Deref)]
+pub struct Sensed(pub Hit);
+
+/// Triggered at the instant of a hit on a refereed ball or wall, before the rest of the frame is
+/// swept. An observer sets `ruling` to change what happens.
+///
+/// Components still hold the frame's start, and the frame's end overwrites a [`Position`] or
+/// [`Velocity`] that an observer sets directly. `Commands` take effect after the frame.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use carom::Impact;
+///
+/// #[derive(Component)]
+/// struct Brick;
+///
+/// fn smash(mut impact: On<Impact>, bricks: Query<(), With<Brick>>) {
+///     impact.ruling.break_wall = bricks.contains(impact.hit.other);
+/// }
+/// App::new().add_observer(smash);
+/// ```
+///
+/// [`Position`]: super::Position
+/// [`Velocity`]: super::Velocity
+#[derive(Event, Clone, Copy, Debug)]
+pub struct Impact {
+    /// The hit, with the velocity that an ordinary bounce would give.
+    pub hit: Hit,
+    /// What happens instead. A broken wall is despawned.
+    pub ruling: Ruling,
+}

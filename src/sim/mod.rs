@@ -1,0 +1,56 @@
+//! The Bevy plugin: balls and walls as entities, moved by systems in the fixed schedule.
+
+mod components;
+mod import;
+mod messages;
+mod resources;
+mod sweep;
+mod transforms;
+
+pub use components::{Angle, Ball, Invalid, MoveTo, Position, Spin, Velocity, Wall};
+pub use messages::{Hit, Impact, Sensed};
+pub use resources::{CaromSettings, Physics};
+
+pub(crate) use components::ball_bundle;
+pub(crate) use import::{adopt, import_now};
+
+use bevy::app::{RunFixedMainLoop, RunFixedMainLoopSystems};
+use bevy::prelude::*;
+
+/// Moves every [`Ball`] and [`Wall`] in `FixedPostUpdate`, after a game's own `FixedUpdate`.
+///
+/// The length of a frame is that of `Time<Fixed>`, so pausing or scaling `Time<Virtual>` pauses or
+/// scales the simulation.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CaromPlugin;
+
+/// The plugin's systems, for ordering others around them.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CaromSystems {
+    /// In `FixedPostUpdate`: takes in whatever was spawned, despawned or edited.
+    Import,
+    /// Next: sweeps the frame, triggers [`Impact`], and writes components, [`Hit`] and [`Sensed`].
+    Sweep,
+    /// Once per drawn frame, before `Update`: puts each `Transform` on its ball's true path.
+    Transforms,
+}
+
+impl Plugin for CaromPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_resource::<CaromSettings>()
+            .init_resource::<Physics>()
+            .init_resource::<import::Departed>()
+            .add_message::<Hit>()
+            .add_message::<Sensed>()
+            .configure_sets(FixedPostUpdate, (CaromSystems::Import, CaromSystems::Sweep).chain())
+            .configure_sets(
+                RunFixedMainLoop,
+                CaromSystems::Transforms.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+            )
+            .add_systems(
+                FixedPostUpdate,
+                (import::import.in_set(CaromSystems::Import), sweep::sweep.in_set(CaromSystems::Sweep)),
+            )
+            .add_systems(RunFixedMainLoop, transforms::keep_in_step.in_set(CaromSystems::Transforms));
+    }
+}

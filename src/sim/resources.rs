@@ -1,0 +1,54 @@
+//! The settings, and the simulation that the components mirror.
+
+use crate::physics::geometry::{Line, Touch};
+use crate::physics::{self, Layers, Obstacle, Settings};
+use bevy::ecs::change_detection::Tick;
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+/// Gravity, restitution and the rest. Where there is a `Time<Fixed>`, it sets the frame rate.
+#[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut)]
+pub struct CaromSettings(pub Settings);
+
+/// The simulation as of the last fixed frame, to read. It dereferences to the [`physics::World`].
+///
+/// It is absent while an [`Impact`](super::Impact) is observed.
+#[derive(Resource, Default, Deref)]
+pub struct Physics {
+    #[deref]
+    pub(crate) world: physics::World,
+    pub(crate) entities: Entities,
+    /// When the plugin last wrote the components, to tell its own changes from a game's.
+    pub(super) written: Option<Tick>,
+}
+
+/// The entity of each ball number and wall number.
+#[derive(Default)]
+pub(crate) struct Entities {
+    pub balls: Vec<Entity>,
+    pub walls: Vec<Entity>,
+}
+
+impl Entities {
+    pub(super) fn of(&self, obstacle: Obstacle) -> Entity {
+        match obstacle {
+            Obstacle::Ball(index) => self.balls[index],
+            Obstacle::Wall(index) | Obstacle::Sensor(index) => self.walls[index],
+        }
+    }
+}
+
+impl Physics {
+    /// The first wall or ball that a ball of this radius would touch on going from `start` by
+    /// `movement`, for an aim line. The touch is at `start + movement * touch.t`.
+    pub fn cast(
+        &self,
+        start: DVec2,
+        movement: DVec2,
+        radius: f64,
+        layers: Layers,
+    ) -> Option<(Entity, Touch)> {
+        let cast = self.world.cast(Line { anchor: start, direction: movement }, radius, layers)?;
+        Some((self.entities.of(cast.obstacle), cast.touch))
+    }
+}

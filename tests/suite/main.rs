@@ -1,0 +1,5 @@
+//! One test binary, so that Bevy links once.
+
+mod arenas;
+mod properties;
+mod symmetry;

@@ -1,0 +1,169 @@
+//! What must hold in any scene. Each test runs fixed seeds, and names the one that fails.
+
+use crate::arenas::{Kind, arena};
+use bevy::math::DVec2;
+use carom::physics::{Ball, Method, Overload, Settings};
+use carom::rules::Rollout;
+use carom::scene::Scene;
+use std::time::Instant;
+
+const ANYTHING: Kind =
+    Kind { most_balls: 30.0, top_speed: 20_000.0, moving: true, overfull: true, forces: true };
+const STILL: Kind = Kind { top_speed: 300.0, moving: false, overfull: false, ..ANYTHING };
+
+fn start(scene: Scene) -> Rollout {
+    scene.check().unwrap();
+    Rollout::new(scene.into())
+}
+
+/// What is wrong with the balls, if anything.
+fn fault(rollout: &Rollout) -> Option<&'static str> {
+    let finite = |ball: Ball| ball.position.is_finite() && ball.velocity.is_finite() && ball.spin.is_finite();
+    if !rollout.state.balls().all(finite) {
+        Some("a number is not finite")
+    } else {
+        (rollout.play.escaped(&rollout.state) > 0).then_some("a ball escaped")
+    }
+}
+
+#[test]
+fn no_ball_escapes_and_every_number_stays_finite() {
+    for seed in 0..120 {
+        let mut rollout = start(arena(seed, ANYTHING));
+        for frame in 1..=12 {
+            rollout.step();
+            assert_eq!(fault(&rollout), None, "seed {seed}, frame {frame}");
+        }
+    }
+}
+
+/// Runs each scene, and passes `hold` its energy over a scale that includes the container's height.
+fn watch_energy(seeds: std::ops::Range<u64>, adjust: impl Fn(&mut Scene), hold: impl Fn(f64) -> bool) {
+    let mut faults = Vec::new();
+    for seed in seeds {
+        let mut scene = arena(seed, STILL);
+        adjust(&mut scene);
+        let mut rollout = start(scene);
+        let (first, gravity) = (rollout.state.energy(), rollout.state.settings().gravity);
+        let scale: f64 = rollout
+            .state
+            .balls()
+            .map(|ball| ball.energy(DVec2::ZERO) + 400.0 * ball.mass * gravity.length())
+            .sum();
+        for frame in 1..=60 {
+            rollout.step();
+            let gain = (rollout.state.energy() - first) / scale.max(f64::MIN_POSITIVE);
+            if !hold(gain) {
+                faults.push(format!("seed {seed}, frame {frame}: energy changed by {gain:e}"));
+                break;
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn no_energy_comes_from_nowhere() {
+    watch_energy(0..200, |_| {}, |gain| gain < 1e-4);
+}
+
+#[test]
+fn elastic_scenes_keep_their_energy() {
+    let elastic = |scene: &mut Scene| {
+        (scene.world.restitution, scene.world.friction, scene.world.drag) = (1.0, 0.0, 0.0)
+    };
+    watch_energy(200..300, elastic, |gain| gain.abs() < 1e-4);
+    watch_energy(300..400, |scene| scene.world = Default::default(), |gain| gain.abs() < 1e-12);
+}
+
+#[test]
+fn elastic_flights_retrace_when_reversed() {
+    let mut total_hits = 0;
+    for seed in 0..200 {
+        let mut rollout =
+            start(arena(seed, Kind { most_balls: 5.0, top_speed: 60.0, forces: false, ..STILL }));
+        let starts: Vec<Ball> = rollout.state.balls().collect();
+        // Each round obstacle magnifies rounding error, so the way out is kept to a few hits.
+        let (mut frames, mut hits) = (0, 0);
+        while frames < 200 && hits < 4 {
+            rollout.step();
+            (frames, hits) = (frames + 1, hits + rollout.state.hits().len());
+        }
+        for (index, ball) in rollout.state.clone().balls().enumerate() {
+            rollout.state.set_ball(index, Ball { velocity: -ball.velocity, ..ball });
+        }
+        (0..frames).for_each(|_| rollout.step());
+        for (start, end) in starts.iter().zip(rollout.state.balls()) {
+            assert!(
+                start.position.distance(end.position) < 1e-5,
+                "seed {seed}: {start:?} came back as {end:?}"
+            );
+        }
+        total_hits += hits;
+    }
+    assert!(total_hits > 200, "only {total_hits} hits were retraced");
+}
+
+#[test]
+fn the_broad_phase_gives_the_same_bits_as_testing_everything() {
+    let mut compared = 0;
+    for seed in 0..150 {
+        let mut fast =
+            start(arena(seed, Kind { most_balls: 120.0, top_speed: 500.0, overfull: false, ..ANYTHING }));
+        let mut slow = fast.clone();
+        slow.state.set_settings(Settings { method: Method::BruteForce, ..slow.state.settings() });
+        for frame in 1..=15 {
+            fast.step();
+            slow.step();
+            // Testing everything spends the work budget sooner.
+            if [&fast, &slow].iter().any(|rollout| rollout.state.report().overload != Overload::None) {
+                break;
+            }
+            assert!(fast.state.balls().eq(slow.state.balls()), "seed {seed}, frame {frame}");
+            compared += fast.state.hits().len();
+        }
+    }
+    assert!(compared > 100_000, "only {compared} hits were compared");
+}
+
+#[test]
+#[ignore = "takes minutes: `make soak`"]
+fn soak() {
+    let (mut worst, mut faults, mut overloaded) = ((0.0, 0, 0), Vec::new(), 0);
+    let range = |name, default| std::env::var(name).map_or(default, |number| number.parse().unwrap());
+    for seed in range("SOAK_FROM", 1000)..range("SOAK_TO", 3000) {
+        let mut rollout = start(arena(seed, Kind { most_balls: 400.0, ..ANYTHING }));
+        let mut heavy = 0;
+        for frame in 1..=120 {
+            let began = Instant::now();
+            rollout.step();
+            let took = began.elapsed().as_secs_f64();
+            worst = if took > worst.0 { (took, seed, frame) } else { worst };
+            heavy += u32::from(rollout.state.report().overload != Overload::None);
+            let fault = fault(&rollout);
+            faults.extend(fault.map(|fault| format!("seed {seed}, frame {frame}: {fault}")));
+            if fault.is_some() || heavy == 6 {
+                break;
+            }
+        }
+        overloaded += u32::from(heavy > 0);
+    }
+    println!(
+        "worst frame: {:.0} ms (seed {}, frame {}); {overloaded} scenes reached the budget",
+        1e3 * worst.0,
+        worst.1,
+        worst.2
+    );
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+#[test]
+#[ignore]
+fn dump() {
+    let seed = std::env::var("SEED").unwrap().parse().unwrap();
+    let kind = match &std::env::var("KIND").unwrap()[..] {
+        "still" => STILL,
+        "any" => ANYTHING,
+        _ => Kind { most_balls: 400.0, ..ANYTHING },
+    };
+    std::fs::write("/tmp/dump.toml", arena(seed, kind).to_text("").unwrap()).unwrap();
+}

@@ -1,0 +1,130 @@
+//! Every scripted scene must still pass when it is turned, moved, rescaled or reordered.
+
+use bevy::math::{DVec2, dvec2};
+use carom::physics::geometry::{Bounds, direction};
+use carom::scene::{Scene, Xy};
+use carom::script::{Stage, check};
+
+/// Longer scenes are cut off here, since each runs whole as a test of its own.
+const MOST_FRAMES: u64 = 1200;
+
+#[derive(Clone, Copy)]
+struct Change {
+    degrees: f64,
+    scale: f64,
+    shift: DVec2,
+}
+
+impl Change {
+    const NONE: Self = Self { degrees: 0.0, scale: 1.0, shift: DVec2::ZERO };
+
+    fn vector(self, vector: &mut Xy) {
+        vector.0 = direction(self.degrees.to_radians()).rotate(vector.0) * self.scale;
+    }
+
+    fn point(self, point: &mut Xy) {
+        self.vector(point);
+        point.0 += self.shift;
+    }
+
+    fn apply(self, scene: &mut Scene) {
+        let energy =
+            |scene: &Scene| scene.all_balls().map(|ball| ball.energy(scene.world.gravity.0)).sum::<f64>();
+        // Masses are made explicit, so that energy scales with the square of length.
+        scene.balls.iter_mut().for_each(|ball| ball.mass = Some(ball.ball().mass));
+        let old_energy = energy(scene) * self.scale * self.scale;
+        self.vector(&mut scene.world.gravity);
+        for barrier in scene.walls.iter_mut().chain(&mut scene.pegs).chain(&mut scene.arcs) {
+            barrier
+                .points
+                .iter_mut()
+                .chain(&mut barrier.center)
+                .chain(&mut barrier.pivot)
+                .for_each(|point| self.point(point));
+            self.vector(&mut barrier.velocity);
+            barrier
+                .radius
+                .iter_mut()
+                .chain(&mut barrier.travel)
+                .chain([&mut barrier.thickness])
+                .for_each(|size| *size *= self.scale);
+            barrier.angles.iter_mut().for_each(|angles| angles.0 += self.degrees);
+        }
+        for ball in &mut scene.balls {
+            self.point(&mut ball.position);
+            self.vector(&mut ball.velocity);
+            ball.radius *= self.scale;
+        }
+        // Height is counted from the origin, so a shift changes what a ratio is a ratio of.
+        let weight = old_energy / energy(scene);
+        for expect in &mut scene.expects {
+            expect.position.iter_mut().for_each(|point| self.point(point));
+            expect.velocity.iter_mut().for_each(|velocity| self.vector(velocity));
+            expect.max_speed.iter_mut().for_each(|speed| *speed *= self.scale);
+            if self.shift != DVec2::ZERO {
+                expect.energy_ratio.iter_mut().for_each(|ratio| ratio.0 = 1.0 + (ratio.0 - 1.0) * weight);
+            }
+            if expect.spin.is_none() {
+                expect.tolerance = Some(expect.tolerance.unwrap_or(1e-6) * self.scale);
+            }
+            expect.within = expect.within.map(|[a, b]| {
+                let corners = [a, b, Xy(dvec2(a.0.x, b.0.y)), Xy(dvec2(b.0.x, a.0.y))].map(|mut corner| {
+                    self.point(&mut corner);
+                    Bounds::around(corner.0, 0.0)
+                });
+                let bounds: Bounds = corners.into_iter().collect();
+                [Xy(bounds.min), Xy(bounds.max)]
+            });
+        }
+    }
+}
+
+fn all_pass_after(alter: impl Fn(&mut Scene)) {
+    let (mut failures, mut tried) = (Vec::new(), 0);
+    for entry in std::fs::read_dir("tests/scripts").unwrap() {
+        let file = entry.unwrap().path();
+        let mut scene = Scene::load(&file).unwrap();
+        let recorded = scene.expects.iter().any(|expect| expect.recorded);
+        if recorded || !scene.cues.is_empty() || !scene.crowds.is_empty() {
+            continue;
+        }
+        let mut stage = Stage::new(scene.clone());
+        stage.run_to(2);
+        let overloaded = stage.state().report().overload != carom::physics::Overload::None;
+        scene.expects.retain(|expect| expect.frame <= if overloaded { 0 } else { MOST_FRAMES });
+        alter(&mut scene);
+        tried += scene.expects.len();
+        failures.extend(check(scene).first().map(|failure| format!("{}: {failure}", file.display())));
+    }
+    assert!(failures.is_empty(), "{failures:#?}");
+    assert!(tried > 150, "only {tried} expectations were tried");
+}
+
+#[test]
+fn turned() {
+    all_pass_after(|scene| Change { degrees: 37.3, ..Change::NONE }.apply(scene));
+}
+
+#[test]
+fn moved() {
+    all_pass_after(|scene| Change { shift: dvec2(-12_345.678, 9_876.543), ..Change::NONE }.apply(scene));
+}
+
+#[test]
+fn shrunk_and_turned() {
+    all_pass_after(|scene| Change { degrees: 201.0, scale: 1.0 / 730.0, ..Change::NONE }.apply(scene));
+}
+
+#[test]
+fn enlarged() {
+    all_pass_after(|scene| Change { scale: 4321.0, ..Change::NONE }.apply(scene));
+}
+
+#[test]
+fn with_the_balls_reordered() {
+    all_pass_after(|scene| {
+        let last = scene.balls.len() - 1;
+        scene.balls.reverse();
+        scene.expects.iter_mut().for_each(|expect| expect.ball = Some(last - expect.ball.unwrap_or(0)));
+    });
+}
