@@ -171,6 +171,10 @@ pub(super) struct Balls {
     /// Heaps that must wake before the next step.
     pub disturbed: Vec<u32>,
     pub asleep: usize,
+    /// Two balls with slack that are both slower than this cannot hit in the current step.
+    pub quiet_speed: f64,
+    /// Whether any ball was ever given a spin, or friction to give it one.
+    pub may_spin: bool,
 }
 
 impl Balls {
@@ -187,6 +191,7 @@ impl Balls {
 
     pub fn set(&mut self, index: usize, ball: Ball) {
         self.disturb(index);
+        self.may_spin |= ball.spin != 0.0;
         let Ball { position, velocity, spin, radius, mass, layers, refereed } = ball;
         self.bodies[index] = Body { position, velocity, radius, ..self.bodies[index] };
         self.details[index] = Detail { spin, mass, layers, refereed, ..self.details[index] };
@@ -194,7 +199,7 @@ impl Balls {
     }
 
     /// Wakes a ball at once, and the rest of its heap before the next step.
-    #[inline]
+    #[inline(always)]
     pub fn disturb(&mut self, index: usize) {
         if self.bodies[index].motion == Motion::Asleep {
             self.disturbed.push(self.details[index].heap);
@@ -230,6 +235,7 @@ impl Balls {
         }
     }
 
+    #[inline(never)]
     fn wake(&mut self, index: usize) {
         self.hold(index, DVec2::ZERO);
         self.details[index].calm = 0;

@@ -33,8 +33,10 @@ pub struct Hit {
     pub before: DVec2,
     /// The ball's velocity just after. The referee sees what an ordinary bounce would give.
     pub after: DVec2,
-    /// What the referee decided.
-    pub ruling: Ruling,
+    /// Whether the ball went through, as at a sensor or by a [`Ruling`].
+    pub passed: bool,
+    /// Whether a [`Ruling`] broke the wall.
+    pub broke: bool,
 }
 
 /// What happens at a hit, decided before the rest of the frame is swept. The default is a bounce.

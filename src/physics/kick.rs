@@ -5,7 +5,7 @@
 
 use super::ball::{Balls, Motion};
 use super::settings::Settings;
-use super::tolerance::{ELASTIC_REST_KICKS, REST_KICKS, REST_SPEED_RANGE};
+use super::tolerance::{ELASTIC_REST_KICKS, HEAP_SLACK, REST_KICKS, REST_SPEED_RANGE};
 use bevy::math::DVec2;
 
 /// Below this `drag × seconds` the closed forms cancel, and two terms of their series are exact.
@@ -14,6 +14,8 @@ const WEAK_DRAG: f64 = 1e-5;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
     pub seconds: f64,
+    /// Steps a second.
+    pub rate: f64,
     pub settings: Settings,
     /// Whether anything takes energy, so that slow hits end in rest.
     pub lossy: bool,
@@ -22,6 +24,7 @@ pub(super) struct Step {
     /// What drag leaves of a speed at the step's end, and on average.
     pub decay: f64,
     mean_decay: f64,
+    late_decay: f64,
     early_kick: DVec2,
     pub late_kick: DVec2,
     /// The share of the frame that went before this step.
@@ -40,6 +43,8 @@ impl Step {
         let kick = settings.gravity * seconds;
         Self {
             seconds,
+            rate: seconds.recip(),
+            late_decay: decay / mean_decay,
             settings,
             lossy: lossy_walls
                 || settings.restitution < 1.0
@@ -69,7 +74,7 @@ impl Step {
     /// From that mean to its velocity at the end.
     #[inline]
     pub fn end_velocity(&self, mean: DVec2) -> DVec2 {
-        mean * (self.decay / self.mean_decay) + self.late_kick
+        mean * self.late_decay + self.late_kick
     }
 
     /// What a ball's true velocity at `time` has over its mean. Bouncing the true one keeps energy.
@@ -94,7 +99,15 @@ impl Step {
     #[inline]
     pub fn rest_speed(&self, radius: f64) -> f64 {
         let (least, most) = REST_SPEED_RANGE;
-        let radii_a_step = radius / self.seconds;
-        (REST_KICKS * self.fall).max(least * radii_a_step).min(most * radii_a_step)
+        let (wanted, least, most) =
+            (REST_KICKS * self.fall, least * self.rate * radius, most * self.rate * radius);
+        let speed = if wanted > least { wanted } else { least };
+        if speed < most { speed } else { most }
+    }
+
+    /// The closing speed that the sweep ignores between two balls that are already pressed.
+    #[inline]
+    pub fn heap_slack(&self, radius: f64) -> f64 {
+        (HEAP_SLACK * self.rest_speed(radius)).min(REST_SPEED_RANGE.1 * self.rate * radius)
     }
 }

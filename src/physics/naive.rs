@@ -4,7 +4,7 @@
 use super::ball::{Balls, Motion};
 use super::broad::Grid;
 use super::geometry::{Bounds, Nearest, reflect};
-use super::hit::{Hit, Obstacle, Ruling};
+use super::hit::{Hit, Obstacle};
 use super::kick::Step;
 use super::walls::Walls;
 use super::world::Record;
@@ -23,12 +23,11 @@ pub(super) fn step(balls: &mut Balls, walls: &Walls, grid: &mut Grid, step: &Ste
         (body.velocity, body.motion) = (step.end_velocity(mean), Motion::Free);
         if body.radius > 0.0 {
             let bounds = Bounds::around(body.position, body.radius);
-            grid.query(bounds, 2, |other| neighbours.push(other));
-            grid.insert(index, bounds, grid.level_for(2.0 * body.radius, 0).0);
+            grid.enter(index, bounds, grid.level_for(2.0 * body.radius, 0).0, 2, &mut neighbours);
             neighbours
                 .drain(..)
                 .take(MOST_NEIGHBOURS)
-                .for_each(|other| part(balls, other, index, step, record));
+                .for_each(|[_, other]| part(balls, other as usize, index, step, record));
         }
     }
     for (index, (body, detail)) in balls.bodies.iter_mut().zip(&balls.details).enumerate() {
@@ -85,6 +84,7 @@ fn hit(ball: usize, obstacle: Obstacle, position: DVec2, near: Nearest, before: 
         normal: near.normal,
         before,
         after,
-        ruling: Ruling::default(),
+        passed: false,
+        broke: false,
     }
 }

@@ -189,6 +189,9 @@ impl Piece {
             Curve::Straight(segment) if self.swings() => {
                 return self.sweep_turning(segment, path, probe, reach, work);
             }
+            Curve::Straight(segment) if reach > probe.radius + self.half_width => {
+                square_end(sweep_segment(path, segment, reach)?, path, segment, error)
+            }
             Curve::Straight(segment) => sweep_segment(path, segment, reach)?,
             Curve::Round(arc) => {
                 let arc = Arc { start: arc.start + self.drive.spin * probe.start, ..*arc };
@@ -267,5 +270,17 @@ impl Piece {
             elapsed = (elapsed + safe).max(elapsed.next_up());
         }
         None
+    }
+}
+
+/// For a point, an end cap is only as large as rounding error, and its normal means nothing. The
+/// side's normal is used instead, unless the point comes end-on.
+fn square_end(touch: Touch, path: Line, segment: &Segment, error: f64) -> Touch {
+    let side = |t: f64| (path.at(t) - segment.line.anchor).dot(segment.normal);
+    match [side(touch.t), side(0.0)].into_iter().find(|side| side.abs() > error) {
+        Some(side) if touch.t2.is_none() && segment.line.direction != DVec2::ZERO => {
+            Touch { normal: segment.normal * side.signum(), ..touch }
+        }
+        _ => touch,
     }
 }

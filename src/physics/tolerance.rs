@@ -28,6 +28,9 @@ pub const SQUASH_TILT: f64 = 0.05;
 /// Share of a ball's size within which it counts as lying against a wall.
 pub const TOUCHING: f64 = 1e-3;
 
+/// The same when nothing dissipates energy, where even a tiny fall must bounce for ever.
+pub const ELASTIC_TOUCHING: f64 = 1e-6;
+
 /// Share of a radius. A hit that follows the last one after less travel made no progress.
 pub const STALL: f64 = 1e-6;
 
@@ -50,12 +53,25 @@ pub const REST_KICKS: f64 = 2.0;
 /// The same when nothing dissipates energy: only a touch with next to no normal speed rests.
 pub const ELASTIC_REST_KICKS: f64 = 1e-3;
 
+/// Steps' worth of gravity. A contact that pushes less is idle, and its ball flies free.
+pub const LOADED: f64 = 1e-6;
+
 /// Radii per step between which a heaped ball's resting speed is held: enough to end a collapse
 /// without gravity, and too little for balls to sink far into each other.
 pub const REST_SPEED_RANGE: (f64, f64) = (0.02, 0.25);
 
+/// Times the resting speed. Within a heap, a slower hit is left to the next step's resting solver;
+/// otherwise each ball that lands on it sets off hundreds of hits that nobody can see.
+pub const HEAP_SLACK: f64 = 2.0;
+
+/// Times the resting speed: the fastest closing within a heap that the resting solver takes on.
+pub const HEAP_SHOCK: f64 = 2.0 * HEAP_SLACK;
+
 /// Share of the smallest radius that `g dt²` may reach before a frame is split; past it heaps sink.
 pub const FALL_PER_STEP: f64 = 0.04;
+
+/// Share of the walls' span that stands in for a point's radius there.
+pub const POINT_FALL_SIZE: f64 = 0.01;
 
 /// Largest ratio of masses in a supported heap; with more, heavy on light never settles.
 pub const RESTING_MASS_RATIO: f64 = 10.0;

@@ -36,6 +36,8 @@ pub(super) struct Walls {
     pub lossy: bool,
     /// A typical distance between still pieces.
     pub spacing: f64,
+    /// The width of the still walls together, or of the widest moving one.
+    pub span: f64,
 }
 
 impl Walls {
@@ -74,10 +76,15 @@ impl Walls {
         }
     }
 
+    /// A quick test that may say yes wrongly, but never no.
+    #[inline(always)]
+    pub fn any_near(&self, bounds: Bounds) -> bool {
+        self.still.may_overlap(bounds) || self.any_mobile_near(bounds)
+    }
+
+    #[inline(always)]
     pub fn any_mobile_near(&self, bounds: Bounds) -> bool {
-        let mut any = false;
-        self.moving.query(bounds, &mut |_| any = true);
-        any
+        self.exhaustive || self.moving.may_overlap(bounds)
     }
 
     pub fn mobile_pieces(&self) -> usize {
@@ -95,9 +102,7 @@ impl Walls {
     /// Brings the pieces and trees up to date for a step of this length.
     pub fn prepare(&mut self, seconds: f64, exhaustive: bool) {
         self.exhaustive = exhaustive;
-        if std::mem::take(&mut self.stale) {
-            self.index_still_walls();
-        }
+        self.refresh();
         self.pieces.truncate(self.still_pieces);
         for &index in &self.mobile {
             self.slots[index].iter().for_each(|slot| cut(&slot.wall, index, &mut self.pieces));
@@ -106,7 +111,11 @@ impl Walls {
         self.moving.rebuild(pieces.map(|(index, piece)| (piece.swept_bounds(seconds), index as u32)));
     }
 
-    fn index_still_walls(&mut self) {
+    /// Indexes the still walls again, if any wall has changed.
+    pub fn refresh(&mut self) {
+        if !std::mem::take(&mut self.stale) {
+            return;
+        }
         self.pieces.clear();
         self.mobile.clear();
         for (index, slot) in self.slots.iter().enumerate() {
@@ -122,6 +131,10 @@ impl Walls {
         self.still_pieces = self.pieces.len();
         let size = self.pieces.iter().map(|piece| piece.curve.bounds()).collect::<Bounds>().size();
         self.spacing = size.max_element() / (self.pieces.len() as f64).sqrt();
+        self.span = self
+            .mobile()
+            .map(|(_, wall)| wall.bounds().size().max_element())
+            .fold(size.max_element(), f64::max);
         let longest = LONG_PIECE * self.spacing;
         self.still.rebuild(self.pieces.iter().enumerate().flat_map(|(index, piece)| {
             let line = piece.curve.segment().map(|segment| segment.line).filter(|_| piece.extent > longest);

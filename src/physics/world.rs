@@ -9,7 +9,7 @@ use super::hit::{Hit, Obstacle, Ruling};
 use super::kick::Step;
 use super::piece::{Drive, Piece, Probe};
 use super::settings::{Method, Settings};
-use super::tolerance::FALL_PER_STEP;
+use super::tolerance::{FALL_PER_STEP, POINT_FALL_SIZE};
 use super::trace::{Trace, Turn};
 use super::wall::Wall;
 use super::walls::Walls;
@@ -95,6 +95,7 @@ impl World {
     pub fn set_settings(&mut self, settings: Settings) {
         if settings != self.settings {
             self.settings = settings;
+            self.balls.may_spin |= settings.friction > 0.0;
             self.balls.wake_all();
         }
     }
@@ -113,6 +114,11 @@ impl World {
     /// Every ball, in order.
     pub fn balls(&self) -> impl ExactSizeIterator<Item = Ball> {
         (0..self.balls.len()).map(|index| self.balls.get(index))
+    }
+
+    /// If not, no ball has ever had a spin.
+    pub(crate) fn may_spin(&self) -> bool {
+        self.balls.may_spin
     }
 
     /// Whether every ball lies in a still heap and no wall moves, so that a frame changes nothing.
@@ -211,6 +217,7 @@ impl World {
         record.explanation = None;
 
         let mut budget = Budget::new(balls.len());
+        walls.refresh();
         let steps = step_count(settings, balls, walls, &budget);
         let mut done = 0.0;
         while done < steps {
@@ -315,15 +322,16 @@ impl World {
     /// The deepest overlap of two balls, as a share of the smaller radius.
     pub fn worst_overlap(&self) -> f64 {
         let (mut grid, bodies, mut worst) = (Grid::default(), &self.balls.bodies, 0.0_f64);
+        let mut found = Vec::new();
         grid.reset(bodies, 0.0, false);
         for (index, body) in bodies.iter().enumerate().filter(|(_, body)| body.radius > 0.0) {
             let bounds = Bounds::around(body.position, body.radius);
-            grid.query(bounds, usize::MAX, |other| {
-                let Body { position, radius, .. } = bodies[other];
+            grid.enter(index, bounds, grid.level_for(2.0 * body.radius, 0).0, usize::MAX, &mut found);
+            for [_, other] in found.drain(..) {
+                let Body { position, radius, .. } = bodies[other as usize];
                 worst = worst
                     .max((radius + body.radius - position.distance(body.position)) / radius.min(body.radius));
-            });
-            grid.insert(index, bounds, grid.level_for(2.0 * body.radius, 0).0);
+            }
         }
         worst
     }
@@ -350,8 +358,10 @@ fn step_count(settings: &Settings, balls: &Balls, walls: &Walls, budget: &Budget
     if settings.gravity == DVec2::ZERO || settings.method == Method::Naive || balls.asleep == balls.len() {
         return 1.0;
     }
-    let radii = balls.bodies.iter().map(|body| body.radius).filter(|&radius| radius > 0.0);
-    let smallest = radii.reduce(f64::min).unwrap_or(f64::INFINITY);
+    let point = POINT_FALL_SIZE * walls.span;
+    let sizes = balls.bodies.iter().map(|body| if body.radius > 0.0 { body.radius } else { point });
+    let smallest =
+        sizes.fold(f64::INFINITY, |least, size| if size > 0.0 && size < least { size } else { least });
     let wanted = (settings.gravity.length() / (FALL_PER_STEP * smallest)).sqrt() / settings.frame_rate;
     wanted.ceil().clamp(1.0, budget.most_steps(balls.len(), walls.mobile_pieces()))
 }

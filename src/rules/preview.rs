@@ -28,7 +28,7 @@ pub struct Preview {
 impl Preview {
     pub fn broken_walls(&self) -> impl Iterator<Item = usize> {
         self.hits.iter().filter_map(|hit| match hit.obstacle {
-            Obstacle::Wall(wall) if hit.ruling.break_wall => Some(wall),
+            Obstacle::Wall(wall) if hit.broke => Some(wall),
             _ => None,
         })
     }

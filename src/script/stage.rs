@@ -139,7 +139,7 @@ impl Stage {
 }
 
 fn referee(mut impact: On<Impact>, mut play: ResMut<Play>) {
-    impact.ruling = play.judge(&impact.hit.record);
+    impact.ruling = play.judge(&impact.record);
 }
 
 /// The rules edit a running scene as any game would: through its components.

@@ -112,6 +112,8 @@ pub(super) fn import(
     mut departed: ResMut<Departed>,
     (settings, time): (Res<CaromSettings>, Option<Res<Time<Fixed>>>),
     (mut balls, mut walls): (Balls, Walls),
+    (ball_ticks, wall_ticks): (Ticks<Ball>, Ticks<Wall>),
+    steered: Query<(), With<MoveTo>>,
     mut commands: Commands,
 ) {
     let frame_rate = time.map_or(settings.frame_rate, |time| time.timestep().as_secs_f64().recip());
@@ -121,8 +123,42 @@ pub(super) fn import(
         Err(fault) if settings.is_changed() => log::warn!("the last good settings are kept: {fault}"),
         Err(_) => {}
     }
-    import_walls(&mut physics, &mut departed.walls, &mut walls, &mut commands);
-    import_balls(&mut physics, &mut departed.balls, &mut balls, &mut commands);
+    if !departed.walls.is_empty() || !steered.is_empty() || any_edited(&wall_ticks, physics.written) {
+        import_walls(&mut physics, &mut departed.walls, &mut walls, &mut commands);
+    }
+    if !departed.balls.is_empty() || any_edited(&ball_ticks, physics.written) {
+        import_balls(&mut physics, &mut departed.balls, &mut balls, &mut commands);
+    }
+}
+
+type Ticks<'w, 's, T> = Query<
+    'w,
+    's,
+    (
+        Ref<'static, T>,
+        Ref<'static, Position>,
+        Ref<'static, Angle>,
+        Ref<'static, Velocity>,
+        Ref<'static, Spin>,
+    ),
+>;
+
+/// Most frames have no edit, and scanning whole columns of change ticks finds that out quickly.
+fn any_edited<T: Component>(query: &Ticks<T>, written: Option<Tick>) -> bool {
+    let (Ok(mut tables), Some(written)) = (query.contiguous_iter(), written) else { return true };
+    tables.any(|(kind, position, angle, velocity, spin)| {
+        let (now, since) = (kind.this_run_tick().get(), kind.last_run_tick().get());
+        let edited =
+            |tick: &Tick| (now.wrapping_sub(tick.get()) < now.wrapping_sub(since)) & (*tick != written);
+        let columns = [
+            kind.changed_ticks_slice(),
+            position.changed_ticks_slice(),
+            angle.changed_ticks_slice(),
+            velocity.changed_ticks_slice(),
+            spin.changed_ticks_slice(),
+        ];
+        columns.iter().any(|column| column.iter().fold(false, |any, tick| any | edited(tick)))
+    })
 }
 
 fn import_balls(physics: &mut Physics, departed: &mut Vec<u32>, balls: &mut Balls, commands: &mut Commands) {

@@ -1,20 +1,28 @@
 //! How a game hears of hits, and has its say in them.
 
 use crate::physics::{self, Ruling};
+use bevy::math::DVec2;
 use bevy::prelude::*;
 
 /// A ball met a wall or another ball. Written after the frame, in time order.
-///
-/// It dereferences to the [`physics::Hit`], for `t`, `position`, `normal` and the rest.
-#[derive(Message, Clone, Copy, Debug, Deref)]
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
     /// The ball.
     pub ball: Entity,
     /// What it met. A wall that the hit broke has been despawned.
     pub other: Entity,
-    /// When, where and how.
-    #[deref]
-    pub record: physics::Hit,
+    /// How far through the frame, from 0 to 1.
+    pub t: f64,
+    /// How far along the segment; `None` on an end cap, peg, arc or ball.
+    pub t2: Option<f64>,
+    /// The ball's centre at the hit.
+    pub position: DVec2,
+    /// The unit vector from the other towards the ball.
+    pub normal: DVec2,
+    /// The ball's velocity just before.
+    pub before: DVec2,
+    /// The ball's velocity just after.
+    pub after: DVec2,
 }
 
 /// A ball reached a sensor, which is the hit's `other`. Its `t` orders it among the frame's hits.
@@ -48,4 +56,5 @@ pub struct Impact {
     pub hit: Hit,
     /// What happens instead. A broken wall is despawned.
     pub ruling: Ruling,
+    pub(crate) record: physics::Hit,
 }

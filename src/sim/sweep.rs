@@ -19,24 +19,28 @@ pub(super) fn sweep(
         let Physics { world: state, entities, written } = physics.into_inner();
         let resting = state.is_at_rest();
         state.step_with(|&record| {
-            let mut impact = Impact { hit: message(entities, record), ruling: Ruling::default() };
+            let mut impact = Impact { hit: message(entities, &record), ruling: Ruling::default(), record };
             world.trigger_ref(&mut impact);
             impact.ruling
         });
 
         *written = Some(world.change_tick());
         let seconds = state.settings().frame_rate.recip();
-        if !resting {
-            balls.iter_mut(world).for_each(|(slot, mut position, mut angle, mut velocity, mut spin)| {
-                let Some(ball) = slot.number.map(|number| state.ball(number as usize)) else { return };
-                position.set_if_neq(Position(ball.position));
-                velocity.set_if_neq(Velocity(ball.velocity));
-                spin.set_if_neq(Spin(ball.spin));
-                if ball.spin != 0.0 {
+        for (slots, mut positions, mut angles, mut velocities, mut spins) in
+            balls.contiguous_iter_mut(world).into_iter().flatten().filter(|_| !resting)
+        {
+            let ball = |slot: &Slot| slot.number.map(|number| state.ball(number as usize));
+            for ((slot, position), velocity) in slots.iter().zip(&mut positions[..]).zip(&mut velocities[..])
+            {
+                ball(slot).inspect(|ball| (position.0, velocity.0) = (ball.position, ball.velocity));
+            }
+            if state.may_spin() {
+                for ((slot, angle), spin) in slots.iter().zip(&mut angles[..]).zip(&mut spins[..]) {
+                    let Some(ball) = ball(slot) else { continue };
                     let turned = angle.0 + ball.spin * seconds;
-                    angle.0 = if turned.abs() > TAU { turned % TAU } else { turned };
+                    (angle.0, spin.0) = (if turned.abs() > TAU { turned % TAU } else { turned }, ball.spin);
                 }
-            });
+            }
         }
         for (number, wall) in state.mobile_walls() {
             if let Ok((_, mut position, mut angle, mut velocity, _)) =
@@ -52,12 +56,12 @@ pub(super) fn sweep(
 
         let sensed = |hit: &&physics::Hit| matches!(hit.obstacle, Obstacle::Sensor(_));
         world.write_message_batch(
-            state.hits().iter().filter(|hit| !sensed(hit)).map(|&hit| message(entities, hit)),
+            state.hits().iter().filter(|hit| !sensed(hit)).map(|hit| message(entities, hit)),
         );
         world.write_message_batch(
-            state.hits().iter().filter(sensed).map(|&hit| Sensed(message(entities, hit))),
+            state.hits().iter().filter(sensed).map(|hit| Sensed(message(entities, hit))),
         );
-        for hit in state.hits().iter().filter(|hit| hit.ruling.break_wall) {
+        for hit in state.hits().iter().filter(|hit| hit.broke) {
             world.commands().entity(entities.of(hit.obstacle)).try_despawn();
         }
     });
@@ -65,6 +69,7 @@ pub(super) fn sweep(
 }
 
 #[inline]
-fn message(entities: &Entities, record: physics::Hit) -> Hit {
-    Hit { ball: entities.balls[record.ball], other: entities.of(record.obstacle), record }
+fn message(entities: &Entities, record: &physics::Hit) -> Hit {
+    let physics::Hit { ball, obstacle, t, t2, position, normal, before, after, .. } = *record;
+    Hit { ball: entities.balls[ball], other: entities.of(obstacle), t, t2, position, normal, before, after }
 }

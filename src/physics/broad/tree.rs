@@ -36,11 +36,15 @@ impl Tree {
         self.items.clear();
     }
 
+    #[inline(always)]
+    pub fn may_overlap(&self, bounds: Bounds) -> bool {
+        self.nodes.last().is_some_and(|root| root.overlapping(&splat(bounds)) != 0)
+    }
+
     #[inline]
     pub fn query(&self, bounds: Bounds, visit: &mut impl FnMut(usize)) {
         let Some(root) = self.nodes.last() else { return };
-        let query =
-            [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y].map(|side| f32x8::splat(side as f32));
+        let query = splat(bounds);
         let found = root.overlapping(&query);
         if found != 0 {
             self.descend(root, found, &query, visit);
@@ -61,8 +65,14 @@ impl Tree {
     }
 }
 
+#[inline(always)]
+fn splat(bounds: Bounds) -> [f32x8; 4] {
+    let splat = |side: f64| f32x8::splat(side as f32);
+    [splat(bounds.min.x), splat(bounds.min.y), splat(bounds.max.x), splat(bounds.max.y)]
+}
+
 impl Node {
-    #[inline]
+    #[inline(always)]
     fn overlapping(&self, [min_x, min_y, max_x, max_y]: &[f32x8; 4]) -> u32 {
         (self.min_x.simd_le(*max_x)
             & self.min_y.simd_le(*max_y)
@@ -76,7 +86,7 @@ fn build(nodes: &mut Vec<Node>, items: &mut [Item]) -> Item {
     let per_child = WIDTH.pow((items.len() - 1).max(1).ilog(WIDTH));
     arrange(items, per_child);
     // No query overlaps a box that is not a number.
-    let mut children = [(Bounds::around(f64::NAN * Bounds::EMPTY.min, 0.0), 0); WIDTH];
+    let mut children = [(Bounds::around(bevy::math::DVec2::NAN, 0.0), 0); WIDTH];
     let mut all = Bounds::EMPTY;
     for (child, group) in children.iter_mut().zip(items.chunks_mut(per_child)) {
         *child = if let [(bounds, id)] = group { (*bounds, *id | ITEM) } else { build(nodes, group) };

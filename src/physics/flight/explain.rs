@@ -76,9 +76,8 @@ impl Flight<'_> {
             let meets =
                 other.radius > 0.0 && body.radius > 0.0 && self.balls.details[number].layers.meet(layers);
             if number != index && meets {
-                let when = pair::foresee(&body, other, self.step.seconds).time;
-                let (segment, t) =
-                    (Some(Segment::new(center, center)), when.is_finite().then(|| share(when)));
+                let when = pair::foresee(&body, other, self.step.seconds);
+                let (segment, t) = (Some(Segment::new(center, center)), when.map(share));
                 let candidate = Candidate {
                     obstacle: Obstacle::Ball(number),
                     segment,

@@ -13,8 +13,8 @@ mod strike;
 
 pub use explain::{Candidate, Explanation};
 
-use super::ball::{Balls, Motion};
-use super::broad::Grid;
+use super::ball::{Balls, Body, Motion};
+use super::broad::{BATCH, Found, Grid};
 use super::budget::{self, Budget, Overload};
 use super::geometry::Touch;
 use super::hit::Referee;
@@ -35,6 +35,7 @@ struct Debt {
 #[derive(Default)]
 pub(super) struct Scratch {
     queue: Queue,
+    found: Found,
     /// Each planned wall hit: the piece, and how it is touched.
     touches: Vec<(usize, Touch)>,
     debts: Vec<Debt>,
@@ -62,18 +63,24 @@ impl Flight<'_> {
                 Kind::LegEnd => self.balls.bodies[ball].legs = self.balls.bodies[ball].legs.saturating_add(1),
                 Kind::Passage => self.balls.bodies[ball].advance(event.time),
                 Kind::Wall => self.strike(ball, self.scratch.touches[event.other as usize]),
-                Kind::Pair if self.budget.overload() > Overload::None => continue,
+                Kind::Pair
+                    if self.budget.overload() > Overload::None || !self.meet(ball, event.other as usize) =>
+                {
+                    continue;
+                }
                 Kind::Pair => {
                     self.collide(ball, event.other as usize, event.time);
                     self.grid.remove(ball);
-                    self.plan(event.other as usize, event.time);
+                    self.replan(event.other as usize, event.time);
                 }
             }
-            self.plan(ball, event.time);
+            self.replan(ball, event.time);
+            self.plan_pairs(event.time);
         }
         self.land();
     }
 
+    #[inline(never)]
     fn launch(&mut self) {
         self.scratch.queue.reset(self.balls.len(), self.step.seconds);
         self.scratch.touches.clear();
@@ -82,21 +89,35 @@ impl Flight<'_> {
             self.step.seconds,
             self.step.settings.method == Method::BruteForce,
         );
-        // Sleepers go first and look for no other ball, so a still heap costs no pair tests.
-        for index in 0..if self.balls.asleep > 0 { self.balls.len() } else { 0 } {
-            if self.balls.bodies[index].motion == Motion::Asleep {
-                self.plan_sleeper(index);
+        // Balls that cannot hit each other go first and look for no other, so a heap costs few tests.
+        let (quiet, heaps) = (self.balls.quiet_speed, self.balls.asleep > 0 || self.balls.quiet_speed > 0.0);
+        let is_quiet = |body: &Body| {
+            body.motion == Motion::Asleep
+                || body.slack > 0.0 && body.velocity.length_squared() < quiet * quiet
+        };
+        for index in 0..if heaps { self.balls.len() } else { 0 } {
+            if is_quiet(&self.balls.bodies[index]) {
+                self.plan_quiet(index);
             }
         }
         for index in 0..self.balls.len() {
             let body = &mut self.balls.bodies[index];
             match body.motion {
-                Motion::Asleep => continue,
                 Motion::Free => body.velocity = self.step.mean_velocity(body.velocity),
-                Motion::Held | Motion::Parked => {}
+                _ if is_quiet(body) => continue,
+                _ => {}
             }
             self.plan(index, 0.0);
+            if self.scratch.found.len() >= BATCH {
+                self.plan_pairs(0.0);
+            }
         }
+        self.plan_pairs(0.0);
+    }
+
+    #[inline]
+    fn meet(&self, a: usize, b: usize) -> bool {
+        self.balls.details[a].layers.meet(self.balls.details[b].layers)
     }
 
     #[inline]
@@ -109,8 +130,10 @@ impl Flight<'_> {
     }
 
     /// Takes every ball to the step's end, and gives it the rest of its kick.
+    #[inline(never)]
     fn land(&mut self) {
         let step = self.step;
+        self.balls.quiet_speed = 0.0;
         for (body, detail) in self.balls.bodies.iter_mut().zip(&self.balls.details) {
             body.position = body.at(step.seconds);
             (body.clock, body.stalls, body.losses, body.legs, body.jams) = (0.0, 0, 0, 0, 0);

@@ -3,7 +3,7 @@
 use super::{Flight, grip};
 use crate::physics::ball::{Body, Motion};
 use crate::physics::geometry::{Line, Nearest, cross, sweep_circle};
-use crate::physics::hit::{Hit, Obstacle, Ruling};
+use crate::physics::hit::{Hit, Obstacle};
 use crate::physics::tolerance::{
     COLLAPSE_AFTER, COLLAPSE_SLACK, HEAD_ON, JAMMED_AFTER, OVERLAP, REST_SPEED_RANGE, ROUNDING, SQUASH, STALL,
 };
@@ -15,31 +15,38 @@ const SQUASHED_STALLS: u16 = 32;
 const CRUSHED_AFTER: u16 = 64;
 const CRUSHED_SLACK_GROWTH: f32 = 1.05;
 
-pub struct Outlook {
-    /// Seconds into the step at which they hit; infinite if they do not.
-    pub time: f64,
-    pub overlapping: bool,
+/// The first ball as a point against one larger circle, in the second ball's frame of reference,
+/// from the later of their clocks.
+#[inline(always)]
+fn relative(a: &Body, b: &Body) -> (f64, Line, f64) {
+    let start = if a.clock > b.clock { a.clock } else { b.clock };
+    (
+        start,
+        Line { anchor: a.at(start) - b.at(start), direction: a.velocity - b.velocity },
+        a.radius + b.radius,
+    )
 }
 
-/// The first ball as a point against one larger circle, in the second ball's frame of reference.
-#[inline]
-pub fn foresee(a: &Body, b: &Body, seconds: f64) -> Outlook {
-    let start = if a.clock > b.clock { a.clock } else { b.clock };
-    let path = Line { anchor: a.at(start) - b.at(start), direction: a.velocity - b.velocity };
-    let reach = a.radius + b.radius;
-    let (apart, approach) = (path.anchor.length_squared() - reach * reach, -path.anchor.dot(path.direction));
-    let mut outlook = Outlook { time: f64::INFINITY, overlapping: apart < -OVERLAP * reach * reach };
-    // The squared distance never shrinks faster than it does now, which rules out most pairs.
-    if 2.0 * approach * (seconds - start) >= apart
-        && let Some(touch) = sweep_circle(path, DVec2::ZERO, reach)
-    {
-        let closing = -path.direction.dot(touch.normal);
-        let travel = (a.velocity.abs() + b.velocity.abs()).max_element() * seconds;
-        if closing > f64::from(a.slack.min(b.slack)) && closing * seconds > ROUNDING * (travel + reach) {
-            outlook.time = start + touch.t;
-        }
-    }
-    outlook
+/// Whether they may hit within the step, and whether they overlap.
+#[inline(always)]
+pub fn sieve(a: &Body, b: &Body, seconds: f64) -> (bool, bool) {
+    let (start, Line { anchor: d, direction: v }, reach) = relative(a, b);
+    let (apart, approach) = (d.length_squared() - reach * reach, -d.dot(v));
+    let slack = f64::from(if a.slack < b.slack { a.slack } else { b.slack });
+    // The squared distance never shrinks faster than it does now.
+    let in_time = 2.0 * approach * (seconds - start) >= apart;
+    let on_course = cross(d, v) * cross(d, v) < v.length_squared() * reach * reach;
+    ((approach > slack * reach) & in_time & on_course, apart < -OVERLAP * reach * reach)
+}
+
+/// Seconds into the step at which they hit.
+#[inline(always)]
+pub fn foresee(a: &Body, b: &Body, seconds: f64) -> Option<f64> {
+    let (start, path, reach) = relative(a, b);
+    let touch = sweep_circle(path, DVec2::ZERO, reach)?;
+    let travel = (a.velocity.abs() + b.velocity.abs()).max_element() * seconds;
+    (-path.anchor.dot(path.direction) * seconds > ROUNDING * (travel + reach) * reach)
+        .then_some(start + touch.t)
 }
 
 impl Flight<'_> {
@@ -98,7 +105,7 @@ impl Flight<'_> {
         self.balls.unsettled |= first.motion != second.motion;
 
         let t = self.step.frame_share(time);
-        let (position, after, ruling) = (first.position, first.velocity + lag_a, Ruling::default());
+        let (position, after) = (first.position, first.velocity + lag_a);
         let mut hit = Hit {
             ball: a,
             obstacle: Obstacle::Ball(b),
@@ -108,11 +115,11 @@ impl Flight<'_> {
             normal,
             before,
             after,
-            ruling,
+            passed: false,
+            broke: false,
         };
         if first_detail.refereed {
-            hit.ruling.speed = (self.referee)(&hit).speed;
-            if let Some(speed) = hit.ruling.speed {
+            if let Some(speed) = (self.referee)(&hit).speed {
                 hit.after = super::strike::at_speed(hit.after, speed);
                 first.velocity = hit.after - lag_a;
                 if hit.after == DVec2::ZERO {

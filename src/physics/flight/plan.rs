@@ -2,10 +2,12 @@
 
 use super::queue::{Event, Kind};
 use super::{Flight, pair};
+use crate::physics::ball::{Balls, Motion};
 use crate::physics::budget::Overload;
 use crate::physics::geometry::{Bounds, Line, Touch};
 use crate::physics::piece::Probe;
 use crate::physics::tolerance::{ROUNDING, TOUCHING};
+use crate::physics::walls::Walls;
 
 /// Legs without a hit after which a ball's legs grow fourfold, so open space costs a logarithm.
 const LEGS_A_LEVEL: u8 = 4;
@@ -15,16 +17,17 @@ const LEAST_ROOM: f64 = 2.3;
 const MANY_PIECES: usize = 64;
 
 impl Flight<'_> {
-    /// Queues what the ball meets on the leg that starts `now`, and files that leg in the grid.
+    /// Queues the wall that the ball meets on the leg that starts `now`, files that leg in the grid,
+    /// and notes the balls near it for [`Self::plan_pairs`].
     #[inline(always)]
     pub(super) fn plan(&mut self, index: usize, now: f64) {
-        self.grid.remove(index);
         let overload = self.budget.overload();
         let riding = self.balls.bodies[index].clock > now;
         if riding || overload == Overload::BallsWaited && self.ride_container(index, now) {
             return;
         }
-        let body = self.balls.bodies[index];
+        let passage = if self.balls.bodies[index].passing { self.check_passage(index) } else { None };
+        let body = &self.balls.bodies[index];
         let meets_balls = body.radius > 0.0 && overload == Overload::None;
         let (level, room) =
             self.grid.level_for(LEAST_ROOM * body.radius, usize::from(body.legs / LEGS_A_LEVEL));
@@ -39,9 +42,7 @@ impl Flight<'_> {
             end = end.min(now + stride / speed);
             next = Some((Kind::LegEnd, 0));
         }
-        if body.passing
-            && let Some(time) = self.check_passage(index).filter(|&time| time <= end)
-        {
+        if let Some(time) = passage.filter(|&time| time <= end) {
             (end, next) = (time.max(now), Some((Kind::Passage, 0)));
         }
         let start = body.at(now);
@@ -51,23 +52,16 @@ impl Flight<'_> {
             Bounds::between(start, body.at(end)).grown(margin)
         };
         let mut bounds = leg(end);
-        let probe = self.probe(index, end);
-        let (walls, balls, work) = (&*self.walls, &*self.balls, &mut self.budget.spent);
-        let mut first: Option<(usize, Touch)> = None;
-        walls.near(bounds, |number| {
-            let piece = &walls.pieces[number];
-            *work += 1;
-            if let Some(touch) = piece.sweep(&probe, work)
-                && touch.t <= end
-                && first.is_none_or(|(other, first)| (touch.t, number) < (first.t, other))
-                && piece.layers.meet(balls.details[index].layers)
-                && walls.get(piece.wall as usize).is_some()
-                && !balls.passes(index, piece.wall as usize)
-            {
-                first = Some((number, touch));
-            }
-        });
-        if let Some((piece, touch)) = first {
+        if self.walls.any_near(bounds)
+            && let Some((piece, touch)) = first_wall(
+                self.balls,
+                self.walls,
+                index,
+                self.probe(index, end),
+                bounds,
+                &mut self.budget.spent,
+            )
+        {
             end = touch.t.max(now);
             bounds = leg(end);
             next = Some((Kind::Wall, self.scratch.touches.len() as u32));
@@ -83,46 +77,60 @@ impl Flight<'_> {
             });
         }
         if meets_balls {
-            self.plan_pairs(index, bounds, now);
-            self.grid.insert(index, bounds, level);
+            self.budget.spent += self.grid.enter(index, bounds, level, usize::MAX, &mut self.scratch.found);
         }
     }
 
-    #[inline(always)]
-    fn plan_pairs(&mut self, index: usize, bounds: Bounds, now: f64) {
-        let (bodies, details) = (&self.balls.bodies, &self.balls.details);
-        let (body, seconds, mut tests) = (&bodies[index], self.step.seconds, 0);
-        let cells = self.grid.query(bounds, usize::MAX, |other| {
-            tests += 1;
-            let outlook = pair::foresee(body, &bodies[other], seconds);
-            if (outlook.overlapping || outlook.time <= seconds)
-                && details[index].layers.meet(details[other].layers)
-            {
-                self.balls.unsettled |= outlook.overlapping;
-                if outlook.time <= seconds {
-                    let (a, b) = (index.min(other), index.max(other));
-                    let (time, stamps) = (outlook.time.max(now), [bodies[a].stamp, bodies[b].stamp]);
-                    self.scratch.queue.push(Event {
-                        time,
-                        kind: Kind::Pair,
-                        ball: a as u32,
-                        other: b as u32,
-                        stamps,
-                    });
-                }
-            }
-        });
-        self.budget.spent += cells + tests;
+    /// Plans again for a ball that may be in the grid.
+    #[inline(never)]
+    pub(super) fn replan(&mut self, index: usize, now: f64) {
+        self.grid.remove(index);
+        self.plan(index, now);
     }
 
-    /// A sleeper can only be reached by another ball, which will find it, or by a moving wall.
-    pub(super) fn plan_sleeper(&mut self, index: usize) {
+    /// Queues the hits among the pairs that planning has found.
+    pub(super) fn plan_pairs(&mut self, now: f64) {
+        let (bodies, details, seconds) = (&self.balls.bodies, &self.balls.details, self.step.seconds);
+        let found = &mut self.scratch.found;
+        self.budget.spent += found.len() as u64;
+        // First a sieve without branches, since which pairs pass is anyone's guess.
+        let mut passed = 0;
+        for at in 0..found.len() {
+            let pair @ [a, b] = found[at];
+            let (may_hit, overlapping) = pair::sieve(&bodies[a as usize], &bodies[b as usize], seconds);
+            if !self.balls.unsettled && overlapping {
+                self.balls.unsettled = details[a as usize].layers.meet(details[b as usize].layers);
+            }
+            found[passed] = pair;
+            passed += usize::from(may_hit);
+        }
+        for &[a, b] in &found[..passed] {
+            let (ball, other) = (a.min(b), a.max(b));
+            let (first, second) = (&bodies[ball as usize], &bodies[other as usize]);
+            if let Some(time) = pair::foresee(first, second, seconds).filter(|&time| time <= seconds) {
+                let stamps = [first.stamp, second.stamp];
+                self.scratch.queue.push(Event { time: time.max(now), kind: Kind::Pair, ball, other, stamps });
+            }
+        }
+        found.clear();
+    }
+
+    /// A ball in a heap can only be hit by a livelier one, which will find it, or by a wall.
+    #[inline(always)]
+    pub(super) fn plan_quiet(&mut self, index: usize) {
         let body = &self.balls.bodies[index];
-        let bounds = Bounds::around(body.position, body.radius);
-        if self.walls.any_mobile_near(bounds) {
-            self.plan(index, 0.0);
+        let bounds = Bounds::between(body.position, body.at(self.step.seconds)).grown(body.radius);
+        let near_wall = if body.motion == Motion::Asleep {
+            self.walls.any_mobile_near(bounds)
+        } else {
+            self.walls.any_near(bounds)
+        };
+        if near_wall {
+            let first = self.scratch.found.len();
+            self.replan(index, 0.0);
+            self.scratch.found.truncate(first);
         } else if body.radius > 0.0 {
-            self.grid.insert(index, bounds, self.grid.level_for(LEAST_ROOM * body.radius, 0).0);
+            self.grid.insert(index, bounds, self.grid.level_for(bounds.size().max_element(), 0).0);
         }
     }
 
@@ -176,4 +184,31 @@ impl Flight<'_> {
         }
         again.filter(|_| self.budget.overload() < Overload::BallsWaited)
     }
+}
+
+/// The first piece that a ball touches before the probe's end. Ties go to the lower number.
+#[inline(never)]
+fn first_wall(
+    balls: &Balls,
+    walls: &Walls,
+    index: usize,
+    probe: Probe,
+    bounds: Bounds,
+    work: &mut u64,
+) -> Option<(usize, Touch)> {
+    let mut first: Option<(usize, Touch)> = None;
+    walls.near(bounds, |number| {
+        let piece = &walls.pieces[number];
+        *work += 1;
+        if let Some(touch) = piece.sweep(&probe, work)
+            && touch.t <= probe.end
+            && first.is_none_or(|(other, first)| (touch.t, number) < (first.t, other))
+            && piece.layers.meet(balls.details[index].layers)
+            && walls.get(piece.wall as usize).is_some()
+            && !balls.passes(index, piece.wall as usize)
+        {
+            first = Some((number, touch));
+        }
+    });
+    first
 }

@@ -70,16 +70,25 @@ impl Flight<'_> {
         };
         let (t, t2, after) =
             (self.step.frame_share(time), touch.t2, if sensor { before } else { rebound.velocity });
-        let mut hit =
-            Hit { ball: index, obstacle, t, t2, position, normal, before, after, ruling: Ruling::default() };
-        if refereed {
-            hit.ruling = (self.referee)(&hit);
-        }
-        if hit.ruling.break_wall {
+        let mut hit = Hit {
+            ball: index,
+            obstacle,
+            t,
+            t2,
+            position,
+            normal,
+            before,
+            after,
+            passed: false,
+            broke: false,
+        };
+        let ruling = if refereed { (self.referee)(&hit) } else { Ruling::default() };
+        (hit.passed, hit.broke) = (sensor || ruling.pass, ruling.break_wall);
+        if hit.broke {
             self.walls.remove(wall_index);
             self.balls.disturb_all();
         }
-        if sensor || hit.ruling.pass {
+        if hit.passed {
             hit.after = before;
             self.balls.start_passing(index, Passing { wall: wall_index, crushed: false });
         } else {
@@ -94,7 +103,7 @@ impl Flight<'_> {
                 self.balls.bodies[index].jams = 0;
             }
         }
-        if let Some(speed) = hit.ruling.speed {
+        if let Some(speed) = ruling.speed {
             hit.after = at_speed(hit.after, speed);
             if hit.after == DVec2::ZERO {
                 self.balls.hold(index, DVec2::ZERO);

@@ -5,9 +5,10 @@
 //! that already overlaps is a hit at `t = 0` if it is closing and no hit if it is parting, so
 //! rounding can never leak a ball through and nothing needs a nudge.
 
-use super::{Arc, Line, Nearest, Segment, cross, line_line};
-use crate::physics::tolerance::ROUNDING;
+use super::{Arc, Line, Nearest, Segment, cross, direction, line_line};
+use crate::physics::tolerance::{LEAST_ARC_ANGLE, ROUNDING};
 use bevy::math::DVec2;
+use std::f64::consts::TAU;
 
 /// A ball's first touch with a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,12 +106,49 @@ pub fn sweep_segment(path: Line, wall: &Segment, reach: f64) -> Option<Touch> {
         }
         along
     };
-    sweep_circle(path, if along < 0.5 { start } else { start + run }, reach)
+    let (end, inward, t2) = if along < 0.5 { (start, run, 0.0) } else { (start + run, -run, 1.0) };
+    sweep_circle(path, end, reach).or_else(|| {
+        let (t, side) = past_cap(path, end, inward, wall.normal, reach)?;
+        let normal = wall.normal * side;
+        (path.direction.dot(normal) < 0.0).then_some(Touch { t, t2: Some(t2), normal })
+    })
+}
+
+/// A ball that only grazes an end cap may go on into the wall's side, as one does that slides from
+/// a floor onto a ramp. Gives the `t` at which the ball draws level with `end` on its way `inward`,
+/// if it touches the wall there, and the sign of the side it is on.
+#[inline]
+fn past_cap(path: Line, end: DVec2, inward: DVec2, normal: DVec2, reach: f64) -> Option<(f64, f64)> {
+    let (behind, approach) = ((end - path.anchor).dot(inward), path.direction.dot(inward));
+    if behind < 0.0 || approach <= 0.0 {
+        return None;
+    }
+    let side = (path.at(behind / approach) - end).dot(normal);
+    let error = ROUNDING * (end.abs() + path.anchor.abs()).max_element();
+    (side.abs() <= reach + error).then_some((behind / approach, side.signum()))
 }
 
 /// Against the curved sides of an arc, which may turn about its centre by `turn` radians for each
 /// unit of `t`. Its ends are circles, to be swept with [`sweep_circle`].
 pub fn sweep_arc(path: Line, arc: &Arc, turn: f64, reach: f64) -> Option<Touch> {
+    let touch = sweep_arc_sides(path, arc, turn, reach);
+    if arc.span >= TAU || turn != 0.0 {
+        return touch;
+    }
+    let entries = [(arc.start, 1.0), (arc.start + arc.span, -1.0)].into_iter().filter_map(|(angle, way)| {
+        let outward = direction(angle);
+        let (t, side) =
+            past_cap(path, arc.center + outward * arc.radius, outward.perp() * way, outward, reach)?;
+        let normal = outward * side;
+        // On the inside, even the tangent leads into the wall.
+        let leaving = path.direction.dot(normal)
+            > if side < 0.0 { LEAST_ARC_ANGLE / 2.0 * path.direction.length() } else { 0.0 };
+        (!leaving).then_some(Touch { t, t2: None, normal })
+    });
+    touch.into_iter().chain(entries).min_by(|a, b| a.t.total_cmp(&b.t))
+}
+
+fn sweep_arc_sides(path: Line, arc: &Arc, turn: f64, reach: f64) -> Option<Touch> {
     let covers = |outward: DVec2, t: f64| Arc { start: arc.start + turn * t, ..*arc }.covers(outward);
     let (d, v) = (path.anchor - arc.center, path.direction);
     let distance = d.length();
@@ -137,12 +175,15 @@ pub fn sweep_arc(path: Line, arc: &Arc, turn: f64, reach: f64) -> Option<Touch> 
         }
         inner = distance;
     }
-    let root = (speed_squared * inner * inner - aside * aside).max(0.0).sqrt();
-    let t = if b > 0.0 {
-        (inner - distance) * (inner + distance) / (root + b)
+    // From inside, this form of the discriminant is a sum, which cannot cancel even on a tangent.
+    let room = (inner - distance) * (inner + distance);
+    let root = if room >= 0.0 {
+        b * b + speed_squared * room
     } else {
-        (root - b) / speed_squared
-    };
+        speed_squared * inner * inner - aside * aside
+    }
+    .sqrt();
+    let t = if b > 0.0 { room / (root + b) } else { (root - b) / speed_squared };
     let outward = Nearest::of_point(d + v * t, DVec2::Y).normal;
     (t.is_finite() && covers(outward, t)).then_some(Touch { t, t2: None, normal: -outward })
 }

@@ -1,50 +1,81 @@
 //! Finding what touches or nearly does.
 
 use super::{Contact, Scratch, Stage};
-use crate::physics::ball::Motion;
-use crate::physics::broad::Grid;
+use crate::physics::ball::{Body, Motion};
+use crate::physics::broad::{BATCH, Found, Grid};
 use crate::physics::geometry::{Bounds, Nearest, direction};
-use crate::physics::settings::Method;
-use crate::physics::tolerance::{OVERLAP, SKIN, TOUCHING};
+use crate::physics::tolerance::{ELASTIC_TOUCHING, HEAP_SHOCK, OVERLAP, SKIN, TOUCHING};
 use bevy::math::DVec2;
 
 /// Bounds on what one ball looks at, so that a crowd on one spot costs no more than a heap. A ball
 /// that is not squashed has fewer neighbours of its own size.
-const MOST_NEIGHBOURS: usize = 24;
+const MOST_SQUASHED: usize = 12;
 const MOST_CELLS_DEEP: usize = 4;
 const MOST_WALLS: usize = 16;
 /// Radians. Balls on the very same spot part in directions this far apart, which never repeat.
 const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
 
 impl Stage<'_> {
+    #[inline(never)]
     pub(super) fn find_contacts(&mut self, grid: &mut Grid, scratch: &mut Scratch) {
-        let count = self.balls.len();
-        grid.reset(&self.balls.bodies, 0.0, self.step.settings.method == Method::BruteForce);
+        grid.reset(&self.balls.bodies, 0.0, false);
         scratch.pairs.clear();
         scratch.on_walls.clear();
-        scratch.found_by.clear();
-        scratch.found_by.resize(count, u32::MAX);
-        let sleepers_first: &[bool] = if self.balls.asleep > 0 { &[true, false] } else { &[false] };
-        for &sleepers in sleepers_first {
-            for index in 0..count {
-                let body = self.balls.bodies[index];
-                if (body.motion == Motion::Asleep) != sleepers {
-                    continue;
-                }
+        if self.balls.asleep > 0 {
+            for (index, body) in self
+                .balls
+                .bodies
+                .iter()
+                .enumerate()
+                .filter(|(_, body)| body.motion == Motion::Asleep && body.radius > 0.0)
+            {
                 let range = body.radius + self.margin(body.radius) / 2.0;
-                let bounds = Bounds::around(body.position, range);
-                if !sleepers {
-                    self.balls.bodies[index].motion = Motion::Free;
-                    self.find_walls(index, &mut scratch.on_walls);
-                }
-                if body.radius > 0.0 {
-                    if !sleepers {
-                        self.find_neighbours(index, bounds, grid, scratch);
-                    }
-                    grid.insert(index, bounds, grid.level_for(2.0 * range, 0).0);
-                }
+                grid.insert(index, Bounds::around(body.position, range), grid.level_for(2.0 * range, 0).0);
             }
         }
+        for index in 0..self.balls.len() {
+            let Body { position, radius, motion, .. } = self.balls.bodies[index];
+            if motion == Motion::Asleep {
+                continue;
+            }
+            self.balls.bodies[index].motion = Motion::Free;
+            let margin = self.margin(radius);
+            if self.walls.any_near(Bounds::around(position, radius + margin)) {
+                self.find_walls(index, &mut scratch.on_walls);
+            }
+            if radius > 0.0 {
+                let (range, found) = (radius + margin / 2.0, &mut scratch.found);
+                let (level, first) = (grid.level_for(2.0 * range, 0).0, found.len());
+                self.budget.spent +=
+                    1 + grid.enter(index, Bounds::around(position, range), level, MOST_CELLS_DEEP, found);
+                if grid.may_repeat() || found.len() > first + MOST_SQUASHED {
+                    self.thin_out(found, first);
+                }
+            }
+            if scratch.found.len() >= BATCH {
+                self.find_pairs(scratch);
+            }
+        }
+        self.find_pairs(scratch);
+    }
+
+    /// Drops, from what one ball has found, repeats and all but a few of those it is squashed into.
+    #[inline(never)]
+    fn thin_out(&self, found: &mut Found, first: usize) {
+        found[first..].sort_unstable();
+        let (mut kept, mut squashed, mut last) = (first, 0, None);
+        for at in first..found.len() {
+            let (body, other) =
+                (&self.balls.bodies[found[at][0] as usize], &self.balls.bodies[found[at][1] as usize]);
+            let deep =
+                body.position.distance_squared(other.position) < (body.radius + other.radius / 2.0).powi(2);
+            squashed += usize::from(deep);
+            if last.replace(found[at]) != Some(found[at]) && (!deep || squashed <= MOST_SQUASHED) {
+                found[kept] = found[at];
+                kept += 1;
+            }
+        }
+        found.truncate(kept);
     }
 
     /// The gap that a resting ball can close within the step.
@@ -53,53 +84,58 @@ impl Stage<'_> {
         self.step.rest_speed(radius) * self.step.seconds
     }
 
-    #[inline]
-    fn find_neighbours(&mut self, index: usize, bounds: Bounds, grid: &Grid, scratch: &mut Scratch) {
+    #[inline(never)]
+    fn find_pairs(&mut self, Scratch { found, pairs, .. }: &mut Scratch) {
         let (bodies, details, step) = (&self.balls.bodies, &self.balls.details, self.step);
-        let (body, first) = (&bodies[index], scratch.pairs.len());
-        let (rest_speed, mut large) = (step.rest_speed(body.radius), 0);
-        self.budget.spent += 2;
-        grid.query(bounds, MOST_CELLS_DEEP, |number| {
-            let other = &bodies[number];
-            let (offset, reach) = (body.position - other.position, body.radius + other.radius);
-            let rest_speed =
-                if other.radius < body.radius { step.rest_speed(other.radius) } else { rest_speed };
-            if offset.length_squared() > (reach + rest_speed * step.seconds).powi(2)
-                || std::mem::replace(&mut scratch.found_by[number], index as u32) == index as u32
-                || !details[index].layers.meet(details[number].layers)
-                || large >= MOST_NEIGHBOURS
-            {
-                return;
+        let rest_speed =
+            |a: &Body, b: &Body| step.rest_speed(if a.radius < b.radius { a.radius } else { b.radius });
+        // First a sieve without branches, since which pairs pass is anyone's guess.
+        let mut near = 0;
+        for at in 0..found.len() {
+            let (body, other) = (&bodies[found[at][0] as usize], &bodies[found[at][1] as usize]);
+            let range = body.radius + other.radius + rest_speed(body, other) * step.seconds;
+            found[near] = found[at];
+            near += usize::from(body.position.distance_squared(other.position) <= range * range);
+        }
+        for [ball, number] in found.drain(..).take(near) {
+            let (body, other) = (&bodies[ball as usize], &bodies[number as usize]);
+            let Nearest { distance, mut normal, .. } =
+                Nearest::of_point(body.position - other.position, DVec2::ZERO);
+            let (gap, pressed) = (distance - body.radius - other.radius, body.pressed | other.pressed);
+            if !details[ball as usize].layers.meet(details[number as usize].layers) {
+                continue;
             }
-            large += usize::from(offset.length_squared() < (reach - other.radius / 2.0).powi(2));
-            let Nearest { distance, mut normal, .. } = Nearest::of_point(offset, DVec2::ZERO);
             if distance == 0.0 {
-                normal = direction(GOLDEN_ANGLE * (index + 2 * number) as f64);
+                normal = direction(GOLDEN_ANGLE * f64::from(ball + 2 * number));
             }
-            let limit = if body.pressed || other.pressed {
-                rest_speed
-            } else {
-                step.landing_speed(normal).max(step.landing_speed(-normal)).min(rest_speed)
-            };
-            let (gap, closing) = (distance - reach, (other.velocity - body.velocity).dot(normal));
-            let touching = step.lossy
-                || body.pressed
-                || other.pressed
-                || gap <= OVERLAP.sqrt() * body.radius && -closing <= limit;
-            let slow = closing <= limit && touching;
-            if other.motion == Motion::Asleep {
-                if slow || gap < 0.0 {
-                    self.balls.disturbed.push(details[number].heap);
-                }
-            } else {
-                scratch.pairs.push(Contact { ball: index as u32, other: number as u32, normal, gap, slow });
+            let closing = (other.velocity - body.velocity).dot(normal);
+            let slow = closing
+                <= rest_speed(body, other) * if body.pressed & other.pressed { HEAP_SHOCK } else { 1.0 }
+                && (pressed || {
+                    let landing = step.landing_speed(normal).max(step.landing_speed(-normal));
+                    closing <= landing
+                        && (step.lossy || gap <= ELASTIC_TOUCHING * body.radius && -closing <= landing)
+                });
+            if other.motion != Motion::Asleep {
+                let ball_is_smaller = body.radius <= other.radius;
+                let smaller = if ball_is_smaller { body.radius } else { other.radius } as f32;
+                pairs.push(Contact {
+                    ball,
+                    other: number,
+                    normal,
+                    gap,
+                    smaller,
+                    ball_is_smaller,
+                    rests: slow,
+                    ..Contact::default()
+                });
+            } else if slow || gap < 0.0 {
+                self.balls.disturbed.push(details[number as usize].heap);
             }
-        });
-        // The solver's result depends on the order, which must not depend on the grid.
-        scratch.pairs[first..].sort_unstable_by_key(|contact| contact.other);
+        }
     }
 
-    #[inline]
+    #[inline(never)]
     fn find_walls(&mut self, index: usize, contacts: &mut Vec<Contact>) {
         let (body, first, step) = (&self.balls.bodies[index], contacts.len(), self.step);
         let margin = self.margin(body.radius);
@@ -120,17 +156,21 @@ impl Stage<'_> {
             } else if step.lossy {
                 gap <= TOUCHING * size && closing <= landing
             } else {
-                gap <= OVERLAP.sqrt() * TOUCHING * size && closing.abs() <= landing
+                gap <= ELASTIC_TOUCHING * size && closing.abs() <= landing
             };
             let bumper =
                 self.walls.solid(piece).and_then(|wall| wall.restitution).is_some_and(|own| own > 1.0);
-            let slow = slow && !(bumper && closing > step.fall * TOUCHING);
+            let rests = slow && !(bumper && closing > step.fall * TOUCHING);
+            let (ball, other, smaller) = (index as u32, number as u32, body.radius as f32);
             contacts.push(Contact {
-                ball: index as u32,
-                other: number as u32,
+                ball,
+                other,
                 normal: near.normal,
                 gap,
-                slow,
+                smaller,
+                share: 1.0,
+                rests,
+                ..Contact::default()
             });
         });
         if contacts.len() > first + 1 {

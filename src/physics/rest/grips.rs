@@ -1,5 +1,7 @@
 //! What each resting contact carried in the last step, from which the solver starts the next.
 
+use bevy::math::{DVec2, Vec2};
+
 /// A contact is kept by its smaller ball, which has room for six neighbours, or for walls.
 const PER_BALL: usize = 6;
 const VACANT: u32 = u32::MAX;
@@ -7,7 +9,7 @@ const VACANT: u32 = u32::MAX;
 pub const WALL: u32 = 1 << 31;
 
 /// The changes of normal and sliding speed. Unlike impulses, they stay apt when masses are rescaled.
-pub type Grip = [f32; 2];
+type Grip = Vec2;
 
 #[derive(Clone, Copy, Debug)]
 struct Held {
@@ -16,7 +18,7 @@ struct Held {
 }
 
 impl Held {
-    const NOTHING: Self = Self { keys: [VACANT; PER_BALL], grips: [[0.0; 2]; PER_BALL] };
+    const NOTHING: Self = Self { keys: [VACANT; PER_BALL], grips: [Vec2::ZERO; PER_BALL] };
 }
 
 #[derive(Clone, Debug, Default)]
@@ -24,13 +26,15 @@ pub struct Grips(Vec<Held>);
 
 impl Grips {
     #[inline]
-    pub fn get(&self, ball: usize, key: u32) -> Grip {
-        let Some(held) = self.0.get(ball) else { return [0.0; 2] };
-        let mut grip = [0.0; 2];
-        for (&known, &known_grip) in held.keys.iter().zip(&held.grips) {
-            grip = if known == key { known_grip } else { grip };
-        }
-        grip
+    pub fn get(&self, ball: usize, key: u32) -> DVec2 {
+        let Some(held) = self.0.get(ball) else { return DVec2::ZERO };
+        // Without a branch, since where the key stands is anyone's guess.
+        let found = held
+            .keys
+            .iter()
+            .enumerate()
+            .fold(0u32, |found, (slot, &known)| found | u32::from(known == key) << slot);
+        held.grips[(found.trailing_zeros() as usize).min(PER_BALL - 1)].as_dvec2() * f64::from(found.min(1))
     }
 
     #[inline]
@@ -41,14 +45,14 @@ impl Grips {
     }
 
     #[inline]
-    pub fn keep(&mut self, ball: usize, key: u32, grip: Grip) {
+    pub fn keep(&mut self, ball: usize, key: u32, grip: DVec2) {
         if self.0.len() <= ball {
             self.0.resize(ball + 1, Held::NOTHING);
         }
         let held = &mut self.0[ball];
         let slot = held.keys.iter().filter(|&&key| key != VACANT).count();
         if slot < PER_BALL {
-            (held.keys[slot], held.grips[slot]) = (key, grip);
+            (held.keys[slot], held.grips[slot]) = (key, grip.as_vec2());
         }
     }
 
@@ -62,7 +66,7 @@ impl Grips {
                     numbers[key as usize].map(|number| number as u32)
                 };
                 if let (Some(ball), Some(key)) = (ball, key) {
-                    self.keep(ball, key, grip);
+                    self.keep(ball, key, grip.as_dvec2());
                 }
             }
         }

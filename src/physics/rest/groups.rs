@@ -30,6 +30,7 @@ pub struct Groups {
 }
 
 impl Groups {
+    #[inline(never)]
     pub fn gather(
         &mut self,
         balls: &Balls,
@@ -40,7 +41,7 @@ impl Groups {
     ) {
         self.roots.clear();
         self.roots.extend(0..balls.len() as u32);
-        for pair in pairs.iter().filter(|pair| pair.slow) {
+        for pair in pairs.iter().filter(|pair| pair.rests) {
             let (a, b) = (self.find(pair.ball), self.find(pair.other));
             self.roots[a.max(b) as usize] = a.min(b);
         }
@@ -55,7 +56,7 @@ impl Groups {
             group.mass += detail.mass;
             group.heaviest = group.heaviest.max(detail.mass);
         }
-        for contact in on_walls.iter().filter(|contact| contact.slow) {
+        for contact in on_walls.iter().filter(|contact| contact.rests) {
             let group = self.of_mut(contact.ball as usize);
             group.supported = true;
             group.rests |= step.fall > 0.0;

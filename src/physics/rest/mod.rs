@@ -9,11 +9,12 @@ mod grips;
 mod groups;
 mod separate;
 mod solve;
+mod stack;
 
 pub(super) use grips::Grips;
 
 use super::ball::{Balls, Motion};
-use super::broad::Grid;
+use super::broad::{Found, Grid};
 use super::budget::{Budget, Overload};
 use super::kick::Step;
 use super::tolerance::{SLEEP_AFTER, SLEEP_KICKS};
@@ -22,7 +23,7 @@ use bevy::math::DVec2;
 use groups::Groups;
 
 /// Two things that touch or nearly do.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Contact {
     ball: u32,
     /// A ball, or in [`Scratch::on_walls`] a piece.
@@ -31,21 +32,42 @@ struct Contact {
     normal: DVec2,
     /// Negative in overlap.
     gap: f64,
-    /// Whether they close slowly enough to rest.
-    slow: bool,
+    /// The changes of normal and sliding speed that it makes, which each side takes its share of.
+    load: DVec2,
+    /// The share of `ball`.
+    share: f64,
+    /// How high it is, for sorting.
+    height: f64,
+    /// In a supported heap, 1 if `ball` is right on top of the other and -1 if right below.
+    lean: f32,
+    /// The smaller radius.
+    smaller: f32,
+    /// Whether `ball` has it, and so remembers the load.
+    ball_is_smaller: bool,
+    /// Whether it is slow enough to rest and, once groups are known, whether it does.
+    rests: bool,
+}
+
+impl Contact {
+    /// For two balls: which remembers the load, and under what key.
+    #[inline]
+    fn memory(&self) -> (usize, u32) {
+        if self.ball_is_smaller { (self.ball as usize, self.other) } else { (self.other as usize, self.ball) }
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Scratch {
     pairs: Vec<Contact>,
     on_walls: Vec<Contact>,
-    /// For each ball, the last one that found it, since the grid may report it twice.
-    found_by: Vec<u32>,
+    found: Found,
+    stack: stack::Stack,
     /// For each ball, how far it was moved out of overlap.
     shifts: Vec<DVec2>,
     groups: Groups,
-    overlaps: Vec<separate::Overlap>,
-    solver: solve::Solver,
+    /// The balls, then one for each contact with a wall.
+    movers: Vec<solve::Mover>,
+    loads: Vec<solve::Loads>,
 }
 
 pub(super) struct Stage<'a> {
@@ -71,11 +93,14 @@ impl Stage<'_> {
         }
         self.balls.unsettled = false;
         scratch.groups.gather(self.balls, self.walls, self.step, &scratch.pairs, &scratch.on_walls);
+        self.prepare(scratch);
+        scratch.stack.order(&mut scratch.pairs);
         self.separate(scratch);
         self.solve(scratch);
         self.let_sleep(scratch);
     }
 
+    #[inline(never)]
     fn let_sleep(&mut self, Scratch { groups, shifts, .. }: &mut Scratch) {
         let Balls { bodies, details, asleep, .. } = self.balls;
         for (index, (body, detail)) in bodies.iter().zip(details.iter_mut()).enumerate() {

@@ -1,61 +1,47 @@
 //! Undoing overlap by moving balls, never by giving them speed.
 
-use super::{Scratch, Stage};
+use super::{Contact, Scratch, Stage, stack};
 use crate::physics::geometry::{Bounds, Line, Touch};
 use crate::physics::piece::{Drive, Piece, Probe};
 use crate::physics::tolerance::{OVERLAP, RESTING_OVERLAP, ROUNDING, SQUASH, SQUASH_TILT};
 use bevy::math::{DVec2, dvec2};
 
-const PASSES: usize = 4;
+const PASSES: usize = 2;
 /// Walls that a shifted ball may slide along in one step.
 const MOST_SLIDES: usize = 4;
 
-/// Two balls that must part by `depth` along `normal`; a negative depth is room to spare.
-pub struct Overlap {
-    balls: [u32; 2],
-    normal: DVec2,
-    depth: f64,
-    /// The first ball's share of the move.
-    share: f64,
-}
-
 impl Stage<'_> {
-    pub(super) fn separate(
-        &mut self,
-        Scratch { pairs, on_walls, shifts, overlaps, groups, .. }: &mut Scratch,
-    ) {
+    #[inline(never)]
+    pub(super) fn separate(&mut self, Scratch { pairs, on_walls, shifts, .. }: &mut Scratch) {
         let bodies = &self.balls.bodies;
         shifts.clear();
         shifts.resize(bodies.len(), DVec2::ZERO);
-        overlaps.clear();
         let error = |ball: u32| {
             let body = &bodies[ball as usize];
             OVERLAP * body.radius / 2.0 + ROUNDING * body.position.abs().max_element()
         };
-        let mut needed = on_walls.iter().any(|contact| -contact.gap > error(contact.ball));
-        for pair in pairs.iter() {
-            let (a, b) = (bodies[pair.ball as usize].radius, bodies[pair.other as usize].radius);
-            let smaller = if a < b { a } else { b };
-            let allowed = if groups.of(pair.ball as usize).rests { RESTING_OVERLAP * smaller } else { 0.0 };
-            let (depth, mut normal) = (-pair.gap - allowed, pair.normal);
-            if depth > SQUASH * smaller {
-                let tilt = if (pair.ball ^ pair.other >> 1) & 1 == 0 { SQUASH_TILT } else { -SQUASH_TILT };
-                normal = dvec2(1.0 - tilt * tilt / 2.0, tilt).rotate(normal);
-            }
-            needed = needed || depth > error(pair.ball);
-            overlaps.push(Overlap { balls: [pair.ball, pair.other], normal, depth, share: b / (a + b) });
-        }
-        if !needed {
+        let depth = |pair: &Contact| {
+            -pair.gap - f64::from(pair.smaller) * if pair.rests { RESTING_OVERLAP } else { 0.0 }
+        };
+        if on_walls.iter().all(|contact| -contact.gap <= error(contact.ball))
+            && pairs.iter().all(|pair| depth(pair) <= error(pair.ball))
+        {
             return;
         }
         self.balls.unsettled = true;
         for _ in 0..PASSES {
-            for &Overlap { balls: [a, b], normal, depth, share } in overlaps.iter() {
-                let (first, second) = (shifts[a as usize], shifts[b as usize]);
-                let left = depth - (first - second).dot(normal);
+            for pair in pairs.iter() {
+                let (a, b, depth, mut normal) =
+                    (pair.ball as usize, pair.other as usize, depth(pair), pair.normal);
+                if depth > SQUASH * f64::from(pair.smaller) {
+                    let tilt = if (a ^ b >> 1) & 1 == 0 { SQUASH_TILT } else { -SQUASH_TILT };
+                    normal = dvec2(1.0 - tilt * tilt / 2.0, tilt).rotate(normal);
+                }
+                let (left, share) =
+                    (depth - (shifts[a] - shifts[b]).dot(normal), stack::share(pair.share, pair.lean));
                 let apart = normal * if left > 0.0 { left } else { 0.0 };
-                shifts[a as usize] = first + apart * share;
-                shifts[b as usize] = second - apart * (1.0 - share);
+                shifts[a] += apart * share;
+                shifts[b] -= apart * (1.0 - share);
             }
             for contact in on_walls.iter() {
                 let shift = &mut shifts[contact.ball as usize];
@@ -63,7 +49,12 @@ impl Stage<'_> {
             }
         }
         for (index, shift) in shifts.iter_mut().enumerate().filter(|(_, shift)| **shift != DVec2::ZERO) {
-            let from = self.balls.bodies[index].position;
+            let body = &mut self.balls.bodies[index];
+            let from = body.position;
+            if !self.walls.any_near(Bounds::between(from, from + *shift).grown(body.radius)) {
+                body.position += *shift;
+                continue;
+            }
             self.slide(index, *shift);
             *shift = self.balls.bodies[index].position - from;
         }
@@ -76,7 +67,7 @@ impl Stage<'_> {
     }
 
     /// Moves a ball as far as the walls allow, so that no push can take it through one.
-    #[inline]
+    #[inline(never)]
     fn slide(&mut self, index: usize, mut shift: DVec2) {
         for _ in 0..MOST_SLIDES {
             let body = &self.balls.bodies[index];

@@ -1,0 +1,28 @@
+//! How large the grid's finest cells should be.
+
+use crate::physics::ball::Body;
+
+const SAMPLES: usize = 32;
+
+/// The box width that suits the common ball: room for most of a step's travel, but no more than
+/// would crowd the cells. Quartiles of a sample keep one huge, fast or distant ball from counting.
+pub fn best_room(bodies: &[Body], seconds: f64) -> f64 {
+    let sorted = |value: fn(&Body) -> f64| {
+        let scattered = |i: usize| (((i as u64 * 0x9e37_79b9) & 0xffff_ffff) * bodies.len() as u64) >> 32;
+        let mut sample: [f64; SAMPLES] = std::array::from_fn(|i| value(&bodies[scattered(i) as usize]));
+        sample.sort_unstable_by(f64::total_cmp);
+        sample
+    };
+    let radii = sorted(|body| body.radius);
+    let solid = &radii[radii.partition_point(|&radius| radius == 0.0).min(SAMPLES - 1)..];
+    let common = solid[solid.len() / 4];
+    let radius = solid.iter().copied().rfind(|&radius| radius <= 2.0 * common).unwrap_or(common);
+    let travel = sorted(|body| body.velocity.abs().max_element())[SAMPLES * 3 / 4] * seconds;
+    let (xs, ys) = (sorted(|body| body.position.x), sorted(|body| body.position.y));
+    let [width, height] = [xs, ys].map(|sample| 2.0 * (sample[SAMPLES * 3 / 4] - sample[SAMPLES / 4]));
+    let count = bodies.len() as f64;
+    let spacing = (width * height / count).sqrt().max(width.max(height) / count);
+    let room = (2.0 * radius + 2.2 * travel).min(spacing).max(2.5 * radius);
+    // Far below this, a quantum would be lost in the coordinates' rounding.
+    room.max(1e-12 * (xs[SAMPLES / 2].abs() + ys[SAMPLES / 2].abs())).max(1e-12)
+}

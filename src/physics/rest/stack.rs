@@ -1,0 +1,60 @@
+//! Contacts from the bottom of a heap up.
+//!
+//! A pass that shares each correction between two balls spreads it one layer at a time, so a deep
+//! heap would sink while it waits. A pass from the bottom up, in which the lower ball stands firm,
+//! carries the floor's support to the top at once.
+
+use super::Contact;
+
+/// Contacts for each layer of the sort; their order within one matters little.
+const PER_LAYER: usize = 32;
+const LEAST_LAYERS: usize = 64;
+
+#[derive(Default)]
+pub struct Stack {
+    starts: Vec<u32>,
+    layers: Vec<u32>,
+    sorted: Vec<Contact>,
+}
+
+impl Stack {
+    /// Sorts the resting pairs by height, with a counting sort, and puts the others last.
+    #[inline(never)]
+    pub fn order(&mut self, pairs: &mut Vec<Contact>) {
+        if pairs.len() < 2 {
+            return;
+        }
+        let widen = |(low, high): (f64, f64), at: f64| {
+            (if at < low { at } else { low }, if at > high { at } else { high })
+        };
+        let (low, high) =
+            pairs.iter().map(|pair| pair.height).fold((f64::INFINITY, f64::NEG_INFINITY), widen);
+        let top = (pairs.len() / PER_LAYER + LEAST_LAYERS) as u32;
+        let scale = f64::from(top) / (high - low);
+        self.layers.clear();
+        self.layers.extend(
+            pairs.iter().map(|pair| {
+                if pair.rests { (((pair.height - low) * scale) as u32).min(top) } else { top + 1 }
+            }),
+        );
+        self.starts.clear();
+        self.starts.resize(top as usize + 2, 0);
+        self.layers.iter().for_each(|&layer| self.starts[layer as usize] += 1);
+        self.starts.iter_mut().fold(0, |before, start| before + std::mem::replace(start, before));
+        self.sorted.resize(pairs.len(), Contact::default());
+        for (pair, &layer) in pairs.iter().zip(&self.layers) {
+            self.sorted[self.starts[layer as usize] as usize] = *pair;
+            self.starts[layer as usize] += 1;
+        }
+        std::mem::swap(pairs, &mut self.sorted);
+    }
+}
+
+/// The share of a correction that the first ball takes: `even` when the two are side by side, and
+/// all of it when it lies well on top.
+#[inline(always)]
+pub fn share(even: f64, lean: f32) -> f64 {
+    let share = even + f64::from(lean);
+    let share = if share > 0.0 { share } else { 0.0 };
+    if share < 1.0 { share } else { 1.0 }
+}
