@@ -13,7 +13,7 @@ const PROGRESS_EVERY: Duration = Duration::from_secs(1);
 pub(super) fn solve(file: &Path, write: bool, json: bool, out: &mut impl Write) -> Result<Status, Error> {
     let text = read_text(file)?;
     let mut scene = Arc::new(Scene::parse(&text).map_err(|error| error.in_file(file))?);
-    if scene.level.is_none() || !scene.barriers().any(|(_, barrier)| barrier.role.is_goal()) {
+    if !scene.is_playable() {
         return Err(SceneError::new("nothing to solve: a level needs a [level] table and a target")
             .in_file(file)
             .into());

@@ -1,5 +1,6 @@
 //! The record of a hit, and what game rules may do about it.
 
+use super::settings::limits;
 use bevy::math::DVec2;
 
 /// What a ball met.
@@ -52,3 +53,8 @@ pub struct Ruling {
 }
 
 pub(super) type Referee<'a> = &'a mut dyn FnMut(&Hit) -> Ruling;
+
+/// The same heading at another speed, kept within the limits whatever a referee asks for.
+pub(super) fn at_speed(velocity: DVec2, speed: f64) -> DVec2 {
+    velocity.normalize_or_zero() * if speed > 0.0 { speed.min(*limits::VELOCITY.end()) } else { 0.0 }
+}

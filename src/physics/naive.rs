@@ -4,8 +4,9 @@
 use super::ball::{Balls, Motion};
 use super::broad::Grid;
 use super::geometry::{Bounds, Nearest, reflect};
-use super::hit::{Hit, Obstacle};
+use super::hit::{Hit, Obstacle, Referee, Ruling, at_speed};
 use super::kick::Step;
+use super::piece::Piece;
 use super::walls::Walls;
 use super::world::Record;
 use bevy::math::DVec2;
@@ -13,7 +14,14 @@ use bevy::math::DVec2;
 /// Neighbours that one ball is tested against, so that a heap on one spot cannot stall the frame.
 const MOST_NEIGHBOURS: usize = 16;
 
-pub(super) fn step(balls: &mut Balls, walls: &Walls, grid: &mut Grid, step: &Step, record: &mut Record) {
+pub(super) fn step(
+    balls: &mut Balls,
+    walls: &mut Walls,
+    grid: &mut Grid,
+    step: &Step,
+    record: &mut Record,
+    referee: Referee,
+) {
     grid.reset(&balls.bodies, 0.0, false);
     let mut neighbours = Vec::new();
     for index in 0..balls.len() {
@@ -30,23 +38,57 @@ pub(super) fn step(balls: &mut Balls, walls: &Walls, grid: &mut Grid, step: &Ste
                 .for_each(|[_, other]| part(balls, other as usize, index, step, record));
         }
     }
-    for (index, (body, detail)) in balls.bodies.iter_mut().zip(&balls.details).enumerate() {
-        walls.around(body.position, body.radius, step.seconds, |_, piece, _| {
-            let Some(near) = piece.curve_at(step.seconds).nearest(body.position) else { return };
-            let depth = body.radius + piece.half_width - near.distance;
-            if depth > 0.0 && piece.layers.meet(detail.layers) {
-                body.position += near.normal * depth;
-                let (before, surface) = (body.velocity, piece.drive.velocity_at(body.position, step.seconds));
-                if (before - surface).dot(near.normal) < 0.0 {
-                    let own = walls.solid(piece).and_then(|wall| wall.restitution);
-                    let restitution = own.unwrap_or(step.settings.restitution).min(1.0);
-                    body.velocity = surface + reflect(before - surface, near.normal, restitution);
-                    let obstacle = Obstacle::Wall(piece.wall as usize);
-                    record.hits.push(hit(index, obstacle, body.position, near, before, body.velocity));
-                }
-            }
-        });
+    let mut pieces = Vec::new();
+    for index in 0..balls.len() {
+        walls.around(
+            balls.bodies[index].position,
+            balls.bodies[index].radius,
+            step.seconds,
+            |_, piece, _| pieces.push(*piece),
+        );
+        pieces
+            .drain(..)
+            .for_each(|piece| record.hits.extend(bounce(balls, index, walls, &piece, step, referee)));
     }
+}
+
+fn bounce(
+    balls: &mut Balls,
+    index: usize,
+    walls: &mut Walls,
+    piece: &Piece,
+    step: &Step,
+    referee: Referee,
+) -> Option<Hit> {
+    let (ball, wall) = (balls.get(index), walls.solid(piece)?);
+    let near = piece.curve_at(step.seconds).nearest(ball.position)?;
+    let (depth, surface) = (
+        ball.radius + piece.half_width - near.distance,
+        piece.drive.velocity_at(ball.position, step.seconds),
+    );
+    if depth <= 0.0 || !piece.layers.meet(ball.layers) {
+        return None;
+    }
+    let (position, closing) =
+        (ball.position + near.normal * depth, (ball.velocity - surface).dot(near.normal) < 0.0);
+    let restitution = wall.restitution.unwrap_or(step.settings.restitution).min(1.0);
+    let after = if closing {
+        surface + reflect(ball.velocity - surface, near.normal, restitution)
+    } else {
+        ball.velocity
+    };
+    let mut hit = hit(index, Obstacle::Wall(piece.wall as usize), position, near, ball.velocity, after);
+    let ruling = if closing && (wall.refereed || ball.refereed) { referee(&hit) } else { Ruling::default() };
+    if ruling.break_wall {
+        walls.remove(piece.wall as usize);
+    }
+    (hit.passed, hit.broke) = (ruling.pass, ruling.break_wall);
+    if ruling.pass {
+        (hit.position, hit.after) = (ball.position, ball.velocity);
+    }
+    hit.after = ruling.speed.map_or(hit.after, |speed| at_speed(hit.after, speed));
+    (balls.bodies[index].position, balls.bodies[index].velocity) = (hit.position, hit.after);
+    closing.then_some(hit)
 }
 
 fn part(balls: &mut Balls, a: usize, b: usize, step: &Step, record: &mut Record) {

@@ -228,7 +228,7 @@ impl World {
             let step = Step::new(*settings, walls.lossy, done / steps, seconds);
             balls.wake_disturbed();
             if settings.method == Method::Naive {
-                naive::step(balls, walls, &mut scratch.grid, &step, record);
+                naive::step(balls, walls, &mut scratch.grid, &step, record, &mut referee);
             } else if balls.asleep < balls.len() || walls.mobile().any(|(_, wall)| wall.moves()) {
                 let resting = rest::Stage { balls, walls, grips, step: &step, budget: &mut budget };
                 resting.run(&mut scratch.grid, &mut scratch.rest);

@@ -6,6 +6,7 @@
 mod board;
 mod endless;
 mod game;
+mod ghost;
 mod machinery;
 mod play;
 mod players;
@@ -15,8 +16,9 @@ mod solver;
 
 pub use endless::{Run, generate};
 pub use game::{AIM, BALL_RADIUS, BOUNCES, Game, START_SPEED, TOP_SPEED, gauge_speed, stars};
+pub use ghost::{Ghost, ghost};
 pub use play::{Bodies, Play, Rollout};
 pub use players::{Fairness, measure};
-pub use preview::{Preview, preview};
+pub use preview::{Preview, clearing_time, preview};
 pub use sliders::{mean_radius, rms_speed};
 pub use solver::{Solution, solve};

@@ -81,3 +81,22 @@ pub fn preview(now: &Rollout, degrees: f64) -> Preview {
     }
     preview
 }
+
+/// If a shot at this angle would clear the board, the simulated time of its last break.
+pub fn clearing_time(now: &Rollout, degrees: f64) -> Option<f64> {
+    let (mut ahead, mut time) = (now.clone(), None);
+    ahead.act(&Action::Shoot(degrees));
+    for _ in 0..MOST_FRAMES {
+        if time.is_some() || !ahead.in_flight() {
+            break;
+        }
+        ahead.step_watching(|Rollout { state, play }| {
+            let last = state
+                .hits()
+                .iter()
+                .rfind(|hit| hit.broke && play.game.as_ref().is_some_and(|game| game.standing == 0));
+            time = last.map(|hit| play.seconds + hit.t / state.settings().frame_rate);
+        });
+    }
+    time
+}

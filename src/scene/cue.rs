@@ -127,6 +127,12 @@ pub struct Expect {
 }
 
 impl Expect {
+    /// Whether it has any key that can fail.
+    pub fn expects_anything(&self) -> bool {
+        let Self { frame, recorded, ball, tolerance, .. } = *self;
+        *self != Self { frame, recorded, ball, tolerance, ..Self::default() }
+    }
+
     /// Whether any key is about one ball.
     pub fn is_about_a_ball(&self) -> bool {
         self.position.is_some() || self.velocity.is_some() || self.spin.is_some() || self.within.is_some()

@@ -64,6 +64,15 @@ impl Scene {
         }
     }
 
+    /// The barrier at this place in its form's list.
+    pub fn barrier(&self, form: Form, index: usize) -> Option<&Barrier> {
+        match form {
+            Form::Wall => self.walls.get(index),
+            Form::Peg => self.pegs.get(index),
+            Form::Arc => self.arcs.get(index),
+        }
+    }
+
     /// Walls, then pegs, then arcs: the order of their numbers in the simulation.
     pub fn barriers(&self) -> impl Iterator<Item = (Form, &Barrier)> {
         let lists = [(Form::Wall, &self.walls), (Form::Peg, &self.pegs), (Form::Arc, &self.arcs)];
@@ -83,6 +92,11 @@ impl Scene {
             .filter(|(_, wall)| wall.is_closed());
         let sized = closed.map(|(index, wall)| (index, wall.bounds().size().element_product()));
         sized.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(index, _)| index)
+    }
+
+    /// Whether it is a level with something to break.
+    pub fn is_playable(&self) -> bool {
+        self.level.is_some() && self.barriers().any(|(_, barrier)| barrier.role.is_goal())
     }
 
     /// What the camera should show.

@@ -154,9 +154,8 @@ impl Scene {
 
     fn check_expect(&self, expect: &Expect, balls: usize) -> Checked {
         check_frame(expect.frame)?;
-        let Expect { frame, recorded, ball, tolerance, .. } = *expect;
-        let bare = Expect { frame, recorded, ball, tolerance, ..Expect::default() };
-        ensure(*expect != bare, "frame", "nothing is expected here; add a key such as `position`")?;
+        let Expect { frame, ball, tolerance, .. } = *expect;
+        ensure(expect.expects_anything(), "frame", "nothing is expected here; add a key such as `position`")?;
         let number = ball.unwrap_or(0);
         let exists = number < balls || ball.is_none() && !expect.is_about_a_ball();
         ensure(

@@ -106,7 +106,8 @@ impl Stage {
         self.catch_up();
     }
 
-    fn catch_up(&mut self) {
+    /// Takes the actions that are due before the next frame.
+    pub(crate) fn catch_up(&mut self) {
         while let Some(next) = self.script.get(self.cursor).filter(|next| next.frame <= self.frame()).cloned()
         {
             self.cursor += 1;
@@ -131,10 +132,29 @@ impl Stage {
         Rollout { state: self.state().clone(), play: self.play().clone() }
     }
 
-    /// Runs a frame, and leaves the working behind its hit with this number in [`Self::state`].
-    pub fn step_explaining(&mut self, hit: usize) {
+    /// Has the next frame leave the working behind its hit with this number in [`Self::state`].
+    pub fn ask_about(&mut self, hit: usize) {
         self.world.resource_mut::<Physics>().world.ask_about(hit);
-        self.step();
+    }
+
+    /// Whether anything has been done to it that its file does not say.
+    pub fn was_touched(&self) -> bool {
+        self.script[..self.cursor].iter().any(|done| done.live)
+    }
+
+    /// Whether an action has yet to take effect, or an expectation to come due.
+    pub fn awaits_anything(&self) -> bool {
+        let frame = self.frame();
+        self.script.last().is_some_and(|last| last.frame >= frame)
+            || self.scene().expects.iter().any(|expect| expect.frame > frame)
+    }
+
+    /// The frame after which the latest shot was fired.
+    pub fn last_shot(&self) -> Option<u64> {
+        self.script[..self.cursor]
+            .iter()
+            .rfind(|done| matches!(done.action, Action::Shoot(_)))
+            .map(|done| done.frame)
     }
 }
 

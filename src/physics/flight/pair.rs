@@ -3,7 +3,7 @@
 use super::{Flight, grip};
 use crate::physics::ball::{Body, Motion};
 use crate::physics::geometry::{Line, Nearest, cross, sweep_circle};
-use crate::physics::hit::{Hit, Obstacle};
+use crate::physics::hit::{Hit, Obstacle, at_speed};
 use crate::physics::tolerance::{
     COLLAPSE_AFTER, COLLAPSE_SLACK, HEAD_ON, JAMMED_AFTER, OVERLAP, REST_SPEED_RANGE, ROUNDING, SQUASH, STALL,
 };
@@ -120,7 +120,7 @@ impl Flight<'_> {
         };
         if first_detail.refereed {
             if let Some(speed) = (self.referee)(&hit).speed {
-                hit.after = super::strike::at_speed(hit.after, speed);
+                hit.after = at_speed(hit.after, speed);
                 first.velocity = hit.after - lag_a;
                 if hit.after == DVec2::ZERO {
                     (first.velocity, first.motion, first_detail.late_kick) =

@@ -4,7 +4,7 @@ use super::{Debt, Flight, grip};
 use crate::physics::ball::{Ball, Motion, Passing};
 use crate::physics::budget::Overload;
 use crate::physics::geometry::{Touch, reflect};
-use crate::physics::hit::{Hit, Obstacle, Ruling};
+use crate::physics::hit::{Hit, Obstacle, Ruling, at_speed};
 use crate::physics::piece::{Curve, Piece};
 use crate::physics::settings::limits;
 use crate::physics::tolerance::{
@@ -30,11 +30,6 @@ struct Rebound {
     debt: f64,
     /// Replaces a held ball's late kick.
     late_kick: Option<DVec2>,
-}
-
-/// The same heading at another speed, kept within the limits whatever a referee asks for.
-pub fn at_speed(velocity: DVec2, speed: f64) -> DVec2 {
-    velocity.normalize_or_zero() * if speed > 0.0 { speed.min(*limits::VELOCITY.end()) } else { 0.0 }
 }
 
 impl Flight<'_> {

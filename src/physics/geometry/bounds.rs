@@ -3,7 +3,7 @@
 use bevy::math::DVec2;
 
 /// An axis-aligned box.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bounds {
     /// The lower left corner.
     pub min: DVec2,

@@ -53,6 +53,7 @@ impl Stage<'_> {
             let from = body.position;
             if !self.walls.any_near(Bounds::between(from, from + *shift).grown(body.radius)) {
                 body.position += *shift;
+                *shift = body.position - from;
                 continue;
             }
             self.slide(index, *shift);

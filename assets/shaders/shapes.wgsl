@@ -1,0 +1,107 @@
+// Every ball, wall and trail, as one batch of quads whose edges are smoothed by distance.
+
+struct Shape {
+    a: vec2<f32>,
+    b: vec2<f32>,
+    radius: f32,
+    extra: f32,
+    color: u32,
+    kind: u32,
+}
+
+// These match `Kind` in canvas.rs. Kind 0 is an unused slot.
+const STROKE = 1u;
+const BEAM = 2u;
+const BALL = 3u;
+const ARC = 4u;
+const TRIANGLE = 5u;
+const BACKDROP = 6u;
+const TAU = 6.2831853;
+
+// The window's size in points, and pixels to a point.
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> screen: vec4<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<storage, read> shapes: array<Shape>;
+
+struct Fragment {
+    @builtin(position) clip: vec4<f32>,
+    // From the shape's start, along and across it.
+    @location(0) local: vec2<f32>,
+    @location(1) @interpolate(flat) color: vec4<f32>,
+    @location(2) @interpolate(flat) size: vec4<f32>,
+    @location(3) @interpolate(flat) kind: u32,
+}
+
+// A vertex holds its corner of the quad, and its shape's number.
+@vertex
+fn vertex(@location(0) vertex: vec3<f32>) -> Fragment {
+    let shape = shapes[u32(vertex.z)];
+    let kind = shape.kind & 255u;
+    let glow = f32(shape.kind >> 8u) / 4.0;
+    let srgb = unpack4x8unorm(shape.color);
+    var out = Fragment(vec4(0.0), vec2(0.0), vec4(pow(srgb.rgb, vec3(2.2)), srgb.a), vec4(shape.b, shape.radius, shape.extra), shape.kind);
+    var reach = shape.radius + glow + 1.0 / screen.z;
+    var at = shape.a;
+    if kind == STROKE || kind == BEAM {
+        let run = distance(shape.a, shape.b);
+        let along = select(vec2(1.0, 0.0), (shape.b - shape.a) / run, run > 1e-4);
+        out.local = vec2(max(vertex.x, 0.0) * run + select(0.0, vertex.x * reach, kind == STROKE), vertex.y * reach);
+        out.size.x = run;
+        at += along * out.local.x + vec2(-along.y, along.x) * out.local.y;
+    } else if kind == BALL || kind == ARC {
+        out.local = vertex.xy * (reach + select(0.0, shape.extra, kind == ARC));
+        at += out.local * vec2(1.0, -1.0);
+    } else if kind == TRIANGLE {
+        at = select(select(shape.a, shape.b, vertex.x > 0.0), out.size.zw, vertex.y > 0.0);
+    } else if kind == BACKDROP {
+        at = (vertex.xy * 0.5 + 0.5) * screen.xy;
+        out.local = vertex.xy;
+    }
+    out.clip = vec4((at / screen.xy * 2.0 - 1.0) * vec2(1.0, -1.0), 0.5, 1.0);
+    return out;
+}
+
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4<f32> {
+    let kind = in.kind & 255u;
+    let glow = f32(in.kind >> 8u) / 4.0;
+    let radius = in.size.z;
+    var color = in.color;
+    var outside = -1.0;
+    if kind == STROKE {
+        outside = length(vec2(in.local.x - clamp(in.local.x, 0.0, in.size.x), in.local.y)) - radius;
+    } else if kind == BEAM {
+        outside = abs(in.local.y) - radius;
+        color.a *= mix(in.size.w, 1.0, in.local.x / max(in.size.x, 1e-4));
+    } else if kind == BALL {
+        outside = length(in.local) - radius;
+        let place = in.local / radius;
+        let lit = max(1.0 - length(place - vec2(-0.35, 0.4)), 0.0);
+        // A spot that turns with the ball, so that rolling shows.
+        let spot = clamp((0.2 - distance(place, in.size.xy * 0.56)) * radius * screen.z + 0.5, 0.0, 1.0) * in.size.w;
+        let body = color.rgb * (0.55 + 0.6 * lit) + 0.3 * lit * lit * lit;
+        color = vec4(select(color.rgb, body * (1.0 - 0.88 * spot), outside < 0.5), color.a);
+    } else if kind == ARC {
+        outside = abs(length(in.local) - radius);
+        if in.size.y < TAU && outside < in.size.w + glow + 1.0 {
+            let past = atan2(in.local.y, in.local.x) - in.size.x;
+            if past - floor(past / TAU) * TAU > in.size.y {
+                let end = in.size.x + in.size.y;
+                outside = min(distance(in.local, radius * vec2(cos(in.size.x), sin(in.size.x))), distance(in.local, radius * vec2(cos(end), sin(end))));
+            }
+        }
+        outside -= in.size.w;
+    } else if kind == BACKDROP {
+        let shade = 1.25 - 0.42 * dot(in.local, in.local);
+        // A faint grid of dots that is fixed to the world, so that panning and zooming show.
+        let cell = (in.clip.xy / screen.z - in.size.xy) / radius;
+        let dots = clamp(1.2 - length((cell - round(cell)) * radius), 0.0, 1.0);
+        // Noise under one step of colour hides banding in so dark a gradient.
+        let grain = 0.94 + 0.12 * fract(dot(in.clip.xy, vec2(0.7548777, 0.5698403)));
+        return vec4(color.rgb * shade * grain * (1.0 + 3.0 * dots), 1.0);
+    }
+    let cover = clamp(0.5 - outside * screen.z, 0.0, 1.0);
+    let fade = clamp(1.0 - outside / max(glow, 1e-3), 0.0, 1.0);
+    let halo = 0.22 * fade * fade * fade * min(glow, 1.0) * (1.0 - cover);
+    // Premultiplied: a halo, and all of a beam, add light and hide nothing.
+    return vec4(color.rgb * (cover + halo), select(cover, 0.0, kind == BEAM)) * color.a;
+}

@@ -1,0 +1,170 @@
+//! The changes that the editor makes to a scene.
+
+use crate::scene::{BallTable, Barrier, Form, Level, Origin, Scene, Xy};
+use bevy::math::{DVec2, dvec2};
+use std::collections::BTreeSet;
+
+/// Units above the bottom of the scene at which a new launcher stands.
+const LAUNCHER_HEIGHT: f64 = 40.0;
+
+/// Something that can be selected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Item {
+    Barrier(Form, usize),
+    Ball(usize),
+    Crowd(usize),
+    Launcher,
+}
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    AddBarrier(Form, Barrier),
+    AddBall(BallTable),
+    SetBarrier(Form, usize, Barrier),
+    SetBall(usize, BallTable),
+    PlaceLauncher(DVec2),
+    Move(BTreeSet<Item>, DVec2),
+    /// The copies are moved by this much.
+    Duplicate(BTreeSet<Item>, DVec2),
+    Delete(BTreeSet<Item>),
+}
+
+impl Edit {
+    /// Items that no longer exist are passed over. Returns the items that it added.
+    pub fn apply(self, scene: &mut Scene) -> BTreeSet<Item> {
+        let mut added = BTreeSet::new();
+        match self {
+            Self::AddBarrier(form, barrier) => _ = added.insert(add_barrier(scene, form, barrier)),
+            Self::AddBall(ball) => _ = added.insert(add_ball(scene, ball)),
+            Self::SetBarrier(form, index, barrier) => {
+                make_level_for(scene, &barrier);
+                scene.barriers_of(form).get_mut(index).into_iter().for_each(|old| *old = barrier.clone());
+            }
+            Self::SetBall(index, ball) => {
+                scene.balls.get_mut(index).into_iter().for_each(|old| *old = ball.clone())
+            }
+            Self::PlaceLauncher(at) => {
+                scene.level =
+                    Some(Level { launcher: Xy(at), par: scene.level.as_ref().map_or(3, |level| level.par) });
+            }
+            Self::Move(items, by) => items
+                .into_iter()
+                .for_each(|item| anchors(scene, item).into_iter().for_each(|point| point.0 += by)),
+            Self::Duplicate(items, by) => {
+                added = items.into_iter().filter_map(|item| duplicate(scene, item)).collect();
+                Self::Move(added.clone(), by).apply(scene);
+            }
+            Self::Delete(items) => delete(scene, &items),
+        }
+        added
+    }
+}
+
+/// The points that place an item.
+fn anchors(scene: &mut Scene, item: Item) -> Vec<&mut Xy> {
+    match item {
+        Item::Barrier(form, index) => {
+            let barrier = scene.barriers_of(form).get_mut(index).into_iter();
+            barrier
+                .flat_map(|barrier| {
+                    barrier.points.iter_mut().chain(&mut barrier.center).chain(&mut barrier.pivot)
+                })
+                .collect()
+        }
+        Item::Ball(index) => scene.balls.get_mut(index).map(|ball| &mut ball.position).into_iter().collect(),
+        Item::Crowd(index) => {
+            scene.crowds.get_mut(index).into_iter().flat_map(|crowd| &mut crowd.within).collect()
+        }
+        Item::Launcher => scene.level.iter_mut().map(|level| &mut level.launcher).collect(),
+    }
+}
+
+/// The first target makes a scene a level.
+fn make_level_for(scene: &mut Scene, barrier: &Barrier) {
+    if barrier.role.is_goal() && scene.level.is_none() {
+        let bounds = scene.bounds();
+        Edit::PlaceLauncher(
+            dvec2(bounds.center().x, bounds.min.y + LAUNCHER_HEIGHT).map(|n| 10.0 * (n / 10.0).round()),
+        )
+        .apply(scene);
+    }
+}
+
+fn add_barrier(scene: &mut Scene, form: Form, barrier: Barrier) -> Item {
+    make_level_for(scene, &barrier);
+    let list = scene.barriers_of(form);
+    list.push(Barrier { origin: Origin::default(), ..barrier });
+    Item::Barrier(form, list.len() - 1)
+}
+
+fn add_ball(scene: &mut Scene, ball: BallTable) -> Item {
+    let index = scene.balls.len();
+    // The crowds' balls are numbered after the listed ones.
+    scene
+        .expects
+        .iter_mut()
+        .filter_map(|expect| expect.ball.as_mut())
+        .for_each(|ball| *ball += usize::from(*ball >= index));
+    scene.balls.push(BallTable { origin: Origin::default(), ..ball });
+    Item::Ball(index)
+}
+
+fn duplicate(scene: &mut Scene, item: Item) -> Option<Item> {
+    match item {
+        Item::Barrier(form, index) => {
+            scene.barriers_of(form).get(index).cloned().map(|barrier| add_barrier(scene, form, barrier))
+        }
+        Item::Ball(index) => scene.balls.get(index).cloned().map(|ball| add_ball(scene, ball)),
+        Item::Crowd(index) => scene.crowds.get(index).cloned().map(|crowd| {
+            scene.crowds.push(crowd);
+            Item::Crowd(scene.crowds.len() - 1)
+        }),
+        Item::Launcher => None,
+    }
+}
+
+/// Expectations follow the balls and walls that they are about, and go when those do.
+fn delete(scene: &mut Scene, items: &BTreeSet<Item>) {
+    let crowded = scene
+        .crowds
+        .iter()
+        .enumerate()
+        .flat_map(|(index, crowd)| std::iter::repeat_n(Item::Crowd(index), crowd.count));
+    let balls = renumbering((0..scene.balls.len()).map(Item::Ball).chain(crowded), items);
+    let walls = renumbering((0..scene.walls.len()).map(|index| Item::Barrier(Form::Wall, index)), items);
+    let lost = balls.iter().filter(|number| number.is_none()).count();
+    if items.contains(&Item::Launcher) {
+        scene.level = None;
+        scene.cues.iter_mut().for_each(|cue| cue.shoot = None);
+        scene.cues.retain(|cue| cue.actions().next().is_some());
+        scene.expects.iter_mut().for_each(|expect| expect.targets_left = None);
+    }
+    scene.expects.retain_mut(|expect| {
+        let old = expect.ball.unwrap_or(0);
+        match balls.get(old).copied().unwrap_or(old.checked_sub(lost)) {
+            Some(new) => expect.ball = expect.ball.and(Some(new)),
+            None => {
+                (expect.ball, expect.position, expect.velocity, expect.spin, expect.within) =
+                    (None, None, None, None, None)
+            }
+        }
+        expect.inside = expect.inside.and_then(|wall| walls[wall]);
+        expect.energy_ratio = expect.energy_ratio.filter(|_| lost == 0 || lost < balls.len());
+        expect.expects_anything()
+    });
+    [Form::Wall, Form::Peg, Form::Arc]
+        .into_iter()
+        .for_each(|form| remove(scene.barriers_of(form), |index| Item::Barrier(form, index), items));
+    remove(&mut scene.balls, Item::Ball, items);
+    remove(&mut scene.crowds, Item::Crowd, items);
+}
+
+fn renumbering(all: impl Iterator<Item = Item>, deleted: &BTreeSet<Item>) -> Vec<Option<usize>> {
+    let mut next = 0..;
+    all.map(|item| if deleted.contains(&item) { None } else { next.next() }).collect()
+}
+
+fn remove<T>(list: &mut Vec<T>, item: impl Fn(usize) -> Item, deleted: &BTreeSet<Item>) {
+    let mut index = 0..;
+    list.retain(|_| index.next().is_some_and(|index| !deleted.contains(&item(index))));
+}

@@ -1,0 +1,118 @@
+//! Items as shapes on screen: where they are, their handles, and how they are drawn.
+
+use super::tools::{ARROW_SECONDS, chain, round};
+use super::{Edit, Item};
+use crate::app::theme::{self, CYAN, MUTED, VIOLET};
+use crate::app::view::{Inked, Pen, pieces};
+use crate::physics::{Shape, Wall};
+use crate::scene::{BallTable, Form, Scene, Xy};
+use bevy::math::{DVec2, dvec2};
+use bevy_egui::egui::Color32;
+
+/// With more balls than this, their velocities are not drawn.
+const MOST_ARROWS: usize = 500;
+
+/// Every item, with a wall of its shape for picking and outlining it.
+pub fn items(scene: &Scene) -> impl Iterator<Item = (Item, Wall)> {
+    let disc = |position, radius| Wall { position, ..Wall::new(Shape::Peg { radius }) };
+    let lists = [(Form::Wall, &scene.walls), (Form::Peg, &scene.pegs), (Form::Arc, &scene.arcs)].into_iter();
+    let barriers = lists.flat_map(|(form, list)| {
+        list.iter().enumerate().map(move |(index, barrier)| (Item::Barrier(form, index), barrier.wall(form)))
+    });
+    let balls = scene
+        .balls
+        .iter()
+        .enumerate()
+        .map(move |(index, ball)| (Item::Ball(index), disc(ball.position.0, ball.radius)));
+    let crowds = scene.crowds.iter().enumerate().map(|(index, crowd)| {
+        let [Xy(a), Xy(b)] = crowd.within;
+        (Item::Crowd(index), chain([a, dvec2(b.x, a.y), b, dvec2(a.x, b.y)], true).wall(Form::Wall))
+    });
+    barriers.chain(balls).chain(crowds).chain(
+        scene
+            .level
+            .iter()
+            .map(move |level| (Item::Launcher, disc(level.launcher.0, pieces::LAUNCHER_RADIUS))),
+    )
+}
+
+/// The points that reshape an item: a wall's corners, an arc's ends, a peg's rim, a ball's velocity.
+pub fn handles(scene: &Scene, item: Item, grid: f64) -> Vec<DVec2> {
+    match item {
+        Item::Barrier(form, index) => {
+            scene.barrier(form, index).map_or(Vec::new(), |barrier| match barrier.wall(form).arc() {
+                _ if form == Form::Wall => barrier.points.iter().map(|point| point.0).collect(),
+                Some(arc) if barrier.angles.is_some() => arc.ends().into(),
+                _ => vec![barrier.middle() + DVec2::X * barrier.radius.unwrap_or_default()],
+            })
+        }
+        Item::Ball(index) => {
+            // At rest the handle waits beside the ball, so that the ball itself can be dragged.
+            let reach = |ball: &BallTable| {
+                if ball.velocity.0 == DVec2::ZERO {
+                    DVec2::X * (ball.radius + grid)
+                } else {
+                    ball.velocity.0 * ARROW_SECONDS
+                }
+            };
+            scene.balls.get(index).map(|ball| ball.position.0 + reach(ball)).into_iter().collect()
+        }
+        Item::Crowd(_) | Item::Launcher => Vec::new(),
+    }
+}
+
+/// The edit that puts a handle at `to`.
+pub fn reshape(scene: &Scene, item: Item, handle: usize, to: DVec2, grid: f64) -> Option<Edit> {
+    match item {
+        Item::Barrier(form, index) => {
+            let mut barrier = scene.barrier(form, index)?.clone();
+            let arm = to - barrier.middle();
+            barrier.points.get_mut(handle).into_iter().for_each(|point| point.0 = to);
+            barrier.radius.iter_mut().for_each(|radius| *radius = round(arm.length(), grid));
+            barrier
+                .angles
+                .iter_mut()
+                .for_each(|angles| angles.0[handle] = arm.to_angle().to_degrees().round());
+            // The two ends must stay less than a turn apart, or the arc would close.
+            barrier
+                .angles
+                .iter_mut()
+                .for_each(|angles| angles.0 = angles.0.map(|angle| angle.rem_euclid(360.0)));
+            Some(Edit::SetBarrier(form, index, barrier))
+        }
+        Item::Ball(index) => {
+            let ball = scene.balls.get(index)?;
+            Some(Edit::SetBall(
+                index,
+                BallTable { velocity: Xy((to - ball.position.0) / ARROW_SECONDS), ..ball.clone() },
+            ))
+        }
+        Item::Crowd(_) | Item::Launcher => None,
+    }
+}
+
+pub fn draw(pen: &mut Pen, scene: &Scene) {
+    pieces::still_life(pen, scene);
+    for (index, ball) in scene.all_balls().enumerate() {
+        let own = scene
+            .balls
+            .get(index)
+            .and_then(BallTable::rgb)
+            .map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
+        pen.ball(
+            ball.position,
+            ball.radius,
+            own.unwrap_or(if scene.level.is_some() { VIOLET } else { theme::ball_color(index) }),
+        );
+    }
+    for ball in scene.balls.iter().take(MOST_ARROWS).filter(|ball| ball.velocity.0 != DVec2::ZERO) {
+        pen.arrow(ball.position.0, ball.position.0 + ball.velocity.0 * ARROW_SECONDS, 1.4, CYAN.faded(0.8));
+    }
+    for (_, outline) in items(scene).filter(|(item, _)| matches!(item, Item::Crowd(_))) {
+        outline
+            .segments()
+            .iter()
+            .for_each(|side| pen.dashes(side.line.anchor, side.line.at(1.0), 1.0, MUTED));
+    }
+    scene.level.iter().for_each(|level| pieces::launcher(pen, level.launcher.0, DVec2::Y));
+}

@@ -1,0 +1,83 @@
+//! What each tool makes of a drag.
+
+use super::Edit;
+use crate::physics::geometry::Bounds;
+use crate::scene::{BallTable, Barrier, Form, Role, Xy};
+use bevy::math::{DVec2, dvec2};
+
+/// Seconds of flight that a ball's velocity arrow shows.
+pub const ARROW_SECONDS: f64 = 0.25;
+const THICKNESS: f64 = 4.0;
+const ARMOUR: f64 = 40.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tool {
+    Select,
+    Line(Role),
+    Armour,
+    Chain,
+    Box,
+    Arc,
+    Peg,
+    Ball,
+    Launcher,
+}
+
+pub const TOOLS: [(Tool, &str, &str); 13] = [
+    (
+        Tool::Select,
+        "Select",
+        "Click or drag a box to select; Shift adds. Drag to move, and drag a handle to reshape.",
+    ),
+    (Tool::Line(Role::Wall), "Wall", "Drag from one end to the other."),
+    (Tool::Chain, "Chain", "Click each corner. Enter ends it, and a click on the first corner closes it."),
+    (Tool::Box, "Box", "Drag from corner to corner."),
+    (Tool::Arc, "Arc", "Drag from the centre to the middle of the arc."),
+    (Tool::Peg, "Peg", "Drag from the centre to the rim."),
+    (Tool::Ball, "Ball", "Click to place it, or drag to give it a velocity too."),
+    (Tool::Line(Role::Sensor), "Sensor", "Drag a line that counts balls and deflects none."),
+    (Tool::Line(Role::Target), "Target", "Drag a target. The first makes the scene a level."),
+    (Tool::Armour, "Armour", "Drag a target that breaks only at speed."),
+    (Tool::Line(Role::Kicker), "Kicker", "Drag a wall whose bounces are free."),
+    (Tool::Line(Role::Lock), "Lock", "Drag a target that only a knocked ball breaks."),
+    (Tool::Launcher, "Launcher", "Click where shots start."),
+];
+
+pub fn chain(points: impl IntoIterator<Item = DVec2>, closed: bool) -> Barrier {
+    Barrier { closed, thickness: THICKNESS, ..Barrier::chain(points) }
+}
+
+impl Tool {
+    /// What a drag adds, or a click if `from` is `to`. `grid` sizes what a click makes.
+    pub fn make(self, from: DVec2, to: DVec2, grid: f64) -> Option<Edit> {
+        let (dragged, radius) = (from != to, round(from.distance(to), grid));
+        let wall = |barrier| dragged.then_some(Edit::AddBarrier(Form::Wall, barrier));
+        match self {
+            Self::Select | Self::Chain => None,
+            Self::Line(role) => wall(Barrier { role, ..chain([from, to], false) }),
+            Self::Armour => wall(Barrier { role: Role::Target, armour: ARMOUR, ..chain([from, to], false) }),
+            Self::Box => {
+                let Bounds { min, max } = Bounds::between(from, to);
+                wall(chain([min, dvec2(max.x, min.y), max, dvec2(min.x, max.y)], true))
+            }
+            Self::Arc => {
+                let angles = Some(Xy((to - from).to_angle().to_degrees().round() + dvec2(-90.0, 90.0)));
+                dragged.then_some(Edit::AddBarrier(
+                    Form::Arc,
+                    Barrier { angles, thickness: THICKNESS, ..Barrier::round(from, radius) },
+                ))
+            }
+            Self::Peg => Some(Edit::AddBarrier(
+                Form::Peg,
+                Barrier::round(from, if dragged { radius } else { 2.0 * grid }),
+            )),
+            Self::Ball => Some(Edit::AddBall(BallTable::new(from, (to - from) / ARROW_SECONDS, grid))),
+            Self::Launcher => Some(Edit::PlaceLauncher(to)),
+        }
+    }
+}
+
+/// To a tenth of the grid, so that saved numbers stay short.
+pub fn round(length: f64, grid: f64) -> f64 {
+    (length * 10.0 / grid).round() * grid / 10.0
+}

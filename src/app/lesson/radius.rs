@@ -1,0 +1,204 @@
+//! The last four steps, in which the ball has a size.
+
+use super::sheet::{ALARM, BETWEEN, Knobs, MOVE, Mark, NORMAL, Sheet, WALL, num, xy};
+use crate::app::theme::{MUTED, TEXT};
+use crate::physics::geometry::{
+    Line, Segment, Touch, line_line, reflect, sweep_circle, sweep_face, sweep_segment,
+};
+use crate::physics::{Ball, Settings, Shape, Wall, World};
+use bevy::math::{DVec2, dvec2};
+
+/// In units: a drawn normal, the ball between the two walls, and the second of two balls.
+const NORMAL_LENGTH: f64 = 70.0;
+const SMALL_RADIUS: f64 = 16.0;
+const OTHER_RADIUS: f64 = 40.0;
+/// The frame's move is this many times the arrow that is dragged, so that it holds several hits.
+const MOVE_SCALE: f64 = 4.0;
+
+fn normal(sheet: &mut Sheet, at: DVec2, normal: DVec2) {
+    sheet.mark(Mark::Arrow(Line { anchor: at, direction: normal * NORMAL_LENGTH }), NORMAL);
+    sheet.label(at + normal * NORMAL_LENGTH, normal, "n", NORMAL);
+}
+
+fn ball_and_wall(knobs: &Knobs) -> (Sheet, Line, Segment) {
+    let (mut sheet, movement, wall) = (Sheet::default(), knobs.line(0), knobs.segment(2));
+    sheet.mark(Mark::Solid(wall.line), WALL);
+    sheet.mark(Mark::Ring(movement.anchor, knobs.radius), MOVE);
+    sheet.vector(movement, ["P", "A"], MOVE);
+    (sheet, movement, wall)
+}
+
+/// What is said of a ball that is already touching when the frame starts.
+fn in_overlap(sheet: Sheet, touch: Option<Touch>) -> Sheet {
+    match touch {
+        Some(_) => sheet.alarm("It starts in overlap and is closing: that is a hit at t = 0."),
+        None => sheet.miss("It starts in overlap but is not closing: no hit, so it can leave."),
+    }
+}
+
+pub fn offset(knobs: &Knobs) -> Sheet {
+    let ((mut sheet, movement, wall), radius) = (ball_and_wall(knobs), knobs.radius);
+    let face = wall.offset_towards(movement.anchor, radius);
+    let shifted = Line { anchor: movement.anchor - face.normal * radius, ..movement };
+    let (shown, name) = if knobs.shift_ball { (shifted, "P - r n") } else { (face.line, "Q + r n") };
+    sheet.mark(Mark::Dashed(shown), BETWEEN);
+    sheet.label(shown.at(0.1), if knobs.shift_ball { -face.normal } else { face.normal }, name, BETWEEN);
+    sheet.label(wall.line.anchor, -wall.line.direction, "Q", WALL);
+    normal(&mut sheet, wall.line.at(0.93), face.normal);
+    sheet.row(format!("r = {}, n = {}", num(radius), xy(face.normal)));
+    if wall.nearest(movement.anchor).distance < radius {
+        return in_overlap(sheet, sweep_segment(movement, &wall, radius));
+    }
+    let tests =
+        [line_line(movement, wall.line), line_line(movement, face.line), line_line(shifted, wall.line)];
+    let [Some(bare), Some(stop), Some(rim)] = tests.map(|meeting| meeting.crossing()) else {
+        return sheet.miss("Parallel, or without length: the move never crosses the offset wall.");
+    };
+    sheet.mark(Mark::Ring(stop.point, radius), TEXT);
+    sheet.point(bare.point, movement.direction.normalize() - face.normal * 1.5, "paths cross", MUTED);
+    sheet.point(stop.point, face.normal, "centre stops", TEXT);
+    sheet.point(rim.point, -face.normal - movement.direction.normalize(), "rim touches", WALL);
+    sheet.row(format!("no radius:         t = {}", num(bare.t)));
+    sheet.row(format!("wall at Q + r n:   t = {}", num(stop.t)));
+    sheet.row(format!("ball at P - r n:   t = {}", num(rim.t)));
+    match sweep_face(movement, &wall, radius) {
+        Some(touch) if touch.t <= 1.0 => sheet.hit(format!("A hit at t = {}, either way.", num(touch.t))),
+        Some(_) => sheet.miss("The hit comes in a later frame."),
+        None if stop.t < 0.0 || bare.t < stop.t => sheet.miss("The ball is moving away from the wall."),
+        None => sheet.miss("The crossing is past the wall's end. The next step deals with that."),
+    }
+}
+
+pub fn caps(knobs: &Knobs) -> Sheet {
+    let ((mut sheet, movement, wall), radius) = (ball_and_wall(knobs), knobs.radius);
+    let in_frame = |touch: &Touch| touch.t <= 1.0;
+    let true_touch = sweep_segment(movement, &wall, radius).filter(in_frame);
+    if knobs.caps {
+        sheet.mark(Mark::Capsule(wall, radius), BETWEEN);
+    } else {
+        for side in [radius, -radius] {
+            sheet.mark(
+                Mark::Dashed(Line { anchor: wall.line.anchor + wall.normal * side, ..wall.line }),
+                BETWEEN,
+            );
+        }
+    }
+    sheet.row(format!("r = {}", num(radius)));
+    if wall.nearest(movement.anchor).distance < radius {
+        return in_overlap(sheet, true_touch);
+    }
+    let Some(touch) = true_touch else { return sheet.miss("The ball clears the wall in this frame.") };
+    if !knobs.caps && sweep_face(movement, &wall, radius).is_none() {
+        let closest = Segment::new(movement.anchor, movement.at(1.0))
+            .nearest(movement.at(touch.t) - touch.normal * radius);
+        sheet.mark(Mark::Ring(movement.at(closest.t2.unwrap_or(1.0)), radius), ALARM);
+        sheet.row("the offset sides report no hit");
+        return sheet.alarm(format!(
+            "The ball clips the tip by {} units, and nothing notices.",
+            num(radius - closest.distance)
+        ));
+    }
+    let (center, after) =
+        (movement.at(touch.t), reflect(movement.direction, touch.normal, 1.0) * (1.0 - touch.t));
+    sheet.mark(Mark::Ring(center, radius), TEXT);
+    sheet.mark(Mark::Dashed(Line { anchor: center, direction: after }), MOVE);
+    normal(&mut sheet, center, touch.normal);
+    sheet.row(
+        touch.t2.map_or("on the cap: |P + t A - tip| = r".into(), |t2| {
+            format!("on the side, at t2 = {}", num(t2))
+        }),
+    );
+    sheet.row(format!("t = {}, n = {}", num(touch.t), xy(touch.normal)));
+    sheet.hit(if touch.t2.is_some() { "It hits the flat side." } else { "It hits the cap, and glances off." })
+}
+
+/// One real frame of the simulation, shown hit by hit.
+pub fn reflection(knobs: &Knobs) -> Sheet {
+    let (mut sheet, mut world, aim) = (Sheet::default(), World::default(), knobs.line(0));
+    world.set_settings(Settings { frame_rate: 1.0, ..Settings::default() });
+    for wall in [knobs.line(2), knobs.line(4)] {
+        world.add_wall(Wall::new(Shape::segment(wall.anchor, wall.at(1.0))));
+        sheet.mark(Mark::Solid(wall), WALL);
+    }
+    world.add_ball(Ball::new(aim.anchor, aim.direction * MOVE_SCALE, SMALL_RADIUS));
+    world.step();
+    let (hits, full) = (world.hits(), aim.direction.length() * MOVE_SCALE);
+    let shown = &hits[..knobs.hits.min(hits.len())];
+    sheet.hits = hits.len();
+    sheet.mark(Mark::Dashed(aim), MUTED);
+    sheet.label(aim.at(1.0), aim.direction.perp(), "a quarter of A", MUTED);
+    sheet.mark(Mark::Ring(aim.anchor, SMALL_RADIUS), MOVE);
+    let mut from = aim.anchor;
+    for hit in shown {
+        sheet.mark(Mark::Arrow(Line::through(from, hit.position)), MOVE);
+        sheet.mark(Mark::Ring(hit.position, SMALL_RADIUS), MUTED);
+        from = hit.position;
+    }
+    sheet.row("A' = A - 2 (A·n) n");
+    let (spent, heading) = shown.last().map_or((0.0, aim.direction * MOVE_SCALE), |hit| (hit.t, hit.after));
+    if let Some(hit) = shown.last() {
+        normal(&mut sheet, hit.position, hit.normal);
+        sheet.row(format!("hit {}: t = {}, n = {}", shown.len(), num(hit.t), xy(hit.normal)));
+        sheet.row(format!("A = {}, A' = {}", xy(hit.before), xy(hit.after)));
+    }
+    sheet.row(format!("flown {} + left {} = {}", num(spent * full), num((1.0 - spent) * full), num(full)));
+    let rest = Line { anchor: from, direction: heading * (1.0 - spent) };
+    if shown.len() < hits.len() {
+        sheet.mark(Mark::Dashed(rest), MOVE);
+        sheet.mark(Mark::Ball(from, SMALL_RADIUS), MOVE);
+        return sheet.miss(format!(
+            "The rest of the move meets a wall too: {} more to come.",
+            hits.len() - shown.len()
+        ));
+    }
+    sheet.mark(Mark::Arrow(Line::through(from, world.ball(0).position)), MOVE);
+    sheet.mark(Mark::Ball(world.ball(0).position, SMALL_RADIUS), MOVE);
+    if world.report().jams > 0 {
+        return sheet
+            .alarm("The gap is too narrow for the ball, so it keeps only its motion along the walls.");
+    }
+    sheet.hit(format!(
+        "The frame is spent, after {} hit{}.",
+        hits.len(),
+        if hits.len() == 1 { "" } else { "s" }
+    ))
+}
+
+pub fn pair(knobs: &Knobs) -> Sheet {
+    let (mut sheet, first, second, reach) =
+        (Sheet::default(), knobs.line(0), knobs.line(2), knobs.radius + OTHER_RADIUS);
+    let relative = Line { direction: first.direction - second.direction, ..first };
+    for (line, radius, names, color) in
+        [(first, knobs.radius, ["P", "A"], MOVE), (second, OTHER_RADIUS, ["Q", "B"], WALL)]
+    {
+        sheet.mark(Mark::Ring(line.anchor, radius), color);
+        sheet.vector(line, names, color);
+    }
+    sheet.mark(Mark::Ring(second.anchor, reach), BETWEEN);
+    sheet.label(second.anchor + dvec2(0.0, reach), DVec2::Y, "R", BETWEEN);
+    sheet.mark(Mark::Dashed(relative), TEXT);
+    sheet.label(relative.at(0.45), -relative.direction.perp(), "A - B", TEXT);
+    sheet.row(format!("R = {} + {} = {}", num(knobs.radius), num(OTHER_RADIUS), num(reach)));
+    sheet.row(format!("A - B = {}", xy(relative.direction)));
+    sheet.row("|P + t (A - B) - Q| = R");
+    let touch = sweep_circle(relative, second.anchor, reach);
+    if first.anchor.distance(second.anchor) < reach {
+        return in_overlap(sheet, touch);
+    }
+    let Some(touch) = touch else {
+        return sheet.miss("The point never reaches the circle, so the balls miss.");
+    };
+    sheet.row(format!("t = {}, n = {}", num(touch.t), xy(touch.normal)));
+    if touch.t > 1.0 {
+        return sheet.miss("They meet in a later frame.");
+    }
+    sheet.marks.splice(
+        0..0,
+        [
+            (Mark::Ball(first.at(touch.t), knobs.radius), MOVE),
+            (Mark::Ball(second.at(touch.t), OTHER_RADIUS), WALL),
+        ],
+    );
+    sheet.mark(Mark::Dot(relative.at(touch.t)), NORMAL);
+    sheet.hit(format!("The point reaches the circle at t = {}, just as the two balls touch.", num(touch.t)))
+}

@@ -1,0 +1,38 @@
+//! The scenes and levels that are built in.
+
+use crate::scene::Scene;
+use include_dir::{Dir, include_dir};
+use std::sync::{Arc, LazyLock};
+
+/// Each brings one idea, and has [`LEVELS_A_CHAPTER`] levels.
+pub const CHAPTERS: [&str; 6] =
+    ["Banks", "Kickers and armour", "Tips, pegs and arcs", "Moving walls", "Knocking", "Gravity"];
+pub const LEVELS_A_CHAPTER: usize = 4;
+
+pub struct Entry {
+    /// Its file's name without the number that orders it. Progress is saved under this.
+    pub name: &'static str,
+    pub text: &'static str,
+    pub scene: Arc<Scene>,
+}
+
+pub static SCENES: LazyLock<Vec<Entry>> = LazyLock::new(|| entries(&SCENE_FILES));
+pub static LEVELS: LazyLock<Vec<Entry>> = LazyLock::new(|| entries(&LEVEL_FILES));
+
+static SCENE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
+static LEVEL_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/levels");
+
+fn entries(folder: &'static Dir) -> Vec<Entry> {
+    let mut files: Vec<_> = folder.files().collect();
+    files.sort_by_key(|file| file.path());
+    let entries = files.into_iter().filter_map(|file| {
+        let (name, text) =
+            (file.path().to_str()?.strip_suffix(".toml")?.split_once('-')?.1, file.contents_utf8()?);
+        Some(Entry {
+            name,
+            text,
+            scene: Arc::new(Scene::parse(text).expect("every built-in file is one of the tests")),
+        })
+    });
+    entries.collect()
+}

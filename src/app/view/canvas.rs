@@ -1,0 +1,116 @@
+//! A frame's shapes, in points on the screen, packed as the shader reads them.
+
+use bevy_egui::egui::{Color32, Pos2, Rect, Vec2};
+use std::time::Duration;
+
+/// More shapes than this in one frame are left out.
+pub const MOST_SHAPES: usize = 1 << 20;
+pub type Packed = [[u8; 4]; 8];
+
+/// These match the constants in shapes.wgsl.
+#[derive(Clone, Copy)]
+enum Kind {
+    Stroke = 1,
+    Beam,
+    Ball,
+    Arc,
+    Triangle,
+    Backdrop,
+}
+
+/// A colour with its own opacity, and the points of glow around it.
+#[derive(Clone, Copy)]
+pub struct Ink {
+    pub color: Color32,
+    pub opacity: f32,
+    pub glow: f32,
+}
+
+impl From<Color32> for Ink {
+    fn from(color: Color32) -> Self {
+        Self { color, opacity: 1.0, glow: 0.0 }
+    }
+}
+
+pub trait Inked: Into<Ink> {
+    fn faded(self, opacity: f32) -> Ink {
+        let ink = self.into();
+        Ink { opacity: ink.opacity * opacity, ..ink }
+    }
+
+    fn glowing(self, glow: f32) -> Ink {
+        Ink { glow, ..self.into() }
+    }
+}
+
+impl<T: Into<Ink>> Inked for T {}
+
+pub struct Canvas {
+    pub shapes: Vec<Packed>,
+    pub screen: Rect,
+    /// CPU time spent on drawing scenes in this frame.
+    pub spent: Duration,
+}
+
+impl Default for Canvas {
+    fn default() -> Self {
+        Self { shapes: Vec::new(), screen: Rect::ZERO, spent: Duration::ZERO }
+    }
+}
+
+impl Canvas {
+    pub fn clear(&mut self, screen: Rect) {
+        self.shapes.clear();
+        (self.screen, self.spent) = (screen, Duration::ZERO);
+    }
+
+    #[inline]
+    fn push(&mut self, kind: Kind, a: Pos2, b: Vec2, [radius, extra]: [f32; 2], ink: Ink) {
+        if self.shapes.len() < MOST_SHAPES {
+            let color = [ink.color.r(), ink.color.g(), ink.color.b(), (255.0 * ink.opacity) as u8];
+            let kind = (kind as u32 | ((4.0 * ink.glow) as u32) << 8).to_le_bytes();
+            let bytes = f32::to_le_bytes;
+            self.shapes.push([
+                bytes(a.x),
+                bytes(a.y),
+                bytes(b.x),
+                bytes(b.y),
+                bytes(radius),
+                bytes(extra),
+                color,
+                kind,
+            ]);
+        }
+    }
+
+    /// A line with round ends; a disc if they are one point.
+    pub fn stroke(&mut self, from: Pos2, to: Pos2, radius: f32, ink: Ink) {
+        self.push(Kind::Stroke, from, to.to_vec2(), [radius, 0.0], ink);
+    }
+
+    /// A line of added light with square ends, so that a chain of them is even. It starts at
+    /// `start_share` of its opacity.
+    pub fn beam(&mut self, from: Pos2, to: Pos2, radius: f32, start_share: f32, ink: Ink) {
+        self.push(Kind::Beam, from, to.to_vec2(), [radius, start_share], ink);
+    }
+
+    /// A shaded disc, with a spot towards `facing` unless that is zero.
+    #[inline]
+    pub fn ball(&mut self, center: Pos2, radius: f32, facing: Vec2, ink: Ink) {
+        self.push(Kind::Ball, center, facing, [radius, f32::from(facing != Vec2::ZERO)], ink);
+    }
+
+    /// `angles` are its start and span, in radians.
+    pub fn arc(&mut self, center: Pos2, radius: f32, angles: Vec2, half_width: f32, ink: Ink) {
+        self.push(Kind::Arc, center, angles, [radius, half_width], ink);
+    }
+
+    pub fn triangle(&mut self, [a, b, c]: [Pos2; 3], ink: Ink) {
+        self.push(Kind::Triangle, a, b.to_vec2(), [c.x, c.y], ink);
+    }
+
+    /// Fills the window, with a dot at `origin` and every `spacing` points from it.
+    pub fn backdrop(&mut self, origin: Pos2, spacing: f32, color: Color32) {
+        self.push(Kind::Backdrop, Pos2::ZERO, origin.to_vec2(), [spacing, 0.0], color.into());
+    }
+}

@@ -1,0 +1,197 @@
+//! Small pieces of interface that several screens use.
+
+use super::theme::{AMBER, CYAN, EDGE, MUTED, NIGHT, PANEL, RAISED, TEXT};
+use bevy_egui::egui::{
+    self, Color32, Key, Modifiers, Painter, Pos2, Response, RichText, Shape, Stroke, Ui, Vec2, vec2,
+};
+use std::f32::consts::TAU;
+use std::ops::RangeInclusive;
+
+/// Whether the key was pressed as a shortcut. It then reaches no focused widget.
+pub fn pressed(ui: &Ui, key: Key) -> bool {
+    chord(ui, Modifiers::NONE, key)
+}
+
+pub fn chord(ui: &Ui, modifiers: Modifiers, key: Key) -> bool {
+    shortcuts_apply(ui) && ui.input_mut(|input| input.consume_key(modifiers, key))
+}
+
+pub fn held(ui: &Ui, key: Key) -> bool {
+    shortcuts_apply(ui) && ui.input(|input| input.key_down(key))
+}
+
+fn shortcuts_apply(ui: &Ui) -> bool {
+    !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()))
+}
+
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(5.0);
+    ui.label(RichText::new(text.to_uppercase()).size(11.5).extra_letter_spacing(1.4).color(CYAN));
+}
+
+pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.label(RichText::new(text).size(13.0).color(MUTED))
+}
+
+/// A wide button for a menu. The first takes the keyboard's focus, so that Enter presses it.
+pub fn menu_button(ui: &mut Ui, text: &str, first: bool) -> Response {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width().min(300.0), 40.0), egui::Sense::click());
+    if first
+        && ui.is_enabled()
+        && ui.memory(|memory| memory.focused().is_none() && memory.is_above_modal_layer(ui.layer_id()))
+    {
+        response.request_focus();
+    }
+    let (fill, ink) = match (response.has_focus(), response.hovered()) {
+        (true, _) => (CYAN, NIGHT),
+        (false, true) => (EDGE, TEXT),
+        (false, false) => (RAISED, TEXT),
+    };
+    ui.painter().rect_filled(rect, 9.0, fill);
+    // Drawn twice, since the one font is light.
+    for nudge in [0.0, 0.4] {
+        ui.painter().text(
+            rect.center() + vec2(nudge, 0.0),
+            egui::Align2::CENTER_CENTER,
+            text,
+            egui::FontId::proportional(18.0),
+            ink,
+        );
+    }
+    response
+}
+
+/// A card in the middle of the window, which takes all input. Also returns whether Escape closed it.
+pub fn card<T>(ui: &Ui, name: &str, width: f32, content: impl FnOnce(&mut Ui) -> T) -> (T, bool) {
+    let frame =
+        egui::Frame::new().fill(PANEL).stroke(Stroke::new(1.0, EDGE)).corner_radius(14).inner_margin(24);
+    let modal =
+        egui::Modal::new(egui::Id::new(name)).frame(frame).backdrop_color(Color32::from_black_alpha(150));
+    let shown = modal.show(ui.ctx(), |ui| {
+        ui.set_width(width);
+        ui.spacing_mut().item_spacing.y = 9.0;
+        content(ui)
+    });
+    let escaped = shown.is_top_modal && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
+    (shown.inner, escaped)
+}
+
+pub fn panel_frame() -> egui::Frame {
+    egui::Frame::new().fill(PANEL).inner_margin(egui::Margin::symmetric(14, 8))
+}
+
+/// Three stars in a row, `earned` of them lit.
+pub fn paint_stars(painter: &Painter, center: Pos2, radius: f32, earned: u8) {
+    for star in 0..3u8 {
+        let middle = center + vec2((f32::from(star) - 1.0) * 2.25 * radius, 0.0);
+        let corner = |i: u8| {
+            middle
+                + Vec2::angled(TAU * (f32::from(i) / 10.0 - 0.25))
+                    * radius
+                    * if i.is_multiple_of(2) { 1.0 } else { 0.48 }
+        };
+        if star < earned {
+            let mut mesh = egui::Mesh::default();
+            (0..10).map(corner).chain([middle]).for_each(|point| mesh.colored_vertex(point, AMBER));
+            (0..10).for_each(|i| mesh.add_triangle(10, i, (i + 1) % 10));
+            painter.add(mesh);
+        }
+        painter.add(Shape::closed_line(
+            (0..10).map(corner).collect(),
+            Stroke::new(1.2, if star < earned { AMBER } else { EDGE }),
+        ));
+    }
+}
+
+pub fn stars(ui: &mut Ui, radius: f32, earned: u8) {
+    let (rect, _) = ui.allocate_exact_size(vec2(6.6, 2.1) * radius, egui::Sense::hover());
+    paint_stars(ui.painter(), rect.center(), radius, earned);
+}
+
+/// Keys, each beside what it does.
+pub fn key_hints(ui: &mut Ui, hints: &[(&str, &str)]) {
+    for (key, meaning) in hints {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 6.0;
+            let frame =
+                egui::Frame::new().fill(RAISED).corner_radius(4).inner_margin(egui::Margin::symmetric(5, 1));
+            frame.show(ui, |ui| ui.label(RichText::new(*key).size(12.0)));
+            note(ui, *meaning);
+        });
+    }
+}
+
+/// A number in few characters, whatever its size.
+pub fn short(number: f64) -> String {
+    match number.abs() {
+        size if size >= 1e7 || size < 1e-3 && size != 0.0 => format!("{number:.1e}"),
+        100.0.. => format!("{number:.0}"),
+        10.0.. => format!("{number:.1}"),
+        _ => format!("{:.2}", number + 0.0),
+    }
+}
+
+/// A labelled slider with a unit and hover help.
+pub struct Slider<'a> {
+    pub name: &'a str,
+    pub unit: &'a str,
+    pub range: RangeInclusive<f64>,
+    /// For a logarithmic slider, its least step above zero.
+    pub least: Option<f64>,
+    pub whole: bool,
+    pub help: &'a str,
+}
+
+impl<'a> Slider<'a> {
+    pub fn new(name: &'a str, unit: &'a str, range: RangeInclusive<f64>, help: &'a str) -> Self {
+        Self { name, unit, range, least: None, whole: false, help }
+    }
+
+    pub fn logarithmic(self, least: f64) -> Self {
+        Self { least: Some(least), ..self }
+    }
+
+    pub fn whole(self) -> Self {
+        Self { whole: true, ..self }
+    }
+
+    /// The new value, if the user has changed it. One that is out of range is shown, and left alone.
+    pub fn show(self, ui: &mut Ui, value: f64) -> Option<f64> {
+        let mut edited = value;
+        ui.horizontal(|ui| {
+            let (label, number) = (vec2(72.0, 20.0), vec2(92.0, 20.0));
+            ui.spacing_mut().item_spacing.x = 6.0;
+            ui.spacing_mut().button_padding.x = 3.0;
+            ui.spacing_mut().slider_width = ui.available_width() - label.x - number.x - 12.0;
+            let left = egui::Layout::left_to_right(egui::Align::Center);
+            ui.allocate_ui_with_layout(label, left, |ui| {
+                ui.set_min_size(label);
+                ui.label(self.name).on_hover_text(self.help);
+            });
+            let slider = egui::Slider::new(&mut edited, self.range.clone())
+                .show_value(false)
+                .clamping(egui::SliderClamping::Edits);
+            let slider =
+                slider.logarithmic(self.least.is_some()).smallest_positive(self.least.unwrap_or(1.0));
+            // A slider that is held still must not keep resetting a value that drifts, such as speed.
+            let rail = ui.add(slider).on_hover_text(self.help);
+            if rail.is_pointer_button_down_on()
+                && !ui.input(|input| input.pointer.any_pressed() || input.pointer.delta() != Vec2::ZERO)
+            {
+                edited = value;
+            }
+            let format = |number: f64, _| if self.whole { format!("{number:.0}") } else { short(number) };
+            let field =
+                egui::DragValue::new(&mut edited).custom_formatter(format).update_while_editing(false);
+            let field = field
+                .speed(value.abs().max(self.range.end() / 1e3).min(*self.range.end()) / 100.0)
+                .suffix(format!(" {}", self.unit));
+            ui.style_mut().drag_value_text_style = egui::TextStyle::Small;
+            ui.add_sized(number, field).on_hover_text(self.help);
+        });
+        let edited = (edited != value && edited.is_finite())
+            .then(|| edited.clamp(*self.range.start(), *self.range.end()))?;
+        Some(if self.whole { edited.round() } else { edited }).filter(|&edited| edited != value)
+    }
+}

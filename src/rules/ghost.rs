@@ -1,0 +1,49 @@
+//! The same flight with the naive test, to show where it goes wrong.
+
+use super::Rollout;
+use crate::physics::geometry::Line;
+use crate::physics::{Method, Obstacle, Settings};
+use bevy::math::DVec2;
+
+const MOST_FRAMES: usize = 240;
+const MOST_TUNNELS: usize = 6;
+
+#[derive(Clone, Debug, Default)]
+pub struct Ghost {
+    pub radius: f64,
+    /// Where it is at the start, and at the end of each frame.
+    pub frames: Vec<DVec2>,
+    /// Where its centre went through a wall that it never saw.
+    pub tunnels: Vec<DVec2>,
+}
+
+/// Flies one ball on from `start`. Outside a level it flies alone.
+pub fn ghost(mut start: Rollout, mut ball: usize) -> Ghost {
+    if ball >= start.state.ball_count() {
+        return Ghost::default();
+    }
+    if start.play.game.is_none() {
+        start.state.retain_balls(|other| other == ball);
+        ball = 0;
+    }
+    start.state.set_settings(Settings { method: Method::Naive, ..start.state.settings() });
+    let first = start.state.ball(ball);
+    let mut ghost = Ghost { radius: first.radius, frames: vec![first.position], tunnels: Vec::new() };
+    while ghost.frames.len() <= MOST_FRAMES
+        && ghost.tunnels.len() < MOST_TUNNELS
+        && ball < start.state.ball_count()
+    {
+        start.step_watching(|now| {
+            let path = Line::through(now.state.trace().starts[ball], now.state.ball(ball).position);
+            if let Some(cast) = now
+                .state
+                .cast(path, 0.0, first.layers)
+                .filter(|cast| matches!(cast.obstacle, Obstacle::Wall(_)))
+            {
+                ghost.tunnels.push(path.at(cast.touch.t));
+            }
+            ghost.frames.push(path.at(1.0));
+        });
+    }
+    ghost
+}
