@@ -37,6 +37,6 @@ pub mod rules;
 
 pub use physics::{Layers, Ruling, Shape};
 pub use sim::{
-    Angle, Ball, CaromPlugin, CaromSettings, CaromSystems, Hit, Impact, Invalid, MoveTo, Physics, Position,
-    Sensed, Spin, Velocity, Wall,
+    Angle, Ball, CaromPlugin, CaromSettings, CaromSystems, Hit, Impact, Invalid, MoveTo, Physics, Position, Sensed,
+    Spin, Velocity, Wall,
 };

@@ -14,9 +14,8 @@ fn main() {
     let mut files: Vec<PathBuf> =
         files.filter(|file| file.extension().is_some_and(|ending| ending == "toml")).collect();
     files.sort();
-    let trials = files
-        .into_iter()
-        .map(|file| Trial::test(file.with_extension("").to_string_lossy(), move || check(&file)));
+    let trials =
+        files.into_iter().map(|file| Trial::test(file.with_extension("").to_string_lossy(), move || check(&file)));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
 }
 

@@ -38,7 +38,7 @@ fn vertex(@location(0) vertex: vec3<f32>) -> Fragment {
     let kind = shape.kind & 255u;
     let glow = f32(shape.kind >> 8u) / 4.0;
     let srgb = unpack4x8unorm(shape.color);
-    var out = Fragment(vec4(0.0), vec2(0.0), vec4(pow(srgb.rgb, vec3(2.2)), srgb.a), vec4(shape.b, shape.radius, shape.extra), shape.kind);
+    var out = Fragment(vec4(0.0), vec2(0.0), vec4(pow((srgb.rgb + 0.055) / 1.055, vec3(2.4)), srgb.a), vec4(shape.b, shape.radius, shape.extra), shape.kind);
     var reach = shape.radius + glow + 1.0 / screen.z;
     var at = shape.a;
     if kind == STROKE || kind == BEAM {

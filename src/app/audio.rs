@@ -121,11 +121,7 @@ fn play(
 ) {
     let now = time.elapsed_secs();
     playing.iter().filter(|(_, end)| end.0 < now).for_each(|(entity, _)| commands.entity(entity).despawn());
-    let room = if requests.volume > 0.0 {
-        MOST_AT_ONCE.saturating_sub(playing.count()).min(MOST_A_FRAME)
-    } else {
-        0
-    };
+    let room = if requests.volume > 0.0 { MOST_AT_ONCE.saturating_sub(playing.count()).min(MOST_A_FRAME) } else { 0 };
     let settings = PlaybackSettings::ONCE.with_volume(Volume::Linear(requests.volume * requests.volume));
     // The latest are the highest notes of a chain, and a break matters more than a bounce.
     requests.sounds.sort_by_key(|sound| matches!(sound, Sound::Shatter(_) | Sound::Win));

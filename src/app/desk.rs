@@ -45,16 +45,7 @@ pub struct Desk {
 impl Desk {
     pub fn new(saved: ProgressFile) -> Self {
         let (canvas, sounds) = Default::default();
-        Self {
-            canvas,
-            sounds,
-            saved,
-            notice: None,
-            route: None,
-            settings_open: false,
-            seconds: 0.0,
-            drawing_ms: 0.0,
-        }
+        Self { canvas, sounds, saved, notice: None, route: None, settings_open: false, seconds: 0.0, drawing_ms: 0.0 }
     }
 
     pub fn go(&mut self, route: Route) {

@@ -41,12 +41,10 @@ pub struct Shell {
 
 impl Shell {
     pub fn new(document: Option<Document>) -> Self {
-        let mut desk =
-            Desk::new(ProgressFile::open(data_folder().map(|folder| folder.join("progress.toml"))));
+        let mut desk = Desk::new(ProgressFile::open(data_folder().map(|folder| folder.join("progress.toml"))));
         let opened = document.is_some();
         let sandbox = Sandbox::new(document, &mut desk);
-        let screen =
-            if opened || sandbox.is_asking() { Screen::Sandbox } else { Screen::Title(Box::default()) };
+        let screen = if opened || sandbox.is_asking() { Screen::Sandbox } else { Screen::Title(Box::default()) };
         Self { desk, screen, sandbox, settling: SETTLING_FRAMES, themed: false }
     }
 
@@ -145,11 +143,8 @@ fn show(
     desk.drawing_ms += (1e3 * (desk.canvas.spent + began.elapsed()).as_secs_f64() - desk.drawing_ms) / 10.0;
     audio.sounds.append(&mut desk.sounds);
     audio.volume = options.volume;
-    shell.settling = if context.input(|input| input.events.is_empty()) {
-        shell.settling.saturating_sub(1)
-    } else {
-        SETTLING_FRAMES
-    };
+    shell.settling =
+        if context.input(|input| input.events.is_empty()) { shell.settling.saturating_sub(1) } else { SETTLING_FRAMES };
     if shell.settling > 0 {
         context.request_repaint();
     }
@@ -159,9 +154,8 @@ fn show(
 fn show_notice(ui: &egui::Ui, desk: &mut Desk) {
     let Some(notice) = &mut desk.notice else { return };
     let color = if notice.seconds_left.is_some() { theme::GREEN } else { theme::CORAL };
-    let area = egui::Area::new("notice".into())
-        .order(egui::Order::Tooltip)
-        .anchor(egui::Align2::CENTER_TOP, [0.0, 52.0]);
+    let area =
+        egui::Area::new("notice".into()).order(egui::Order::Tooltip).anchor(egui::Align2::CENTER_TOP, [0.0, 52.0]);
     let frame = egui::Frame::new().fill(theme::PANEL).stroke((1.0, color)).corner_radius(9).inner_margin(12);
     let mut over = false;
     area.default_width(560.0).show(ui.ctx(), |ui| {

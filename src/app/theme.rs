@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Color32, CornerRadius, FontFamily, FontId, Stroke, TextStyle, vec2};
 
-pub const NIGHT: Color32 = Color32::from_rgb(14, 18, 34);
+pub const NIGHT: Color32 = Color32::from_rgb(11, 15, 30);
 pub const FLOOR: Color32 = Color32::from_rgb(24, 34, 66);
 pub const PANEL: Color32 = Color32::from_rgb(15, 19, 34);
 pub const RAISED: Color32 = Color32::from_rgb(32, 41, 68);
@@ -54,30 +54,29 @@ pub fn apply(context: &egui::Context) {
         .into();
         style.spacing.item_spacing = vec2(8.0, 6.0);
         style.spacing.button_padding = vec2(9.0, 3.0);
+        style.spacing.interact_size.y = 23.0;
+        style.spacing.icon_width = 16.0;
         style.spacing.slider_rail_height = 4.0;
         style.spacing.scroll = egui::style::ScrollStyle::thin();
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
             (PANEL, PANEL, Color32::from_rgb(9, 12, 23));
-        (visuals.window_stroke, visuals.window_corner_radius) =
-            (Stroke::new(1.0, EDGE), CornerRadius::same(12));
-        visuals.selection = egui::style::Selection {
-            bg_fill: Color32::from_rgb(30, 112, 158),
-            stroke: Stroke::new(1.0, TEXT),
-        };
+        (visuals.window_stroke, visuals.window_corner_radius) = (Stroke::new(1.0, EDGE), CornerRadius::same(12));
+        visuals.selection =
+            egui::style::Selection { bg_fill: Color32::from_rgb(30, 112, 158), stroke: Stroke::new(1.0, TEXT) };
         visuals.weak_text_color = Some(MUTED);
         visuals.slider_trailing_fill = true;
         visuals.handle_shape = egui::style::HandleShape::Circle;
         let widgets = &mut visuals.widgets;
         for (state, fill, edge) in [
             (&mut widgets.noninteractive, PANEL, RAISED),
-            (&mut widgets.inactive, RAISED, RAISED),
+            (&mut widgets.inactive, RAISED, EDGE),
             (&mut widgets.hovered, EDGE, WALL),
             (&mut widgets.active, EDGE, CYAN),
             (&mut widgets.open, EDGE, EDGE),
         ] {
-            (state.bg_fill, state.weak_bg_fill, state.corner_radius) = (fill, fill, CornerRadius::same(6));
+            (state.bg_fill, state.weak_bg_fill, state.corner_radius) = (fill, fill, CornerRadius::same(5));
             (state.bg_stroke, state.fg_stroke) = (Stroke::new(1.0, edge), Stroke::new(1.2, TEXT));
         }
     });

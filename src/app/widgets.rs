@@ -35,8 +35,7 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
 
 /// A wide button for a menu. The first takes the keyboard's focus, so that Enter presses it.
 pub fn menu_button(ui: &mut Ui, text: &str, first: bool) -> Response {
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(ui.available_width().min(300.0), 40.0), egui::Sense::click());
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width().min(300.0), 40.0), egui::Sense::click());
     if first
         && ui.is_enabled()
         && ui.memory(|memory| memory.focused().is_none() && memory.is_above_modal_layer(ui.layer_id()))
@@ -49,25 +48,17 @@ pub fn menu_button(ui: &mut Ui, text: &str, first: bool) -> Response {
         (false, false) => (RAISED, TEXT),
     };
     ui.painter().rect_filled(rect, 9.0, fill);
-    // Drawn twice, since the one font is light.
-    for nudge in [0.0, 0.4] {
-        ui.painter().text(
-            rect.center() + vec2(nudge, 0.0),
-            egui::Align2::CENTER_CENTER,
-            text,
-            egui::FontId::proportional(18.0),
-            ink,
-        );
+    // The one font is light, and dark text on a bright button needs a second coat.
+    for _ in 0..=u8::from(response.has_focus()) {
+        ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, text, egui::FontId::proportional(18.0), ink);
     }
     response
 }
 
 /// A card in the middle of the window, which takes all input. Also returns whether Escape closed it.
 pub fn card<T>(ui: &Ui, name: &str, width: f32, content: impl FnOnce(&mut Ui) -> T) -> (T, bool) {
-    let frame =
-        egui::Frame::new().fill(PANEL).stroke(Stroke::new(1.0, EDGE)).corner_radius(14).inner_margin(24);
-    let modal =
-        egui::Modal::new(egui::Id::new(name)).frame(frame).backdrop_color(Color32::from_black_alpha(150));
+    let frame = egui::Frame::new().fill(PANEL).stroke(Stroke::new(1.0, EDGE)).corner_radius(14).inner_margin(24);
+    let modal = egui::Modal::new(egui::Id::new(name)).frame(frame).backdrop_color(Color32::from_black_alpha(150));
     let shown = modal.show(ui.ctx(), |ui| {
         ui.set_width(width);
         ui.spacing_mut().item_spacing.y = 9.0;
@@ -114,8 +105,7 @@ pub fn key_hints(ui: &mut Ui, hints: &[(&str, &str)]) {
     for (key, meaning) in hints {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 6.0;
-            let frame =
-                egui::Frame::new().fill(RAISED).corner_radius(4).inner_margin(egui::Margin::symmetric(5, 1));
+            let frame = egui::Frame::new().fill(RAISED).corner_radius(4).inner_margin(egui::Margin::symmetric(5, 1));
             frame.show(ui, |ui| ui.label(RichText::new(*key).size(12.0)));
             note(ui, *meaning);
         });
@@ -125,7 +115,7 @@ pub fn key_hints(ui: &mut Ui, hints: &[(&str, &str)]) {
 /// A number in few characters, whatever its size.
 pub fn short(number: f64) -> String {
     match number.abs() {
-        size if size >= 1e7 || size < 1e-3 && size != 0.0 => format!("{number:.1e}"),
+        size if size >= 1e6 || size < 1e-3 && size != 0.0 => format!("{number:.1e}"),
         100.0.. => format!("{number:.0}"),
         10.0.. => format!("{number:.1}"),
         _ => format!("{:.2}", number + 0.0),
@@ -160,10 +150,10 @@ impl<'a> Slider<'a> {
     pub fn show(self, ui: &mut Ui, value: f64) -> Option<f64> {
         let mut edited = value;
         ui.horizontal(|ui| {
-            let (label, number) = (vec2(72.0, 20.0), vec2(92.0, 20.0));
+            let (label, number, unit) = (vec2(72.0, 20.0), vec2(52.0, 20.0), 60.0);
+            ui.spacing_mut().interact_size.y = 20.0;
             ui.spacing_mut().item_spacing.x = 6.0;
-            ui.spacing_mut().button_padding.x = 3.0;
-            ui.spacing_mut().slider_width = ui.available_width() - label.x - number.x - 12.0;
+            ui.spacing_mut().slider_width = ui.available_width() - label.x - number.x - unit - 18.0;
             let left = egui::Layout::left_to_right(egui::Align::Center);
             ui.allocate_ui_with_layout(label, left, |ui| {
                 ui.set_min_size(label);
@@ -172,8 +162,7 @@ impl<'a> Slider<'a> {
             let slider = egui::Slider::new(&mut edited, self.range.clone())
                 .show_value(false)
                 .clamping(egui::SliderClamping::Edits);
-            let slider =
-                slider.logarithmic(self.least.is_some()).smallest_positive(self.least.unwrap_or(1.0));
+            let slider = slider.logarithmic(self.least.is_some()).smallest_positive(self.least.unwrap_or(1.0));
             // A slider that is held still must not keep resetting a value that drifts, such as speed.
             let rail = ui.add(slider).on_hover_text(self.help);
             if rail.is_pointer_button_down_on()
@@ -182,16 +171,14 @@ impl<'a> Slider<'a> {
                 edited = value;
             }
             let format = |number: f64, _| if self.whole { format!("{number:.0}") } else { short(number) };
-            let field =
-                egui::DragValue::new(&mut edited).custom_formatter(format).update_while_editing(false);
-            let field = field
-                .speed(value.abs().max(self.range.end() / 1e3).min(*self.range.end()) / 100.0)
-                .suffix(format!(" {}", self.unit));
-            ui.style_mut().drag_value_text_style = egui::TextStyle::Small;
+            let field = egui::DragValue::new(&mut edited).custom_formatter(format).update_while_editing(false);
+            let field = field.speed(value.abs().max(self.range.end() / 1e3).min(*self.range.end()) / 100.0);
+            ui.spacing_mut().button_padding = vec2(2.0, 1.0);
             ui.add_sized(number, field).on_hover_text(self.help);
+            ui.label(RichText::new(self.unit).size(11.0).color(MUTED));
         });
-        let edited = (edited != value && edited.is_finite())
-            .then(|| edited.clamp(*self.range.start(), *self.range.end()))?;
+        let edited =
+            (edited != value && edited.is_finite()).then(|| edited.clamp(*self.range.start(), *self.range.end()))?;
         Some(if self.whole { edited.round() } else { edited }).filter(|&edited| edited != value)
     }
 }

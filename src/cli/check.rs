@@ -17,9 +17,9 @@ pub(super) fn check(paths: &[PathBuf], update: bool, out: &mut impl Write) -> St
             }));
         };
         match files_at(path) {
-            Ok(files) => files
-                .iter()
-                .for_each(|file| note(check_file(file, update, out).map_err(|error| error.in_file(file)))),
+            Ok(files) => {
+                files.iter().for_each(|file| note(check_file(file, update, out).map_err(|error| error.in_file(file))))
+            }
             Err(error) => note(Err(SceneError::new(error).in_file(path))),
         }
         if statuses.len() == before {
@@ -38,9 +38,7 @@ fn files_at(path: &Path) -> io::Result<Vec<PathBuf>> {
         return Ok(vec![path.to_owned()]);
     }
     let mut files = path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    files.retain(|file| {
-        file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) && !file.is_dir()
-    });
+    files.retain(|file| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) && !file.is_dir());
     files.sort();
     Ok(files)
 }

@@ -31,11 +31,7 @@ struct StateLine {
     jams: u64,
 }
 
-pub(super) fn states(
-    span: &Frames,
-    every: Option<NonZeroU64>,
-    out: &mut impl Write,
-) -> Result<Status, Error> {
+pub(super) fn states(span: &Frames, every: Option<NonZeroU64>, out: &mut impl Write) -> Result<Status, Error> {
     let mut stage = Stage::new(Scene::load(&span.file)?);
     let (mut overloaded_frames, mut jams) = (0, 0);
     for frame in 0..=span.frames {
@@ -44,9 +40,7 @@ pub(super) fn states(
         jams += u64::from(report.jams);
         overloaded_frames += u64::from(report.overload != Overload::None);
         if report.overload != Overload::None && overloaded_frames == 1 {
-            tell(format_args!(
-                "carom: frame {frame} reached the work budget; walls hold, but it is not exact"
-            ));
+            tell(format_args!("carom: frame {frame} reached the work budget; walls hold, but it is not exact"));
         }
         if frame == span.frames || every.is_some_and(|every| frame % every == 0) {
             let balls = stage.state().balls().map(|ball| BallLine {
@@ -55,13 +49,7 @@ pub(super) fn states(
                 spin: ball.spin.to_degrees(),
             });
             print(
-                &StateLine {
-                    frame,
-                    balls: balls.collect(),
-                    state: stage.state_hash(),
-                    overloaded_frames,
-                    jams,
-                },
+                &StateLine { frame, balls: balls.collect(), state: stage.state_hash(), overloaded_frames, jams },
                 out,
             )?;
             out.flush()?;
@@ -88,8 +76,7 @@ pub(super) fn hits(span: &Frames, out: &mut impl Write) -> Result<Status, Error>
     for frame in 1..=span.frames {
         stage.step();
         for hit in stage.state().hits() {
-            let [position, normal, before, after] =
-                [hit.position, hit.normal, hit.before, hit.after].map(Into::into);
+            let [position, normal, before, after] = [hit.position, hit.normal, hit.before, hit.after].map(Into::into);
             print(
                 &HitLine {
                     frame,

@@ -40,12 +40,10 @@ pub(super) fn solve(file: &Path, write: bool, json: bool, out: &mut impl Write) 
     };
     if write {
         solution.store_in(Arc::make_mut(&mut scene));
-        write_atomically(file, &scene.to_text(&text)?)
-            .map_err(|error| SceneError::new(error).in_file(file))?;
+        write_atomically(file, &scene.to_text(&text)?).map_err(|error| SceneError::new(error).in_file(file))?;
     }
-    let fairness = rules::measure(&scene, &solution, |share| {
-        progress(format_args!("simulating players: {:.0}%", 100.0 * share))
-    });
+    let fairness =
+        rules::measure(&scene, &solution, |share| progress(format_args!("simulating players: {:.0}%", 100.0 * share)));
     let par = scene.level.as_ref().map_or(0, |level| level.par);
     if json {
         super::run::print(

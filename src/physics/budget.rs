@@ -41,6 +41,13 @@ impl Budget {
         }
     }
 
+    /// At three times the budget each ball stops at its next event, whatever that is, so that no
+    /// frame can fail to end.
+    #[inline]
+    pub fn is_exhausted(&self) -> bool {
+        self.spent > 3 * self.allowed
+    }
+
     /// The most steps that a frame may be split into, leaving most of the budget for hits.
     pub fn most_steps(&self, balls: usize, moving_pieces: usize) -> f64 {
         (self.allowed / (100 * (balls + moving_pieces) as u64 + 500)).clamp(1, 1024) as f64

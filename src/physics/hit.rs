@@ -50,11 +50,21 @@ pub struct Ruling {
     pub break_wall: bool,
     /// The speed at which the ball leaves. With 0 it stops where it is.
     pub speed: Option<f64>,
+    /// The direction in which it leaves, of any length. One into the wall is only another hit.
+    pub heading: Option<DVec2>,
+}
+
+impl Ruling {
+    /// The velocity to leave with in place of `after`, if any. It stays within the limits whatever
+    /// was asked for.
+    pub(super) fn steer(&self, after: DVec2) -> Option<DVec2> {
+        let heading = self.heading.and_then(DVec2::try_normalize);
+        let speed = self.speed.or(heading.map(|_| after.length()))?;
+        Some(
+            heading.unwrap_or(after.normalize_or_zero())
+                * if speed > 0.0 { speed.min(*limits::VELOCITY.end()) } else { 0.0 },
+        )
+    }
 }
 
 pub(super) type Referee<'a> = &'a mut dyn FnMut(&Hit) -> Ruling;
-
-/// The same heading at another speed, kept within the limits whatever a referee asks for.
-pub(super) fn at_speed(velocity: DVec2, speed: f64) -> DVec2 {
-    velocity.normalize_or_zero() * if speed > 0.0 { speed.min(*limits::VELOCITY.end()) } else { 0.0 }
-}

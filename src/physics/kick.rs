@@ -46,10 +46,7 @@ impl Step {
             rate: seconds.recip(),
             late_decay: decay / mean_decay,
             settings,
-            lossy: lossy_walls
-                || settings.restitution < 1.0
-                || settings.friction > 0.0
-                || settings.drag > 0.0,
+            lossy: lossy_walls || settings.restitution < 1.0 || settings.friction > 0.0 || settings.drag > 0.0,
             fall: kick.length(),
             decay,
             mean_decay,
@@ -99,8 +96,7 @@ impl Step {
     #[inline]
     pub fn rest_speed(&self, radius: f64) -> f64 {
         let (least, most) = REST_SPEED_RANGE;
-        let (wanted, least, most) =
-            (REST_KICKS * self.fall, least * self.rate * radius, most * self.rate * radius);
+        let (wanted, least, most) = (REST_KICKS * self.fall, least * self.rate * radius, most * self.rate * radius);
         let speed = if wanted > least { wanted } else { least };
         if speed < most { speed } else { most }
     }

@@ -4,7 +4,7 @@
 use super::ball::{Balls, Motion};
 use super::broad::Grid;
 use super::geometry::{Bounds, Nearest, reflect};
-use super::hit::{Hit, Obstacle, Referee, Ruling, at_speed};
+use super::hit::{Hit, Obstacle, Referee, Ruling};
 use super::kick::Step;
 use super::piece::Piece;
 use super::walls::Walls;
@@ -40,15 +40,10 @@ pub(super) fn step(
     }
     let mut pieces = Vec::new();
     for index in 0..balls.len() {
-        walls.around(
-            balls.bodies[index].position,
-            balls.bodies[index].radius,
-            step.seconds,
-            |_, piece, _| pieces.push(*piece),
-        );
-        pieces
-            .drain(..)
-            .for_each(|piece| record.hits.extend(bounce(balls, index, walls, &piece, step, referee)));
+        walls.around(balls.bodies[index].position, balls.bodies[index].radius, step.seconds, |_, piece, _| {
+            pieces.push(*piece)
+        });
+        pieces.drain(..).for_each(|piece| record.hits.extend(bounce(balls, index, walls, &piece, step, referee)));
     }
 }
 
@@ -62,21 +57,15 @@ fn bounce(
 ) -> Option<Hit> {
     let (ball, wall) = (balls.get(index), walls.solid(piece)?);
     let near = piece.curve_at(step.seconds).nearest(ball.position)?;
-    let (depth, surface) = (
-        ball.radius + piece.half_width - near.distance,
-        piece.drive.velocity_at(ball.position, step.seconds),
-    );
+    let (depth, surface) =
+        (ball.radius + piece.half_width - near.distance, piece.drive.velocity_at(ball.position, step.seconds));
     if depth <= 0.0 || !piece.layers.meet(ball.layers) {
         return None;
     }
-    let (position, closing) =
-        (ball.position + near.normal * depth, (ball.velocity - surface).dot(near.normal) < 0.0);
+    let (position, closing) = (ball.position + near.normal * depth, (ball.velocity - surface).dot(near.normal) < 0.0);
     let restitution = wall.restitution.unwrap_or(step.settings.restitution).min(1.0);
-    let after = if closing {
-        surface + reflect(ball.velocity - surface, near.normal, restitution)
-    } else {
-        ball.velocity
-    };
+    let after =
+        if closing { surface + reflect(ball.velocity - surface, near.normal, restitution) } else { ball.velocity };
     let mut hit = hit(index, Obstacle::Wall(piece.wall as usize), position, near, ball.velocity, after);
     let ruling = if closing && (wall.refereed || ball.refereed) { referee(&hit) } else { Ruling::default() };
     if ruling.break_wall {
@@ -86,7 +75,7 @@ fn bounce(
     if ruling.pass {
         (hit.position, hit.after) = (ball.position, ball.velocity);
     }
-    hit.after = ruling.speed.map_or(hit.after, |speed| at_speed(hit.after, speed));
+    hit.after = ruling.steer(hit.after).unwrap_or(hit.after);
     (balls.bodies[index].position, balls.bodies[index].velocity) = (hit.position, hit.after);
     closing.then_some(hit)
 }
@@ -100,33 +89,14 @@ fn part(balls: &mut Balls, a: usize, b: usize, step: &Step, record: &mut Record)
         let closing = (second.velocity - first.velocity).dot(near.normal).max(0.0);
         for (index, share) in [(a, share), (b, share - 1.0)] {
             balls.bodies[index].position += near.normal * (depth * share);
-            balls.bodies[index].velocity +=
-                near.normal * ((1.0 + step.settings.restitution) * closing * share);
+            balls.bodies[index].velocity += near.normal * ((1.0 + step.settings.restitution) * closing * share);
         }
         if closing > 0.0 {
-            record.hits.push(hit(
-                a,
-                Obstacle::Ball(b),
-                first.position,
-                near,
-                first.velocity,
-                balls.bodies[a].velocity,
-            ));
+            record.hits.push(hit(a, Obstacle::Ball(b), first.position, near, first.velocity, balls.bodies[a].velocity));
         }
     }
 }
 
 fn hit(ball: usize, obstacle: Obstacle, position: DVec2, near: Nearest, before: DVec2, after: DVec2) -> Hit {
-    Hit {
-        ball,
-        obstacle,
-        t: 1.0,
-        t2: None,
-        position,
-        normal: near.normal,
-        before,
-        after,
-        passed: false,
-        broke: false,
-    }
+    Hit { ball, obstacle, t: 1.0, t2: None, position, normal: near.normal, before, after, passed: false, broke: false }
 }

@@ -1,6 +1,7 @@
 //! One segment or arc of a wall, with the wall's motion: the unit that balls are swept against.
 
 use super::ball::Layers;
+use super::budget::Budget;
 use super::geometry::{Arc, Bounds, Line, Nearest, Segment, Touch, direction, sweep_arc, sweep_segment};
 use super::tolerance::{HOP, POINT_SIZE, ROUNDING, SKIN, TURNING_GAP, TURNING_SKIN};
 use bevy::math::{DVec2, dvec2};
@@ -125,11 +126,7 @@ impl Piece {
     /// A length that stands for the ball's size, even if it is a point.
     #[inline]
     pub fn size(&self, radius: f64) -> f64 {
-        if radius > 0.0 {
-            radius.max(SKIN * self.scale / HOP)
-        } else {
-            POINT_SIZE * (self.extent + self.half_width)
-        }
+        if radius > 0.0 { radius.max(SKIN * self.scale / HOP) } else { POINT_SIZE * (self.extent + self.half_width) }
     }
 
     /// For an arc, the radius of the path of a ball that slides round its inside.
@@ -162,32 +159,27 @@ impl Piece {
         match self.curve {
             Curve::Straight(Segment { line, normal }) => {
                 let turn = direction(turned);
-                let line = Line {
-                    anchor: self.drive.carry(line.anchor, 0.0, time),
-                    direction: turn.rotate(line.direction),
-                };
+                let line =
+                    Line { anchor: self.drive.carry(line.anchor, 0.0, time), direction: turn.rotate(line.direction) };
                 Curve::Straight(Segment { line, normal: turn.rotate(normal) })
             }
-            Curve::Round(arc) => Curve::Round(Arc {
-                center: arc.center + self.drive.velocity * time,
-                start: arc.start + turned,
-                ..arc
-            }),
+            Curve::Round(arc) => {
+                Curve::Round(Arc { center: arc.center + self.drive.velocity * time, start: arc.start + turned, ..arc })
+            }
         }
     }
 
     /// The first touch, with `t` in seconds into the step. It may come after the probe's end.
     #[inline]
-    pub fn sweep(&self, probe: &Probe, work: &mut u64) -> Option<Touch> {
+    pub fn sweep(&self, probe: &Probe, budget: &mut Budget) -> Option<Touch> {
         let velocity = probe.path.direction - self.drive.velocity;
-        let path =
-            Line { anchor: probe.path.anchor - self.drive.velocity * probe.start, direction: velocity };
+        let path = Line { anchor: probe.path.anchor - self.drive.velocity * probe.start, direction: velocity };
         let travel = (probe.path.direction.abs() + self.drive.velocity.abs()).max_element() * probe.step;
         let error = ROUNDING * (travel + path.anchor.abs().max_element());
         let reach = self.reach(probe.radius).max(2.0 * error);
         let touch = match &self.curve {
             Curve::Straight(segment) if self.swings() => {
-                return self.sweep_turning(segment, path, probe, reach, work);
+                return self.sweep_turning(segment, path, probe, reach, budget);
             }
             Curve::Straight(segment) if reach > probe.radius + self.half_width => {
                 square_end(sweep_segment(path, segment, reach)?, path, segment, error)
@@ -197,16 +189,15 @@ impl Piece {
                 let arc = Arc { start: arc.start + self.drive.spin * probe.start, ..*arc };
                 let touch = sweep_arc(path, &arc, self.drive.spin, reach)?;
                 // Inside an arc, even a move along the tangent leads into the wall.
-                let leads_in = velocity.length() * probe.step > error
-                    && touch.normal.dot(path.at(touch.t) - arc.center) < 0.0;
+                let leads_in =
+                    velocity.length() * probe.step > error && touch.normal.dot(path.at(touch.t) - arc.center) < 0.0;
                 if leads_in {
                     return Some(Touch { t: probe.start + touch.t, ..touch });
                 }
                 touch
             }
         };
-        (-velocity.dot(touch.normal) * probe.step > error)
-            .then_some(Touch { t: probe.start + touch.t, ..touch })
+        (-velocity.dot(touch.normal) * probe.step > error).then_some(Touch { t: probe.start + touch.t, ..touch })
     }
 
     /// The greatest acceleration of a ball as the turning wall sees it: Coriolis plus centrifugal.
@@ -220,8 +211,7 @@ impl Piece {
         if !self.swings() {
             return 0.0;
         }
-        (2.0 * self.swerve(velocity - self.drive.velocity, self.reach(radius)) * HOP * self.size(radius))
-            .sqrt()
+        (2.0 * self.swerve(velocity - self.drive.velocity, self.reach(radius)) * HOP * self.size(radius)).sqrt()
     }
 
     /// A turning wall has no closed form, but the gap is at least `gap + rate t - swerve t² / 2`.
@@ -232,13 +222,11 @@ impl Piece {
         path: Line,
         probe: &Probe,
         reach: f64,
-        work: &mut u64,
+        budget: &mut Budget,
     ) -> Option<Touch> {
         let (arm, velocity, spin) = (path.anchor - self.drive.pivot, path.direction, self.drive.spin);
-        let local = Segment {
-            line: Line { anchor: segment.line.anchor - self.drive.pivot, ..segment.line },
-            ..*segment
-        };
+        let local =
+            Segment { line: Line { anchor: segment.line.anchor - self.drive.pivot, ..segment.line }, ..*segment };
         let swerve = self.swerve(velocity, reach);
         let parting = self.parting_speed(probe.path.direction, probe.radius) / 2.0;
         let (found, riding) =
@@ -246,7 +234,7 @@ impl Piece {
         let range = self.extent + reach;
         let mut elapsed = 0.0;
         while probe.start + elapsed <= probe.end {
-            *work += 4;
+            budget.spent += 4;
             let at = arm + velocity * elapsed;
             let distance = at.length();
             if distance > 1.5 * range {
@@ -262,7 +250,8 @@ impl Piece {
             let near = local.nearest(dvec2(turn.x, -turn.y).rotate(at));
             let normal = turn.rotate(near.normal);
             let (gap, rate) = (near.distance - reach, (velocity - at.perp() * spin).dot(normal));
-            if rate < parting && (gap <= found || gap <= riding && rate > -parting) {
+            // With no work left, the ball is stopped here, where it is known to be safe.
+            if rate < parting && (gap <= found || gap <= riding && rate > -parting) || budget.is_exhausted() {
                 return Some(Touch { t: probe.start + elapsed, t2: near.t2, normal });
             }
             let root = (rate * rate + 2.0 * swerve * gap.max(0.0)).sqrt();

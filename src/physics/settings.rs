@@ -31,11 +31,7 @@ pub mod limits {
     /// A ball's spin, in degrees a second.
     pub const BALL_SPIN: RangeInclusive<f64> = -1e15..=1e15;
 
-    pub(crate) fn require(
-        name: &'static str,
-        range: RangeInclusive<f64>,
-        values: &[f64],
-    ) -> Result<(), OutOfRange> {
+    pub(crate) fn require(name: &'static str, range: RangeInclusive<f64>, values: &[f64]) -> Result<(), OutOfRange> {
         match values.iter().find(|value| !range.contains(value)) {
             Some(&value) => Err(OutOfRange { name, value, range }),
             None => Ok(()),

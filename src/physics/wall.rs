@@ -176,9 +176,7 @@ impl Wall {
     /// How far `point` is from its surface; negative within its thickness.
     pub fn distance(&self, point: DVec2) -> f64 {
         let mut least = f64::INFINITY;
-        self.for_each_curve(|curve| {
-            least = curve.nearest(point).map_or(least, |near| least.min(near.distance))
-        });
+        self.for_each_curve(|curve| least = curve.nearest(point).map_or(least, |near| least.min(near.distance)));
         least - self.half_width()
     }
 
@@ -188,10 +186,9 @@ impl Wall {
         self.for_each_curve(|curve| match curve {
             Curve::Straight(_) => bounds = bounds.union(curve.bounds()),
             Curve::Round(arc) => {
-                let extremes =
-                    (0..4).map(|i| direction(f64::from(i) * FRAC_PI_2)).filter(|&out| arc.covers(out));
-                bounds = extremes
-                    .fold(bounds, |all, out| all.union(Bounds::around(arc.center + out * arc.radius, 0.0)));
+                let extremes = (0..4).map(|i| direction(f64::from(i) * FRAC_PI_2)).filter(|&out| arc.covers(out));
+                bounds =
+                    extremes.fold(bounds, |all, out| all.union(Bounds::around(arc.center + out * arc.radius, 0.0)));
             }
         });
         bounds.grown(self.half_width())
@@ -200,9 +197,9 @@ impl Wall {
     /// The first quantity that is outside its [`limits`], if any.
     pub fn check(&self) -> Result<(), OutOfRange> {
         match &self.shape {
-            Shape::Chain { points, .. } => points
-                .iter()
-                .try_for_each(|point| limits::require("points", limits::COORDINATE, &point.to_array()))?,
+            Shape::Chain { points, .. } => {
+                points.iter().try_for_each(|point| limits::require("points", limits::COORDINATE, &point.to_array()))?
+            }
             Shape::Arc { radius, start, span } => {
                 limits::require("radius", limits::SIZE, &[*radius])?;
                 limits::require("angles", limits::COORDINATE, &[*start])?;

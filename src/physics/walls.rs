@@ -30,6 +30,8 @@ pub(super) struct Walls {
     moving: Tree,
     mobile: Vec<usize>,
     stale: bool,
+    /// Set when the pieces' numbers change, for whoever remembers them to clear.
+    pub renumbered: bool,
     /// Test every piece, for [`Method::BruteForce`](super::Method::BruteForce).
     exhaustive: bool,
     /// Whether some wall takes energy from a hit.
@@ -61,8 +63,7 @@ impl Walls {
     /// Returns whether more has changed than a mobile wall's speed.
     pub fn set(&mut self, index: usize, wall: Wall) -> bool {
         let Some(Some(slot)) = self.slots.get_mut(index) else { return false };
-        let steered =
-            slot.mobile && Wall { velocity: wall.velocity, spin: wall.spin, ..slot.wall.clone() } == wall;
+        let steered = slot.mobile && Wall { velocity: wall.velocity, spin: wall.spin, ..slot.wall.clone() } == wall;
         let changed = !steered && slot.wall != wall;
         self.stale |= changed;
         *slot = Slot { mobile: slot.mobile || wall.moves(), wall };
@@ -116,6 +117,7 @@ impl Walls {
         if !std::mem::take(&mut self.stale) {
             return;
         }
+        self.renumbered = true;
         self.pieces.clear();
         self.mobile.clear();
         for (index, slot) in self.slots.iter().enumerate() {
@@ -125,16 +127,13 @@ impl Walls {
                 None => {}
             }
         }
-        let lossy =
-            self.iter().any(|(_, wall)| wall.restitution.is_some_and(|restitution| restitution < 1.0));
+        let lossy = self.iter().any(|(_, wall)| wall.restitution.is_some_and(|restitution| restitution < 1.0));
         self.lossy = lossy;
         self.still_pieces = self.pieces.len();
         let size = self.pieces.iter().map(|piece| piece.curve.bounds()).collect::<Bounds>().size();
         self.spacing = size.max_element() / (self.pieces.len() as f64).sqrt();
-        self.span = self
-            .mobile()
-            .map(|(_, wall)| wall.bounds().size().max_element())
-            .fold(size.max_element(), f64::max);
+        self.span =
+            self.mobile().map(|(_, wall)| wall.bounds().size().max_element()).fold(size.max_element(), f64::max);
         let longest = LONG_PIECE * self.spacing;
         self.still.rebuild(self.pieces.iter().enumerate().flat_map(|(index, piece)| {
             let line = piece.curve.segment().map(|segment| segment.line).filter(|_| piece.extent > longest);
@@ -173,13 +172,7 @@ impl Walls {
 
     /// Visits the solid pieces around a ball, with how it stands to each at `time`.
     #[inline]
-    pub fn around(
-        &self,
-        center: DVec2,
-        range: f64,
-        time: f64,
-        mut visit: impl FnMut(usize, &Piece, Nearest),
-    ) {
+    pub fn around(&self, center: DVec2, range: f64, time: f64, mut visit: impl FnMut(usize, &Piece, Nearest)) {
         self.near(Bounds::around(center, range), |index| {
             let piece = &self.pieces[index];
             if let Some(near) = self.solid(piece).and_then(|_| piece.curve_at(time).nearest(center)) {

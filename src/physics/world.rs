@@ -227,23 +227,17 @@ impl World {
             walls.prepare(seconds, settings.method == Method::BruteForce);
             let step = Step::new(*settings, walls.lossy, done / steps, seconds);
             balls.wake_disturbed();
+            // A heap that kept its old loads would spring apart when its floor was taken away.
+            if std::mem::take(&mut walls.renumbered) {
+                *grips = rest::Grips::default();
+            }
             if settings.method == Method::Naive {
                 naive::step(balls, walls, &mut scratch.grid, &step, record, &mut referee);
             } else if balls.asleep < balls.len() || walls.mobile().any(|(_, wall)| wall.moves()) {
                 let resting = rest::Stage { balls, walls, grips, step: &step, budget: &mut budget };
                 resting.run(&mut scratch.grid, &mut scratch.rest);
                 let (grid, scratch) = (&mut scratch.grid, &mut scratch.flight);
-                Flight {
-                    balls,
-                    walls,
-                    grid,
-                    scratch,
-                    step,
-                    budget: &mut budget,
-                    record,
-                    referee: &mut referee,
-                }
-                .run();
+                Flight { balls, walls, grid, scratch, step, budget: &mut budget, record, referee: &mut referee }.run();
             }
             walls.advance(seconds);
             done += taken;
@@ -295,14 +289,11 @@ impl World {
         for (index, wall) in self.walls().filter(|(_, wall)| !wall.sensor && wall.layers.meet(layers)) {
             wall.for_each_curve(|curve| {
                 let piece = Piece::new(curve, wall.half_width(), index, layers, Drive::default());
-                offer(Obstacle::Wall(index), piece.sweep(&probe, &mut 0));
+                offer(Obstacle::Wall(index), piece.sweep(&probe, &mut Budget::new(0)));
             });
         }
         for (index, ball) in self.balls().enumerate() {
-            if ball.layers.meet(layers)
-                && ball.position.distance(path.anchor) > ball.radius
-                && ball.radius > 0.0
-            {
+            if ball.layers.meet(layers) && ball.position.distance(path.anchor) > ball.radius && ball.radius > 0.0 {
                 offer(Obstacle::Ball(index), sweep_circle(path, ball.position, ball.radius + radius));
             }
         }
@@ -329,8 +320,7 @@ impl World {
             grid.enter(index, bounds, grid.level_for(2.0 * body.radius, 0).0, usize::MAX, &mut found);
             for [_, other] in found.drain(..) {
                 let Body { position, radius, .. } = bodies[other as usize];
-                worst = worst
-                    .max((radius + body.radius - position.distance(body.position)) / radius.min(body.radius));
+                worst = worst.max((radius + body.radius - position.distance(body.position)) / radius.min(body.radius));
             }
         }
         worst
@@ -339,9 +329,7 @@ impl World {
     /// Feeds `hasher` the bits of every ball's position, velocity and spin.
     pub fn hash_state(&self, hasher: &mut impl Hasher) {
         for Ball { position, velocity, spin, .. } in self.balls() {
-            [position.x, position.y, velocity.x, velocity.y, spin]
-                .iter()
-                .for_each(|n| hasher.write(&n.to_le_bytes()));
+            [position.x, position.y, velocity.x, velocity.y, spin].iter().for_each(|n| hasher.write(&n.to_le_bytes()));
         }
     }
 
@@ -360,8 +348,7 @@ fn step_count(settings: &Settings, balls: &Balls, walls: &Walls, budget: &Budget
     }
     let point = POINT_FALL_SIZE * walls.span;
     let sizes = balls.bodies.iter().map(|body| if body.radius > 0.0 { body.radius } else { point });
-    let smallest =
-        sizes.fold(f64::INFINITY, |least, size| if size > 0.0 && size < least { size } else { least });
+    let smallest = sizes.fold(f64::INFINITY, |least, size| if size > 0.0 && size < least { size } else { least });
     let wanted = (settings.gravity.length() / (FALL_PER_STEP * smallest)).sqrt() / settings.frame_rate;
     wanted.ceil().clamp(1.0, budget.most_steps(balls.len(), walls.mobile_pieces()))
 }

@@ -53,8 +53,7 @@ impl Board {
         });
         let frames = frames.collect();
         let shuttles = scene.barriers().any(|(_, barrier)| barrier.travel.is_some());
-        let quick =
-            !shuttles && scene.world.gravity.0 == DVec2::ZERO && scene.world.drag == 0.0 && game.shot() == 0;
+        let quick = !shuttles && scene.world.gravity.0 == DVec2::ZERO && scene.world.drag == 0.0 && game.shot() == 0;
         Some(Self { scene, game, frames, quick, surveys: HashMap::new() })
     }
 
@@ -75,12 +74,7 @@ impl Board {
     fn position(&self, standing: Goals, frame: usize) -> Rollout {
         let mut rollout = self.frames[frame % self.cycle()].clone();
         let fallen = |(_, piece): &(usize, &Piece)| piece.goal & !standing != 0;
-        self.game
-            .pieces
-            .iter()
-            .enumerate()
-            .filter(fallen)
-            .for_each(|(wall, _)| rollout.state.remove_wall(wall));
+        self.game.pieces.iter().enumerate().filter(fallen).for_each(|(wall, _)| rollout.state.remove_wall(wall));
         rollout.play.game.iter_mut().for_each(|game| game.standing = standing);
         rollout
     }
@@ -124,9 +118,8 @@ pub fn fly(rollout: &mut Rollout, degrees: f64) -> Outcome {
                 seen = flight.counted.min(BOUNCES) as usize;
                 // Left to fly on, the ball would have ended the frame clear of the wall's far side.
                 let beyond = -hit.before.dot(hit.normal) * (1.0 - hit.t) / frame_rate;
-                let bounced = matches!(hit.obstacle, Obstacle::Wall(_))
-                    && !ruling.pass
-                    && gauge_speed(hit.before) > 0.0;
+                let bounced =
+                    matches!(hit.obstacle, Obstacle::Wall(_)) && !ruling.pass && gauge_speed(hit.before) > 0.0;
                 outcome.needs_sweep |= bounced && beyond > 2.0 * BALL_RADIUS + PIECE_THICKNESS;
             }
             ruling
@@ -151,7 +144,6 @@ fn cycle(scene: &Scene) -> usize {
         })
         .collect();
     let whole = |turns: f64| turns > 0.5 && (turns - turns.round()).abs() < 1e-9;
-    let repeats =
-        |&frames: &usize| periods.iter().all(|period| whole(frames as f64 / scene.world.frame_rate / period));
+    let repeats = |&frames: &usize| periods.iter().all(|period| whole(frames as f64 / scene.world.frame_rate / period));
     (1..LONGEST_CYCLE).find(repeats).unwrap_or(LONGEST_CYCLE)
 }

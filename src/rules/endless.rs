@@ -87,17 +87,14 @@ impl Draft {
         let corners = [DVec2::ZERO, dvec2(FIELD.x, 0.0), FIELD, dvec2(0.0, FIELD.y)];
         let field = Barrier { closed: true, thickness: PIECE_THICKNESS, ..Barrier::chain(corners) };
         let level = Some(Level { launcher: Xy(LAUNCHER), par: 1 });
-        self.scene =
-            Scene { version: Some(crate::scene::VERSION), level, walls: vec![field], ..Scene::default() };
+        self.scene = Scene { version: Some(crate::scene::VERSION), level, walls: vec![field], ..Scene::default() };
         let barrel = self.difficulty >= 3 && !self.difficulty.is_multiple_of(4);
         if barrel {
             self.add_barrel();
         }
         for _ in 0..(1 + self.difficulty).min(9) {
-            let (at, heading) = (
-                dvec2(self.between(80.0, 880.0), self.between(170.0, 570.0)).round(),
-                self.between(0.0, 3.2),
-            );
+            let (at, heading) =
+                (dvec2(self.between(80.0, 880.0), self.between(170.0, 570.0)).round(), self.between(0.0, 3.2));
             let reach = (direction(heading) * self.between(40.0, 90.0)).round();
             if self.difficulty >= 4 && self.between(0.0, 1.0) < 0.35 {
                 self.place(Form::Peg, Barrier::round(at, (reach.length() / 3.0).round()));
@@ -135,10 +132,7 @@ impl Draft {
             flown += stretch.from.distance(stretch.to);
             let across = ((stretch.to - stretch.from).normalize_or_zero().perp() * half_length).round();
             let at = stretch.to.round();
-            if flown > next
-                && placed < 4
-                && self.place(Form::Wall, bar(Role::Target, at - across, at + across))
-            {
+            if flown > next && placed < 4 && self.place(Form::Wall, bar(Role::Target, at - across, at + across)) {
                 (next, placed) = (flown + self.between(90.0, 240.0), placed + 1);
             }
         }
@@ -147,11 +141,8 @@ impl Draft {
     /// Adds the piece if it is clear of the others and of the launcher.
     fn place(&mut self, form: Form, barrier: Barrier) -> bool {
         let wall = barrier.wall(form);
-        let spots: Vec<DVec2> = wall
-            .segments()
-            .iter()
-            .flat_map(|side| (0..=8).map(|i| side.line.at(f64::from(i) / 8.0)))
-            .collect();
+        let spots: Vec<DVec2> =
+            wall.segments().iter().flat_map(|side| (0..=8).map(|i| side.line.at(f64::from(i) / 8.0))).collect();
         let clear = |other: crate::physics::Wall| {
             spots.iter().all(|&spot| other.distance(spot) > CLEARANCE + wall.half_width())
         };

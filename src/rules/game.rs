@@ -105,17 +105,15 @@ impl Game {
 
     pub(super) fn fire(&mut self, degrees: f64, bodies: &mut impl Bodies) {
         if self.flight.is_none() && bodies.state().ball_count() == self.shot() {
-            let velocity =
-                direction(degrees.clamp(*AIM.start(), *AIM.end()).to_radians()) * (START_SPEED * GAUGE_RATE);
-            bodies
-                .add_balls(vec![Ball { refereed: true, ..Ball::new(self.launcher, velocity, BALL_RADIUS) }]);
+            let velocity = direction(degrees.clamp(*AIM.start(), *AIM.end()).to_radians()) * (START_SPEED * GAUGE_RATE);
+            bodies.add_balls(vec![Ball { refereed: true, ..Ball::new(self.launcher, velocity, BALL_RADIUS) }]);
             self.shots += 1;
             self.flight = Some(Flight { knocked: vec![0; self.loose.len()], ..Flight::default() });
         }
     }
 
     pub(super) fn judge(&mut self, hit: &Hit) -> Ruling {
-        const STOP: Ruling = Ruling { pass: false, break_wall: false, speed: Some(0.0) };
+        const STOP: Ruling = Ruling { pass: false, break_wall: false, speed: Some(0.0), heading: None };
         let is_shot = hit.ball == self.shot();
         let Some(flight) = &mut self.flight else { return Ruling::default() };
         let piece = match hit.obstacle {
@@ -135,7 +133,7 @@ impl Game {
         if breaks {
             self.standing &= !piece.goal;
             flight.broke |= piece.goal;
-            return Ruling { pass: true, break_wall: true, speed: None };
+            return Ruling { pass: true, break_wall: true, ..Ruling::default() };
         }
         if !is_shot {
             let bounces = &mut flight.knocked[hit.ball];
@@ -160,8 +158,7 @@ impl Game {
     pub(super) fn after_frame(&mut self, seconds: f64, bodies: &mut impl Bodies) -> bool {
         let Some(flight) = &mut self.flight else { return false };
         flight.seconds += seconds;
-        let rolling =
-            || bodies.state().balls().take(self.loose.len()).any(|ball| ball.velocity != DVec2::ZERO);
+        let rolling = || bodies.state().balls().take(self.loose.len()).any(|ball| ball.velocity != DVec2::ZERO);
         let spent = flight.spent.is_some_and(|since| flight.seconds >= since + ROLL_ON || !rolling());
         if !spent && flight.seconds < LONGEST_SHOT {
             return false;

@@ -29,16 +29,11 @@ pub fn ghost(mut start: Rollout, mut ball: usize) -> Ghost {
     start.state.set_settings(Settings { method: Method::Naive, ..start.state.settings() });
     let first = start.state.ball(ball);
     let mut ghost = Ghost { radius: first.radius, frames: vec![first.position], tunnels: Vec::new() };
-    while ghost.frames.len() <= MOST_FRAMES
-        && ghost.tunnels.len() < MOST_TUNNELS
-        && ball < start.state.ball_count()
-    {
+    while ghost.frames.len() <= MOST_FRAMES && ghost.tunnels.len() < MOST_TUNNELS && ball < start.state.ball_count() {
         start.step_watching(|now| {
             let path = Line::through(now.state.trace().starts[ball], now.state.ball(ball).position);
-            if let Some(cast) = now
-                .state
-                .cast(path, 0.0, first.layers)
-                .filter(|cast| matches!(cast.obstacle, Obstacle::Wall(_)))
+            if let Some(cast) =
+                now.state.cast(path, 0.0, first.layers).filter(|cast| matches!(cast.obstacle, Obstacle::Wall(_)))
             {
                 ghost.tunnels.push(path.at(cast.touch.t));
             }

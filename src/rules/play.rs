@@ -86,18 +86,15 @@ impl Play {
                 bodies.keep_balls(wanted);
                 Arc::make_mut(&mut self.outsiders).retain(|&index| index < wanted);
             }
-            Action::BallCount(wanted) => {
-                self.add(sliders::more_balls(bodies.state(), self, wanted - count), bodies)
-            }
+            Action::BallCount(wanted) => self.add(sliders::more_balls(bodies.state(), self, wanted - count), bodies),
             Action::Spawn(ref ball) => self.add(vec![ball.ball()], bodies),
         }
     }
 
     fn add(&mut self, balls: Vec<Ball>, bodies: &mut impl Bodies) {
         if let Some(arena) = self.arena.and_then(|arena| bodies.state().wall(arena)) {
-            let outside = (bodies.state().ball_count()..)
-                .zip(&balls)
-                .filter(|(_, ball)| !arena.encloses(ball.position));
+            let outside =
+                (bodies.state().ball_count()..).zip(&balls).filter(|(_, ball)| !arena.encloses(ball.position));
             Arc::make_mut(&mut self.outsiders).extend(outside.map(|(index, _)| index));
         }
         bodies.add_balls(balls);
@@ -117,12 +114,8 @@ impl Play {
         self.frame += 1;
         self.seconds += seconds;
         if self.machinery.has_sensors {
-            self.sensed += bodies
-                .state()
-                .hits()
-                .iter()
-                .filter(|hit| matches!(hit.obstacle, Obstacle::Sensor(_)))
-                .count();
+            self.sensed +=
+                bodies.state().hits().iter().filter(|hit| matches!(hit.obstacle, Obstacle::Sensor(_))).count();
         }
         self.game.as_mut().is_some_and(|game| game.after_frame(seconds, bodies))
     }
@@ -152,16 +145,8 @@ impl Rollout {
         }
         let balls = scene.all_balls().map(|ball| Ball { refereed, ..ball }).collect();
         let (game, machinery, arena) = (Game::new(&scene), Machinery::new(&scene), scene.arena());
-        let mut play = Play {
-            scene,
-            frame: 0,
-            seconds: 0.0,
-            game,
-            machinery,
-            arena,
-            outsiders: Arc::default(),
-            sensed: 0,
-        };
+        let mut play =
+            Play { scene, frame: 0, seconds: 0.0, game, machinery, arena, outsiders: Arc::default(), sensed: 0 };
         play.add(balls, &mut state);
         Self { state, play }
     }

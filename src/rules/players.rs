@@ -71,8 +71,7 @@ struct Trial {
 /// Plays the level with each model. `progress` hears the share of the work that is done.
 pub fn measure(scene: &Arc<Scene>, solution: &Solution, mut progress: impl FnMut(f64)) -> Option<Fairness> {
     let (board, par) = (Board::new(scene.clone())?, scene.level.as_ref()?.par);
-    let mut trial =
-        Trial { moments: board.moments().collect(), board, random: Xoshiro256PlusPlus::seed_from_u64(1) };
+    let mut trial = Trial { moments: board.moments().collect(), board, random: Xoshiro256PlusPlus::seed_from_u64(1) };
     let mut cleared = [0; 4];
     let (mut shots, mut brisk) = (Vec::new(), 0);
     for round in 0..GAMES {
@@ -82,8 +81,7 @@ pub fn measure(scene: &Arc<Scene>, solution: &Solution, mut progress: impl FnMut
         });
         cleared[0] += usize::from(left == 0);
         for (slot, player) in [(1, Player::Random), (2, Player::Casual), (3, Player::Skilled)] {
-            let (game, taken, at_last) =
-                trial.play(player, if player == Player::Skilled { MOST_SHOTS } else { par });
+            let (game, taken, at_last) = trial.play(player, if player == Player::Skilled { MOST_SHOTS } else { par });
             cleared[slot] += usize::from(game.standing == 0 && taken.len() <= par as usize);
             if player == Player::Skilled {
                 brisk += usize::from(game.standing == 0 && at_last <= 2);
@@ -117,8 +115,7 @@ impl Trial {
                 let frame = self.random.random_range(0..self.board.cycle() as u32) as usize;
                 self.board.shoot(game.standing, frame, self.random.random_range(AIM))
             } else {
-                let (moment, index) =
-                    if player == Player::Casual { self.glance(&game) } else { self.study(&game) };
+                let (moment, index) = if player == Player::Casual { self.glance(&game) } else { self.study(&game) };
                 self.shoot_with_error(game.standing, moment, aim(index))
             };
             game.standing &= !outcome.broke;

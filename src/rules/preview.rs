@@ -91,10 +91,8 @@ pub fn clearing_time(now: &Rollout, degrees: f64) -> Option<f64> {
             break;
         }
         ahead.step_watching(|Rollout { state, play }| {
-            let last = state
-                .hits()
-                .iter()
-                .rfind(|hit| hit.broke && play.game.as_ref().is_some_and(|game| game.standing == 0));
+            let last =
+                state.hits().iter().rfind(|hit| hit.broke && play.game.as_ref().is_some_and(|game| game.standing == 0));
             time = last.map(|hit| play.seconds + hit.t / state.settings().frame_rate);
         });
     }

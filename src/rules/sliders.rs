@@ -67,10 +67,8 @@ pub(super) fn more_balls(state: &physics::World, play: &Play, more: usize) -> Ve
     let count = state.ball_count();
     let arena = play.arena.and_then(|arena| state.wall(arena));
     let bounds = arena.map_or_else(|| play.scene.bounds(), Wall::bounds);
-    let closed =
-        state.walls().filter(|&(index, wall)| wall.is_closed() && !wall.sensor && Some(index) != play.arena);
-    let holes: Vec<(Bounds, &Wall)> =
-        closed.take(MOST_HOLES).map(|(_, wall)| (wall.bounds(), wall)).collect();
+    let closed = state.walls().filter(|&(index, wall)| wall.is_closed() && !wall.sensor && Some(index) != play.arena);
+    let holes: Vec<(Bounds, &Wall)> = closed.take(MOST_HOLES).map(|(_, wall)| (wall.bounds(), wall)).collect();
     let free = |point| {
         arena.is_none_or(|arena| arena.encloses(point))
             && !holes.iter().any(|(bounds, hole)| bounds.contains(point) && hole.encloses(point))
@@ -85,8 +83,7 @@ pub(super) fn more_balls(state: &physics::World, play: &Play, more: usize) -> Ve
             } else {
                 state.ball(random.random_range(0..count as u32) as usize)
             };
-            let mut places =
-                (0..TRIES).map(|_| bounds.min + bounds.size() * dvec2(random.random(), random.random()));
+            let mut places = (0..TRIES).map(|_| bounds.min + bounds.size() * dvec2(random.random(), random.random()));
             let position = places.find(|&place| free(place)).unwrap_or(bounds.center());
             let velocity = within_limits(direction(TAU * random.random::<f64>()) * speed);
             Ball { position, velocity, spin: 0.0, ..like }

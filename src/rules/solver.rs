@@ -61,8 +61,7 @@ pub fn solve(scene: &Arc<Scene>, mut progress: impl FnMut(usize) -> bool) -> Opt
                     next.safety -= (margin.min(SAFE_MARGIN) as f64).powi(-3);
                     if broke == *standing {
                         wins.push(next);
-                    } else if reached.get(&(standing & !broke)).is_none_or(|known| next.safety > known.safety)
-                    {
+                    } else if reached.get(&(standing & !broke)).is_none_or(|known| next.safety > known.safety) {
                         reached.insert(standing & !broke, next);
                     }
                 }
@@ -86,8 +85,7 @@ fn options(board: &mut Board, standing: Goals, moment: usize) -> Vec<(Goals, f64
     let mut best: BTreeMap<Goals, (usize, usize)> = BTreeMap::new();
     for (index, outcome) in survey.iter().enumerate().filter(|(_, outcome)| outcome.broke != 0) {
         let keeps = |other: usize| survey[other].broke & outcome.broke == outcome.broke;
-        let margin =
-            (1..=index.min(AIMS - 1 - index)).take_while(|by| keeps(index - by) && keeps(index + by)).count();
+        let margin = (1..=index.min(AIMS - 1 - index)).take_while(|by| keeps(index - by) && keeps(index + by)).count();
         if margin >= least && best.get(&outcome.broke).is_none_or(|known| margin > known.1) {
             best.insert(outcome.broke, (index, margin));
         }
@@ -95,8 +93,7 @@ fn options(board: &mut Board, standing: Goals, moment: usize) -> Vec<(Goals, f64
     let slack = timing_slack(board);
     let forgiving = |&(broke, degrees, _): &(Goals, f64, usize)| {
         let frames = (moment + board.cycle() * slack - slack..).take(2 * slack + 1);
-        slack == 0
-            || frames.into_iter().all(|frame| board.shoot(standing, frame, degrees).broke & broke == broke)
+        slack == 0 || frames.into_iter().all(|frame| board.shoot(standing, frame, degrees).broke & broke == broke)
     };
     best.into_iter().map(|(broke, (index, margin))| (broke, aim(index), margin)).filter(forgiving).collect()
 }
@@ -135,17 +132,11 @@ impl Solution {
             let before = rollout.clone();
             let broke = fly(&mut rollout, degrees).broke;
             let keeps = |aim: f64| AIM.contains(&aim) && fly(&mut before.clone(), aim).broke & broke == broke;
-            let reach = |side: f64| {
-                (1..).take_while(|&step| keeps(degrees + side * f64::from(step) * FINE_STEP)).count()
-            };
-            shots.push(Shot {
-                frame,
-                degrees,
-                window: (reach(-1.0) + reach(1.0)) as f64 / FINE_STEP.recip().round(),
-            });
+            let reach =
+                |side: f64| (1..).take_while(|&step| keeps(degrees + side * f64::from(step) * FINE_STEP)).count();
+            shots.push(Shot { frame, degrees, window: (reach(-1.0) + reach(1.0)) as f64 / FINE_STEP.recip().round() });
         }
-        (rollout.play.game?.standing == 0 && !shots.is_empty())
-            .then_some(Self { shots, won_at: rollout.play.frame })
+        (rollout.play.game?.standing == 0 && !shots.is_empty()).then_some(Self { shots, won_at: rollout.play.frame })
     }
 
     /// The narrowest of its shots' windows.

@@ -120,8 +120,7 @@ impl Barrier {
 
     /// The point that it turns about.
     pub fn middle(&self) -> DVec2 {
-        let mean =
-            || self.points.iter().map(|point| point.0).sum::<DVec2>() / self.points.len().max(1) as f64;
+        let mean = || self.points.iter().map(|point| point.0).sum::<DVec2>() / self.points.len().max(1) as f64;
         self.center.or(self.pivot).map_or_else(mean, |point| point.0)
     }
 

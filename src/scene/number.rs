@@ -1,25 +1,38 @@
 //! Numbers as people write them.
 
 use bevy::math::DVec2;
-use serde::de::Error;
+use serde::de::{Error, SeqAccess, Visitor, value::SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 
 /// A pair written `[x, y]`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<f64>", into = "[f64; 2]")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(into = "[f64; 2]")]
 pub struct Xy(pub DVec2);
 
-impl TryFrom<Vec<f64>> for Xy {
-    type Error = String;
+/// By hand, since an array would accept a third number, and a later check would lose its line.
+impl<'de> Deserialize<'de> for Xy {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Pair;
 
-    fn try_from(numbers: Vec<f64>) -> Result<Self, String> {
-        match numbers[..] {
-            [x, y] => Ok(Self(DVec2::new(x, y))),
-            _ => Err(format!(
-                "expected 2 numbers, found {} (a decimal needs a point, not a comma)",
-                numbers.len()
-            )),
+        impl<'de> Visitor<'de> for Pair {
+            type Value = Xy;
+
+            fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+                out.write_str("2 numbers in square brackets")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Xy, A::Error> {
+                match Vec::deserialize(SeqAccessDeserializer::new(list))?[..] {
+                    [x, y] => Ok(Xy(DVec2::new(x, y))),
+                    ref numbers => {
+                        let hint = if numbers.len() > 2 { " (a decimal needs a point, not a comma)" } else { "" };
+                        Err(A::Error::custom(format!("expected 2 numbers, found {}{hint}", numbers.len())))
+                    }
+                }
+            }
         }
+
+        deserializer.deserialize_seq(Pair)
     }
 }
 
@@ -49,23 +62,17 @@ pub(super) fn whole<'de, D: Deserializer<'de>, T: TryFrom<u64>>(deserializer: D)
     let number = f64::deserialize(deserializer)?;
     let exact = number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(&number);
     let count = T::try_from(number as u64).ok().filter(|_| exact);
-    count.ok_or_else(|| {
-        D::Error::custom(format!("expected a whole number from 0 to {}, found {number:?}", u32::MAX))
-    })
+    count.ok_or_else(|| D::Error::custom(format!("expected a whole number from 0 to {}, found {number:?}", u32::MAX)))
 }
 
-pub(super) fn some_whole<'de, D: Deserializer<'de>, T: TryFrom<u64>>(
-    deserializer: D,
-) -> Result<Option<T>, D::Error> {
+pub(super) fn some_whole<'de, D: Deserializer<'de>, T: TryFrom<u64>>(deserializer: D) -> Result<Option<T>, D::Error> {
     whole(deserializer).map(Some)
 }
 
 /// Two corners, written `[[x, y], [x, y]]`.
 pub(super) fn corners<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[Xy; 2], D::Error> {
     let corners = Vec::<Xy>::deserialize(deserializer)?;
-    corners[..]
-        .try_into()
-        .map_err(|_| D::Error::custom(format!("expected 2 corners, found {}", corners.len())))
+    corners[..].try_into().map_err(|_| D::Error::custom(format!("expected 2 corners, found {}", corners.len())))
 }
 
 pub(super) fn some_corners<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<[Xy; 2]>, D::Error> {

@@ -54,11 +54,7 @@ impl SceneError {
         let line = text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
         let quote: String = line.trim().chars().take(QUOTED).filter(|letter| !letter.is_control()).collect();
         let key = if key.is_empty() { String::new() } else { format!("`{key}`: ") };
-        Self {
-            file: None,
-            line: Some(before.matches('\n').count() + 1),
-            cause: format!("{key}{cause}\n    {quote}"),
-        }
+        Self { file: None, line: Some(before.matches('\n').count() + 1), cause: format!("{key}{cause}\n    {quote}") }
     }
 }
 
@@ -89,16 +85,13 @@ impl Scene {
     /// Reads and checks a file's text.
     pub fn parse(text: &str) -> Result<Self, SceneError> {
         let malformed = |error: toml::de::Error| match error.span() {
-            Some(span) => {
-                SceneError::at(text, span.start, &key_at(text, span.start), &explain(text, &error, &span))
-            }
+            Some(span) => SceneError::at(text, span.start, &key_at(text, span.start), &explain(text, &error, &span)),
             None => SceneError::new(error.message()),
         };
         let root = DeTable::parse(text).map_err(malformed)?;
         // A later version may well have keys that this one does not know, so it is asked first.
         if let Some(version) = root.get_ref().get("version")
-            && let Ok(number) =
-                f64::deserialize(serde::de::IntoDeserializer::into_deserializer(version.clone()))
+            && let Ok(number) = f64::deserialize(serde::de::IntoDeserializer::into_deserializer(version.clone()))
             && number != f64::from(VERSION)
         {
             let cause = format!(
@@ -167,9 +160,9 @@ fn key_at(text: &str, offset: usize) -> String {
         match value.get_ref() {
             DeValue::Table(table) => {
                 let dot = if path.is_empty() { "" } else { "." };
-                table.iter().for_each(|(key, value)| {
-                    visit(key.span().start, format!("{path}{dot}{}", key.get_ref()), value)
-                });
+                table
+                    .iter()
+                    .for_each(|(key, value)| visit(key.span().start, format!("{path}{dot}{}", key.get_ref()), value));
             }
             DeValue::Array(items) => {
                 let tables = items.iter().enumerate().filter(|(_, item)| item.get_ref().is_table());
@@ -179,8 +172,7 @@ fn key_at(text: &str, offset: usize) -> String {
         }
     }
     // The text up to the fault is enough, and a damaged remainder could be slow to skip.
-    let end =
-        text.get(offset..).and_then(|rest| rest.find('\n')).map_or(text.len(), |length| offset + length);
+    let end = text.get(offset..).and_then(|rest| rest.find('\n')).map_or(text.len(), |length| offset + length);
     let (root, _) = DeTable::parse_recoverable(&text[..end]);
     let mut best = (0, String::new());
     search(&Spanned::new(root.span(), DeValue::Table(root.into_inner())), "", offset, &mut best);

@@ -87,9 +87,8 @@ impl Scene {
     /// The wall number of the largest solid closed wall or circle: the one that balls can escape.
     pub fn arena(&self) -> Option<usize> {
         let walls = self.barriers().enumerate().filter(|(_, (_, barrier))| barrier.role != Role::Sensor);
-        let closed = walls
-            .map(|(index, (form, barrier))| (index, barrier.wall(form)))
-            .filter(|(_, wall)| wall.is_closed());
+        let closed =
+            walls.map(|(index, (form, barrier))| (index, barrier.wall(form))).filter(|(_, wall)| wall.is_closed());
         let sized = closed.map(|(index, wall)| (index, wall.bounds().size().element_product()));
         sized.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(index, _)| index)
     }
@@ -108,9 +107,7 @@ impl Scene {
             let wall = barrier.wall(form);
             let turns = if wall.spin == 0.0 { 1 } else { 32 };
             (0..turns)
-                .map(|turn| {
-                    crate::physics::Wall { angle: TAU * f64::from(turn) / 32.0, ..wall.clone() }.bounds()
-                })
+                .map(|turn| crate::physics::Wall { angle: TAU * f64::from(turn) / 32.0, ..wall.clone() }.bounds())
                 .collect()
         });
         let all: Bounds =

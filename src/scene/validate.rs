@@ -63,11 +63,7 @@ impl Scene {
                     "points",
                     format_args!("a scene holds at most {MOST_POINTS} wall points"),
                 )?;
-                ensure(
-                    goals <= MOST_TARGETS,
-                    "role",
-                    format_args!("a level holds at most {MOST_TARGETS} targets"),
-                )?;
+                ensure(goals <= MOST_TARGETS, "role", format_args!("a level holds at most {MOST_TARGETS} targets"))?;
                 check_barrier(form, barrier)
             })?;
         }
@@ -75,11 +71,7 @@ impl Scene {
             at(
                 "level",
                 None,
-                coordinates("launcher", [&level.launcher]).and(ensure(
-                    level.par > 0,
-                    "par",
-                    "must be at least 1",
-                )),
+                coordinates("launcher", [&level.launcher]).and(ensure(level.par > 0, "par", "must be at least 1")),
             )?;
         }
         let mut balls = 0;
@@ -91,18 +83,13 @@ impl Scene {
         each("crowd", &self.crowds, |crowd| count("count", crowd.count).and(check_crowd(crowd)))?;
         each("at", &self.cues, |cue| {
             check_frame(cue.frame)?;
-            ensure(
-                cue.actions().next().is_some(),
-                "frame",
-                "nothing happens here; add a key such as `spawn`",
-            )?;
+            ensure(cue.actions().next().is_some(), "frame", "nothing happens here; add a key such as `spawn`")?;
             cue.actions().try_for_each(|action| self.check_action(&action))
         })?;
 
         let counts = self.ball_counts(balls);
         let gravity = self.world.gravity.0;
-        let energy =
-            std::cell::LazyCell::new(|| self.all_balls().map(|ball| ball.energy(gravity)).sum::<f64>());
+        let energy = std::cell::LazyCell::new(|| self.all_balls().map(|ball| ball.energy(gravity)).sum::<f64>());
         each("expect", &self.expects, |expect| {
             let (_, balls) = counts[counts.partition_point(|&(from, _)| from <= expect.frame) - 1];
             ensure(
@@ -141,8 +128,9 @@ impl Scene {
             }
             Action::Speed(speed) => require("speed", limits::SIZE, &[*speed])?,
             Action::WallPace(pace) => require("wall_pace", 0.0..=100.0, &[*pace])?,
-            Action::Spawn(ball) => check_ball(ball)
-                .map_err(|KeyFault(key, cause)| KeyFault("spawn", format!("`{key}` {cause}")))?,
+            Action::Spawn(ball) => {
+                check_ball(ball).map_err(|KeyFault(key, cause)| KeyFault("spawn", format!("`{key}` {cause}")))?
+            }
             Action::Paddle(point) => coordinates("paddle", [point])?,
             Action::Shoot(angle) => {
                 ensure(self.level.is_some(), "shoot", "needs a [level] table")?;
@@ -165,27 +153,15 @@ impl Scene {
         )?;
         if let Some(wall) = expect.inside {
             let closed = self.walls.get(wall).is_some_and(|wall| wall.closed);
-            ensure(
-                closed,
-                "inside",
-                format_args!("there is no closed wall {wall}; walls are counted from 0"),
-            )?;
+            ensure(closed, "inside", format_args!("there is no closed wall {wall}; walls are counted from 0"))?;
         }
-        ensure(
-            expect.targets_left.is_none() || self.level.is_some(),
-            "targets_left",
-            "needs a [level] table",
-        )?;
+        ensure(expect.targets_left.is_none() || self.level.is_some(), "targets_left", "needs a [level] table")?;
         // Balls may fly out of the range that they start in, but never this far.
         let (any, size) = (-1e100..=1e100, 0.0..=1e100);
-        let pairs = [
-            ("position", expect.position),
-            ("velocity", expect.velocity),
-            ("energy_ratio", expect.energy_ratio),
-        ];
-        for (key, pair) in pairs
-            .into_iter()
-            .chain(expect.within.into_iter().flatten().map(|corner| ("within", Some(corner))))
+        let pairs =
+            [("position", expect.position), ("velocity", expect.velocity), ("energy_ratio", expect.energy_ratio)];
+        for (key, pair) in
+            pairs.into_iter().chain(expect.within.into_iter().flatten().map(|corner| ("within", Some(corner))))
         {
             require(key, any.clone(), &pair.unwrap_or_default().0.to_array())?;
         }
@@ -226,11 +202,7 @@ fn check_barrier(form: Form, barrier: &Barrier) -> Checked {
         ("angles", barrier.angles.is_some(), form == Form::Arc, false),
     ];
     for (key, given, taken, needed) in keys {
-        ensure(
-            given || !needed,
-            key,
-            format_args!("is missing or empty, and every [[{}]] needs it", form.table()),
-        )?;
+        ensure(given || !needed, key, format_args!("is missing or empty, and every [[{}]] needs it", form.table()))?;
         ensure(taken || !given, key, format_args!("does not belong in [[{}]]", form.table()))?;
     }
     coordinates("points", &barrier.points)?;

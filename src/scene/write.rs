@@ -9,16 +9,13 @@ impl Scene {
     /// The scene as a file's text. `original` is the text that it was parsed from, or empty.
     pub fn to_text(&self, original: &str) -> Result<String, SceneError> {
         self.check()?;
-        let plain = |scene: &Self| {
-            toml_edit::ser::to_document(scene).map(|text| text.into_table().into_inline_table())
-        };
+        let plain = |scene: &Self| toml_edit::ser::to_document(scene).map(|text| text.into_table().into_inline_table());
         let old = plain(&Self::parse(original)?).map_err(SceneError::new)?;
         let new = plain(self).map_err(SceneError::new)?;
         let mut document: DocumentMut = original.parse().map_err(SceneError::new)?;
         let mut copy = self.clone();
-        let lists = copy
-            .origins()
-            .map(|(name, origins)| (name, origins.iter().map(|origin| origin.0).collect::<Vec<_>>()));
+        let lists =
+            copy.origins().map(|(name, origins)| (name, origins.iter().map(|origin| origin.0).collect::<Vec<_>>()));
         let mut orphaned = String::new();
         for key in keys(&old, &new) {
             let (before, after) = (old.get(key), new.get(key));
@@ -26,21 +23,13 @@ impl Scene {
                 continue;
             }
             if let Some((_, origins)) = lists.iter().find(|(name, _)| *name == key) {
-                let written = document
-                    .remove(key)
-                    .and_then(|item| item.into_array_of_tables().ok())
-                    .unwrap_or_default();
-                let tables =
-                    merge_list(written, &tables_of(before), &tables_of(after), origins, &mut orphaned);
+                let written =
+                    document.remove(key).and_then(|item| item.into_array_of_tables().ok()).unwrap_or_default();
+                let tables = merge_list(written, &tables_of(before), &tables_of(after), origins, &mut orphaned);
                 document.insert(key, Item::ArrayOfTables(tables));
             } else if let Some(Value::InlineTable(after)) = after {
-                let mut table =
-                    document.remove(key).and_then(|item| item.into_table().ok()).unwrap_or_default();
-                merge(
-                    &mut table,
-                    before.and_then(Value::as_inline_table).unwrap_or(&InlineTable::new()),
-                    after,
-                );
+                let mut table = document.remove(key).and_then(|item| item.into_table().ok()).unwrap_or_default();
+                merge(&mut table, before.and_then(Value::as_inline_table).unwrap_or(&InlineTable::new()), after);
                 document.insert(key, Item::Table(table));
             } else {
                 put(&mut document, key, after);
@@ -78,9 +67,8 @@ fn merge_list(
     let mut earliest = 0;
     let merged = new.iter().zip(origins).map(|(new, origin)| {
         // A table keeps its place in the file only while that keeps the list in order.
-        let kept = origin
-            .filter(|&index| index >= earliest)
-            .and_then(|index| Some((index, written.get_mut(index)?.take()?)));
+        let kept =
+            origin.filter(|&index| index >= earliest).and_then(|index| Some((index, written.get_mut(index)?.take()?)));
         let (mut table, old) = match kept {
             Some((index, table)) => {
                 earliest = index + 1;
@@ -94,10 +82,7 @@ fn merge_list(
     let mut merged: ArrayOfTables = merged.collect();
     // New tables at the head of the list must not sort after those that follow them.
     let first_place = merged.iter().find_map(Table::position);
-    merged
-        .iter_mut()
-        .take_while(|table| table.position().is_none())
-        .for_each(|table| table.set_position(first_place));
+    merged.iter_mut().take_while(|table| table.position().is_none()).for_each(|table| table.set_position(first_place));
     // The comment above a file's first table is about the file, and outlives that table.
     for table in written.into_iter().flatten().filter(|table| table.position() == Some(1)) {
         orphaned.extend(table.decor().prefix().and_then(|prefix| prefix.as_str()));
@@ -106,9 +91,7 @@ fn merge_list(
 }
 
 fn merge(table: &mut Table, old: &InlineTable, new: &InlineTable) {
-    keys(old, new)
-        .filter(|key| !same(old.get(key), new.get(key)))
-        .for_each(|key| put(table, key, new.get(key)));
+    keys(old, new).filter(|key| !same(old.get(key), new.get(key))).for_each(|key| put(table, key, new.get(key)));
 }
 
 /// Replaces or removes a value. The comments around a replaced one stay.

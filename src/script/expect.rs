@@ -44,13 +44,7 @@ impl Stage {
         let mut failures = Vec::new();
         let mut hold = |holds: bool, subject: &str, expected: String, actual: String| {
             if !holds {
-                failures.push(Failure {
-                    frame: self.frame(),
-                    subject: subject.into(),
-                    expected,
-                    actual,
-                    places: None,
-                });
+                failures.push(Failure { frame: self.frame(), subject: subject.into(), expected, actual, places: None });
             }
         };
         let pair = |pair: DVec2| format!("[{:?}, {:?}]", pair.x, pair.y);
@@ -74,12 +68,7 @@ impl Stage {
             }
             if let Some(spin) = expect.spin {
                 let actual = ball.spin.to_degrees();
-                hold(
-                    (spin - actual).abs() <= tolerance,
-                    &of_ball("spin"),
-                    format!("{spin:?}"),
-                    format!("{actual:?}"),
-                );
+                hold((spin - actual).abs() <= tolerance, &of_ball("spin"), format!("{spin:?}"), format!("{actual:?}"));
             }
             if let Some([a, b]) = expect.within {
                 let expected = format!("within {} to {}", pair(a.0), pair(b.0));
@@ -91,48 +80,29 @@ impl Stage {
                 );
             }
         } else {
-            hold(
-                !expect.is_about_a_ball(),
-                "ball",
-                format!("ball {number}"),
-                format!("{} balls", state.ball_count()),
-            );
+            hold(!expect.is_about_a_ball(), "ball", format!("ball {number}"), format!("{} balls", state.ball_count()));
         }
 
         if let Some(number) = expect.inside {
             let wall = state.wall(number);
-            let escaped =
-                state.balls().filter(|ball| !wall.is_some_and(|wall| wall.encloses(ball.position))).count();
-            let depths = wall
-                .into_iter()
-                .flat_map(|wall| state.balls().map(|ball| ball.radius - wall.distance(ball.position)));
+            let escaped = state.balls().filter(|ball| !wall.is_some_and(|wall| wall.encloses(ball.position))).count();
+            let depths =
+                wall.into_iter().flat_map(|wall| state.balls().map(|ball| ball.radius - wall.distance(ball.position)));
             let sunk = depths.fold(0.0, f64::max);
             let actual = if escaped > 0 {
                 format!("{escaped} of {} outside", state.ball_count())
             } else {
                 format!("one sunk by {sunk:.3e}")
             };
-            hold(
-                escaped == 0 && sunk <= tolerance,
-                "inside",
-                format!("every ball inside wall {number}"),
-                actual,
-            );
+            hold(escaped == 0 && sunk <= tolerance, "inside", format!("every ball inside wall {number}"), actual);
         }
         if let Some([low, high]) = expect.energy_ratio.map(<[f64; 2]>::from) {
             let scene = self.scene();
-            let ratio = state.energy()
-                / scene.all_balls().map(|ball| ball.energy(scene.world.gravity.0)).sum::<f64>();
-            hold(
-                (low..=high).contains(&ratio),
-                "energy_ratio",
-                format!("{low:?} to {high:?}"),
-                format!("{ratio:?}"),
-            );
+            let ratio = state.energy() / scene.all_balls().map(|ball| ball.energy(scene.world.gravity.0)).sum::<f64>();
+            hold((low..=high).contains(&ratio), "energy_ratio", format!("{low:?} to {high:?}"), format!("{ratio:?}"));
         }
-        let top_speed = |most| {
-            (most, state.balls().map(|ball| ball.velocity.length()).max_by(f64::total_cmp).unwrap_or(0.0))
-        };
+        let top_speed =
+            |most| (most, state.balls().map(|ball| ball.velocity.length()).max_by(f64::total_cmp).unwrap_or(0.0));
         let limits = [
             ("max_speed", expect.max_speed.map(top_speed)),
             ("max_overlap", expect.max_overlap.map(|most| (most, state.worst_overlap()))),
@@ -158,8 +128,7 @@ impl Stage {
         );
 
         if let Some(failure) = failures.iter_mut().find(|failure| failure.subject.starts_with("position")) {
-            failure.places =
-                expect.position.zip(ball).map(|(expected, ball)| (expected.0, ball.position, ball.radius));
+            failure.places = expect.position.zip(ball).map(|(expected, ball)| (expected.0, ball.position, ball.radius));
         }
         failures
     }

@@ -28,10 +28,7 @@ pub struct History {
 impl History {
     /// Starts with the stage as it now is.
     pub fn new(stage: &Stage) -> Self {
-        Self {
-            snapshots: [Snapshot { rollout: stage.snapshot(), cursor: stage.cursor }].into(),
-            latest: stage.frame(),
-        }
+        Self { snapshots: [Snapshot { rollout: stage.snapshot(), cursor: stage.cursor }].into(), latest: stage.frame() }
     }
 
     /// The frames that can be returned to.
@@ -44,10 +41,7 @@ impl History {
         self.latest = self.latest.max(stage.frame());
         let room = (MOST_BYTES / stage.state().clone_size().max(1)).clamp(LEAST_SNAPSHOTS, MOST_SNAPSHOTS);
         let now = stage.play().seconds;
-        if self
-            .snapshots
-            .back()
-            .is_some_and(|last| now < last.rollout.play.seconds + KEPT_SECONDS / (room - 2) as f64)
+        if self.snapshots.back().is_some_and(|last| now < last.rollout.play.seconds + KEPT_SECONDS / (room - 2) as f64)
         {
             return;
         }
@@ -59,8 +53,7 @@ impl History {
 
     /// To be called when something new is done, which ends the future that was rewound from.
     pub fn branch(&mut self, frame: u64) {
-        self.snapshots
-            .truncate(self.snapshots.partition_point(|kept| kept.rollout.play.frame <= frame).max(1));
+        self.snapshots.truncate(self.snapshots.partition_point(|kept| kept.rollout.play.frame <= frame).max(1));
         self.latest = frame;
     }
 
@@ -68,8 +61,8 @@ impl History {
     pub fn replay(&self, stage: &Stage, frame: u64) -> Stage {
         let frame = frame.min(self.latest);
         // Starting before the frame leaves its hits and paths to look at.
-        let Snapshot { rollout, cursor } = &self.snapshots
-            [self.snapshots.partition_point(|kept| kept.rollout.play.frame < frame).max(1) - 1];
+        let Snapshot { rollout, cursor } =
+            &self.snapshots[self.snapshots.partition_point(|kept| kept.rollout.play.frame < frame).max(1) - 1];
         let mut replay = Stage::resume(rollout.clone(), stage.script.clone(), *cursor);
         replay.run_to(frame);
         replay

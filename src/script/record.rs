@@ -40,17 +40,13 @@ pub fn record(stage: &Stage) -> Scene {
         ..blank.clone()
     };
     // The first balls, and the latest, which a user has most likely just slung.
-    let balls =
-        (0..count).filter(|&ball| ball < SPELLED_OUT / 2 || ball + SPELLED_OUT / 2 >= count).map(|ball| {
-            let pair = Some(Xy::default());
-            Expect { ball: Some(ball), position: pair, velocity: pair, tolerance: Some(0.0), ..blank.clone() }
-        });
+    let balls = (0..count).filter(|&ball| ball < SPELLED_OUT / 2 || ball + SPELLED_OUT / 2 >= count).map(|ball| {
+        let pair = Some(Xy::default());
+        Expect { ball: Some(ball), position: pair, velocity: pair, tolerance: Some(0.0), ..blank.clone() }
+    });
     Scene {
         version: Some(VERSION),
-        cues: stage.script[..stage.cursor]
-            .iter()
-            .map(|done| Cue::new(done.frame, done.action.clone()))
-            .collect(),
+        cues: stage.script[..stage.cursor].iter().map(|done| Cue::new(done.frame, done.action.clone())).collect(),
         expects: std::iter::once(whole).chain(balls).map(|expect| stage.observe(&expect)).collect(),
         ..Scene::clone(stage.scene())
     }

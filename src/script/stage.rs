@@ -44,9 +44,7 @@ impl Stage {
     pub(crate) fn resume(Rollout { state, play }: Rollout, script: Vec<Scripted>, cursor: usize) -> Self {
         let mut app = App::empty();
         app.add_plugins(CaromPlugin).insert_resource(play).add_observer(referee);
-        app.edit_schedule(FixedPostUpdate, |schedule| {
-            _ = schedule.set_executor(SingleThreadedExecutor::new())
-        });
+        app.edit_schedule(FixedPostUpdate, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
         let mut world = std::mem::take(app.world_mut());
         sim::adopt(&mut world, state);
         Self { world, script, cursor }
@@ -108,8 +106,7 @@ impl Stage {
 
     /// Takes the actions that are due before the next frame.
     pub(crate) fn catch_up(&mut self) {
-        while let Some(next) = self.script.get(self.cursor).filter(|next| next.frame <= self.frame()).cloned()
-        {
+        while let Some(next) = self.script.get(self.cursor).filter(|next| next.frame <= self.frame()).cloned() {
             self.cursor += 1;
             self.edit(|play, world| play.act(&next.action, world));
             // A paddle's action comes every frame, and edits nothing until that frame runs.
@@ -151,10 +148,7 @@ impl Stage {
 
     /// The frame after which the latest shot was fired.
     pub fn last_shot(&self) -> Option<u64> {
-        self.script[..self.cursor]
-            .iter()
-            .rfind(|done| matches!(done.action, Action::Shoot(_)))
-            .map(|done| done.frame)
+        self.script[..self.cursor].iter().rfind(|done| matches!(done.action, Action::Shoot(_))).map(|done| done.frame)
     }
 }
 
@@ -182,8 +176,7 @@ impl Bodies for World {
     }
 
     fn keep_balls(&mut self, count: usize) {
-        let surplus: Vec<Entity> =
-            self.resource::<Physics>().entities.balls.iter().copied().skip(count).collect();
+        let surplus: Vec<Entity> = self.resource::<Physics>().entities.balls.iter().copied().skip(count).collect();
         surplus.into_iter().rev().for_each(|entity| _ = self.despawn(entity));
     }
 

@@ -54,14 +54,7 @@ pub struct Wall {
 impl Wall {
     /// A solid wall without thickness.
     pub fn new(shape: Shape) -> Self {
-        Self {
-            shape,
-            thickness: 0.0,
-            restitution: None,
-            sensor: false,
-            layers: Layers::default(),
-            refereed: false,
-        }
+        Self { shape, thickness: 0.0, restitution: None, sensor: false, layers: Layers::default(), refereed: false }
     }
 
     /// A sensor without thickness.
@@ -108,18 +101,8 @@ pub(crate) fn ball_bundle(ball: physics::Ball) -> impl Bundle<Effect: bevy::ecs:
 }
 
 pub(crate) fn wall_bundle(wall: physics::Wall) -> impl Bundle<Effect: bevy::ecs::bundle::NoBundleEffect> {
-    let physics::Wall {
-        shape,
-        thickness,
-        position,
-        angle,
-        velocity,
-        spin,
-        restitution,
-        sensor,
-        layers,
-        refereed,
-    } = wall;
+    let physics::Wall { shape, thickness, position, angle, velocity, spin, restitution, sensor, layers, refereed } =
+        wall;
     let wall = Wall { shape, thickness, restitution, sensor, layers, refereed };
     (wall, Position(position), Angle(angle), Velocity(velocity), Spin(spin))
 }

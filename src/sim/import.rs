@@ -1,8 +1,6 @@
 //! From components to the simulation: whatever was spawned, despawned or edited.
 
-use super::components::{
-    Angle, Ball, Invalid, MoveTo, Position, Spin, Velocity, Wall, ball_bundle, wall_bundle,
-};
+use super::components::{Angle, Ball, Invalid, MoveTo, Position, Spin, Velocity, Wall, ball_bundle, wall_bundle};
 use super::{CaromSettings, Physics};
 use crate::physics::{self, limits::OutOfRange};
 use bevy::ecs::change_detection::Tick;
@@ -36,9 +34,7 @@ pub(super) fn arrive(mut world: DeferredWorld, HookContext { entity, .. }: HookC
         slot.arrival = arrival;
     }
     let Some(&Transform { translation, rotation, .. }) = world.get(entity) else { return };
-    if let Some(mut position) =
-        world.get_mut::<Position>(entity).filter(|position| **position == Position::default())
-    {
+    if let Some(mut position) = world.get_mut::<Position>(entity).filter(|position| **position == Position::default()) {
         position.0 = translation.truncate().as_dvec2();
     }
     if let Some(mut angle) = world.get_mut::<Angle>(entity).filter(|angle| angle.0 == 0.0) {
@@ -82,12 +78,7 @@ impl BodyItem<'_, '_> {
     }
 
     /// Marks or unmarks the entity as invalid, and returns whether it is valid.
-    fn admit(
-        &mut self,
-        checked: Result<(), OutOfRange>,
-        departed: &mut Vec<u32>,
-        commands: &mut Commands,
-    ) -> bool {
+    fn admit(&mut self, checked: Result<(), OutOfRange>, departed: &mut Vec<u32>, commands: &mut Commands) -> bool {
         let Err(fault) = checked else {
             if self.invalid {
                 commands.entity(self.entity).try_remove::<Invalid>();
@@ -134,13 +125,7 @@ pub(super) fn import(
 type Ticks<'w, 's, T> = Query<
     'w,
     's,
-    (
-        Ref<'static, T>,
-        Ref<'static, Position>,
-        Ref<'static, Angle>,
-        Ref<'static, Velocity>,
-        Ref<'static, Spin>,
-    ),
+    (Ref<'static, T>, Ref<'static, Position>, Ref<'static, Angle>, Ref<'static, Velocity>, Ref<'static, Spin>),
 >;
 
 /// Most frames have no edit, and scanning whole columns of change ticks finds that out quickly.
@@ -148,8 +133,7 @@ fn any_edited<T: Component>(query: &Ticks<T>, written: Option<Tick>) -> bool {
     let (Ok(mut tables), Some(written)) = (query.contiguous_iter(), written) else { return true };
     tables.any(|(kind, position, angle, velocity, spin)| {
         let (now, since) = (kind.this_run_tick().get(), kind.last_run_tick().get());
-        let edited =
-            |tick: &Tick| (now.wrapping_sub(tick.get()) < now.wrapping_sub(since)) & (*tick != written);
+        let edited = |tick: &Tick| (now.wrapping_sub(tick.get()) < now.wrapping_sub(since)) & (*tick != written);
         let columns = [
             kind.changed_ticks_slice(),
             position.changed_ticks_slice(),
@@ -210,20 +194,9 @@ fn import_walls(physics: &mut Physics, departed: &mut Vec<u32>, walls: &mut Wall
         }
         let Wall { shape, thickness, restitution, sensor, layers, refereed } = Wall::clone(&wall);
         let (position, angle, spin) = (body.position.0, angle.0, body.spin.0);
-        let velocity =
-            target.map_or(body.velocity.0, |target| (target.0 - position) * world.settings().frame_rate);
-        let wall = physics::Wall {
-            shape,
-            thickness,
-            position,
-            angle,
-            velocity,
-            spin,
-            restitution,
-            sensor,
-            layers,
-            refereed,
-        };
+        let velocity = target.map_or(body.velocity.0, |target| (target.0 - position) * world.settings().frame_rate);
+        let wall =
+            physics::Wall { shape, thickness, position, angle, velocity, spin, restitution, sensor, layers, refereed };
         if body.admit(wall.check(), departed, commands) {
             match body.slot.number {
                 Some(number) => world.set_wall(number as usize, wall),
@@ -251,9 +224,8 @@ pub(crate) fn import_now(world: &mut World) {
 /// Gives an empty `world` an entity for each ball and wall of `state`, which goes on bit for bit.
 pub(crate) fn adopt(world: &mut World, state: physics::World) {
     let slot = |number: usize| Slot { number: Some(number as u32), arrival: 0 };
-    let balls = world
-        .spawn_batch(state.balls().enumerate().map(|(number, ball)| (ball_bundle(ball), slot(number))))
-        .collect();
+    let balls =
+        world.spawn_batch(state.balls().enumerate().map(|(number, ball)| (ball_bundle(ball), slot(number)))).collect();
     let mut walls = Vec::new();
     for (number, wall) in state.walls() {
         walls.resize(number, Entity::PLACEHOLDER);

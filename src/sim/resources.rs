@@ -41,13 +41,7 @@ impl Entities {
 impl Physics {
     /// The first wall or ball that a ball of this radius would touch on going from `start` by
     /// `movement`, for an aim line. The touch is at `start + movement * touch.t`.
-    pub fn cast(
-        &self,
-        start: DVec2,
-        movement: DVec2,
-        radius: f64,
-        layers: Layers,
-    ) -> Option<(Entity, Touch)> {
+    pub fn cast(&self, start: DVec2, movement: DVec2, radius: f64, layers: Layers) -> Option<(Entity, Touch)> {
         let cast = self.world.cast(Line { anchor: start, direction: movement }, radius, layers)?;
         Some((self.entities.of(cast.obstacle), cast.touch))
     }

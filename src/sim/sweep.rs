@@ -7,8 +7,7 @@ use crate::physics::{self, Obstacle, Ruling};
 use bevy::prelude::*;
 use std::f64::consts::TAU;
 
-type Motion =
-    (&'static Slot, &'static mut Position, &'static mut Angle, &'static mut Velocity, &'static mut Spin);
+type Motion = (&'static Slot, &'static mut Position, &'static mut Angle, &'static mut Velocity, &'static mut Spin);
 
 pub(super) fn sweep(
     world: &mut World,
@@ -30,8 +29,7 @@ pub(super) fn sweep(
             balls.contiguous_iter_mut(world).into_iter().flatten().filter(|_| !resting)
         {
             let ball = |slot: &Slot| slot.number.map(|number| state.ball(number as usize));
-            for ((slot, position), velocity) in slots.iter().zip(&mut positions[..]).zip(&mut velocities[..])
-            {
+            for ((slot, position), velocity) in slots.iter().zip(&mut positions[..]).zip(&mut velocities[..]) {
                 ball(slot).inspect(|ball| (position.0, velocity.0) = (ball.position, ball.velocity));
             }
             if state.may_spin() {
@@ -43,9 +41,7 @@ pub(super) fn sweep(
             }
         }
         for (number, wall) in state.mobile_walls() {
-            if let Ok((_, mut position, mut angle, mut velocity, _)) =
-                walls.get_mut(world, entities.walls[number])
-            {
+            if let Ok((_, mut position, mut angle, mut velocity, _)) = walls.get_mut(world, entities.walls[number]) {
                 position.set_if_neq(Position(wall.position));
                 angle.set_if_neq(Angle(wall.angle));
                 velocity.set_if_neq(Velocity(wall.velocity));
@@ -55,12 +51,8 @@ pub(super) fn sweep(
         world.increment_change_tick();
 
         let sensed = |hit: &&physics::Hit| matches!(hit.obstacle, Obstacle::Sensor(_));
-        world.write_message_batch(
-            state.hits().iter().filter(|hit| !sensed(hit)).map(|hit| message(entities, hit)),
-        );
-        world.write_message_batch(
-            state.hits().iter().filter(sensed).map(|hit| Sensed(message(entities, hit))),
-        );
+        world.write_message_batch(state.hits().iter().filter(|hit| !sensed(hit)).map(|hit| message(entities, hit)));
+        world.write_message_batch(state.hits().iter().filter(sensed).map(|hit| Sensed(message(entities, hit))));
         for hit in state.hits().iter().filter(|hit| hit.broke) {
             world.commands().entity(entities.of(hit.obstacle)).try_despawn();
         }

@@ -59,8 +59,7 @@ pub fn arena(seed: u64, kind: Kind) -> Scene {
     let mut scene = Scene::default();
     scene.world.frame_rate = dice.pick(&[1.0, 5.0, 24.0, 60.0, 60.0, 60.0, 240.0]);
     if kind.forces {
-        scene.world.gravity =
-            Xy(if dice.chance(0.6) { dice.heading() * dice.scale(10.0, 1e4) } else { DVec2::ZERO });
+        scene.world.gravity = Xy(if dice.chance(0.6) { dice.heading() * dice.scale(10.0, 1e4) } else { DVec2::ZERO });
         scene.world.restitution = dice.pick(&[0.0, 0.05, 0.3, 0.7, 0.99, 1.0, 1.0]);
         scene.world.friction = dice.pick(&[0.0, 0.0, 0.3, 2.0]);
         scene.world.drag = dice.pick(&[0.0, 0.0, 0.0, 0.2, 5.0]);
@@ -69,8 +68,8 @@ pub fn arena(seed: u64, kind: Kind) -> Scene {
         (Form::Arc, Barrier::round(DVec2::ZERO, 400.0))
     } else {
         let (corners, dent) = (dice.pick(&[3, 4, 4, 5, 8, 13, 90]), dice.pick(&[400.0, 400.0, 150.0]));
-        let points = (0..corners)
-            .map(|i| direction(TAU * f64::from(i) / f64::from(corners)) * dice.between(dent, 400.0));
+        let points =
+            (0..corners).map(|i| direction(TAU * f64::from(i) / f64::from(corners)) * dice.between(dent, 400.0));
         (Form::Wall, Barrier { closed: true, ..Barrier::chain(points) })
     };
     container.thickness = dice.pick(&[0.0, 0.0, 6.0]);
@@ -84,10 +83,7 @@ pub fn arena(seed: u64, kind: Kind) -> Scene {
         let (form, mut obstacle) = match dice.pick(&[0, 0, 1, 2]) {
             0 => (Form::Wall, Barrier::chain([at, at + dice.heading() * size, at + dice.heading() * size])),
             1 => (Form::Peg, Barrier::round(at, size / 4.0)),
-            _ => (
-                Form::Arc,
-                Barrier { angles: Some(Xy(dice.point().abs() * 0.8)), ..Barrier::round(at, size) },
-            ),
+            _ => (Form::Arc, Barrier { angles: Some(Xy(dice.point().abs() * 0.8)), ..Barrier::round(at, size) }),
         };
         obstacle.thickness = dice.pick(&[0.0, 4.0]);
         if kind.moving && dice.chance(0.4) {
@@ -101,8 +97,7 @@ pub fn arena(seed: u64, kind: Kind) -> Scene {
     let walls: Vec<_> = scene.barriers().map(|(form, barrier)| barrier.wall(form)).collect();
     let radius = if dice.chance(0.08) { 0.0 } else { dice.scale(0.5, 40.0) };
     let (spread, weights) = (dice.pick(&[1.0, 1.0, 1.5, 8.0]), dice.pick(&[1.0, 1.0, 1000.0]));
-    let speed =
-        if dice.chance(0.1) { 0.0 } else { dice.scale(0.01, kind.top_speed) * scene.world.frame_rate };
+    let speed = if dice.chance(0.1) { 0.0 } else { dice.scale(0.01, kind.top_speed) * scene.world.frame_rate };
     let (count, overfull) = (dice.scale(1.0, kind.most_balls) as usize, kind.overfull && dice.chance(0.4));
     for _ in 0..20 * count + 200 {
         let (at, radius) = (dice.point(), radius / dice.scale(1.0, spread));

@@ -1,5 +1,39 @@
 //! One test binary, so that Bevy links once.
 
 mod arenas;
+mod commands;
+mod determinism;
+mod game;
+mod geometry;
+mod plugin;
 mod properties;
+mod reading;
+mod rulings;
+mod saving;
 mod symmetry;
+
+#[cfg(feature = "game")]
+mod app;
+#[cfg(all(feature = "game", target_os = "linux"))]
+mod window;
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
+
+fn scene(text: &str) -> carom::scene::Scene {
+    carom::scene::Scene::parse(text).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn scenes_in(folder: &str) -> Vec<(String, std::sync::Arc<carom::scene::Scene>)> {
+    let mut files: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.sort();
+    files.iter().map(|file| (file.display().to_string(), carom::scene::Scene::load(file).unwrap().into())).collect()
+}
+
+#[track_caller]
+fn assert_near(actual: bevy::math::DVec2, expected: [f64; 2]) {
+    assert!(actual.distance(expected.into()) < 1e-9, "expected {expected:?}, actual {actual}");
+}

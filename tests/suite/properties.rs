@@ -7,8 +7,7 @@ use carom::rules::Rollout;
 use carom::scene::Scene;
 use std::time::Instant;
 
-const ANYTHING: Kind =
-    Kind { most_balls: 30.0, top_speed: 20_000.0, moving: true, overfull: true, forces: true };
+const ANYTHING: Kind = Kind { most_balls: 30.0, top_speed: 20_000.0, moving: true, overfull: true, forces: true };
 const STILL: Kind = Kind { top_speed: 300.0, moving: false, overfull: false, ..ANYTHING };
 
 fn start(scene: Scene) -> Rollout {
@@ -45,11 +44,8 @@ fn watch_energy(seeds: std::ops::Range<u64>, adjust: impl Fn(&mut Scene), hold: 
         adjust(&mut scene);
         let mut rollout = start(scene);
         let (first, gravity) = (rollout.state.energy(), rollout.state.settings().gravity);
-        let scale: f64 = rollout
-            .state
-            .balls()
-            .map(|ball| ball.energy(DVec2::ZERO) + 400.0 * ball.mass * gravity.length())
-            .sum();
+        let scale: f64 =
+            rollout.state.balls().map(|ball| ball.energy(DVec2::ZERO) + 400.0 * ball.mass * gravity.length()).sum();
         for frame in 1..=60 {
             rollout.step();
             let gain = (rollout.state.energy() - first) / scale.max(f64::MIN_POSITIVE);
@@ -69,9 +65,8 @@ fn no_energy_comes_from_nowhere() {
 
 #[test]
 fn elastic_scenes_keep_their_energy() {
-    let elastic = |scene: &mut Scene| {
-        (scene.world.restitution, scene.world.friction, scene.world.drag) = (1.0, 0.0, 0.0)
-    };
+    let elastic =
+        |scene: &mut Scene| (scene.world.restitution, scene.world.friction, scene.world.drag) = (1.0, 0.0, 0.0);
     watch_energy(200..300, elastic, |gain| gain.abs() < 1e-4);
     watch_energy(300..400, |scene| scene.world = Default::default(), |gain| gain.abs() < 1e-12);
 }
@@ -80,8 +75,7 @@ fn elastic_scenes_keep_their_energy() {
 fn elastic_flights_retrace_when_reversed() {
     let mut total_hits = 0;
     for seed in 0..200 {
-        let mut rollout =
-            start(arena(seed, Kind { most_balls: 5.0, top_speed: 60.0, forces: false, ..STILL }));
+        let mut rollout = start(arena(seed, Kind { most_balls: 5.0, top_speed: 60.0, forces: false, ..STILL }));
         let starts: Vec<Ball> = rollout.state.balls().collect();
         // Each round obstacle magnifies rounding error, so the way out is kept to a few hits.
         let (mut frames, mut hits) = (0, 0);
@@ -94,10 +88,7 @@ fn elastic_flights_retrace_when_reversed() {
         }
         (0..frames).for_each(|_| rollout.step());
         for (start, end) in starts.iter().zip(rollout.state.balls()) {
-            assert!(
-                start.position.distance(end.position) < 1e-5,
-                "seed {seed}: {start:?} came back as {end:?}"
-            );
+            assert!(start.position.distance(end.position) < 1e-5, "seed {seed}: {start:?} came back as {end:?}");
         }
         total_hits += hits;
     }
@@ -108,8 +99,7 @@ fn elastic_flights_retrace_when_reversed() {
 fn the_broad_phase_gives_the_same_bits_as_testing_everything() {
     let mut compared = 0;
     for seed in 0..150 {
-        let mut fast =
-            start(arena(seed, Kind { most_balls: 120.0, top_speed: 500.0, overfull: false, ..ANYTHING }));
+        let mut fast = start(arena(seed, Kind { most_balls: 120.0, top_speed: 500.0, overfull: false, ..ANYTHING }));
         let mut slow = fast.clone();
         slow.state.set_settings(Settings { method: Method::BruteForce, ..slow.state.settings() });
         for frame in 1..=15 {
@@ -126,12 +116,12 @@ fn the_broad_phase_gives_the_same_bits_as_testing_everything() {
     assert!(compared > 100_000, "only {compared} hits were compared");
 }
 
+/// Each scene runs for 120 frames, or until 6 of them have reached the work budget.
 #[test]
 #[ignore = "takes minutes: `make soak`"]
 fn soak() {
     let (mut worst, mut faults, mut overloaded) = ((0.0, 0, 0), Vec::new(), 0);
-    let range = |name, default| std::env::var(name).map_or(default, |number| number.parse().unwrap());
-    for seed in range("SOAK_FROM", 1000)..range("SOAK_TO", 3000) {
+    for seed in 1000..3000 {
         let mut rollout = start(arena(seed, Kind { most_balls: 400.0, ..ANYTHING }));
         let mut heavy = 0;
         for frame in 1..=120 {
@@ -155,15 +145,4 @@ fn soak() {
         worst.2
     );
     assert!(faults.is_empty(), "{faults:#?}");
-}
-#[test]
-#[ignore]
-fn dump() {
-    let seed = std::env::var("SEED").unwrap().parse().unwrap();
-    let kind = match &std::env::var("KIND").unwrap()[..] {
-        "still" => STILL,
-        "any" => ANYTHING,
-        _ => Kind { most_balls: 400.0, ..ANYTHING },
-    };
-    std::fs::write("/tmp/dump.toml", arena(seed, kind).to_text("").unwrap()).unwrap();
 }

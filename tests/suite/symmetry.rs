@@ -28,8 +28,7 @@ impl Change {
     }
 
     fn apply(self, scene: &mut Scene) {
-        let energy =
-            |scene: &Scene| scene.all_balls().map(|ball| ball.energy(scene.world.gravity.0)).sum::<f64>();
+        let energy = |scene: &Scene| scene.all_balls().map(|ball| ball.energy(scene.world.gravity.0)).sum::<f64>();
         // Masses are made explicit, so that energy scales with the square of length.
         scene.balls.iter_mut().for_each(|ball| ball.mass = Some(ball.ball().mass));
         let old_energy = energy(scene) * self.scale * self.scale;

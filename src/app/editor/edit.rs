@@ -40,16 +40,13 @@ impl Edit {
                 make_level_for(scene, &barrier);
                 scene.barriers_of(form).get_mut(index).into_iter().for_each(|old| *old = barrier.clone());
             }
-            Self::SetBall(index, ball) => {
-                scene.balls.get_mut(index).into_iter().for_each(|old| *old = ball.clone())
-            }
+            Self::SetBall(index, ball) => scene.balls.get_mut(index).into_iter().for_each(|old| *old = ball.clone()),
             Self::PlaceLauncher(at) => {
-                scene.level =
-                    Some(Level { launcher: Xy(at), par: scene.level.as_ref().map_or(3, |level| level.par) });
+                scene.level = Some(Level { launcher: Xy(at), par: scene.level.as_ref().map_or(3, |level| level.par) });
             }
-            Self::Move(items, by) => items
-                .into_iter()
-                .for_each(|item| anchors(scene, item).into_iter().for_each(|point| point.0 += by)),
+            Self::Move(items, by) => {
+                items.into_iter().for_each(|item| anchors(scene, item).into_iter().for_each(|point| point.0 += by))
+            }
             Self::Duplicate(items, by) => {
                 added = items.into_iter().filter_map(|item| duplicate(scene, item)).collect();
                 Self::Move(added.clone(), by).apply(scene);
@@ -66,15 +63,11 @@ fn anchors(scene: &mut Scene, item: Item) -> Vec<&mut Xy> {
         Item::Barrier(form, index) => {
             let barrier = scene.barriers_of(form).get_mut(index).into_iter();
             barrier
-                .flat_map(|barrier| {
-                    barrier.points.iter_mut().chain(&mut barrier.center).chain(&mut barrier.pivot)
-                })
+                .flat_map(|barrier| barrier.points.iter_mut().chain(&mut barrier.center).chain(&mut barrier.pivot))
                 .collect()
         }
         Item::Ball(index) => scene.balls.get_mut(index).map(|ball| &mut ball.position).into_iter().collect(),
-        Item::Crowd(index) => {
-            scene.crowds.get_mut(index).into_iter().flat_map(|crowd| &mut crowd.within).collect()
-        }
+        Item::Crowd(index) => scene.crowds.get_mut(index).into_iter().flat_map(|crowd| &mut crowd.within).collect(),
         Item::Launcher => scene.level.iter_mut().map(|level| &mut level.launcher).collect(),
     }
 }
@@ -125,11 +118,8 @@ fn duplicate(scene: &mut Scene, item: Item) -> Option<Item> {
 
 /// Expectations follow the balls and walls that they are about, and go when those do.
 fn delete(scene: &mut Scene, items: &BTreeSet<Item>) {
-    let crowded = scene
-        .crowds
-        .iter()
-        .enumerate()
-        .flat_map(|(index, crowd)| std::iter::repeat_n(Item::Crowd(index), crowd.count));
+    let crowded =
+        scene.crowds.iter().enumerate().flat_map(|(index, crowd)| std::iter::repeat_n(Item::Crowd(index), crowd.count));
     let balls = renumbering((0..scene.balls.len()).map(Item::Ball).chain(crowded), items);
     let walls = renumbering((0..scene.walls.len()).map(|index| Item::Barrier(Form::Wall, index)), items);
     let lost = balls.iter().filter(|number| number.is_none()).count();

@@ -28,12 +28,10 @@ pub fn items(scene: &Scene) -> impl Iterator<Item = (Item, Wall)> {
         let [Xy(a), Xy(b)] = crowd.within;
         (Item::Crowd(index), chain([a, dvec2(b.x, a.y), b, dvec2(a.x, b.y)], true).wall(Form::Wall))
     });
-    barriers.chain(balls).chain(crowds).chain(
-        scene
-            .level
-            .iter()
-            .map(move |level| (Item::Launcher, disc(level.launcher.0, pieces::LAUNCHER_RADIUS))),
-    )
+    barriers
+        .chain(balls)
+        .chain(crowds)
+        .chain(scene.level.iter().map(move |level| (Item::Launcher, disc(level.launcher.0, pieces::LAUNCHER_RADIUS))))
 }
 
 /// The points that reshape an item: a wall's corners, an arc's ends, a peg's rim, a ball's velocity.
@@ -69,15 +67,9 @@ pub fn reshape(scene: &Scene, item: Item, handle: usize, to: DVec2, grid: f64) -
             let arm = to - barrier.middle();
             barrier.points.get_mut(handle).into_iter().for_each(|point| point.0 = to);
             barrier.radius.iter_mut().for_each(|radius| *radius = round(arm.length(), grid));
-            barrier
-                .angles
-                .iter_mut()
-                .for_each(|angles| angles.0[handle] = arm.to_angle().to_degrees().round());
+            barrier.angles.iter_mut().for_each(|angles| angles.0[handle] = arm.to_angle().to_degrees().round());
             // The two ends must stay less than a turn apart, or the arc would close.
-            barrier
-                .angles
-                .iter_mut()
-                .for_each(|angles| angles.0 = angles.0.map(|angle| angle.rem_euclid(360.0)));
+            barrier.angles.iter_mut().for_each(|angles| angles.0 = angles.0.map(|angle| angle.rem_euclid(360.0)));
             Some(Edit::SetBarrier(form, index, barrier))
         }
         Item::Ball(index) => {
@@ -109,10 +101,7 @@ pub fn draw(pen: &mut Pen, scene: &Scene) {
         pen.arrow(ball.position.0, ball.position.0 + ball.velocity.0 * ARROW_SECONDS, 1.4, CYAN.faded(0.8));
     }
     for (_, outline) in items(scene).filter(|(item, _)| matches!(item, Item::Crowd(_))) {
-        outline
-            .segments()
-            .iter()
-            .for_each(|side| pen.dashes(side.line.anchor, side.line.at(1.0), 1.0, MUTED));
+        outline.segments().iter().for_each(|side| pen.dashes(side.line.anchor, side.line.at(1.0), 1.0, MUTED));
     }
     scene.level.iter().for_each(|level| pieces::launcher(pen, level.launcher.0, DVec2::Y));
 }

@@ -32,18 +32,11 @@ pub struct Gesture {
 }
 
 impl Editor {
-    pub fn show(
-        &mut self,
-        ui: &Ui,
-        pen: &mut Pen,
-        area: &Response,
-        document: &mut Document,
-        desk: &mut Desk,
-    ) {
+    pub fn show(&mut self, ui: &Ui, pen: &mut Pen, area: &Response, document: &mut Document, desk: &mut Desk) {
         self.grid = 10f64.powf(pen.units(LEAST_GRID).log10().ceil());
         self.take_keys(ui, document, desk);
-        let (pointer, origin, adding) = ui
-            .input(|input| (input.pointer.latest_pos(), input.pointer.press_origin(), input.modifiers.shift));
+        let (pointer, origin, adding) =
+            ui.input(|input| (input.pointer.latest_pos(), input.pointer.press_origin(), input.modifiers.shift));
         let (range, scene) = (pen.units(PICK), document.scene().clone());
         let raw = pointer.map(|pointer| pen.view.to_world(pointer));
         if let Some(origin) = origin.filter(|_| area.drag_started_by(PointerButton::Primary)) {
@@ -63,18 +56,16 @@ impl Editor {
             let within = |bounds: Bounds| {
                 [bounds.min, bounds.max].into_iter().all(|corner| Bounds::between(from, raw).contains(corner))
             };
-            self.selection.extend(
-                figure::items(&scene).filter(|(_, shape)| within(shape.bounds())).map(|(item, _)| item),
-            );
+            self.selection
+                .extend(figure::items(&scene).filter(|(_, shape)| within(shape.bounds())).map(|(item, _)| item));
         }
         // A drag, or a spell in one field of the panel, is one step to undo.
         self.amending &= ui.input(|input| input.pointer.any_down() && !input.pointer.any_pressed())
             || ui.ctx().text_edit_focused() && !ui.input(|input| input.pointer.any_pressed());
 
         self.draw(pen, document.scene());
-        if let Some(at) = raw
-            .filter(|_| self.tool != Tool::Select && area.hovered())
-            .map(|raw| self.snap(raw, range, &scene))
+        if let Some(at) =
+            raw.filter(|_| self.tool != Tool::Select && area.hovered()).map(|raw| self.snap(raw, range, &scene))
         {
             let corners: Vec<DVec2> = self.chain.iter().copied().chain([at]).collect();
             corners.windows(2).for_each(|side| pen.line(side[0], side[1], 2.5, CYAN));
@@ -103,16 +94,10 @@ impl Editor {
     }
 
     fn handles(&self, scene: &Scene) -> Vec<(Item, usize, DVec2)> {
-        let only = self
-            .selection
-            .first()
-            .filter(|_| self.selection.len() == 1 && self.tool == Tool::Select)
-            .into_iter();
+        let only =
+            self.selection.first().filter(|_| self.selection.len() == 1 && self.tool == Tool::Select).into_iter();
         only.flat_map(|&item| {
-            figure::handles(scene, item, self.grid)
-                .into_iter()
-                .enumerate()
-                .map(move |(number, at)| (item, number, at))
+            figure::handles(scene, item, self.grid).into_iter().enumerate().map(move |(number, at)| (item, number, at))
         })
         .collect()
     }
@@ -134,20 +119,11 @@ impl Editor {
         (self.gesture, self.amending) = (Some(Gesture { kind, from, before: scene.clone() }), false);
     }
 
-    fn drag(
-        &mut self,
-        gesture: &Gesture,
-        raw: DVec2,
-        pen: &mut Pen,
-        document: &mut Document,
-        desk: &mut Desk,
-    ) {
+    fn drag(&mut self, gesture: &Gesture, raw: DVec2, pen: &mut Pen, document: &mut Document, desk: &mut Desk) {
         let snap = |point| self.snap(point, pen.units(PICK), &gesture.before);
         let edit = match gesture.kind {
             Kind::Draw => self.tool.make(snap(gesture.from), snap(raw), self.grid),
-            Kind::Reshape(item, number) => {
-                figure::reshape(&gesture.before, item, number, snap(raw), self.grid)
-            }
+            Kind::Reshape(item, number) => figure::reshape(&gesture.before, item, number, snap(raw), self.grid),
             Kind::Move => {
                 let step = if self.snap_to_grid { self.grid } else { self.grid / 10.0 };
                 Some(Edit::Move(self.selection.clone(), ((raw - gesture.from) / step).round() * step))
@@ -171,18 +147,13 @@ impl Editor {
                 if !adding {
                     self.selection.clear();
                 }
-                let picked =
-                    Self::pick(raw, range, document.scene()).filter(|item| !self.selection.remove(item));
+                let picked = Self::pick(raw, range, document.scene()).filter(|item| !self.selection.remove(item));
                 self.selection.extend(picked);
             }
             Tool::Chain if self.chain.last() == Some(&at) => self.end_chain(false, document, desk),
-            Tool::Chain if self.chain.first() == Some(&at) => {
-                self.end_chain(self.chain.len() > 2, document, desk)
-            }
+            Tool::Chain if self.chain.first() == Some(&at) => self.end_chain(self.chain.len() > 2, document, desk),
             Tool::Chain => self.chain.push(at),
-            tool => {
-                tool.make(at, at, self.grid).into_iter().for_each(|edit| self.perform(edit, document, desk))
-            }
+            tool => tool.make(at, at, self.grid).into_iter().for_each(|edit| self.perform(edit, document, desk)),
         }
     }
 
@@ -196,9 +167,7 @@ impl Editor {
 
     fn draw(&self, pen: &mut Pen, scene: &Scene) {
         figure::draw(pen, scene);
-        for (_, shape) in
-            figure::items(scene).filter(|(item, _)| self.selection.contains(item)).take(MOST_OUTLINED)
-        {
+        for (_, shape) in figure::items(scene).filter(|(item, _)| self.selection.contains(item)).take(MOST_OUTLINED) {
             pieces::outline(pen, &shape, pen.points(2.0 * shape.half_width()) + 9.0, TEXT.faded(0.1));
         }
         for (.., at) in self.handles(scene) {

@@ -59,12 +59,7 @@ impl Editor {
         }
     }
 
-    fn change(
-        &mut self,
-        document: &mut Document,
-        desk: &mut Desk,
-        change: impl FnOnce(&mut crate::scene::Scene),
-    ) {
+    fn change(&mut self, document: &mut Document, desk: &mut Desk, change: impl FnOnce(&mut crate::scene::Scene)) {
         match document.change(self.amending, change) {
             Ok(()) => self.amending = true,
             Err(error) => desk.warn(format!("That change was not made. {error}")),

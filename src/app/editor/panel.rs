@@ -64,10 +64,7 @@ impl Editor {
             Some(Some(solution)) => {
                 self.change(document, desk, |scene| solution.store_in(scene));
                 let (shots, window) = (solution.shots.len(), solution.window());
-                desk.tell(format!(
-                    "Solved in {shots}, with an aim window of {window:.1}°. Par is now {}.",
-                    shots + 1
-                ));
+                desk.tell(format!("Solved in {shots}, with an aim window of {window:.1}°. Par is now {}.", shots + 1));
             }
             Some(None) => desk.warn("No solution was found in which every shot has an aim window of 1°."),
             None => {}
@@ -98,21 +95,17 @@ impl Editor {
         let scene = document.scene().clone();
         match self.selection.first().filter(|_| self.selection.len() == 1) {
             Some(&Item::Barrier(form, index)) => {
-                let edited = fields(
-                    ui,
-                    &format!("{} {index}", form.table()),
-                    scene.barrier(form, index),
-                    |ui, edited| barrier(ui, form, edited),
-                );
+                let edited =
+                    fields(ui, &format!("{} {index}", form.table()), scene.barrier(form, index), |ui, edited| {
+                        barrier(ui, form, edited)
+                    });
                 edited
                     .into_iter()
                     .for_each(|edited| self.perform(Edit::SetBarrier(form, index, edited), document, desk));
             }
             Some(&Item::Ball(index)) => {
                 let edited = fields(ui, &format!("Ball {index}"), scene.balls.get(index), ball);
-                edited
-                    .into_iter()
-                    .for_each(|edited| self.perform(Edit::SetBall(index, edited), document, desk));
+                edited.into_iter().for_each(|edited| self.perform(Edit::SetBall(index, edited), document, desk));
             }
             Some(&Item::Crowd(index)) => {
                 let edited = fields(ui, &format!("Crowd {index}"), scene.crowds.get(index), |ui, crowd| {
@@ -121,9 +114,7 @@ impl Editor {
                     number(ui, "Speed", &mut crowd.speed, limits::SIZE, " /s");
                     crowd.within.iter_mut().for_each(|corner| pair(ui, "Corner", corner, limits::COORDINATE));
                 });
-                edited
-                    .into_iter()
-                    .for_each(|edited| self.change(document, desk, |scene| scene.crowds[index] = edited));
+                edited.into_iter().for_each(|edited| self.change(document, desk, |scene| scene.crowds[index] = edited));
             }
             _ if self.selection.len() > 1 => heading(ui, &format!("{} items", self.selection.len())),
             _ => {
@@ -135,16 +126,14 @@ impl Editor {
                     level: level.clone(),
                     ..Scene::default()
                 };
-                if let Some(Scene { title, about, world, level, .. }) =
-                    fields(ui, "Scene", Some(&head), whole_scene)
-                {
+                if let Some(Scene { title, about, world, level, .. }) = fields(ui, "Scene", Some(&head), whole_scene) {
                     self.change(document, desk, |scene| {
                         (scene.title, scene.about, scene.world, scene.level) = (title, about, world, level)
                     });
                 }
                 let (cues, expects) = (scene.cues.len(), scene.expects.len());
                 if cues + expects > 0
-                    && ui.button(format!("Remove {cues} cues and {expects} expectations")).clicked()
+                    && ui.button(format!("Remove cues ({cues}) and expectations ({expects})")).clicked()
                 {
                     self.change(document, desk, |scene| (scene.cues, scene.expects) = Default::default());
                 }
@@ -198,9 +187,9 @@ fn optional(ui: &mut Ui, name: &str, value: &mut Option<f64>, default: f64, rang
 fn barrier(ui: &mut Ui, form: Form, barrier: &mut Barrier) {
     row(ui, "Role", |ui| {
         let name = Role::ALL.iter().find(|(role, _)| *role == barrier.role).map_or("", |(_, name)| name);
-        egui::ComboBox::from_id_salt("role").selected_text(name).show_ui(ui, |ui| {
-            Role::ALL.map(|(role, name)| ui.selectable_value(&mut barrier.role, role, name))
-        });
+        egui::ComboBox::from_id_salt("role")
+            .selected_text(name)
+            .show_ui(ui, |ui| Role::ALL.map(|(role, name)| ui.selectable_value(&mut barrier.role, role, name)));
         if form == Form::Wall {
             ui.checkbox(&mut barrier.closed, "Closed");
         }
@@ -233,15 +222,12 @@ fn ball(ui: &mut Ui, ball: &mut BallTable) {
 }
 
 fn whole_scene(ui: &mut Ui, scene: &mut Scene) {
-    row(ui, "Title", |ui| ui.add(egui::TextEdit::singleline(&mut scene.title).desired_width(200.0)));
-    row(ui, "About", |ui| ui.add(egui::TextEdit::singleline(&mut scene.about).desired_width(200.0)));
+    row(ui, "Title", |ui| ui.add_sized([210.0, 22.0], egui::TextEdit::singleline(&mut scene.title)));
+    row(ui, "About", |ui| ui.add_sized([210.0, 22.0], egui::TextEdit::singleline(&mut scene.about)));
     pair(ui, "Gravity", &mut scene.world.gravity, limits::GRAVITY);
     number(ui, "Restitution", &mut scene.world.restitution, limits::RESTITUTION, "");
     number(ui, "Friction", &mut scene.world.friction, 0.0..=2.0, "");
     number(ui, "Drag", &mut scene.world.drag, 0.0..=10.0, " /s");
     number(ui, "Frame rate", &mut scene.world.frame_rate, 1.0..=240.0, " /s");
-    scene
-        .level
-        .iter_mut()
-        .for_each(|level| row(ui, "Par", |ui| ui.add(DragValue::new(&mut level.par).range(1..=99))));
+    scene.level.iter_mut().for_each(|level| row(ui, "Par", |ui| ui.add(DragValue::new(&mut level.par).range(1..=99))));
 }

@@ -24,11 +24,7 @@ pub enum Tool {
 }
 
 pub const TOOLS: [(Tool, &str, &str); 13] = [
-    (
-        Tool::Select,
-        "Select",
-        "Click or drag a box to select; Shift adds. Drag to move, and drag a handle to reshape.",
-    ),
+    (Tool::Select, "Select", "Click or drag a box to select; Shift adds. Drag to move, and drag a handle to reshape."),
     (Tool::Line(Role::Wall), "Wall", "Drag from one end to the other."),
     (Tool::Chain, "Chain", "Click each corner. Enter ends it, and a click on the first corner closes it."),
     (Tool::Box, "Box", "Drag from corner to corner."),
@@ -67,10 +63,9 @@ impl Tool {
                     Barrier { angles, thickness: THICKNESS, ..Barrier::round(from, radius) },
                 ))
             }
-            Self::Peg => Some(Edit::AddBarrier(
-                Form::Peg,
-                Barrier::round(from, if dragged { radius } else { 2.0 * grid }),
-            )),
+            Self::Peg => {
+                Some(Edit::AddBarrier(Form::Peg, Barrier::round(from, if dragged { radius } else { 2.0 * grid })))
+            }
             Self::Ball => Some(Edit::AddBall(BallTable::new(from, (to - from) / ARROW_SECONDS, grid))),
             Self::Launcher => Some(Edit::PlaceLauncher(to)),
         }

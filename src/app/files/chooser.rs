@@ -32,10 +32,8 @@ impl Chooser {
     /// With a `name` it is for saving, and without one for opening.
     pub fn new(title: &'static str, folder: &Path, name: Option<String>, native: bool) -> Self {
         let dialog = native.then(|| {
-            let dialog = rfd::AsyncFileDialog::new()
-                .set_title(title)
-                .add_filter("Carom scene", &["toml"])
-                .set_directory(folder);
+            let dialog =
+                rfd::AsyncFileDialog::new().set_title(title).add_filter("Carom scene", &["toml"]).set_directory(folder);
             let (began, saving) =
                 (Instant::now(), name.clone().map(|name| dialog.clone().set_file_name(name).save_file()));
             let opening = saving.is_none().then(|| dialog.pick_file());
@@ -81,31 +79,23 @@ impl Chooser {
         }
         let mut path = PathBuf::from(self.typed.trim());
         self.list(if path.is_dir() { &path } else { path.parent().unwrap_or(&path) });
-        egui::ScrollArea::vertical().min_scrolled_height(200.0).max_height(200.0).auto_shrink(false).show(
-            ui,
-            |ui| {
-                for entry in &self.listing.1 {
-                    let name = entry
-                        .file_name()
-                        .filter(|_| entry.starts_with(&self.listing.0))
-                        .map_or("..".into(), |name| name.to_string_lossy());
-                    let is_folder = entry.is_dir();
-                    if ui
-                        .add(
-                            egui::Button::new(if is_folder { format!("{name}/") } else { name.into() })
-                                .frame(false),
-                        )
-                        .clicked()
-                    {
-                        let kept =
-                            path.file_name().filter(|_| self.saving && !path.is_dir()).unwrap_or_default();
-                        self.typed = if is_folder { entry.join(kept) } else { entry.clone() }
-                            .to_string_lossy()
-                            .into_owned();
-                    }
+        egui::ScrollArea::vertical().min_scrolled_height(200.0).max_height(200.0).auto_shrink(false).show(ui, |ui| {
+            for entry in &self.listing.1 {
+                let name = entry
+                    .file_name()
+                    .filter(|_| entry.starts_with(&self.listing.0))
+                    .map_or("..".into(), |name| name.to_string_lossy());
+                let is_folder = entry.is_dir();
+                if ui
+                    .add(egui::Button::new(if is_folder { format!("{name}/") } else { name.into() }).frame(false))
+                    .clicked()
+                {
+                    let kept = path.file_name().filter(|_| self.saving && !path.is_dir()).unwrap_or_default();
+                    self.typed =
+                        if is_folder { entry.join(kept) } else { entry.clone() }.to_string_lossy().into_owned();
                 }
-            },
-        );
+            }
+        });
         if self.saving && path.extension().is_none() && !path.is_dir() {
             path.set_extension("toml");
         }
@@ -144,13 +134,10 @@ impl Chooser {
                 .flatten()
                 .flatten()
                 .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-            let wanted =
-                |path: &PathBuf| path.is_dir() || path.extension().is_some_and(|ending| ending == "toml");
-            let mut paths: Vec<PathBuf> =
-                entries.map(|entry| entry.path()).filter(wanted).take(MOST_LISTED).collect();
+            let wanted = |path: &PathBuf| path.is_dir() || path.extension().is_some_and(|ending| ending == "toml");
+            let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(wanted).take(MOST_LISTED).collect();
             paths.sort();
-            self.listing =
-                (folder.to_owned(), folder.parent().map(Path::to_owned).into_iter().chain(paths).collect());
+            self.listing = (folder.to_owned(), folder.parent().map(Path::to_owned).into_iter().chain(paths).collect());
         }
     }
 }

@@ -63,10 +63,7 @@ impl Document {
 
     pub fn name(&self) -> String {
         let file = self.path().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
-        Some(self.scene.title.clone())
-            .filter(|title| !title.is_empty())
-            .or(file)
-            .unwrap_or_else(|| "Untitled".into())
+        Some(self.scene.title.clone()).filter(|title| !title.is_empty()).or(file).unwrap_or_else(|| "Untitled".into())
     }
 
     pub fn has_unsaved_work(&self) -> bool {
@@ -80,10 +77,8 @@ impl Document {
     /// On failure the file and the document are as they were.
     pub fn save_as(&mut self, path: &Path) -> Result<(), SceneError> {
         let text = self.text().map_err(|error| error.in_file(path))?;
-        write_atomically(path, &text)
-            .map_err(|error| SceneError::new(format!("not saved: {error}")).in_file(path))?;
-        (self.saved, self.path, self.stamp) =
-            (Some(self.scene.clone()), std::path::absolute(path).ok(), stamp(path));
+        write_atomically(path, &text).map_err(|error| SceneError::new(format!("not saved: {error}")).in_file(path))?;
+        (self.saved, self.path, self.stamp) = (Some(self.scene.clone()), std::path::absolute(path).ok(), stamp(path));
         Ok(())
     }
 

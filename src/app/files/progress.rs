@@ -96,14 +96,12 @@ impl ProgressFile {
     }
 
     fn read(&mut self) -> Result<Progress, String> {
-        let read = self.path.as_ref().map_or(
-            Err("There is no home folder, so progress is not saved.".into()),
-            |path| {
+        let read =
+            self.path.as_ref().map_or(Err("There is no home folder, so progress is not saved.".into()), |path| {
                 Progress::read(path).map_err(|cause| {
                     format!("{} {cause}. It is kept as it is, and new progress is not saved.", path.display())
                 })
-            },
-        );
+            });
         self.fault = read.as_ref().err().cloned();
         read
     }

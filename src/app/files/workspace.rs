@@ -12,7 +12,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-const BLANK: &str = "version = 1\n\n[[wall]]\npoints = [[0, 0], [960, 0], [960, 640], [0, 640]]\nclosed = true\nthickness = 4\n";
+const BLANK: &str =
+    "version = 1\n\n[[wall]]\npoints = [[0, 0], [960, 0], [960, 640], [0, 640]]\nclosed = true\nthickness = 4\n";
 const WATCH_EVERY: Duration = Duration::from_millis(500);
 /// The safety copy takes at most one part in this many of the time, however large the scene.
 const COPY_DUTY: u32 = 10;
@@ -63,15 +64,7 @@ impl Workspace {
         let orphan = recovery_root().and_then(|root| SafetyCopy::find_orphan(&root));
         let question = orphan.map(|(copy, document)| Question::Recover(copy, document));
         let copied = (document.scene().clone(), Instant::now());
-        Self {
-            document,
-            arrived: None,
-            question,
-            copy: None,
-            copied,
-            watched: Instant::now(),
-            quitting: false,
-        }
+        Self { document, arrived: None, question, copy: None, copied, watched: Instant::now(), quitting: false }
     }
 
     pub fn is_asking(&self) -> bool {
@@ -125,11 +118,8 @@ impl Workspace {
     }
 
     fn ask_path(&mut self, purpose: Purpose, native: bool, desk: &Desk) {
-        let near = self
-            .document
-            .path()
-            .or(desk.saved.progress.recent.first().map(PathBuf::as_path))
-            .and_then(Path::parent);
+        let near =
+            self.document.path().or(desk.saved.progress.recent.first().map(PathBuf::as_path)).and_then(Path::parent);
         let folder = near.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
         let name = self.document.name().to_lowercase();
         let stem = name.trim_end_matches(".toml").replace(|letter: char| !letter.is_alphanumeric(), "-");
@@ -175,8 +165,7 @@ impl Workspace {
         ui.menu_button("File", |ui| {
             for index in [2, 3, 1, 4, 0] {
                 let (name, modifiers, key) = entries[index];
-                let shortcut =
-                    ui.ctx().format_shortcut(&bevy_egui::egui::KeyboardShortcut::new(modifiers, key));
+                let shortcut = ui.ctx().format_shortcut(&bevy_egui::egui::KeyboardShortcut::new(modifiers, key));
                 chosen[index] |= ui.add(bevy_egui::egui::Button::new(name).shortcut_text(shortcut)).clicked();
             }
             ui.separator();
@@ -230,9 +219,7 @@ impl Workspace {
             Purpose::Open => self.request(Intent::Open(path), desk),
             Purpose::Save(then) => self.save(Some(path), then, desk),
             Purpose::Record(text) => match write_atomically(&path, &text) {
-                Ok(()) => {
-                    desk.tell(format!("Recorded {}. `carom check` replays it as a test.", path.display()))
-                }
+                Ok(()) => desk.tell(format!("Recorded {}. `carom check` replays it as a test.", path.display())),
                 Err(error) => desk.warn(format!("{}: not saved: {error}", path.display())),
             },
         }

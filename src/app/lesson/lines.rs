@@ -2,9 +2,7 @@
 
 use super::sheet::{ALARM, BETWEEN, Knobs, MOVE, Mark, Sheet, Test, WALL, num, xy};
 use crate::app::theme::{MUTED, TEXT};
-use crate::physics::geometry::{
-    Line, Meeting, When, cross, line_line, segment_line, segment_segment, sweep_segment,
-};
+use crate::physics::geometry::{Line, Meeting, When, cross, line_line, segment_line, segment_segment, sweep_segment};
 use bevy::math::{DVec2, dvec2};
 
 const BALL_RADIUS: f64 = 20.0;
@@ -17,17 +15,10 @@ pub fn tunnelling(knobs: &Knobs) -> Sheet {
     let flight = Line { anchor: knobs.handles[0], direction: DVec2::X * stride };
     let frames = (((FAR_SIDE - flight.anchor.x) / stride).ceil() as u32).clamp(1, MOST_FRAMES);
     let overlaps = |frame: u32| wall.nearest(flight.at(frame.into())).distance < BALL_RADIUS;
-    let (seen, touch) =
-        ((0..=frames).find(|&frame| overlaps(frame)), sweep_segment(flight, &wall, BALL_RADIUS));
+    let (seen, touch) = ((0..=frames).find(|&frame| overlaps(frame)), sweep_segment(flight, &wall, BALL_RADIUS));
     sheet.mark(Mark::Solid(wall.line), WALL);
-    (0..=seen.unwrap_or(frames))
-        .for_each(|frame| sheet.mark(Mark::Ring(flight.at(frame.into()), BALL_RADIUS), MUTED));
-    sheet.row(format!(
-        "A = {} / {} = {} units a frame",
-        num(knobs.speed),
-        num(knobs.frame_rate),
-        num(stride)
-    ));
+    (0..=seen.unwrap_or(frames)).for_each(|frame| sheet.mark(Mark::Ring(flight.at(frame.into()), BALL_RADIUS), MUTED));
+    sheet.row(format!("A = {} / {} = {} units a frame", num(knobs.speed), num(knobs.frame_rate), num(stride)));
     sheet.row(format!("the ball is {} units wide", num(2.0 * BALL_RADIUS)));
     if seen == Some(0) {
         return sheet.miss("The ball starts in the wall, so any test sees it.");
@@ -41,7 +32,7 @@ pub fn tunnelling(knobs: &Knobs) -> Sheet {
         sheet.mark(Mark::Ball(at, BALL_RADIUS), MOVE);
         sheet.label(at + side * BALL_RADIUS, side, name, MOVE);
     }
-    sheet.mark(Mark::Arrow(step), TEXT);
+    sheet.mark(Mark::Arrow(step), MOVE);
     sheet.label(step.at(0.3) - DVec2::Y * BALL_RADIUS, DVec2::NEG_Y, "A", MOVE);
     sheet.row(format!("the sweep hits in frame {}, at t = {}", frame + 1.0, num(touch.t - frame)));
     match seen {
@@ -57,20 +48,20 @@ pub fn parametric(knobs: &Knobs) -> Sheet {
     sheet.mark(Mark::Arrow(line), MOVE);
     sheet.label(line.anchor, (-line.direction.perp()).normalize_or(DVec2::NEG_Y), "anchor", MOVE);
     sheet.label(line.at(0.6), line.direction.perp(), "direction", MOVE);
-    sheet.point(
-        point,
-        (-line.direction.perp()).normalize_or(DVec2::X),
-        format!("scalar {}", num(knobs.scalar)),
-        WALL,
-    );
+    sheet.point(point, (-line.direction.perp()).normalize_or(DVec2::X), format!("scalar {}", num(knobs.scalar)), WALL);
     sheet.row("point = anchor + scalar × direction");
     sheet.row(format!("      = {} + {} × {}", xy(line.anchor), num(knobs.scalar), xy(line.direction)));
     sheet.row(format!("      = {}", xy(point)));
     sheet.row(format!("slope m = {} / {}", num(rise), num(run)));
     match (run, rise) {
         (0.0, 0.0) => sheet.miss("With no direction there is no line: every scalar gives the anchor."),
-        (0.0, _) => sheet.alarm("Upright: the slope divides by zero, so y = mx + c has no answer. The point above is still right."),
-        _ => sheet.hit(format!("Here y = mx + c works too, with m = {} and c = {}.", num(rise / run), num(line.anchor.y - rise / run * line.anchor.x))),
+        (0.0, _) => sheet
+            .alarm("Upright: the slope divides by zero, so y = mx + c has no answer. The point above is still right."),
+        _ => sheet.hit(format!(
+            "Here y = mx + c works too, with m = {} and c = {}.",
+            num(rise / run),
+            num(line.anchor.y - rise / run * line.anchor.x)
+        )),
     }
 }
 
@@ -98,17 +89,10 @@ fn no_crossing(sheet: Sheet, movement: Line, wall: Line) -> Sheet {
 pub fn perpendicular_dot(knobs: &Knobs) -> Sheet {
     let (mut sheet, movement, wall, c) = two_lines(knobs);
     let (a, b) = (movement.direction, wall.direction);
-    sheet.marks.insert(0, (Mark::Area(movement.anchor, a, b), TEXT));
+    sheet.marks.insert(0, (Mark::Area(movement.anchor, a, b), MOVE));
     sheet.label(movement.anchor + a / 2.0 + b * 0.6, DVec2::Y, format!("area {}", num(cross(a, b))), TEXT);
     sheet.row("cross(A, B) = A.x B.y - A.y B.x");
-    sheet.row(format!(
-        "  = {} × {} - {} × {} = {}",
-        num(a.x),
-        num(b.y),
-        num(a.y),
-        num(b.x),
-        num(cross(a, b))
-    ));
+    sheet.row(format!("  = {} × {} - {} × {} = {}", num(a.x), num(b.y), num(a.y), num(b.x), num(cross(a, b))));
     sheet.row("t cross(A, B) = cross(C, B) + t2 × 0");
     sheet.row("t = cross(C, B) / cross(A, B)");
     sheet.row(format!("  = {} / {}", num(cross(c, b)), num(cross(a, b))));
@@ -140,7 +124,12 @@ pub fn t_and_t2(knobs: &Knobs) -> Sheet {
     sheet.row(format!("t2 = cross(C, A) / cross(A, B) = {}", num(crossing.t2)));
     sheet.row(format!("P + t A  = {}", xy(crossing.point)));
     sheet.row(format!("Q + t2 B = {}", xy(by_wall)));
-    sheet.row(format!("rounding puts them {:.1e} apart", crossing.point.distance(by_wall)));
+    let apart = crossing.point.distance(by_wall);
+    sheet.row(if apart == 0.0 {
+        "here they agree to the last bit".into()
+    } else {
+        format!("rounding puts them {apart:.1e} apart")
+    });
     let when = match crossing.when() {
         When::Past => "already behind the ball",
         When::ThisFrame => "in this frame",

@@ -2,9 +2,7 @@
 
 use super::sheet::{ALARM, BETWEEN, Knobs, MOVE, Mark, NORMAL, Sheet, WALL, num, xy};
 use crate::app::theme::{MUTED, TEXT};
-use crate::physics::geometry::{
-    Line, Segment, Touch, line_line, reflect, sweep_circle, sweep_face, sweep_segment,
-};
+use crate::physics::geometry::{Line, Segment, Touch, line_line, reflect, sweep_circle, sweep_face, sweep_segment};
 use crate::physics::{Ball, Settings, Shape, Wall, World};
 use bevy::math::{DVec2, dvec2};
 
@@ -44,20 +42,19 @@ pub fn offset(knobs: &Knobs) -> Sheet {
     sheet.mark(Mark::Dashed(shown), BETWEEN);
     sheet.label(shown.at(0.1), if knobs.shift_ball { -face.normal } else { face.normal }, name, BETWEEN);
     sheet.label(wall.line.anchor, -wall.line.direction, "Q", WALL);
-    normal(&mut sheet, wall.line.at(0.93), face.normal);
+    normal(&mut sheet, wall.line.at(0.97), face.normal);
     sheet.row(format!("r = {}, n = {}", num(radius), xy(face.normal)));
     if wall.nearest(movement.anchor).distance < radius {
         return in_overlap(sheet, sweep_segment(movement, &wall, radius));
     }
-    let tests =
-        [line_line(movement, wall.line), line_line(movement, face.line), line_line(shifted, wall.line)];
+    let tests = [line_line(movement, wall.line), line_line(movement, face.line), line_line(shifted, wall.line)];
     let [Some(bare), Some(stop), Some(rim)] = tests.map(|meeting| meeting.crossing()) else {
         return sheet.miss("Parallel, or without length: the move never crosses the offset wall.");
     };
     sheet.mark(Mark::Ring(stop.point, radius), TEXT);
-    sheet.point(bare.point, movement.direction.normalize() - face.normal * 1.5, "paths cross", MUTED);
+    sheet.point(bare.point, face.normal * 3.0 + movement.direction.normalize(), "paths cross", MUTED);
     sheet.point(stop.point, face.normal, "centre stops", TEXT);
-    sheet.point(rim.point, -face.normal - movement.direction.normalize(), "rim touches", WALL);
+    sheet.point(rim.point, -face.normal, "rim touches", WALL);
     sheet.row(format!("no radius:         t = {}", num(bare.t)));
     sheet.row(format!("wall at Q + r n:   t = {}", num(stop.t)));
     sheet.row(format!("ball at P - r n:   t = {}", num(rim.t)));
@@ -77,10 +74,7 @@ pub fn caps(knobs: &Knobs) -> Sheet {
         sheet.mark(Mark::Capsule(wall, radius), BETWEEN);
     } else {
         for side in [radius, -radius] {
-            sheet.mark(
-                Mark::Dashed(Line { anchor: wall.line.anchor + wall.normal * side, ..wall.line }),
-                BETWEEN,
-            );
+            sheet.mark(Mark::Dashed(Line { anchor: wall.line.anchor + wall.normal * side, ..wall.line }), BETWEEN);
         }
     }
     sheet.row(format!("r = {}", num(radius)));
@@ -89,8 +83,8 @@ pub fn caps(knobs: &Knobs) -> Sheet {
     }
     let Some(touch) = true_touch else { return sheet.miss("The ball clears the wall in this frame.") };
     if !knobs.caps && sweep_face(movement, &wall, radius).is_none() {
-        let closest = Segment::new(movement.anchor, movement.at(1.0))
-            .nearest(movement.at(touch.t) - touch.normal * radius);
+        let closest =
+            Segment::new(movement.anchor, movement.at(1.0)).nearest(movement.at(touch.t) - touch.normal * radius);
         sheet.mark(Mark::Ring(movement.at(closest.t2.unwrap_or(1.0)), radius), ALARM);
         sheet.row("the offset sides report no hit");
         return sheet.alarm(format!(
@@ -98,15 +92,12 @@ pub fn caps(knobs: &Knobs) -> Sheet {
             num(radius - closest.distance)
         ));
     }
-    let (center, after) =
-        (movement.at(touch.t), reflect(movement.direction, touch.normal, 1.0) * (1.0 - touch.t));
+    let (center, after) = (movement.at(touch.t), reflect(movement.direction, touch.normal, 1.0) * (1.0 - touch.t));
     sheet.mark(Mark::Ring(center, radius), TEXT);
     sheet.mark(Mark::Dashed(Line { anchor: center, direction: after }), MOVE);
     normal(&mut sheet, center, touch.normal);
     sheet.row(
-        touch.t2.map_or("on the cap: |P + t A - tip| = r".into(), |t2| {
-            format!("on the side, at t2 = {}", num(t2))
-        }),
+        touch.t2.map_or("on the cap: |P + t A - tip| = r".into(), |t2| format!("on the side, at t2 = {}", num(t2))),
     );
     sheet.row(format!("t = {}, n = {}", num(touch.t), xy(touch.normal)));
     sheet.hit(if touch.t2.is_some() { "It hits the flat side." } else { "It hits the cap, and glances off." })
@@ -146,22 +137,15 @@ pub fn reflection(knobs: &Knobs) -> Sheet {
     if shown.len() < hits.len() {
         sheet.mark(Mark::Dashed(rest), MOVE);
         sheet.mark(Mark::Ball(from, SMALL_RADIUS), MOVE);
-        return sheet.miss(format!(
-            "The rest of the move meets a wall too: {} more to come.",
-            hits.len() - shown.len()
-        ));
+        return sheet
+            .miss(format!("The rest of the move meets a wall too: {} more to come.", hits.len() - shown.len()));
     }
     sheet.mark(Mark::Arrow(Line::through(from, world.ball(0).position)), MOVE);
     sheet.mark(Mark::Ball(world.ball(0).position, SMALL_RADIUS), MOVE);
     if world.report().jams > 0 {
-        return sheet
-            .alarm("The gap is too narrow for the ball, so it keeps only its motion along the walls.");
+        return sheet.alarm("The gap is too narrow for the ball, so it keeps only its motion along the walls.");
     }
-    sheet.hit(format!(
-        "The frame is spent, after {} hit{}.",
-        hits.len(),
-        if hits.len() == 1 { "" } else { "s" }
-    ))
+    sheet.hit(format!("The frame is spent, after {} hit{}.", hits.len(), if hits.len() == 1 { "" } else { "s" }))
 }
 
 pub fn pair(knobs: &Knobs) -> Sheet {
@@ -194,10 +178,7 @@ pub fn pair(knobs: &Knobs) -> Sheet {
     }
     sheet.marks.splice(
         0..0,
-        [
-            (Mark::Ball(first.at(touch.t), knobs.radius), MOVE),
-            (Mark::Ball(second.at(touch.t), OTHER_RADIUS), WALL),
-        ],
+        [(Mark::Ball(first.at(touch.t), knobs.radius), MOVE), (Mark::Ball(second.at(touch.t), OTHER_RADIUS), WALL)],
     );
     sheet.mark(Mark::Dot(relative.at(touch.t)), NORMAL);
     sheet.hit(format!("The point reaches the circle at t = {}, just as the two balls touch.", num(touch.t)))

@@ -78,9 +78,8 @@ impl Lesson {
             self.step = self.step.saturating_sub(1);
         }
         for (number, step) in STEPS.iter().enumerate() {
-            let button = egui::Button::new((number + 1).to_string())
-                .selected(number == self.step)
-                .min_size(vec2(30.0, 0.0));
+            let button =
+                egui::Button::new((number + 1).to_string()).selected(number == self.step).min_size(vec2(30.0, 0.0));
             self.step = if ui.add(button).on_hover_text(step.title).clicked() { number } else { self.step };
         }
         let last = self.step + 1 == STEPS.len();
@@ -97,8 +96,7 @@ impl Lesson {
 }
 
 fn show_control(ui: &mut Ui, control: Control, knobs: &mut Knobs, sheet: &Sheet) {
-    let slide =
-        |ui: &mut Ui, slider: Slider, value: &mut f64| *value = slider.show(ui, *value).unwrap_or(*value);
+    let slide = |ui: &mut Ui, slider: Slider, value: &mut f64| *value = slider.show(ui, *value).unwrap_or(*value);
     match control {
         Control::Speed => slide(
             ui,
@@ -115,11 +113,9 @@ fn show_control(ui: &mut Ui, control: Control, knobs: &mut Knobs, sheet: &Sheet)
             Slider::new("Scalar", "×", -1.0..=2.5, "0 is the anchor, and 1 the arrow's tip"),
             &mut knobs.scalar,
         ),
-        Control::Radius => slide(
-            ui,
-            Slider::new("Radius", "units", 5.0..=90.0, "The moving ball's radius").whole(),
-            &mut knobs.radius,
-        ),
+        Control::Radius => {
+            slide(ui, Slider::new("Radius", "units", 5.0..=90.0, "The moving ball's radius").whole(), &mut knobs.radius)
+        }
         Control::ShiftBall => _ = ui.checkbox(&mut knobs.shift_ball, "Shift the ball, not the wall"),
         Control::Caps => _ = ui.checkbox(&mut knobs.caps, "End caps"),
         Control::Test => {
@@ -170,11 +166,8 @@ fn plot(ui: &mut Ui, test: Test, point: Option<DVec2>) {
         let share = |value: f32| ((value + PLOT_MARGIN) / (1.0 + 2.0 * PLOT_MARGIN)).clamp(0.02, 0.98);
         rect.lerp_inside(vec2(share(t), 1.0 - share(t2)))
     };
-    let (square, painter, font) = (
-        Rect::from_two_pos(place(0.0, 0.0), place(1.0, 1.0)),
-        ui.painter_at(rect),
-        FontId::proportional(13.0),
-    );
+    let (square, painter, font) =
+        (Rect::from_two_pos(place(0.0, 0.0), place(1.0, 1.0)), ui.painter_at(rect), FontId::proportional(13.0));
     let shaded = match test {
         Test::LineLine => rect,
         Test::SegmentLine => Rect::from_x_y_ranges(square.x_range(), rect.y_range()),
@@ -208,17 +201,10 @@ fn draw(pen: &mut Pen, mark: &Mark, color: Color32) {
         Mark::Ruler(line) => {
             let across = line.direction.perp().normalize_or_zero();
             for tenth in 0..=10 {
-                let (at, reach) =
-                    (line.at(f64::from(tenth) / 10.0), pen.units(if tenth % 5 == 0 { 9.0 } else { 5.0 }));
+                let (at, reach) = (line.at(f64::from(tenth) / 10.0), pen.units(if tenth % 5 == 0 { 9.0 } else { 5.0 }));
                 pen.line(at, at - across * reach, 1.3, color);
                 if tenth % 5 == 0 && pen.points(line.direction.length()) > 70.0 {
-                    pen.label(
-                        at - across * pen.units(23.0),
-                        egui::Vec2::ZERO,
-                        f64::from(tenth) / 10.0,
-                        13.0,
-                        color,
-                    );
+                    pen.label(at - across * pen.units(23.0), egui::Vec2::ZERO, f64::from(tenth) / 10.0, 13.0, color);
                 }
             }
         }
@@ -243,9 +229,8 @@ fn draw(pen: &mut Pen, mark: &Mark, color: Color32) {
 
 fn drag(ui: &Ui, pen: &mut Pen, number: usize, handle: &mut DVec2) {
     let grip = Rect::from_center_size(pen.view.to_screen(*handle), vec2(26.0, 26.0));
-    let response = ui
-        .interact(grip, egui::Id::new(("handle", number)), egui::Sense::DRAG)
-        .on_hover_cursor(egui::CursorIcon::Grab);
+    let response =
+        ui.interact(grip, egui::Id::new(("handle", number)), egui::Sense::DRAG).on_hover_cursor(egui::CursorIcon::Grab);
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
         *handle = ((pen.view.to_world(pointer) / SNAP).round() * SNAP).clamp(PICTURE.min, PICTURE.max);
     }

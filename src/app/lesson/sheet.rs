@@ -104,8 +104,7 @@ pub struct Sheet {
 impl Sheet {
     /// The working and the verdict as plain text.
     pub fn text(&self) -> String {
-        let rows =
-            self.rows.iter().map(|row| row.iter().map(|(span, _)| span.as_str()).collect::<String>() + "\n");
+        let rows = self.rows.iter().map(|row| row.iter().map(|(span, _)| span.as_str()).collect::<String>() + "\n");
         rows.collect::<String>() + &self.verdict.0
     }
 
@@ -125,7 +124,7 @@ impl Sheet {
     /// An arrow with its start and its run named.
     pub(super) fn vector(&mut self, line: Line, [start, run]: [&str; 2], color: Color32) {
         self.mark(Mark::Arrow(line), color);
-        self.label(line.at(0.84), line.direction.perp(), run, color);
+        self.label(line.at(0.88), line.direction.perp(), run, color);
         if !start.is_empty() {
             self.label(line.anchor, (-line.direction).normalize_or(dvec2(0.0, -1.0)), start, color);
         }
@@ -135,8 +134,7 @@ impl Sheet {
     pub(super) fn row(&mut self, text: impl AsRef<str>) {
         let words = text.as_ref().split_inclusive(|letter: char| !letter.is_alphanumeric());
         let spans = words.flat_map(|word| {
-            let (name, rest) =
-                word.split_at(word.trim_end_matches(|letter: char| !letter.is_alphanumeric()).len());
+            let (name, rest) = word.split_at(word.trim_end_matches(|letter: char| !letter.is_alphanumeric()).len());
             let color = match name {
                 "P" | "A" | "t" | "anchor" | "direction" => MOVE,
                 "Q" | "B" | "t2" | "scalar" => WALL,
@@ -171,7 +169,6 @@ pub(super) fn num(number: f64) -> String {
 }
 
 pub(super) fn xy(point: DVec2) -> String {
-    let short =
-        |number: f64| if number.abs() <= 1.0 { num(number) } else { num((number * 10.0).round() / 10.0) };
+    let short = |number: f64| if number.abs() <= 1.0 { num(number) } else { num((number * 10.0).round() / 10.0) };
     format!("({}, {})", short(point.x), short(point.y))
 }

@@ -32,11 +32,7 @@ pub fn rows(hit: &Hit, explanation: Option<&Explanation>) -> Vec<(&'static str, 
         rows.push(("Offset by", format!("{:.2}", winner.reach), VIOLET));
         rows.extend(winner.t.map(|t| ("t, along A", format!("{t:.4}"), CYAN)));
     }
-    rows.push((
-        "t2, along the wall",
-        hit.t2.map_or("none: it is round".into(), |t2| format!("{t2:.4}")),
-        AMBER,
-    ));
+    rows.push(("t2, along the wall", hit.t2.map_or("none: it is round".into(), |t2| format!("{t2:.4}")), AMBER));
     rows.push(("Centre at the hit", pair(hit.position, 1), TEXT));
     rows.push(("Normal", pair(hit.normal, 3), GREEN));
     rows.push(("Velocity before", pair(hit.before, 1), CYAN));
@@ -107,9 +103,7 @@ pub fn inspector(ui: &mut Ui, runner: &mut Runner) {
 
 /// While paused: lets a bounce be clicked, and draws the one that is open.
 pub fn inspect_in_view(pen: &mut Pen, area: &Response, runner: &mut Runner) {
-    if let Some(mark) =
-        area.hover_pos().filter(|_| runner.paused).and_then(|pointer| runner.mark_at(pen, pointer))
-    {
+    if let Some(mark) = area.hover_pos().filter(|_| runner.paused).and_then(|pointer| runner.mark_at(pen, pointer)) {
         pen.ring(mark.hit.position, pen.units(9.0), 2.0, TEXT.glowing(8.0));
         area.ctx.set_cursor_icon(egui::CursorIcon::PointingHand);
         if area.clicked() {
@@ -146,8 +140,7 @@ pub fn inspect_in_view(pen: &mut Pen, area: &Response, runner: &mut Runner) {
         pen.ring(at, *radius, 2.0, TEXT);
         pen.arrow(movement.anchor, movement.at(1.0), 2.5, CYAN);
     }
-    let scale =
-        pen.units(VELOCITY_LENGTH) / hit.before.length().max(hit.after.length()).max(f64::MIN_POSITIVE);
+    let scale = pen.units(VELOCITY_LENGTH) / hit.before.length().max(hit.after.length()).max(f64::MIN_POSITIVE);
     pen.dashes(at - hit.before * scale, at, 1.5, CYAN);
     pen.arrow(at, at + hit.after * scale, 2.0, CORAL);
     overlays::hit_normal(pen, hit);

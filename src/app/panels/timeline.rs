@@ -9,8 +9,8 @@ pub fn timeline(ui: &mut Ui, runner: &mut Runner) {
     let keys = [Key::Space, Key::Comma, Key::Period, Key::H].map(|key| pressed(ui, key));
     egui::Panel::bottom("timeline").frame(panel_frame()).resizable(false).show(ui, |ui| {
         ui.horizontal(|ui| {
-            let play = egui::Button::new(if runner.paused { "▶ Run" } else { "⏸ Pause" })
-                .min_size(egui::vec2(78.0, 0.0));
+            let play =
+                egui::Button::new(if runner.paused { "▶ Run" } else { "⏸ Pause" }).min_size(egui::vec2(78.0, 0.0));
             if ui.add(play).on_hover_text("Space").clicked() || keys[0] {
                 runner.paused = !runner.paused;
             }
@@ -23,17 +23,14 @@ pub fn timeline(ui: &mut Ui, runner: &mut Runner) {
             if ui.button("⏴").on_hover_text("Back a hit (Shift+H)").clicked() || back_a_hit {
                 runner.step_hit(false);
             }
-            if ui.button("Hit ⏵").on_hover_text("On to the next hit, and inspect it (H)").clicked() || keys[3]
-            {
+            if ui.button("Hit ⏵").on_hover_text("On to the next hit, and inspect it (H)").clicked() || keys[3] {
                 runner.step_hit(true);
             }
             let mut frame = runner.picture.frame;
             ui.spacing_mut().slider_width = (ui.available_width() - 150.0).max(20.0);
-            let slider =
-                egui::Slider::new(&mut frame, runner.frames.clone()).show_value(false).smart_aim(false);
-            ui.add(slider).on_hover_text(
-                "Drag to rewind through the last minute. Running on gives the very same result.",
-            );
+            let slider = egui::Slider::new(&mut frame, runner.frames.clone()).show_value(false).smart_aim(false);
+            ui.add(slider)
+                .on_hover_text("Drag to rewind through the last minute. Running on gives the very same result.");
             if frame != runner.picture.frame {
                 runner.seek(frame);
             }

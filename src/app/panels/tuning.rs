@@ -41,8 +41,7 @@ impl Tuning {
             ball_sliders(ui, &runner.picture, &mut actions);
         }
         world_sliders(ui, &runner.picture, &mut actions);
-        let slider =
-            Slider::new("Time scale", "×", 0.01..=8.0, "Slow motion or fast forward. It changes no result.");
+        let slider = Slider::new("Time scale", "×", 0.01..=8.0, "Slow motion or fast forward. It changes no result.");
         let time_scale =
             slider.logarithmic(0.01).show(ui, runner.time_scale).inspect(|&scale| runner.time_scale = scale);
         heading(ui, "Overlays");
@@ -51,9 +50,7 @@ impl Tuning {
                 .on_hover_text("Each ball's movement vector for one frame");
             left.checkbox(&mut self.overlays.offsets, "Offset walls")
                 .on_hover_text("Walls moved out by the mean radius, with caps: where centres stop");
-            right
-                .checkbox(&mut self.overlays.normals, "Normals")
-                .on_hover_text("Of the walls, and at each recent hit");
+            right.checkbox(&mut self.overlays.normals, "Normals").on_hover_text("Of the walls, and at each recent hit");
             right
                 .checkbox(&mut self.overlays.numbers, "t and t2")
                 .on_hover_text("At each recent hit: how far through the frame, and along the wall");
@@ -95,11 +92,7 @@ impl Tuning {
         ui.horizontal(|ui| {
             for (method, name, help) in [
                 (Method::Sweep, "Sweep", "Test each ball's whole path against the walls"),
-                (
-                    Method::Naive,
-                    "Naive",
-                    "Move, then look for overlap. Raise the speed and watch balls tunnel",
-                ),
+                (Method::Naive, "Naive", "Move, then look for overlap. Raise the speed and watch balls tunnel"),
             ] {
                 let chosen = (picture.settings.method == Method::Naive) == (method == Method::Naive);
                 if ui
@@ -127,15 +120,11 @@ impl Tuning {
         };
         // The line is always there, so that the sliders never shift under the pointer.
         match warning {
-            Some(warning) => ui
-                .label(RichText::new(warning).size(13.0).color(AMBER))
-                .on_hover_text("The walls still hold."),
-            None if picture.settings.method == Method::Naive => {
-                note(ui, "Only the end of each move is tested.")
+            Some(warning) => {
+                ui.label(RichText::new(warning).size(13.0).color(AMBER)).on_hover_text("The walls still hold.")
             }
-            None if picture.sensed > 0 => {
-                note(ui, format!("Sensors have counted {} crossings.", picture.sensed))
-            }
+            None if picture.settings.method == Method::Naive => note(ui, "Only the end of each move is tested."),
+            None if picture.sensed > 0 => note(ui, format!("Sensors have counted {} crossings.", picture.sensed)),
             None => note(ui, "Every hit is found, in time order."),
         };
     }
@@ -147,8 +136,7 @@ impl Tuning {
             ui.label(RichText::new(format!("Momentum {:.2e}", picture.momentum)).size(13.0).color(CYAN))
                 .on_hover_text("Its size; walls change it");
         });
-        let plot =
-            Plot::new("conserved").height(62.0).show_axes(false).show_grid(false).show_x(false).show_y(false);
+        let plot = Plot::new("conserved").height(62.0).show_axes(false).show_grid(false).show_x(false).show_y(false);
         let plot = plot
             .allow_drag(false)
             .allow_zoom(false)
@@ -162,16 +150,10 @@ impl Tuning {
             .show(ui, |plot| {
                 for (column, name, color, height) in [(2, "Momentum", CYAN, 0.8), (1, "Energy", AMBER, 1.0)] {
                     // Each is drawn as a share of its largest value, since their units differ.
-                    let largest = self
-                        .samples
-                        .iter()
-                        .map(|sample| sample[column].abs())
-                        .fold(f64::MIN_POSITIVE, f64::max);
-                    let points: Vec<[f64; 2]> = self
-                        .samples
-                        .iter()
-                        .map(|sample| [sample[0], height * sample[column] / largest])
-                        .collect();
+                    let largest =
+                        self.samples.iter().map(|sample| sample[column].abs()).fold(f64::MIN_POSITIVE, f64::max);
+                    let points: Vec<[f64; 2]> =
+                        self.samples.iter().map(|sample| [sample[0], height * sample[column] / largest]).collect();
                     plot.line(Line::new(name, points).color(color).width(1.5));
                 }
             });
@@ -187,25 +169,16 @@ fn ball_sliders(ui: &mut Ui, picture: &Picture, actions: &mut Vec<Action>) {
         "How far a typical ball moves in one frame. Past its own width, the naive test misses walls.",
     );
     actions.extend(speed.logarithmic(0.1).show(ui, picture.speed).map(Action::Speed));
-    let radius = Slider::new(
-        "Radius",
-        "units",
-        0.0..=80.0,
-        "The mean radius. At 0 a ball is a point, which meets only walls.",
-    );
+    let radius =
+        Slider::new("Radius", "units", 0.0..=80.0, "The mean radius. At 0 a ball is a point, which meets only walls.");
     actions.extend(radius.logarithmic(0.2).show(ui, picture.radius).map(Action::Radius));
-    let count = Slider::new(
-        "Count",
-        "balls",
-        0.0..=MOST_BALLS,
-        "How many balls. They shrink if there would be no room.",
-    );
+    let count =
+        Slider::new("Count", "balls", 0.0..=MOST_BALLS, "How many balls. They shrink if there would be no room.");
     if let Some(count) = count.logarithmic(1.0).whole().show(ui, picture.balls.len() as f64) {
         let area = picture.bounds.size().element_product();
         let roomy = (MOST_FILL * area / (PI * count)).sqrt();
         actions.push(Action::BallCount(count as usize));
-        if count as usize > picture.balls.len()
-            && (roomy < picture.radius || picture.balls.is_empty() && count > 500.0)
+        if count as usize > picture.balls.len() && (roomy < picture.radius || picture.balls.is_empty() && count > 500.0)
         {
             actions.push(Action::Radius(roomy));
         }
@@ -215,15 +188,12 @@ fn ball_sliders(ui: &mut Ui, picture: &Picture, actions: &mut Vec<Action>) {
 fn world_sliders(ui: &mut Ui, picture: &Picture, actions: &mut Vec<Action>) {
     heading(ui, "World");
     let settings = picture.settings;
-    let restitution =
-        Slider::new("Restitution", "×", 0.0..=1.0, "The share of closing speed that a hit gives back.");
+    let restitution = Slider::new("Restitution", "×", 0.0..=1.0, "The share of closing speed that a hit gives back.");
     actions.extend(restitution.show(ui, settings.restitution).map(Action::Restitution));
-    let gravity =
-        Slider::new("Gravity", "units/s²", 0.0..=10_000.0, "The pull on every ball.").logarithmic(10.0);
+    let gravity = Slider::new("Gravity", "units/s²", 0.0..=10_000.0, "The pull on every ball.").logarithmic(10.0);
     let down = settings.gravity.try_normalize().unwrap_or(DVec2::NEG_Y);
     actions.extend(gravity.show(ui, settings.gravity.length()).map(|pull| Action::Gravity(Xy(down * pull))));
-    let friction =
-        Slider::new("Friction", "μ", 0.0..=2.0, "The Coulomb coefficient. With it, balls spin and roll.");
+    let friction = Slider::new("Friction", "μ", 0.0..=2.0, "The Coulomb coefficient. With it, balls spin and roll.");
     actions.extend(friction.show(ui, settings.friction).map(Action::Friction));
     let drag = Slider::new("Drag", "/s", 0.0..=10.0, "Speed and spin decay as exp(-drag t).");
     actions.extend(drag.logarithmic(0.01).show(ui, settings.drag).map(Action::Drag));

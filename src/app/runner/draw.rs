@@ -40,9 +40,7 @@ impl Runner {
         self.draw_hits(pen, style);
         for (expected, actual, radius) in self.failures.iter().filter_map(|failure| failure.places) {
             pen.dashes(expected, actual, 1.5, TEXT);
-            for (at, name, color, side) in
-                [(expected, "expected", GREEN, -1.0), (actual, "actual", CORAL, 1.0)]
-            {
+            for (at, name, color, side) in [(expected, "expected", GREEN, -1.0), (actual, "actual", CORAL, 1.0)] {
                 pen.ring(at, radius + pen.units(3.0), 2.0, color);
                 pen.label(at, vec2(0.0, side * (pen.points(radius) + 16.0)), name, 13.0, color);
             }
@@ -54,9 +52,7 @@ impl Runner {
         let (picture, early) = (&self.picture, self.now() - self.picture.seconds);
         let barriers: Vec<_> = picture.scene.barriers().map(|(_, barrier)| barrier).collect();
         let walls = || picture.walls.iter().map(|(number, wall)| (*number, wall.after(early)));
-        walls()
-            .filter(|(number, _)| Some(*number) == picture.arena)
-            .for_each(|(_, arena)| pieces::floor(pen, &arena));
+        walls().filter(|(number, _)| Some(*number) == picture.arena).for_each(|(_, arena)| pieces::floor(pen, &arena));
         for (number, wall) in walls() {
             pieces::piece(pen, &wall, barriers[number], barriers.len());
             if shown.offsets {
@@ -88,23 +84,19 @@ impl Runner {
     fn draw_trails(&self, pen: &mut Pen, clickable: bool) {
         let (now, trails, span) = (self.now(), &self.afterglow.trails, self.trail_seconds(clickable));
         let in_level = self.picture.game.is_some();
-        let longest =
-            pen.view.bounds().size().max_element() * (MOST_TRAIL_LENGTH / trails.len().max(8) as f64);
+        let longest = pen.view.bounds().size().max_element() * (MOST_TRAIL_LENGTH / trails.len().max(8) as f64);
         let dimming = if self.inspection.is_some() { 0.3 } else { 1.0 };
         for (ball, trail) in trails.iter().enumerate() {
-            let radius =
-                self.picture.balls.get(ball).map_or(crate::rules::BALL_RADIUS, |disc| disc.radius.into());
+            let radius = self.picture.balls.get(ball).map_or(crate::rules::BALL_RADIUS, |disc| disc.radius.into());
             let (width, mut covered) = (pen.points(radius).clamp(1.6, 9.0), 0.0);
-            let strength = |time: f64, covered: f64| {
-                (1.0 - ((now - time) / span).max(covered / longest)).max(0.0) as f32
-            };
+            let strength =
+                |time: f64, covered: f64| (1.0 - ((now - time) / span).max(covered / longest)).max(0.0) as f32;
             for (&(end, to), &(start, from)) in trail.iter().rev().zip(trail.iter().rev().skip(1)) {
                 if start >= now || from == to || end == start {
                     continue;
                 }
                 let speed = gauge_speed((to - from) / (end - start));
-                let (end, to) =
-                    if end > now { (now, from.lerp(to, (now - start) / (end - start))) } else { (end, to) };
+                let (end, to) = if end > now { (now, from.lerp(to, (now - start) / (end - start))) } else { (end, to) };
                 let (head, color) = (strength(end, covered), self.color(ball, speed));
                 covered += from.distance(to);
                 if in_level {
@@ -116,13 +108,7 @@ impl Runner {
                     let ink = color
                         .faded(dimming * head * head * if in_level { 0.9 } else { 0.3 })
                         .glowing(if in_level { 12.0 } else { 0.0 });
-                    pen.beam(
-                        from,
-                        to,
-                        width * (0.35 + 0.65 * head),
-                        (strength(start, covered) / head).powi(2),
-                        ink,
-                    );
+                    pen.beam(from, to, width * (0.35 + 0.65 * head), (strength(start, covered) / head).powi(2), ink);
                 }
             }
         }
@@ -131,23 +117,17 @@ impl Runner {
     fn draw_balls(&mut self, pen: &mut Pen, shown: Overlays) {
         let mut playback = std::mem::take(&mut self.playback);
         let (picture, view, early) = (&self.picture, pen.view, (self.now() - self.picture.seconds) as f32);
-        let positions =
-            playback.at(&picture.trace, picture.balls.iter().map(|ball| ball.position), self.shown);
+        let positions = playback.at(&picture.trace, picture.balls.iter().map(|ball| ball.position), self.shown);
         let (glowing, scale) = (picture.balls.len() <= MOST_GLOWING, view.scale as f32);
-        let (least, spotted) = (
-            if glowing { 2.0 } else { 0.6 },
-            picture.settings.friction > 0.0 || !self.afterglow.angles.is_empty(),
-        );
+        let (least, spotted) =
+            (if glowing { 2.0 } else { 0.6 }, picture.settings.friction > 0.0 || !self.afterglow.angles.is_empty());
         for (index, (ball, &position)) in picture.balls.iter().zip(positions).enumerate() {
             let (center, radius) = (view.to_screen(position), (ball.radius * scale).max(least));
             if view.rect.expand(radius).contains(center) {
-                let angle =
-                    || self.afterglow.angles.get(index).map_or(0.0, |angle| angle + ball.spin * early);
+                let angle = || self.afterglow.angles.get(index).map_or(0.0, |angle| angle + ball.spin * early);
                 let facing = if spotted && radius > 3.5 { Vec2::angled(angle()) } else { Vec2::ZERO };
-                let color = self.color(
-                    index,
-                    if picture.game.is_some() { gauge_speed(ball.velocity.as_dvec2()) } else { 0.0 },
-                );
+                let color =
+                    self.color(index, if picture.game.is_some() { gauge_speed(ball.velocity.as_dvec2()) } else { 0.0 });
                 pen.canvas.ball(
                     center,
                     radius,
@@ -156,8 +136,7 @@ impl Runner {
                 );
             }
         }
-        for (ball, &position) in
-            picture.balls.iter().zip(positions).take(if shown.movement { MOST_ARROWS } else { 0 })
+        for (ball, &position) in picture.balls.iter().zip(positions).take(if shown.movement { MOST_ARROWS } else { 0 })
         {
             pen.arrow(
                 position,
@@ -181,9 +160,8 @@ impl Runner {
     }
 
     fn clickable(&self) -> impl Iterator<Item = &Mark> {
-        let on_trail = |trails: &Vec<std::collections::VecDeque<(f64, DVec2)>>| {
-            Some(self.now() - trails.last()?.front()?.0)
-        };
+        let on_trail =
+            |trails: &Vec<std::collections::VecDeque<(f64, DVec2)>>| Some(self.now() - trails.last()?.front()?.0);
         let whole_shot = on_trail(&self.afterglow.trails).filter(|_| self.picture.game.is_some());
         self.recent(whole_shot.unwrap_or(0.6 * self.trail_seconds(true))).take(MOST_CLICKABLE)
     }
@@ -196,17 +174,13 @@ impl Runner {
             // A crowd's flashes are dimmed, and a gentle touch has next to none, so nothing strobes.
             let force = (pen.points((hit.after - hit.before).length()) / 500.0).min(1.0)
                 / (1.0 + self.picture.hit_count as f32 / 6.0);
-            let (color, force) =
-                if matches!(hit.obstacle, Obstacle::Sensor(_)) { (GREEN, 0.6) } else { (TEXT, force) };
+            let (color, force) = if matches!(hit.obstacle, Obstacle::Sensor(_)) { (GREEN, 0.6) } else { (TEXT, force) };
             let (at, fade) = (hit.position - hit.normal * radius, force * (1.0 - age as f32).powi(2));
             pen.ring(at, pen.units(3.0 + 17.0 * age.sqrt()), 1.4, color.faded(0.7 * fade));
             pen.dot(at, 2.5, color.faded(fade).glowing(16.0));
         }
-        for mark in self.recent(self.trail_seconds(true)).take(if self.inspection.is_some() {
-            0
-        } else {
-            MOST_LABELS
-        }) {
+        for mark in self.recent(self.trail_seconds(true)).take(if self.inspection.is_some() { 0 } else { MOST_LABELS })
+        {
             if style.overlays.normals {
                 overlays::hit_normal(pen, &mark.hit);
             }
@@ -219,11 +193,7 @@ impl Runner {
                 mark.hit.position,
                 pen.units(4.0),
                 1.5,
-                if mark.hit.passed { CYAN } else { AMBER }.faded(if self.inspection.is_some() {
-                    0.3
-                } else {
-                    1.0
-                }),
+                if mark.hit.passed { CYAN } else { AMBER }.faded(if self.inspection.is_some() { 0.3 } else { 1.0 }),
             );
         }
     }

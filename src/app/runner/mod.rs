@@ -96,8 +96,7 @@ impl Runner {
     fn on(stage: Stage) -> Self {
         let mut picture = Picture::of(&stage);
         picture.take(&stage, Duration::ZERO);
-        let mut core =
-            Core { history: History::new(&stage), failures: Vec::new(), spare: Picture::of(&stage), stage };
+        let mut core = Core { history: History::new(&stage), failures: Vec::new(), spare: Picture::of(&stage), stage };
         core.check();
         Self {
             frames: core.history.frames(),
@@ -128,8 +127,7 @@ impl Runner {
         if self.away.as_ref().is_some_and(Task::is_finished) {
             self.come_back();
         }
-        if self.paused || self.away.is_none() && self.picture.is_still && self.afterglow.has_faded(self.now())
-        {
+        if self.paused || self.away.is_none() && self.picture.is_still && self.afterglow.has_faded(self.now()) {
             return self.away.is_some();
         }
         self.inspection = None;
@@ -143,9 +141,8 @@ impl Runner {
                 break;
             } else if self.picture.took > ALLOWANCE {
                 let core = self.core.clone();
-                self.away = Some(
-                    AsyncComputeTaskPool::get_or_init(TaskPool::new).spawn(async move { lock(&core).step() }),
-                );
+                self.away =
+                    Some(AsyncComputeTaskPool::get_or_init(TaskPool::new).spawn(async move { lock(&core).step() }));
             } else {
                 self.run_frame();
             }
@@ -156,9 +153,8 @@ impl Runner {
 
     fn show_until(&mut self, share: f64) {
         let (hits, shown) = (self.picture.hits.iter(), self.shown);
-        self.fresh.extend(
-            hits.filter(|hit| shown < 1.0 && hit.t >= shown && (hit.t < share || share == 1.0)).take(256),
-        );
+        self.fresh
+            .extend(hits.filter(|hit| shown < 1.0 && hit.t >= shown && (hit.t < share || share == 1.0)).take(256));
         self.shown = share;
     }
 
@@ -189,8 +185,7 @@ impl Runner {
         if self.away.is_some() {
             // Of a slider's moves only the last matters.
             self.queued.pop_if(|last| {
-                std::mem::discriminant(last) == std::mem::discriminant(&action)
-                    && !matches!(action, Action::Spawn(_))
+                std::mem::discriminant(last) == std::mem::discriminant(&action) && !matches!(action, Action::Spawn(_))
             });
             return self.queued.push(action);
         }
@@ -255,20 +250,13 @@ impl Runner {
     /// Inspects the hit after the instant on screen, or the one before it.
     pub fn step_hit(&mut self, forwards: bool) {
         self.come_back();
-        let (current, now) =
-            (self.inspection.as_ref().map(|open| (open.mark.frame, open.mark.number)), self.now());
+        let (current, now) = (self.inspection.as_ref().map(|open| (open.mark.frame, open.mark.number)), self.now());
         let (began, start) = (Instant::now(), self.picture.frame);
-        let is_later =
-            |mark: &Mark| current.map_or(mark.seconds > now, |current| (mark.frame, mark.number) > current);
+        let is_later = |mark: &Mark| current.map_or(mark.seconds > now, |current| (mark.frame, mark.number) > current);
         self.paused = true;
         while began.elapsed() < PATIENCE {
-            let mut marks =
-                self.afterglow.marks.iter().filter(|mark| Some((mark.frame, mark.number)) != current);
-            let found = if forwards {
-                marks.find(|mark| is_later(mark))
-            } else {
-                marks.rfind(|mark| !is_later(mark))
-            };
+            let mut marks = self.afterglow.marks.iter().filter(|mark| Some((mark.frame, mark.number)) != current);
+            let found = if forwards { marks.find(|mark| is_later(mark)) } else { marks.rfind(|mark| !is_later(mark)) };
             match found {
                 Some(mark) => return self.inspect(mark.frame, mark.number),
                 None if forwards && self.picture.frame < start + 1200 => self.run_frame(),
@@ -286,8 +274,7 @@ impl Runner {
         let Some(Inspection { mark, ghost, .. }) = &mut self.inspection else { return };
         *ghost = wanted.then(|| {
             let core = lock(&self.core);
-            let mut stage =
-                core.history.replay(&core.stage, core.stage.last_shot().unwrap_or(mark.frame - 1));
+            let mut stage = core.history.replay(&core.stage, core.stage.last_shot().unwrap_or(mark.frame - 1));
             stage.catch_up();
             rules::ghost(stage.snapshot(), mark.hit.ball)
         });

@@ -94,8 +94,7 @@ impl Picture {
         let idle = self.settings.gravity == DVec2::ZERO
             && state.balls().all(|ball| ball.velocity == DVec2::ZERO && ball.spin == 0.0);
         let unmoved = self.trace.starts.iter().eq(self.balls.iter().map(|ball| &ball.position));
-        self.is_still = (state.is_at_rest()
-            || idle && unmoved && state.walls().all(|(_, wall)| !wall.moves()))
+        self.is_still = (state.is_at_rest() || idle && unmoved && state.walls().all(|(_, wall)| !wall.moves()))
             && !stage.awaits_anything();
     }
 }

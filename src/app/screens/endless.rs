@@ -31,9 +31,7 @@ impl EndlessMenu {
                 "Board after board, each harder than the last. A board gives you its par in shots, and those you save carry over. The run ends when they are gone.",
             );
             ui.label(
-                RichText::new(format!("Best score: {}", desk.saved.progress.endless_best))
-                    .size(17.0)
-                    .color(AMBER),
+                RichText::new(format!("Best score: {}", desk.saved.progress.endless_best)).size(17.0).color(AMBER),
             );
             ui.horizontal(|ui| {
                 ui.label("Seed");
@@ -45,9 +43,7 @@ impl EndlessMenu {
             match self.seed.trim().parse() {
                 Ok(seed) if menu_button(ui, "Start", true).clicked() => desk.go(Route::Endless(seed)),
                 Ok(_) => {}
-                Err(_) => {
-                    _ = ui.label(RichText::new("A seed is a whole number of up to nine digits.").color(CORAL))
-                }
+                Err(_) => _ = ui.label(RichText::new("A seed is a whole number of up to nine digits.").color(CORAL)),
             }
             menu_button(ui, "Back", false).clicked()
         });

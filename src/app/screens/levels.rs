@@ -26,17 +26,14 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
                     desk.go(Route::Title);
                 }
                 let total: usize = stars.iter().map(|&stars| usize::from(stars)).sum();
-                ui.label(
-                    RichText::new(format!("{total} of {} stars  ", 3 * LEVELS.len())).size(17.0).color(AMBER),
-                );
+                ui.label(RichText::new(format!("{total} of {} stars  ", 3 * LEVELS.len())).size(17.0).color(AMBER));
             });
         });
     });
 
     let room = Rect::from_min_max(screen.min + vec2(MARGIN, 66.0), screen.max - vec2(MARGIN, 16.0));
     let (columns, rows) = (2 * LEVELS_A_CHAPTER, CHAPTERS.len().div_ceil(2) as f32);
-    let width =
-        ((room.width() - GUTTER) / columns as f32).min((room.height() / rows - HEADING - CAPTION) * 1.5);
+    let width = ((room.width() - GUTTER) / columns as f32).min((room.height() / rows - HEADING - CAPTION) * 1.5);
     let corner = room.left_top() + vec2((room.width() - GUTTER - width * columns as f32) / 2.0, 0.0);
     let next = stars.iter().position(|&stars| stars == 0).unwrap_or(0);
     for (number, level) in LEVELS.iter().enumerate() {
@@ -62,12 +59,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
             response.request_focus();
         }
         let lit = response.has_focus() || response.hovered();
-        ui.painter().rect_stroke(
-            card,
-            7.0,
-            if lit { (2.0, CYAN) } else { (1.0, EDGE) },
-            egui::StrokeKind::Inside,
-        );
+        ui.painter().rect_stroke(card, 7.0, if lit { (2.0, CYAN) } else { (1.0, EDGE) }, egui::StrokeKind::Inside);
         let pen = &mut Pen::new(ui, &mut desk.canvas, View::fit(level.scene.bounds(), picture, 6.0));
         pieces::still_life(pen, &level.scene);
         level.scene.all_balls().for_each(|ball| pen.ball(ball.position, ball.radius, VIOLET));

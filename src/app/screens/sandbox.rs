@@ -45,17 +45,7 @@ impl Sandbox {
         let workspace = Workspace::new(document, desk);
         let runner = Runner::new(workspace.document.scene().clone());
         let (bounds, camera, tuning) = (runner.picture.bounds, Camera::default(), Tuning::default());
-        Self {
-            workspace,
-            runner,
-            tuning,
-            editor: None,
-            bounds,
-            camera,
-            sling: None,
-            paddle: None,
-            quiet_for: 0.0,
-        }
+        Self { workspace, runner, tuning, editor: None, bounds, camera, sling: None, paddle: None, quiet_for: 0.0 }
     }
 
     pub fn is_asking(&self) -> bool {
@@ -79,8 +69,7 @@ impl Sandbox {
         self.workspace.attend(ui, desk);
         if let Some(intent) = self.workspace.arrived.take() {
             self.restart();
-            let editing =
-                matches!(intent, Intent::New) || matches!(intent, Intent::Reload) && self.editor.is_some();
+            let editing = matches!(intent, Intent::New) || matches!(intent, Intent::Reload) && self.editor.is_some();
             self.editor = editing.then(Editor::default);
             if !matches!(intent, Intent::Reload) {
                 (self.bounds, self.camera) = (self.runner.picture.bounds, Camera::default());
@@ -93,12 +82,9 @@ impl Sandbox {
             .frame(panel_frame())
             .resizable(false)
             .show(ui, |ui| ui.horizontal(|ui| self.bar(ui, desk)));
-        egui::Panel::right("side").frame(panel_frame()).resizable(false).exact_size(panels::WIDTH).show(
-            ui,
-            |ui| {
-                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.side(ui, desk));
-            },
-        );
+        egui::Panel::right("side").frame(panel_frame()).resizable(false).exact_size(panels::WIDTH).show(ui, |ui| {
+            egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.side(ui, desk));
+        });
         if self.editor.is_none() {
             panels::timeline(ui, &mut self.runner);
         }
@@ -106,29 +92,24 @@ impl Sandbox {
     }
 
     fn bar(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let leaving =
-            self.editor.is_none() && !egui::Popup::is_any_open(ui.ctx()) && pressed(ui, Key::Escape);
-        if ui.button("Menu").on_hover_text("Esc").clicked()
-            || leaving && self.runner.inspection.take().is_none()
-        {
+        let leaving = self.editor.is_none() && !egui::Popup::is_any_open(ui.ctx()) && pressed(ui, Key::Escape);
+        if ui.button("Menu").on_hover_text("Esc").clicked() || leaving && self.runner.inspection.take().is_none() {
             desk.go(Route::Title);
         }
         self.workspace.menu(ui, desk);
         let document = &self.workspace.document;
         let name = format!("{}{}", document.name(), if document.has_unsaved_work() { " •" } else { "" });
-        ui.allocate_ui(egui::vec2(230.0, 24.0), |ui| {
-            egui::ComboBox::from_id_salt("scenes")
-                .selected_text(name)
-                .width(220.0)
-                .height(520.0)
-                .truncate()
-                .show_ui(ui, |ui| {
+        ui.allocate_ui(egui::vec2(222.0, 23.0), |ui| {
+            egui::ComboBox::from_id_salt("scenes").selected_text(name).width(220.0).height(520.0).truncate().show_ui(
+                ui,
+                |ui| {
                     for (index, entry) in SCENES.iter().enumerate() {
                         if ui.selectable_label(false, &entry.scene.title).clicked() {
                             self.workspace.request(Intent::BuiltIn(index), desk);
                         }
                     }
-                });
+                },
+            );
         });
         let editing = self.editor.is_some();
         let toggle = if editing {
@@ -160,10 +141,7 @@ impl Sandbox {
                 self.runner.act(Action::Method(method));
             }
         }
-        if ui
-            .button("⏺ Record")
-            .on_hover_text("Save all that has happened since the last reset, as a test")
-            .clicked()
+        if ui.button("⏺ Record").on_hover_text("Save all that has happened since the last reset, as a test").clicked()
         {
             self.workspace.save_recording(&self.runner.recording(), desk);
         }
@@ -215,25 +193,18 @@ impl Sandbox {
                 _ => "Drag to sling a ball · right-drag to pan · wheel to zoom · Space to pause",
             }
         };
-        let text =
-            ui.painter().layout(help.into(), egui::FontId::proportional(13.5), MUTED, rect.width() - 24.0);
-        ui.painter().galley(
-            rect.center_bottom() - egui::vec2(text.size().x / 2.0, text.size().y + 9.0),
-            text,
-            MUTED,
-        );
+        let text = ui.painter().layout(help.into(), egui::FontId::proportional(13.5), MUTED, rect.width() - 24.0);
+        ui.painter().galley(rect.center_bottom() - egui::vec2(text.size().x / 2.0, text.size().y + 9.0), text, MUTED);
         desk.canvas = canvas;
     }
 
     fn steer_paddle(&mut self, pen: &Pen, area: &Response) {
-        let Some(target) = area
-            .hover_pos()
-            .map(|pointer| pen.view.to_world(pointer).clamp(self.bounds.min, self.bounds.max))
+        let Some(target) =
+            area.hover_pos().map(|pointer| pen.view.to_world(pointer).clamp(self.bounds.min, self.bounds.max))
         else {
             return;
         };
-        let has_paddle =
-            || self.runner.picture.scene.barriers().any(|(_, barrier)| barrier.role == Role::Paddle);
+        let has_paddle = || self.runner.picture.scene.barriers().any(|(_, barrier)| barrier.role == Role::Paddle);
         if !self.runner.paused && self.paddle != Some(target) && has_paddle() {
             self.paddle = Some(target);
             self.runner.act(Action::Paddle(Xy(target)));
@@ -242,18 +213,14 @@ impl Sandbox {
 
     /// Pull back and let go.
     fn sling(&mut self, pen: &mut Pen, area: &Response) {
-        let (origin, pointer) =
-            area.ctx.input(|input| (input.pointer.press_origin(), input.pointer.latest_pos()));
+        let (origin, pointer) = area.ctx.input(|input| (input.pointer.press_origin(), input.pointer.latest_pos()));
         if area.drag_started_by(PointerButton::Primary) && self.runner.picture.game.is_none() {
             self.sling = origin.map(|origin| pen.view.to_world(origin));
         }
         let Some((from, pointer)) = self.sling.zip(pointer) else { return };
         let (picture, pull) = (&self.runner.picture, from - pen.view.to_world(pointer));
-        let ball = BallTable::new(
-            from,
-            pull * SLING,
-            if picture.balls.is_empty() { pen.units(9.0) } else { picture.radius },
-        );
+        let ball =
+            BallTable::new(from, pull * SLING, if picture.balls.is_empty() { pen.units(9.0) } else { picture.radius });
         pen.dashes(from - pull, from, 1.5, TEXT.faded(0.6));
         pen.arrow(from, from + pull, 2.0, CYAN.glowing(6.0));
         pen.ball(from, ball.radius, TEXT.glowing(12.0));
@@ -264,18 +231,14 @@ impl Sandbox {
             13.0,
             TEXT,
         );
-        if !area.dragged_by(PointerButton::Primary)
-            && self.sling.take().is_some()
-            && ball.ball().check().is_ok()
-        {
+        if !area.dragged_by(PointerButton::Primary) && self.sling.take().is_some() && ball.ball().check().is_ok() {
             self.runner.act(Action::Spawn(Box::new(ball)));
         }
     }
 
     fn knock(&mut self, pen: &Pen, desk: &mut Desk) {
         self.quiet_for += desk.seconds;
-        let heard =
-            self.runner.fresh.iter().find(|hit| pen.points((hit.after - hit.before).length()) > AUDIBLE);
+        let heard = self.runner.fresh.iter().find(|hit| pen.points((hit.after - hit.before).length()) > AUDIBLE);
         if let Some(hit) = heard.filter(|_| self.quiet_for > KNOCK_EVERY) {
             desk.sounds.push(Sound::Knock(3 + hit.ball as u32 % 9));
             self.quiet_for = 0.0;

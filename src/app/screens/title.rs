@@ -28,13 +28,12 @@ impl Default for Title {
 
 impl Title {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        self.unattended =
-            if ui.input(|input| input.events.is_empty()) { self.unattended + desk.seconds } else { 0.0 };
+        self.unattended = if ui.input(|input| input.events.is_empty()) { self.unattended + desk.seconds } else { 0.0 };
         if self.unattended < DOZE_AFTER && self.runner.advance(desk.seconds) {
             ui.ctx().request_repaint();
         }
         let screen = ui.max_rect();
-        let (left, top) = (0.07 * screen.width(), screen.center().y - 265.0);
+        let (left, top) = (0.07 * screen.width(), screen.center().y - 240.0);
         let scene = Rect::from_min_max(pos2(left + MENU_WIDTH + 50.0, 0.0), screen.max);
         let pen = &mut Pen::new(ui, &mut desk.canvas, View::fit(self.runner.picture.bounds, scene, 36.0));
         pen.backdrop();
@@ -62,10 +61,7 @@ impl Title {
             }
             let progress = &desk.saved.progress;
             let stars: u32 = LEVELS.iter().map(|level| u32::from(progress.stars_of(level.name))).sum();
-            note(
-                ui,
-                format!("{stars} of {} stars · endless best {}", 3 * LEVELS.len(), progress.endless_best),
-            );
+            note(ui, format!("{stars} of {} stars · endless best {}", 3 * LEVELS.len(), progress.endless_best));
         });
         report_fault(ui, desk, scene);
     }
@@ -97,7 +93,7 @@ fn logo(ui: &Ui, desk: &mut Desk, rect: Rect) {
         &mut desk.canvas,
         View::fit(Bounds::between(dvec2(-4.0, -10.0), dvec2(344.0, 70.0)), rect, 0.0),
     );
-    let (width, ink) = (pen.points(8.0), TEXT.glowing(12.0));
+    let (width, ink) = (pen.points(8.0), TEXT.glowing(3.0));
     pen.arc(Arc { center: dvec2(30.0, 30.0), radius: 30.0, start: 0.27 * PI, span: 1.46 * PI }, width, ink);
     pen.arc(Arc { center: dvec2(159.0, 43.0), radius: 17.0, start: -0.5 * PI, span: PI }, width, ink);
     let strokes: [(&[[f64; 2]], _); 4] = [
@@ -107,9 +103,7 @@ fn logo(ui: &Ui, desk: &mut Desk, rect: Rect) {
         (&[[278.0, 0.0], [278.0, 60.0], [309.0, 14.0], [340.0, 60.0], [340.0, 0.0]], TEXT),
     ];
     for (corners, color) in strokes {
-        corners
-            .windows(2)
-            .for_each(|side| pen.line(side[0].into(), side[1].into(), width, color.glowing(12.0)));
+        corners.windows(2).for_each(|side| pen.line(side[0].into(), side[1].into(), width, color.glowing(3.0)));
     }
     pen.ball(dvec2(226.0, 30.0), 33.0, AMBER.glowing(26.0));
 }

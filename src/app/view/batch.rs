@@ -44,8 +44,7 @@ impl Material2d for Shapes {
         _: &MeshVertexBufferLayoutRef,
         _: Material2dKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        let targets =
-            descriptor.fragment.iter_mut().flat_map(|fragment| fragment.targets.iter_mut().flatten());
+        let targets = descriptor.fragment.iter_mut().flat_map(|fragment| fragment.targets.iter_mut().flatten());
         targets.for_each(|target| target.blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING));
         descriptor.primitive.cull_mode = None;
         Ok(())
@@ -63,20 +62,14 @@ pub fn plugin(app: &mut App) {
 fn set_up(
     mut commands: Commands,
     mut shaders: ResMut<Assets<Shader>>,
-    (mut meshes, mut materials, mut buffers): (
-        ResMut<Assets<Mesh>>,
-        ResMut<Assets<Shapes>>,
-        ResMut<Assets<ShaderBuffer>>,
-    ),
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<Shapes>>,
+    mut buffers: ResMut<Assets<ShaderBuffer>>,
 ) -> Result {
-    shaders.insert(
-        &SHADER,
-        Shader::from_wgsl(include_str!("../../../assets/shaders/shapes.wgsl"), "shapes.wgsl"),
-    )?;
+    shaders.insert(&SHADER, Shader::from_wgsl(include_str!("../../../assets/shaders/shapes.wgsl"), "shapes.wgsl"))?;
     // The shader smooths its own edges.
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None));
-    let mut buffer =
-        ShaderBuffer::new(&vec![0; LEAST_CAPACITY * size_of::<Packed>()], RenderAssetUsages::default());
+    let mut buffer = ShaderBuffer::new(&vec![0; LEAST_CAPACITY * size_of::<Packed>()], RenderAssetUsages::default());
     buffer.buffer_description.usage |= BufferUsages::COPY_DST;
     let material = materials.add(Shapes { screen: Vec4::ONE, buffer: buffers.add(buffer) });
     commands.spawn((
@@ -89,9 +82,8 @@ fn set_up(
 }
 
 fn quads(count: usize) -> Mesh {
-    let corners = (0..count).flat_map(|shape| {
-        [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| [x, y, shape as f32])
-    });
+    let corners = (0..count)
+        .flat_map(|shape| [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| [x, y, shape as f32]));
     let indices = (0..count as u32).flat_map(|shape| [0, 1, 2, 0, 2, 3].map(|corner| 4 * shape + corner));
     Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners.collect::<Vec<[f32; 3]>>())

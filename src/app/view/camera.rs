@@ -57,11 +57,8 @@ impl Default for Camera {
 impl Camera {
     /// The wheel zooms about the pointer, and the right or middle button pans.
     pub fn steer(&mut self, fitted: View, area: &Response) -> View {
-        let view = |camera: &Self| View {
-            center: fitted.center + camera.pan,
-            scale: fitted.scale * camera.zoom,
-            ..fitted
-        };
+        let view =
+            |camera: &Self| View { center: fitted.center + camera.pan, scale: fitted.scale * camera.zoom, ..fitted };
         if area.dragged_by(PointerButton::Secondary) || area.dragged_by(PointerButton::Middle) {
             self.pan -= dvec2(area.drag_delta().x.into(), (-area.drag_delta().y).into()) / view(self).scale;
         }

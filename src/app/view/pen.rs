@@ -7,9 +7,9 @@ use bevy::math::DVec2;
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Ui, Vec2, vec2};
 use std::f64::consts::TAU;
 
-/// In points: a dash and its gap, and an arrow's head.
+/// In points: a dash and its gap, and an arrow's head for each point of its width.
 const DASH: f64 = 10.0;
-const ARROW_HEAD: f64 = 10.0;
+const ARROW_HEAD: f64 = 6.5;
 
 pub struct Pen<'a> {
     pub canvas: &'a mut Canvas,
@@ -47,8 +47,7 @@ impl<'a> Pen<'a> {
 
     /// The part of a segment that is within `margin` points of the view.
     pub fn visible(&self, from: DVec2, to: DVec2, margin: f32) -> Option<(DVec2, DVec2)> {
-        let (bounds, line) =
-            (self.view.bounds().grown(self.units(f64::from(margin) + 20.0)), Line::through(from, to));
+        let (bounds, line) = (self.view.bounds().grown(self.units(f64::from(margin) + 20.0)), Line::through(from, to));
         if bounds.contains(from) && bounds.contains(to) {
             return Some((from, to));
         }
@@ -66,13 +65,7 @@ impl<'a> Pen<'a> {
     /// Added light; see [`Canvas::beam`].
     pub fn beam(&mut self, from: DVec2, to: DVec2, width: f32, start_share: f32, ink: Ink) {
         if let Some((from, to)) = self.visible(from, to, width) {
-            self.canvas.beam(
-                self.view.to_screen(from),
-                self.view.to_screen(to),
-                width / 2.0,
-                start_share,
-                ink,
-            );
+            self.canvas.beam(self.view.to_screen(from), self.view.to_screen(to), width / 2.0, start_share, ink);
         }
     }
 
@@ -80,10 +73,8 @@ impl<'a> Pen<'a> {
     pub fn along(&self, from: DVec2, to: DVec2, spacing: f64) -> impl Iterator<Item = Line> + use<> {
         let (from, to) = self.visible(from, to, 0.0).unwrap_or((from, from));
         let count = (from.distance(to) / self.units(spacing)).ceil().min(1000.0);
-        (0..count as u32).map(move |i| Line {
-            anchor: from.lerp(to, f64::from(i) / count),
-            direction: (to - from) / count,
-        })
+        (0..count as u32)
+            .map(move |i| Line { anchor: from.lerp(to, f64::from(i) / count), direction: (to - from) / count })
     }
 
     pub fn dashes(&mut self, from: DVec2, to: DVec2, width: f32, ink: impl Into<Ink> + Copy) {
@@ -93,16 +84,15 @@ impl<'a> Pen<'a> {
     /// A line without ends.
     pub fn endless(&mut self, line: Line, ink: impl Into<Ink> + Copy) {
         let along = line.direction.normalize_or_zero();
-        let (nearest, reach) = (
-            line.anchor + along * along.dot(self.view.center - line.anchor),
-            self.view.bounds().size().length(),
-        );
+        let (nearest, reach) =
+            (line.anchor + along * along.dot(self.view.center - line.anchor), self.view.bounds().size().length());
         self.dashes(nearest - along * reach, nearest + along * reach, 1.0, ink);
     }
 
     pub fn arrow(&mut self, from: DVec2, to: DVec2, width: f32, ink: impl Into<Ink> + Copy) {
-        let back = (from - to).normalize_or_zero() * self.units(ARROW_HEAD).min(from.distance(to) / 2.0);
-        for tail in [from, to + back + back.perp() * 0.45, to + back - back.perp() * 0.45] {
+        let back =
+            (from - to).normalize_or_zero() * self.units(ARROW_HEAD * f64::from(width)).min(from.distance(to) / 2.0);
+        for tail in [from, to + back + back.perp() * 0.4, to + back - back.perp() * 0.4] {
             self.line(tail, to, width, ink);
         }
     }
@@ -118,13 +108,7 @@ impl<'a> Pen<'a> {
 
     pub fn arc(&mut self, arc: Arc, width: f32, ink: impl Into<Ink>) {
         let angles = vec2(arc.start as f32, if arc.span >= TAU { 7.0 } else { arc.span as f32 });
-        self.canvas.arc(
-            self.view.to_screen(arc.center),
-            self.points(arc.radius),
-            angles,
-            width / 2.0,
-            ink.into(),
-        );
+        self.canvas.arc(self.view.to_screen(arc.center), self.points(arc.radius), angles, width / 2.0, ink.into());
     }
 
     pub fn ring(&mut self, center: DVec2, radius: f64, width: f32, ink: impl Into<Ink>) {
@@ -157,8 +141,7 @@ impl<'a> Pen<'a> {
         let rect = Align2::CENTER_CENTER.anchor_size(self.view.to_screen(at) + offset, galley.size());
         if self.view.rect.contains(self.view.to_screen(at)) {
             let room = self.view.rect.shrink(6.0);
-            let rect =
-                rect.translate((room.min - rect.min).max(Vec2::ZERO) + (room.max - rect.max).min(Vec2::ZERO));
+            let rect = rect.translate((room.min - rect.min).max(Vec2::ZERO) + (room.max - rect.max).min(Vec2::ZERO));
             self.painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 5.0, theme::NIGHT.gamma_multiply(0.85));
             self.painter.galley(rect.min, galley, color);
         }

@@ -39,7 +39,7 @@ pub fn still_life(pen: &mut Pen, scene: &Scene) {
 
 /// Tints the inside of the arena, if all of it can be seen from its middle.
 pub fn floor(pen: &mut Pen, arena: &Wall) {
-    let ink = FLOOR.faded(0.55);
+    let ink = FLOOR.faded(0.6);
     if let Some(arc) = arena.arc() {
         return pen.dot(arc.center, pen.points(arc.radius), ink);
     }
@@ -48,8 +48,7 @@ pub fn floor(pen: &mut Pen, arena: &Wall) {
     let turns = || sides.iter().map(|side| cross(side.anchor - middle, side.direction));
     if turns().all(|turn| turn >= 0.0) || turns().all(|turn| turn <= 0.0) {
         for (side, next) in sides.iter().zip(sides.iter().cycle().skip(1)) {
-            pen.canvas
-                .triangle([middle, side.anchor, next.anchor].map(|corner| pen.view.to_screen(corner)), ink);
+            pen.canvas.triangle([middle, side.anchor, next.anchor].map(|corner| pen.view.to_screen(corner)), ink);
         }
     }
 }
@@ -58,9 +57,7 @@ pub fn floor(pen: &mut Pen, arena: &Wall) {
 pub fn outline(pen: &mut Pen, wall: &Wall, width: f32, ink: impl Into<Ink> + Copy) {
     match wall.arc() {
         Some(arc) => pen.arc(arc, width, ink),
-        None => {
-            wall.segments().iter().for_each(|side| pen.line(side.line.anchor, side.line.at(1.0), width, ink))
-        }
+        None => wall.segments().iter().for_each(|side| pen.line(side.line.anchor, side.line.at(1.0), width, ink)),
     }
 }
 
@@ -91,9 +88,8 @@ pub fn piece(pen: &mut Pen, wall: &Wall, barrier: &Barrier, count: usize) {
     } else {
         14.0
     };
-    let across = |pen: &Pen, stretch: Line, points: f64| {
-        stretch.direction.perp().normalize_or_zero() * pen.units(points)
-    };
+    let across =
+        |pen: &Pen, stretch: Line, points: f64| stretch.direction.perp().normalize_or_zero() * pen.units(points);
     if barrier.role == Role::Sensor {
         return stretches(pen, wall, 12.0)
             .into_iter()

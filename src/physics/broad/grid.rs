@@ -116,8 +116,7 @@ impl Grid {
         (self.table, self.stride, self.used) = (table, (table as f64 * 0.618_033_988_75) as i64 | 1, 0);
         self.levels.clear();
         if table > 0 {
-            let rooms =
-                std::iter::successors(Some(best_room(bodies, seconds)), |room| Some(room * LEVEL_RATIO));
+            let rooms = std::iter::successors(Some(best_room(bodies, seconds)), |room| Some(room * LEVEL_RATIO));
             let level = |room| Level { room, per_quantum: ROOM / room, filled: Level::NOTHING };
             self.levels.extend(rooms.take(LEVELS).map(level));
         }
@@ -192,9 +191,7 @@ impl Grid {
     }
 
     fn chain(&self, head: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(head), |&index| {
-            (self.next[index] != NONE).then(|| self.next[index] as usize)
-        })
+        std::iter::successors(Some(head), |&index| (self.next[index] != NONE).then(|| self.next[index] as usize))
     }
 
     #[inline(always)]
@@ -224,8 +221,7 @@ impl Grid {
         } else {
             let sides = low_bytes(quanta);
             let test = |index: usize| u64::from(self.cells[index].overlapping(sides) & self.taken[index]);
-            let mut lanes =
-                test(block[0]) | test(block[1]) << 16 | test(block[2]) << 32 | test(block[3]) << 48;
+            let mut lanes = test(block[0]) | test(block[1]) << 16 | test(block[2]) << 32 | test(block[3]) << 48;
             // Most balls find two or fewer, and taking two unasked is quicker than a branch.
             let mut take = || {
                 let (bit, any) = (lanes.trailing_zeros() as usize, lanes != 0);
@@ -265,8 +261,7 @@ impl Grid {
                 continue;
             }
             if ((right - left) / CELL + 1).saturating_mul((top - bottom) / CELL + 1) > self.table as i64 {
-                let everyone =
-                    (0..self.slots.len() as u32).filter(|&other| self.slots[other as usize] != NONE);
+                let everyone = (0..self.slots.len() as u32).filter(|&other| self.slots[other as usize] != NONE);
                 found.extend(everyone.map(|other| [id as u32, other]));
                 break;
             }
@@ -274,8 +269,7 @@ impl Grid {
                 for column in (left - WIDEST) >> CELL_BITS..=right >> CELL_BITS {
                     // Cut down to what this cell's boxes can reach, so that low bytes will do.
                     let (x, y, reach) = (column * CELL, row * CELL, CELL + WIDEST);
-                    let sides =
-                        low_bytes([left.max(x), bottom.max(y), right.min(x + reach), top.min(y + reach)]);
+                    let sides = low_bytes([left.max(x), bottom.max(y), right.min(x + reach), top.min(y + reach)]);
                     for index in self.chain(self.cell(column, row, level)).take(depth) {
                         let mut lanes = self.cells[index].overlapping(sides) & self.taken[index];
                         looked += 1;
@@ -300,9 +294,7 @@ mod tests {
     #[test]
     fn finds_every_overlapping_box_whatever_the_sizes_and_crowding() {
         let (mut random, mut grid) = (Xoshiro256PlusPlus::seed_from_u64(1), Grid::default());
-        for (spread, largest, origin) in
-            [(20.0, 2.0, 0.0), (300.0, 3.0, -1e7), (300.0, 200.0, 0.0), (1e5, 1e4, 5e8)]
-        {
+        for (spread, largest, origin) in [(20.0, 2.0, 0.0), (300.0, 3.0, -1e7), (300.0, 200.0, 0.0), (1e5, 1e4, 5e8)] {
             let mut body = || Body {
                 position: dvec2(random.random(), random.random()) * spread + origin,
                 radius: libm::pow(largest, random.random::<f64>().powi(3)),
@@ -315,8 +307,8 @@ mod tests {
                 let level = grid.level_for(2.0 * body.radius, 0).0;
                 grid.enter(id, Bounds::around(body.position, body.radius), level, usize::MAX, &mut found);
                 for (other, earlier) in bodies[..id].iter().enumerate() {
-                    let overlap = (body.position - earlier.position).abs().max_element()
-                        <= body.radius + earlier.radius;
+                    let overlap =
+                        (body.position - earlier.position).abs().max_element() <= body.radius + earlier.radius;
                     assert!(!overlap || found.contains(&[id as u32, other as u32]), "{id} missed {other}");
                 }
                 found.clear();

@@ -106,8 +106,7 @@ fn build(nodes: &mut Vec<Node>, items: &mut [Item]) -> Item {
 /// Orders the items so that each run of `group` of them lies close together.
 fn arrange(items: &mut [Item], group: usize) {
     if group > 1 && items.len() > group {
-        let spread =
-            items.iter().map(|(bounds, _)| Bounds::around(bounds.center(), 0.0)).collect::<Bounds>().size();
+        let spread = items.iter().map(|(bounds, _)| Bounds::around(bounds.center(), 0.0)).collect::<Bounds>().size();
         let axis = usize::from(spread.y > spread.x);
         let middle = items.len().div_ceil(group) / 2 * group;
         items.select_nth_unstable_by(middle, |a, b| {

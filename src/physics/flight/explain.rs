@@ -1,6 +1,7 @@
 //! The working behind one hit, for the inspector.
 
 use super::{Flight, pair};
+use crate::physics::budget::Budget;
 use crate::physics::geometry::{Line, Segment, line_line};
 use crate::physics::hit::Obstacle;
 use bevy::math::DVec2;
@@ -51,15 +52,13 @@ impl Flight<'_> {
         let path = Segment::new(body.position, movement.at(1.0));
         let here = body.at(time);
         let mut all: Vec<(f64, bool, Candidate)> = Vec::new();
-        for (number, piece) in
-            self.walls.pieces.iter().enumerate().filter(|(_, piece)| piece.layers.meet(layers))
-        {
+        for (number, piece) in self.walls.pieces.iter().enumerate().filter(|(_, piece)| piece.layers.meet(layers)) {
             let Some(wall) = self.walls.get(piece.wall as usize) else { continue };
             let (curve, reach) = (piece.curve_at(time), piece.reach(body.radius));
-            let touch = piece.sweep(&probe, &mut 0);
-            let missed = curve.segment().and_then(|side| {
-                line_line(movement, side.offset_towards(body.position, reach).line).crossing()
-            });
+            let touch = piece.sweep(&probe, &mut Budget::new(0));
+            let missed = curve
+                .segment()
+                .and_then(|side| line_line(movement, side.offset_towards(body.position, reach).line).crossing());
             let candidate = Candidate {
                 obstacle: if wall.sensor { Obstacle::Sensor } else { Obstacle::Wall }(piece.wall as usize),
                 segment: curve.segment(),
@@ -73,19 +72,12 @@ impl Flight<'_> {
         }
         for (number, other) in self.balls.bodies.iter().enumerate() {
             let (center, reach): (DVec2, f64) = (other.at(time), other.radius + body.radius);
-            let meets =
-                other.radius > 0.0 && body.radius > 0.0 && self.balls.details[number].layers.meet(layers);
+            let meets = other.radius > 0.0 && body.radius > 0.0 && self.balls.details[number].layers.meet(layers);
             if number != index && meets {
                 let when = pair::foresee(&body, other, self.step.seconds);
                 let (segment, t) = (Some(Segment::new(center, center)), when.map(share));
-                let candidate = Candidate {
-                    obstacle: Obstacle::Ball(number),
-                    segment,
-                    reach,
-                    t,
-                    t2: None,
-                    touches: t.is_some(),
-                };
+                let candidate =
+                    Candidate { obstacle: Obstacle::Ball(number), segment, reach, t, t2: None, touches: t.is_some() };
                 all.push((path.nearest(center).distance - reach, obstacle == candidate.obstacle, candidate));
             }
         }

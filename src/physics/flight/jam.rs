@@ -61,8 +61,7 @@ impl Flight<'_> {
             }
             let weakest = self.weakest(&constraints, body.position, time);
             let Some(wall) = weakest else {
-                let holder =
-                    constraints.first().map_or(struck.drive, |held| self.walls.pieces[held.piece].drive);
+                let holder = constraints.first().map_or(struck.drive, |held| self.walls.pieces[held.piece].drive);
                 let velocity = body.velocity.reject_from_normalized(normal)
                     + normal * holder.velocity_at(body.position, time).dot(normal);
                 self.ride(index, holder, time, velocity);
@@ -79,11 +78,8 @@ impl Flight<'_> {
     /// The wall that gives way in a crush, if walls that move differently take part. A closed wall
     /// around the ball is strongest, then a still wall, then the earlier of two.
     fn weakest(&self, constraints: &[Constraint], position: DVec2, time: f64) -> Option<usize> {
-        let walls = || {
-            constraints
-                .iter()
-                .filter_map(|constraint| Some((constraint.wall, self.walls.get(constraint.wall)?)))
-        };
+        let walls =
+            || constraints.iter().filter_map(|constraint| Some((constraint.wall, self.walls.get(constraint.wall)?)));
         let (first, _) = walls().next()?;
         if walls().all(|(index, _)| index == first) || walls().all(|(_, wall)| !wall.moves()) {
             return None;
@@ -130,18 +126,22 @@ impl Flight<'_> {
         true
     }
 
-    /// Out of work: a ball waits at a still wall. A moving wall pushes it a few more times, and
-    /// then passes over as in a crush.
+    /// Out of work: a ball waits where it is, though a moving wall can still push it.
     #[cold]
-    pub(super) fn wait_at(&mut self, index: usize, piece: &Piece, time: f64) {
-        let body = &mut self.balls.bodies[index];
-        if !piece.moves() {
-            let velocity = body.velocity + self.step.lag(self.balls, index, time);
-            self.ride(index, Drive::default(), time, velocity);
-        } else if body.jams < MOST_JAMS {
-            body.jams += 1;
-        } else {
-            self.balls.start_passing(index, Passing { wall: piece.wall as usize, crushed: true });
+    pub(super) fn wait(&mut self, index: usize, time: f64) {
+        let velocity = self.balls.bodies[index].velocity + self.step.lag(self.balls, index, time);
+        self.ride(index, Drive::default(), time, velocity);
+    }
+
+    /// The last resort: nothing more happens to the ball. Only its container carries it, and any
+    /// other moving wall passes over, as in a crush.
+    #[cold]
+    pub(super) fn halt(&mut self, index: usize, time: f64) {
+        if !self.ride_container(index, time) {
+            self.balls.disturb(index);
+            self.record.turn(index, self.step.frame_share(time), self.balls.bodies[index].at(time));
+            self.wait(index, time);
+            self.balls.bodies[index].clock = self.step.seconds.next_up();
         }
     }
 }

@@ -60,14 +60,13 @@ impl Flight<'_> {
             let ball = event.ball as usize;
             self.budget.spent += if event.kind == Kind::LegEnd { 2 } else { budget::HIT };
             match event.kind {
+                Kind::Pair if self.budget.overload() > Overload::None || !self.meet(ball, event.other as usize) => {
+                    continue;
+                }
+                _ if self.budget.is_exhausted() => self.halt(ball, event.time),
                 Kind::LegEnd => self.balls.bodies[ball].legs = self.balls.bodies[ball].legs.saturating_add(1),
                 Kind::Passage => self.balls.bodies[ball].advance(event.time),
                 Kind::Wall => self.strike(ball, self.scratch.touches[event.other as usize]),
-                Kind::Pair
-                    if self.budget.overload() > Overload::None || !self.meet(ball, event.other as usize) =>
-                {
-                    continue;
-                }
                 Kind::Pair => {
                     self.collide(ball, event.other as usize, event.time);
                     self.grid.remove(ball);
@@ -84,16 +83,11 @@ impl Flight<'_> {
     fn launch(&mut self) {
         self.scratch.queue.reset(self.balls.len(), self.step.seconds);
         self.scratch.touches.clear();
-        self.grid.reset(
-            &self.balls.bodies,
-            self.step.seconds,
-            self.step.settings.method == Method::BruteForce,
-        );
+        self.grid.reset(&self.balls.bodies, self.step.seconds, self.step.settings.method == Method::BruteForce);
         // Balls that cannot hit each other go first and look for no other, so a heap costs few tests.
         let (quiet, heaps) = (self.balls.quiet_speed, self.balls.asleep > 0 || self.balls.quiet_speed > 0.0);
         let is_quiet = |body: &Body| {
-            body.motion == Motion::Asleep
-                || body.slack > 0.0 && body.velocity.length_squared() < quiet * quiet
+            body.motion == Motion::Asleep || body.slack > 0.0 && body.velocity.length_squared() < quiet * quiet
         };
         for index in 0..if heaps { self.balls.len() } else { 0 } {
             if is_quiet(&self.balls.bodies[index]) {

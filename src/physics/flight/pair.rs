@@ -3,7 +3,7 @@
 use super::{Flight, grip};
 use crate::physics::ball::{Body, Motion};
 use crate::physics::geometry::{Line, Nearest, cross, sweep_circle};
-use crate::physics::hit::{Hit, Obstacle, at_speed};
+use crate::physics::hit::{Hit, Obstacle};
 use crate::physics::tolerance::{
     COLLAPSE_AFTER, COLLAPSE_SLACK, HEAD_ON, JAMMED_AFTER, OVERLAP, REST_SPEED_RANGE, ROUNDING, SQUASH, STALL,
 };
@@ -20,11 +20,7 @@ const CRUSHED_SLACK_GROWTH: f32 = 1.05;
 #[inline(always)]
 fn relative(a: &Body, b: &Body) -> (f64, Line, f64) {
     let start = if a.clock > b.clock { a.clock } else { b.clock };
-    (
-        start,
-        Line { anchor: a.at(start) - b.at(start), direction: a.velocity - b.velocity },
-        a.radius + b.radius,
-    )
+    (start, Line { anchor: a.at(start) - b.at(start), direction: a.velocity - b.velocity }, a.radius + b.radius)
 }
 
 /// Whether they may hit within the step, and whether they overlap.
@@ -45,8 +41,7 @@ pub fn foresee(a: &Body, b: &Body, seconds: f64) -> Option<f64> {
     let (start, path, reach) = relative(a, b);
     let touch = sweep_circle(path, DVec2::ZERO, reach)?;
     let travel = (a.velocity.abs() + b.velocity.abs()).max_element() * seconds;
-    (-path.anchor.dot(path.direction) * seconds > ROUNDING * (travel + reach) * reach)
-        .then_some(start + touch.t)
+    (-path.anchor.dot(path.direction) * seconds > ROUNDING * (travel + reach) * reach).then_some(start + touch.t)
 }
 
 impl Flight<'_> {
@@ -65,12 +60,10 @@ impl Flight<'_> {
         first.advance(time);
         second.advance(time);
 
-        let Nearest { mut normal, distance, .. } =
-            Nearest::of_point(first.position - second.position, DVec2::Y);
+        let Nearest { mut normal, distance, .. } = Nearest::of_point(first.position - second.position, DVec2::Y);
         let (before, mean) = (first.velocity + lag_a, first.velocity - second.velocity);
         let relative = mean + lag_a - lag_b;
-        let aside =
-            cross(mean, normal) * distance / (HEAD_ON * (first.position.abs().max_element() + distance));
+        let aside = cross(mean, normal) * distance / (HEAD_ON * (first.position.abs().max_element() + distance));
         if aside != 0.0 && aside.abs() < -mean.dot(normal) {
             normal = -mean / mean.length();
         }
@@ -118,14 +111,13 @@ impl Flight<'_> {
             passed: false,
             broke: false,
         };
-        if first_detail.refereed {
-            if let Some(speed) = (self.referee)(&hit).speed {
-                hit.after = at_speed(hit.after, speed);
-                first.velocity = hit.after - lag_a;
-                if hit.after == DVec2::ZERO {
-                    (first.velocity, first.motion, first_detail.late_kick) =
-                        (DVec2::ZERO, Motion::Held, DVec2::ZERO);
-                }
+        if first_detail.refereed
+            && let Some(after) = (self.referee)(&hit).steer(hit.after)
+        {
+            hit.after = after;
+            first.velocity = hit.after - lag_a;
+            if hit.after == DVec2::ZERO {
+                (first.velocity, first.motion, first_detail.late_kick) = (DVec2::ZERO, Motion::Held, DVec2::ZERO);
             }
         }
         self.record.turn(a, t, first.position);

@@ -3,7 +3,7 @@
 use super::queue::{Event, Kind};
 use super::{Flight, pair};
 use crate::physics::ball::{Balls, Motion};
-use crate::physics::budget::Overload;
+use crate::physics::budget::{Budget, Overload};
 use crate::physics::geometry::{Bounds, Line, Touch};
 use crate::physics::piece::Probe;
 use crate::physics::tolerance::{ROUNDING, TOUCHING};
@@ -29,8 +29,7 @@ impl Flight<'_> {
         let passage = if self.balls.bodies[index].passing { self.check_passage(index) } else { None };
         let body = &self.balls.bodies[index];
         let meets_balls = body.radius > 0.0 && overload == Overload::None;
-        let (level, room) =
-            self.grid.level_for(LEAST_ROOM * body.radius, usize::from(body.legs / LEGS_A_LEVEL));
+        let (level, room) = self.grid.level_for(LEAST_ROOM * body.radius, usize::from(body.legs / LEGS_A_LEVEL));
         let mut stride = room - 2.0 * body.radius;
         if self.walls.pieces.len() > MANY_PIECES && self.walls.spacing > 0.0 {
             stride = stride.min(self.walls.spacing * (2u64 << (body.legs / 2).min(62)) as f64);
@@ -47,20 +46,13 @@ impl Flight<'_> {
         }
         let start = body.at(now);
         let leg = |end| {
-            let margin =
-                body.radius + 4.0 * ROUNDING * (start.abs().max_element() + speed * self.step.seconds);
+            let margin = body.radius + 4.0 * ROUNDING * (start.abs().max_element() + speed * self.step.seconds);
             Bounds::between(start, body.at(end)).grown(margin)
         };
         let mut bounds = leg(end);
         if self.walls.any_near(bounds)
-            && let Some((piece, touch)) = first_wall(
-                self.balls,
-                self.walls,
-                index,
-                self.probe(index, end),
-                bounds,
-                &mut self.budget.spent,
-            )
+            && let Some((piece, touch)) =
+                first_wall(self.balls, self.walls, index, self.probe(index, end), bounds, self.budget)
         {
             end = touch.t.max(now);
             bounds = leg(end);
@@ -68,13 +60,7 @@ impl Flight<'_> {
             self.scratch.touches.push((piece, Touch { t: end, ..touch }));
         }
         if let Some((kind, other)) = next {
-            self.scratch.queue.push(Event {
-                time: end,
-                kind,
-                ball: index as u32,
-                other,
-                stamps: [body.stamp, 0],
-            });
+            self.scratch.queue.push(Event { time: end, kind, ball: index as u32, other, stamps: [body.stamp, 0] });
         }
         if meets_balls {
             self.budget.spent += self.grid.enter(index, bounds, level, usize::MAX, &mut self.scratch.found);
@@ -158,25 +144,16 @@ impl Flight<'_> {
                 let size = piece.size(body.radius);
                 let touches = |distance| distance <= piece.reach(body.radius) + TOUCHING * size;
                 if piece.wall as usize == passing.wall
-                    && piece
-                        .curve_at(body.clock)
-                        .nearest(body.position)
-                        .is_some_and(|near| touches(near.distance))
+                    && piece.curve_at(body.clock).nearest(body.position).is_some_and(|near| touches(near.distance))
                 {
                     within = true;
                     let wait = (size + piece.half_width) / (body.velocity.length() + piece.top_speed());
                     let time = (body.clock + wait).max(body.clock.next_up());
-                    again = if passing.crushed {
-                        again
-                    } else {
-                        Some(again.map_or(time, |again| again.min(time)))
-                    };
+                    again = if passing.crushed { again } else { Some(again.map_or(time, |again| again.min(time))) };
                 }
             });
             let wall = walls.get(passing.wall);
-            wall.is_some_and(|wall| {
-                within || passing.crushed && wall.after(body.clock).encloses(body.position)
-            })
+            wall.is_some_and(|wall| within || passing.crushed && wall.after(body.clock).encloses(body.position))
         });
         if passing.is_empty() {
             self.balls.passing.remove(&index);
@@ -194,13 +171,13 @@ fn first_wall(
     index: usize,
     probe: Probe,
     bounds: Bounds,
-    work: &mut u64,
+    budget: &mut Budget,
 ) -> Option<(usize, Touch)> {
     let mut first: Option<(usize, Touch)> = None;
     walls.near(bounds, |number| {
         let piece = &walls.pieces[number];
-        *work += 1;
-        if let Some(touch) = piece.sweep(&probe, work)
+        budget.spent += 1;
+        if let Some(touch) = piece.sweep(&probe, budget)
             && touch.t <= probe.end
             && first.is_none_or(|(other, first)| (touch.t, number) < (first.t, other))
             && piece.layers.meet(balls.details[index].layers)

@@ -1,15 +1,14 @@
 //! Ball against wall: what the hit does.
 
 use super::{Debt, Flight, grip};
-use crate::physics::ball::{Ball, Motion, Passing};
+use crate::physics::ball::{Ball, Body, Motion, Passing};
 use crate::physics::budget::Overload;
 use crate::physics::geometry::{Touch, reflect};
-use crate::physics::hit::{Hit, Obstacle, Ruling, at_speed};
+use crate::physics::hit::{Hit, Obstacle, Ruling};
 use crate::physics::piece::{Curve, Piece};
 use crate::physics::settings::limits;
 use crate::physics::tolerance::{
-    BOOST_CAP, DEAD_JAMMED_AFTER, FREE_BOOSTS, JAMMED_AFTER, LEAST_ARC_ANGLE, OVERLAP, REST_KICKS,
-    SQUEEZE_CAP, STALL,
+    BOOST_CAP, DEAD_JAMMED_AFTER, FREE_BOOSTS, JAMMED_AFTER, LEAST_ARC_ANGLE, OVERLAP, REST_KICKS, SQUEEZE_CAP, STALL,
 };
 use bevy::math::DVec2;
 
@@ -51,8 +50,7 @@ impl Flight<'_> {
         let (position, before) = (body.position, body.velocity + lag);
         let surface = piece.drive.velocity_at(position - normal * body.radius, time);
         let reach = piece.reach(body.radius);
-        let progress =
-            (body.velocity - surface).length() * wait > STALL * body.radius + piece.skin() * STALL_SKINS;
+        let progress = (body.velocity - surface).length() * wait > STALL * body.radius + piece.skin() * STALL_SKINS;
         body.stalls = if progress { 0 } else { body.stalls.saturating_add(1) };
         let sunk = |distance: f64| reach - distance > OVERLAP * reach;
         if wait == 0.0 && piece.curve_at(time).nearest(position).is_some_and(|near| sunk(near.distance)) {
@@ -63,20 +61,9 @@ impl Flight<'_> {
             Some(rebound) => rebound,
             None => self.rebound(index, &piece, normal, surface, lag, restitution),
         };
-        let (t, t2, after) =
-            (self.step.frame_share(time), touch.t2, if sensor { before } else { rebound.velocity });
-        let mut hit = Hit {
-            ball: index,
-            obstacle,
-            t,
-            t2,
-            position,
-            normal,
-            before,
-            after,
-            passed: false,
-            broke: false,
-        };
+        let (t, t2, after) = (self.step.frame_share(time), touch.t2, if sensor { before } else { rebound.velocity });
+        let mut hit =
+            Hit { ball: index, obstacle, t, t2, position, normal, before, after, passed: false, broke: false };
         let ruling = if refereed { (self.referee)(&hit) } else { Ruling::default() };
         (hit.passed, hit.broke) = (sensor || ruling.pass, ruling.break_wall);
         if hit.broke {
@@ -84,13 +71,13 @@ impl Flight<'_> {
             self.balls.disturb_all();
         }
         if hit.passed {
-            hit.after = before;
+            (hit.after, self.balls.bodies[index].jams) = (before, 0);
             self.balls.start_passing(index, Passing { wall: wall_index, crushed: false });
         } else {
             self.bounce(index, normal, surface, lag, &rebound);
             let limit = if rebound.lands { DEAD_JAMMED_AFTER } else { JAMMED_AFTER };
-            if self.budget.overload() == Overload::BallsWaited {
-                self.wait_at(index, &piece, time);
+            if self.budget.overload() == Overload::BallsWaited && !piece.moves() {
+                self.wait(index, time);
             } else if self.balls.bodies[index].stalls >= limit {
                 self.unjam(index, &piece, normal, time, !rebound.lands);
                 hit.after = self.balls.bodies[index].velocity + self.step.lag(self.balls, index, time);
@@ -98,8 +85,10 @@ impl Flight<'_> {
                 self.balls.bodies[index].jams = 0;
             }
         }
-        if let Some(speed) = ruling.speed {
-            hit.after = at_speed(hit.after, speed);
+        // A jam overrules the referee, who might steer into the wall for ever.
+        let Body { motion, jams, .. } = self.balls.bodies[index];
+        if let Some(after) = ruling.steer(hit.after).filter(|_| motion != Motion::Parked && jams == 0) {
+            hit.after = after;
             if hit.after == DVec2::ZERO {
                 self.balls.hold(index, DVec2::ZERO);
             }
@@ -121,8 +110,7 @@ impl Flight<'_> {
         let (body, step) = (self.balls.bodies[index], &self.step);
         let incoming = body.velocity + lag - surface;
         let closing = -incoming.dot(normal);
-        let pinched =
-            if step.lossy && body.stalls >= DEAD_JAMMED_AFTER { REST_KICKS * step.fall } else { 0.0 };
+        let pinched = if step.lossy && body.stalls >= DEAD_JAMMED_AFTER { REST_KICKS * step.fall } else { 0.0 };
         let rest_speed =
             if step.lossy { step.landing_speed(normal) } else { 0.0 }.max(pinched).max(f64::from(body.slack));
         let lands = restitution == 0.0 || rest_speed > 0.0 && closing < rest_speed && restitution <= 1.0;
@@ -149,14 +137,7 @@ impl Flight<'_> {
 
     /// A ball that slides round the inside of an arc would hit it again at once, so it leaves at a
     /// least angle and at the same speed. `None` if this hit is not of that kind.
-    fn follow_arc(
-        &self,
-        index: usize,
-        piece: &Piece,
-        touch: Touch,
-        surface: DVec2,
-        lag: DVec2,
-    ) -> Option<Rebound> {
+    fn follow_arc(&self, index: usize, piece: &Piece, touch: Touch, surface: DVec2, lag: DVec2) -> Option<Rebound> {
         let (body, normal) = (&self.balls.bodies[index], touch.normal);
         let Curve::Round(arc) = piece.curve else { return None };
         let inside = normal.dot(body.position - arc.center - piece.drive.velocity * touch.t) < 0.0;
@@ -172,8 +153,7 @@ impl Flight<'_> {
         // A held ball speeds up along the slope, and the slope has just changed.
         let late_kick = (body.motion == Motion::Held && !body.pressed).then(|| {
             let (from, to) = (heading.normalize_or_zero(), turned.normalize_or_zero());
-            let share =
-                if self.step.settings.friction > 0.0 && body.radius > 0.0 { ROLLING_SHARE } else { 1.0 };
+            let share = if self.step.settings.friction > 0.0 && body.radius > 0.0 { ROLLING_SHARE } else { 1.0 };
             to * (self.balls.details[index].late_kick.dot(from) + share * self.step.late_kick.dot(to - from))
         });
         Some(Rebound { velocity: surface + outgoing + lag, spin, lands: false, debt: 0.0, late_kick })
@@ -190,14 +170,7 @@ impl Flight<'_> {
     }
 
     /// The factor on a ball's speed relative to the wall that keeps it under the cap on heating.
-    fn cooling(
-        &mut self,
-        index: usize,
-        piece: &Piece,
-        surface: DVec2,
-        incoming: DVec2,
-        outgoing: DVec2,
-    ) -> f64 {
+    fn cooling(&mut self, index: usize, piece: &Piece, surface: DVec2, incoming: DVec2, outgoing: DVec2) -> f64 {
         let (before, after) = ((surface + incoming).length(), (surface + outgoing).length());
         if after <= before {
             return 1.0;
@@ -205,8 +178,7 @@ impl Flight<'_> {
         let Ball { radius, .. } = self.balls.get(index);
         let boosts = &mut self.balls.details[index].boosts;
         *boosts = boosts.saturating_add(1);
-        let cap =
-            if *boosts > FREE_BOOSTS { BOOST_CAP * piece.size(radius) } else { *limits::VELOCITY.end() };
+        let cap = if *boosts > FREE_BOOSTS { BOOST_CAP * piece.size(radius) } else { *limits::VELOCITY.end() };
         let cap = cap.max(SQUEEZE_CAP * piece.top_speed()).max(before);
         if after <= cap {
             return 1.0;
@@ -219,9 +191,7 @@ impl Flight<'_> {
         let body = self.balls.bodies[index];
         if rebound.lands && self.step.settings.gravity.dot(normal) < 0.0 {
             let late_kick = match body.motion {
-                Motion::Free => {
-                    self.step.end_velocity(rebound.velocity - surface) - (rebound.velocity - surface)
-                }
+                Motion::Free => self.step.end_velocity(rebound.velocity - surface) - (rebound.velocity - surface),
                 Motion::Held => self.balls.details[index].late_kick,
                 Motion::Parked | Motion::Asleep => DVec2::ZERO,
             };

@@ -49,8 +49,7 @@ impl Segment {
     /// The segment moved `reach` along its normal, towards the side that `center` is on.
     #[inline]
     pub fn offset_towards(&self, center: DVec2, reach: f64) -> Self {
-        let normal =
-            if (center - self.line.anchor).dot(self.normal) < 0.0 { -self.normal } else { self.normal };
+        let normal = if (center - self.line.anchor).dot(self.normal) < 0.0 { -self.normal } else { self.normal };
         Self { line: Line { anchor: self.line.anchor + normal * reach, ..self.line }, normal }
     }
 
@@ -72,8 +71,7 @@ impl Segment {
 
     /// Whether a ray going right from `point` crosses this segment, for even-odd tests.
     pub(crate) fn is_right_of(start: DVec2, end: DVec2, point: DVec2) -> bool {
-        (start.y > point.y) != (end.y > point.y)
-            && (cross(end - start, point - start) > 0.0) == (end.y > start.y)
+        (start.y > point.y) != (end.y > point.y) && (cross(end - start, point - start) > 0.0) == (end.y > start.y)
     }
 }
 
@@ -100,11 +98,7 @@ impl Arc {
     pub fn nearest_on_circle(&self, point: DVec2) -> Nearest {
         let radial = Nearest::of_point(point - self.center, DVec2::NEG_Y);
         let beyond = radial.distance - self.radius;
-        Nearest {
-            distance: beyond.abs(),
-            normal: if beyond > 0.0 { radial.normal } else { -radial.normal },
-            t2: None,
-        }
+        Nearest { distance: beyond.abs(), normal: if beyond > 0.0 { radial.normal } else { -radial.normal }, t2: None }
     }
 
     /// Its two ends.

@@ -23,11 +23,7 @@ pub struct Touch {
 
 impl Touch {
     fn now_if_closing(path: Line, nearest: Nearest) -> Option<Self> {
-        (path.direction.dot(nearest.normal) < 0.0).then_some(Self {
-            t: 0.0,
-            t2: nearest.t2,
-            normal: nearest.normal,
-        })
+        (path.direction.dot(nearest.normal) < 0.0).then_some(Self { t: 0.0, t2: nearest.t2, normal: nearest.normal })
     }
 }
 
@@ -137,12 +133,11 @@ pub fn sweep_arc(path: Line, arc: &Arc, turn: f64, reach: f64) -> Option<Touch> 
     }
     let entries = [(arc.start, 1.0), (arc.start + arc.span, -1.0)].into_iter().filter_map(|(angle, way)| {
         let outward = direction(angle);
-        let (t, side) =
-            past_cap(path, arc.center + outward * arc.radius, outward.perp() * way, outward, reach)?;
+        let (t, side) = past_cap(path, arc.center + outward * arc.radius, outward.perp() * way, outward, reach)?;
         let normal = outward * side;
         // On the inside, even the tangent leads into the wall.
-        let leaving = path.direction.dot(normal)
-            > if side < 0.0 { LEAST_ARC_ANGLE / 2.0 * path.direction.length() } else { 0.0 };
+        let leaving =
+            path.direction.dot(normal) > if side < 0.0 { LEAST_ARC_ANGLE / 2.0 * path.direction.length() } else { 0.0 };
         (!leaving).then_some(Touch { t, t2: None, normal })
     });
     touch.into_iter().chain(entries).min_by(|a, b| a.t.total_cmp(&b.t))
@@ -167,22 +162,14 @@ fn sweep_arc_sides(path: Line, arc: &Arc, turn: f64, reach: f64) -> Option<Touch
         if outside || distance == 0.0 {
             return None;
         } else if b >= 0.0 {
-            return (speed_squared > 0.0 && covers(d, 0.0)).then(|| Touch {
-                t: 0.0,
-                t2: None,
-                normal: -d / distance,
-            });
+            return (speed_squared > 0.0 && covers(d, 0.0)).then(|| Touch { t: 0.0, t2: None, normal: -d / distance });
         }
         inner = distance;
     }
     // From inside, this form of the discriminant is a sum, which cannot cancel even on a tangent.
     let room = (inner - distance) * (inner + distance);
-    let root = if room >= 0.0 {
-        b * b + speed_squared * room
-    } else {
-        speed_squared * inner * inner - aside * aside
-    }
-    .sqrt();
+    let root =
+        if room >= 0.0 { b * b + speed_squared * room } else { speed_squared * inner * inner - aside * aside }.sqrt();
     let t = if b > 0.0 { room / (root + b) } else { (root - b) / speed_squared };
     let outward = Nearest::of_point(d + v * t, DVec2::Y).normal;
     (t.is_finite() && covers(outward, t)).then_some(Touch { t, t2: None, normal: -outward })

@@ -65,10 +65,8 @@ impl Stage<'_> {
         found[first..].sort_unstable();
         let (mut kept, mut squashed, mut last) = (first, 0, None);
         for at in first..found.len() {
-            let (body, other) =
-                (&self.balls.bodies[found[at][0] as usize], &self.balls.bodies[found[at][1] as usize]);
-            let deep =
-                body.position.distance_squared(other.position) < (body.radius + other.radius / 2.0).powi(2);
+            let (body, other) = (&self.balls.bodies[found[at][0] as usize], &self.balls.bodies[found[at][1] as usize]);
+            let deep = body.position.distance_squared(other.position) < (body.radius + other.radius / 2.0).powi(2);
             squashed += usize::from(deep);
             if last.replace(found[at]) != Some(found[at]) && (!deep || squashed <= MOST_SQUASHED) {
                 found[kept] = found[at];
@@ -87,8 +85,7 @@ impl Stage<'_> {
     #[inline(never)]
     fn find_pairs(&mut self, Scratch { found, pairs, .. }: &mut Scratch) {
         let (bodies, details, step) = (&self.balls.bodies, &self.balls.details, self.step);
-        let rest_speed =
-            |a: &Body, b: &Body| step.rest_speed(if a.radius < b.radius { a.radius } else { b.radius });
+        let rest_speed = |a: &Body, b: &Body| step.rest_speed(if a.radius < b.radius { a.radius } else { b.radius });
         // First a sieve without branches, since which pairs pass is anyone's guess.
         let mut near = 0;
         for at in 0..found.len() {
@@ -99,8 +96,7 @@ impl Stage<'_> {
         }
         for [ball, number] in found.drain(..).take(near) {
             let (body, other) = (&bodies[ball as usize], &bodies[number as usize]);
-            let Nearest { distance, mut normal, .. } =
-                Nearest::of_point(body.position - other.position, DVec2::ZERO);
+            let Nearest { distance, mut normal, .. } = Nearest::of_point(body.position - other.position, DVec2::ZERO);
             let (gap, pressed) = (distance - body.radius - other.radius, body.pressed | other.pressed);
             if !details[ball as usize].layers.meet(details[number as usize].layers) {
                 continue;
@@ -109,12 +105,10 @@ impl Stage<'_> {
                 normal = direction(GOLDEN_ANGLE * f64::from(ball + 2 * number));
             }
             let closing = (other.velocity - body.velocity).dot(normal);
-            let slow = closing
-                <= rest_speed(body, other) * if body.pressed & other.pressed { HEAP_SHOCK } else { 1.0 }
+            let slow = closing <= rest_speed(body, other) * if body.pressed & other.pressed { HEAP_SHOCK } else { 1.0 }
                 && (pressed || {
                     let landing = step.landing_speed(normal).max(step.landing_speed(-normal));
-                    closing <= landing
-                        && (step.lossy || gap <= ELASTIC_TOUCHING * body.radius && -closing <= landing)
+                    closing <= landing && (step.lossy || gap <= ELASTIC_TOUCHING * body.radius && -closing <= landing)
                 });
             if other.motion != Motion::Asleep {
                 let ball_is_smaller = body.radius <= other.radius;
@@ -158,8 +152,7 @@ impl Stage<'_> {
             } else {
                 gap <= ELASTIC_TOUCHING * size && closing.abs() <= landing
             };
-            let bumper =
-                self.walls.solid(piece).and_then(|wall| wall.restitution).is_some_and(|own| own > 1.0);
+            let bumper = self.walls.solid(piece).and_then(|wall| wall.restitution).is_some_and(|own| own > 1.0);
             let rests = slow && !(bumper && closing > step.fall * TOUCHING);
             let (ball, other, smaller) = (index as u32, number as u32, body.radius as f32);
             contacts.push(Contact {
@@ -188,9 +181,7 @@ impl Stage<'_> {
         for next in first..contacts.len() {
             let contact = contacts[next];
             let mobile = |contact: &Contact| {
-                self.walls
-                    .is_mobile(contact.other as usize)
-                    .then(|| self.walls.pieces[contact.other as usize].wall)
+                self.walls.is_mobile(contact.other as usize).then(|| self.walls.pieces[contact.other as usize].wall)
             };
             let hides = |nearer: &Contact| {
                 let depth = (body.radius + contact.gap) * contact.normal.dot(nearer.normal);

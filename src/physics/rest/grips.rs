@@ -29,11 +29,8 @@ impl Grips {
     pub fn get(&self, ball: usize, key: u32) -> DVec2 {
         let Some(held) = self.0.get(ball) else { return DVec2::ZERO };
         // Without a branch, since where the key stands is anyone's guess.
-        let found = held
-            .keys
-            .iter()
-            .enumerate()
-            .fold(0u32, |found, (slot, &known)| found | u32::from(known == key) << slot);
+        let found =
+            held.keys.iter().enumerate().fold(0u32, |found, (slot, &known)| found | u32::from(known == key) << slot);
         held.grips[(found.trailing_zeros() as usize).min(PER_BALL - 1)].as_dvec2() * f64::from(found.min(1))
     }
 
@@ -60,11 +57,7 @@ impl Grips {
     pub fn renumber(&mut self, numbers: &[Option<usize>]) {
         for (held, &ball) in std::mem::take(&mut self.0).iter().zip(numbers) {
             for (&key, &grip) in held.keys.iter().zip(&held.grips).filter(|(key, _)| **key != VACANT) {
-                let key = if key & WALL != 0 {
-                    Some(key)
-                } else {
-                    numbers[key as usize].map(|number| number as u32)
-                };
+                let key = if key & WALL != 0 { Some(key) } else { numbers[key as usize].map(|number| number as u32) };
                 if let (Some(ball), Some(key)) = (ball, key) {
                     self.keep(ball, key, grip.as_dvec2());
                 }

@@ -31,14 +31,7 @@ pub struct Groups {
 
 impl Groups {
     #[inline(never)]
-    pub fn gather(
-        &mut self,
-        balls: &Balls,
-        walls: &Walls,
-        step: &Step,
-        pairs: &[Contact],
-        on_walls: &[Contact],
-    ) {
+    pub fn gather(&mut self, balls: &Balls, walls: &Walls, step: &Step, pairs: &[Contact], on_walls: &[Contact]) {
         self.roots.clear();
         self.roots.extend(0..balls.len() as u32);
         for pair in pairs.iter().filter(|pair| pair.rests) {

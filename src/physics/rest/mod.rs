@@ -109,8 +109,7 @@ impl Stage<'_> {
             let limit = self.step.fall * if group.size > 1 { SLEEP_KICKS } else { f64::EPSILON.sqrt() };
             let speeds = [body.velocity.length_squared(), (detail.spin * body.radius).powi(2)];
             let shift = shifts[index].length_squared() / (self.step.seconds * self.step.seconds);
-            let calm = body.motion != Motion::Free
-                && speeds.into_iter().all(|speed| speed.max(shift) < limit * limit);
+            let calm = body.motion != Motion::Free && speeds.into_iter().all(|speed| speed.max(shift) < limit * limit);
             detail.calm = if calm { detail.calm.saturating_add(1) } else { 0 };
             group.restless |= detail.calm < SLEEP_AFTER;
         }

@@ -20,9 +20,8 @@ impl Stage<'_> {
             let body = &bodies[ball as usize];
             OVERLAP * body.radius / 2.0 + ROUNDING * body.position.abs().max_element()
         };
-        let depth = |pair: &Contact| {
-            -pair.gap - f64::from(pair.smaller) * if pair.rests { RESTING_OVERLAP } else { 0.0 }
-        };
+        let depth =
+            |pair: &Contact| -pair.gap - f64::from(pair.smaller) * if pair.rests { RESTING_OVERLAP } else { 0.0 };
         if on_walls.iter().all(|contact| -contact.gap <= error(contact.ball))
             && pairs.iter().all(|pair| depth(pair) <= error(pair.ball))
         {
@@ -31,14 +30,12 @@ impl Stage<'_> {
         self.balls.unsettled = true;
         for _ in 0..PASSES {
             for pair in pairs.iter() {
-                let (a, b, depth, mut normal) =
-                    (pair.ball as usize, pair.other as usize, depth(pair), pair.normal);
+                let (a, b, depth, mut normal) = (pair.ball as usize, pair.other as usize, depth(pair), pair.normal);
                 if depth > SQUASH * f64::from(pair.smaller) {
                     let tilt = if (a ^ b >> 1) & 1 == 0 { SQUASH_TILT } else { -SQUASH_TILT };
                     normal = dvec2(1.0 - tilt * tilt / 2.0, tilt).rotate(normal);
                 }
-                let (left, share) =
-                    (depth - (shifts[a] - shifts[b]).dot(normal), stack::share(pair.share, pair.lean));
+                let (left, share) = (depth - (shifts[a] - shifts[b]).dot(normal), stack::share(pair.share, pair.lean));
                 let apart = normal * if left > 0.0 { left } else { 0.0 };
                 shifts[a] += apart * share;
                 shifts[b] -= apart * (1.0 - share);
@@ -81,7 +78,7 @@ impl Stage<'_> {
                 if self.walls.solid(piece).is_some()
                     && piece.layers.meet(self.balls.details[index].layers)
                     && !self.balls.passes(index, piece.wall as usize)
-                    && let Some(touch) = (Piece { drive: Drive::default(), ..*piece }).sweep(&probe, &mut 0)
+                    && let Some(touch) = (Piece { drive: Drive::default(), ..*piece }).sweep(&probe, self.budget)
                     && touch.t <= 1.0
                     && first.is_none_or(|(other, first)| (touch.t, number) < (first.t, other))
                 {

@@ -40,8 +40,7 @@ impl Stage<'_> {
     /// Gives each ball its whole kick, and each contact its shares and its last load.
     #[inline(never)]
     pub(super) fn prepare(&mut self, Scratch { pairs, on_walls, groups, movers, .. }: &mut Scratch) {
-        let (bodies, step, up) =
-            (&self.balls.bodies, self.step, -self.step.settings.gravity.normalize_or_zero());
+        let (bodies, step, up) = (&self.balls.bodies, self.step, -self.step.settings.gravity.normalize_or_zero());
         movers.clear();
         for (index, (body, detail)) in bodies.iter().zip(&self.balls.details).enumerate() {
             let group = groups.of_mut(index);
@@ -143,8 +142,7 @@ impl Stage<'_> {
             }
             // On one wall a ball speeds up evenly, so half of that comes late, as in free flight.
             let late_kick = if loads.walls == 1 && !loads.balls {
-                (mover.velocity - body.velocity).reject_from_normalized(on_walls[loads.wall as usize].normal)
-                    / 2.0
+                (mover.velocity - body.velocity).reject_from_normalized(on_walls[loads.wall as usize].normal) / 2.0
             } else {
                 DVec2::ZERO
             };
@@ -156,8 +154,7 @@ impl Stage<'_> {
             least_slack = if body.pressed && body.slack < least_slack { body.slack } else { least_slack };
             self.balls.hold(index, late_kick);
         }
-        self.balls.quiet_speed =
-            if least_slack.is_finite() { QUIET_SHARE * f64::from(least_slack) } else { 0.0 };
+        self.balls.quiet_speed = if least_slack.is_finite() { QUIET_SHARE * f64::from(least_slack) } else { 0.0 };
     }
 }
 
@@ -202,8 +199,7 @@ impl Contact {
         let push = positive(self.load.x + self.excess(a, b, rate));
         let slip = (a.velocity - b.velocity).dot(self.normal.perp()) - a.rim - b.rim;
         // A disc's rim takes twice the change that its centre does; a point has no rim.
-        let (slide, most) =
-            (self.load.y - slip * if self.smaller > 0.0 { 1.0 / 3.0 } else { 1.0 }, friction * push);
+        let (slide, most) = (self.load.y - slip * if self.smaller > 0.0 { 1.0 / 3.0 } else { 1.0 }, friction * push);
         let slide = if slide < most { slide } else { most };
         let load = DVec2::new(push, if slide > -most { slide } else { -most });
         self.apply(a, b, load - self.load);

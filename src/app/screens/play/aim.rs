@@ -47,8 +47,7 @@ impl Aim {
             input.events.iter().any(|event| matches!(event, egui::Event::PointerMoved(_)))
                 && input.pointer.delta() != egui::Vec2::ZERO
         });
-        if let Some(arm) = area.hover_pos().filter(|_| moved).map(|pointer| view.to_world(pointer) - launcher)
-        {
+        if let Some(arm) = area.hover_pos().filter(|_| moved).map(|pointer| view.to_world(pointer) - launcher) {
             self.degrees = arm.y.max(0.0).atan2(arm.x).to_degrees();
         }
         let notch = |event: &egui::Event| match event {
@@ -56,23 +55,20 @@ impl Aim {
             egui::Event::MouseWheel { delta, .. } => delta.y,
             _ => 0.0,
         };
-        let wheel: f32 =
-            if area.hovered() { ui.input(|input| input.events.iter().map(notch).sum()) } else { 0.0 };
+        let wheel: f32 = if area.hovered() { ui.input(|input| input.events.iter().map(notch).sum()) } else { 0.0 };
         self.degrees += FINE
             * (f64::from(wheel)
                 + f64::from(i8::from(pressed(ui, Key::ArrowUp)) - i8::from(pressed(ui, Key::ArrowDown))));
         let turn = f64::from(i8::from(held(ui, Key::ArrowLeft)) - i8::from(held(ui, Key::ArrowRight)));
         self.turning_for = if turn == 0.0 { 0.0 } else { self.turning_for + seconds };
-        self.degrees += turn
-            * seconds
-            * (TURN_RATES.0 + (TURN_RATES.1 - TURN_RATES.0) * self.turning_for.min(1.0).powi(2));
+        self.degrees +=
+            turn * seconds * (TURN_RATES.0 + (TURN_RATES.1 - TURN_RATES.0) * self.turning_for.min(1.0).powi(2));
         self.degrees = self.degrees.clamp(*AIM.start(), *AIM.end());
     }
 
     /// The launcher and, if it is `ready` to fire, the preview.
     pub fn draw(&mut self, pen: &mut Pen, runner: &mut Runner, ready: bool) {
-        let Some((launcher, shot)) = runner.picture.game.as_ref().map(|game| (game.launcher, game.shot()))
-        else {
+        let Some((launcher, shot)) = runner.picture.game.as_ref().map(|game| (game.launcher, game.shot())) else {
             return;
         };
         if ready {
@@ -99,11 +95,7 @@ impl Aim {
         // Each ball's dots are spaced along its whole path, however short its stretches are.
         let (mut to_next_dot, spacing) = (vec![0.0; shot + 1], pen.units(DOT_SPACING));
         for stretch in self.preview.path.iter().take(4000) {
-            let color = if stretch.ball == shot {
-                speed_color(gauge_speed(DVec2::X * stretch.speed))
-            } else {
-                VIOLET
-            };
+            let color = if stretch.ball == shot { speed_color(gauge_speed(DVec2::X * stretch.speed)) } else { VIOLET };
             let (length, along) =
                 (stretch.from.distance(stretch.to).min(400.0 * spacing), &mut to_next_dot[stretch.ball]);
             while *along < length {

@@ -44,9 +44,7 @@ impl Play {
             Some(Choice::Resume) => self.pause_open = false,
             Some(Choice::Retry) => self.retry(),
             Some(Choice::Watch) => self.watch(),
-            Some(Choice::Inspect) => {
-                (self.runner.paused, self.ending) = (true, ending.map(|ending| (ending, 0.0)))
-            }
+            Some(Choice::Inspect) => (self.runner.paused, self.ending) = (true, ending.map(|ending| (ending, 0.0))),
             Some(Choice::Settings) => desk.settings_open = true,
             Some(Choice::NextBoard) => self.next_board(),
             Some(Choice::Go(route)) => desk.go(route),
@@ -100,9 +98,7 @@ impl Play {
         let title = match ending {
             _ if self.watching => "That is one way",
             Ending::OutOfShots => "Out of shots",
-            Ending::Cleared { shots } => {
-                ["Cleared", "On par", "Under par!"][usize::from(rules::stars(shots, par)) - 1]
-            }
+            Ending::Cleared { shots } => ["Cleared", "On par", "Under par!"][usize::from(rules::stars(shots, par)) - 1],
         };
         ui.label(RichText::new(title).size(30.0));
         if let Mode::Endless(Run { seed, board, .. }, _) = self.mode {

@@ -19,72 +19,67 @@ fn column() -> egui::Frame {
 
 impl Play {
     pub(super) fn briefing(&mut self, ui: &mut Ui) {
-        egui::Panel::left("briefing").frame(column()).resizable(false).exact_size(BRIEFING_WIDTH).show(
-            ui,
-            |ui| {
-                match &self.mode {
-                    Mode::Campaign(number) => {
-                        heading(ui, &format!("{} · {}", number + 1, CHAPTERS[number / LEVELS_A_CHAPTER]))
-                    }
-                    Mode::Custom => heading(ui, "Your level"),
-                    Mode::Endless(run, _) => heading(ui, &format!("Seed {}", run.seed)),
+        egui::Panel::left("briefing").frame(column()).resizable(false).exact_size(BRIEFING_WIDTH).show(ui, |ui| {
+            match &self.mode {
+                Mode::Campaign(number) => {
+                    heading(ui, &format!("{} · {}", number + 1, CHAPTERS[number / LEVELS_A_CHAPTER]))
                 }
-                let clipped = |text: &str, most| text.chars().take(most).collect::<String>();
+                Mode::Custom => heading(ui, "Your level"),
+                Mode::Endless(run, _) => heading(ui, &format!("Seed {}", run.seed)),
+            }
+            let clipped = |text: &str, most| text.chars().take(most).collect::<String>();
+            ui.label(
+                RichText::new(if self.scene.title.is_empty() {
+                    "Untitled".into()
+                } else {
+                    clipped(&self.scene.title, 40)
+                })
+                .size(25.0),
+            );
+            ui.label(RichText::new(clipped(&self.scene.about, 140)).color(MUTED));
+            ui.add_space(8.0);
+            self.tally(ui);
+            if self.watching || self.practice {
                 ui.label(
-                    RichText::new(if self.scene.title.is_empty() {
-                        "Untitled".into()
+                    RichText::new(if self.watching {
+                        "Watching the solution."
                     } else {
-                        clipped(&self.scene.title, 40)
+                        "Practice: nothing is earned."
                     })
-                    .size(25.0),
+                    .color(AMBER),
                 );
-                ui.label(RichText::new(clipped(&self.scene.about, 140)).color(MUTED));
-                ui.add_space(8.0);
-                self.tally(ui);
-                if self.watching || self.practice {
-                    ui.label(
-                        RichText::new(if self.watching {
-                            "Watching the solution."
-                        } else {
-                            "Practice: nothing is earned."
-                        })
-                        .color(AMBER),
-                    );
-                }
-                ui.with_layout(egui::Layout::bottom_up(egui::Align::Min), |ui| {
-                    ui.spacing_mut().item_spacing.y = 3.0;
-                    ui.horizontal(|ui| {
-                        ui.spacing_mut().item_spacing.x = 4.0;
-                        match ["Menu", "Retry", "Undo"].map(|name| ui.button(name).clicked()) {
-                            [true, ..] => self.pause_open = true,
-                            [_, true, _] => self.retry(),
-                            [.., true] => self.undo(),
-                            _ => {}
-                        }
-                    });
-                    ui.add_space(6.0);
-                    let hints = [
-                        ("I", "inspect a bounce"),
-                        ("T", "tune the physics"),
-                        ("Esc", "menu and help"),
-                        ("R · Z", "retry · undo"),
-                        ("Hold", "fast-forward"),
-                        ("Click · Space", "fire"),
-                        ("Wheel · ↑ ↓", "fine aim"),
-                        ("Mouse · ← →", "aim"),
-                    ];
-                    key_hints(ui, &hints);
+            }
+            ui.with_layout(egui::Layout::bottom_up(egui::Align::Min), |ui| {
+                ui.spacing_mut().item_spacing.y = 3.0;
+                ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = 4.0;
+                    match ["Menu", "Retry", "Undo"].map(|name| ui.button(name).clicked()) {
+                        [true, ..] => self.pause_open = true,
+                        [_, true, _] => self.retry(),
+                        [.., true] => self.undo(),
+                        _ => {}
+                    }
                 });
-            },
-        );
+                ui.add_space(6.0);
+                let hints = [
+                    ("I", "inspect a bounce"),
+                    ("T", "tune the physics"),
+                    ("Esc", "menu and help"),
+                    ("R · Z", "retry · undo"),
+                    ("Hold", "fast-forward"),
+                    ("Click · Space", "fire"),
+                    ("Wheel · ↑ ↓", "fine aim"),
+                    ("Mouse · ← →", "aim"),
+                ];
+                key_hints(ui, &hints);
+            });
+        });
     }
 
     fn tally(&self, ui: &mut Ui) {
         let (game, par) = (self.game(), self.par());
         let figures = match &self.mode {
-            Mode::Endless(run, _) => {
-                [("Shots left", run.shots_left(par, game.shots)), ("Score", self.score())]
-            }
+            Mode::Endless(run, _) => [("Shots left", run.shots_left(par, game.shots)), ("Score", self.score())],
             _ => [("Shots", game.shots), ("Par", par)],
         };
         ui.columns(2, |columns| {
@@ -103,33 +98,26 @@ impl Play {
     /// The shot's speed on a logarithmic scale, marked with what breaks where, and its bounces left.
     pub(super) fn gauge(&self, ui: &mut Ui) {
         let game = self.game();
-        let in_flight =
-            self.runner.picture.balls.get(game.shot()).map(|ball| gauge_speed(ball.velocity.as_dvec2()));
+        let in_flight = self.runner.picture.balls.get(game.shot()).map(|ball| gauge_speed(ball.velocity.as_dvec2()));
         let speed = in_flight.unwrap_or(START_SPEED);
         egui::Panel::right("gauge").frame(column()).resizable(false).exact_size(GAUGE_WIDTH).show(ui, |ui| {
             heading(ui, "Speed");
-            ui.label(
-                RichText::new(format!("{:.0}", (speed + 1e-9).floor())).size(36.0).color(speed_color(speed)),
-            );
-            let (rect, _) =
-                ui.allocate_exact_size(ui.available_size() - vec2(0.0, 92.0), egui::Sense::hover());
+            ui.label(RichText::new(format!("{:.0}", (speed + 1e-9).floor())).size(36.0).color(speed_color(speed)));
+            let (rect, _) = ui.allocate_exact_size(ui.available_size() - vec2(0.0, 92.0), egui::Sense::hover());
             let (bar, painter) = (rect.shrink2(vec2(0.0, 8.0)).with_max_x(rect.min.x + 22.0), ui.painter());
             let (least, span) = (0.85 * START_SPEED, (TOP_SPEED / (0.85 * START_SPEED)).ln());
-            let height =
-                |speed: f64| bar.max.y - bar.height() * ((speed / least).ln() / span).clamp(0.0, 1.0) as f32;
+            let height = |speed: f64| bar.max.y - bar.height() * ((speed / least).ln() / span).clamp(0.0, 1.0) as f32;
             for cell in 0..GAUGE_CELLS {
-                let [low, high] = [cell, cell + 1]
-                    .map(|cell| least * (span * f64::from(cell) / f64::from(GAUGE_CELLS)).exp());
-                let color =
-                    if low < speed { speed_color(low) } else { RAISED.lerp_to_gamma(speed_color(low), 0.1) };
+                let [low, high] =
+                    [cell, cell + 1].map(|cell| least * (span * f64::from(cell) / f64::from(GAUGE_CELLS)).exp());
+                let color = if low < speed { speed_color(low) } else { RAISED.lerp_to_gamma(speed_color(low), 0.1) };
                 painter.rect_filled(
                     Rect::from_x_y_ranges(bar.x_range(), height(high) + 1.0..=height(low) - 1.0),
                     2.0,
                     color,
                 );
             }
-            let armour =
-                self.scene.barriers().map(|(_, barrier)| barrier.armour).filter(|&armour| armour > 0.0);
+            let armour = self.scene.barriers().map(|(_, barrier)| barrier.armour).filter(|&armour| armour > 0.0);
             let mut marks: Vec<_> = armour
                 .map(|armour| (armour, "armour", CORAL))
                 .chain([(START_SPEED, "targets", AMBER), (TOP_SPEED, "top", MUTED)])

@@ -126,8 +126,7 @@ impl Play {
     /// Going back in an endless run makes the rest of it practice.
     fn go_back_to(&mut self, runner: Runner) {
         self.practice |= self.is_endless() && self.game().shots > 0;
-        (self.runner, self.ending, self.clears_at, self.watching, self.pause_open) =
-            (runner, None, None, false, false);
+        (self.runner, self.ending, self.clears_at, self.watching, self.pause_open) = (runner, None, None, false, false);
         self.aim.forget();
     }
 
@@ -163,8 +162,7 @@ impl Play {
     }
 
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let carded =
-            self.pause_open || desk.settings_open || self.ending.is_some_and(|(_, since)| since > CARD_DELAY);
+        let carded = self.pause_open || desk.settings_open || self.ending.is_some_and(|(_, since)| since > CARD_DELAY);
         if !carded {
             self.take_keys(ui);
         }
@@ -203,12 +201,9 @@ impl Play {
 
     fn panels(&mut self, ui: &mut Ui, desk: &mut Desk) {
         if self.tuning_open || self.runner.paused {
-            egui::Panel::right("side").frame(panel_frame()).resizable(false).exact_size(panels::WIDTH).show(
-                ui,
-                |ui| {
-                    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.side(ui, desk));
-                },
-            );
+            egui::Panel::right("side").frame(panel_frame()).resizable(false).exact_size(panels::WIDTH).show(ui, |ui| {
+                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.side(ui, desk));
+            });
         } else {
             self.gauge(ui);
         }
@@ -244,10 +239,7 @@ impl Play {
         };
         let moving = self.runner.advance(desk.seconds * pace);
         self.react(desk);
-        if self.sparks.advance(desk.seconds * pace.min(1.0))
-            || moving
-            || self.ending.is_some()
-            || self.aim.is_turning()
+        if self.sparks.advance(desk.seconds * pace.min(1.0)) || moving || self.ending.is_some() || self.aim.is_turning()
         {
             ui.ctx().request_repaint();
         }
@@ -318,12 +310,8 @@ impl Play {
         let pen = &mut Pen::new(ui, &mut desk.canvas, view);
         pen.backdrop();
         if self.watching {
-            let next = self
-                .scene
-                .cues
-                .iter()
-                .find(|cue| cue.frame >= self.runner.picture.frame)
-                .and_then(|cue| cue.shoot);
+            let next =
+                self.scene.cues.iter().find(|cue| cue.frame >= self.runner.picture.frame).and_then(|cue| cue.shoot);
             self.aim.degrees = next.filter(|_| self.game().flight.is_none()).unwrap_or(self.aim.degrees);
         }
         self.runner.draw(pen, Style { overlays: self.tuning.overlays, clickable: self.runner.paused });

@@ -40,8 +40,7 @@ impl Sparks {
         let start = hit.position - run * hit.t2.unwrap_or(0.5);
         self.shards.extend((0..SHARDS).map(|number| {
             let [heading, speed, push, spin]: [f64; 4] = std::array::from_fn(|_| random.random());
-            let velocity =
-                direction(TAU * heading) * 150.0 * speed + hit.before.normalize_or_zero() * 260.0 * push;
+            let velocity = direction(TAU * heading) * 150.0 * speed + hit.before.normalize_or_zero() * 260.0 * push;
             let position = start + run * f64::from(number) / f64::from(SHARDS - 1);
             Shard {
                 position,
@@ -83,16 +82,9 @@ impl Sparks {
         }
         for shard in &self.shards {
             let left = 1.0 - shard.age / SECONDS;
-            let (half, color) = (
-                direction(shard.angle) * (1.0 + 4.0 * left),
-                shard.color.lerp_to_gamma(TEXT, left.powi(4) as f32),
-            );
-            pen.line(
-                shard.position - half,
-                shard.position + half,
-                2.4,
-                color.faded(left as f32).glowing(6.0),
-            );
+            let (half, color) =
+                (direction(shard.angle) * (1.0 + 4.0 * left), shard.color.lerp_to_gamma(TEXT, left.powi(4) as f32));
+            pen.line(shard.position - half, shard.position + half, 2.4, color.faded(left as f32).glowing(6.0));
         }
     }
 }

@@ -1,0 +1,33 @@
+.PHONY: run test lint soak bench media
+
+TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
+HEADLESS := --release --no-default-features
+
+run:
+	@.ci/packages play
+	cargo run --locked
+
+test:
+	@.ci/packages play test
+	cargo test --locked
+
+lint:
+	@.ci/packages play
+	cargo fmt --all --check
+	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked --all-targets --no-default-features -- -D warnings
+	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps
+
+soak:
+	cargo test --locked $(HEADLESS) --test suite soak -- --ignored --nocapture
+
+bench:
+	@.ci/packages bench
+	cargo build --locked $(HEADLESS)
+	cd benches/peers && cargo build --locked --release --target-dir "$(TARGET)/peers"
+	python3 benches/compare.py "$(TARGET)/release/carom" "$(TARGET)/peers/release/peers" $(TABLES)
+
+media:
+	@.ci/packages play test media
+	cargo build --locked
+	docs/media/capture "$(TARGET)/debug/carom"

@@ -1,0 +1,232 @@
+//! What the window shows and keeps, tested without opening it.
+
+use crate::{scene, seeded};
+use bevy::math::{DVec2, dvec2};
+use carom::app::lesson::{Knobs, STEPS, Test};
+use carom::app::{Document, Edit, Item, ProgressFile, inspector_rows, library};
+use carom::physics::Obstacle;
+use carom::scene::{BallTable, Barrier, Form, Role};
+use carom::script::Stage;
+use proptest::prelude::*;
+use std::fs;
+
+#[track_caller]
+fn shows(step: usize, handles: &[[f64; 2]], adjust: impl Fn(&mut Knobs), wanted: &[&str]) {
+    let mut knobs =
+        Knobs { handles: handles.iter().map(|&handle| handle.into()).collect(), ..Knobs::of(&STEPS[step - 1]) };
+    adjust(&mut knobs);
+    let text = (STEPS[step - 1].draw)(&knobs).text();
+    wanted.iter().for_each(|wanted| assert!(text.contains(wanted), "step {step} lacks `{wanted}`:\n{text}"));
+}
+
+const EXAMPLE: [[f64; 2]; 4] = [[0.0, 0.0], [100.0, 0.0], [25.0, -10.0], [25.0, 90.0]];
+
+#[test]
+fn the_lesson_shows_the_right_numbers() {
+    let wall = [[0.0, 0.0], [150.0, -99.0], [150.0, 99.0]];
+    shows(1, &wall, |knobs| knobs.speed = 6000.0, &["= 100 units a frame", "frame 2, at t = 0.3", "Tunnelled"]);
+    shows(1, &wall, |knobs| (knobs.speed, knobs.frame_rate) = (6000.0, 200.0), &["= 30 units", "Caught: frame 5"]);
+    shows(2, &[[10.0, 20.0], [30.0, 60.0]], |_| {}, &["= (40, 80)", "m = 2 and c = 0"]);
+    shows(2, &[[10.0, 20.0], [10.0, 60.0]], |_| {}, &["= (10, 80)", "divides by zero"]);
+    shows(3, &EXAMPLE, |_| {}, &["= 10000", "= 2500 / 10000", "t = 0.25"]);
+    shows(
+        4,
+        &EXAMPLE,
+        |_| {},
+        &["(A, B) = 0.25", "(A, B) = 0.1", "P + t A  = (25, 0)", "Q + t2 B = (25, 0)", "in this frame"],
+    );
+    shows(
+        5,
+        &EXAMPLE,
+        |knobs| knobs.radius = 5.0,
+        &["n = (-1, 0)", "radius:         t = 0.25", "Q + r n:   t = 0.2\n", "P - r n:   t = 0.2\n"],
+    );
+    let glance = [[0.0, 6.0], [100.0, 6.0], [50.0, 0.0], [50.0, -99.0]];
+    shows(6, &glance, |knobs| knobs.radius = 10.0, &["t = 0.42, n = (-0.8, 0.6)"]);
+    shows(6, &glance, |knobs| (knobs.radius, knobs.caps) = (10.0, false), &["clips the tip by 4 units"]);
+    let corridor = [[0.0, 0.0], [0.0, 100.0], [-9.0, -66.0], [9.0, -66.0], [-9.0, 66.0], [9.0, 66.0]];
+    shows(7, &corridor, |_| {}, &["hit 2: t = 0.375, n = (0, 1)", "flown 150 + left 250 = 400", "2 more to come"]);
+    shows(
+        8,
+        &[[0.0, 0.0], [100.0, 0.0], [200.0, 0.0], [100.0, 0.0]],
+        |knobs| knobs.radius = 10.0,
+        &["= 50", "(200, 0)", "t = 0.75"],
+    );
+}
+
+#[test]
+fn the_lesson_gives_each_verdict_in_words() {
+    let with_wall = |x: f64, y: f64| [EXAMPLE[0], EXAMPLE[1], [x, y], [x, y + 100.0]];
+    shows(4, &with_wall(-25.0, -10.0), |_| {}, &["No hit", "already behind"]);
+    shows(4, &with_wall(125.0, -10.0), |_| {}, &["No hit", "a later frame"]);
+    shows(4, &with_wall(25.0, 10.0), |_| {}, &["No hit", "past the wall's end"]);
+    shows(4, &with_wall(25.0, 10.0), |knobs| knobs.test = Test::SegmentLine, &["They meet"]);
+    shows(4, &[EXAMPLE[0], EXAMPLE[1], [0.0, 10.0], [50.0, 10.0]], |_| {}, &["Parallel"]);
+    shows(5, &EXAMPLE, |_| {}, &["starts in overlap and is closing"]);
+}
+
+#[test]
+fn the_inspector_shows_the_winner_and_the_candidates_that_lost() {
+    let wall = |x, y| format!("[[wall]]\npoints = [[{x}, {y}], [{x}, 90]]\n");
+    let mut stage = Stage::new(scene(&format!(
+        "{}{}{}[[ball]]\nposition = [0, 0]\nvelocity = [6000, 0]\nradius = 5",
+        wall(65, -10),
+        wall(25, -10),
+        wall(15, 40)
+    )));
+    stage.ask_about(0);
+    stage.step();
+    let explanation = stage.state().explanation().unwrap();
+    let values: Vec<String> =
+        inspector_rows(&stage.state().hits()[0], Some(explanation)).into_iter().map(|(_, value, _)| value).collect();
+    assert_eq!(
+        values,
+        [
+            "0.2000",
+            "(0.0, 0.0)",
+            "(100.0, 0.0)",
+            "5.00",
+            "0.2000",
+            "0.1000",
+            "(20.0, 0.0)",
+            "(-1.000, 0.000)",
+            "(6000.0, 0.0)",
+            "(-6000.0, 0.0)"
+        ]
+    );
+    let [later, missed] = explanation.rivals[..] else { panic!("{explanation:?}") };
+    assert_eq!(
+        [later, missed].map(|rival| (rival.obstacle, rival.touches)),
+        [(Obstacle::Wall(0), true), (Obstacle::Wall(2), false)]
+    );
+    crate::assert_near(dvec2(later.t.unwrap(), missed.t2.unwrap()), [0.6, -0.8]);
+}
+
+#[test]
+fn the_library_is_whole() {
+    assert!(library::SCENES.len() >= 10);
+    assert_eq!(library::LEVELS.len(), library::CHAPTERS.len() * library::LEVELS_A_CHAPTER);
+}
+
+#[test]
+fn progress_is_kept_and_merged_with_another_windows() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = || ProgressFile::open(Some(folder.path().join("new/progress.toml")));
+    let (mut first, mut second) = (open(), open());
+    first.progress.award("charge", 3);
+    first.save().unwrap();
+    second.progress.award("charge", 1);
+    second.progress.award("pinhead", 2);
+    second.save().unwrap();
+    assert_eq!(["charge", "pinhead"].map(|level| open().progress.stars_of(level)), [3, 2]);
+}
+
+#[test]
+fn damaged_or_newer_progress_is_reported_and_never_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("progress.toml");
+    for (text, word) in [
+        ("version = 1\nstars = [", "damaged"),
+        ("", "damaged"),
+        ("version = 1\n[options]\nvolume = nan", "damaged"),
+        ("version = 2\nmedals = 4", "newer"),
+    ] {
+        fs::write(&path, text).unwrap();
+        let mut file = ProgressFile::open(Some(path.clone()));
+        assert!(file.fault.as_ref().unwrap().contains(word) && file.save().is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+        assert_eq!(fs::read_to_string(file.set_aside().unwrap()).unwrap(), text);
+        assert!(file.save().is_ok());
+    }
+}
+
+#[test]
+fn a_failed_save_keeps_the_work_and_a_change_on_disk_is_noticed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut document, path) = (Document::from_text(String::new()).unwrap(), folder.path().join("scene.toml"));
+    document.change(false, |scene| scene.title = "Mine".into()).unwrap();
+    assert!(document.save_as(&folder.path().join("missing/scene.toml")).is_err());
+    assert!(document.has_unsaved_work() && document.path().is_none());
+    document.save_as(&path).unwrap();
+    assert!(!document.has_unsaved_work() && !document.changed_on_disk());
+    fs::write(&path, "title = 'Somebody else'").unwrap();
+    assert!(document.changed_on_disk());
+}
+
+#[test]
+fn expectations_follow_their_balls_through_a_deletion() {
+    let mut cradle = scene(include_str!("../scripts/newtons-cradle.toml"));
+    Edit::Delete([Item::Ball(1)].into()).apply(&mut cradle);
+    let about: Vec<_> =
+        cradle.expects.iter().map(|expect| (expect.ball.unwrap(), expect.position.unwrap().0.x)).collect();
+    assert_eq!(about, [(0, -20.0), (1, 20.0), (2, 40.0), (3, 275.0)]);
+}
+
+fn point() -> impl Strategy<Value = DVec2> {
+    (0..6u8, 0..6u8).prop_map(|(x, y): (u8, u8)| dvec2(x.into(), y.into()) * 80.0)
+}
+
+fn edit() -> impl Strategy<Value = Edit> {
+    let form = || prop::sample::select(&[Form::Wall, Form::Peg, Form::Arc][..]);
+    let item = || {
+        prop_oneof![
+            (form(), 0..5usize).prop_map(|(form, index)| Item::Barrier(form, index)),
+            (0..3usize).prop_map(Item::Ball),
+            Just(Item::Crowd(0)),
+            Just(Item::Launcher)
+        ]
+    };
+    let items = || prop::collection::btree_set(item(), 1..4);
+    prop_oneof![
+        (point(), point(), 0..Role::ALL.len()).prop_map(|(a, b, role)| Edit::AddBarrier(
+            Form::Wall,
+            Barrier { role: Role::ALL[role].0, ..Barrier::chain([a, b]) }
+        )),
+        (form(), 0..3usize, point()).prop_map(|(form, index, at)| Edit::SetBarrier(
+            form,
+            index,
+            Barrier::round(at, 9.0)
+        )),
+        (point(), point()).prop_map(|(at, velocity)| Edit::AddBall(BallTable::new(at, velocity, 5.0))),
+        point().prop_map(Edit::PlaceLauncher),
+        (items(), point()).prop_map(|(items, by)| Edit::Move(items, by)),
+        (items(), point()).prop_map(|(items, by)| Edit::Duplicate(items, by)),
+        items().prop_map(Edit::Delete),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn undo_and_redo_retrace_any_edits_and_each_state_saves(level: bool, edits in prop::collection::vec(edit(), 1..8)) {
+        let text = if level { library::LEVELS[23].text } else { library::SCENES[0].text };
+        let mut document = Document::from_text(text.into()).unwrap();
+        let mut states = vec![document.scene().clone()];
+        for edit in edits {
+            if document.change(false, |scene| drop(edit.apply(scene))).is_ok() {
+                prop_assert_eq!(&scene(&document.text().unwrap()), &**document.scene());
+                states.push(document.scene().clone());
+            }
+        }
+        for state in states.iter().rev().skip(1) {
+            document.undo();
+            prop_assert_eq!(document.scene(), state);
+        }
+        prop_assert!(!document.has_unsaved_work() && document.text().unwrap() == text);
+        for state in &states[1..] {
+            document.redo();
+            prop_assert_eq!(document.scene(), state);
+        }
+    }
+
+    /// So coarse a grid makes parallel lines, zero lengths and overlaps common.
+    #[test]
+    fn no_position_of_the_handles_shows_a_bad_number(handles in prop::collection::vec(point(), 6), caps: bool) {
+        for step in &STEPS {
+            let sheet = (step.draw)(&Knobs { handles: handles.clone(), caps, ..Knobs::of(step) });
+            let all = format!("{}{:?}", sheet.text(), sheet.marks);
+            prop_assert!(!all.contains("NaN") && !all.contains("inf") && !sheet.verdict.0.is_empty(), "{}: {all}", step.title);
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The binary, called as a user calls it.
+
+use serde_json::{Value, json};
+use std::io::Read;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+/// The exit status, standard output and standard error.
+pub fn carom(arguments: &[&str]) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
+    let done = command.args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
+    (done.status.code().unwrap(), String::from_utf8(done.stdout).unwrap(), String::from_utf8(done.stderr).unwrap())
+}
+
+pub fn lines(arguments: &[&str]) -> Vec<Value> {
+    let (status, output, errors) = carom(arguments);
+    assert_eq!(status, 0, "{errors}");
+    output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn write(folder: &Path, name: &str, text: &str) -> String {
+    std::fs::write(folder.join(name), text).unwrap();
+    folder.join(name).to_str().unwrap().into()
+}
+
+const MOVER: &str = "[[ball]]\nposition = [0, 0]\nvelocity = [60, 0]\n";
+
+#[test]
+fn run_prints_each_asked_frame_once() {
+    let printed = lines(&["run", "tests/scripts/hit-at-frame-end.toml", "--frames", "5", "--every", "2"]);
+    assert_eq!(printed.iter().map(|line| &line["frame"]).collect::<Vec<_>>(), [0, 2, 4, 5]);
+    assert_eq!(printed[0]["balls"], json!([{"position": [0.0, 0.0], "velocity": [6000.0, 0.0], "spin": 0.0}]));
+}
+
+#[test]
+fn run_says_when_the_work_budget_was_reached() {
+    let (status, output, errors) = carom(&["run", "tests/scripts/crowd-in-a-centrifuge.toml", "--frames", "3"]);
+    assert!(status == 0 && errors.contains("work budget") && !output.contains("\"overloaded_frames\":0"), "{errors}");
+}
+
+#[test]
+fn hits_prints_t_and_t2() {
+    let [hit] = &lines(&["hits", "tests/scripts/point-head-on.toml", "--frames", "2"])[..] else {
+        panic!("not one hit")
+    };
+    assert_eq!((&hit["frame"], &hit["ball"], &hit["other"]), (&json!(1), &json!(0), &json!({"wall": 0})));
+    crate::assert_near([hit["t"].as_f64().unwrap(), hit["t2"].as_f64().unwrap()].into(), [0.25, 0.1]);
+    assert_eq!(lines(&["hits", "tests/scripts/end-cap-glance.toml", "--frames", "20"])[0]["t2"], Value::Null);
+}
+
+#[test]
+fn bench_prints_a_mean_and_a_worst() {
+    let line = &lines(&["bench", "tests/scripts/gas.toml", "--frames", "5"])[0];
+    assert!(line["mean_ms"].as_f64().unwrap() <= line["worst_ms"].as_f64().unwrap());
+}
+
+#[test]
+fn a_failure_gives_file_frame_expected_and_actual() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = write(folder.path(), "сцена 玉.toml", &format!("{MOVER}[[expect]]\nframe = 2\nposition = [3, 0]"));
+    let (status, _, errors) = carom(&["check", folder.path().to_str().unwrap()]);
+    assert_eq!(status, 1);
+    assert!(
+        errors.starts_with(&format!("{file}: frame 2: position of ball 0: expected [3.0, 0.0], actual [2.0, 0.0]")),
+        "{errors}"
+    );
+}
+
+#[test]
+fn every_kind_of_expectation_can_fail() {
+    let crowded = "[level]\nlauncher = [0, 0]\npar = 1\n[[wall]]\npoints = [[-5, -5], [50, -5], [0, 50]]\nclosed = true\n[[ball]]\nposition = [0, 0]\n";
+    for key in [
+        "velocity = [1, 1]",
+        "spin = 1",
+        "within = [[70, 70], [80, 80]]",
+        "inside = 0",
+        "energy_ratio = [2, 3]",
+        "max_speed = 59",
+        "max_overlap = 0.5",
+        "ball_count = 3",
+        "escaped = 1",
+        "sensed = 1",
+        "targets_left = 1",
+        "state = '0'",
+    ] {
+        let failures = carom::script::check(crate::scene(&format!("{crowded}{MOVER}[[expect]]\nframe = 0\n{key}")));
+        assert_eq!(failures.len(), 1, "{key}");
+    }
+}
+
+#[test]
+fn a_bad_file_exits_with_2_and_names_its_line() {
+    let folder = tempfile::tempdir().unwrap();
+    for &(text, line, words) in crate::reading::REFUSED {
+        let file = write(folder.path(), "bad.toml", text);
+        for (status, output, errors) in [carom(&["check", &file]), carom(&["run", &file, "--frames", "1"])] {
+            assert!(
+                status == 2
+                    && !output.contains('{')
+                    && errors.contains(&format!("{file}:{line}: "))
+                    && errors.contains(words),
+                "{errors}"
+            );
+        }
+    }
+}
+
+#[test]
+fn nothing_to_check_and_bad_calls_exit_with_2() {
+    let (empty, folder) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let file = write(folder.path(), "quiet.toml", MOVER);
+    let calls: [&[&str]; 6] = [
+        &["check", empty.path().to_str().unwrap()],
+        &["check", &file],
+        &["check", "no-such-file.toml"],
+        &["run", &file],
+        &["run", &file, "--frames", "1", "--every", "0"],
+        &["solve", &file],
+    ];
+    calls.into_iter().for_each(|call| assert_eq!(carom(call).0, 2, "{call:?}"));
+}
+
+#[test]
+fn update_rewrites_only_recorded_expectations() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = format!(
+        "{MOVER}[[expect]]\nframe = 2\nrecorded = true\nposition = [3, 0] # old\n[[expect]]\nframe = 2\nvelocity = [61, 0]\n"
+    );
+    let file = write(folder.path(), "recording.toml", &text);
+    let (status, output, _) = carom(&["check", "--update", &file]);
+    assert!(status == 1 && output.contains("position of ball 0: [3.0, 0.0] is now [2.0, 0.0]"), "{output}");
+    assert_eq!(std::fs::read_to_string(file).unwrap(), text.replace("[3, 0]", "[2.0, 0.0]"));
+}
+
+#[test]
+fn a_closed_pipe_ends_run_quietly() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
+    command.args(["run", "tests/scripts/gas.toml", "--frames", "10000000", "--every", "1"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+    let done = child.wait_with_output().unwrap();
+    assert_eq!((done.status.code(), done.stderr.len()), (Some(0), 0));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn without_a_display_it_names_the_commands_that_need_none() {
+    let (status, _, errors) = carom(&[]);
+    assert!(status == 2 && errors.contains("run, check, hits, bench and solve"), "{errors}");
+}
+
+#[test]
+fn the_readme_shows_the_minimal_example() {
+    assert!(include_str!("../../README.md").contains(include_str!("../../examples/minimal.rs")));
+}
