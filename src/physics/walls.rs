@@ -100,6 +100,10 @@ impl Walls {
         self.mobile.iter().filter_map(|&index| Some((index, self.get(index)?)))
     }
 
+    pub fn any_moves(&self) -> bool {
+        if self.stale { self.iter().any(|(_, wall)| wall.moves()) } else { self.mobile().any(|(_, wall)| wall.moves()) }
+    }
+
     /// Brings the pieces and trees up to date for a step of this length.
     pub fn prepare(&mut self, seconds: f64, exhaustive: bool) {
         self.exhaustive = exhaustive;

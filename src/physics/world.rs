@@ -123,7 +123,7 @@ impl World {
 
     /// Whether every ball lies in a still heap and no wall moves, so that a frame changes nothing.
     pub fn is_at_rest(&self) -> bool {
-        self.balls.asleep == self.balls.len() && self.walls.mobile().all(|(_, wall)| !wall.moves())
+        self.balls.asleep == self.balls.len() && self.balls.disturbed.is_empty() && !self.walls.any_moves()
     }
 
     /// Returns its number.
@@ -233,7 +233,7 @@ impl World {
             }
             if settings.method == Method::Naive {
                 naive::step(balls, walls, &mut scratch.grid, &step, record, &mut referee);
-            } else if balls.asleep < balls.len() || walls.mobile().any(|(_, wall)| wall.moves()) {
+            } else if balls.asleep < balls.len() || walls.any_moves() {
                 let resting = rest::Stage { balls, walls, grips, step: &step, budget: &mut budget };
                 resting.run(&mut scratch.grid, &mut scratch.rest);
                 let (grid, scratch) = (&mut scratch.grid, &mut scratch.flight);

@@ -82,6 +82,13 @@ fn a_heap_sleeps_and_wakes_when_it_is_hit_or_its_floor_goes() {
 }
 
 #[test]
+fn a_world_with_a_turning_wall_is_never_at_rest() {
+    let mut world = World::default();
+    world.add_wall(Wall { spin: 1.0, ..Wall::new(Shape::rectangle(9.0, 9.0)) });
+    assert!(!world.is_at_rest());
+}
+
+#[test]
 fn past_the_budget_the_walls_hold_and_energy_is_kept() {
     let text = "[[wall]]\npoints = [[0, 0], [300, 0], [100, 300]]\nclosed = true\n\
                 [[crowd]]\ncount = 50\nwithin = [[80, 20], [170, 140]]\nradius = [2, 4]\nspeed = 1e11";
