@@ -5,7 +5,7 @@ use super::desk::{Desk, Route};
 use super::files::{Document, ProgressFile, data_folder};
 use super::lesson::Lesson;
 use super::screens::{EndlessMenu, Play, Sandbox, Title, levels, settings};
-use super::{theme, view};
+use super::{theme, view, widgets};
 use bevy::prelude::*;
 use bevy::window::{FileDragAndDrop, MonitorSelection, WindowCloseRequested, WindowMode};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
@@ -143,8 +143,7 @@ fn show(
     desk.drawing_ms += (1e3 * (desk.canvas.spent + began.elapsed()).as_secs_f64() - desk.drawing_ms) / 10.0;
     audio.sounds.append(&mut desk.sounds);
     audio.volume = options.volume;
-    shell.settling =
-        if context.input(|input| input.events.is_empty()) { shell.settling.saturating_sub(1) } else { SETTLING_FRAMES };
+    shell.settling = if !widgets::had_input(context) { shell.settling.saturating_sub(1) } else { SETTLING_FRAMES };
     if shell.settling > 0 {
         context.request_repaint();
     }

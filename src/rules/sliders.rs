@@ -10,7 +10,8 @@ use std::f64::consts::TAU;
 
 /// Tries at finding a new ball a place inside the arena.
 const TRIES: usize = 64;
-/// Larger closed shapes than the first few are not kept clear, so that adding stays linear.
+/// Only the first few closed or thick walls are kept clear, so that adding stays quick. A ball that
+/// lands in another is moved out.
 const MOST_HOLES: usize = 32;
 
 pub(super) fn within_limits(velocity: DVec2) -> DVec2 {
@@ -67,11 +68,15 @@ pub(super) fn more_balls(state: &physics::World, play: &Play, more: usize) -> Ve
     let count = state.ball_count();
     let arena = play.arena.and_then(|arena| state.wall(arena));
     let bounds = arena.map_or_else(|| play.scene.bounds(), Wall::bounds);
-    let closed = state.walls().filter(|&(index, wall)| wall.is_closed() && !wall.sensor && Some(index) != play.arena);
+    let closed = state.walls().filter(|&(index, wall)| {
+        (wall.is_closed() || wall.half_width() > 0.0) && !wall.sensor && Some(index) != play.arena
+    });
     let holes: Vec<(Bounds, &Wall)> = closed.take(MOST_HOLES).map(|(_, wall)| (wall.bounds(), wall)).collect();
     let free = |point| {
         arena.is_none_or(|arena| arena.encloses(point))
-            && !holes.iter().any(|(bounds, hole)| bounds.contains(point) && hole.encloses(point))
+            && !holes
+                .iter()
+                .any(|(bounds, hole)| bounds.contains(point) && (hole.encloses(point) || hole.distance(point) < 0.0))
     };
     let span = bounds.size().max_element();
     let speed = if count == 0 { span / 4.0 } else { rms_speed(state) * state.settings().frame_rate };

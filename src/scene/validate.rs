@@ -15,6 +15,10 @@ pub const MOST_FRAMES: u64 = 10_000_000;
 /// The most targets and locks in a level.
 pub const MOST_TARGETS: usize = 128;
 
+/// The most loose balls in a level, and its highest frame rate: every aim is a whole flight, run ahead.
+const MOST_LEVEL_BALLS: usize = 64;
+const MOST_LEVEL_FRAME_RATE: f64 = 240.0;
+
 /// A fault, and the key that it lies at.
 pub(super) struct Fault {
     pub table: &'static str,
@@ -68,6 +72,8 @@ impl Scene {
             })?;
         }
         if let Some(level) = &self.level {
+            let cause = format!("in a level it is at most {MOST_LEVEL_FRAME_RATE}");
+            at("world", None, ensure(self.world.frame_rate <= MOST_LEVEL_FRAME_RATE, "frame_rate", cause))?;
             at(
                 "level",
                 None,
@@ -77,7 +83,8 @@ impl Scene {
         let mut balls = 0;
         let mut count = |key, more: usize| {
             balls += more;
-            ensure(balls <= MOST_BALLS, key, format_args!("a scene holds at most {MOST_BALLS} balls"))
+            let (what, most) = if self.level.is_some() { ("level", MOST_LEVEL_BALLS) } else { ("scene", MOST_BALLS) };
+            ensure(balls <= most, key, format_args!("a {what} holds at most {most} balls"))
         };
         each("ball", &self.balls, |ball| count("position", 1).and(check_ball(ball)))?;
         each("crowd", &self.crowds, |crowd| count("count", crowd.count).and(check_crowd(crowd)))?;

@@ -57,14 +57,18 @@ impl History {
         self.latest = frame;
     }
 
-    /// A second stage with the script of `stage`, just after `frame` frames or the nearest that is kept.
+    /// A second stage with the script of `stage`, at the last snapshot before `frame`, if there is one.
+    pub fn restore(&self, stage: &Stage, frame: u64) -> Stage {
+        // Starting before the frame, and not at it, leaves its hits and paths to look at.
+        let before = self.snapshots.partition_point(|kept| kept.rollout.play.frame < frame);
+        let Snapshot { rollout, cursor } = &self.snapshots[before.max(1) - 1];
+        Stage::resume(rollout.clone(), stage.script.clone(), *cursor)
+    }
+
+    /// The same, run on until just after `frame` frames.
     pub fn replay(&self, stage: &Stage, frame: u64) -> Stage {
-        let frame = frame.min(self.latest);
-        // Starting before the frame leaves its hits and paths to look at.
-        let Snapshot { rollout, cursor } =
-            &self.snapshots[self.snapshots.partition_point(|kept| kept.rollout.play.frame < frame).max(1) - 1];
-        let mut replay = Stage::resume(rollout.clone(), stage.script.clone(), *cursor);
-        replay.run_to(frame);
+        let mut replay = self.restore(stage, frame);
+        replay.run_to(frame.min(self.latest));
         replay
     }
 }

@@ -28,8 +28,12 @@ impl Stage {
 }
 
 /// The scene that `stage` began from, with everything done to it since, and what is true now as
-/// its expectations. Nothing may have been done since the last frame ran.
-pub fn record(stage: &Stage) -> Scene {
+/// its expectations. Expectations come before their frame's actions, so if one has just been
+/// taken, a frame is run first.
+pub fn record(stage: &mut Stage) -> Scene {
+    if stage.acted_since_frame() {
+        stage.step();
+    }
     let (frame, count) = (stage.frame(), stage.state().ball_count());
     let blank = Expect { frame, recorded: true, ..Expect::default() };
     let whole = Expect {

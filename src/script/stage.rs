@@ -146,6 +146,11 @@ impl Stage {
             || self.scene().expects.iter().any(|expect| expect.frame > frame)
     }
 
+    /// Whether an action has been taken since the last frame ran.
+    pub(crate) fn acted_since_frame(&self) -> bool {
+        self.script[..self.cursor].last().is_some_and(|last| last.frame == self.frame())
+    }
+
     /// The frame after which the latest shot was fired.
     pub fn last_shot(&self) -> Option<u64> {
         self.script[..self.cursor].iter().rfind(|done| matches!(done.action, Action::Shoot(_))).map(|done| done.frame)

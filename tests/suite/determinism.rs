@@ -23,7 +23,7 @@ fn state_hashes_are_pinned() {
         stage.run_to(300);
         stage.state_hash()
     });
-    assert_eq!(hashes, ["", "", "", ""]);
+    assert_eq!(hashes, ["491695452265af6c", "823c281ee0b99805", "ab11881f6e548048", "64335b9d37511aee"]);
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn rewinding_and_running_on_gives_the_same_bits() {
 
 #[test]
 fn a_recording_passes_until_a_number_changes_and_an_update_mends_it() {
-    let text = record(&meddle(600).0).to_text("").unwrap();
+    let text = record(&mut meddle(600).0).to_text("").unwrap();
     assert_eq!(check(scene(&text)), []);
 
     let mut changed: Scene = scene(&text.replacen("speed = 20.0", "speed = 20.000000001", 1));

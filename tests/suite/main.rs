@@ -1,5 +1,6 @@
 //! One test binary, so that Bevy links once.
 
+mod allocation;
 mod arenas;
 mod commands;
 mod determinism;

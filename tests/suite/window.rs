@@ -5,10 +5,10 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 /// Pixels in a window of 1280 × 720.
-const SPEED_SLIDER: &str = "1068 160";
-const SPEED_SLIDER_END: &str = "1200 160";
-const NAIVE_BUTTON: &str = "1070 86";
-const RECORD_BUTTON: &str = "585 20";
+const SPEED_SLIDER: &str = "1072 159";
+const SPEED_SLIDER_END: &str = "1200 159";
+const NAIVE_BUTTON: &str = "1070 85";
+const RECORD_BUTTON: &str = "555 20";
 
 struct Running(Child);
 
@@ -42,7 +42,7 @@ fn dragging_the_speed_slider_speeds_the_balls_up_and_only_the_naive_test_loses_t
             .unwrap();
         assert!(done.status.success(), "xdotool {script}: {}", String::from_utf8_lossy(&done.stderr));
     };
-    xdotool(&format!("search --sync --onlyvisible --pid {} windowmove 0 0 windowfocus sleep 3", game.0.id()));
+    xdotool(&format!("search --sync --all --onlyvisible --pid {} --name Carom windowmove 0 0 windowfocus sleep 3", game.0.id()));
 
     // A busy machine draws slowly and may miss an input, so each try waits longer.
     let record = |name: &str, gesture: &str, key: &str| {

@@ -52,7 +52,7 @@ fn verdict(rival: &Candidate) -> String {
 }
 
 pub fn inspector(ui: &mut Ui, runner: &mut Runner) {
-    let Some(Inspection { mark, explanation, ghost }) = &runner.inspection else { return };
+    let Some(Inspection { mark, explanation, ghost, .. }) = &runner.inspection else { return };
     heading(ui, "Inspector");
     ui.label(RichText::new(format!("Ball {} meets {}", mark.hit.ball, name(mark.hit.obstacle))).size(20.0));
     note(ui, format!("Hit {} of {} in frame {}", mark.number + 1, runner.picture.hit_count, mark.frame));
@@ -107,10 +107,10 @@ pub fn inspect_in_view(pen: &mut Pen, area: &Response, runner: &mut Runner) {
         pen.ring(mark.hit.position, pen.units(9.0), 2.0, TEXT.glowing(8.0));
         area.ctx.set_cursor_icon(egui::CursorIcon::PointingHand);
         if area.clicked() {
-            runner.inspect(mark.frame, mark.number);
+            runner.inspect(mark);
         }
     }
-    let Some(Inspection { mark, explanation, ghost }) = &runner.inspection else { return };
+    let Some(Inspection { mark, explanation, ghost, .. }) = &runner.inspection else { return };
     let (hit, at) = (&mark.hit, mark.hit.position);
     if let Some(ghost) = ghost {
         draw_ghost(pen, ghost, area.ctx.input(|input| input.time));

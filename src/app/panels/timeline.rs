@@ -15,7 +15,7 @@ pub fn timeline(ui: &mut Ui, runner: &mut Runner) {
                 runner.paused = !runner.paused;
             }
             if ui.button("⏴").on_hover_text("Back a frame (,)").clicked() || keys[1] {
-                runner.seek(runner.picture.frame.saturating_sub(1));
+                runner.seek(runner.frame().saturating_sub(1));
             }
             if ui.button("Frame ⏵").on_hover_text("On a frame (.)").clicked() || keys[2] {
                 runner.step_frame();
@@ -26,12 +26,15 @@ pub fn timeline(ui: &mut Ui, runner: &mut Runner) {
             if ui.button("Hit ⏵").on_hover_text("On to the next hit, and inspect it (H)").clicked() || keys[3] {
                 runner.step_hit(true);
             }
-            let mut frame = runner.picture.frame;
+            let mut frame = runner.frame();
             ui.spacing_mut().slider_width = (ui.available_width() - 150.0).max(20.0);
-            let slider = egui::Slider::new(&mut frame, runner.frames.clone()).show_value(false).smart_aim(false);
+            let slider = egui::Slider::new(&mut frame, runner.frames.clone())
+                .show_value(false)
+                .smart_aim(false)
+                .clamping(egui::SliderClamping::Edits);
             ui.add(slider)
                 .on_hover_text("Drag to rewind through the last minute. Running on gives the very same result.");
-            if frame != runner.picture.frame {
+            if frame != runner.frame() {
                 runner.seek(frame);
             }
             note(ui, format!("{:.2} s · frame {}", runner.now().max(0.0), runner.picture.frame));

@@ -3,7 +3,7 @@
 use crate::app::runner::{Picture, Runner};
 use crate::app::theme::{AMBER, CORAL, CYAN, GREEN, MUTED};
 use crate::app::view::overlays::Overlays;
-use crate::app::widgets::{Slider, heading, note, short};
+use crate::app::widgets::{Slider, heading, note};
 use crate::physics::{Method, Overload};
 use crate::scene::{Action, Xy};
 use bevy::math::DVec2;
@@ -61,7 +61,7 @@ impl Tuning {
             format!(
                 "Physics {:.2} ms · drawing {drawing_ms:.2} ms · {} hits/s",
                 self.physics_ms,
-                short(self.hits_a_second.round()).trim_end_matches(".00")
+                self.hits_a_second.round()
             ),
         );
         if runner.keeping_up < 0.9 && !runner.paused {
@@ -131,7 +131,7 @@ impl Tuning {
 
     fn plot(&self, ui: &mut Ui, picture: &Picture) {
         ui.horizontal(|ui| {
-            ui.label(RichText::new(format!("Energy {:.6e}", picture.energy)).size(13.0).color(AMBER))
+            ui.label(RichText::new(format!("Energy {:.6e}", picture.energy + 0.0)).size(13.0).color(AMBER))
                 .on_hover_text("Motion, spin and height");
             ui.label(RichText::new(format!("Momentum {:.2e}", picture.momentum)).size(13.0).color(CYAN))
                 .on_hover_text("Its size; walls change it");
@@ -172,8 +172,12 @@ fn ball_sliders(ui: &mut Ui, picture: &Picture, actions: &mut Vec<Action>) {
     let radius =
         Slider::new("Radius", "units", 0.0..=80.0, "The mean radius. At 0 a ball is a point, which meets only walls.");
     actions.extend(radius.logarithmic(0.2).show(ui, picture.radius).map(Action::Radius));
-    let count =
-        Slider::new("Count", "balls", 0.0..=MOST_BALLS, "How many balls. They shrink if there would be no room.");
+    let count = Slider::new(
+        "Count",
+        "balls",
+        0.0..=MOST_BALLS,
+        "How many balls. If there would be no room they shrink, and slow to match.",
+    );
     if let Some(count) = count.logarithmic(1.0).whole().show(ui, picture.balls.len() as f64) {
         let area = picture.bounds.size().element_product();
         let roomy = (MOST_FILL * area / (PI * count)).sqrt();
@@ -181,6 +185,7 @@ fn ball_sliders(ui: &mut Ui, picture: &Picture, actions: &mut Vec<Action>) {
         if count as usize > picture.balls.len() && (roomy < picture.radius || picture.balls.is_empty() && count > 500.0)
         {
             actions.push(Action::Radius(roomy));
+            actions.extend((picture.speed > roomy).then_some(Action::Speed(roomy)));
         }
     }
 }

@@ -14,7 +14,7 @@ use std::time::Instant;
 const TRAIL: f64 = 0.45;
 const PAUSED_TRAIL: f64 = 1.4;
 /// Widths of the view that all trails together may cover, so that fast balls make no glare.
-const MOST_TRAIL_LENGTH: f64 = 50.0;
+const MOST_TRAIL_LENGTH: f64 = 24.0;
 const FLASH: f64 = 0.3;
 const MOST_FLASHES: usize = 40;
 const MOST_LABELS: usize = 12;

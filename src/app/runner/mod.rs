@@ -3,13 +3,15 @@
 mod afterglow;
 mod draw;
 mod picture;
+mod travel;
 
 pub use afterglow::Mark;
 pub use draw::Style;
 pub use picture::Picture;
+pub use travel::Inspection;
 
-use crate::physics::{Explanation, Hit, Playback};
-use crate::rules::{self, Ghost, Rollout};
+use crate::physics::{Hit, Playback};
+use crate::rules::Rollout;
 use crate::scene::{Action, Scene};
 use crate::script::{self, Failure, History, Stage};
 use afterglow::Afterglow;
@@ -20,10 +22,6 @@ use std::time::{Duration, Instant};
 /// CPU time that the simulation may take from one drawn frame. Past it the simulation slows down;
 /// and a scene with a single frame that long runs on another thread.
 const ALLOWANCE: Duration = Duration::from_millis(12);
-/// How long a search for the next hit may take.
-const PATIENCE: Duration = Duration::from_millis(250);
-/// Seconds that are run again after a rewind, to bring the trails back.
-const RUN_UP: f64 = 1.5;
 const MOST_FAILURES: usize = 50;
 
 struct Core {
@@ -55,19 +53,14 @@ impl Core {
     }
 }
 
-/// The hit that the inspector shows.
-pub struct Inspection {
-    pub mark: Mark,
-    pub explanation: Option<Explanation>,
-    pub ghost: Option<Ghost>,
-}
-
 pub struct Runner {
     core: Arc<Mutex<Core>>,
     /// A frame that is running on another thread.
     away: Option<Task<()>>,
     /// Actions that wait for it.
     queued: Vec<Action>,
+    /// Where a rewind is still on its way to.
+    goal: Option<travel::Goal>,
     pub picture: Picture,
     /// How much of the picture's frame has been shown.
     shown: f64,
@@ -104,6 +97,7 @@ impl Runner {
             core: Arc::new(Mutex::new(core)),
             away: None,
             queued: Vec::new(),
+            goal: None,
             picture,
             shown: 1.0,
             paused: false,
@@ -127,7 +121,10 @@ impl Runner {
         if self.away.as_ref().is_some_and(Task::is_finished) {
             self.come_back();
         }
-        if self.paused || self.away.is_none() && self.picture.is_still && self.afterglow.has_faded(self.now()) {
+        if self.goal.is_some() {
+            self.pursue(ALLOWANCE);
+            return true;
+        } else if self.paused || self.away.is_none() && self.picture.is_still && self.afterglow.has_faded(self.now()) {
             return self.away.is_some();
         }
         self.inspection = None;
@@ -139,13 +136,8 @@ impl Runner {
             left = (left - rest).max(0.0);
             if left == 0.0 || self.away.is_some() || began.elapsed() > ALLOWANCE {
                 break;
-            } else if self.picture.took > ALLOWANCE {
-                let core = self.core.clone();
-                self.away =
-                    Some(AsyncComputeTaskPool::get_or_init(TaskPool::new).spawn(async move { lock(&core).step() }));
-            } else {
-                self.run_frame();
             }
+            self.start_frame();
         }
         self.keeping_up += (1.0 - left / wanted.max(f64::MIN_POSITIVE) - self.keeping_up) / 20.0;
         true
@@ -156,6 +148,16 @@ impl Runner {
         self.fresh
             .extend(hits.filter(|hit| shown < 1.0 && hit.t >= shown && (hit.t < share || share == 1.0)).take(256));
         self.shown = share;
+    }
+
+    /// Runs the next frame: here if it is likely to be quick, and otherwise on another thread.
+    fn start_frame(&mut self) {
+        if self.picture.took > ALLOWANCE {
+            let core = self.core.clone();
+            self.away = Some(AsyncComputeTaskPool::get_or_init(TaskPool::new).spawn(async move { lock(&core).step() }));
+        } else {
+            self.run_frame();
+        }
     }
 
     fn run_frame(&mut self) {
@@ -194,90 +196,7 @@ impl Runner {
         stage.act(action);
         self.picture.retake(stage);
         self.frames = history.frames();
-        self.inspection = None;
-    }
-
-    /// Pauses at the end of the frame on screen, or of the next if that has been reached.
-    pub fn step_frame(&mut self) {
-        self.come_back();
-        (self.paused, self.inspection) = (true, None);
-        if self.shown == 1.0 {
-            self.run_frame();
-        }
-        self.shown = 1.0;
-    }
-
-    /// Pauses at the end of a frame that the history holds.
-    pub fn seek(&mut self, frame: u64) {
-        self.come_back();
-        (self.paused, self.inspection) = (true, None);
-        let frame = frame.clamp(*self.frames.start(), *self.frames.end());
-        let run_up = if self.picture.took < ALLOWANCE / 32 {
-            (RUN_UP * self.picture.settings.frame_rate).min(400.0) as u64
-        } else {
-            0
-        };
-        let mut core = lock(&self.core);
-        core.stage = core.history.replay(&core.stage, frame.saturating_sub(run_up));
-        core.check();
-        let Core { stage, spare, .. } = &mut *core;
-        spare.take(stage, self.picture.took);
-        drop(core);
-        self.afterglow = Afterglow::default();
-        self.take_frame();
-        (self.picture.frame..frame).for_each(|_| self.run_frame());
-    }
-
-    /// Pauses at the instant of a hit, and works out why it happened.
-    pub fn inspect(&mut self, frame: u64, number: usize) {
-        if frame <= *self.frames.start() {
-            return;
-        }
-        let had_ghost = self.inspection.as_ref().is_some_and(|inspection| inspection.ghost.is_some());
-        self.seek(frame - 1);
-        lock(&self.core).stage.ask_about(number);
-        self.run_frame();
-        let core = lock(&self.core);
-        let Some(&hit) = core.stage.state().hits().get(number) else { return };
-        let mark = Mark { frame, number, seconds: self.picture.seconds_at(hit.t), hit };
-        self.inspection =
-            Some(Inspection { mark, explanation: core.stage.state().explanation().cloned(), ghost: None });
-        self.shown = hit.t;
-        drop(core);
-        self.set_ghost(had_ghost);
-    }
-
-    /// Inspects the hit after the instant on screen, or the one before it.
-    pub fn step_hit(&mut self, forwards: bool) {
-        self.come_back();
-        let (current, now) = (self.inspection.as_ref().map(|open| (open.mark.frame, open.mark.number)), self.now());
-        let (began, start) = (Instant::now(), self.picture.frame);
-        let is_later = |mark: &Mark| current.map_or(mark.seconds > now, |current| (mark.frame, mark.number) > current);
-        self.paused = true;
-        while began.elapsed() < PATIENCE {
-            let mut marks = self.afterglow.marks.iter().filter(|mark| Some((mark.frame, mark.number)) != current);
-            let found = if forwards { marks.find(|mark| is_later(mark)) } else { marks.rfind(|mark| !is_later(mark)) };
-            match found {
-                Some(mark) => return self.inspect(mark.frame, mark.number),
-                None if forwards && self.picture.frame < start + 1200 => self.run_frame(),
-                None if !forwards && self.picture.frame > *self.frames.start() => {
-                    self.seek(self.afterglow.first_frame.saturating_sub(1))
-                }
-                None => break,
-            }
-        }
-        self.seek(start);
-    }
-
-    /// Flies the inspected ball again with the naive test: in a level, from the start of its shot.
-    pub fn set_ghost(&mut self, wanted: bool) {
-        let Some(Inspection { mark, ghost, .. }) = &mut self.inspection else { return };
-        *ghost = wanted.then(|| {
-            let core = lock(&self.core);
-            let mut stage = core.history.replay(&core.stage, core.stage.last_shot().unwrap_or(mark.frame - 1));
-            stage.catch_up();
-            rules::ghost(stage.snapshot(), mark.hit.ball)
-        });
+        (self.inspection, self.goal) = (None, None);
     }
 
     pub fn snapshot(&mut self) -> Rollout {
@@ -288,8 +207,10 @@ impl Runner {
     /// Everything up to the frame on screen, as a file that is a test.
     pub fn recording(&mut self) -> Scene {
         self.come_back();
-        let core = lock(&self.core);
-        script::record(&core.history.replay(&core.stage, core.stage.frame()))
+        if lock(&self.core).stage.acted_since_frame() {
+            self.run_frame();
+        }
+        script::record(&mut lock(&self.core).stage)
     }
 }
 

@@ -9,6 +9,7 @@ use super::sizing::best_room;
 use crate::physics::ball::Body;
 use crate::physics::geometry::Bounds;
 use bevy::math::DVec2;
+use prefetch_index::prefetch_index;
 use wide::u8x16;
 
 const LANES: usize = 16;
@@ -32,6 +33,11 @@ type Quanta = [i64; 4];
 struct Cell {
     sides: [[u8; LANES]; 4],
 }
+
+/// The balls in a cell's lanes, also in one cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Ids([u32; LANES]);
 
 impl Cell {
     /// A bit for each lane whose box overlaps this one. Sides that are compared lie under 128
@@ -83,7 +89,7 @@ pub const BATCH: usize = 256;
 pub struct Grid {
     /// The hash table, then the cells that full ones spill into.
     cells: Vec<Cell>,
-    ids: Vec<[u32; LANES]>,
+    ids: Vec<Ids>,
     /// For each cell, a bit for each lane in use.
     taken: Vec<u16>,
     /// For each cell, the one that it has spilled into.
@@ -106,7 +112,7 @@ impl Grid {
             self.next.clear();
         }
         self.cells.resize(table, Cell::default());
-        self.ids.resize(table, [0; LANES]);
+        self.ids.resize(table, Ids::default());
         self.next.resize(table, NONE);
         self.taken.clear();
         self.taken.resize(table, 0);
@@ -141,6 +147,29 @@ impl Grid {
             & (self.table - 1)
     }
 
+    /// The finest cells that can hold a box which overlaps one with this lower left corner.
+    #[inline(always)]
+    fn block(&self, left: i64, bottom: i64) -> [usize; 4] {
+        let first = self.cell((left - WIDEST) >> CELL_BITS, (bottom - WIDEST) >> CELL_BITS, 0);
+        let (above, mask) = (first + self.stride as usize, self.table - 1);
+        [first, (first + 1) & mask, above & mask, (above + 1) & mask]
+    }
+
+    /// Starts to fetch from memory what entering this ball will read.
+    #[inline(always)]
+    pub fn prefetch(&self, id: usize, body: &Body) {
+        let Some(finest) = self.levels.first() else { return };
+        let [left, bottom, ..] = finest.quantise(Bounds::around(body.position, body.radius));
+        let block = self.block(left, bottom);
+        prefetch_index(&self.slots, id);
+        prefetch_index(&self.taken, block[0]);
+        prefetch_index(&self.taken, block[2]);
+        for index in block {
+            prefetch_index(&self.cells, index);
+            prefetch_index(&self.ids, index);
+        }
+    }
+
     /// Whether a query can report a ball twice, which takes two levels that share a cell.
     pub fn may_repeat(&self) -> bool {
         self.used > 1
@@ -172,7 +201,7 @@ impl Grid {
         for (sides, side) in self.cells[index].sides.iter_mut().zip(quanta) {
             sides[lane] = side as u8;
         }
-        self.ids[index][lane] = id as u32;
+        self.ids[index].0[lane] = id as u32;
         self.slots[id] = (index * LANES + lane) as u32;
     }
 
@@ -182,7 +211,7 @@ impl Grid {
         let vacant = self.chain(head).take(4).find(|&index| self.taken[index] != u16::MAX);
         vacant.unwrap_or_else(|| {
             self.cells.push(Cell::default());
-            self.ids.push([0; LANES]);
+            self.ids.push(Ids::default());
             self.taken.push(0);
             self.next.push(self.next[head]);
             self.next[head] = self.cells.len() as u32 - 1;
@@ -212,9 +241,7 @@ impl Grid {
             return work;
         }
         let quanta @ [left, bottom, ..] = self.levels[0].quantise(bounds);
-        let first = self.cell((left - WIDEST) >> CELL_BITS, (bottom - WIDEST) >> CELL_BITS, 0);
-        let (above, mask) = (first + self.stride as usize, self.table - 1);
-        let block = [first, (first + 1) & mask, above & mask, (above + 1) & mask];
+        let block = self.block(left, bottom);
         let mut elsewhere = self.used & !1;
         if self.cells.len() > self.table && block.iter().any(|&index| self.next[index] != NONE) {
             elsewhere |= 1;
@@ -226,7 +253,7 @@ impl Grid {
             let mut take = || {
                 let (bit, any) = (lanes.trailing_zeros() as usize, lanes != 0);
                 lanes &= lanes.wrapping_sub(1);
-                ([id as u32, self.ids[block[bit / LANES % 4]][bit % LANES]], any, lanes != 0)
+                ([id as u32, self.ids[block[bit / LANES % 4]].0[bit % LANES]], any, lanes != 0)
             };
             loop {
                 let ((one, any, _), (two, another, more), before) = (take(), take(), found.len());
@@ -274,7 +301,7 @@ impl Grid {
                         let mut lanes = self.cells[index].overlapping(sides) & self.taken[index];
                         looked += 1;
                         while lanes != 0 {
-                            found.push([id as u32, self.ids[index][lanes.trailing_zeros() as usize % LANES]]);
+                            found.push([id as u32, self.ids[index].0[lanes.trailing_zeros() as usize % LANES]]);
                             lanes &= lanes - 1;
                         }
                     }

@@ -23,7 +23,13 @@ use super::settings::Method;
 use super::walls::Walls;
 use super::world::Record;
 use bevy::math::DVec2;
+use prefetch_index::prefetch_index;
 use queue::{Event, Kind, Queue};
+
+/// About as many balls as stay in the processor's cache, and how early to fetch data for more.
+const CACHED_BALLS: usize = 20_000;
+const BALLS_AHEAD: usize = 24;
+const BUCKETS_AHEAD: usize = 4;
 
 /// Speed squared that a bounce too slow to resolve within the step gave a ball along `normal`.
 struct Debt {
@@ -95,6 +101,10 @@ impl Flight<'_> {
             }
         }
         for index in 0..self.balls.len() {
+            if let Some(later) = self.balls.bodies.get(index + BALLS_AHEAD).filter(|_| self.balls.len() > CACHED_BALLS)
+            {
+                self.grid.prefetch(index + BALLS_AHEAD, later);
+            }
             let body = &mut self.balls.bodies[index];
             match body.motion {
                 Motion::Free => body.velocity = self.step.mean_velocity(body.velocity),
@@ -116,10 +126,23 @@ impl Flight<'_> {
 
     #[inline]
     fn next_event(&mut self) -> Option<Event> {
-        let bodies = &self.balls.bodies;
-        self.scratch.queue.pop(|event| {
+        let (Balls { bodies, details, .. }, grid) = (&*self.balls, &*self.grid);
+        let valid = |event: &Event| {
             bodies[event.ball as usize].stamp == event.stamps[0]
                 && (event.kind != Kind::Pair || bodies[event.other as usize].stamp == event.stamps[1])
+        };
+        // Events in time order are scattered in space, so a large world would wait on memory for
+        // each. Their balls are fetched early, and once those have come, their cells.
+        self.scratch.queue.pop(valid, |queue| {
+            if bodies.len() > CACHED_BALLS {
+                for ball in queue.ahead(2 * BUCKETS_AHEAD).flat_map(Event::balls) {
+                    prefetch_index(bodies, ball);
+                    // A detail can straddle two cache lines.
+                    prefetch_index(details, ball);
+                    prefetch_index(details, ball + 1);
+                }
+                queue.ahead(BUCKETS_AHEAD).flat_map(Event::balls).for_each(|ball| grid.prefetch(ball, &bodies[ball]));
+            }
         })
     }
 

@@ -3,6 +3,7 @@
 //! Events wait unsorted in buckets of time. Only the current bucket is a heap, so the usual event
 //! costs a constant and a burst at one instant costs a logarithm.
 
+use prefetch_index::prefetch_index;
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
@@ -26,6 +27,14 @@ pub struct Event {
     pub other: u32,
     /// The balls' stamps when this was predicted.
     pub stamps: [u32; 2],
+}
+
+impl Event {
+    /// Its two balls, or its one ball twice.
+    #[inline(always)]
+    pub fn balls(&self) -> [usize; 2] {
+        [self.ball as usize, if self.kind == Kind::Pair { self.other } else { self.ball } as usize]
+    }
 }
 
 impl Ord for Event {
@@ -86,15 +95,27 @@ impl Queue {
         }
     }
 
-    /// The earliest event for which `valid` holds.
+    /// The events in the bucket this far ahead of the one that is about to be opened. It starts to
+    /// fetch those twice as far ahead.
+    #[inline(always)]
+    pub fn ahead(&self, buckets: usize) -> impl Iterator<Item = &Event> {
+        if let Some(&head) = self.heads.get(self.opened + 2 * buckets).filter(|&&head| head != NONE) {
+            prefetch_index(&self.waiting, head as usize);
+        }
+        let first = self.heads.get(self.opened + buckets).and_then(|&head| self.waiting.get(head as usize));
+        std::iter::successors(first, |(_, next)| self.waiting.get(*next as usize)).map(|(event, _)| event)
+    }
+
+    /// The earliest event for which `valid` holds. It calls `opening` before it opens each bucket.
     #[inline]
-    pub fn pop(&mut self, valid: impl Fn(&Event) -> bool) -> Option<Event> {
+    pub fn pop(&mut self, valid: impl Fn(&Event) -> bool, opening: impl Fn(&Self)) -> Option<Event> {
         loop {
             while let Some(Reverse(event)) = self.current.pop() {
                 if valid(&event) {
                     return Some(event);
                 }
             }
+            opening(self);
             let mut link = *self.heads.get(self.opened)?;
             self.opened += 1;
             while let Some(&(event, next)) = self.waiting.get(link as usize) {

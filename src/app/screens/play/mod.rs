@@ -172,6 +172,9 @@ impl Play {
         let mut view = View::fit(self.runner.picture.bounds, rect, 16.0);
         if self.runner.paused {
             view = self.camera.steer(view, &area);
+            if self.runner.advance(0.0) {
+                ui.ctx().request_repaint();
+            }
         } else if !carded {
             self.camera = Camera::default();
             self.run(ui, &area, view, desk);
