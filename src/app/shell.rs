@@ -5,10 +5,10 @@ use super::desk::{Desk, Route};
 use super::files::{Document, ProgressFile, data_folder};
 use super::lesson::Lesson;
 use super::screens::{EndlessMenu, Play, Sandbox, Title, levels, settings};
-use super::{theme, view, widgets};
+use super::{theme, view};
 use bevy::prelude::*;
 use bevy::window::{FileDragAndDrop, MonitorSelection, WindowCloseRequested, WindowMode};
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
+use bevy_egui::{EguiContexts, EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass, egui};
 use std::time::Instant;
 
 /// A longer frame is a sleep or a stall, and its time is not made up.
@@ -80,7 +80,20 @@ impl Shell {
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, take_window_events).add_systems(EguiPrimaryContextPass, show);
+    app.add_systems(
+        PreUpdate,
+        drop_idle_events.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+    )
+    .add_systems(Update, take_window_events)
+    .add_systems(EguiPrimaryContextPass, show);
+}
+
+/// bevy_egui reports the modifier keys in every frame, and egui repaints after any event, so the
+/// window would never sleep.
+fn drop_idle_events(mut input: Single<&mut EguiInput>, mut held: Local<egui::Modifiers>) {
+    input.events.retain(
+        |event| !matches!(event, egui::Event::ModifiersChanged(now) if std::mem::replace(&mut *held, *now) == *now),
+    );
 }
 
 fn take_window_events(
@@ -143,7 +156,8 @@ fn show(
     desk.drawing_ms += (1e3 * (desk.canvas.spent + began.elapsed()).as_secs_f64() - desk.drawing_ms) / 10.0;
     audio.sounds.append(&mut desk.sounds);
     audio.volume = options.volume;
-    shell.settling = if !widgets::had_input(context) { shell.settling.saturating_sub(1) } else { SETTLING_FRAMES };
+    shell.settling =
+        if context.input(|input| input.events.is_empty()) { shell.settling.saturating_sub(1) } else { SETTLING_FRAMES };
     if shell.settling > 0 {
         context.request_repaint();
     }

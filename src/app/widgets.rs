@@ -20,11 +20,6 @@ pub fn held(ui: &Ui, key: Key) -> bool {
     shortcuts_apply(ui) && ui.input(|input| input.key_down(key))
 }
 
-/// Whether the user did anything in this frame. The modifier keys are reported in every one.
-pub fn had_input(context: &egui::Context) -> bool {
-    context.input(|input| input.events.iter().any(|event| !matches!(event, egui::Event::ModifiersChanged(_))))
-}
-
 fn shortcuts_apply(ui: &Ui) -> bool {
     !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()))
 }

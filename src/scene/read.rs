@@ -66,7 +66,8 @@ pub fn read_text(path: &Path) -> Result<String, SceneError> {
         if bytes.len() as u64 > MOST_BYTES {
             return Err(io::Error::other(format!("a scene file holds at most {} MiB", MOST_BYTES >> 20)));
         }
-        Ok(bytes)
+        // It is far likelier to be a failed write than a scene with nothing in it.
+        if bytes.trim_ascii().is_empty() { Err(io::Error::other("the file is empty")) } else { Ok(bytes) }
     };
     let bytes = read().map_err(|error| SceneError::new(error).in_file(path))?;
     String::from_utf8(bytes).map_err(|error| {
@@ -121,11 +122,17 @@ impl Scene {
     }
 }
 
-/// The parser's message, with a hint where a comma follows a digit outside any list.
+/// The parser's message, or a plainer one for two slips that it describes badly.
 fn explain(text: &str, error: &toml::de::Error, span: &Range<usize>) -> String {
     let comma = text.get(span.start..).is_some_and(|rest| rest.starts_with(','))
         && text[..span.start].ends_with(|letter: char| letter.is_ascii_digit());
-    let message = if comma { "a decimal needs a point, not a comma" } else { error.message() };
+    let odd_space =
+        text.get(span.start..).and_then(|rest| rest.lines().next()).is_some_and(|rest| rest.contains('\u{a0}'));
+    let message = match (comma, odd_space) {
+        (true, _) => "a decimal needs a point, not a comma",
+        (_, true) => "there is a non-breaking space here; type an ordinary one",
+        _ => error.message(),
+    };
     message.replace("expected f64", "expected a number")
 }
 

@@ -39,7 +39,12 @@ impl Scene {
         if text.len() as u64 > super::MOST_BYTES {
             return Err(SceneError::new("the scene is too large to be read again, so it was not saved"));
         }
-        Ok(text.trim_start_matches('\n').to_owned())
+        // An empty file is refused when it is read.
+        Ok(if text.trim().is_empty() {
+            format!("version = {}\n", super::VERSION)
+        } else {
+            text.trim_start_matches('\n').to_owned()
+        })
     }
 }
 
@@ -81,7 +86,8 @@ fn merge_list(
     });
     let mut merged: ArrayOfTables = merged.collect();
     // New tables at the head of the list must not sort after those that follow them.
-    let first_place = merged.iter().find_map(Table::position);
+    // A list that is new to the file goes at its end.
+    let first_place = merged.iter().find_map(Table::position).or(Some(isize::MAX));
     merged.iter_mut().take_while(|table| table.position().is_none()).for_each(|table| table.set_position(first_place));
     // The comment above a file's first table is about the file, and outlives that table.
     for table in written.into_iter().flatten().filter(|table| table.position() == Some(1)) {

@@ -49,6 +49,7 @@ pub const REFUSED: &[(&str, usize, &str)] = &[
         2,
         "`crowd[0].count`: a scene holds at most",
     ),
+    ("[world]\ndrag =\u{a0}1", 2, "non-breaking space"),
     ("version = 2\n[[spring]]\nstiffness = 1", 1, "`version`: this is format version 2"),
 ];
 
@@ -63,7 +64,7 @@ fn a_fault_is_refused_with_its_line_and_key() {
 }
 
 #[test]
-fn absurd_nesting_and_size_are_refused() {
+fn absurd_nesting_and_empty_or_huge_files_are_refused() {
     for text in [
         format!("title = {}", "[".repeat(200_000)),
         format!("a = {}", "{a = ".repeat(100_000)),
@@ -72,6 +73,7 @@ fn absurd_nesting_and_size_are_refused() {
         assert!(Scene::parse(&text).unwrap_err().cause.len() < 500);
     }
     let file = tempfile::NamedTempFile::new().unwrap();
+    assert_eq!(Scene::load(file.path()).unwrap_err().cause, "the file is empty");
     file.as_file().set_len(MOST_BYTES + 1).unwrap();
     assert!(Scene::load(file.path()).unwrap_err().cause.contains("at most 64 MiB"));
 }

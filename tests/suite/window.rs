@@ -42,7 +42,10 @@ fn dragging_the_speed_slider_speeds_the_balls_up_and_only_the_naive_test_loses_t
             .unwrap();
         assert!(done.status.success(), "xdotool {script}: {}", String::from_utf8_lossy(&done.stderr));
     };
-    xdotool(&format!("search --sync --all --onlyvisible --pid {} --name Carom windowmove 0 0 windowfocus sleep 3", game.0.id()));
+    xdotool(&format!(
+        "search --sync --all --onlyvisible --pid {} --name Carom windowmove 0 0 windowfocus sleep 3",
+        game.0.id()
+    ));
 
     // A busy machine draws slowly and may miss an input, so each try waits longer.
     let record = |name: &str, gesture: &str, key: &str| {

@@ -5,7 +5,7 @@ use crate::app::library::{LEVELS, SCENES};
 use crate::app::runner::{Runner, Style};
 use crate::app::theme::{AMBER, CORAL, CYAN, MUTED, TEXT};
 use crate::app::view::{Inked, Pen, View};
-use crate::app::widgets::{had_input, menu_button, note};
+use crate::app::widgets::{menu_button, note};
 use crate::physics::geometry::{Arc, Bounds};
 use bevy::math::dvec2;
 use bevy_egui::egui::{self, Rect, RichText, Ui, pos2, vec2};
@@ -28,7 +28,7 @@ impl Default for Title {
 
 impl Title {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        self.unattended = if !had_input(ui.ctx()) { self.unattended + desk.seconds } else { 0.0 };
+        self.unattended = if ui.input(|input| input.events.is_empty()) { self.unattended + desk.seconds } else { 0.0 };
         if self.unattended < DOZE_AFTER && self.runner.advance(desk.seconds) {
             ui.ctx().request_repaint();
         }
