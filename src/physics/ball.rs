@@ -144,6 +144,8 @@ pub(super) struct Detail {
     pub layers: Layers,
     /// The heap it sleeps in.
     pub heap: u32,
+    /// Its energy ledger in this step, counted from 1.
+    pub ledger: Option<std::num::NonZeroU32>,
     /// Steps for which it has been nearly still.
     pub calm: u8,
     /// Hits that have added energy to it.

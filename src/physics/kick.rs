@@ -5,7 +5,7 @@
 
 use super::ball::{Balls, Motion};
 use super::settings::Settings;
-use super::tolerance::{ELASTIC_REST_KICKS, HEAP_SLACK, REST_KICKS, REST_SPEED_RANGE};
+use super::tolerance::{CONTACTS_A_SLACK, ELASTIC_REST_KICKS, HEAP_SLACK, REST_KICKS, REST_SPEED_RANGE};
 use bevy::math::DVec2;
 
 /// Below this `drag × seconds` the closed forms cancel, and two terms of their series are exact.
@@ -101,9 +101,10 @@ impl Step {
         if speed < most { speed } else { most }
     }
 
-    /// The closing speed that the sweep ignores between two balls that are already pressed.
+    /// The closing speed that the sweep ignores between two pressed balls, among this many contacts.
     #[inline]
-    pub fn heap_slack(&self, radius: f64) -> f64 {
-        (HEAP_SLACK * self.rest_speed(radius)).min(REST_SPEED_RANGE.1 * self.rate * radius)
+    pub fn heap_slack(&self, radius: f64, contacts: usize) -> f64 {
+        let factor = (contacts as f64 / CONTACTS_A_SLACK).clamp(HEAP_SLACK.0, HEAP_SLACK.1);
+        (factor * self.rest_speed(radius)).min(REST_SPEED_RANGE.1 * self.rate * radius)
     }
 }

@@ -62,10 +62,13 @@ pub const REST_SPEED_RANGE: (f64, f64) = (0.02, 0.25);
 
 /// Times the resting speed. Within a heap, a slower hit is left to the next step's resting solver;
 /// otherwise each ball that lands on it sets off hundreds of hits that nobody can see.
-pub const HEAP_SLACK: f64 = 2.0;
+pub const HEAP_SLACK: (f64, f64) = (0.5, 2.0);
+
+/// Contacts for each unit of that slack, within its range. A small heap can afford the hits.
+pub const CONTACTS_A_SLACK: f64 = 1500.0;
 
 /// Times the resting speed: the fastest closing within a heap that the resting solver takes on.
-pub const HEAP_SHOCK: f64 = 2.0 * HEAP_SLACK;
+pub const HEAP_SHOCK: f64 = 2.0 * HEAP_SLACK.1;
 
 /// Share of the smallest radius that `g dt²` may reach before a frame is split; past it heaps sink.
 pub const FALL_PER_STEP: f64 = 0.04;

@@ -2,7 +2,7 @@
 //! run out of work.
 
 use super::Flight;
-use crate::physics::ball::{Motion, Passing};
+use crate::physics::ball::{Body, Motion, Passing};
 use crate::physics::geometry::cross;
 use crate::physics::piece::{Drive, Piece};
 use crate::physics::tolerance::{ROUNDING, SQUEEZE_CAP, TOUCHING};
@@ -28,7 +28,10 @@ impl Flight<'_> {
     /// the weakest wall passes over.
     #[cold]
     pub(super) fn unjam(&mut self, index: usize, struck: &Piece, normal: DVec2, time: f64, counted: bool) {
-        let body = self.balls.bodies[index];
+        // It takes no late kick after this, so it goes on from its true velocity and not its mean.
+        let velocity = self.balls.bodies[index].velocity + self.step.lag(self.balls, index, time);
+        let body = Body { velocity, ..self.balls.bodies[index] };
+        self.open_ledger(index, time, velocity);
         self.record.report.jams += u32::from(counted);
         self.balls.bodies[index].jams = body.jams.saturating_add(1);
         let mut constraints = std::mem::take(&mut self.scratch.constraints);
@@ -55,6 +58,8 @@ impl Flight<'_> {
         }
         loop {
             if let Some(velocity) = nearest_allowed(body.velocity, &constraints, fastest) {
+                let change = velocity.length_squared() - body.velocity.length_squared();
+                self.enter_in_ledger(index, change).into_iter().for_each(|ledger| ledger.landed = true);
                 self.balls.hold(index, DVec2::ZERO);
                 self.balls.bodies[index].velocity = velocity;
                 break;
@@ -95,6 +100,7 @@ impl Flight<'_> {
     fn ride(&mut self, index: usize, drive: Drive, time: f64, velocity: DVec2) {
         let body = &mut self.balls.bodies[index];
         body.advance(time);
+        self.balls.details[index].ledger = None;
         if body.motion != Motion::Parked {
             self.balls.details[index].late_kick = velocity;
         }

@@ -6,6 +6,7 @@
 
 mod explain;
 mod jam;
+mod ledger;
 mod pair;
 mod plan;
 mod queue;
@@ -22,7 +23,6 @@ use super::kick::Step;
 use super::settings::Method;
 use super::walls::Walls;
 use super::world::Record;
-use bevy::math::DVec2;
 use prefetch_index::prefetch_index;
 use queue::{Event, Kind, Queue};
 
@@ -31,20 +31,13 @@ const CACHED_BALLS: usize = 20_000;
 const BALLS_AHEAD: usize = 24;
 const BUCKETS_AHEAD: usize = 4;
 
-/// Speed squared that a bounce too slow to resolve within the step gave a ball along `normal`.
-struct Debt {
-    ball: usize,
-    normal: DVec2,
-    speed_squared: f64,
-}
-
 #[derive(Default)]
 pub(super) struct Scratch {
     queue: Queue,
     found: Found,
     /// Each planned wall hit: the piece, and how it is touched.
     touches: Vec<(usize, Touch)>,
-    debts: Vec<Debt>,
+    ledgers: Vec<ledger::Ledger>,
     constraints: Vec<jam::Constraint>,
 }
 
@@ -165,15 +158,7 @@ impl Flight<'_> {
         if step.decay != 1.0 {
             self.balls.details.iter_mut().for_each(|detail| detail.spin *= step.decay);
         }
-        for Debt { ball, normal, speed_squared } in self.scratch.debts.drain(..) {
-            let velocity = &mut self.balls.bodies[ball].velocity;
-            let along = velocity.dot(normal);
-            let left = along * along - speed_squared;
-            *velocity += normal * (left.max(0.0).sqrt().copysign(along) - along);
-            if left < 0.0 && *velocity != DVec2::ZERO {
-                *velocity *= (1.0 + left / velocity.length_squared()).max(0.0).sqrt();
-            }
-        }
+        self.settle_ledgers();
     }
 }
 

@@ -123,6 +123,11 @@ impl Flight<'_> {
         self.record.turn(a, t, first.position);
         self.record.turn(b, t, second.position);
         self.record.hits.push(hit);
+        if !self.scratch.ledgers.is_empty() {
+            let second_after = self.balls.bodies[b].velocity + lag_b;
+            self.enter_in_ledger(a, hit.after.length_squared() - before.length_squared());
+            self.enter_in_ledger(b, second_after.length_squared() - (before - relative).length_squared());
+        }
     }
 }
 

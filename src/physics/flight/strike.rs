@@ -1,6 +1,6 @@
 //! Ball against wall: what the hit does.
 
-use super::{Debt, Flight, grip};
+use super::{Flight, grip};
 use crate::physics::ball::{Ball, Body, Motion, Passing};
 use crate::physics::budget::Overload;
 use crate::physics::geometry::{Touch, reflect};
@@ -15,6 +15,9 @@ use bevy::math::DVec2;
 /// A point has no radius to measure progress by, so it must travel this many times its skin.
 const STALL_SKINS: f64 = 16.0;
 
+/// Radians within which a wall counts as the one that a ball already slides on.
+const SAME_SLOPE: f64 = 1e-6;
+
 /// The share of gravity along a slope that speeds up a rolling disc; the rest spins it.
 const ROLLING_SHARE: f64 = 2.0 / 3.0;
 
@@ -27,6 +30,8 @@ struct Rebound {
     lands: bool,
     /// Speed squared that it was given only so that it would leave the wall.
     debt: f64,
+    /// Whether it only follows the inside of an arc.
+    follows: bool,
     /// Replaces a held ball's late kick.
     late_kick: Option<DVec2>,
 }
@@ -43,7 +48,7 @@ impl Flight<'_> {
             self.explain(index, obstacle, Some(number), time);
         }
         self.balls.disturb(index);
-        let lag = self.step.lag(self.balls, index, time);
+        let mut lag = self.step.lag(self.balls, index, time);
         let body = &mut self.balls.bodies[index];
         let wait = time - body.clock;
         body.advance(time);
@@ -59,7 +64,15 @@ impl Flight<'_> {
 
         let rebound = match self.follow_arc(index, &piece, touch, surface, lag) {
             Some(rebound) => rebound,
-            None => self.rebound(index, &piece, normal, surface, lag, restitution),
+            None => {
+                if !sensor && self.leaves_its_slope(index, normal) {
+                    self.open_ledger(index, time, before);
+                    self.balls.bodies[index].motion = Motion::Free;
+                    lag = self.step.lag(self.balls, index, time);
+                    self.balls.bodies[index].velocity = before - lag;
+                }
+                self.rebound(index, &piece, normal, surface, lag, restitution)
+            }
         };
         let (t, t2, after) = (self.step.frame_share(time), touch.t2, if sensor { before } else { rebound.velocity });
         let mut hit =
@@ -74,7 +87,17 @@ impl Flight<'_> {
             (hit.after, self.balls.bodies[index].jams) = (before, 0);
             self.balls.start_passing(index, Passing { wall: wall_index, crushed: false });
         } else {
+            if rebound.debt > 0.0 || rebound.follows || self.balls.bodies[index].motion == Motion::Held {
+                self.open_ledger(index, time, before);
+            }
+            let change =
+                if rebound.follows { 0.0 } else { after.length_squared() - rebound.debt - before.length_squared() };
+            if let Some(ledger) = self.enter_in_ledger(index, change) {
+                (ledger.landed, ledger.normal) =
+                    (ledger.landed || rebound.lands, if rebound.debt > 0.0 { normal } else { DVec2::ZERO });
+            }
             self.bounce(index, normal, surface, lag, &rebound);
+            self.balls.details[index].ledger.take_if(|_| piece.moves());
             let limit = if rebound.lands { DEAD_JAMMED_AFTER } else { JAMMED_AFTER };
             if self.budget.overload() == Overload::BallsWaited && !piece.moves() {
                 self.wait(index, time);
@@ -88,7 +111,7 @@ impl Flight<'_> {
         // A jam overrules the referee, who might steer into the wall for ever.
         let Body { motion, jams, .. } = self.balls.bodies[index];
         if let Some(after) = ruling.steer(hit.after).filter(|_| motion != Motion::Parked && jams == 0) {
-            hit.after = after;
+            (hit.after, self.balls.details[index].ledger) = (after, None);
             if hit.after == DVec2::ZERO {
                 self.balls.hold(index, DVec2::ZERO);
             }
@@ -96,6 +119,12 @@ impl Flight<'_> {
         }
         self.record.turn(index, t, position);
         self.record.hits.push(hit);
+    }
+
+    /// Whether a ball that slides on one wall has met another, after which it falls freely again.
+    fn leaves_its_slope(&self, index: usize, normal: DVec2) -> bool {
+        let late_kick = self.balls.details[index].late_kick;
+        self.balls.bodies[index].motion == Motion::Held && late_kick.dot(normal).abs() > SAME_SLOPE * late_kick.length()
     }
 
     fn rebound(
@@ -132,7 +161,7 @@ impl Flight<'_> {
         if piece.moves() || restitution > 1.0 {
             outgoing *= self.cooling(index, piece, surface, incoming, outgoing);
         }
-        Rebound { velocity: surface + outgoing, spin, lands, debt, late_kick: None }
+        Rebound { velocity: surface + outgoing, spin, lands, debt, follows: false, late_kick: None }
     }
 
     /// A ball that slides round the inside of an arc would hit it again at once, so it leaves at a
@@ -156,7 +185,7 @@ impl Flight<'_> {
             let share = if self.step.settings.friction > 0.0 && body.radius > 0.0 { ROLLING_SHARE } else { 1.0 };
             to * (self.balls.details[index].late_kick.dot(from) + share * self.step.late_kick.dot(to - from))
         });
-        Some(Rebound { velocity: surface + outgoing + lag, spin, lands: false, debt: 0.0, late_kick })
+        Some(Rebound { velocity: surface + outgoing + lag, spin, lands: false, debt: 0.0, follows: true, late_kick })
     }
 
     /// Applies friction to `outgoing`, and returns the ball's new spin.
@@ -200,7 +229,6 @@ impl Flight<'_> {
         } else if let Some(late_kick) = rebound.late_kick {
             self.balls.hold(index, late_kick);
         } else if rebound.debt > 0.0 {
-            self.scratch.debts.push(Debt { ball: index, normal, speed_squared: rebound.debt });
             self.balls.unsettled = true;
         }
         self.balls.bodies[index].velocity = rebound.velocity - lag;

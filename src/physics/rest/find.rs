@@ -136,7 +136,10 @@ impl Stage<'_> {
         self.walls.around(body.position, body.radius + margin, 0.0, |number, piece, near| {
             let (gap, size) = (near.distance - piece.reach(body.radius), piece.size(body.radius));
             self.budget.spent += 1;
-            if gap > margin.max(piece.skin())
+            // A point cannot rest on the tip of a wall, whose normal is only rounding error.
+            let on_tip = body.radius + piece.half_width == 0.0 && near.t2.is_none() && piece.curve.segment().is_some();
+            if on_tip
+                || gap > margin.max(piece.skin())
                 || !piece.layers.meet(self.balls.details[index].layers)
                 || self.balls.passes(index, piece.wall as usize)
             {

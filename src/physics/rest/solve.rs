@@ -122,7 +122,7 @@ impl Stage<'_> {
     }
 
     #[inline(never)]
-    fn apply(&mut self, Scratch { groups, movers, loads, on_walls, .. }: &mut Scratch) {
+    fn apply(&mut self, Scratch { groups, movers, loads, on_walls, pairs, .. }: &mut Scratch) {
         for (index, (mover, detail)) in movers.iter().zip(&self.balls.details).enumerate() {
             groups.of_mut(index).energy[1] += mover.energy(detail.mass);
         }
@@ -147,7 +147,7 @@ impl Stage<'_> {
                 DVec2::ZERO
             };
             body.velocity = mover.velocity - late_kick;
-            body.slack = if body.pressed { self.step.heap_slack(body.radius) as f32 } else { 0.0 };
+            body.slack = if body.pressed { self.step.heap_slack(body.radius, pairs.len()) as f32 } else { 0.0 };
             if body.radius > 0.0 {
                 self.balls.details[index].spin = mover.rim / body.radius;
             }
