@@ -1,13 +1,12 @@
 //! The simulation's state, and the order of work in one frame.
 
-use super::ball::{Ball, Balls, Body, Detail, Layers, Motion};
+use super::ball::{Ball, Balls, Body, Detail, Motion};
 use super::broad::Grid;
 use super::budget::{Budget, Overload};
 use super::flight::{self, Explanation, Flight};
-use super::geometry::{Bounds, Line, Touch, sweep_circle};
-use super::hit::{Hit, Obstacle, Ruling};
+use super::hit::{Hit, Ruling};
 use super::kick::Step;
-use super::piece::{Drive, Piece, Probe};
+use super::piece::Piece;
 use super::settings::{Method, Settings};
 use super::tolerance::{FALL_PER_STEP, POINT_FALL_SIZE};
 use super::trace::{Trace, Turn};
@@ -15,7 +14,6 @@ use super::wall::Wall;
 use super::walls::Walls;
 use super::{naive, rest};
 use bevy::math::DVec2;
-use std::hash::Hasher;
 
 /// How the last frame went.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,15 +24,6 @@ pub struct Report {
     pub jams: u32,
     /// Whether it reached its work budget.
     pub overload: Overload,
-}
-
-/// The first thing on a path: see [`World::cast`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Cast {
-    /// What is in the way.
-    pub obstacle: Obstacle,
-    /// How far along the path, and the normal there.
-    pub touch: Touch,
 }
 
 /// What a frame leaves for the caller to read.
@@ -71,7 +60,7 @@ struct Scratch {
 #[derive(Default)]
 pub struct World {
     settings: Settings,
-    balls: Balls,
+    pub(super) balls: Balls,
     walls: Walls,
     grips: rest::Grips,
     record: Record,
@@ -274,63 +263,6 @@ impl World {
     /// The answer to [`Self::ask_about`], if the last frame had such a hit.
     pub fn explanation(&self) -> Option<&Explanation> {
         self.record.explanation.as_ref()
-    }
-
-    /// The first solid wall or ball that a ball of this radius would touch on `path`, with
-    /// everything held where it now stands. A ball that the path starts inside is ignored.
-    pub fn cast(&self, path: Line, radius: f64, layers: Layers) -> Option<Cast> {
-        let mut first: Option<Cast> = None;
-        let mut offer = |obstacle, touch: Option<Touch>| {
-            if let Some(touch) = touch.filter(|touch| touch.t <= first.map_or(1.0, |first| first.touch.t)) {
-                first = Some(Cast { obstacle, touch });
-            }
-        };
-        let probe = Probe { path, radius, start: 0.0, end: 1.0, step: 1.0 };
-        for (index, wall) in self.walls().filter(|(_, wall)| !wall.sensor && wall.layers.meet(layers)) {
-            wall.for_each_curve(|curve| {
-                let piece = Piece::new(curve, wall.half_width(), index, layers, Drive::default());
-                offer(Obstacle::Wall(index), piece.sweep(&probe, &mut Budget::new(0)));
-            });
-        }
-        for (index, ball) in self.balls().enumerate() {
-            if ball.layers.meet(layers) && ball.position.distance(path.anchor) > ball.radius && ball.radius > 0.0 {
-                offer(Obstacle::Ball(index), sweep_circle(path, ball.position, ball.radius + radius));
-            }
-        }
-        first
-    }
-
-    /// Motion, spin, and height from the origin, over all balls.
-    pub fn energy(&self) -> f64 {
-        self.balls().map(|ball| ball.energy(self.settings.gravity)).sum()
-    }
-
-    /// Over all balls.
-    pub fn momentum(&self) -> DVec2 {
-        self.balls().map(|ball| ball.velocity * ball.mass).sum()
-    }
-
-    /// The deepest overlap of two balls, as a share of the smaller radius.
-    pub fn worst_overlap(&self) -> f64 {
-        let (mut grid, bodies, mut worst) = (Grid::default(), &self.balls.bodies, 0.0_f64);
-        let mut found = Vec::new();
-        grid.reset(bodies, 0.0, false);
-        for (index, body) in bodies.iter().enumerate().filter(|(_, body)| body.radius > 0.0) {
-            let bounds = Bounds::around(body.position, body.radius);
-            grid.enter(index, bounds, grid.level_for(2.0 * body.radius, 0).0, usize::MAX, &mut found);
-            for [_, other] in found.drain(..) {
-                let Body { position, radius, .. } = bodies[other as usize];
-                worst = worst.max((radius + body.radius - position.distance(body.position)) / radius.min(body.radius));
-            }
-        }
-        worst
-    }
-
-    /// Feeds `hasher` the bits of every ball's position, velocity and spin.
-    pub fn hash_state(&self, hasher: &mut impl Hasher) {
-        for Ball { position, velocity, spin, .. } in self.balls() {
-            [position.x, position.y, velocity.x, velocity.y, spin].iter().for_each(|n| hasher.write(&n.to_le_bytes()));
-        }
     }
 
     /// Roughly the bytes that a clone takes.

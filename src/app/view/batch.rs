@@ -54,8 +54,11 @@ impl Material2d for Shapes {
 pub fn plugin(app: &mut App) {
     app.add_plugins(Material2dPlugin::<Shapes>::default())
         .insert_resource(ClearColor(Color::BLACK))
-        // Shapes are made in egui's pass, and must reach the screen in the same frame as its text.
-        .configure_sets(PostUpdate, EguiPostUpdateSet::EndPass.before(AssetEventSystems))
+        // Shapes and new glyphs are made in egui's pass, and must reach the screen in that frame.
+        .configure_sets(
+            PostUpdate,
+            (EguiPostUpdateSet::EndPass, EguiPostUpdateSet::PostProcessOutput).before(AssetEventSystems),
+        )
         .add_systems(Startup, set_up);
 }
 

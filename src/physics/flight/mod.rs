@@ -10,6 +10,7 @@ mod ledger;
 mod pair;
 mod plan;
 mod queue;
+mod rebound;
 mod strike;
 
 pub use explain::{Candidate, Explanation};

@@ -1,7 +1,7 @@
 //! Ball against ball: when two meet, and what the hit does.
 
 use super::{Flight, grip};
-use crate::physics::ball::{Body, Motion};
+use crate::physics::ball::Body;
 use crate::physics::geometry::{Line, Nearest, cross, sweep_circle};
 use crate::physics::hit::{Hit, Obstacle};
 use crate::physics::tolerance::{
@@ -111,17 +111,14 @@ impl Flight<'_> {
             passed: false,
             broke: false,
         };
+        self.record.turn(a, t, first.position);
+        self.record.turn(b, t, second.position);
         if first_detail.refereed
             && let Some(after) = (self.referee)(&hit).steer(hit.after)
         {
             hit.after = after;
-            first.velocity = hit.after - lag_a;
-            if hit.after == DVec2::ZERO {
-                (first.velocity, first.motion, first_detail.late_kick) = (DVec2::ZERO, Motion::Held, DVec2::ZERO);
-            }
+            self.redirect(a, time, after);
         }
-        self.record.turn(a, t, first.position);
-        self.record.turn(b, t, second.position);
         self.record.hits.push(hit);
         if !self.scratch.ledgers.is_empty() {
             let second_after = self.balls.bodies[b].velocity + lag_b;

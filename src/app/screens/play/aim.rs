@@ -120,12 +120,12 @@ impl Aim {
     /// The first level's prompts, which follow what the player is doing.
     pub fn teach(&self, pen: &Pen, game: &Game) {
         let prompt = match self.preview.broken_walls().count() {
-            0 => "Move the mouse, or use ← and →, to aim at the gold targets.".into(),
+            0 => "Point at the gold targets.".into(),
             lit if lit < game.targets_left() => {
-                format!("{lit} of {} light up. Can one line catch them all?", game.targets_left())
+                format!("{lit} of {} are lit. Try for all!", game.targets_left())
             }
-            _ => "That is all of them. Click, or press Space, to fire.".to_owned(),
+            _ => "All lit. Click to fire!".to_owned(),
         };
-        pen.label(game.launcher + DVec2::new(200.0, 130.0), egui::Vec2::ZERO, prompt, 16.0, TEXT);
+        pen.label(game.launcher + DVec2::new(230.0, 130.0), egui::Vec2::ZERO, prompt, 19.0, TEXT);
     }
 }

@@ -1,0 +1,79 @@
+//! Questions about a world as it stands.
+
+use super::ball::{Ball, Body, Layers};
+use super::broad::Grid;
+use super::budget::Budget;
+use super::geometry::{Bounds, Line, Touch, sweep_circle};
+use super::hit::Obstacle;
+use super::piece::{Drive, Piece, Probe};
+use super::world::World;
+use bevy::math::DVec2;
+use std::hash::Hasher;
+
+/// The first thing on a path: see [`World::cast`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cast {
+    /// What is in the way.
+    pub obstacle: Obstacle,
+    /// How far along the path, and the normal there.
+    pub touch: Touch,
+}
+
+impl World {
+    /// The first solid wall or ball that a ball of this radius would touch on `path`, with
+    /// everything held where it now stands. A ball that the path starts inside is ignored.
+    pub fn cast(&self, path: Line, radius: f64, layers: Layers) -> Option<Cast> {
+        let mut first: Option<Cast> = None;
+        let mut offer = |obstacle, touch: Option<Touch>| {
+            if let Some(touch) = touch.filter(|touch| touch.t <= first.map_or(1.0, |first| first.touch.t)) {
+                first = Some(Cast { obstacle, touch });
+            }
+        };
+        let probe = Probe { path, radius, start: 0.0, end: 1.0, step: 1.0 };
+        for (index, wall) in self.walls().filter(|(_, wall)| !wall.sensor && wall.layers.meet(layers)) {
+            wall.for_each_curve(|curve| {
+                let piece = Piece::new(curve, wall.half_width(), index, layers, Drive::default());
+                offer(Obstacle::Wall(index), piece.sweep(&probe, &mut Budget::new(0)));
+            });
+        }
+        for (index, ball) in self.balls().enumerate() {
+            if ball.layers.meet(layers) && ball.position.distance(path.anchor) > ball.radius && ball.radius > 0.0 {
+                offer(Obstacle::Ball(index), sweep_circle(path, ball.position, ball.radius + radius));
+            }
+        }
+        first
+    }
+
+    /// Motion, spin, and height from the origin, over all balls.
+    pub fn energy(&self) -> f64 {
+        self.balls().map(|ball| ball.energy(self.settings().gravity)).sum()
+    }
+
+    /// Over all balls.
+    pub fn momentum(&self) -> DVec2 {
+        self.balls().map(|ball| ball.velocity * ball.mass).sum()
+    }
+
+    /// The deepest overlap of two balls, as a share of the smaller radius.
+    pub fn worst_overlap(&self) -> f64 {
+        let (mut grid, bodies, mut worst) = (Grid::default(), &self.balls.bodies, 0.0_f64);
+        let mut found = Vec::new();
+        grid.reset(bodies, 0.0, false);
+        for (index, body) in bodies.iter().enumerate().filter(|(_, body)| body.radius > 0.0) {
+            let bounds = Bounds::around(body.position, body.radius);
+            grid.enter(index, bounds, grid.level_for(2.0 * body.radius, 0).0, usize::MAX, &mut found);
+            for [_, other] in found.drain(..) {
+                let Body { position, radius, .. } = bodies[other as usize];
+                worst = worst.max((radius + body.radius - position.distance(body.position)) / radius.min(body.radius));
+            }
+        }
+        worst
+    }
+
+    /// Feeds `hasher` the bits of every ball's position, velocity and spin.
+    pub fn hash_state(&self, hasher: &mut impl Hasher) {
+        for Ball { position, velocity, spin, .. } in self.balls() {
+            [position.x, position.y, velocity.x, velocity.y, spin].iter().for_each(|n| hasher.write(&n.to_le_bytes()));
+        }
+    }
+}
