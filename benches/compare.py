@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the tables of docs/performance.md: `compare.py CAROM PEERS [speed] [scale] [correctness]`."""
+"""Prints the tables of docs/performance.md: `compare.py CAROM PEERS [speed] [others] [scale] [correctness]`."""
 import json
 import math
 import statistics
@@ -36,19 +36,30 @@ def header(*cells):
     row(*["---"] * len(cells))
 
 
-def speed(carom, peers):
+def pairs_table(carom, peers, engines, runs):
     """Each peer's run follows one of Carom's, so that both see the machine in the same state."""
-    header("Scene", "Peer", "Peer's frame", "Carom's frame", "Ratio (range)", "Overlap: peer, Carom")
-    for file in sorted((HERE / "scenes").glob("*.toml")):
-        scene = tomllib.loads(file.read_text())
-        overlap = lambda engine: score.worst_overlap(scene, output(engine, "run", file, FRAMES)["balls"])
-        for name, key in {**PEERS, "Box2D, best": "box2d-best"}.items():
-            pairs = [(mean_ms(carom, file), mean_ms([peers, key], file)) for _ in range(RUNS)]
+    header("Scene", "Peer", "Peer's frame", "Carom's frame", "Ratio", "Overlap: peer, Carom")
+    for name, key in engines.items():
+        for file in sorted((HERE / "scenes").glob("*.toml")):
+            pairs = [(mean_ms(carom, file), mean_ms([peers, key], file)) for _ in range(runs)]
             ours, theirs = map(statistics.median, zip(*pairs))
             ratios = [theirs / ours for ours, theirs in pairs]
-            ratio = f"{statistics.median(ratios):.1f}× ({min(ratios):.1f} to {max(ratios):.1f})"
-            overlaps = f"{overlap([peers, key]):.2f}, {overlap(carom):.2f}"
+            ratio = f"{statistics.median(ratios):.1f}×" + (f" ({min(ratios):.1f} to {max(ratios):.1f})" * (runs > 1))
+            overlaps = ""
+            if file.stem.startswith("pile"):
+                scene = tomllib.loads(file.read_text())
+                ends = [output(engine, "run", file, FRAMES)["balls"] for engine in ([peers, key], carom)]
+                overlaps = ", ".join(f"{score.worst_overlap(scene, end):.2f}" for end in ends)
             row(file.stem, name, f"{theirs:.1f} ms", f"{ours:.2f} ms", ratio, overlaps)
+
+
+def speed(carom, peers):
+    pairs_table(carom, peers, {"Box2D": "box2d"}, RUNS)
+
+
+def others(carom, peers):
+    """One pair each, since these take minutes."""
+    pairs_table(carom, peers, {"Box2D, best": "box2d-best", "Rapier": "rapier", "Avian": "avian"}, 1)
 
 
 def box(side):
@@ -124,6 +135,6 @@ def correctness(carom, peers):
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (speed, scale, correctness)}
+    tables = {table.__name__: table for table in (speed, others, scale, correctness)}
     for name in sys.argv[3:] or tables:
         tables[name]([sys.argv[1]], sys.argv[2])

@@ -1,6 +1,7 @@
 //! A bounding-box tree with eight children a node, all tested at once.
 
 use crate::physics::geometry::Bounds;
+use bevy::math::DVec2;
 use wide::f32x8;
 
 const WIDTH: usize = 8;
@@ -24,6 +25,8 @@ pub struct Tree {
     /// The root is last.
     nodes: Vec<Node>,
     items: Vec<Item>,
+    /// A box that no item enters, such as the inside of a plain room, to answer most queries at once.
+    clearing: Bounds,
 }
 
 impl Tree {
@@ -31,14 +34,16 @@ impl Tree {
         self.nodes.clear();
         self.items.extend(items);
         if !self.items.is_empty() {
-            build(&mut self.nodes, &mut self.items);
+            let (all, _) = build(&mut self.nodes, &mut self.items);
+            self.clearing = self.items.iter().fold(all, |clearing, (item, _)| avoiding(clearing, *item));
         }
         self.items.clear();
     }
 
     #[inline(always)]
     pub fn may_overlap(&self, bounds: Bounds) -> bool {
-        self.nodes.last().is_some_and(|root| root.overlapping(&splat(bounds)) != 0)
+        let clear = (bounds.min.cmpgt(self.clearing.min) & bounds.max.cmplt(self.clearing.max)).all();
+        !clear && self.nodes.last().is_some_and(|root| root.overlapping(&splat(bounds)) != 0)
     }
 
     #[inline]
@@ -82,11 +87,24 @@ impl Node {
     }
 }
 
+/// The largest part of `clearing` that lies wholly to one side of `item`.
+fn avoiding(clearing: Bounds, item: Bounds) -> Bounds {
+    let Bounds { min, max } = clearing;
+    let parts = [
+        Bounds { min, max: max.with_x(max.x.min(item.min.x)) },
+        Bounds { min, max: max.with_y(max.y.min(item.min.y)) },
+        Bounds { min: min.with_x(min.x.max(item.max.x)), max },
+        Bounds { min: min.with_y(min.y.max(item.max.y)), max },
+    ];
+    let area = |part: &Bounds| part.size().max(DVec2::ZERO).element_product();
+    parts.into_iter().max_by(|a, b| area(a).total_cmp(&area(b))).unwrap_or(clearing)
+}
+
 fn build(nodes: &mut Vec<Node>, items: &mut [Item]) -> Item {
     let per_child = WIDTH.pow((items.len() - 1).max(1).ilog(WIDTH));
     arrange(items, per_child);
     // No query overlaps a box that is not a number.
-    let mut children = [(Bounds::around(bevy::math::DVec2::NAN, 0.0), 0); WIDTH];
+    let mut children = [(Bounds::around(DVec2::NAN, 0.0), 0); WIDTH];
     let mut all = Bounds::EMPTY;
     for (child, group) in children.iter_mut().zip(items.chunks_mut(per_child)) {
         *child = if let [(bounds, id)] = group { (*bounds, *id | ITEM) } else { build(nodes, group) };

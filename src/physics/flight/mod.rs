@@ -27,8 +27,9 @@ use super::world::Record;
 use prefetch_index::prefetch_index;
 use queue::{Event, Kind, Queue};
 
-/// About as many balls as stay in the processor's cache, and how early to fetch data for more.
-const CACHED_BALLS: usize = 20_000;
+/// About as many balls as can be read without waiting on memory, and how early to fetch for more.
+const CACHED_IN_ORDER: usize = 20_000;
+const CACHED_AT_RANDOM: usize = 5000;
 const BALLS_AHEAD: usize = 24;
 const BUCKETS_AHEAD: usize = 4;
 
@@ -95,7 +96,8 @@ impl Flight<'_> {
             }
         }
         for index in 0..self.balls.len() {
-            if let Some(later) = self.balls.bodies.get(index + BALLS_AHEAD).filter(|_| self.balls.len() > CACHED_BALLS)
+            if let Some(later) =
+                self.balls.bodies.get(index + BALLS_AHEAD).filter(|_| self.balls.len() > CACHED_IN_ORDER)
             {
                 self.grid.prefetch(index + BALLS_AHEAD, later);
             }
@@ -128,7 +130,7 @@ impl Flight<'_> {
         // Events in time order are scattered in space, so a large world would wait on memory for
         // each. Their balls are fetched early, and once those have come, their cells.
         self.scratch.queue.pop(valid, |queue| {
-            if bodies.len() > CACHED_BALLS {
+            if bodies.len() > CACHED_AT_RANDOM {
                 for ball in queue.ahead(2 * BUCKETS_AHEAD).flat_map(Event::balls) {
                     prefetch_index(bodies, ball);
                     // A detail can straddle two cache lines.
