@@ -6,7 +6,6 @@
 
 use super::Flight;
 use crate::physics::ball::Motion;
-use crate::physics::geometry::Bounds;
 use bevy::math::DVec2;
 use std::num::NonZeroU32;
 
@@ -28,7 +27,12 @@ impl Flight<'_> {
         // Friction, drag and a moving floor all do work that is not counted here.
         let counted = self.step.fall > 0.0 && settings.friction == 0.0 && settings.drag == 0.0 && !body.pressed;
         let carried = || {
-            body.motion != Motion::Free && self.walls.any_mobile_near(Bounds::around(body.position, 2.0 * body.radius))
+            let mut carried = false;
+            self.walls.around(body.position, 2.0 * body.radius, time, |_, piece, near| {
+                carried |=
+                    piece.moves() && near.distance <= piece.reach(body.radius) + body.radius + piece.skin() / 2.0;
+            });
+            carried && body.motion != Motion::Free
         };
         if self.balls.details[index].ledger.is_none() && counted && !carried() {
             // A straight move lags the parabola by this much energy at this point of the step.
