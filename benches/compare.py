@@ -13,13 +13,15 @@ sys.dont_write_bytecode = True
 import score
 
 HERE = Path(__file__).parent
-FRAMES, RUNS, TIMEOUT = 300, 5, 300
+FRAMES, RUNS = 300, 5
+# Seconds for a timed run, and for a judged one.
+PATIENCE, TIMEOUT = 120, 300
 PEERS = {"Box2D": "box2d", "Rapier": "rapier", "Avian": "avian"}
 
 
 def output(engine, command, file, frames):
     arguments = [*engine, command, str(file), "--frames", str(frames)]
-    return json.loads(subprocess.run(arguments, capture_output=True, check=True).stdout)
+    return json.loads(subprocess.run(arguments, capture_output=True, check=True, timeout=PATIENCE).stdout)
 
 
 def mean_ms(engine, file, frames=FRAMES):
@@ -41,7 +43,11 @@ def pairs_table(carom, peers, engines, runs):
     header("Scene", "Peer", "Peer's frame", "Carom's frame", "Ratio", "Overlap: peer, Carom")
     for name, key in engines.items():
         for file in sorted((HERE / "scenes").glob("*.toml")):
-            pairs = [(mean_ms(carom, file), mean_ms([peers, key], file)) for _ in range(runs)]
+            try:
+                pairs = [(mean_ms(carom, file), mean_ms([peers, key], file)) for _ in range(runs)]
+            except subprocess.TimeoutExpired:
+                row(file.stem, name, f"not done in {PATIENCE} s", "", "", "")
+                continue
             ours, theirs = map(statistics.median, zip(*pairs))
             ratios = [theirs / ours for ours, theirs in pairs]
             ratio = f"{statistics.median(ratios):.1f}×" + (f" ({min(ratios):.1f} to {max(ratios):.1f})" * (runs > 1))
