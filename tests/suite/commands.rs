@@ -6,13 +6,13 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 /// The exit status, standard output and standard error.
-pub fn carom(arguments: &[&str]) -> (i32, String, String) {
+fn carom(arguments: &[&str]) -> (i32, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
     let done = command.args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
     (done.status.code().unwrap(), String::from_utf8(done.stdout).unwrap(), String::from_utf8(done.stderr).unwrap())
 }
 
-pub fn lines(arguments: &[&str]) -> Vec<Value> {
+fn lines(arguments: &[&str]) -> Vec<Value> {
     let (status, output, errors) = carom(arguments);
     assert_eq!(status, 0, "{errors}");
     output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()

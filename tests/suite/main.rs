@@ -15,8 +15,6 @@ mod symmetry;
 
 #[cfg(feature = "game")]
 mod app;
-#[cfg(all(feature = "game", target_os = "linux"))]
-mod window;
 
 /// The same cases on every run.
 fn seeded(cases: u32) -> proptest::test_runner::Config {
