@@ -58,7 +58,7 @@ pub fn generate(seed: u32, number: u32) -> Scene {
     for attempt in 1.. {
         let routes = draft.lay_out();
         let scene = Arc::new(draft.scene.clone());
-        let enough = scene.barriers().filter(|(_, barrier)| barrier.role.is_goal()).count() >= 3 * routes;
+        let enough = scene.goal_count() >= 3 * routes;
         if let Some(solution) = enough.then(|| solve(&scene, |shots| shots < routes)).flatten() {
             solution.store_in(&mut draft.scene);
             break;

@@ -95,7 +95,12 @@ impl Scene {
 
     /// Whether it is a level with something to break.
     pub fn is_playable(&self) -> bool {
-        self.level.is_some() && self.barriers().any(|(_, barrier)| barrier.role.is_goal())
+        self.level.is_some() && self.goal_count() > 0
+    }
+
+    /// How many pieces must be broken to clear it.
+    pub(crate) fn goal_count(&self) -> usize {
+        self.barriers().filter(|(_, barrier)| barrier.role.is_goal()).count()
     }
 
     /// What the camera should show.

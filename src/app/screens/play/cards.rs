@@ -121,7 +121,7 @@ impl Play {
 
     fn next_board(&mut self) {
         let (par, shots, practice) = (self.par(), self.game().shots, self.practice);
-        let targets = self.scene.barriers().filter(|(_, barrier)| barrier.role.is_goal()).count();
+        let targets = self.scene.goal_count();
         if let Mode::Endless(run, next) = &mut self.mode
             && let Some(next) = next.take()
         {

@@ -298,7 +298,7 @@ impl Play {
     /// In an endless run.
     fn score(&self) -> u32 {
         let (Mode::Endless(run, _), game) = (&self.mode, self.game()) else { return 0 };
-        let targets = self.scene.barriers().filter(|(_, barrier)| barrier.role.is_goal()).count();
+        let targets = self.scene.goal_count();
         if game.standing == 0 {
             run.advance(targets, self.par(), game.shots).banked
         } else {
