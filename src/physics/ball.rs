@@ -135,8 +135,9 @@ impl Body {
     }
 }
 
-/// What only hits and contacts read.
+/// What only hits and contacts read, also in one cache line.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
 pub(super) struct Detail {
     pub spin: f64,
     pub mass: f64,
@@ -253,6 +254,12 @@ impl Balls {
     #[inline]
     pub fn passes(&self, index: usize, wall: usize) -> bool {
         self.bodies[index].passing && self.passing[&index].iter().any(|passing| passing.wall == wall)
+    }
+
+    /// Whether the ball meets a wall in these layers, and is not passing through it.
+    #[inline]
+    pub fn meets(&self, index: usize, wall: u32, layers: Layers) -> bool {
+        layers.meet(self.details[index].layers) && !self.passes(index, wall as usize)
     }
 
     pub fn start_passing(&mut self, index: usize, passing: Passing) {

@@ -41,6 +41,11 @@ impl Budget {
         }
     }
 
+    #[inline]
+    pub fn can_afford(&self, work: u64) -> bool {
+        self.spent + work <= self.allowed
+    }
+
     /// At three times the budget each ball stops at its next event, whatever that is, so that no
     /// frame can fail to end.
     #[inline]

@@ -1,7 +1,7 @@
 //! All the walls, cut into pieces and indexed for lookup.
 
 use super::broad::Tree;
-use super::geometry::{Bounds, Nearest};
+use super::geometry::{Bounds, Nearest, Touch};
 use super::piece::{Curve, Drive, Piece};
 use super::wall::Wall;
 use bevy::math::DVec2;
@@ -88,6 +88,11 @@ impl Walls {
         self.exhaustive || self.moving.may_overlap(bounds)
     }
 
+    /// A box that no piece enters during the step.
+    pub fn clearing(&self) -> Bounds {
+        if self.exhaustive { Bounds::EMPTY } else { self.still.clearing().intersection(self.moving.clearing()) }
+    }
+
     pub fn mobile_pieces(&self) -> usize {
         self.pieces.len() - self.still_pieces
     }
@@ -167,6 +172,24 @@ impl Walls {
         }
         self.still.query(bounds, &mut visit);
         self.moving.query(bounds, &mut visit);
+    }
+
+    /// The earliest touch that `sweep` finds with a piece near `bounds`. Ties go to the lower number.
+    #[inline]
+    pub fn first_touch(
+        &self,
+        bounds: Bounds,
+        mut sweep: impl FnMut(&Piece) -> Option<Touch>,
+    ) -> Option<(usize, Touch)> {
+        let mut first: Option<(usize, Touch)> = None;
+        self.near(bounds, |number| {
+            if let Some(touch) = sweep(&self.pieces[number])
+                && first.is_none_or(|(other, first)| (touch.t, number) < (first.t, other))
+            {
+                first = Some((number, touch));
+            }
+        });
+        first
     }
 
     /// The piece's wall, unless it has been broken or is a sensor.

@@ -5,6 +5,7 @@ use crate::physics::{self, Layers, Obstacle, Settings};
 use bevy::ecs::change_detection::Tick;
 use bevy::math::DVec2;
 use bevy::prelude::*;
+use prefetch_index::prefetch_index;
 
 /// Gravity, restitution and the rest. Where there is a `Time<Fixed>`, it sets the frame rate.
 #[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut)]
@@ -30,6 +31,14 @@ pub(crate) struct Entities {
 }
 
 impl Entities {
+    #[inline]
+    pub(super) fn prefetch(&self, hit: &physics::Hit) {
+        prefetch_index(&self.balls, hit.ball);
+        if let Obstacle::Ball(other) = hit.obstacle {
+            prefetch_index(&self.balls, other);
+        }
+    }
+
     pub(super) fn of(&self, obstacle: Obstacle) -> Entity {
         match obstacle {
             Obstacle::Ball(index) => self.balls[index],

@@ -7,6 +7,9 @@ use crate::physics::{self, Obstacle, Ruling};
 use bevy::prelude::*;
 use std::f64::consts::TAU;
 
+/// Hits name balls at random, so their entities are fetched from memory this many hits early.
+const HITS_AHEAD: usize = 16;
+
 type Motion = (&'static Slot, &'static mut Position, &'static mut Angle, &'static mut Velocity, &'static mut Spin);
 
 pub(super) fn sweep(
@@ -50,14 +53,29 @@ pub(super) fn sweep(
         // What observers' commands change from here on must count as a game's edit.
         world.increment_change_tick();
 
-        let sensed = |hit: &&physics::Hit| matches!(hit.obstacle, Obstacle::Sensor(_));
-        world.write_message_batch(state.hits().iter().filter(|hit| !sensed(hit)).map(|hit| message(entities, hit)));
-        world.write_message_batch(state.hits().iter().filter(sensed).map(|hit| Sensed(message(entities, hit))));
-        for hit in state.hits().iter().filter(|hit| hit.broke) {
-            world.commands().entity(entities.of(hit.obstacle)).try_despawn();
-        }
+        announce(world, entities, state.hits());
     });
     world.flush();
+}
+
+/// Writes the frame's messages, and despawns the walls that it broke.
+fn announce(world: &mut World, entities: &Entities, hits: &[physics::Hit]) {
+    let is_sensed = |hit: &physics::Hit| matches!(hit.obstacle, Obstacle::Sensor(_));
+    let mut all_plain = true;
+    let bounces = hits.iter().enumerate().filter_map(|(at, hit)| {
+        if let Some(later) = hits.get(at + HITS_AHEAD) {
+            entities.prefetch(later);
+        }
+        all_plain &= !is_sensed(hit) && !hit.broke;
+        (!is_sensed(hit)).then(|| message(entities, hit))
+    });
+    world.write_message_batch(bounces);
+    if !all_plain {
+        world.write_message_batch(hits.iter().filter(|hit| is_sensed(hit)).map(|hit| Sensed(message(entities, hit))));
+        for hit in hits.iter().filter(|hit| hit.broke) {
+            world.commands().entity(entities.of(hit.obstacle)).try_despawn();
+        }
+    }
 }
 
 #[inline]

@@ -95,25 +95,51 @@ fn elastic_flights_retrace_when_reversed() {
     assert!(total_hits > 200, "only {total_hits} hits were retraced");
 }
 
+/// Runs the scene beside a copy that tests everything, and returns the hits that were compared.
+fn hold_to_brute_force(scene: Scene, name: &str) -> usize {
+    let (mut fast, mut compared) = (start(scene), 0);
+    let mut slow = fast.clone();
+    slow.state.set_settings(Settings { method: Method::BruteForce, ..slow.state.settings() });
+    for frame in 1..=15 {
+        fast.step();
+        slow.step();
+        // Testing everything spends the work budget sooner.
+        if [&fast, &slow].iter().any(|rollout| rollout.state.report().overload != Overload::None) {
+            break;
+        }
+        assert!(fast.state.balls().eq(slow.state.balls()), "{name}, frame {frame}");
+        compared += fast.state.hits().len();
+    }
+    compared
+}
+
 #[test]
 fn the_broad_phase_gives_the_same_bits_as_testing_everything() {
-    let mut compared = 0;
-    for seed in 0..150 {
-        let mut fast = start(arena(seed, Kind { most_balls: 120.0, top_speed: 500.0, overfull: false, ..ANYTHING }));
-        let mut slow = fast.clone();
-        slow.state.set_settings(Settings { method: Method::BruteForce, ..slow.state.settings() });
-        for frame in 1..=15 {
-            fast.step();
-            slow.step();
-            // Testing everything spends the work budget sooner.
-            if [&fast, &slow].iter().any(|rollout| rollout.state.report().overload != Overload::None) {
-                break;
-            }
-            assert!(fast.state.balls().eq(slow.state.balls()), "seed {seed}, frame {frame}");
-            compared += fast.state.hits().len();
-        }
-    }
+    let kind = Kind { most_balls: 120.0, top_speed: 500.0, overfull: false, ..ANYTHING };
+    let compared: usize = (0..150).map(|seed| hold_to_brute_force(arena(seed, kind), &format!("seed {seed}"))).sum();
     assert!(compared > 100_000, "only {compared} hits were compared");
+}
+
+/// Balls in open space take a shorter way through planning, which each of these must interrupt.
+#[test]
+fn a_gas_gives_the_same_bits_as_testing_everything_whatever_disturbs_it() {
+    let gas = "[[crowd]]\ncount = 700\nwithin = [[-260, -260], [260, 260]]\nradius = [5, 5]\nspeed = 200";
+    let room = "[[wall]]\npoints = [[-262, -262], [400, -262], [400, 262], [-262, 262]]\nclosed = true";
+    let disturbances = [
+        "",
+        "[world]\ngravity = [300, -900]\ndrag = 0.5",
+        "[[ball]]\nposition = [330, 0]\nradius = 60\nvelocity = [-400, 50]",
+        "[[ball]]\nposition = [330, 0]\nradius = 5\nvelocity = [-90000, 7000]\nmass = 0.001",
+        "[[ball]]\nposition = [330, 0]\nradius = 0\nvelocity = [-900, 70]",
+        "[[crowd]]\ncount = 150\nwithin = [[264, -10], [284, 10]]\nradius = [0.3, 0.3]\nspeed = 200",
+        "[[wall]]\npoints = [[270, -100], [270, 100]]\nvelocity = [-300, 0]\nspin = 40",
+        "[[wall]]\npoints = [[0, -100], [30, 100]]\nrole = 'sensor'",
+    ];
+    for (walls, disturbance) in ["", room].into_iter().flat_map(|walls| disturbances.map(|other| (walls, other))) {
+        let text = format!("{disturbance}\n{walls}\n{gas}");
+        let compared = hold_to_brute_force(crate::scene(&text), &text);
+        assert!(compared > 1000, "only {compared} hits were compared in {text}");
+    }
 }
 
 /// Each scene runs for 120 frames, or until 6 of them have reached the work budget.

@@ -2,9 +2,11 @@
 //!
 //! Both may report too much but never too little.
 
+mod cell;
 mod grid;
+mod level;
 mod sizing;
 mod tree;
 
-pub(super) use grid::{BATCH, Found, Grid};
+pub(super) use grid::{BATCH, Found, Grid, Nears, RUN, Spot};
 pub(super) use tree::Tree;

@@ -40,6 +40,11 @@ impl Tree {
         self.items.clear();
     }
 
+    /// A box that no item enters.
+    pub fn clearing(&self) -> Bounds {
+        if self.nodes.is_empty() { Bounds::around(DVec2::ZERO, f64::INFINITY) } else { self.clearing }
+    }
+
     #[inline(always)]
     pub fn may_overlap(&self, bounds: Bounds) -> bool {
         let clear = (bounds.min.cmpgt(self.clearing.min) & bounds.max.cmplt(self.clearing.max)).all();

@@ -39,10 +39,7 @@ impl Flight<'_> {
         self.walls.around(body.position, body.radius * (1.0 + TOUCHING), time, |number, piece, near| {
             let (gap, wall) = (near.distance - piece.reach(body.radius), piece.wall as usize);
             self.budget.spent += 2;
-            if gap <= TOUCHING * piece.size(body.radius) / 8.0
-                && piece.layers.meet(self.balls.details[index].layers)
-                && !self.balls.passes(index, wall)
-            {
+            if gap <= TOUCHING * piece.size(body.radius) / 8.0 && self.balls.meets(index, piece.wall, piece.layers) {
                 let speed = piece.drive.velocity_at(body.position, time).dot(near.normal)
                     + piece.parting_speed(body.velocity, body.radius);
                 constraints.push(Constraint { normal: near.normal, speed, gap, wall, piece: number });

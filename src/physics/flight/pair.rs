@@ -5,7 +5,7 @@ use crate::physics::ball::Body;
 use crate::physics::geometry::{Line, Nearest, cross, sweep_circle};
 use crate::physics::hit::{Hit, Obstacle};
 use crate::physics::tolerance::{
-    COLLAPSE_AFTER, COLLAPSE_SLACK, HEAD_ON, JAMMED_AFTER, OVERLAP, REST_SPEED_RANGE, ROUNDING, SQUASH, STALL,
+    COLLAPSE_AFTER, COLLAPSE_SLACK, HEAD_ON, JAMMED_AFTER, REST_SPEED_RANGE, ROUNDING, SQUASH, STALL,
 };
 use bevy::math::DVec2;
 
@@ -15,37 +15,19 @@ const SQUASHED_STALLS: u16 = 32;
 const CRUSHED_AFTER: u16 = 64;
 const CRUSHED_SLACK_GROWTH: f32 = 1.05;
 
-/// The first ball as a point against one larger circle, in the second ball's frame of reference,
-/// from the later of their clocks.
-#[inline(always)]
-fn relative(a: &Body, b: &Body) -> (f64, Line, f64) {
-    let start = if a.clock > b.clock { a.clock } else { b.clock };
-    (start, Line { anchor: a.at(start) - b.at(start), direction: a.velocity - b.velocity }, a.radius + b.radius)
-}
-
-/// Whether they may hit within the step, and whether they overlap.
-#[inline(always)]
-pub fn sieve(a: &Body, b: &Body, seconds: f64) -> (bool, bool) {
-    let (start, Line { anchor: d, direction: v }, reach) = relative(a, b);
-    let (apart, approach) = (d.length_squared() - reach * reach, -d.dot(v));
-    let slack = f64::from(if a.slack < b.slack { a.slack } else { b.slack });
-    // The squared distance never shrinks faster than it does now.
-    let in_time = 2.0 * approach * (seconds - start) >= apart;
-    let on_course = cross(d, v) * cross(d, v) < v.length_squared() * reach * reach;
-    ((approach > slack * reach) & in_time & on_course, apart < -OVERLAP * reach * reach)
-}
-
-/// Seconds into the step at which they hit.
+/// Seconds into the step at which they hit. The first ball is a point against one larger circle, in
+/// the second ball's frame of reference, from the later of their clocks.
 #[inline(always)]
 pub fn foresee(a: &Body, b: &Body, seconds: f64) -> Option<f64> {
-    let (start, path, reach) = relative(a, b);
+    let (start, reach) = (if a.clock > b.clock { a.clock } else { b.clock }, a.radius + b.radius);
+    let path = Line { anchor: a.at(start) - b.at(start), direction: a.velocity - b.velocity };
     let touch = sweep_circle(path, DVec2::ZERO, reach)?;
     let travel = (a.velocity.abs() + b.velocity.abs()).max_element() * seconds;
     (-path.anchor.dot(path.direction) * seconds > ROUNDING * (travel + reach) * reach).then_some(start + touch.t)
 }
 
 impl Flight<'_> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn collide(&mut self, a: usize, b: usize, time: f64) {
         let (a, b) = if self.balls.details[b].refereed { (b, a) } else { (a, b) };
         if self.record.asked == Some(self.record.hits.len()) {
@@ -69,12 +51,13 @@ impl Flight<'_> {
         }
         let (closing, mean_closing) = (-relative.dot(normal), -mean.dot(normal));
         let squashed = first.radius + second.radius - distance > SQUASH * first.radius.min(second.radius);
-        for (body, wait) in [&mut *first, &mut *second].into_iter().zip(waits) {
+        let stall = |body: &mut Body, wait: f64| {
             let stalls = body.stalls.saturating_add(if squashed { SQUASHED_STALLS } else { 1 });
             body.stalls = if squashed || mean_closing * wait < STALL * body.radius { stalls } else { 0 };
             body.jams = 0;
-        }
-        let jammed = first.stalls.min(second.stalls) >= JAMMED_AFTER;
+            body.stalls >= JAMMED_AFTER
+        };
+        let jammed = stall(first, waits[0]) & stall(second, waits[1]);
         let restitution = if jammed { 0.0 } else { self.step.settings.restitution };
         // Whatever their true velocities, their straight moves must stop closing.
         let push = ((1.0 + restitution) * closing).max(mean_closing);
@@ -99,30 +82,29 @@ impl Flight<'_> {
 
         let t = self.step.frame_share(time);
         let (position, after) = (first.position, first.velocity + lag_a);
-        let mut hit = Hit {
+        self.record.turn(a, t, first.position);
+        self.record.turn(b, t, second.position);
+        let (obstacle, passed, broke) = (Obstacle::Ball(b), false, false);
+        let hit = self.record.hits.push_mut(Hit {
             ball: a,
-            obstacle: Obstacle::Ball(b),
+            obstacle,
             t,
             t2: None,
             position,
             normal,
             before,
             after,
-            passed: false,
-            broke: false,
-        };
-        self.record.turn(a, t, first.position);
-        self.record.turn(b, t, second.position);
-        if first_detail.refereed
-            && let Some(after) = (self.referee)(&hit).steer(hit.after)
-        {
+            passed,
+            broke,
+        });
+        let steered = if first_detail.refereed { (self.referee)(hit).steer(after) } else { None };
+        if let Some(after) = steered {
             hit.after = after;
             self.redirect(a, time, after);
         }
-        self.record.hits.push(hit);
         if !self.scratch.ledgers.is_empty() {
             let second_after = self.balls.bodies[b].velocity + lag_b;
-            self.enter_in_ledger(a, hit.after.length_squared() - before.length_squared());
+            self.enter_in_ledger(a, steered.unwrap_or(after).length_squared() - before.length_squared());
             self.enter_in_ledger(b, second_after.length_squared() - (before - relative).length_squared());
         }
     }

@@ -1,6 +1,8 @@
 //! Looking ahead: what a ball would meet on its next leg.
 
-use super::queue::{Event, Kind};
+use super::event::{Event, Kind};
+use super::open::OpenSpace;
+use super::sieve::sieve;
 use super::{Flight, pair};
 use crate::physics::ball::{Balls, Motion};
 use crate::physics::budget::{Budget, Overload};
@@ -19,7 +21,7 @@ const MANY_PIECES: usize = 64;
 impl Flight<'_> {
     /// Queues the wall that the ball meets on the leg that starts `now`, files that leg in the grid,
     /// and notes the balls near it for [`Self::plan_pairs`].
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn plan(&mut self, index: usize, now: f64) {
         let overload = self.budget.overload();
         let riding = self.balls.bodies[index].clock > now;
@@ -30,10 +32,7 @@ impl Flight<'_> {
         let body = &self.balls.bodies[index];
         let meets_balls = body.radius > 0.0 && overload == Overload::None;
         let (level, room) = self.grid.level_for(LEAST_ROOM * body.radius, usize::from(body.legs / LEGS_A_LEVEL));
-        let mut stride = room - 2.0 * body.radius;
-        if self.walls.pieces.len() > MANY_PIECES && self.walls.spacing > 0.0 {
-            stride = stride.min(self.walls.spacing * (2u64 << (body.legs / 2).min(62)) as f64);
-        }
+        let stride = (room - 2.0 * body.radius).min(self.stride_among_walls(body.legs));
         let speed = body.velocity.abs().max_element();
         let mut end = self.step.seconds;
         let mut next = None;
@@ -56,11 +55,11 @@ impl Flight<'_> {
         {
             end = touch.t.max(now);
             bounds = leg(end);
-            next = Some((Kind::Wall, self.scratch.touches.len() as u32));
+            next = Some((Kind::Wall, self.scratch.touches.len()));
             self.scratch.touches.push((piece, Touch { t: end, ..touch }));
         }
         if let Some((kind, other)) = next {
-            self.scratch.queue.push(Event { time: end, kind, ball: index as u32, other, stamps: [body.stamp, 0] });
+            self.scratch.queue.push(Event::new(end, kind, index, other, [body.stamp; 2]));
         }
         if meets_balls {
             self.budget.spent += self.grid.enter(index, bounds, level, usize::MAX, &mut self.scratch.found);
@@ -71,31 +70,50 @@ impl Flight<'_> {
     #[inline(never)]
     pub(super) fn replan(&mut self, index: usize, now: f64) {
         self.grid.remove(index);
-        self.plan(index, now);
+        let body = &self.balls.bodies[index];
+        if body.clock == now
+            && body.legs == 0
+            && self.budget.overload() == Overload::None
+            && let Some(bounds) = self.scratch.open.leg(body)
+        {
+            self.budget.spent += self.grid.enter(index, bounds, 0, usize::MAX, &mut self.scratch.found);
+        } else {
+            self.plan(index, now);
+        }
+    }
+
+    /// Where [`Self::plan`] would queue nothing for a first leg, and file it in the finest level.
+    pub(super) fn open_space(&self) -> OpenSpace {
+        let room = self.grid.finest_room();
+        OpenSpace::new(
+            self.walls.clearing(),
+            room.min(self.stride_among_walls(0)),
+            room / LEAST_ROOM,
+            self.step.seconds,
+        )
+    }
+
+    #[inline(always)]
+    fn stride_among_walls(&self, legs: u8) -> f64 {
+        let many = self.walls.pieces.len() > MANY_PIECES && self.walls.spacing > 0.0;
+        if many { self.walls.spacing * (2u64 << (legs / 2).min(62)) as f64 } else { f64::INFINITY }
     }
 
     /// Queues the hits among the pairs that planning has found.
     pub(super) fn plan_pairs(&mut self, now: f64) {
-        let (bodies, details, seconds) = (&self.balls.bodies, &self.balls.details, self.step.seconds);
+        let (bodies, details, seconds) = (&self.balls.bodies[..], &self.balls.details, self.step.seconds);
         let found = &mut self.scratch.found;
         self.budget.spent += found.len() as u64;
-        // First a sieve without branches, since which pairs pass is anyone's guess.
-        let mut passed = 0;
-        for at in 0..found.len() {
-            let pair @ [a, b] = found[at];
-            let (may_hit, overlapping) = pair::sieve(&bodies[a as usize], &bodies[b as usize], seconds);
-            if !self.balls.unsettled && overlapping {
-                self.balls.unsettled = details[a as usize].layers.meet(details[b as usize].layers);
-            }
-            found[passed] = pair;
-            passed += usize::from(may_hit);
-        }
+        let overlap = |[a, b]: [u32; 2]| {
+            self.balls.unsettled |= details[a as usize].layers.meet(details[b as usize].layers);
+        };
+        let passed = sieve(bodies, found, seconds, overlap);
         for &[a, b] in &found[..passed] {
-            let (ball, other) = (a.min(b), a.max(b));
-            let (first, second) = (&bodies[ball as usize], &bodies[other as usize]);
+            let (ball, other) = (a.min(b) as usize, a.max(b) as usize);
+            let (first, second) = (&bodies[ball], &bodies[other]);
             if let Some(time) = pair::foresee(first, second, seconds).filter(|&time| time <= seconds) {
-                let stamps = [first.stamp, second.stamp];
-                self.scratch.queue.push(Event { time: time.max(now), kind: Kind::Pair, ball, other, stamps });
+                let time = if time > now { time } else { now };
+                self.scratch.queue.push(Event::new(time, Kind::Pair, ball, other, [first.stamp, second.stamp]));
             }
         }
         found.clear();
@@ -163,7 +181,7 @@ impl Flight<'_> {
     }
 }
 
-/// The first piece that a ball touches before the probe's end. Ties go to the lower number.
+/// The first piece that a ball touches before the probe's end.
 #[inline(never)]
 fn first_wall(
     balls: &Balls,
@@ -173,19 +191,9 @@ fn first_wall(
     bounds: Bounds,
     budget: &mut Budget,
 ) -> Option<(usize, Touch)> {
-    let mut first: Option<(usize, Touch)> = None;
-    walls.near(bounds, |number| {
-        let piece = &walls.pieces[number];
+    walls.first_touch(bounds, |piece| {
         budget.spent += 1;
-        if let Some(touch) = piece.sweep(&probe, budget)
-            && touch.t <= probe.end
-            && first.is_none_or(|(other, first)| (touch.t, number) < (first.t, other))
-            && piece.layers.meet(balls.details[index].layers)
-            && walls.get(piece.wall as usize).is_some()
-            && !balls.passes(index, piece.wall as usize)
-        {
-            first = Some((number, touch));
-        }
-    });
-    first
+        let touch = piece.sweep(&probe, budget).filter(|touch| touch.t <= probe.end);
+        touch.filter(|_| balls.meets(index, piece.wall, piece.layers) && walls.get(piece.wall as usize).is_some())
+    })
 }

@@ -1,128 +1,165 @@
 //! A step's predicted events, in time order.
 //!
-//! Events wait unsorted in buckets of time. Only the current bucket is a heap, so the usual event
-//! costs a constant and a burst at one instant costs a logarithm.
+//! Events wait unsorted in buckets of time. A bucket is sorted just before it is due, without the
+//! events that have become void, so the next few are known early enough to fetch their balls. Only
+//! an event that falls among those already sorted goes in a heap.
 
+use super::event::Event;
+use crate::physics::ball::Body;
 use prefetch_index::prefetch_index;
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
-/// Listed in the order in which ties are taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
-    /// The end of the stretch of path that a ball has looked along.
-    LegEnd,
-    /// Time to see whether a ball is clear of a wall that it passes through.
-    Passage,
-    Wall,
-    Pair,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Event {
-    pub time: f64,
-    pub kind: Kind,
-    pub ball: u32,
-    /// The other ball, or the number of the planned wall touch.
-    pub other: u32,
-    /// The balls' stamps when this was predicted.
-    pub stamps: [u32; 2],
-}
-
-impl Event {
-    /// Its two balls, or its one ball twice.
-    #[inline(always)]
-    pub fn balls(&self) -> [usize; 2] {
-        [self.ball as usize, if self.kind == Kind::Pair { self.other } else { self.ball } as usize]
-    }
-}
-
-impl Ord for Event {
-    #[inline]
-    fn cmp(&self, other: &Self) -> Ordering {
-        // Times are never negative, so their bits sort as they do.
-        let key = |event: &Self| (event.time.to_bits(), event.kind, event.ball, event.other);
-        key(self).cmp(&key(other))
-    }
-}
-
-impl PartialOrd for Event {
-    #[inline]
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Event {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Event {}
-
-const NONE: u32 = u32::MAX;
+/// Enough to spread the cost of opening a bucket, and few enough to sort quickly.
+const EVENTS_A_BUCKET: usize = 32;
+/// Events in a page. Buckets share one store of pages, so a burst leaves none of them swollen.
+const PAGE: usize = 16;
+/// Events whose handling takes about as long as a fetch from memory.
+const AHEAD: usize = 4;
 
 #[derive(Default)]
 pub struct Queue {
-    current: BinaryHeap<Reverse<Event>>,
-    /// Each waiting event, and the next in its bucket.
-    waiting: Vec<(Event, u32)>,
-    heads: Vec<u32>,
-    /// Buckets before this one have been opened.
+    /// Pages of events. Each bucket owns a chain of them.
+    waiting: Vec<Event>,
+    /// For each bucket, where the events in its last page end; 0 if it has none.
+    ends: Vec<u32>,
+    /// For each page in use, the same for the page before it in its chain.
+    earlier: Vec<u32>,
+    /// Buckets before this one have been sorted into `ready`.
     opened: usize,
+    ready: Vec<Event>,
+    /// How many of `ready` have been taken.
+    taken: usize,
+    late: BinaryHeap<Reverse<Event>>,
     buckets_a_second: f64,
+    /// Events in this step, which size the next one's buckets. Their number changes no result.
+    pushed: usize,
 }
 
 impl Queue {
-    pub fn reset(&mut self, balls: usize, seconds: f64) {
-        let buckets = balls / 8 + 1;
-        self.current.clear();
-        self.waiting.clear();
-        self.heads.clear();
-        self.heads.resize(buckets, NONE);
-        (self.opened, self.buckets_a_second) = (0, buckets as f64 / seconds);
+    pub fn reset(&mut self, seconds: f64) {
+        let buckets = std::mem::take(&mut self.pushed) / EVENTS_A_BUCKET + 1;
+        self.ends.clear();
+        self.ends.resize(buckets, 0);
+        self.earlier.clear();
+        self.ready.clear();
+        self.late.clear();
+        (self.opened, self.taken, self.buckets_a_second) = (0, 0, buckets as f64 / seconds);
     }
 
-    #[inline]
-    pub fn push(&mut self, event: Event) {
-        let bucket = ((event.time * self.buckets_a_second) as u32 as usize).min(self.heads.len() - 1);
-        if bucket < self.opened {
-            self.current.push(Reverse(event));
-        } else {
-            let next = std::mem::replace(&mut self.heads[bucket], self.waiting.len() as u32);
-            self.waiting.push((event, next));
-        }
-    }
-
-    /// The events in the bucket this far ahead of the one that is about to be opened. It starts to
-    /// fetch those twice as far ahead.
     #[inline(always)]
-    pub fn ahead(&self, buckets: usize) -> impl Iterator<Item = &Event> {
-        if let Some(&head) = self.heads.get(self.opened + 2 * buckets).filter(|&&head| head != NONE) {
-            prefetch_index(&self.waiting, head as usize);
+    pub fn push(&mut self, event: Event) {
+        self.pushed += 1;
+        let bucket = ((event.time() * self.buckets_a_second) as u32 as usize).min(self.ends.len() - 1);
+        if bucket < self.opened {
+            return self.late.push(Reverse(event));
         }
-        let first = self.heads.get(self.opened + buckets).and_then(|&head| self.waiting.get(head as usize));
-        std::iter::successors(first, |(_, next)| self.waiting.get(*next as usize)).map(|(event, _)| event)
+        let end = self.ends[bucket];
+        let at = if (end as usize).is_multiple_of(PAGE) { self.add_page(end) } else { end as usize };
+        self.waiting[at] = event;
+        self.ends[bucket] = at as u32 + 1;
     }
 
-    /// The earliest event for which `valid` holds. It calls `opening` before it opens each bucket.
-    #[inline]
-    pub fn pop(&mut self, valid: impl Fn(&Event) -> bool, opening: impl Fn(&Self)) -> Option<Event> {
+    /// Returns where the new page starts.
+    #[inline(never)]
+    fn add_page(&mut self, earlier: u32) -> usize {
+        let start = self.earlier.len() * PAGE;
+        self.earlier.push(earlier);
+        self.waiting.resize(self.waiting.len().max(start + PAGE), Event::default());
+        start
+    }
+
+    /// An event that is likely to be taken soon, and whose balls are worth fetching now.
+    #[inline(always)]
+    pub fn upcoming(&self) -> Option<&Event> {
+        self.ready.get(self.taken + AHEAD - 1)
+    }
+
+    /// The earliest event that still holds.
+    #[inline(always)]
+    pub fn pop(&mut self, bodies: &[Body]) -> Option<Event> {
         loop {
-            while let Some(Reverse(event)) = self.current.pop() {
-                if valid(&event) {
-                    return Some(event);
-                }
+            while self.taken + AHEAD >= self.ready.len() && self.opened < self.ends.len() {
+                self.open(bodies);
             }
-            opening(self);
-            let mut link = *self.heads.get(self.opened)?;
-            self.opened += 1;
-            while let Some(&(event, next)) = self.waiting.get(link as usize) {
-                if valid(&event) {
-                    self.current.push(Reverse(event));
+            let event = match self.ready.get(self.taken) {
+                Some(event) if self.late.peek().is_none_or(|Reverse(late)| event < late) => {
+                    self.taken += 1;
+                    *event
                 }
-                link = next;
+                _ => self.late.pop()?.0,
+            };
+            if event.holds(bodies) {
+                return Some(event);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn open(&mut self, bodies: &[Body]) {
+        self.ready.drain(..std::mem::take(&mut self.taken));
+        let first = self.ready.len();
+        for page in pages(&self.earlier, self.ends[self.opened]) {
+            self.ready.extend_from_slice(&self.waiting[page]);
+        }
+        self.opened += 1;
+        for page in pages(&self.earlier, self.ends.get(self.opened).copied().unwrap_or(0)) {
+            page.step_by(64 / size_of::<Event>()).for_each(|at| prefetch_index(&self.waiting, at));
+        }
+        // Without branches, since which events hold is anyone's guess.
+        let (events, mut kept) = (&mut self.ready[first..], 0);
+        for at in 0..events.len() {
+            let event = events[at];
+            events[kept] = event;
+            kept += usize::from(event.holds(bodies));
+        }
+        events[..kept].sort_unstable_by_key(Event::rank);
+        self.ready.truncate(first + kept);
+    }
+}
+
+/// Where the events lie in each page of the chain that has this end.
+#[inline(always)]
+fn pages(earlier: &[u32], end: u32) -> impl Iterator<Item = Range<usize>> {
+    let page = |end: u32| (end > 0).then(|| (end as usize - 1) / PAGE * PAGE..end as usize);
+    std::iter::successors(page(end), move |last| page(earlier[last.start / PAGE]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::physics::flight::event::Kind;
+    use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+    #[test]
+    fn gives_the_events_that_hold_in_order_whatever_the_last_step_was_like() {
+        let (mut random, mut queue) = (Xoshiro256PlusPlus::seed_from_u64(1), Queue::default());
+        // A count of events, and of the instants that they fall on.
+        for (count, instants) in [(3, 1e9), (900, 1e9), (900, 1e9), (900, 3.0), (5, 1e9), (0, 1.0), (700, 1.0)] {
+            let (mut bodies, mut listed) = (vec![Body::default(); 600], Vec::new());
+            queue.reset(1.0);
+            let (mut now, mut to_push) = (0.0, count);
+            loop {
+                for _ in 0..to_push {
+                    let time = ((random.random::<f64>() * instants).round() / instants).max(now);
+                    let kind = [Kind::LegEnd, Kind::Passage, Kind::Wall, Kind::Pair][random.random_range(0..4)];
+                    let (ball, other) = (random.random_range(0..600), random.random_range(0..600));
+                    let balls = [ball, if kind == Kind::Pair { other } else { ball }];
+                    let stamps = balls.map(|ball| bodies[ball].stamp);
+                    queue.push(Event::new(time, kind, ball, other, stamps));
+                    listed.push(((time, kind as u8, ball, other), balls, stamps));
+                }
+                listed.retain(|(_, balls, stamps)| balls.map(|ball| bodies[ball].stamp) == *stamps);
+                let expected = listed.iter().map(|listed| listed.0).reduce(|a, b| if b < a { b } else { a });
+                let event = queue.pop(&bodies);
+                assert_eq!(
+                    event.map(|event| (event.time(), event.kind() as u8, event.ball(), event.other())),
+                    expected
+                );
+                let Some(event) = event else { break };
+                event.balls().into_iter().for_each(|ball| bodies[ball].stamp += 1);
+                (now, to_push) = (event.time(), random.random_range(0..3));
             }
         }
     }

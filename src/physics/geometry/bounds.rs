@@ -38,6 +38,11 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// The part that both share, which is inside out if there is none.
+    pub(crate) fn intersection(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
     /// The middle.
     pub fn center(self) -> DVec2 {
         (self.min + self.max) / 2.0
@@ -46,6 +51,12 @@ impl Bounds {
     /// Width and height.
     pub fn size(self) -> DVec2 {
         self.max - self.min
+    }
+
+    /// Whether the two share a point.
+    #[inline]
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 
     /// Whether the point is inside or on the edge.

@@ -138,11 +138,7 @@ impl Stage<'_> {
             self.budget.spent += 1;
             // A point cannot rest on the tip of a wall, whose normal is only rounding error.
             let on_tip = body.radius + piece.half_width == 0.0 && near.t2.is_none() && piece.curve.segment().is_some();
-            if on_tip
-                || gap > margin.max(piece.skin())
-                || !piece.layers.meet(self.balls.details[index].layers)
-                || self.balls.passes(index, piece.wall as usize)
-            {
+            if on_tip || gap > margin.max(piece.skin()) || !self.balls.meets(index, piece.wall, piece.layers) {
                 return;
             }
             let closing = (piece.drive.velocity_at(body.position, 0.0) - body.velocity).dot(near.normal);

@@ -1,7 +1,7 @@
 //! Undoing overlap by moving balls, never by giving them speed.
 
 use super::{Contact, Scratch, Stage, stack};
-use crate::physics::geometry::{Bounds, Line, Touch};
+use crate::physics::geometry::{Bounds, Line};
 use crate::physics::piece::{Drive, Piece, Probe};
 use crate::physics::tolerance::{OVERLAP, RESTING_OVERLAP, ROUNDING, SQUASH, SQUASH_TILT};
 use bevy::math::{DVec2, dvec2};
@@ -71,20 +71,14 @@ impl Stage<'_> {
             let body = &self.balls.bodies[index];
             let path = Line { anchor: body.position, direction: shift };
             let probe = Probe { path, radius: body.radius, start: 0.0, end: 1.0, step: 1.0 };
-            let mut first: Option<(usize, Touch)> = None;
-            self.walls.near(Bounds::between(path.anchor, path.at(1.0)).grown(body.radius), |number| {
-                let piece = &self.walls.pieces[number];
-                self.budget.spent += 1;
-                if self.walls.solid(piece).is_some()
-                    && piece.layers.meet(self.balls.details[index].layers)
-                    && !self.balls.passes(index, piece.wall as usize)
-                    && let Some(touch) = (Piece { drive: Drive::default(), ..*piece }).sweep(&probe, self.budget)
-                    && touch.t <= 1.0
-                    && first.is_none_or(|(other, first)| (touch.t, number) < (first.t, other))
-                {
-                    first = Some((number, touch));
-                }
-            });
+            let first =
+                self.walls.first_touch(Bounds::between(path.anchor, path.at(1.0)).grown(body.radius), |piece| {
+                    self.budget.spent += 1;
+                    self.walls.solid(piece).filter(|_| self.balls.meets(index, piece.wall, piece.layers))?;
+                    (Piece { drive: Drive::default(), ..*piece })
+                        .sweep(&probe, self.budget)
+                        .filter(|touch| touch.t <= 1.0)
+                });
             self.balls.bodies[index].position = path.at(first.map_or(1.0, |(_, touch)| touch.t));
             let Some((number, touch)) = first else { return };
             shift = (shift * (1.0 - touch.t)).reject_from_normalized(touch.normal);

@@ -1,83 +1,25 @@
 //! A hashed grid of boxes, one for each ball.
 //!
 //! A box is filed in the cell of its lower left corner and is at most half a cell wide, so a box
-//! of that size can overlap only those in a block of 2 × 2 cells. A cell holds 16 boxes in one
-//! cache line, as the low bytes of their sides, and tests them all at once. Larger boxes go in
-//! coarser levels, and cells are hashed, so neither huge balls nor an open world cost extra.
+//! of that size can overlap only those in a block of 2 × 2 cells. Larger boxes go in coarser
+//! levels, and cells are hashed, so neither huge balls nor an open world cost extra.
 
+mod block;
+
+pub use block::{Nears, RUN, Spot};
+
+use super::cell::{Cell, Ids, LANES, Sides};
+use super::level::{CELL_BITS, Level, WIDEST};
 use super::sizing::best_room;
 use crate::physics::ball::Body;
 use crate::physics::geometry::Bounds;
-use bevy::math::DVec2;
-use prefetch_index::prefetch_index;
-use wide::u8x16;
 
-const LANES: usize = 16;
-/// A cell is `1 << CELL_BITS` quanta wide.
-const CELL_BITS: u32 = 6;
 const CELL: i64 = 1 << CELL_BITS;
-/// The widest box in quanta, before and after its corners are rounded.
-const ROOM: f64 = 29.5;
-const WIDEST: i64 = 31;
 const LEVELS: usize = 48;
 const LEVEL_RATIO: f64 = 4.0;
 const NONE: u32 = u32::MAX;
 /// With no more balls than this, testing every pair is quicker.
 const FEW: usize = 8;
-
-/// A box in whole quanta: left, bottom, right, top.
-type Quanta = [i64; 4];
-
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Cell {
-    sides: [[u8; LANES]; 4],
-}
-
-/// The balls in a cell's lanes, also in one cache line.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Ids([u32; LANES]);
-
-impl Cell {
-    /// A bit for each lane whose box overlaps this one. Sides that are compared lie under 128
-    /// quanta apart, so the sign of the difference of their low bytes is the true sign.
-    #[inline(always)]
-    fn overlapping(&self, [left, bottom, right, top]: [u8x16; 4]) -> u16 {
-        let side = |index: usize| u8x16::from_array(self.sides[index]);
-        let (lefts, bottoms, rights, tops) = (side(0), side(1), side(2), side(3));
-        !((right - lefts) | (top - bottoms) | (rights - left) | (tops - bottom)).to_bitmask() as u16
-    }
-}
-
-#[inline(always)]
-fn low_bytes([left, bottom, right, top]: Quanta) -> [u8x16; 4] {
-    let splat = |side: i64| u8x16::splat(side as u8);
-    [splat(left), splat(bottom), splat(right), splat(top)]
-}
-
-#[derive(Clone, Copy)]
-struct Level {
-    room: f64,
-    per_quantum: f64,
-    /// Around every box filed here since the last reset; not kept for the finest level.
-    filled: Quanta,
-}
-
-impl Level {
-    const NOTHING: Quanta = [i64::MAX, i64::MAX, i64::MIN, i64::MIN];
-
-    /// Rounds to nearest by adding a large number. That keeps order, so overlap survives it.
-    #[inline(always)]
-    fn quantise(&self, bounds: Bounds) -> Quanta {
-        const SHIFT: f64 = (3u64 << 51) as f64;
-        const FARTHEST: DVec2 = DVec2::splat((1u64 << 50) as f64);
-        let shift = |corner: DVec2| (corner * self.per_quantum).max(-FARTHEST).min(FARTHEST) + SHIFT;
-        let whole = |shifted: f64| shifted.to_bits() as i64 - SHIFT.to_bits() as i64;
-        let (min, max) = (shift(bounds.min), shift(bounds.max));
-        [whole(min.x), whole(min.y), whole(max.x), whole(max.y)]
-    }
-}
 
 /// Pairs of balls that may meet: the one that asked, and the one it found.
 pub type Found = Vec<[u32; 2]>;
@@ -97,10 +39,14 @@ pub struct Grid {
     /// For each ball, its cell and lane.
     slots: Vec<u32>,
     levels: Vec<Level>,
+    /// The first of the levels, at hand.
+    finest: Level,
     /// A bit for each level in use.
     used: u64,
+    /// A box outside this one can find nothing in the coarser levels.
+    coarse: Bounds,
     table: usize,
-    stride: i64,
+    stride: u32,
 }
 
 impl Grid {
@@ -119,13 +65,19 @@ impl Grid {
         self.slots.clear();
         self.slots.resize(bodies.len(), NONE);
         // Rows a golden section apart keep a patch of any shape from folding onto itself.
-        (self.table, self.stride, self.used) = (table, (table as f64 * 0.618_033_988_75) as i64 | 1, 0);
+        (self.table, self.stride) = (table, (table as f64 * 0.618_033_988_75) as u32 | 1);
+        (self.used, self.coarse) = (0, Bounds::EMPTY);
         self.levels.clear();
         if table > 0 {
             let rooms = std::iter::successors(Some(best_room(bodies, seconds)), |room| Some(room * LEVEL_RATIO));
-            let level = |room| Level { room, per_quantum: ROOM / room, filled: Level::NOTHING };
-            self.levels.extend(rooms.take(LEVELS).map(level));
+            self.levels.extend(rooms.take(LEVELS).map(Level::new));
         }
+        self.finest = self.levels.first().copied().unwrap_or_default();
+    }
+
+    /// The widest box that the finest level takes; 0 if the grid has no cells.
+    pub fn finest_room(&self) -> f64 {
+        self.finest.room
     }
 
     /// The finest level from `least` up that takes a box this wide, and the widest box it takes.
@@ -141,33 +93,12 @@ impl Grid {
         (LEVELS - 1, f64::INFINITY)
     }
 
+    /// The cell that holds a box with this lower left corner, in quanta.
     #[inline(always)]
-    fn cell(&self, column: i64, row: i64, level: usize) -> usize {
-        (column.wrapping_add(row.wrapping_mul(self.stride)) as usize).wrapping_add(level * 0x9e37_79b9)
-            & (self.table - 1)
-    }
-
-    /// The finest cells that can hold a box which overlaps one with this lower left corner.
-    #[inline(always)]
-    fn block(&self, left: i64, bottom: i64) -> [usize; 4] {
-        let first = self.cell((left - WIDEST) >> CELL_BITS, (bottom - WIDEST) >> CELL_BITS, 0);
-        let (above, mask) = (first + self.stride as usize, self.table - 1);
-        [first, (first + 1) & mask, above & mask, (above + 1) & mask]
-    }
-
-    /// Starts to fetch from memory what entering this ball will read.
-    #[inline(always)]
-    pub fn prefetch(&self, id: usize, body: &Body) {
-        let Some(finest) = self.levels.first() else { return };
-        let [left, bottom, ..] = finest.quantise(Bounds::around(body.position, body.radius));
-        let block = self.block(left, bottom);
-        prefetch_index(&self.slots, id);
-        prefetch_index(&self.taken, block[0]);
-        prefetch_index(&self.taken, block[2]);
-        for index in block {
-            prefetch_index(&self.cells, index);
-            prefetch_index(&self.ids, index);
-        }
+    fn cell(&self, left: i64, bottom: i64, level: usize) -> u32 {
+        let (column, row) = (left as u32 >> CELL_BITS, bottom as u32 >> CELL_BITS);
+        let hash = column.wrapping_add(row.wrapping_mul(self.stride));
+        hash.wrapping_add((level as u32).wrapping_mul(0x9e37_79b9)) & (self.table as u32).wrapping_sub(1)
     }
 
     /// Whether a query can report a ball twice, which takes two levels that share a cell.
@@ -181,28 +112,30 @@ impl Grid {
             self.slots[id] = 0;
             return;
         };
-        let quanta @ [left, bottom, right, top] = own.quantise(bounds);
+        let quanta @ [left, bottom, ..] = own.quantise(bounds);
         if level > 0 {
-            let [a, b, c, d] = own.filled;
-            own.filled = [a.min(left), b.min(bottom), c.max(right), d.max(top)];
+            own.fill(quanta);
+            self.coarse = self.coarse.union(bounds.grown(own.blur()));
         }
         self.used |= 1 << level;
-        self.file(id, quanta, level);
+        self.file(id, &quanta.into(), self.cell(left, bottom, level) as usize);
     }
 
     #[inline(always)]
-    fn file(&mut self, id: usize, quanta: Quanta, level: usize) {
-        let mut index = self.cell(quanta[0] >> CELL_BITS, quanta[1] >> CELL_BITS, level);
-        if self.taken[index] == u16::MAX {
-            index = self.spill(index);
-        }
-        let lane = self.taken[index].trailing_ones() as usize % LANES;
-        self.taken[index] |= 1 << lane;
-        for (sides, side) in self.cells[index].sides.iter_mut().zip(quanta) {
-            sides[lane] = side as u8;
-        }
-        self.ids[index].0[lane] = id as u32;
-        self.slots[id] = (index * LANES + lane) as u32;
+    fn file(&mut self, id: usize, sides: &Sides, cell: usize) {
+        let cell = if self.taken[cell] == u16::MAX { self.spill(cell) } else { cell };
+        self.put(id, sides, cell);
+    }
+
+    /// The cell must have a vacancy.
+    #[inline(always)]
+    fn put(&mut self, id: usize, sides: &Sides, cell: usize) {
+        let taken = u32::from(self.taken[cell]);
+        let lane = taken.trailing_ones() as usize % LANES;
+        self.taken[cell] = (taken | (taken + 1)) as u16;
+        self.cells[cell].put(lane, sides);
+        self.ids[cell].0[lane] = id as u32;
+        self.slots[id] = (cell * LANES + lane) as u32;
     }
 
     /// A cell with a vacancy in the chain that starts at the full cell `head`.
@@ -240,32 +173,13 @@ impl Grid {
             self.insert(id, bounds, level);
             return work;
         }
-        let quanta @ [left, bottom, ..] = self.levels[0].quantise(bounds);
-        let block = self.block(left, bottom);
-        let mut elsewhere = self.used & !1;
-        if self.cells.len() > self.table && block.iter().any(|&index| self.next[index] != NONE) {
-            elsewhere |= 1;
-        } else {
-            let sides = low_bytes(quanta);
-            let test = |index: usize| u64::from(self.cells[index].overlapping(sides) & self.taken[index]);
-            let mut lanes = test(block[0]) | test(block[1]) << 16 | test(block[2]) << 32 | test(block[3]) << 48;
-            // Most balls find two or fewer, and taking two unasked is quicker than a branch.
-            let mut take = || {
-                let (bit, any) = (lanes.trailing_zeros() as usize, lanes != 0);
-                lanes &= lanes.wrapping_sub(1);
-                ([id as u32, self.ids[block[bit / LANES % 4]].0[bit % LANES]], any, lanes != 0)
-            };
-            loop {
-                let ((one, any, _), (two, another, more), before) = (take(), take(), found.len());
-                found.extend_from_slice(&[one, two]);
-                found.truncate(before + usize::from(any) + usize::from(another));
-                if !more {
-                    break;
-                }
-            }
+        let spot = self.spot(bounds);
+        let elsewhere = self.beyond_block(&spot);
+        if elsewhere & 1 == 0 {
+            self.list(&self.near(id, &spot), found);
         }
         let work = if elsewhere == 0 { 1 } else { self.search(elsewhere, id, bounds, depth, found) };
-        self.file(id, quanta, 0);
+        self.file(id, &spot.sides, spot.home as usize);
         work
     }
 
@@ -277,12 +191,7 @@ impl Grid {
             let level = levels.trailing_zeros() as usize;
             levels &= levels - 1;
             let [left, bottom, right, top] = self.levels.get(level).map_or([0; 4], |own| {
-                let ([a, b, c, d], filled) = (own.quantise(bounds), own.filled);
-                if level == 0 {
-                    [a, b, c, d]
-                } else {
-                    [a.max(filled[0]), b.max(filled[1]), c.min(filled[2]), d.min(filled[3])]
-                }
+                if level == 0 { own.quantise(bounds) } else { own.filled_part(own.quantise(bounds)) }
             });
             if left > right || bottom > top {
                 continue;
@@ -296,9 +205,9 @@ impl Grid {
                 for column in (left - WIDEST) >> CELL_BITS..=right >> CELL_BITS {
                     // Cut down to what this cell's boxes can reach, so that low bytes will do.
                     let (x, y, reach) = (column * CELL, row * CELL, CELL + WIDEST);
-                    let sides = low_bytes([left.max(x), bottom.max(y), right.min(x + reach), top.min(y + reach)]);
-                    for index in self.chain(self.cell(column, row, level)).take(depth) {
-                        let mut lanes = self.cells[index].overlapping(sides) & self.taken[index];
+                    let sides = Sides::from([left.max(x), bottom.max(y), right.min(x + reach), top.min(y + reach)]);
+                    for index in self.chain(self.cell(x, y, level) as usize).take(depth) {
+                        let mut lanes = self.taken[index] & !self.cells[index].missing(sides);
                         looked += 1;
                         while lanes != 0 {
                             found.push([id as u32, self.ids[index].0[lanes.trailing_zeros() as usize % LANES]]);

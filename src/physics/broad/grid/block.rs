@@ -1,0 +1,131 @@
+//! The usual query: a box of the finest level, against its block of 2 × 2 cells.
+//!
+//! It comes in three parts, each of which waits on memory once: [`Grid::spot`], [`Grid::near`] and
+//! [`Grid::list`]. Doing one part for many balls before the next lets those waits overlap.
+
+use super::{Found, Grid, NONE};
+use crate::physics::broad::cell::{LANES, Sides};
+use crate::physics::broad::level::WIDEST;
+use crate::physics::geometry::Bounds;
+use prefetch_index::prefetch_index;
+
+/// The most balls that enter together.
+pub const RUN: usize = 64;
+
+/// A box that fits the finest level, and its place there.
+#[derive(Clone, Copy, Default)]
+pub struct Spot {
+    bounds: Bounds,
+    pub(super) sides: Sides,
+    /// The cell that it is filed in, and the lower left one of its block.
+    pub(super) home: u32,
+    block: u32,
+}
+
+/// What a ball found in its block.
+#[derive(Clone, Copy, Default)]
+pub struct Near {
+    /// A bit for each lane of the four cells.
+    lanes: u64,
+    id: u32,
+    block: u32,
+}
+
+pub type Nears = Vec<Near>;
+
+impl Grid {
+    #[inline(always)]
+    pub fn spot(&self, bounds: Bounds) -> Spot {
+        let quanta @ [left, bottom, ..] = self.finest.quantise(bounds);
+        let (home, block) = (self.cell(left, bottom, 0), self.cell(left - WIDEST, bottom - WIDEST, 0));
+        Spot { bounds, sides: quanta.into(), home, block }
+    }
+
+    /// One of a block's four cells, row by row.
+    #[inline(always)]
+    fn corner(&self, block: u32, corner: usize) -> usize {
+        (block as usize + corner % 2 + corner / 2 * self.stride as usize) & self.table.wrapping_sub(1)
+    }
+
+    /// Starts to fetch from memory what entering here will read.
+    #[inline(always)]
+    pub fn prefetch(&self, spot: &Spot) {
+        for row in [spot.block as usize, self.corner(spot.block, 2)] {
+            for cell in [row, row + 1] {
+                prefetch_index(&self.cells, cell);
+                prefetch_index(&self.ids, cell);
+            }
+        }
+    }
+
+    /// The same for a ball that must leave its lane first.
+    #[inline(always)]
+    pub fn prefetch_move(&self, id: usize, spot: &Spot) {
+        self.prefetch(spot);
+        prefetch_index(&self.taken, spot.block as usize);
+        prefetch_index(&self.taken, self.corner(spot.block, 2));
+        prefetch_index(&self.slots, id);
+    }
+
+    /// A bit for each level that must be searched in full: the finest if the block has spilled, and
+    /// the coarser ones if they have a box nearby.
+    #[inline(always)]
+    pub(super) fn beyond_block(&self, spot: &Spot) -> u64 {
+        let spilled = |corner| self.next[self.corner(spot.block, corner)] != NONE;
+        let finest = self.cells.len() > self.table && (0..4).any(spilled);
+        let coarser = self.used > 1 && self.coarse.overlaps(spot.bounds);
+        u64::from(finest) | if coarser { self.used & !1 } else { 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn near(&self, id: usize, spot: &Spot) -> Near {
+        assert!(self.table > 0);
+        let (cells, taken) = (&self.cells[..self.table], &self.taken[..self.table]);
+        let (mut used, mut missing) = (0, 0);
+        for corner in 0..4 {
+            let cell = self.corner(spot.block, corner);
+            used |= u64::from(taken[cell]) << (LANES * corner);
+            missing |= u64::from(cells[cell].missing(spot.sides)) << (LANES * corner);
+        }
+        Near { lanes: used & !missing, id: id as u32, block: spot.block }
+    }
+
+    /// Enters up to [`RUN`] balls numbered from `first`, as far as the first that needs more than its
+    /// block. Returns how many entered, and what they found, to [`Self::list`] before any ball leaves.
+    #[inline(never)]
+    pub fn enter_run<'a>(&mut self, first: usize, spots: &[Spot], nears: &'a mut Nears) -> (usize, &'a [Near]) {
+        nears.resize(RUN, Near::default());
+        let (nears, mut entered, mut kept) = (&mut nears[..RUN], 0, 0);
+        for spot in spots {
+            if self.beyond_block(spot) != 0 || self.taken[spot.home as usize] == u16::MAX {
+                break;
+            }
+            let near = self.near(first + entered, spot);
+            self.put(first + entered, &spot.sides, spot.home as usize);
+            nears[kept % RUN] = near;
+            kept += usize::from(near.lanes != 0);
+            entered += 1;
+        }
+        (entered, &nears[..kept])
+    }
+
+    #[inline(always)]
+    pub fn list(&self, &Near { mut lanes, id, block }: &Near, found: &mut Found) {
+        assert!(self.table > 0);
+        let ids = &self.ids[..self.table];
+        // Most balls find two or fewer, and taking two unasked is quicker than a branch.
+        let mut take = || {
+            let (bit, any) = ((lanes | 1 << 63).trailing_zeros() as usize, lanes != 0);
+            lanes &= lanes.wrapping_sub(1);
+            ([id, ids[self.corner(block, bit / LANES)].0[bit % LANES]], any, lanes != 0)
+        };
+        loop {
+            let ((one, any, _), (two, another, more), before) = (take(), take(), found.len());
+            found.extend_from_slice(&[one, two]);
+            found.truncate(before + usize::from(any) + usize::from(another));
+            if !more {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The start of a step: every ball takes the first part of its kick, and plans its first leg.
+
+use super::Flight;
+use super::open::OpenSpace;
+use crate::physics::ball::{Body, Motion};
+use crate::physics::broad::{BATCH, Grid, Nears, RUN, Spot};
+use crate::physics::kick::Step;
+use crate::physics::settings::Method;
+use prefetch_index::prefetch_index;
+
+/// The most work that a run can do: each ball finds a whole block, and a batch was already waiting.
+const RUN_WORK: u64 = (RUN * (1 + 64) + BATCH) as u64;
+
+#[derive(Default)]
+pub struct Run {
+    spots: Vec<Spot>,
+    nears: Nears,
+}
+
+impl Flight<'_> {
+    #[inline(never)]
+    pub(super) fn launch(&mut self) {
+        self.scratch.queue.reset(self.step.seconds);
+        self.scratch.touches.clear();
+        self.grid.reset(&self.balls.bodies, self.step.seconds, self.step.settings.method == Method::BruteForce);
+        self.scratch.open = self.open_space();
+        // Balls that cannot hit each other go first and look for no other, so a heap costs few tests.
+        let heaps = self.balls.asleep > 0 || self.balls.quiet_speed > 0.0;
+        for index in 0..if heaps { self.balls.len() } else { 0 } {
+            if self.is_quiet(&self.balls.bodies[index]) {
+                self.plan_quiet(index);
+            }
+        }
+        let mut run = std::mem::take(&mut self.scratch.run);
+        for first in (0..self.balls.len()).step_by(RUN) {
+            self.launch_run(first, &mut run);
+        }
+        self.scratch.run = run;
+        self.plan_pairs(0.0);
+    }
+
+    #[inline(always)]
+    fn is_quiet(&self, body: &Body) -> bool {
+        let quiet = self.balls.quiet_speed;
+        body.motion == Motion::Asleep || body.slack > 0.0 && body.velocity.length_squared() < quiet * quiet
+    }
+
+    /// Plans [`RUN`] balls in order. Each stretch of usual ones enters the grid together.
+    #[inline(always)]
+    fn launch_run(&mut self, first: usize, Run { spots, nears }: &mut Run) {
+        spots.resize(RUN.min(self.balls.len() - first), Spot::default());
+        let usual = kick(&mut self.balls.bodies[first..], &self.step, &self.scratch.open, self.grid, spots);
+        let mut at = 0;
+        while at < spots.len() {
+            let stretch = &spots[at..][..(usual >> at).trailing_ones() as usize];
+            if !stretch.is_empty() && self.budget.can_afford(RUN_WORK) {
+                let (entered, nears) = self.grid.enter_run(first + at, stretch, nears);
+                self.budget.spent += entered as u64;
+                at += entered;
+                for near in nears {
+                    self.grid.list(near, &mut self.scratch.found);
+                    self.plan_full_batch();
+                }
+            }
+            if at < spots.len() {
+                let body = &self.balls.bodies[first + at];
+                if body.motion == Motion::Free || !self.is_quiet(body) {
+                    self.plan(first + at, 0.0);
+                    self.plan_full_batch();
+                }
+                at += 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn plan_full_batch(&mut self) {
+        if self.scratch.found.len() >= BATCH {
+            self.plan_pairs(0.0);
+        }
+    }
+}
+
+/// Kicks a ball for each of `spots`, and finds the usual ones' spots. Returns a bit for each of those.
+#[inline(never)]
+fn kick(bodies: &mut [Body], step: &Step, open: &OpenSpace, grid: &Grid, spots: &mut [Spot]) -> u64 {
+    let mut usual = 0;
+    for (at, (body, kept)) in bodies.iter_mut().zip(spots).enumerate() {
+        // The next run's ball. A prefetch past the end is harmless.
+        prefetch_index(std::slice::from_ref(body), RUN);
+        if body.motion == Motion::Free {
+            body.velocity = step.mean_velocity(body.velocity);
+            if let Some(bounds) = open.leg(body) {
+                let spot = grid.spot(bounds);
+                grid.prefetch(&spot);
+                *kept = spot;
+                usual |= 1 << at;
+            }
+        }
+    }
+    usual
+}
