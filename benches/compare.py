@@ -13,6 +13,8 @@ sys.dont_write_bytecode = True
 import score
 
 HERE = Path(__file__).parent
+SCENES = sorted((HERE / "scenes").glob("*.toml"))
+PILE = HERE / "scenes/pile-5k.toml"
 FRAMES, RUNS = 300, 5
 # Seconds for a timed run, and for a judged one.
 PATIENCE, TIMEOUT = 120, 300
@@ -38,34 +40,42 @@ def header(*cells):
     row(*["---"] * len(cells))
 
 
-def pairs_table(carom, peers, engines, runs):
-    """Each peer's run follows one of Carom's, so that both see the machine in the same state."""
-    header("Scene", "Peer", "Peer's frame", "Carom's frame", "Ratio", "Overlap: peer, Carom")
-    for name, key in engines.items():
-        for file in sorted((HERE / "scenes").glob("*.toml")):
-            try:
-                pairs = [(mean_ms(carom, file), mean_ms([peers, key], file)) for _ in range(runs)]
-            except subprocess.TimeoutExpired:
-                row(file.stem, name, f"not done in {PATIENCE} s", "", "", "")
-                continue
-            ours, theirs = map(statistics.median, zip(*pairs))
-            ratios = [theirs / ours for ours, theirs in pairs]
-            ratio = f"{statistics.median(ratios):.1f}×" + (f" ({min(ratios):.1f} to {max(ratios):.1f})" * (runs > 1))
-            overlaps = ""
-            if file.stem.startswith("pile"):
-                scene = tomllib.loads(file.read_text())
-                ends = [output(engine, "run", file, FRAMES)["balls"] for engine in ([peers, key], carom)]
-                overlaps = ", ".join(f"{score.worst_overlap(scene, end):.2f}" for end in ends)
-            row(file.stem, name, f"{theirs:.1f} ms", f"{ours:.2f} ms", ratio, overlaps)
+def compare(carom, peer, file):
+    """The medians of both frames, and the ratios. Each peer's run follows one of Carom's, so that both see the
+    machine in the same state."""
+    pairs = [(mean_ms(carom, file), mean_ms(peer, file)) for _ in range(RUNS)]
+    return *map(statistics.median, zip(*pairs)), [theirs / ours for ours, theirs in pairs]
+
+
+def spread(ratios):
+    return f"{statistics.median(ratios):.1f}× ({min(ratios):.1f} to {max(ratios):.1f})"
+
+
+def overlap(engine, file):
+    return f"{score.worst_overlap(tomllib.loads(file.read_text()), output(engine, 'run', file, FRAMES)['balls']):.2f}"
 
 
 def speed(carom, peers):
-    pairs_table(carom, peers, {"Box2D": "box2d"}, RUNS)
+    header("Scene", "Box2D", "Carom", "Ratio, and its range", "Overlap: Box2D, Carom")
+    for file in SCENES:
+        ours, theirs, ratios = compare(carom, [peers, "box2d"], file)
+        overlaps = f"{overlap([peers, 'box2d'], file)}, {overlap(carom, file)}" if file == PILE else ""
+        row(file.stem, f"{theirs:.1f} ms", f"{ours:.2f} ms", spread(ratios), overlaps)
 
 
 def others(carom, peers):
-    """One pair each, since these take minutes."""
-    pairs_table(carom, peers, {"Box2D, best": "box2d-best", "Rapier": "rapier", "Avian": "avian"}, 1)
+    def lead(peer, file):
+        try:
+            _, theirs, ratios = compare(carom, peer, file)
+        except subprocess.TimeoutExpired:
+            return f"not done in {PATIENCE} s"
+        return f"{theirs:.1f} ms, {statistics.median(ratios):.1f}×"
+
+    header("Peer", *(file.stem for file in SCENES), "Overlap in the pile")
+    for name, key in PEERS.items():
+        for setting, peer in (("defaults", [peers, key]), ("best", [peers, f"{key}-best"])):
+            if peer != [peers, "box2d"]:
+                row(f"{name}, {setting}", *(lead(peer, file) for file in SCENES), overlap(peer, PILE))
 
 
 def box(side):
@@ -95,7 +105,7 @@ def scale(carom, _):
         ("one more ball, 500 times as fast", low_gas, low_gas + ball.format(5, 100_000, 1e-6)),
         ("10 times the walls", maze(50), maze(158)),
     ]
-    header("Change", "Before", "After", "Ratio")
+    header("Change", "Before", "After", "Ratio, and its range")
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, name) for name in ("before.toml", "after.toml")]
         for name, *texts in pairs:
@@ -103,7 +113,7 @@ def scale(carom, _):
                 file.write_text(text)
             runs = [[mean_ms(carom, file) for file in files] for _ in range(RUNS)]
             before, after = map(statistics.median, zip(*runs))
-            row(name, f"{before:.2f} ms", f"{after:.2f} ms", f"{statistics.median(b / a for a, b in runs):.1f}×")
+            row(name, f"{before:.2f} ms", f"{after:.2f} ms", spread([b / a for a, b in runs]))
     pile = HERE / "../tests/scripts/pile.toml"
     falling, early, late = (mean_ms(carom, pile, frames) for frames in (FRAMES, 1200, 101_200))
     asleep = (late * 101_200 - early * 1200) / 100_000

@@ -2,6 +2,7 @@
 
 use crate::scene::{Point, Scene};
 use crate::{BallState, Engine, UNITS_PER_METRE};
+use avian2d::collision::narrow_phase::NarrowPhaseConfig;
 use avian2d::dynamics::solver::SolverConfig;
 use avian2d::prelude::*;
 use bevy::prelude::*;
@@ -34,6 +35,9 @@ impl Avian {
         .insert_resource(Gravity(vec(w.gravity)));
         if best {
             app.insert_resource(SolverConfig { restitution_threshold: 0.0, restitution_iterations: 4, ..default() });
+            // In metres. With no bound, fast elastic balls gain energy without limit. Of the bounds
+            // tried, from 0 to 10, this is the least that gets the most scenes right.
+            app.insert_resource(NarrowPhaseConfig { default_speculative_margin: 0.3, ..default() });
         }
         app.finish();
         app.cleanup();

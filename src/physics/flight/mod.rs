@@ -25,7 +25,6 @@ use super::budget::{self, Budget, Overload};
 use super::geometry::{Bounds, Touch};
 use super::hit::Referee;
 use super::kick::Step;
-
 use super::walls::Walls;
 use super::world::Record;
 use event::Kind;
@@ -33,7 +32,6 @@ use prefetch_index::prefetch_index;
 use queue::Queue;
 
 /// About as many balls as can be read at random without waiting on memory.
-
 const CACHED_AT_RANDOM: usize = 5000;
 
 #[derive(Default)]
