@@ -1,7 +1,7 @@
 //! What every screen has at hand.
 
 use super::audio::Sound;
-use super::files::ProgressFile;
+use super::files::{ProgressFile, Watcher};
 use super::view::Canvas;
 use crate::scene::Scene;
 use std::sync::Arc;
@@ -33,6 +33,7 @@ pub struct Desk {
     pub canvas: Canvas,
     pub sounds: Vec<Sound>,
     pub saved: ProgressFile,
+    pub watcher: Watcher,
     pub notice: Option<Notice>,
     pub route: Option<Route>,
     pub settings_open: bool,
@@ -43,9 +44,19 @@ pub struct Desk {
 }
 
 impl Desk {
-    pub fn new(saved: ProgressFile) -> Self {
+    pub fn new(saved: ProgressFile, watcher: Watcher) -> Self {
         let (canvas, sounds) = Default::default();
-        Self { canvas, sounds, saved, notice: None, route: None, settings_open: false, seconds: 0.0, drawing_ms: 0.0 }
+        Self {
+            canvas,
+            sounds,
+            saved,
+            watcher,
+            notice: None,
+            route: None,
+            settings_open: false,
+            seconds: 0.0,
+            drawing_ms: 0.0,
+        }
     }
 
     pub fn go(&mut self, route: Route) {

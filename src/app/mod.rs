@@ -23,11 +23,11 @@ pub use panels::inspector_rows;
 use bevy::prelude::*;
 use bevy::render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin};
 use bevy::window::WindowResizeConstraints;
-use bevy::winit::{UpdateMode, WinitSettings};
+use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use std::time::Duration;
 
-/// How long an idle window sleeps before it looks at the open file again.
-const IDLE_WAKE: Duration = Duration::from_secs(2);
+/// Input, motion and a change to the open file each wake the window, so it may sleep for long.
+const IDLE_WAKE: Duration = Duration::from_secs(3600);
 
 /// Opens the title screen, or the sandbox on `document`. The error says why there is no window.
 pub fn run(document: Option<Document>) -> Result<(), String> {
@@ -54,9 +54,11 @@ pub fn run(document: Option<Document>) -> Result<(), String> {
     // Bevy panics if the display or the graphics driver cannot be opened, and offers no other word.
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| _ = app.add_plugins(plugins)))
         .map_err(|_| "the display or its graphics driver could not be opened.")?;
+    let events = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
+    let watcher = files::Watcher::start(move || _ = events.send_event(WinitUserEvent::WakeUp));
     let idle = UpdateMode::reactive_low_power(IDLE_WAKE);
     app.insert_resource(WinitSettings { focused_mode: idle, unfocused_mode: idle })
-        .insert_non_send(shell::Shell::new(document))
+        .insert_non_send(shell::Shell::new(document, watcher))
         .add_plugins((bevy_egui::EguiPlugin::default(), view::plugin, audio::plugin, shell::plugin));
     if app.run().is_success() { Ok(()) } else { Err("the window closed after an error.".into()) }
 }

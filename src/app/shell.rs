@@ -2,7 +2,7 @@
 
 use super::audio::Requests;
 use super::desk::{Desk, Route};
-use super::files::{Document, ProgressFile, data_folder};
+use super::files::{Document, ProgressFile, Watcher, data_folder};
 use super::lesson::Lesson;
 use super::screens::{EndlessMenu, Play, Sandbox, Title, levels, settings};
 use super::{theme, view};
@@ -40,8 +40,8 @@ pub struct Shell {
 }
 
 impl Shell {
-    pub fn new(document: Option<Document>) -> Self {
-        let mut desk = Desk::new(ProgressFile::open(data_folder().map(|folder| folder.join("progress.toml"))));
+    pub fn new(document: Option<Document>, watcher: Watcher) -> Self {
+        let mut desk = Desk::new(ProgressFile::open(data_folder().map(|folder| folder.join("progress.toml"))), watcher);
         let opened = document.is_some();
         let sandbox = Sandbox::new(document, &mut desk);
         let screen = if opened || sandbox.is_asking() { Screen::Sandbox } else { Screen::Title(Box::default()) };

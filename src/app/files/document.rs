@@ -24,7 +24,7 @@ pub struct Document {
     redo: Vec<Arc<Scene>>,
 }
 
-fn stamp(path: &Path) -> Stamp {
+pub(super) fn stamp(path: &Path) -> Stamp {
     path.metadata().ok().and_then(|file| Some((file.modified().ok()?, file.len())))
 }
 

@@ -4,10 +4,12 @@ mod chooser;
 mod document;
 mod progress;
 mod recovery;
+mod watcher;
 mod workspace;
 
 pub use document::Document;
 pub use progress::{Options, Progress, ProgressFile};
+pub use watcher::Watcher;
 pub use workspace::{Intent, Workspace};
 
 /// The platform's usual folder for a program's data.

@@ -10,11 +10,10 @@ use crate::scene::{Scene, write_atomically};
 use bevy_egui::egui::{Key, Modifiers, Ui};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 const BLANK: &str =
     "version = 1\n\n[[wall]]\npoints = [[0, 0], [960, 0], [960, 640], [0, 640]]\nclosed = true\nthickness = 4\n";
-const WATCH_EVERY: Duration = Duration::from_millis(500);
 /// The safety copy takes at most one part in this many of the time, however large the scene.
 const COPY_DUTY: u32 = 10;
 
@@ -49,7 +48,6 @@ pub struct Workspace {
     copy: Option<SafetyCopy>,
     /// What the safety copy holds, and when it may next be written.
     copied: (Arc<Scene>, Instant),
-    watched: Instant,
     quitting: bool,
 }
 
@@ -64,7 +62,7 @@ impl Workspace {
         let orphan = recovery_root().and_then(|root| SafetyCopy::find_orphan(&root));
         let question = orphan.map(|(copy, document)| Question::Recover(copy, document));
         let copied = (document.scene().clone(), Instant::now());
-        Self { document, arrived: None, question, copy: None, copied, watched: Instant::now(), quitting: false }
+        Self { document, arrived: None, question, copy: None, copied, quitting: false }
     }
 
     pub fn is_asking(&self) -> bool {
@@ -192,11 +190,10 @@ impl Workspace {
 
     /// Watches the file, keeps the safety copy, and shows any open question.
     pub fn attend(&mut self, ui: &Ui, desk: &mut Desk) {
-        if self.question.is_none() && self.watched.elapsed() > WATCH_EVERY {
-            self.watched = Instant::now();
-            if self.document.changed_on_disk() {
-                self.request(Intent::Reload, desk);
-            }
+        if self.question.is_none() && desk.watcher.stirred(self.document.path()) && self.document.changed_on_disk() {
+            self.request(Intent::Reload, desk);
+            // With no input, nothing else would draw the frames in which the panels catch up.
+            ui.ctx().request_repaint();
         }
         self.keep_copy(ui, desk);
         self.question = match self.question.take() {

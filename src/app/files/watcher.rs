@@ -1,0 +1,62 @@
+//! Looking at the open file from another thread, so that an idle window need not wake to do it.
+
+use super::document::stamp;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+const LOOK_EVERY: Duration = Duration::from_millis(500);
+
+#[derive(Default)]
+struct Watched {
+    path: Option<PathBuf>,
+    stirred: bool,
+}
+
+/// Its thread ends when it is dropped.
+pub struct Watcher(Arc<Mutex<Watched>>);
+
+impl Watcher {
+    /// It calls `wake` when [`Self::stirred`] has become true.
+    pub fn start(wake: impl Fn() + Send + 'static) -> Self {
+        let watched = Arc::<Mutex<Watched>>::default();
+        let (shared, mut last) = (Arc::downgrade(&watched), (None, None));
+        std::thread::spawn(move || {
+            while let Some(shared) = shared.upgrade() {
+                let watched = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+                let path = watched().path.clone();
+                let now = (path.as_deref().and_then(stamp), path);
+                if now != last {
+                    (last, watched().stirred) = (now, true);
+                    wake();
+                }
+                std::thread::sleep(LOOK_EVERY);
+            }
+        });
+        Self(watched)
+    }
+
+    /// Watches this file from now on, and says whether it may have changed since the last call.
+    pub fn stirred(&self, path: Option<&Path>) -> bool {
+        let mut watched = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        watched.path = path.map(Path::to_owned);
+        std::mem::take(&mut watched.stirred)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wakes_for_a_change_and_not_otherwise() {
+        let (file, (wake, woken)) = (tempfile::NamedTempFile::new().unwrap(), std::sync::mpsc::channel());
+        let (watcher, path) = (Watcher::start(move || _ = wake.send(())), Some(file.path()));
+        let wakes = || woken.recv_timeout(Duration::from_secs(60)).is_ok();
+        // A new file stirs it once, in case it was written just after it was read.
+        assert!(!watcher.stirred(path) && wakes() && watcher.stirred(path));
+        assert!(woken.recv_timeout(3 * LOOK_EVERY).is_err() && !watcher.stirred(path));
+        std::fs::write(file.path(), "title = 'Changed'").unwrap();
+        assert!(wakes() && watcher.stirred(path));
+    }
+}
