@@ -12,7 +12,7 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 
 /// Enough to spread the cost of opening a bucket, and few enough to sort quickly.
-const EVENTS_A_BUCKET: usize = 32;
+const EVENTS_A_BUCKET: usize = 48;
 /// Events in a page. Buckets share one store of pages, so a burst leaves none of them swollen.
 const PAGE: usize = 16;
 /// Events whose handling takes about as long as a fetch from memory.
@@ -107,7 +107,8 @@ impl Queue {
         for page in pages(&self.earlier, self.ends.get(self.opened).copied().unwrap_or(0)) {
             page.step_by(64 / size_of::<Event>()).for_each(|at| prefetch_index(&self.waiting, at));
         }
-        // Without branches, since which events hold is anyone's guess.
+        self.ready[first..].iter().flat_map(Event::balls).for_each(|ball| prefetch_index(bodies, ball));
+// Without branches, since which events hold is anyone's guess.
         let (events, mut kept) = (&mut self.ready[first..], 0);
         for at in 0..events.len() {
             let event = events[at];

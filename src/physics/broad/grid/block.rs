@@ -51,10 +51,8 @@ impl Grid {
     #[inline(always)]
     pub fn prefetch(&self, spot: &Spot) {
         for row in [spot.block as usize, self.corner(spot.block, 2)] {
-            for cell in [row, row + 1] {
-                prefetch_index(&self.cells, cell);
-                prefetch_index(&self.ids, cell);
-            }
+            prefetch_index(&self.halves[0], row);
+            prefetch_index(&self.halves[0], row + 1);
         }
     }
 
@@ -72,7 +70,7 @@ impl Grid {
     #[inline(always)]
     pub(super) fn beyond_block(&self, spot: &Spot) -> u64 {
         let spilled = |corner| self.next[self.corner(spot.block, corner)] != NONE;
-        let finest = self.cells.len() > self.table && (0..4).any(spilled);
+        let finest = self.has_spilled() && (0..4).any(spilled);
         let coarser = self.used > 1 && self.coarse.overlaps(spot.bounds);
         u64::from(finest) | if coarser { self.used & !1 } else { 0 }
     }
@@ -80,14 +78,9 @@ impl Grid {
     #[inline(always)]
     pub(super) fn near(&self, id: usize, spot: &Spot) -> Near {
         assert!(self.table > 0);
-        let (cells, taken) = (&self.cells[..self.table], &self.taken[..self.table]);
-        let (mut used, mut missing) = (0, 0);
-        for corner in 0..4 {
-            let cell = self.corner(spot.block, corner);
-            used |= u64::from(taken[cell]) << (LANES * corner);
-            missing |= u64::from(cells[cell].missing(spot.sides)) << (LANES * corner);
-        }
-        Near { lanes: used & !missing, id: id as u32, block: spot.block }
+        let corner = |corner| self.corner(spot.block, corner);
+        let lanes = self.overlapping([corner(0), corner(1), corner(2), corner(3)], self.table, spot.sides);
+        Near { lanes, id: id as u32, block: spot.block }
     }
 
     /// Enters up to [`RUN`] balls numbered from `first`, as far as the first that needs more than its
@@ -111,13 +104,12 @@ impl Grid {
 
     #[inline(always)]
     pub fn list(&self, &Near { mut lanes, id, block }: &Near, found: &mut Found) {
-        assert!(self.table > 0);
-        let ids = &self.ids[..self.table];
+        
         // Most balls find two or fewer, and taking two unasked is quicker than a branch.
         let mut take = || {
-            let (bit, any) = ((lanes | 1 << 63).trailing_zeros() as usize, lanes != 0);
+            let (bit, any) = (lanes.trailing_zeros() as usize % 64, lanes != 0);
             lanes &= lanes.wrapping_sub(1);
-            ([id, ids[self.corner(block, bit / LANES)].0[bit % LANES]], any, lanes != 0)
+            ([id, self.id(self.corner(block, bit / LANES), bit)], any, lanes != 0)
         };
         loop {
             let ((one, any, _), (two, another, more), before) = (take(), take(), found.len());

@@ -8,7 +8,7 @@ mod block;
 
 pub use block::{Nears, RUN, Spot};
 
-use super::cell::{Cell, Ids, LANES, Sides};
+use super::cell::{HALF, Half, LANES, Sides};
 use super::level::{CELL_BITS, Level, WIDEST};
 use super::sizing::best_room;
 use crate::physics::ball::Body;
@@ -29,9 +29,8 @@ pub const BATCH: usize = 256;
 
 #[derive(Default)]
 pub struct Grid {
-    /// The hash table, then the cells that full ones spill into.
-    cells: Vec<Cell>,
-    ids: Vec<Ids>,
+    /// The lower and the upper halves: of the hash table, then of the cells that full ones spill into.
+    halves: [Vec<Half>; 2],
     /// For each cell, a bit for each lane in use.
     taken: Vec<u16>,
     /// For each cell, the one that it has spilled into.
@@ -54,11 +53,10 @@ impl Grid {
     /// reports every ball to every query.
     pub fn reset(&mut self, bodies: &[Body], seconds: f64, exhaustive: bool) {
         let table = if exhaustive || bodies.len() <= FEW { 0 } else { bodies.len().next_power_of_two() };
-        if self.cells.len() > self.table {
+        if self.has_spilled() {
             self.next.clear();
         }
-        self.cells.resize(table, Cell::default());
-        self.ids.resize(table, Ids::default());
+        self.halves.iter_mut().for_each(|halves| halves.resize(table, Half::default()));
         self.next.resize(table, NONE);
         self.taken.clear();
         self.taken.resize(table, 0);
@@ -133,8 +131,7 @@ impl Grid {
         let taken = u32::from(self.taken[cell]);
         let lane = taken.trailing_ones() as usize % LANES;
         self.taken[cell] = (taken | (taken + 1)) as u16;
-        self.cells[cell].put(lane, sides);
-        self.ids[cell].0[lane] = id as u32;
+        self.halves[lane / HALF][cell].put(lane % HALF, id as u32, sides);
         self.slots[id] = (cell * LANES + lane) as u32;
     }
 
@@ -143,13 +140,38 @@ impl Grid {
     fn spill(&mut self, head: usize) -> usize {
         let vacant = self.chain(head).take(4).find(|&index| self.taken[index] != u16::MAX);
         vacant.unwrap_or_else(|| {
-            self.cells.push(Cell::default());
-            self.ids.push(Ids::default());
+            self.halves.iter_mut().for_each(|halves| halves.push(Half::default()));
             self.taken.push(0);
             self.next.push(self.next[head]);
-            self.next[head] = self.cells.len() as u32 - 1;
-            self.cells.len() - 1
+            self.next[head] = self.taken.len() as u32 - 1;
+ self.taken.len() - 1
         })
+    }
+
+    #[inline(always)]
+    fn has_spilled(&self) -> bool {
+        self.taken.len() > self.table
+    }
+
+    /// A bit for each lane of these cells, which are among the first `count`, whose box overlaps this one.
+    #[inline(always)]
+    fn overlapping<const CELLS: usize>(&self, cells: [usize; CELLS], count: usize, sides: Sides) -> u64 {
+        const LOWER: u64 = 0x00ff_00ff_00ff_00ff;
+        let (taken, lower) = (&self.taken[..count], &self.halves[0][..count]);
+        let taken = gather(cells, |cell| taken[cell]);
+        let lower = gather(cells, |cell| lower[cell].missing(sides));
+        let mut missing = (lower | lower >> HALF) & LOWER;
+        if taken & !LOWER != 0 {
+            let upper = &self.halves[1][..count];
+            let upper = gather(cells, |cell| upper[cell].missing(sides));
+            missing |= (upper | upper << HALF) & !LOWER;
+        }
+        taken & !missing
+    }
+
+    #[inline(always)]
+    fn id(&self, cell: usize, lane: usize) -> u32 {
+        self.halves[lane / HALF % 2][cell].ids[lane % HALF]
     }
 
     fn chain(&self, head: usize) -> impl Iterator<Item = usize> {
@@ -207,10 +229,10 @@ impl Grid {
                     let (x, y, reach) = (column * CELL, row * CELL, CELL + WIDEST);
                     let sides = Sides::from([left.max(x), bottom.max(y), right.min(x + reach), top.min(y + reach)]);
                     for index in self.chain(self.cell(x, y, level) as usize).take(depth) {
-                        let mut lanes = self.taken[index] & !self.cells[index].missing(sides);
+                        let mut lanes = self.overlapping([index], self.taken.len(), sides);
                         looked += 1;
                         while lanes != 0 {
-                            found.push([id as u32, self.ids[index].0[lanes.trailing_zeros() as usize % LANES]]);
+                            found.push([id as u32, self.id(index, lanes.trailing_zeros() as usize)]);
                             lanes &= lanes - 1;
                         }
                     }
@@ -219,6 +241,15 @@ impl Grid {
         }
         looked / 2
     }
+}
+
+#[inline(always)]
+fn gather<const CELLS: usize>(cells: [usize; CELLS], bits: impl Fn(usize) -> u16) -> u64 {
+    let mut all = 0;
+    for (at, cell) in cells.into_iter().enumerate() {
+        all |= u64::from(bits(cell)) << (LANES * at);
+    }
+    all
 }
 
 #[cfg(test)]
