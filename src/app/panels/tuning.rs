@@ -32,6 +32,11 @@ pub struct Tuning {
 }
 
 impl Tuning {
+    /// Drops the readings of the last run, and keeps the choice of overlays.
+    pub fn forget(&mut self) {
+        *self = Self { overlays: self.overlays, ..Self::default() };
+    }
+
     /// Returns whether the physics or its pace was changed.
     pub fn show(&mut self, ui: &mut Ui, runner: &mut Runner, drawing_ms: f64) -> bool {
         self.sample(&runner.picture);

@@ -63,6 +63,7 @@ impl Sandbox {
     fn restart(&mut self) {
         self.runner = Runner::new(self.workspace.document.scene().clone());
         (self.sling, self.paddle) = (None, None);
+        self.tuning.forget();
     }
 
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
