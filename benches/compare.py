@@ -16,6 +16,8 @@ HERE = Path(__file__).parent
 SCENES = sorted((HERE / "scenes").glob("*.toml"))
 PILE = HERE / "scenes/pile-5k.toml"
 FRAMES, RUNS = 300, 5
+# A world that does not fit in cache is timed less steadily.
+SCALE_RUNS = 21
 # Seconds for a timed run, and for a judged one.
 PATIENCE, TIMEOUT = 120, 300
 PEERS = {"Box2D": "box2d", "Rapier": "rapier", "Avian": "avian"}
@@ -111,7 +113,7 @@ def scale(carom, _):
         for name, *texts in pairs:
             for file, text in zip(files, texts):
                 file.write_text(text)
-            runs = [[mean_ms(carom, file) for file in files] for _ in range(RUNS)]
+            runs = [[mean_ms(carom, file) for file in files] for _ in range(SCALE_RUNS)]
             before, after = map(statistics.median, zip(*runs))
             row(name, f"{before:.2f} ms", f"{after:.2f} ms", spread([b / a for a, b in runs]))
     pile = HERE / "../tests/scripts/pile.toml"

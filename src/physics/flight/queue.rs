@@ -108,7 +108,7 @@ impl Queue {
             page.step_by(64 / size_of::<Event>()).for_each(|at| prefetch_index(&self.waiting, at));
         }
         self.ready[first..].iter().flat_map(Event::balls).for_each(|ball| prefetch_index(bodies, ball));
-// Without branches, since which events hold is anyone's guess.
+        // Without branches, since which events hold is anyone's guess.
         let (events, mut kept) = (&mut self.ready[first..], 0);
         for at in 0..events.len() {
             let event = events[at];

@@ -104,7 +104,6 @@ impl Grid {
 
     #[inline(always)]
     pub fn list(&self, &Near { mut lanes, id, block }: &Near, found: &mut Found) {
-        
         // Most balls find two or fewer, and taking two unasked is quicker than a branch.
         let mut take = || {
             let (bit, any) = (lanes.trailing_zeros() as usize % 64, lanes != 0);

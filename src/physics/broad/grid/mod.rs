@@ -144,7 +144,7 @@ impl Grid {
             self.taken.push(0);
             self.next.push(self.next[head]);
             self.next[head] = self.taken.len() as u32 - 1;
- self.taken.len() - 1
+            self.taken.len() - 1
         })
     }
 
