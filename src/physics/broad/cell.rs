@@ -4,11 +4,12 @@
 //! upper halves are never read.
 
 use super::level::Quanta;
+use prefetch_index::prefetch_index;
 use wide::bytemuck::cast;
 use wide::{u8x16, u32x4};
 
 pub const LANES: usize = 16;
-pub const HALF: usize = LANES / 2;
+const HALF: usize = LANES / 2;
 
 /// The low bits of a box's [`Quanta`].
 #[derive(Clone, Copy, Default)]
@@ -23,10 +24,10 @@ impl From<Quanta> for Sides {
 
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
-pub struct Half {
+struct Half {
     /// The low byte of each side, for each lane.
     sides: [[u8; HALF]; 4],
-    pub ids: [u32; HALF],
+    ids: [u32; HALF],
 }
 
 impl Half {
@@ -34,18 +35,105 @@ impl Half {
     /// same for up and down. Sides that are compared lie under 128 quanta apart, so the sign of the
     /// difference of their low bytes is the true sign.
     #[inline(always)]
-    pub fn missing(&self, Sides(sides): Sides) -> u16 {
+    fn missing(&self, Sides(sides): Sides) -> u16 {
         let filled = (sides & u32x4::splat(0xff)) * u32x4::splat(0x0101_0101);
         let [min, max]: [u8x16; 2] = cast([filled.interleave_low(filled), filled.interleave_high(filled)]);
         let [mins, maxes]: [u8x16; 2] = cast(self.sides);
         ((max - mins) | (maxes - min)).to_bitmask() as u16
     }
+}
+
+#[derive(Default)]
+pub struct Cells {
+    /// The lower halves, and the upper ones.
+    halves: [Vec<Half>; 2],
+    /// For each cell, a bit for each lane in use.
+    taken: Vec<u16>,
+}
+
+impl Cells {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.taken.len()
+    }
+
+    /// Leaves this many cells, all empty.
+    pub fn reset(&mut self, count: usize) {
+        self.halves.iter_mut().for_each(|halves| halves.resize(count, Half::default()));
+        self.taken.clear();
+        self.taken.resize(count, 0);
+    }
+
+    /// Adds an empty cell, and returns its number.
+    pub fn add(&mut self) -> usize {
+        self.halves.iter_mut().for_each(|halves| halves.push(Half::default()));
+        self.taken.push(0);
+        self.len() - 1
+    }
 
     #[inline(always)]
-    pub fn put(&mut self, lane: usize, id: u32, Sides(sides): &Sides) {
-        for (lanes, side) in self.sides.iter_mut().zip(sides.as_array()) {
-            lanes[lane] = *side as u8;
-        }
-        self.ids[lane] = id;
+    pub fn is_full(&self, cell: usize) -> bool {
+        self.taken[cell] == u16::MAX
     }
+
+    /// Puts a box in a cell that is not full. Returns its slot: its lane, counted over all cells.
+    #[inline(always)]
+    pub fn put(&mut self, cell: usize, id: usize, Sides(sides): &Sides) -> u32 {
+        let taken = u32::from(self.taken[cell]);
+        let lane = taken.trailing_ones() as usize % LANES;
+        self.taken[cell] = (taken | (taken + 1)) as u16;
+        let half = &mut self.halves[lane / HALF][cell];
+        for (lanes, side) in half.sides.iter_mut().zip(sides.as_array()) {
+            lanes[lane % HALF] = *side as u8;
+        }
+        half.ids[lane % HALF] = id as u32;
+        (cell * LANES + lane) as u32
+    }
+
+    /// Does nothing for a slot beyond the last cell.
+    #[inline(always)]
+    pub fn vacate(&mut self, slot: u32) {
+        if let Some(taken) = self.taken.get_mut(slot as usize / LANES) {
+            *taken &= !(1 << (slot as usize % LANES));
+        }
+    }
+
+    #[inline(always)]
+    pub fn id(&self, cell: usize, lane: usize) -> u32 {
+        self.halves[lane / HALF][cell].ids[lane % HALF]
+    }
+
+    /// A bit for each lane of up to four cells whose box overlaps this one. They are among the first
+    /// `count`; where the compiler can see that, it checks one bound for them all.
+    #[inline(always)]
+    pub fn overlapping<const CELLS: usize>(&self, cells: [usize; CELLS], count: usize, sides: Sides) -> u64 {
+        const LOWER: u64 = 0x00ff_00ff_00ff_00ff;
+        let (taken, lower) = (&self.taken[..count], &self.halves[0][..count]);
+        let taken = gather(cells, |cell| taken[cell]);
+        let lower = gather(cells, |cell| lower[cell].missing(sides));
+        let mut missing = (lower | lower >> HALF) & LOWER;
+        if taken & !LOWER != 0 {
+            let upper = &self.halves[1][..count];
+            let upper = gather(cells, |cell| upper[cell].missing(sides));
+            missing |= (upper | upper << HALF) & !LOWER;
+        }
+        taken & !missing
+    }
+
+    /// Starts to fetch this cell and the next from memory.
+    #[inline(always)]
+    pub fn prefetch_two(&self, cell: usize) {
+        prefetch_index(&self.taken, cell);
+        prefetch_index(&self.halves[0], cell);
+        prefetch_index(&self.halves[0], cell + 1);
+    }
+}
+
+#[inline(always)]
+fn gather<const CELLS: usize>(cells: [usize; CELLS], bits: impl Fn(usize) -> u16) -> u64 {
+    let mut all = 0;
+    for (at, cell) in cells.into_iter().enumerate() {
+        all |= u64::from(bits(cell)) << (LANES * at);
+    }
+    all
 }

@@ -8,5 +8,5 @@ mod level;
 mod sizing;
 mod tree;
 
-pub(super) use grid::{BATCH, Found, Grid, Nears, RUN, Spot};
+pub(super) use grid::{BATCH, Found, Grid, Near, RUN, Spot};
 pub(super) use tree::Tree;

@@ -3,7 +3,7 @@
 use super::Flight;
 use super::open::OpenSpace;
 use crate::physics::ball::{Body, Motion};
-use crate::physics::broad::{BATCH, Grid, Nears, RUN, Spot};
+use crate::physics::broad::{BATCH, Grid, Near, RUN, Spot};
 use crate::physics::kick::Step;
 use crate::physics::settings::Method;
 use prefetch_index::prefetch_index;
@@ -14,7 +14,7 @@ const RUN_WORK: u64 = (RUN * (1 + 64) + BATCH) as u64;
 #[derive(Default)]
 pub struct Run {
     spots: Vec<Spot>,
-    nears: Nears,
+    nears: Vec<Near>,
 }
 
 impl Flight<'_> {

@@ -31,8 +31,6 @@ pub struct Near {
     block: u32,
 }
 
-pub type Nears = Vec<Near>;
-
 impl Grid {
     #[inline(always)]
     pub fn spot(&self, bounds: Bounds) -> Spot {
@@ -50,18 +48,14 @@ impl Grid {
     /// Starts to fetch from memory what entering here will read.
     #[inline(always)]
     pub fn prefetch(&self, spot: &Spot) {
-        for row in [spot.block as usize, self.corner(spot.block, 2)] {
-            prefetch_index(&self.halves[0], row);
-            prefetch_index(&self.halves[0], row + 1);
-        }
+        self.cells.prefetch_two(spot.block as usize);
+        self.cells.prefetch_two(self.corner(spot.block, 2));
     }
 
     /// The same for a ball that must leave its lane first.
     #[inline(always)]
     pub fn prefetch_move(&self, id: usize, spot: &Spot) {
         self.prefetch(spot);
-        prefetch_index(&self.taken, spot.block as usize);
-        prefetch_index(&self.taken, self.corner(spot.block, 2));
         prefetch_index(&self.slots, id);
     }
 
@@ -79,22 +73,22 @@ impl Grid {
     pub(super) fn near(&self, id: usize, spot: &Spot) -> Near {
         assert!(self.table > 0);
         let corner = |corner| self.corner(spot.block, corner);
-        let lanes = self.overlapping([corner(0), corner(1), corner(2), corner(3)], self.table, spot.sides);
+        let lanes = self.cells.overlapping([corner(0), corner(1), corner(2), corner(3)], self.table, spot.sides);
         Near { lanes, id: id as u32, block: spot.block }
     }
 
     /// Enters up to [`RUN`] balls numbered from `first`, as far as the first that needs more than its
     /// block. Returns how many entered, and what they found, to [`Self::list`] before any ball leaves.
     #[inline(never)]
-    pub fn enter_run<'a>(&mut self, first: usize, spots: &[Spot], nears: &'a mut Nears) -> (usize, &'a [Near]) {
+    pub fn enter_run<'a>(&mut self, first: usize, spots: &[Spot], nears: &'a mut Vec<Near>) -> (usize, &'a [Near]) {
         nears.resize(RUN, Near::default());
         let (nears, mut entered, mut kept) = (&mut nears[..RUN], 0, 0);
         for spot in spots {
-            if self.beyond_block(spot) != 0 || self.taken[spot.home as usize] == u16::MAX {
+            if self.beyond_block(spot) != 0 || self.cells.is_full(spot.home as usize) {
                 break;
             }
             let near = self.near(first + entered, spot);
-            self.put(first + entered, &spot.sides, spot.home as usize);
+            self.slots[first + entered] = self.cells.put(spot.home as usize, first + entered, &spot.sides);
             nears[kept % RUN] = near;
             kept += usize::from(near.lanes != 0);
             entered += 1;
@@ -108,7 +102,7 @@ impl Grid {
         let mut take = || {
             let (bit, any) = (lanes.trailing_zeros() as usize % 64, lanes != 0);
             lanes &= lanes.wrapping_sub(1);
-            ([id, self.id(self.corner(block, bit / LANES), bit)], any, lanes != 0)
+            ([id, self.cells.id(self.corner(block, bit / LANES), bit % LANES)], any, lanes != 0)
         };
         loop {
             let ((one, any, _), (two, another, more), before) = (take(), take(), found.len());

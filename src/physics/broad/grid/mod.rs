@@ -6,9 +6,9 @@
 
 mod block;
 
-pub use block::{Nears, RUN, Spot};
+pub use block::{Near, RUN, Spot};
 
-use super::cell::{HALF, Half, LANES, Sides};
+use super::cell::{Cells, Sides};
 use super::level::{CELL_BITS, Level, WIDEST};
 use super::sizing::best_room;
 use crate::physics::ball::Body;
@@ -29,10 +29,8 @@ pub const BATCH: usize = 256;
 
 #[derive(Default)]
 pub struct Grid {
-    /// The lower and the upper halves: of the hash table, then of the cells that full ones spill into.
-    halves: [Vec<Half>; 2],
-    /// For each cell, a bit for each lane in use.
-    taken: Vec<u16>,
+    /// The hash table, then the cells that full ones spill into.
+    cells: Cells,
     /// For each cell, the one that it has spilled into.
     next: Vec<u32>,
     /// For each ball, its cell and lane.
@@ -56,10 +54,8 @@ impl Grid {
         if self.has_spilled() {
             self.next.clear();
         }
-        self.halves.iter_mut().for_each(|halves| halves.resize(table, Half::default()));
+        self.cells.reset(table);
         self.next.resize(table, NONE);
-        self.taken.clear();
-        self.taken.resize(table, 0);
         self.slots.clear();
         self.slots.resize(bodies.len(), NONE);
         // Rows a golden section apart keep a patch of any shape from folding onto itself.
@@ -94,7 +90,7 @@ impl Grid {
     /// The cell that holds a box with this lower left corner, in quanta.
     #[inline(always)]
     fn cell(&self, left: i64, bottom: i64, level: usize) -> u32 {
-        let (column, row) = (left as u32 >> CELL_BITS, bottom as u32 >> CELL_BITS);
+        let (column, row) = ((left >> CELL_BITS) as u32, (bottom >> CELL_BITS) as u32);
         let hash = column.wrapping_add(row.wrapping_mul(self.stride));
         hash.wrapping_add((level as u32).wrapping_mul(0x9e37_79b9)) & (self.table as u32).wrapping_sub(1)
     }
@@ -121,57 +117,25 @@ impl Grid {
 
     #[inline(always)]
     fn file(&mut self, id: usize, sides: &Sides, cell: usize) {
-        let cell = if self.taken[cell] == u16::MAX { self.spill(cell) } else { cell };
-        self.put(id, sides, cell);
-    }
-
-    /// The cell must have a vacancy.
-    #[inline(always)]
-    fn put(&mut self, id: usize, sides: &Sides, cell: usize) {
-        let taken = u32::from(self.taken[cell]);
-        let lane = taken.trailing_ones() as usize % LANES;
-        self.taken[cell] = (taken | (taken + 1)) as u16;
-        self.halves[lane / HALF][cell].put(lane % HALF, id as u32, sides);
-        self.slots[id] = (cell * LANES + lane) as u32;
+        let cell = if self.cells.is_full(cell) { self.spill(cell) } else { cell };
+        self.slots[id] = self.cells.put(cell, id, sides);
     }
 
     /// A cell with a vacancy in the chain that starts at the full cell `head`.
     #[cold]
     fn spill(&mut self, head: usize) -> usize {
-        let vacant = self.chain(head).take(4).find(|&index| self.taken[index] != u16::MAX);
+        let vacant = self.chain(head).take(4).find(|&index| !self.cells.is_full(index));
         vacant.unwrap_or_else(|| {
-            self.halves.iter_mut().for_each(|halves| halves.push(Half::default()));
-            self.taken.push(0);
+            let cell = self.cells.add();
             self.next.push(self.next[head]);
-            self.next[head] = self.taken.len() as u32 - 1;
-            self.taken.len() - 1
+            self.next[head] = cell as u32;
+            cell
         })
     }
 
     #[inline(always)]
     fn has_spilled(&self) -> bool {
-        self.taken.len() > self.table
-    }
-
-    /// A bit for each lane of these cells, which are among the first `count`, whose box overlaps this one.
-    #[inline(always)]
-    fn overlapping<const CELLS: usize>(&self, cells: [usize; CELLS], count: usize, sides: Sides) -> u64 {
-        const LOWER: u64 = 0x00ff_00ff_00ff_00ff;
-        let (taken, lower) = (&self.taken[..count], &self.halves[0][..count]);
-        let taken = gather(cells, |cell| taken[cell]);
-        let lower = gather(cells, |cell| lower[cell].missing(sides));
-        let mut missing = (lower | lower >> HALF) & LOWER;
-        if taken & !LOWER != 0 {
-            let upper = &self.halves[1][..count];
-            let upper = gather(cells, |cell| upper[cell].missing(sides));
-            missing |= (upper | upper << HALF) & !LOWER;
-        }
-        taken & !missing
-    }
-
-    #[inline(always)]
-    fn id(&self, cell: usize, lane: usize) -> u32 {
-        self.halves[lane / HALF % 2][cell].ids[lane % HALF]
+        self.cells.len() > self.table
     }
 
     fn chain(&self, head: usize) -> impl Iterator<Item = usize> {
@@ -180,10 +144,7 @@ impl Grid {
 
     #[inline(always)]
     pub fn remove(&mut self, id: usize) {
-        let slot = std::mem::replace(&mut self.slots[id], NONE) as usize;
-        if let Some(taken) = self.taken.get_mut(slot / LANES) {
-            *taken &= !(1 << (slot % LANES));
-        }
+        self.cells.vacate(std::mem::replace(&mut self.slots[id], NONE));
     }
 
     /// Adds to `found`, perhaps more than once, every ball whose box overlaps `bounds`, and then
@@ -229,10 +190,10 @@ impl Grid {
                     let (x, y, reach) = (column * CELL, row * CELL, CELL + WIDEST);
                     let sides = Sides::from([left.max(x), bottom.max(y), right.min(x + reach), top.min(y + reach)]);
                     for index in self.chain(self.cell(x, y, level) as usize).take(depth) {
-                        let mut lanes = self.overlapping([index], self.taken.len(), sides);
+                        let mut lanes = self.cells.overlapping([index], self.cells.len(), sides);
                         looked += 1;
                         while lanes != 0 {
-                            found.push([id as u32, self.id(index, lanes.trailing_zeros() as usize)]);
+                            found.push([id as u32, self.cells.id(index, lanes.trailing_zeros() as usize)]);
                             lanes &= lanes - 1;
                         }
                     }
@@ -241,15 +202,6 @@ impl Grid {
         }
         looked / 2
     }
-}
-
-#[inline(always)]
-fn gather<const CELLS: usize>(cells: [usize; CELLS], bits: impl Fn(usize) -> u16) -> u64 {
-    let mut all = 0;
-    for (at, cell) in cells.into_iter().enumerate() {
-        all |= u64::from(bits(cell)) << (LANES * at);
-    }
-    all
 }
 
 #[cfg(test)]
