@@ -42,11 +42,11 @@ def header(*cells):
     row(*["---"] * len(cells))
 
 
-def compare(carom, peer, file):
-    """The medians of both frames, and the ratios. Each peer's run follows one of Carom's, so that both see the
-    machine in the same state."""
-    pairs = [(mean_ms(carom, file), mean_ms(peer, file)) for _ in range(RUNS)]
-    return *map(statistics.median, zip(*pairs)), [theirs / ours for ours, theirs in pairs]
+def compare(first, second, runs=RUNS):
+    """Times two (engine, file) jobs in turn, so that both see the machine in the same state. Returns the median frame
+    of each, and each pair's ratio of second to first."""
+    pairs = [(mean_ms(*first), mean_ms(*second)) for _ in range(runs)]
+    return *map(statistics.median, zip(*pairs)), [b / a for a, b in pairs]
 
 
 def spread(ratios):
@@ -60,7 +60,7 @@ def overlap(engine, file):
 def speed(carom, peers):
     header("Scene", "Box2D", "Carom", "Ratio, and its range", "Overlap: Box2D, Carom")
     for file in SCENES:
-        ours, theirs, ratios = compare(carom, [peers, "box2d"], file)
+        ours, theirs, ratios = compare((carom, file), ([peers, "box2d"], file))
         overlaps = f"{overlap([peers, 'box2d'], file)}, {overlap(carom, file)}" if file == PILE else ""
         row(file.stem, f"{theirs:.1f} ms", f"{ours:.2f} ms", spread(ratios), overlaps)
 
@@ -68,7 +68,7 @@ def speed(carom, peers):
 def others(carom, peers):
     def lead(peer, file):
         try:
-            _, theirs, ratios = compare(carom, peer, file)
+            _, theirs, ratios = compare((carom, file), (peer, file))
         except subprocess.TimeoutExpired:
             return f"not done in {PATIENCE} s"
         return f"{theirs:.1f} ms, {statistics.median(ratios):.1f}×"
@@ -113,9 +113,8 @@ def scale(carom, _):
         for name, *texts in pairs:
             for file, text in zip(files, texts):
                 file.write_text(text)
-            runs = [[mean_ms(carom, file) for file in files] for _ in range(SCALE_RUNS)]
-            before, after = map(statistics.median, zip(*runs))
-            row(name, f"{before:.2f} ms", f"{after:.2f} ms", spread([b / a for a, b in runs]))
+            before, after, ratios = compare((carom, files[0]), (carom, files[1]), SCALE_RUNS)
+            row(name, f"{before:.2f} ms", f"{after:.2f} ms", spread(ratios))
     pile = HERE / "../tests/scripts/pile.toml"
     falling, early, late = (mean_ms(carom, pile, frames) for frames in (FRAMES, 1200, 101_200))
     asleep = (late * 101_200 - early * 1200) / 100_000

@@ -9,6 +9,7 @@ mod panels;
 mod runner;
 mod screens;
 mod shell;
+mod sync;
 mod theme;
 mod view;
 mod widgets;

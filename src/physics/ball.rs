@@ -251,15 +251,11 @@ impl Balls {
         self.unsettled = true;
     }
 
-    #[inline]
-    pub fn passes(&self, index: usize, wall: usize) -> bool {
-        self.bodies[index].passing && self.passing[&index].iter().any(|passing| passing.wall == wall)
-    }
-
     /// Whether the ball meets a wall in these layers, and is not passing through it.
     #[inline]
     pub fn meets(&self, index: usize, wall: u32, layers: Layers) -> bool {
-        layers.meet(self.details[index].layers) && !self.passes(index, wall as usize)
+        let passes = || self.passing[&index].iter().any(|passing| passing.wall == wall as usize);
+        layers.meet(self.details[index].layers) && !(self.bodies[index].passing && passes())
     }
 
     pub fn start_passing(&mut self, index: usize, passing: Passing) {

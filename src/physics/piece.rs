@@ -143,7 +143,7 @@ impl Piece {
                 bounds.grown(self.extent * self.drive.spin.abs() * seconds),
                 Bounds::around(self.drive.pivot, self.extent),
             );
-            bounds = Bounds { min: swung.min.max(disc.min), max: swung.max.min(disc.max) };
+            bounds = swung.intersection(disc);
         }
         let slide = self.drive.velocity * seconds;
         let bounds = bounds.union(Bounds { min: bounds.min + slide, max: bounds.max + slide });

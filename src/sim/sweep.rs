@@ -61,20 +61,16 @@ pub(super) fn sweep(
 /// Writes the frame's messages, and despawns the walls that it broke.
 fn announce(world: &mut World, entities: &Entities, hits: &[physics::Hit]) {
     let is_sensed = |hit: &physics::Hit| matches!(hit.obstacle, Obstacle::Sensor(_));
-    let mut all_plain = true;
     let bounces = hits.iter().enumerate().filter_map(|(at, hit)| {
         if let Some(later) = hits.get(at + HITS_AHEAD) {
             entities.prefetch(later);
         }
-        all_plain &= !is_sensed(hit) && !hit.broke;
         (!is_sensed(hit)).then(|| message(entities, hit))
     });
     world.write_message_batch(bounces);
-    if !all_plain {
-        world.write_message_batch(hits.iter().filter(|hit| is_sensed(hit)).map(|hit| Sensed(message(entities, hit))));
-        for hit in hits.iter().filter(|hit| hit.broke) {
-            world.commands().entity(entities.of(hit.obstacle)).try_despawn();
-        }
+    world.write_message_batch(hits.iter().filter(|hit| is_sensed(hit)).map(|hit| Sensed(message(entities, hit))));
+    for hit in hits.iter().filter(|hit| hit.broke) {
+        world.commands().entity(entities.of(hit.obstacle)).try_despawn();
     }
 }
 

@@ -1,8 +1,9 @@
 //! Looking at the open file from another thread, so that an idle window need not wake to do it.
 
 use super::document::stamp;
+use crate::app::sync::lock;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
@@ -23,11 +24,10 @@ impl Watcher {
         let (shared, mut last) = (Arc::downgrade(&watched), (None, None));
         std::thread::spawn(move || {
             while let Some(shared) = shared.upgrade() {
-                let watched = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-                let path = watched().path.clone();
+                let path = lock(&shared).path.clone();
                 let now = (path.as_deref().and_then(stamp), path);
                 if now != last {
-                    (last, watched().stirred) = (now, true);
+                    (last, lock(&shared).stirred) = (now, true);
                     wake();
                 }
                 std::thread::sleep(LOOK_EVERY);
@@ -38,7 +38,7 @@ impl Watcher {
 
     /// Watches this file from now on, and says whether it may have changed since the last call.
     pub fn stirred(&self, path: Option<&Path>) -> bool {
-        let mut watched = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut watched = lock(&self.0);
         watched.path = path.map(Path::to_owned);
         std::mem::take(&mut watched.stirred)
     }

@@ -10,13 +10,14 @@ pub use draw::Style;
 pub use picture::Picture;
 pub use travel::Inspection;
 
+use crate::app::sync::lock;
 use crate::physics::{Hit, Playback};
 use crate::rules::Rollout;
 use crate::scene::{Action, Scene};
 use crate::script::{self, Failure, History, Stage};
 use afterglow::Afterglow;
 use bevy::tasks::{AsyncComputeTaskPool, Task, TaskPool, block_on};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// CPU time that the simulation may take from one drawn frame. Past it the simulation slows down;
@@ -212,8 +213,4 @@ impl Runner {
         }
         script::record(&mut lock(&self.core).stage)
     }
-}
-
-fn lock(core: &Mutex<Core>) -> MutexGuard<'_, Core> {
-    core.lock().unwrap_or_else(PoisonError::into_inner)
 }

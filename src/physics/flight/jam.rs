@@ -113,13 +113,11 @@ impl Flight<'_> {
     #[cold]
     pub(super) fn ride_container(&mut self, index: usize, now: f64) -> bool {
         let body = self.balls.bodies[index];
-        let layers = self.balls.details[index].layers;
         let container = self.walls.mobile().find(|&(number, wall)| {
             wall.moves()
                 && wall.is_closed()
                 && !wall.sensor
-                && wall.layers.meet(layers)
-                && !self.balls.passes(index, number)
+                && self.balls.meets(index, number as u32, wall.layers)
                 && wall.after(now).encloses(body.at(now))
         });
         let Some(drive) = container.map(|(_, wall)| Drive::of(wall)) else { return false };

@@ -1,4 +1,4 @@
-//! The usual ball, which is near no wall and needs only one leg for the rest of the step.
+//! The usual ball, which stays in the walls' clearing and needs only one leg for the rest of the step.
 
 use crate::physics::ball::Body;
 use crate::physics::geometry::Bounds;

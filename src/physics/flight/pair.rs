@@ -84,18 +84,17 @@ impl Flight<'_> {
         let (position, after) = (first.position, first.velocity + lag_a);
         self.record.turn(a, t, first.position);
         self.record.turn(b, t, second.position);
-        let (obstacle, passed, broke) = (Obstacle::Ball(b), false, false);
         let hit = self.record.hits.push_mut(Hit {
             ball: a,
-            obstacle,
+            obstacle: Obstacle::Ball(b),
             t,
             t2: None,
             position,
             normal,
             before,
             after,
-            passed,
-            broke,
+            passed: false,
+            broke: false,
         });
         let steered = if first_detail.refereed { (self.referee)(hit).steer(after) } else { None };
         if let Some(after) = steered {
