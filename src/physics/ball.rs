@@ -78,12 +78,14 @@ impl Ball {
 /// What moves a ball in the current step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Motion {
-    /// Gravity and drag, in two halves.
+    /// Gravity and drag.
     #[default]
     Free,
-    /// A contact has changed its kick; what remains of it is in [`Detail::late_kick`].
+    /// It rolls or slides on one piece of wall, its [`Detail::support`].
+    Riding,
+    /// It leans on other balls or on several walls, and goes straight at the velocity that they allow.
     Held,
-    /// It waits out the step, and then takes [`Detail::late_kick`] as its velocity.
+    /// It waits out the step, and then takes up its velocity again.
     Parked,
     /// Nothing: it lies in a still heap.
     Asleep,
@@ -93,9 +95,8 @@ pub(super) enum Motion {
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub(super) struct Body {
-    /// Where it is at `clock`.
+    /// Its position and velocity at `clock`.
     pub position: DVec2,
-    /// During a step, the mean velocity of its straight move.
     pub velocity: DVec2,
     /// Seconds into the step of its last change of course.
     pub clock: f64,
@@ -120,18 +121,38 @@ pub(super) struct Body {
 }
 
 impl Body {
+    /// Where its velocity alone takes it by `time`.
     #[inline]
-    pub fn at(&self, time: f64) -> DVec2 {
+    pub fn coasted(&self, time: f64) -> DVec2 {
         self.position + self.velocity * (time - self.clock)
     }
 
-    /// Moves on to `time`, for a change of course there.
+    /// Notes a change of course at `time`, which voids what was predicted for it.
     #[inline]
-    pub fn advance(&mut self, time: f64) {
-        self.position = self.at(time);
+    pub fn restart(&mut self, time: f64) {
         self.clock = time;
         self.stamp = self.stamp.wrapping_add(1);
         self.legs = 0;
+    }
+}
+
+/// The piece of wall that a ball lies on, or last lay on.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Support {
+    pub piece: u32,
+    /// The one before that, in the same step.
+    pub previous: u32,
+    /// The last step in which it touched, by [`Balls::steps`].
+    pub step: u32,
+}
+
+impl Support {
+    pub const NO_PIECE: u32 = u32::MAX;
+}
+
+impl Default for Support {
+    fn default() -> Self {
+        Self { piece: Self::NO_PIECE, previous: Self::NO_PIECE, step: 0 }
     }
 }
 
@@ -141,12 +162,16 @@ impl Body {
 pub(super) struct Detail {
     pub spin: f64,
     pub mass: f64,
-    pub late_kick: DVec2,
+    /// The speed that a held ball gained at the start of the step, for the whole of it.
+    pub gain: f64,
     pub layers: Layers,
     /// The heap it sleeps in.
     pub heap: u32,
-    /// Its energy ledger in this step, counted from 1.
-    pub ledger: Option<std::num::NonZeroU32>,
+    pub support: Support,
+    /// The number of its ride in this step, if it has one.
+    pub ride: u32,
+    /// Whether it is held between walls.
+    pub wedged: bool,
     /// Steps for which it has been nearly still.
     pub calm: u8,
     /// Hits that have added energy to it.
@@ -176,6 +201,10 @@ pub(super) struct Balls {
     pub asleep: usize,
     /// Two balls with slack that are both slower than this cannot hit in the current step.
     pub quiet_speed: f64,
+    /// The greatest acceleration that a wall gave a heap in the last step.
+    pub wall_pull: f64,
+    /// Counts the steps, and wraps.
+    pub steps: u32,
     /// Whether any ball was ever given a spin, or friction to give it one.
     pub may_spin: bool,
 }
@@ -197,7 +226,7 @@ impl Balls {
         self.may_spin |= ball.spin != 0.0;
         let Ball { position, velocity, spin, radius, mass, layers, refereed } = ball;
         self.bodies[index] = Body { position, velocity, radius, ..self.bodies[index] };
-        self.details[index] = Detail { spin, mass, layers, refereed, ..self.details[index] };
+        self.details[index] = Detail { spin, mass, layers, refereed, wedged: false, ..self.details[index] };
         self.unsettled = true;
     }
 
@@ -240,15 +269,28 @@ impl Balls {
 
     #[inline(never)]
     fn wake(&mut self, index: usize) {
-        self.hold(index, DVec2::ZERO);
+        self.hold(index, 0.0);
         self.details[index].calm = 0;
         self.asleep -= 1;
     }
 
-    pub fn hold(&mut self, index: usize, late_kick: DVec2) {
+    pub fn hold(&mut self, index: usize, gain: f64) {
         self.bodies[index].motion = Motion::Held;
-        self.details[index].late_kick = late_kick;
+        self.details[index].gain = gain;
         self.unsettled = true;
+    }
+
+    /// Notes that the ball lies on this piece now.
+    pub fn lay_on(&mut self, index: usize, piece: u32) {
+        let support = &mut self.details[index].support;
+        if support.step != self.steps {
+            support.previous = Support::NO_PIECE;
+        }
+        if support.piece != piece {
+            support.previous = support.piece;
+        }
+        support.piece = piece;
+        support.step = self.steps;
     }
 
     /// Whether the ball meets a wall in these layers, and is not passing through it.

@@ -17,16 +17,20 @@
 pub mod geometry;
 
 mod ball;
+mod ballistic;
 mod broad;
 mod budget;
 mod flight;
 mod hit;
-mod kick;
 mod naive;
+mod path;
 mod piece;
 mod queries;
 mod rest;
+mod ride;
 mod settings;
+mod step;
+mod sweep;
 mod tolerance;
 mod trace;
 mod wall;

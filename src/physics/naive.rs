@@ -2,11 +2,12 @@
 //! end of a frame was never seen to touch it.
 
 use super::ball::{Balls, Motion};
+use super::ballistic::Ballistic;
 use super::broad::Grid;
 use super::geometry::{Bounds, Nearest, reflect};
 use super::hit::{Hit, Obstacle, Referee, Ruling};
-use super::kick::Step;
 use super::piece::Piece;
+use super::step::Step;
 use super::walls::Walls;
 use super::world::Record;
 use bevy::math::DVec2;
@@ -26,9 +27,10 @@ pub(super) fn step(
     let mut neighbours = Vec::new();
     for index in 0..balls.len() {
         let body = &mut balls.bodies[index];
-        let mean = step.mean_velocity(body.velocity);
-        body.position += mean * step.seconds;
-        (body.velocity, body.motion) = (step.end_velocity(mean), Motion::Free);
+        let moved = Ballistic { position: body.position, velocity: body.velocity, forces: step.forces }.after(step.seconds);
+        body.position = moved.position;
+        body.velocity = moved.velocity;
+        body.motion = Motion::Free;
         if body.radius > 0.0 {
             let bounds = Bounds::around(body.position, body.radius);
             grid.enter(index, bounds, grid.level_for(2.0 * body.radius, 0).0, 2, &mut neighbours);

@@ -5,7 +5,9 @@ use super::broad::Grid;
 use super::budget::Budget;
 use super::geometry::{Bounds, Line, Touch, sweep_circle};
 use super::hit::Obstacle;
-use super::piece::{Drive, Piece, Probe};
+use super::path::Path;
+use super::piece::{Drive, Piece};
+use super::sweep::Probe;
 use super::world::World;
 use bevy::math::DVec2;
 use std::hash::Hasher;
@@ -29,11 +31,11 @@ impl World {
                 first = Some(Cast { obstacle, touch });
             }
         };
-        let probe = Probe { path, radius, start: 0.0, end: 1.0, step: 1.0 };
+        let probe = Probe { path: Path::along(path), radius, end: 1.0, step: 1.0 };
         for (index, wall) in self.walls().filter(|(_, wall)| !wall.sensor && wall.layers.meet(layers)) {
             wall.for_each_curve(|curve| {
                 let piece = Piece::new(curve, wall.half_width(), index, layers, Drive::default());
-                offer(Obstacle::Wall(index), piece.sweep(&probe, &mut Budget::new(0)));
+                offer(Obstacle::Wall(index), probe.sweep(&piece, &mut Budget::new(0)));
             });
         }
         for (index, ball) in self.balls().enumerate() {

@@ -85,11 +85,34 @@ pub const SLEEP_KICKS: f64 = 0.03;
 /// Steps for which a heap must be that slow: longer than the turning point of a rocking ball.
 pub const SLEEP_AFTER: u8 = 40;
 
-/// Radians. A ball leaves the inside of an arc at no less, or it would hit again at once.
-pub const LEAST_ARC_ANGLE: f64 = 2e-3;
+/// Radians. Rounding cannot tell a path that is nearer than this to an arc's tangent from the tangent.
+pub const TANGENT: f64 = 1e-6;
 
-/// Share of a ball's size by which it hops when it rides a turning wall, for the same reason.
-pub const HOP: f64 = 1e-3;
+/// Share of a ball's size. It follows the inside of an arc, or a turning wall, instead of making
+/// lower hops along it.
+pub const LEAST_HOP: f64 = 1e-4;
+
+/// Radians. A ball that follows a chain of segments is not said to hit the joints that turn it by less.
+pub const GENTLE_JOINT: f64 = 0.1;
+
+/// Steps in the air after which a ball no longer counts as following the wall that it left.
+pub const FOLLOWING_STEPS: u32 = 8;
+
+/// Radians that a track may turn in one ride. The error goes as the fifth power: 3e-9 here.
+pub const RIDE_TURN: f64 = 0.05;
+
+/// Share of a riding ball's speeds and accelerations that is taken for rounding error.
+pub const RIDE_NOISE: f64 = 1e-9;
+
+/// Share of a ball's size: the deepest dip into a wall that it already touches that the sweep may miss.
+pub const SKIM: f64 = 1e-4;
+
+/// Share of the smaller radius that one ball may sink into another that carries it, between hits.
+/// With none, an elastic ball that lies on another would hit it without end.
+pub const GIVE: f64 = 1e-4;
+
+/// Share of a ball's size: the most that a held ball's straight move may rise off a wall that bends.
+pub const AIM_HEIGHT: f64 = 0.02;
 
 /// Share of a turning wall's length to which its hits are found; they have no closed form.
 pub const TURNING_GAP: f64 = 1e-11;
@@ -100,6 +123,9 @@ pub const TURNING_SKIN: f64 = 100.0 * TURNING_GAP;
 /// Share of a wall's length that stands in for the size of a point, where a size is needed.
 pub const POINT_SIZE: f64 = 1e-3;
 
+/// Share of the coordinates: the least size of a ball, so that shares of it stay above rounding.
+pub const LEAST_SIZE: f64 = 1000.0 * SKIN;
+
 /// Energy-adding hits that a ball takes exactly, at any speed, before the cap below applies.
 pub const FREE_BOOSTS: u8 = 32;
 
@@ -108,3 +134,9 @@ pub const BOOST_CAP: f64 = 2e4;
 
 /// Times a wall's own speed: the most it squeezes a ball out at, and a floor under the cap above.
 pub const SQUEEZE_CAP: f64 = 50.0;
+
+/// The speed of a hop of this height against this acceleration; 0 if that pulls the other way.
+#[inline]
+pub fn hop_speed(acceleration: f64, height: f64) -> f64 {
+    (2.0 * acceleration.max(0.0) * height).sqrt()
+}

@@ -36,6 +36,7 @@ pub(super) struct Walls {
     exhaustive: bool,
     /// Whether some wall takes energy from a hit.
     pub lossy: bool,
+    pub has_sensors: bool,
     /// A typical distance between still pieces.
     pub spacing: f64,
     /// The width of the still walls together, or of the widest moving one.
@@ -68,6 +69,13 @@ impl Walls {
         self.stale |= changed;
         *slot = Slot { mobile: slot.mobile || wall.moves(), wall };
         changed
+    }
+
+    /// Changes the velocity of a wall that is mobile already.
+    pub fn steer(&mut self, index: usize, velocity: DVec2) {
+        if let Some(Some(Slot { wall, mobile: true })) = self.slots.get_mut(index) {
+            wall.velocity = velocity;
+        }
     }
 
     pub fn remove(&mut self, index: usize) {
@@ -138,6 +146,8 @@ impl Walls {
         }
         let lossy = self.iter().any(|(_, wall)| wall.restitution.is_some_and(|restitution| restitution < 1.0));
         self.lossy = lossy;
+        let has_sensors = self.iter().any(|(_, wall)| wall.sensor);
+        self.has_sensors = has_sensors;
         self.still_pieces = self.pieces.len();
         let size = self.pieces.iter().map(|piece| piece.curve.bounds()).collect::<Bounds>().size();
         self.spacing = size.max_element() / (self.pieces.len() as f64).sqrt();
@@ -179,11 +189,11 @@ impl Walls {
     pub fn first_touch(
         &self,
         bounds: Bounds,
-        mut sweep: impl FnMut(&Piece) -> Option<Touch>,
+        mut sweep: impl FnMut(usize, &Piece) -> Option<Touch>,
     ) -> Option<(usize, Touch)> {
         let mut first: Option<(usize, Touch)> = None;
         self.near(bounds, |number| {
-            if let Some(touch) = sweep(&self.pieces[number])
+            if let Some(touch) = sweep(number, &self.pieces[number])
                 && first.is_none_or(|(other, first)| (touch.t, number) < (first.t, other))
             {
                 first = Some((number, touch));

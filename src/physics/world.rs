@@ -4,10 +4,10 @@ use super::ball::{Ball, Balls, Body, Detail, Motion};
 use super::broad::Grid;
 use super::budget::{Budget, Overload};
 use super::flight::{self, Explanation, Flight};
-use super::hit::{Hit, Ruling};
-use super::kick::Step;
+use super::hit::{Hit, Referee, Ruling};
 use super::piece::Piece;
 use super::settings::{Method, Settings};
+use super::step::Step;
 use super::tolerance::{FALL_PER_STEP, POINT_FALL_SIZE};
 use super::trace::{Trace, Turn};
 use super::wall::Wall;
@@ -38,10 +38,34 @@ pub(super) struct Record {
 }
 
 impl Record {
+    fn clear(&mut self, balls: &Balls) {
+        self.hits.clear();
+        self.trace.turns.clear();
+        self.trace.starts.clear();
+        self.trace.starts.extend(balls.bodies.iter().map(|body| body.position));
+        self.report = Report::default();
+        self.explanation = None;
+    }
+
+    fn turn_all(&mut self, balls: &Balls, t: f64) {
+        for (ball, body) in balls.bodies.iter().enumerate().filter(|(_, body)| body.motion != Motion::Asleep) {
+            self.turn(ball, t, body.position);
+        }
+    }
+
     #[inline]
     pub fn turn(&mut self, ball: usize, t: f64, position: DVec2) {
         self.trace.turns.push(Turn { ball, t, position });
     }
+}
+
+/// A change of a wall's velocity within a frame.
+#[derive(Clone, Copy, Debug)]
+struct Reversal {
+    /// How far through the frame, from 0 to 1.
+    t: f64,
+    wall: usize,
+    velocity: DVec2,
 }
 
 /// Buffers kept only so that a frame allocates nothing.
@@ -63,6 +87,8 @@ pub struct World {
     pub(super) balls: Balls,
     walls: Walls,
     grips: rest::Grips,
+    /// Those of the next frame.
+    reversals: Vec<Reversal>,
     record: Record,
     scratch: Scratch,
 }
@@ -70,7 +96,7 @@ pub struct World {
 impl Clone for World {
     fn clone(&self) -> Self {
         let (balls, walls, grips) = (self.balls.clone(), self.walls.clone(), self.grips.clone());
-        Self { settings: self.settings, balls, walls, grips, ..Self::default() }
+        Self { settings: self.settings, balls, walls, grips, reversals: self.reversals.clone(), ..Self::default() }
     }
 }
 
@@ -110,9 +136,12 @@ impl World {
         self.balls.may_spin
     }
 
-    /// Whether every ball lies in a still heap and no wall moves, so that a frame changes nothing.
+    /// Whether every ball is asleep, or floats still, and no wall moves, so that a frame changes nothing.
     pub fn is_at_rest(&self) -> bool {
-        self.balls.asleep == self.balls.len() && self.balls.disturbed.is_empty() && !self.walls.any_moves()
+        let Balls { bodies, details, asleep, disturbed, unsettled, .. } = &self.balls;
+        let is_still = |(body, detail): (&Body, &Detail)| body.velocity == DVec2::ZERO && detail.spin == 0.0;
+        let all_float = || self.settings.gravity == DVec2::ZERO && !unsettled && bodies.iter().zip(details).all(is_still);
+        (*asleep == bodies.len() || all_float()) && disturbed.is_empty() && !self.walls.any_moves()
     }
 
     /// Returns its number.
@@ -184,6 +213,11 @@ impl World {
         }
     }
 
+    /// Gives a moving wall a new velocity at share `t` of the next frame.
+    pub(crate) fn reverse_wall(&mut self, wall: usize, t: f64, velocity: DVec2) {
+        self.reversals.push(Reversal { t, wall, velocity });
+    }
+
     /// Removes a wall. The others keep their numbers.
     pub fn remove_wall(&mut self, index: usize) {
         self.walls.remove(index);
@@ -197,47 +231,62 @@ impl World {
 
     /// Runs one frame, asking `referee` at the instant of each hit on a refereed ball or wall.
     pub fn step_with(&mut self, mut referee: impl FnMut(&Hit) -> Ruling) {
-        let Self { settings, balls, walls, grips, record, scratch } = self;
-        record.hits.clear();
-        record.trace.turns.clear();
-        record.trace.starts.clear();
-        record.trace.starts.extend(balls.bodies.iter().map(|body| body.position));
-        record.report = Report::default();
-        record.explanation = None;
-
-        let mut budget = Budget::new(balls.len());
-        walls.refresh();
-        let steps = step_count(settings, balls, walls, &budget);
+        self.record.clear(&self.balls);
+        self.reversals.sort_unstable_by(|a, b| b.t.total_cmp(&a.t).then(b.wall.cmp(&a.wall)));
+        self.walls.refresh();
+        let mut budget = Budget::new(self.balls.len());
+        let steps = step_count(&self.settings, &self.balls, &self.walls, &budget);
         let mut done = 0.0;
         while done < steps {
             // Past the budget heaps are beyond help, so the rest of the frame is one step.
             let taken = if budget.overload() == Overload::None { 1.0 } else { steps - done };
-            let seconds = taken / steps / settings.frame_rate;
-            walls.prepare(seconds, settings.method == Method::BruteForce);
-            let step = Step::new(*settings, walls.lossy, done / steps, seconds);
-            balls.wake_disturbed();
-            // A heap that kept its old loads would spring apart when its floor was taken away.
-            if std::mem::take(&mut walls.renumbered) {
-                *grips = rest::Grips::default();
-            }
-            if settings.method == Method::Naive {
-                naive::step(balls, walls, &mut scratch.grid, &step, record, &mut referee);
-            } else if balls.asleep < balls.len() || walls.any_moves() {
-                let resting = rest::Stage { balls, walls, grips, step: &step, budget: &mut budget };
-                resting.run(&mut scratch.grid, &mut scratch.rest);
-                let (grid, scratch) = (&mut scratch.grid, &mut scratch.flight);
-                Flight { balls, walls, grid, scratch, step, budget: &mut budget, record, referee: &mut referee }.run();
-            }
-            walls.advance(seconds);
+            let seconds = taken / steps / self.settings.frame_rate;
+            self.walls.refresh();
+            let step = Step::new(self.settings, self.walls.lossy, self.balls.wall_pull, done / steps, seconds);
+            self.run_step(&step, &mut budget, &mut referee);
             done += taken;
-            record.report.steps += 1;
+            self.record.report.steps += 1;
             if done < steps {
-                let awake = balls.bodies.iter().enumerate().filter(|(_, body)| body.motion != Motion::Asleep);
-                awake.for_each(|(ball, body)| record.turn(ball, done / steps, body.position));
+                self.record.turn_all(&self.balls, done / steps);
             }
         }
-        record.report.overload = budget.overload();
-        record.asked = None;
+        while let Some(Reversal { wall, velocity, .. }) = self.reversals.pop() {
+            self.walls.steer(wall, velocity);
+        }
+        self.record.report.overload = budget.overload();
+        self.record.asked = None;
+    }
+
+    /// Solves the resting contacts, and then sweeps up to each reversal of a wall in turn.
+    fn run_step(&mut self, whole: &Step, budget: &mut Budget, referee: Referee) {
+        let Self { settings, balls, walls, grips, reversals, record, scratch } = self;
+        balls.steps = balls.steps.wrapping_add(1);
+        balls.wake_disturbed();
+        // A heap that kept its old loads would spring apart when its floor was taken away.
+        if std::mem::take(&mut walls.renumbered) {
+            *grips = rest::Grips::default();
+        }
+        let time_of = |reversal: &Reversal| (reversal.t - whole.frame_start) / settings.frame_rate;
+        let mut from = 0.0;
+        while from < whole.period {
+            while let Some(Reversal { wall, velocity, .. }) = reversals.pop_if(|next| time_of(next) <= from) {
+                walls.steer(wall, velocity);
+            }
+            let to = reversals.last().map_or(whole.period, time_of).min(whole.period);
+            let step = whole.part(from, to);
+            walls.prepare(step.seconds, settings.method == Method::BruteForce);
+            if settings.method == Method::Naive {
+                naive::step(balls, walls, &mut scratch.grid, &step, record, referee);
+            } else if balls.asleep < balls.len() || walls.any_moves() {
+                if from == 0.0 {
+                    rest::Stage { balls, walls, grips, step: whole, budget }.run(&mut scratch.grid, &mut scratch.rest);
+                }
+                let (grid, scratch) = (&mut scratch.grid, &mut scratch.flight);
+                Flight { balls, walls, grid, scratch, step, budget, record, referee }.run();
+            }
+            walls.advance(step.seconds);
+            from = to;
+        }
     }
 
     /// The last frame's hits and sensor crossings, in time order.
@@ -273,14 +322,15 @@ impl World {
     }
 }
 
-/// Strong gravity or a long frame would let heaps sink, so such a frame is split.
+/// Strong gravity, a fast drum or a long frame would let heaps sink, so such a frame is split.
 fn step_count(settings: &Settings, balls: &Balls, walls: &Walls, budget: &Budget) -> f64 {
-    if settings.gravity == DVec2::ZERO || settings.method == Method::Naive || balls.asleep == balls.len() {
+    let pull = settings.gravity.length() + balls.wall_pull;
+    if pull == 0.0 || settings.method == Method::Naive || balls.asleep == balls.len() {
         return 1.0;
     }
     let point = POINT_FALL_SIZE * walls.span;
     let sizes = balls.bodies.iter().map(|body| if body.radius > 0.0 { body.radius } else { point });
     let smallest = sizes.fold(f64::INFINITY, |least, size| if size > 0.0 && size < least { size } else { least });
-    let wanted = (settings.gravity.length() / (FALL_PER_STEP * smallest)).sqrt() / settings.frame_rate;
+    let wanted = (pull / (FALL_PER_STEP * smallest)).sqrt() / settings.frame_rate;
     wanted.ceil().clamp(1.0, budget.most_steps(balls.len(), walls.mobile_pieces()))
 }

@@ -1,6 +1,7 @@
 //! Walls that a scene steers: shuttles that slide to and fro, and paddles.
 
 use super::Bodies;
+use super::sliders::within_limits;
 use crate::physics::limits;
 use crate::scene::{Role, Scene};
 use bevy::math::DVec2;
@@ -8,6 +9,9 @@ use std::sync::Arc;
 
 /// Share of its coordinates within which a paddle has arrived, so that it comes to a true stop.
 const ARRIVED: f64 = 1e-12;
+
+/// Turns of all shuttles in one frame. A shuttle that would need more goes straight to where it ends the frame.
+const MOST_TURNS: f64 = 1024.0;
 
 #[derive(Clone, Copy)]
 struct Mover {
@@ -57,30 +61,54 @@ impl Machinery {
         self.movers.iter().for_each(|mover| self.steer(mover, mover.velocity * pace, bodies));
     }
 
-    /// Gives each steered wall the velocity that takes it where it belongs by the frame's end.
+    /// Sets the course of each steered wall for the next frame.
     pub(super) fn drive(&mut self, bodies: &mut impl Bodies) {
-        let frame_rate = bodies.state().settings().frame_rate;
-        self.clock += self.pace / frame_rate;
+        let began = self.clock;
+        self.clock += self.pace / bodies.state().settings().frame_rate;
+        let mut turns_left = MOST_TURNS;
         for mover in self.movers.iter() {
-            let shuttled = mover.travel.map(|travel| {
-                let gone = mover.velocity.length() * self.clock % (2.0 * travel);
-                mover.start + mover.velocity.normalize_or_zero() * (travel - (gone - travel).abs())
-            });
-            if let Some(target) = self.paddle_target.filter(|_| mover.paddle).or(shuttled)
-                && let Some(wall) = bodies.state().wall(mover.wall)
-            {
-                let way = target - wall.position;
-                let arrived = way.length() <= ARRIVED * target.length();
-                self.steer(mover, if arrived { DVec2::ZERO } else { way * frame_rate }, bodies);
+            if let Some(target) = self.paddle_target.filter(|_| mover.paddle) {
+                self.send(mover, target, bodies);
+            } else if let Some(travel) = mover.travel {
+                let trips = [began, self.clock].map(|clock| mover.velocity.length() * clock / travel);
+                let turns = trips[1].floor() - trips[0].floor();
+                if turns <= turns_left {
+                    turns_left -= turns;
+                    self.shuttle(mover, trips, bodies);
+                } else {
+                    let out = 1.0 - (trips[1] % 2.0 - 1.0).abs();
+                    self.send(mover, mover.start + mover.velocity.normalize_or_zero() * (travel * out), bodies);
+                }
             }
         }
+    }
+
+    /// Runs a shuttle from one count of one-way trips to another. It turns back at each whole number.
+    fn shuttle(&self, mover: &Mover, [first, last]: [f64; 2], bodies: &mut impl Bodies) {
+        let outwards = first % 2.0 < 1.0;
+        let mut velocity = mover.velocity * if outwards { self.pace } else { -self.pace };
+        self.steer(mover, velocity, bodies);
+        for turn in 1..=(last.floor() - first.floor()) as u32 {
+            velocity = -velocity;
+            let t = (f64::from(turn) - first.fract()) / (last - first);
+            bodies.reverse_wall(mover.wall, t, within_limits(velocity));
+        }
+    }
+
+    /// Gives a wall the velocity that takes it to `target` by the frame's end.
+    fn send(&self, mover: &Mover, target: DVec2, bodies: &mut impl Bodies) {
+        let Some(wall) = bodies.state().wall(mover.wall) else { return };
+        let way = target - wall.position;
+        let arrived = way.length() <= ARRIVED * target.length();
+        let velocity = if arrived { DVec2::ZERO } else { way * bodies.state().settings().frame_rate };
+        self.steer(mover, velocity, bodies);
     }
 
     fn steer(&self, mover: &Mover, velocity: DVec2, bodies: &mut impl Bodies) {
         let most = (limits::WALL_SPIN.end() * 0.999).to_radians().max(mover.spin.abs());
         bodies.steer_wall(
             mover.wall,
-            super::sliders::within_limits(velocity),
+            within_limits(velocity),
             (mover.spin * self.pace).clamp(-most, most),
         );
     }

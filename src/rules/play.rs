@@ -17,6 +17,8 @@ pub trait Bodies {
     /// Removes all but the first `count` balls.
     fn keep_balls(&mut self, count: usize);
     fn steer_wall(&mut self, index: usize, velocity: DVec2, spin: f64);
+    /// Gives a moving wall a new velocity at share `t` of the next frame.
+    fn reverse_wall(&mut self, index: usize, t: f64, velocity: DVec2);
 }
 
 impl Bodies for physics::World {
@@ -46,6 +48,10 @@ impl Bodies for physics::World {
         if let Some(wall) = self.wall(index) {
             self.set_wall(index, physics::Wall { velocity, spin, ..wall.clone() });
         }
+    }
+
+    fn reverse_wall(&mut self, index: usize, t: f64, velocity: DVec2) {
+        self.reverse_wall(index, t, velocity);
     }
 }
 

@@ -191,4 +191,8 @@ impl Bodies for World {
             wall.insert((Velocity(velocity), Spin(spin)));
         }
     }
+
+    fn reverse_wall(&mut self, index: usize, t: f64, velocity: DVec2) {
+        self.resource_mut::<Physics>().world.reverse_wall(index, t, velocity);
+    }
 }

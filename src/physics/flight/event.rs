@@ -7,8 +7,8 @@ use crate::physics::ball::Body;
 pub enum Kind {
     /// The end of the stretch of path that a ball has looked along.
     LegEnd,
-    /// Time to see whether a ball is clear of a wall that it passes through.
-    Passage,
+    /// A ride ends, or it is time to see whether a ball is clear of a wall that it passes through.
+    Review,
     Wall,
     Pair,
 }
@@ -42,7 +42,7 @@ impl Event {
 
     #[inline(always)]
     pub fn kind(&self) -> Kind {
-        [Kind::LegEnd, Kind::Passage, Kind::Wall, Kind::Pair][(self.who >> (2 * NUMBER_BITS)) as usize]
+        [Kind::LegEnd, Kind::Review, Kind::Wall, Kind::Pair][(self.who >> (2 * NUMBER_BITS)) as usize]
     }
 
     #[inline(always)]

@@ -1,9 +1,10 @@
 //! The working behind one hit, for the inspector.
 
-use super::{Flight, pair};
+use super::Flight;
 use crate::physics::budget::Budget;
 use crate::physics::geometry::{Line, Segment, line_line};
 use crate::physics::hit::Obstacle;
+use crate::physics::sweep::Probe;
 use bevy::math::DVec2;
 
 /// Losing candidates that are kept, nearest first.
@@ -32,6 +33,7 @@ pub struct Candidate {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
     /// What was left of the ball's move: from its last change of course to the end of the step.
+    /// Where the path is curved, this is the straight move that gets to the hit at the same instant.
     pub movement: Line,
     /// The ball's radius.
     pub radius: f64,
@@ -43,19 +45,22 @@ pub struct Explanation {
 
 impl Flight<'_> {
     #[cold]
-    pub(super) fn explain(&mut self, index: usize, obstacle: Obstacle, struck: Option<usize>, time: f64) {
-        let (body, probe) = (self.balls.bodies[index], self.probe(index, self.step.seconds));
+    pub(super) fn explain(&self, index: usize, obstacle: Obstacle, struck: Option<usize>, time: f64) -> Option<Explanation> {
+        let (body, course) = (self.balls.bodies[index], self.path(index));
+        let probe = Probe { path: course, radius: body.radius, end: course.end(self.step.seconds), step: self.step.seconds };
         let left = (self.step.seconds - body.clock).max(f64::MIN_POSITIVE);
-        let movement = Line { anchor: body.position, direction: body.velocity * left };
+        let here = course.at(time).position;
+        let is_curved = here != body.coasted(time) && time > body.clock;
+        let velocity = if is_curved { (here - body.position) / (time - body.clock) } else { body.velocity };
+        let movement = Line { anchor: body.position, direction: velocity * left };
         let share = |time: f64| (time - body.clock) / left;
         let layers = self.balls.details[index].layers;
         let path = Segment::new(body.position, movement.at(1.0));
-        let here = body.at(time);
         let mut all: Vec<(f64, bool, Candidate)> = Vec::new();
         for (number, piece) in self.walls.pieces.iter().enumerate().filter(|(_, piece)| piece.layers.meet(layers)) {
             let Some(wall) = self.walls.get(piece.wall as usize) else { continue };
             let (curve, reach) = (piece.curve_at(time), piece.reach(body.radius));
-            let touch = piece.sweep(&probe, &mut Budget::new(0));
+            let touch = probe.sweep(piece, &mut Budget::new(0));
             let missed = curve
                 .segment()
                 .and_then(|side| line_line(movement, side.offset_towards(body.position, reach).line).crossing());
@@ -71,10 +76,10 @@ impl Flight<'_> {
             all.push((distance, struck == Some(number), candidate));
         }
         for (number, other) in self.balls.bodies.iter().enumerate() {
-            let (center, reach): (DVec2, f64) = (other.at(time), other.radius + body.radius);
+            let (center, reach): (DVec2, f64) = (self.path(number).at(time).position, other.radius + body.radius);
             let meets = other.radius > 0.0 && body.radius > 0.0 && self.balls.details[number].layers.meet(layers);
             if number != index && meets {
-                let when = pair::foresee(&body, other, self.step.seconds);
+                let when = self.foresee(index, number).hit;
                 let (segment, t) = (Some(Segment::new(center, center)), when.map(share));
                 let candidate =
                     Candidate { obstacle: Obstacle::Ball(number), segment, reach, t, t2: None, touches: t.is_some() };
@@ -89,11 +94,11 @@ impl Flight<'_> {
         };
         all.sort_by(|a, b| rank(a).0.cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1)));
         let mut candidates = all.into_iter().map(|(_, _, candidate)| candidate);
-        self.record.explanation = candidates.next().map(|winner| Explanation {
+        candidates.next().map(|winner| Explanation {
             movement,
             radius: body.radius,
             winner,
             rivals: candidates.take(MOST_RIVALS).collect(),
-        });
+        })
     }
 }

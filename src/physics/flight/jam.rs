@@ -2,9 +2,10 @@
 //! run out of work.
 
 use super::Flight;
-use crate::physics::ball::{Body, Motion, Passing};
+use crate::physics::ball::{Motion, Passing};
 use crate::physics::geometry::cross;
 use crate::physics::piece::{Drive, Piece};
+use crate::physics::ride::Track;
 use crate::physics::tolerance::{ROUNDING, SQUEEZE_CAP, TOUCHING};
 use bevy::math::DVec2;
 
@@ -25,23 +26,25 @@ pub struct Constraint {
 
 impl Flight<'_> {
     /// Keeps the motion that all the walls at the ball allow. If they allow none it is a crush, and
-    /// the weakest wall passes over.
+    /// the weakest wall passes over. A ball that is `wedged` has come to rest between them.
     #[cold]
-    pub(super) fn unjam(&mut self, index: usize, struck: &Piece, normal: DVec2, time: f64, counted: bool) {
-        // It takes no late kick after this, so it goes on from its true velocity and not its mean.
-        let velocity = self.balls.bodies[index].velocity + self.step.lag(self.balls, index, time);
-        let body = Body { velocity, ..self.balls.bodies[index] };
-        self.open_ledger(index, time, velocity);
-        self.record.report.jams += u32::from(counted);
+    pub(super) fn unjam(&mut self, index: usize, struck: &Piece, normal: DVec2, time: f64, wedged: bool) {
+        if wedged {
+            self.balls.bodies[index].velocity = struck.drive.velocity_at(self.balls.bodies[index].position, time);
+        }
+        let body = self.balls.bodies[index];
         self.balls.bodies[index].jams = body.jams.saturating_add(1);
         let mut constraints = std::mem::take(&mut self.scratch.constraints);
         let mut wall_speed = 0.0_f64;
+        let mut bends = false;
         self.walls.around(body.position, body.radius * (1.0 + TOUCHING), time, |number, piece, near| {
             let (gap, wall) = (near.distance - piece.reach(body.radius), piece.wall as usize);
             self.budget.spent += 2;
             if gap <= TOUCHING * piece.size(body.radius) / 8.0 && self.balls.meets(index, piece.wall, piece.layers) {
-                let speed = piece.drive.velocity_at(body.position, time).dot(near.normal)
-                    + piece.parting_speed(body.velocity, body.radius);
+                let track = Track::under(piece, body.position - near.normal * gap.max(0.0), body.radius, time);
+                let aim = |track: Track| track.here().aim(body.velocity, piece.size(body.radius), self.step.left(time));
+                let speed = piece.drive.velocity_at(body.position, time).dot(near.normal) + track.map_or(0.0, aim);
+                bends |= piece.bends();
                 constraints.push(Constraint { normal: near.normal, speed, gap, wall, piece: number });
                 wall_speed = wall_speed.max(piece.top_speed());
             }
@@ -55,10 +58,14 @@ impl Flight<'_> {
         }
         loop {
             if let Some(velocity) = nearest_allowed(body.velocity, &constraints, fastest) {
-                let change = velocity.length_squared() - body.velocity.length_squared();
-                self.enter_in_ledger(index, change).into_iter().for_each(|ledger| ledger.landed = true);
-                self.balls.hold(index, DVec2::ZERO);
+                // A ball in a channel may still fall along it, so only a second jam holds it.
+                let falls_on = self.step.forced && !wedged && body.jams == 0 && body.motion != Motion::Held;
+                self.balls.hold(index, 0.0);
+                self.balls.details[index].wedged = !falls_on && (self.step.forced || bends);
                 self.balls.bodies[index].velocity = velocity;
+                if falls_on {
+                    self.release(index);
+                }
                 break;
             }
             let weakest = self.weakest(&constraints, body.position, time);
@@ -66,7 +73,7 @@ impl Flight<'_> {
                 let holder = constraints.first().map_or(struck.drive, |held| self.walls.pieces[held.piece].drive);
                 let velocity = body.velocity.reject_from_normalized(normal)
                     + normal * holder.velocity_at(body.position, time).dot(normal);
-                self.ride(index, holder, time, velocity);
+                self.park(index, holder, time, velocity);
                 break;
             };
             self.balls.start_passing(index, Passing { wall, crushed: true });
@@ -93,16 +100,16 @@ impl Flight<'_> {
         walls().min_by_key(strength).map(|(index, _)| index)
     }
 
-    /// Fixes the ball to a wall for the rest of the step, after which it goes on at `velocity`.
-    fn ride(&mut self, index: usize, drive: Drive, time: f64, velocity: DVec2) {
+    /// Fixes a ball that has been moved on to `time` to a wall for the rest of the step, after which it goes on at `velocity`.
+    fn park(&mut self, index: usize, drive: Drive, time: f64, velocity: DVec2) {
         let body = &mut self.balls.bodies[index];
-        body.advance(time);
-        self.balls.details[index].ledger = None;
         if body.motion != Motion::Parked {
-            self.balls.details[index].late_kick = velocity;
+            self.scratch.parked.push((index, velocity));
         }
-        (body.velocity, body.motion) = (DVec2::ZERO, Motion::Parked);
-        if drive.velocity != DVec2::ZERO || drive.spin != 0.0 {
+        body.restart(time);
+        body.velocity = DVec2::ZERO;
+        body.motion = Motion::Parked;
+        if !drive.is_still() {
             // With its clock past the step's end, nothing more can happen to it.
             body.position = drive.carry(body.position, time, self.step.seconds);
             body.clock = self.step.seconds.next_up();
@@ -111,36 +118,45 @@ impl Flight<'_> {
 
     /// Out of work: a ball in a moving container rides it. Returns whether this one does.
     #[cold]
-    pub(super) fn ride_container(&mut self, index: usize, now: f64) -> bool {
-        let body = self.balls.bodies[index];
+    pub(super) fn park_in_container(&mut self, index: usize, now: f64) -> bool {
+        let body = &self.balls.bodies[index];
+        let position = if body.clock == now { body.position } else { self.path(index).at(now).position };
         let container = self.walls.mobile().find(|&(number, wall)| {
             wall.moves()
                 && wall.is_closed()
                 && !wall.sensor
                 && self.balls.meets(index, number as u32, wall.layers)
-                && wall.after(now).encloses(body.at(now))
+                && wall.after(now).encloses(position)
         });
         let Some(drive) = container.map(|(_, wall)| Drive::of(wall)) else { return false };
         self.balls.disturb(index);
-        self.record.turn(index, self.step.frame_share(now), body.at(now));
-        self.ride(index, drive, now, body.velocity + self.step.lag(self.balls, index, now));
+        self.catch_up(index, now);
+        self.record.turn(index, self.step.frame_share(now), position);
+        self.park(index, drive, now, self.balls.bodies[index].velocity);
         true
     }
 
     /// Out of work: a ball waits where it is, though a moving wall can still push it.
     #[cold]
     pub(super) fn wait(&mut self, index: usize, time: f64) {
-        let velocity = self.balls.bodies[index].velocity + self.step.lag(self.balls, index, time);
-        self.ride(index, Drive::default(), time, velocity);
+        self.park(index, Drive::default(), time, self.balls.bodies[index].velocity);
+    }
+
+    /// Moves the ball on, unless it has just been: a new ride may not have begun yet.
+    fn catch_up(&mut self, index: usize, time: f64) {
+        if self.balls.bodies[index].clock != time {
+            self.advance(index, time);
+        }
     }
 
     /// The last resort: nothing more happens to the ball. Only its container carries it, and any
     /// other moving wall passes over, as in a crush.
     #[cold]
     pub(super) fn halt(&mut self, index: usize, time: f64) {
-        if !self.ride_container(index, time) {
+        if !self.park_in_container(index, time) {
             self.balls.disturb(index);
-            self.record.turn(index, self.step.frame_share(time), self.balls.bodies[index].at(time));
+            self.catch_up(index, time);
+            self.record.turn(index, self.step.frame_share(time), self.balls.bodies[index].position);
             self.wait(index, time);
             self.balls.bodies[index].clock = self.step.seconds.next_up();
         }

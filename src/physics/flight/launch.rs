@@ -1,10 +1,9 @@
-//! The start of a step: every ball takes the first part of its kick, and plans its first leg.
+//! The start of a step: every ball plans its first leg.
 
 use super::Flight;
 use super::open::OpenSpace;
 use crate::physics::ball::{Body, Motion};
 use crate::physics::broad::{BATCH, Grid, Near, RUN, Spot};
-use crate::physics::kick::Step;
 use crate::physics::settings::Method;
 use prefetch_index::prefetch_index;
 
@@ -22,6 +21,7 @@ impl Flight<'_> {
     pub(super) fn launch(&mut self) {
         self.scratch.queue.reset(self.step.seconds);
         self.scratch.touches.clear();
+        self.scratch.rides.clear();
         self.grid.reset(&self.balls.bodies, self.step.seconds, self.step.settings.method == Method::BruteForce);
         self.scratch.open = self.open_space();
         // Balls that cannot hit each other go first and look for no other, so a heap costs few tests.
@@ -42,14 +42,15 @@ impl Flight<'_> {
     #[inline(always)]
     fn is_quiet(&self, body: &Body) -> bool {
         let quiet = self.balls.quiet_speed;
-        body.motion == Motion::Asleep || body.slack > 0.0 && body.velocity.length_squared() < quiet * quiet
+        let is_heaped = body.motion == Motion::Held && body.slack > 0.0;
+        body.motion == Motion::Asleep || is_heaped && body.velocity.length_squared() < quiet * quiet
     }
 
     /// Plans [`RUN`] balls in order. Each stretch of usual ones enters the grid together.
     #[inline(always)]
     fn launch_run(&mut self, first: usize, Run { spots, nears }: &mut Run) {
         spots.resize(RUN.min(self.balls.len() - first), Spot::default());
-        let usual = kick(&mut self.balls.bodies[first..], &self.step, &self.scratch.open, self.grid, spots);
+        let usual = find_usual(&self.balls.bodies[first..], &self.scratch.open, self.grid, spots);
         let mut at = 0;
         while at < spots.len() {
             let stretch = &spots[at..][..(usual >> at).trailing_ones() as usize];
@@ -64,7 +65,7 @@ impl Flight<'_> {
             }
             if at < spots.len() {
                 let body = &self.balls.bodies[first + at];
-                if body.motion == Motion::Free || !self.is_quiet(body) {
+                if !self.is_quiet(body) {
                     self.plan(first + at, 0.0);
                     self.plan_full_batch();
                 }
@@ -81,21 +82,20 @@ impl Flight<'_> {
     }
 }
 
-/// Kicks a ball for each of `spots`, and finds the usual ones' spots. Returns a bit for each of those.
+/// Looks at a ball for each of `spots`, and finds the usual ones' spots. Returns a bit for each of those.
 #[inline(never)]
-fn kick(bodies: &mut [Body], step: &Step, open: &OpenSpace, grid: &Grid, spots: &mut [Spot]) -> u64 {
+fn find_usual(bodies: &[Body], open: &OpenSpace, grid: &Grid, spots: &mut [Spot]) -> u64 {
     let mut usual = 0;
-    for (at, (body, kept)) in bodies.iter_mut().zip(spots).enumerate() {
+    for (at, (body, kept)) in bodies.iter().zip(spots).enumerate() {
         // The next run's ball. A prefetch past the end is harmless.
         prefetch_index(std::slice::from_ref(body), RUN);
-        if body.motion == Motion::Free {
-            body.velocity = step.mean_velocity(body.velocity);
-            if let Some(bounds) = open.leg(body) {
-                let spot = grid.spot(bounds);
-                grid.prefetch(&spot);
-                *kept = spot;
-                usual |= 1 << at;
-            }
+        if body.motion == Motion::Free
+            && let Some(bounds) = open.leg(body)
+        {
+            let spot = grid.spot(bounds);
+            grid.prefetch(&spot);
+            *kept = spot;
+            usual |= 1 << at;
         }
     }
     usual

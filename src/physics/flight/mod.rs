@@ -4,11 +4,12 @@
 //! *leg*, a stretch of its path short enough for the grid, and queues what it would meet. A hit
 //! voids the ball's other predictions by changing its stamp.
 
+mod course;
 mod event;
 mod explain;
+mod foresee;
 mod jam;
 mod launch;
-mod ledger;
 mod open;
 mod pair;
 mod plan;
@@ -19,14 +20,16 @@ mod strike;
 
 pub use explain::{Candidate, Explanation};
 
-use super::ball::{Balls, Motion};
+use super::ball::Balls;
 use super::broad::{Found, Grid};
 use super::budget::{self, Budget, Overload};
 use super::geometry::{Bounds, Touch};
 use super::hit::Referee;
-use super::kick::Step;
+use super::ride::Ride;
+use super::step::Step;
 use super::walls::Walls;
 use super::world::Record;
+use bevy::math::DVec2;
 use event::Kind;
 use prefetch_index::prefetch_index;
 use queue::Queue;
@@ -42,7 +45,10 @@ pub(super) struct Scratch {
     found: Found,
     /// Each planned wall hit: the piece, and how it is touched.
     touches: Vec<(usize, Touch)>,
-    ledgers: Vec<ledger::Ledger>,
+    /// Each ball that has ridden in this step, and its latest ride.
+    rides: Vec<(usize, Ride)>,
+    /// Each parked ball, and the velocity that it goes on with.
+    parked: Vec<(usize, DVec2)>,
     constraints: Vec<jam::Constraint>,
 }
 
@@ -69,7 +75,7 @@ impl Flight<'_> {
                 }
                 _ if self.budget.is_exhausted() => self.halt(ball, time),
                 Kind::LegEnd => self.balls.bodies[ball].legs = self.balls.bodies[ball].legs.saturating_add(1),
-                Kind::Passage => self.balls.bodies[ball].advance(time),
+                Kind::Review => self.review(ball, time),
                 Kind::Wall => self.strike(ball, self.scratch.touches[other]),
                 Kind::Pair => {
                     self.collide(ball, other, time);
@@ -101,28 +107,6 @@ impl Flight<'_> {
                 self.grid.prefetch_move(ball, &self.grid.spot(Bounds::around(body.position, body.radius)));
             }
         }
-    }
-
-    /// Takes every ball to the step's end, and gives it the rest of its kick.
-    #[inline(never)]
-    fn land(&mut self) {
-        let step = self.step;
-        self.balls.quiet_speed = 0.0;
-        for (body, detail) in self.balls.bodies.iter_mut().zip(&self.balls.details) {
-            body.position = body.at(step.seconds);
-            (body.clock, body.stalls, body.losses, body.legs, body.jams) = (0.0, 0, 0, 0, 0);
-            match body.motion {
-                Motion::Asleep => continue,
-                Motion::Free => body.velocity = step.end_velocity(body.velocity),
-                Motion::Held => body.velocity += detail.late_kick,
-                Motion::Parked => body.velocity = detail.late_kick,
-            }
-            (body.motion, body.slack) = (Motion::Free, 0.0);
-        }
-        if step.decay != 1.0 {
-            self.balls.details.iter_mut().for_each(|detail| detail.spin *= step.decay);
-        }
-        self.settle_ledgers();
     }
 }
 

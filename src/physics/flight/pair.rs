@@ -1,11 +1,11 @@
-//! Ball against ball: when two meet, and what the hit does.
+//! Ball against ball: what a hit does.
 
 use super::{Flight, grip};
-use crate::physics::ball::Body;
-use crate::physics::geometry::{Line, Nearest, cross, sweep_circle};
+use crate::physics::ball::{Body, Motion};
+use crate::physics::geometry::{Nearest, cross};
 use crate::physics::hit::{Hit, Obstacle};
 use crate::physics::tolerance::{
-    COLLAPSE_AFTER, COLLAPSE_SLACK, HEAD_ON, JAMMED_AFTER, REST_SPEED_RANGE, ROUNDING, SQUASH, STALL,
+    COLLAPSE_AFTER, COLLAPSE_SLACK, HEAD_ON, JAMMED_AFTER, REST_SPEED_RANGE, SQUASH, STALL,
 };
 use bevy::math::DVec2;
 
@@ -15,52 +15,37 @@ const SQUASHED_STALLS: u16 = 32;
 const CRUSHED_AFTER: u16 = 64;
 const CRUSHED_SLACK_GROWTH: f32 = 1.05;
 
-/// Seconds into the step at which they hit. The first ball is a point against one larger circle, in
-/// the second ball's frame of reference, from the later of their clocks.
-#[inline(always)]
-pub fn foresee(a: &Body, b: &Body, seconds: f64) -> Option<f64> {
-    let (start, reach) = (if a.clock > b.clock { a.clock } else { b.clock }, a.radius + b.radius);
-    let path = Line { anchor: a.at(start) - b.at(start), direction: a.velocity - b.velocity };
-    let touch = sweep_circle(path, DVec2::ZERO, reach)?;
-    let travel = (a.velocity.abs() + b.velocity.abs()).max_element() * seconds;
-    (-path.anchor.dot(path.direction) * seconds > ROUNDING * (travel + reach) * reach).then_some(start + touch.t)
-}
-
 impl Flight<'_> {
     #[inline(never)]
     pub(super) fn collide(&mut self, a: usize, b: usize, time: f64) {
         let (a, b) = if self.balls.details[b].refereed { (b, a) } else { (a, b) };
         if self.record.asked == Some(self.record.hits.len()) {
-            self.explain(a, Obstacle::Ball(b), None, time);
+            self.record.explanation = self.explain(a, Obstacle::Ball(b), None, time);
         }
-        self.balls.disturb(a);
-        self.balls.disturb(b);
-        let (lag_a, lag_b) = (self.step.lag(self.balls, a, time), self.step.lag(self.balls, b, time));
+        let waits = [a, b].map(|ball| time - self.balls.bodies[ball].clock);
+        let pull = self.release_pair(a, b, time);
         let Ok([first, second]) = self.balls.bodies.get_disjoint_mut([a, b]) else { return };
         let Ok([first_detail, second_detail]) = self.balls.details.get_disjoint_mut([a, b]) else { return };
-        let waits = [time - first.clock, time - second.clock];
-        first.advance(time);
-        second.advance(time);
 
         let Nearest { mut normal, distance, .. } = Nearest::of_point(first.position - second.position, DVec2::Y);
-        let (before, mean) = (first.velocity + lag_a, first.velocity - second.velocity);
-        let relative = mean + lag_a - lag_b;
-        let aside = cross(mean, normal) * distance / (HEAD_ON * (first.position.abs().max_element() + distance));
-        if aside != 0.0 && aside.abs() < -mean.dot(normal) {
-            normal = -mean / mean.length();
+        let (before, relative) = (first.velocity, first.velocity - second.velocity);
+        let aside = cross(relative, normal) * distance / (HEAD_ON * (first.position.abs().max_element() + distance));
+        if aside != 0.0 && aside.abs() < -relative.dot(normal) {
+            normal = -relative / relative.length();
         }
-        let (closing, mean_closing) = (-relative.dot(normal), -mean.dot(normal));
+        let closing = (-relative.dot(normal)).max(0.0);
         let squashed = first.radius + second.radius - distance > SQUASH * first.radius.min(second.radius);
         let stall = |body: &mut Body, wait: f64| {
             let stalls = body.stalls.saturating_add(if squashed { SQUASHED_STALLS } else { 1 });
-            body.stalls = if squashed || mean_closing * wait < STALL * body.radius { stalls } else { 0 };
+            body.stalls = if squashed || closing * wait < STALL * body.radius { stalls } else { 0 };
             body.jams = 0;
             body.stalls >= JAMMED_AFTER
         };
         let jammed = stall(first, waits[0]) & stall(second, waits[1]);
-        let restitution = if jammed { 0.0 } else { self.step.settings.restitution };
-        // Whatever their true velocities, their straight moves must stop closing.
-        let push = ((1.0 + restitution) * closing).max(mean_closing);
+        let landing_speed = self.step.landing_speed(-pull.dot(normal));
+        let lands = closing < landing_speed;
+        let restitution = if jammed || lands { 0.0 } else { self.step.settings.restitution };
+        let push = (1.0 + restitution) * closing;
         let mut change = normal * push;
         let total = first_detail.mass + second_detail.mass;
         let (share_a, share_b) = (second_detail.mass / total, first_detail.mass / total);
@@ -73,15 +58,19 @@ impl Flight<'_> {
         }
         first.velocity += change * share_a;
         second.velocity -= change * share_b;
-        if restitution < 1.0 {
-            for body in [&mut *first, &mut *second] {
-                self.balls.unsettled |= slacken(body, mean_closing, self.step.seconds);
+        for body in [&mut *first, &mut *second] {
+            if lands {
+                body.slack = body.slack.max(landing_speed as f32);
+                body.pressed = true;
+                self.balls.unsettled = true;
+            }
+            if restitution < 1.0 {
+                self.balls.unsettled |= slacken(body, closing, self.step.period);
             }
         }
-        self.balls.unsettled |= first.motion != second.motion;
 
         let t = self.step.frame_share(time);
-        let (position, after) = (first.position, first.velocity + lag_a);
+        let (position, after) = (first.position, first.velocity);
         self.record.turn(a, t, first.position);
         self.record.turn(b, t, second.position);
         let hit = self.record.hits.push_mut(Hit {
@@ -99,13 +88,26 @@ impl Flight<'_> {
         let steered = if first_detail.refereed { (self.referee)(hit).steer(after) } else { None };
         if let Some(after) = steered {
             hit.after = after;
-            self.redirect(a, time, after);
+            self.redirect(a, after);
         }
-        if !self.scratch.ledgers.is_empty() {
-            let second_after = self.balls.bodies[b].velocity + lag_b;
-            self.enter_in_ledger(a, steered.unwrap_or(after).length_squared() - before.length_squared());
-            self.enter_in_ledger(b, second_after.length_squared() - (before - relative).length_squared());
+    }
+
+    /// Moves two balls on to their hit, which ends whatever contact they were in. Returns the
+    /// acceleration that the first had over the second.
+    #[inline(always)]
+    fn release_pair(&mut self, a: usize, b: usize, time: f64) -> DVec2 {
+        let mut pull = DVec2::ZERO;
+        let both_free = self.balls.bodies[a].motion == Motion::Free && self.balls.bodies[b].motion == Motion::Free;
+        if !both_free {
+            pull = self.path(a).at(time).acceleration - self.path(b).at(time).acceleration;
+            self.balls.unsettled = true;
         }
+        for ball in [a, b] {
+            self.balls.disturb(ball);
+            self.advance(ball, time);
+            self.release(ball);
+        }
+        pull
     }
 }
 

@@ -3,13 +3,14 @@
 use super::event::{Event, Kind};
 use super::open::OpenSpace;
 use super::sieve::sieve;
-use super::{Flight, pair};
-use crate::physics::ball::{Balls, Motion};
+use super::{Flight, foresee};
+use crate::physics::ballistic::Forces;
+use crate::physics::ball::{Body, Motion};
 use crate::physics::budget::{Budget, Overload};
-use crate::physics::geometry::{Bounds, Line, Touch};
-use crate::physics::piece::Probe;
-use crate::physics::tolerance::{ROUNDING, TOUCHING};
-use crate::physics::walls::Walls;
+use crate::physics::geometry::{Bounds, Touch};
+use crate::physics::piece::Piece;
+use crate::physics::sweep::Probe;
+use crate::physics::tolerance::{ELASTIC_TOUCHING, ROUNDING, TOUCHING};
 
 /// Legs without a hit after which a ball's legs grow fourfold, so open space costs a logarithm.
 const LEGS_A_LEVEL: u8 = 4;
@@ -24,46 +25,96 @@ impl Flight<'_> {
     #[inline(never)]
     pub(super) fn plan(&mut self, index: usize, now: f64) {
         let overload = self.budget.overload();
-        let riding = self.balls.bodies[index].clock > now;
-        if riding || overload == Overload::BallsWaited && self.ride_container(index, now) {
+        let carried = self.balls.bodies[index].clock > now;
+        if carried || overload == Overload::BallsWaited && self.park_in_container(index, now) {
             return;
         }
+        if self.balls.bodies[index].motion == Motion::Riding && self.balls.bodies[index].legs == 0 {
+            self.begin_ride(index);
+        }
         let passage = if self.balls.bodies[index].passing { self.check_passage(index) } else { None };
-        let body = &self.balls.bodies[index];
-        let meets_balls = body.radius > 0.0 && overload == Overload::None;
+        let (body, path) = (&self.balls.bodies[index], self.path(index));
         let (level, room) = self.grid.level_for(LEAST_ROOM * body.radius, usize::from(body.legs / LEGS_A_LEVEL));
         let stride = (room - 2.0 * body.radius).min(self.stride_among_walls(body.legs));
-        let speed = body.velocity.abs().max_element();
-        let mut end = self.step.seconds;
-        let mut next = None;
+        let start = path.at(now);
+        let mut end = path.end(self.step.seconds);
+        let mut next = (end < self.step.seconds).then_some((Kind::Review, 0));
+        let speed = path.top_speed(&start, end - now);
         if speed * (end - now) > stride && body.legs < u8::MAX {
             end = end.min(now + stride / speed);
             next = Some((Kind::LegEnd, 0));
         }
         if let Some(time) = passage.filter(|&time| time <= end) {
-            (end, next) = (time.max(now), Some((Kind::Passage, 0)));
+            end = time.max(now);
+            next = Some((Kind::Review, 0));
         }
-        let start = body.at(now);
-        let leg = |end| {
-            let margin = body.radius + 4.0 * ROUNDING * (start.abs().max_element() + speed * self.step.seconds);
-            Bounds::between(start, body.at(end)).grown(margin)
-        };
-        let mut bounds = leg(end);
-        if self.walls.any_near(bounds)
-            && let Some((piece, touch)) =
-                first_wall(self.balls, self.walls, index, self.probe(index, end), bounds, self.budget)
-        {
+        let margin = body.radius + 4.0 * ROUNDING * (start.position.abs().max_element() + speed * self.step.seconds);
+        let mut bounds = path.bounds(&start, end - now).grown(margin);
+        let mut budget = *self.budget;
+        let probe = Probe { path, radius: body.radius, end, step: self.step.seconds };
+        if let Some((piece, touch)) = self.first_wall(index, &probe, bounds, &mut budget) {
             end = touch.t.max(now);
-            bounds = leg(end);
+            bounds = path.bounds(&start, end - now).grown(margin);
             next = Some((Kind::Wall, self.scratch.touches.len()));
             self.scratch.touches.push((piece, Touch { t: end, ..touch }));
         }
+        *self.budget = budget;
         if let Some((kind, other)) = next {
             self.scratch.queue.push(Event::new(end, kind, index, other, [body.stamp; 2]));
         }
-        if meets_balls {
+        if body.radius > 0.0 && overload == Overload::None {
             self.budget.spent += self.grid.enter(index, bounds, level, usize::MAX, &mut self.scratch.found);
         }
+    }
+
+    /// The first piece that a ball touches before the probe's end.
+    #[inline(always)]
+    fn first_wall(&self, index: usize, probe: &Probe, bounds: Bounds, budget: &mut Budget) -> Option<(usize, Touch)> {
+        let first = if self.walls.any_near(bounds) { self.sweep_walls(index, probe, bounds, budget) } else { None };
+        if self.walls.has_sensors { self.sensor_before(first, index, probe, bounds, budget).or(first) } else { first }
+    }
+
+    #[inline(never)]
+    fn sweep_walls(&self, index: usize, probe: &Probe, bounds: Bounds, budget: &mut Budget) -> Option<(usize, Touch)> {
+        let riding = self.balls.bodies[index].motion == Motion::Riding;
+        let ridden = riding.then(|| self.balls.details[index].support.piece as usize);
+        self.walls.first_touch(bounds, |number, piece| {
+            if ridden == Some(number) {
+                return None;
+            }
+            budget.spent += 1;
+            let touch = probe.sweep(piece, budget).filter(|touch| touch.t <= probe.end);
+            touch.filter(|_| self.stands_in_way(piece, index))
+        })
+    }
+
+    /// A sensor that lies on a wall is reached only to within rounding, and a rolling ball only grazes
+    /// it. So sensors are swept again with a slightly larger ball.
+    #[inline(never)]
+    fn sensor_before(
+        &self,
+        first: Option<(usize, Touch)>,
+        index: usize,
+        probe: &Probe,
+        bounds: Bounds,
+        budget: &mut Budget,
+    ) -> Option<(usize, Touch)> {
+        let end = first.map_or(probe.end, |(_, touch)| touch.t);
+        let first_wall = first.map(|(number, _)| self.walls.pieces[number].wall);
+        let size = if probe.radius > 0.0 { probe.radius } else { self.walls.span };
+        self.walls.first_touch(bounds.grown(ELASTIC_TOUCHING * size), |_, piece| {
+            let is_sensor = self.walls.solid(piece).is_none() && self.stands_in_way(piece, index);
+            if !is_sensor || first_wall == Some(piece.wall) {
+                return None;
+            }
+            let radius = probe.radius + ELASTIC_TOUCHING * piece.size(probe.radius);
+            Probe { radius, end, ..*probe }.sweep(piece, budget).filter(|touch| touch.t <= end)
+        })
+    }
+
+    #[inline]
+    fn stands_in_way(&self, piece: &Piece, index: usize) -> bool {
+        self.balls.meets(index, piece.wall, piece.layers) && self.walls.get(piece.wall as usize).is_some()
     }
 
     /// Plans again for a ball that may be in the grid.
@@ -73,6 +124,7 @@ impl Flight<'_> {
         let body = &self.balls.bodies[index];
         if body.clock == now
             && body.legs == 0
+            && body.motion != Motion::Riding
             && self.budget.overload() == Overload::None
             && let Some(bounds) = self.scratch.open.leg(body)
         {
@@ -89,7 +141,7 @@ impl Flight<'_> {
             self.walls.clearing(),
             room.min(self.stride_among_walls(0)),
             room / LEAST_ROOM,
-            self.step.seconds,
+            &self.step,
         )
     }
 
@@ -101,9 +153,12 @@ impl Flight<'_> {
 
     /// Queues the hits among the pairs that planning has found.
     pub(super) fn plan_pairs(&mut self, now: f64) {
+        self.budget.spent += self.scratch.found.len() as u64;
+        if self.step.forced || !self.scratch.rides.is_empty() {
+            self.plan_curved_pairs(now);
+        }
         let (bodies, details, seconds) = (&self.balls.bodies[..], &self.balls.details, self.step.seconds);
         let found = &mut self.scratch.found;
-        self.budget.spent += found.len() as u64;
         let overlap = |[a, b]: [u32; 2]| {
             self.balls.unsettled |= details[a as usize].layers.meet(details[b as usize].layers);
         };
@@ -111,7 +166,8 @@ impl Flight<'_> {
         for &[a, b] in &found[..passed] {
             let (ball, other) = (a.min(b) as usize, a.max(b) as usize);
             let (first, second) = (&bodies[ball], &bodies[other]);
-            if let Some(time) = pair::foresee(first, second, seconds).filter(|&time| time <= seconds) {
+            let forces = if first.motion == Motion::Free { self.step.forces } else { Forces::NONE };
+            if let Some(time) = foresee::in_line(first, second, &forces, seconds).filter(|&time| time <= seconds) {
                 let time = if time > now { time } else { now };
                 self.scratch.queue.push(Event::new(time, Kind::Pair, ball, other, [first.stamp, second.stamp]));
             }
@@ -119,11 +175,45 @@ impl Flight<'_> {
         found.clear();
     }
 
+    /// Plans the pairs that the sieve cannot judge, and leaves it the others.
+    #[inline(never)]
+    fn plan_curved_pairs(&mut self, now: f64) {
+        let mut found = std::mem::take(&mut self.scratch.found);
+        found.retain(|&[a, b]| {
+            let (ball, other) = (a.min(b) as usize, a.max(b) as usize);
+            let (first, second) = (&self.balls.bodies[ball], &self.balls.bodies[other]);
+            if self.are_in_line(first, second) {
+                return true;
+            }
+            let stamps = [first.stamp, second.stamp];
+            let outlook = self.foresee(ball, other);
+            self.budget.spent += outlook.work;
+            self.balls.unsettled |= outlook.overlaps && self.meet(ball, other);
+            if let Some(time) = outlook.hit.filter(|&time| time <= self.step.seconds) {
+                self.scratch.queue.push(Event::new(time.max(now), Kind::Pair, ball, other, stamps));
+            }
+            false
+        });
+        self.scratch.found = found;
+    }
+
+    /// Whether their stored positions and velocities give their true motion relative to each other.
+    #[inline(always)]
+    fn are_in_line(&self, a: &Body, b: &Body) -> bool {
+        let goes_straight = |body: &Body| match body.motion {
+            Motion::Free => !self.step.forced,
+            Motion::Riding => false,
+            Motion::Held | Motion::Parked | Motion::Asleep => true,
+        };
+        let fall_together = a.motion == Motion::Free && b.motion == Motion::Free && a.clock == b.clock;
+        fall_together || goes_straight(a) && goes_straight(b)
+    }
+
     /// A ball in a heap can only be hit by a livelier one, which will find it, or by a wall.
     #[inline(always)]
     pub(super) fn plan_quiet(&mut self, index: usize) {
         let body = &self.balls.bodies[index];
-        let bounds = Bounds::between(body.position, body.at(self.step.seconds)).grown(body.radius);
+        let bounds = Bounds::between(body.position, body.coasted(self.step.seconds)).grown(body.radius);
         let near_wall = if body.motion == Motion::Asleep {
             self.walls.any_mobile_near(bounds)
         } else {
@@ -136,15 +226,6 @@ impl Flight<'_> {
         } else if body.radius > 0.0 {
             self.grid.insert(index, bounds, self.grid.level_for(bounds.size().max_element(), 0).0);
         }
-    }
-
-    /// The ball's flight since its last change of course. Starting there, and not at the leg's
-    /// start, makes every prediction independent of how the path was cut into legs.
-    #[inline]
-    pub(super) fn probe(&self, index: usize, end: f64) -> Probe {
-        let body = &self.balls.bodies[index];
-        let path = Line { anchor: body.position, direction: body.velocity };
-        Probe { path, radius: body.radius, start: body.clock, end, step: self.step.seconds }
     }
 
     /// Forgets the walls that the ball is clear of, and says when to look at the others again.
@@ -179,21 +260,4 @@ impl Flight<'_> {
         }
         again.filter(|_| self.budget.overload() < Overload::BallsWaited)
     }
-}
-
-/// The first piece that a ball touches before the probe's end.
-#[inline(never)]
-fn first_wall(
-    balls: &Balls,
-    walls: &Walls,
-    index: usize,
-    probe: Probe,
-    bounds: Bounds,
-    budget: &mut Budget,
-) -> Option<(usize, Touch)> {
-    walls.first_touch(bounds, |piece| {
-        budget.spent += 1;
-        let touch = piece.sweep(&probe, budget).filter(|touch| touch.t <= probe.end);
-        touch.filter(|_| balls.meets(index, piece.wall, piece.layers) && walls.get(piece.wall as usize).is_some())
-    })
 }

@@ -144,7 +144,7 @@ mod tests {
             loop {
                 for _ in 0..to_push {
                     let time = ((random.random::<f64>() * instants).round() / instants).max(now);
-                    let kind = [Kind::LegEnd, Kind::Passage, Kind::Wall, Kind::Pair][random.random_range(0..4)];
+                    let kind = [Kind::LegEnd, Kind::Review, Kind::Wall, Kind::Pair][random.random_range(0..4)];
                     let (ball, other) = (random.random_range(0..600), random.random_range(0..600));
                     let balls = [ball, if kind == Kind::Pair { other } else { ball }];
                     let stamps = balls.map(|ball| bodies[ball].stamp);

@@ -7,7 +7,9 @@ use crate::physics::budget::Overload;
 use crate::physics::geometry::Touch;
 use crate::physics::hit::{Hit, Obstacle, Ruling};
 use crate::physics::piece::Piece;
-use crate::physics::tolerance::{DEAD_JAMMED_AFTER, JAMMED_AFTER, OVERLAP, STALL};
+use crate::physics::tolerance::{
+    DEAD_JAMMED_AFTER, FOLLOWING_STEPS, GENTLE_JOINT, JAMMED_AFTER, OVERLAP, REST_KICKS, STALL, TANGENT,
+};
 use bevy::math::DVec2;
 
 /// A point has no radius to measure progress by, so it must travel this many times its skin.
@@ -21,108 +23,152 @@ impl Flight<'_> {
         let (sensor, refereed) = (wall.sensor, wall.refereed || self.balls.details[ball].refereed);
         let restitution = wall.restitution.unwrap_or(self.step.settings.restitution);
         let obstacle = if sensor { Obstacle::Sensor(wall_number) } else { Obstacle::Wall(wall_number) };
-        if self.record.asked == Some(self.record.hits.len()) {
-            self.explain(ball, obstacle, Some(number), time);
+        let asked = self.record.asked == Some(self.record.hits.len());
+        let explanation = if asked { self.explain(ball, obstacle, Some(number), time) } else { None };
+
+        let arrival = self.arrive(ball, &piece, number, touch, sensor);
+        let Body { position, velocity: before, .. } = self.balls.bodies[ball];
+        let t = self.step.frame_share(time);
+        self.record.turn(ball, t, position);
+        let rebound = (!sensor).then(|| self.rebound(&arrival, restitution));
+        if let Some(rebound) = rebound.as_ref().filter(|rebound| self.stays_in_touch(&arrival, rebound, refereed)) {
+            self.balls.lay_on(ball, number as u32);
+            self.bounce(&arrival, rebound);
+            return;
         }
 
-        let mut arrival = self.arrive(ball, &piece, touch);
-        let (t, position, before) = (self.step.frame_share(time), self.balls.bodies[ball].position, arrival.velocity);
-        let rebound = (!sensor).then(|| self.rebound(&mut arrival, restitution));
         let after = rebound.as_ref().map_or(before, |rebound| rebound.velocity);
         let mut hit = Hit { ball, obstacle, t, t2, position, normal, before, after, passed: false, broke: false };
         let ruling = if refereed { (self.referee)(&hit) } else { Ruling::default() };
-        (hit.passed, hit.broke) = (sensor || ruling.pass, ruling.break_wall);
+        hit.passed = sensor || ruling.pass;
+        hit.broke = ruling.break_wall;
         if hit.broke {
             self.walls.remove(wall_number);
             self.balls.disturb_all();
+            self.drop_riders(wall_number, time);
         }
         if let Some(rebound) = rebound.filter(|_| !hit.passed) {
             self.bounce(&arrival, &rebound);
-            hit.after = self.free_if_jammed(&arrival, &rebound).unwrap_or(after);
+            hit.after = if self.balls.bodies[ball].motion == Motion::Parked { after } else { self.balls.bodies[ball].velocity };
         } else {
-            (hit.after, self.balls.bodies[ball].jams) = (before, 0);
+            hit.after = before;
+            self.balls.bodies[ball].jams = 0;
             self.balls.start_passing(ball, Passing { wall: wall_number, crushed: false });
         }
         // A jam overrules the referee, who might steer into the wall for ever.
         let Body { motion, jams, .. } = self.balls.bodies[ball];
-        if let Some(after) = ruling.steer(hit.after).filter(|_| motion != Motion::Parked && jams == 0) {
-            hit.after = after;
-            self.redirect(ball, time, after);
+        if let Some(wanted) = ruling.steer(hit.after).filter(|_| motion != Motion::Parked && jams == 0) {
+            let stands = !hit.passed && !hit.broke;
+            self.redirect(ball, wanted);
+            if stands && piece.moves() {
+                self.keep_ahead(&arrival);
+            }
+            hit.after = self.balls.bodies[ball].velocity;
         }
-        self.record.turn(ball, t, position);
         self.record.hits.push(hit);
+        if asked {
+            self.record.explanation = explanation;
+        }
     }
 
     /// Moves the ball on to the wall, and notes whether that was any progress.
-    fn arrive<'a>(&mut self, ball: usize, piece: &'a Piece, Touch { t: time, normal, .. }: Touch) -> Arrival<'a> {
+    fn arrive<'a>(&mut self, ball: usize, piece: &'a Piece, number: usize, touch: Touch, sensor: bool) -> Arrival<'a> {
+        let Touch { t: time, normal, .. } = touch;
         self.balls.disturb(ball);
-        let lag = self.step.lag(self.balls, ball, time);
+        let wait = time - self.balls.bodies[ball].clock;
+        let riding = self.balls.bodies[ball].motion == Motion::Riding;
+        let pressing = if riding { -self.path(ball).at(time).acceleration.dot(normal) } else { 0.0 };
+        self.advance(ball, time);
+
+        let Body { position, velocity, radius, motion, slack, .. } = self.balls.bodies[ball];
+        let surface = piece.drive.velocity_at(position - normal * radius, time);
+        let stays_held = -(velocity - surface).dot(normal) < (REST_KICKS * self.step.kick).max(slack.into());
+        if motion == Motion::Held && !stays_held && !sensor {
+            self.release(ball);
+        }
+        let incoming = self.balls.bodies[ball].velocity - surface;
+        let station = self.station(ball, piece, time);
+        let arrival = Arrival { ball, piece, number, time, normal, surface, incoming, pressing, station };
+
+        let travelled = incoming.length() * wait > STALL * radius + piece.skin() * STALL_SKINS;
+        let progress = travelled && !self.rocks(&arrival);
         let body = &mut self.balls.bodies[ball];
-        let wait = time - body.clock;
-        body.advance(time);
-        let surface = piece.drive.velocity_at(body.position - normal * body.radius, time);
-        let progress = (body.velocity - surface).length() * wait > STALL * body.radius + piece.skin() * STALL_SKINS;
         body.stalls = if progress { 0 } else { body.stalls.saturating_add(1) };
-        let sunk = |distance: f64| distance < (1.0 - OVERLAP) * piece.reach(body.radius);
-        self.balls.unsettled |=
-            wait == 0.0 && piece.curve_at(time).nearest(body.position).is_some_and(|near| sunk(near.distance));
-        Arrival { ball, piece, time, normal, surface, velocity: body.velocity + lag, lag }
+        let sunk = |distance: f64| distance < (1.0 - OVERLAP) * piece.reach(radius);
+        self.balls.unsettled |= wait == 0.0 && piece.curve_at(time).nearest(position).is_some_and(|near| sunk(near.distance));
+        arrival
     }
 
-    fn bounce(
-        &mut self,
-        &Arrival { ball, piece, time, normal, surface, velocity, mut lag }: &Arrival,
-        rebound: &Rebound,
-    ) {
-        let motion = self.balls.bodies[ball].motion;
-        if rebound.debt > 0.0 || rebound.follows || motion == Motion::Held {
-            self.open_ledger(ball, time, velocity);
-        }
-        let change = rebound.velocity.length_squared() - rebound.debt - velocity.length_squared();
-        if let Some(ledger) = self.enter_in_ledger(ball, if rebound.follows { 0.0 } else { change }) {
-            ledger.landed |= rebound.lands;
-            ledger.normal = if rebound.debt > 0.0 { normal } else { DVec2::ZERO };
-        }
-        self.balls.details[ball].ledger.take_if(|_| piece.moves());
-
-        if rebound.lands && self.step.settings.gravity.dot(normal) < 0.0 {
-            let late_kick = match motion {
-                Motion::Free => self.step.end_velocity(rebound.velocity - surface) - (rebound.velocity - surface),
-                Motion::Held => self.balls.details[ball].late_kick,
-                Motion::Parked | Motion::Asleep => DVec2::ZERO,
-            };
-            self.balls.hold(ball, late_kick.reject_from_normalized(normal));
-            lag = lag.reject_from_normalized(normal);
-        } else if let Some(late_kick) = rebound.late_kick {
-            self.balls.hold(ball, late_kick);
-        }
-        self.balls.unsettled |= rebound.debt > 0.0;
-        (self.balls.bodies[ball].velocity, self.balls.details[ball].spin) = (rebound.velocity - lag, rebound.spin);
+    /// Whether a riding ball runs into the piece that it left in this very step, as in a vee.
+    fn rocks(&self, arrival: &Arrival) -> bool {
+        let riding = self.balls.bodies[arrival.ball].motion == Motion::Riding;
+        riding
+            && self.balls.details[arrival.ball].support.previous as usize == arrival.number
+            && arrival.closing() > 100.0 * TANGENT * arrival.incoming.length()
     }
 
-    /// Returns the ball's new true velocity, if a jam has changed it.
-    fn free_if_jammed(
-        &mut self,
-        &Arrival { ball, piece, time, normal, .. }: &Arrival,
-        rebound: &Rebound,
-    ) -> Option<DVec2> {
+    /// Whether this is no hit, but a ball that lies on a wall or follows its joints.
+    fn stays_in_touch(&self, arrival: &Arrival, rebound: &Rebound, refereed: bool) -> bool {
+        if arrival.station.is_none() && self.step.kick == 0.0 {
+            return false;
+        }
+        let support = self.balls.details[arrival.ball].support;
+        let recent = self.balls.steps.wrapping_sub(support.step) <= FOLLOWING_STEPS;
+        let followed = self.walls.pieces.get(support.piece as usize).filter(|_| recent);
+        // A referee must hear of each wall that a ball comes to.
+        let following = followed.is_some_and(|followed| followed.wall == arrival.piece.wall || !refereed);
+        let gentle = rebound.soft || arrival.closing() < GENTLE_JOINT * arrival.incoming.length();
+        let is_held = self.balls.bodies[arrival.ball].motion == Motion::Held;
+        rebound.touches && (following || followed.is_none()) || gentle && following || rebound.soft && is_held && !refereed
+    }
+
+    /// Gives the ball its new motion, unless it is jammed.
+    fn bounce(&mut self, arrival: &Arrival, rebound: &Rebound) {
+        let Arrival { ball, piece, number, time, normal, .. } = *arrival;
+        let body = &mut self.balls.bodies[ball];
+        let was_riding = body.motion == Motion::Riding;
+        body.velocity = rebound.velocity;
+        self.balls.details[ball].spin = rebound.spin;
+        if matches!(body.motion, Motion::Free | Motion::Riding) {
+            let rides = rebound.lands && arrival.station.is_some();
+            body.motion = if rides { Motion::Riding } else { Motion::Free };
+            if rides {
+                self.balls.lay_on(ball, number as u32);
+            }
+        }
+        let most_stalls = if rebound.lands { DEAD_JAMMED_AFTER } else { JAMMED_AFTER };
         if self.budget.overload() == Overload::BallsWaited && !piece.moves() {
             self.wait(ball, time);
-        } else if self.balls.bodies[ball].stalls >= if rebound.lands { DEAD_JAMMED_AFTER } else { JAMMED_AFTER } {
-            self.unjam(ball, piece, normal, time, !rebound.lands);
-            return Some(self.balls.bodies[ball].velocity + self.step.lag(self.balls, ball, time));
+        } else if self.balls.bodies[ball].stalls >= most_stalls {
+            let wedged = was_riding && rebound.lands;
+            self.unjam(ball, piece, normal, time, wedged);
+            self.record.report.jams += u32::from(!rebound.lands);
         } else {
             self.balls.bodies[ball].jams = 0;
         }
-        None
     }
 
-    /// Gives the ball the true velocity that a referee has ruled. A stop lasts the rest of the step.
-    pub(super) fn redirect(&mut self, ball: usize, time: f64, velocity: DVec2) {
+    /// Gives the ball the velocity that a referee has ruled. A stop lasts the rest of the step.
+    pub(super) fn redirect(&mut self, ball: usize, velocity: DVec2) {
+        self.release(ball);
         if velocity == DVec2::ZERO {
-            self.balls.hold(ball, DVec2::ZERO);
+            self.balls.hold(ball, 0.0);
         }
-        self.balls.details[ball].ledger = None;
-        self.balls.bodies[ball].velocity = velocity - self.step.lag(self.balls, ball, time);
+        self.balls.bodies[ball].velocity = velocity;
+    }
+
+    /// A ball that is ruled to go slower than the wall that struck it is pushed along by that wall.
+    fn keep_ahead(&mut self, &Arrival { ball, piece, number, time, normal, surface, station, .. }: &Arrival) {
+        let Body { velocity, radius, motion, .. } = self.balls.bodies[ball];
+        let leaving = velocity.dot(normal);
+        if leaving < 0.0 || leaving > surface.dot(normal) {
+            return;
+        }
+        let aim = station.map_or(0.0, |station| station.aim(velocity, piece.size(radius), self.step.left(time)));
+        let is_held = motion == Motion::Held;
+        let body = &mut self.balls.bodies[ball];
+        body.velocity += normal * (surface.dot(normal) - leaving + if is_held { aim } else { 0.0 });
+        body.motion = if is_held { Motion::Held } else { Motion::Riding };
+        self.balls.lay_on(ball, number as u32);
     }
 }

@@ -6,7 +6,7 @@
 //! rounding can never leak a ball through and nothing needs a nudge.
 
 use super::{Arc, Line, Nearest, Segment, cross, direction, line_line};
-use crate::physics::tolerance::{LEAST_ARC_ANGLE, ROUNDING};
+use crate::physics::tolerance::{ROUNDING, TANGENT};
 use bevy::math::DVec2;
 use std::f64::consts::TAU;
 
@@ -137,7 +137,7 @@ pub fn sweep_arc(path: Line, arc: &Arc, turn: f64, reach: f64) -> Option<Touch> 
         let normal = outward * side;
         // On the inside, even the tangent leads into the wall.
         let leaving =
-            path.direction.dot(normal) > if side < 0.0 { LEAST_ARC_ANGLE / 2.0 * path.direction.length() } else { 0.0 };
+            path.direction.dot(normal) > if side < 0.0 { TANGENT * path.direction.length() } else { 0.0 };
         (!leaving).then_some(Touch { t, t2: None, normal })
     });
     touch.into_iter().chain(entries).min_by(|a, b| a.t.total_cmp(&b.t))

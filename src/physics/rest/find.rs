@@ -38,7 +38,9 @@ impl Stage<'_> {
             if motion == Motion::Asleep {
                 continue;
             }
-            self.balls.bodies[index].motion = Motion::Free;
+            if motion == Motion::Held {
+                self.balls.bodies[index].motion = Motion::Free;
+            }
             let margin = self.margin(radius);
             if self.walls.any_near(Bounds::around(position, radius + margin)) {
                 self.find_walls(index, &mut scratch.on_walls);
@@ -107,7 +109,7 @@ impl Stage<'_> {
             let closing = (other.velocity - body.velocity).dot(normal);
             let slow = closing <= rest_speed(body, other) * if body.pressed & other.pressed { HEAP_SHOCK } else { 1.0 }
                 && (pressed || {
-                    let landing = step.landing_speed(normal).max(step.landing_speed(-normal));
+                    let landing = step.joining_speed(normal);
                     closing <= landing && (step.lossy || gap <= ELASTIC_TOUCHING * body.radius && -closing <= landing)
                 });
             if other.motion != Motion::Asleep {
@@ -142,9 +144,9 @@ impl Stage<'_> {
                 return;
             }
             let closing = (piece.drive.velocity_at(body.position, 0.0) - body.velocity).dot(near.normal);
-            let landing = step.landing_speed(near.normal);
+            let landing = step.joining_speed(near.normal);
             // A lone ball rests only on what it really touches, so a near miss stays a miss.
-            let slow = if body.pressed {
+            let slow = if body.pressed || self.balls.details[index].wedged {
                 closing <= step.rest_speed(body.radius)
             } else if step.lossy {
                 gap <= TOUCHING * size && closing <= landing
@@ -152,7 +154,7 @@ impl Stage<'_> {
                 gap <= ELASTIC_TOUCHING * size && closing.abs() <= landing
             };
             let bumper = self.walls.solid(piece).and_then(|wall| wall.restitution).is_some_and(|own| own > 1.0);
-            let rests = slow && !(bumper && closing > step.fall * TOUCHING);
+            let rests = slow && !(bumper && closing > step.kick * TOUCHING);
             let (ball, other, smaller) = (index as u32, number as u32, body.radius as f32);
             contacts.push(Contact {
                 ball,

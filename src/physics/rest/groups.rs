@@ -2,7 +2,7 @@
 
 use super::Contact;
 use crate::physics::ball::Balls;
-use crate::physics::kick::Step;
+use crate::physics::step::Step;
 use crate::physics::walls::Walls;
 
 #[derive(Clone, Copy, Default)]
@@ -10,10 +10,14 @@ pub struct Group {
     pub size: u32,
     /// It touches a wall.
     pub supported: bool,
+    /// One of its balls was leant on in the last step.
+    pub pressed: bool,
     /// Its slow contacts are solved as resting ones.
     pub rests: bool,
     /// Something in it or under it moves, so it stays awake.
     pub restless: bool,
+    /// The solver has changed the motion of one of its balls by more than a tremor.
+    pub disturbed: bool,
     pub heaviest: f64,
     pub mass: f64,
     /// The speed of the fastest wall that it touches.
@@ -45,14 +49,15 @@ impl Groups {
             self.roots[index] = self.roots[self.roots[index] as usize];
             let group = self.of_mut(index);
             group.size += 1;
-            group.rests |= body.pressed;
+            group.pressed |= body.pressed;
+            group.rests |= body.pressed || detail.wedged;
             group.mass += detail.mass;
             group.heaviest = group.heaviest.max(detail.mass);
         }
         for contact in on_walls.iter().filter(|contact| contact.rests) {
             let group = self.of_mut(contact.ball as usize);
             group.supported = true;
-            group.rests |= step.fall > 0.0;
+            group.rests |= step.kick > 0.0 && group.size > 1;
             group.restless |= walls.is_mobile(contact.other as usize);
             group.wall_speed = group.wall_speed.max(walls.pieces[contact.other as usize].top_speed());
         }

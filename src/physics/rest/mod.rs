@@ -16,7 +16,7 @@ pub(super) use grips::Grips;
 use super::ball::{Balls, Motion};
 use super::broad::{Found, Grid};
 use super::budget::{Budget, Overload};
-use super::kick::Step;
+use super::step::Step;
 use super::tolerance::{SLEEP_AFTER, SLEEP_KICKS};
 use super::walls::Walls;
 use bevy::math::DVec2;
@@ -80,6 +80,7 @@ pub(super) struct Stage<'a> {
 
 impl Stage<'_> {
     pub fn run(mut self, grid: &mut Grid, scratch: &mut Scratch) {
+        self.balls.wall_pull = 0.0;
         if !self.balls.unsettled || self.budget.overload() > Overload::None {
             return;
         }
@@ -106,7 +107,7 @@ impl Stage<'_> {
         for (index, (body, detail)) in bodies.iter().zip(details.iter_mut()).enumerate() {
             let group = groups.of_mut(index);
             // A lone ball may creep as slowly as it likes; only heaps never quite converge.
-            let limit = self.step.fall * if group.size > 1 { SLEEP_KICKS } else { f64::EPSILON.sqrt() };
+            let limit = self.step.kick * if group.size > 1 { SLEEP_KICKS } else { f64::EPSILON.sqrt() };
             let speeds = [body.velocity.length_squared(), (detail.spin * body.radius).powi(2)];
             let shift = shifts[index].length_squared() / (self.step.seconds * self.step.seconds);
             let calm = body.motion != Motion::Free && speeds.into_iter().all(|speed| speed.max(shift) < limit * limit);
@@ -115,7 +116,7 @@ impl Stage<'_> {
         }
         for (index, (body, detail)) in bodies.iter_mut().zip(details.iter_mut()).enumerate() {
             let group = groups.of(index);
-            if body.motion == Motion::Held && group.supported && !group.restless {
+            if matches!(body.motion, Motion::Held | Motion::Riding) && group.supported && !group.restless {
                 (body.velocity, body.motion) = (DVec2::ZERO, Motion::Asleep);
                 (detail.spin, detail.heap) = (0.0, groups.root(index));
                 *asleep += 1;

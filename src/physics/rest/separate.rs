@@ -2,7 +2,9 @@
 
 use super::{Contact, Scratch, Stage, stack};
 use crate::physics::geometry::{Bounds, Line};
-use crate::physics::piece::{Drive, Piece, Probe};
+use crate::physics::path::Path;
+use crate::physics::piece::{Drive, Piece};
+use crate::physics::sweep::Probe;
 use crate::physics::tolerance::{OVERLAP, RESTING_OVERLAP, ROUNDING, SQUASH, SQUASH_TILT};
 use bevy::math::{DVec2, dvec2};
 
@@ -20,8 +22,12 @@ impl Stage<'_> {
             let body = &bodies[ball as usize];
             OVERLAP * body.radius / 2.0 + ROUNDING * body.position.abs().max_element()
         };
-        let depth =
-            |pair: &Contact| -pair.gap - f64::from(pair.smaller) * if pair.rests { RESTING_OVERLAP } else { 0.0 };
+        // Lifting a ball out of the one that it bounces on would give it energy.
+        let is_pulled = self.step.kick > 0.0;
+        let depth = |pair: &Contact| {
+            let allowed = RESTING_OVERLAP * f64::from(pair.smaller);
+            if pair.rests || is_pulled && -pair.gap <= allowed { -pair.gap - allowed } else { -pair.gap }
+        };
         if on_walls.iter().all(|contact| -contact.gap <= error(contact.ball))
             && pairs.iter().all(|pair| depth(pair) <= error(pair.ball))
         {
@@ -70,13 +76,12 @@ impl Stage<'_> {
         for _ in 0..MOST_SLIDES {
             let body = &self.balls.bodies[index];
             let path = Line { anchor: body.position, direction: shift };
-            let probe = Probe { path, radius: body.radius, start: 0.0, end: 1.0, step: 1.0 };
+            let probe = Probe { path: Path::along(path), radius: body.radius, end: 1.0, step: 1.0 };
             let first =
-                self.walls.first_touch(Bounds::between(path.anchor, path.at(1.0)).grown(body.radius), |piece| {
+                self.walls.first_touch(Bounds::between(path.anchor, path.at(1.0)).grown(body.radius), |_, piece| {
                     self.budget.spent += 1;
                     self.walls.solid(piece).filter(|_| self.balls.meets(index, piece.wall, piece.layers))?;
-                    (Piece { drive: Drive::default(), ..*piece })
-                        .sweep(&probe, self.budget)
+                    probe.sweep(&Piece { drive: Drive::default(), ..*piece }, self.budget)
                         .filter(|touch| touch.t <= 1.0)
                 });
             self.balls.bodies[index].position = path.at(first.map_or(1.0, |(_, touch)| touch.t));

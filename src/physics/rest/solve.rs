@@ -3,7 +3,8 @@
 use super::grips::WALL;
 use super::{Contact, Scratch, Stage, stack};
 use crate::physics::ball::Motion;
-use crate::physics::tolerance::{LOADED, RESTING_MASS_RATIO};
+use crate::physics::ride::Track;
+use crate::physics::tolerance::{LOADED, RESTING_MASS_RATIO, SLEEP_KICKS};
 use bevy::math::DVec2;
 
 /// Passes over the contacts: the fewest that let a deep heap settle, and more while they are cheap.
@@ -32,8 +33,6 @@ pub struct Mover {
 pub struct Loads {
     walls: u8,
     balls: bool,
-    /// The number of its last such contact with a wall.
-    wall: u32,
 }
 
 impl Stage<'_> {
@@ -41,11 +40,12 @@ impl Stage<'_> {
     #[inline(never)]
     pub(super) fn prepare(&mut self, Scratch { pairs, on_walls, groups, movers, .. }: &mut Scratch) {
         let (bodies, step, up) = (&self.balls.bodies, self.step, -self.step.settings.gravity.normalize_or_zero());
+        let lapse = step.forces.lapse(step.seconds);
         movers.clear();
         for (index, (body, detail)) in bodies.iter().zip(&self.balls.details).enumerate() {
             let group = groups.of_mut(index);
             let lightest = if group.supported { group.heaviest / RESTING_MASS_RATIO } else { 0.0 };
-            let velocity = step.end_velocity(step.mean_velocity(body.velocity));
+            let velocity = body.velocity * lapse.decay + step.forces.gravity * lapse.coast;
             let mover = Mover { velocity, rim: detail.spin * body.radius, mass: detail.mass.max(lightest) };
             group.energy[0] += mover.energy(detail.mass);
             movers.push(mover);
@@ -63,11 +63,18 @@ impl Stage<'_> {
             let body = &bodies[contact.ball as usize];
             contact.rests &= groups.of(contact.ball as usize).rests;
             contact.load = self.grips.get(contact.ball as usize, contact.other | WALL);
-            let drive = self.walls.pieces[contact.other as usize].drive;
-            movers.push(Mover {
-                velocity: drive.velocity_at(body.position - contact.normal * body.radius, 0.0),
-                ..Mover::default()
-            });
+            let piece = &self.walls.pieces[contact.other as usize];
+            let mut velocity = piece.drive.velocity_at(body.position - contact.normal * body.radius, 0.0);
+            if contact.rests
+                && piece.bends()
+                && let Some(track) = Track::under(piece, body.position - contact.normal * contact.gap, body.radius, 0.0)
+            {
+                let here = track.here();
+                velocity += contact.normal * here.aim(body.velocity, piece.size(body.radius), step.seconds);
+                let pull = if piece.swings() { here.acceleration.length() } else { here.bend(here.speed(body.velocity)) };
+                self.balls.wall_pull = self.balls.wall_pull.max(pull);
+            }
+            movers.push(Mover { velocity, ..Mover::default() });
         }
     }
 
@@ -108,11 +115,12 @@ impl Stage<'_> {
         awake.for_each(|(index, _)| self.grips.forget(index));
         loads.clear();
         loads.resize(self.balls.len(), Loads::default());
-        let loaded = |contact: &Contact| contact.rests && contact.load.x > LOADED * self.step.fall;
-        for (number, contact) in on_walls.iter().enumerate().filter(|(_, contact)| loaded(contact)) {
+        let loaded = |contact: &Contact| contact.rests && contact.load.x > LOADED * self.step.kick;
+        for contact in on_walls.iter().filter(|contact| loaded(contact)) {
             self.grips.keep(contact.ball as usize, contact.other | WALL, contact.load);
             let loads = &mut loads[contact.ball as usize];
-            (loads.walls, loads.wall) = (loads.walls.saturating_add(1), number as u32);
+            loads.walls = loads.walls.saturating_add(1);
+            self.balls.lay_on(contact.ball as usize, contact.other);
         }
         for pair in pairs.iter().filter(|pair| loaded(pair)) {
             let (keeper, key) = pair.memory();
@@ -122,37 +130,48 @@ impl Stage<'_> {
     }
 
     #[inline(never)]
-    fn apply(&mut self, Scratch { groups, movers, loads, on_walls, pairs, .. }: &mut Scratch) {
+    fn apply(&mut self, Scratch { groups, movers, loads, pairs, .. }: &mut Scratch) {
+        let step = self.step;
+        let tremor = SLEEP_KICKS * step.kick;
         for (index, (mover, detail)) in movers.iter().zip(&self.balls.details).enumerate() {
-            groups.of_mut(index).energy[1] += mover.energy(detail.mass);
+            let group = groups.of_mut(index);
+            group.energy[1] += mover.energy(detail.mass);
+            group.disturbed |= !step.lossy && mover.velocity.distance(self.balls.bodies[index].velocity) > tremor;
         }
         let mut least_slack = f32::INFINITY;
         for (index, loads) in loads.iter().enumerate() {
-            let body = &mut self.balls.bodies[index];
-            body.pressed = loads.balls || body.pressed && body.motion == Motion::Asleep;
-            if loads.walls == 0 && !loads.balls {
+            let (body, group) = (&mut self.balls.bodies[index], groups.of(index));
+            if body.motion == Motion::Asleep {
+                continue;
+            }
+            // The solver loses energy, so where nothing else does it holds only what stands still.
+            let is_elastic = !step.lossy && !group.pressed && group.wall_speed == 0.0;
+            let leans = loads.balls || loads.walls > 1 || loads.walls == 1 && group.pressed;
+            let is_held = leans && !(is_elastic && group.disturbed);
+            body.pressed = loads.balls && !is_elastic;
+            self.balls.details[index].wedged = is_held && !loads.balls && loads.walls > 1 && step.kick > 0.0;
+            if !is_held {
                 continue;
             }
             // A stale warm start or evened-out masses must not add energy.
-            let (group, mut mover) = (groups.of(index), movers[index]);
+            let mut mover = movers[index];
             if group.energy[1] > group.energy[0] {
                 let most = group.energy[0].sqrt() + MOST_GAIN * group.wall_speed * group.mass.sqrt();
                 let scale = (most / group.energy[1].sqrt()).min(1.0);
                 (mover.velocity, mover.rim) = (mover.velocity * scale, mover.rim * scale);
             }
-            // On one wall a ball speeds up evenly, so half of that comes late, as in free flight.
-            let late_kick = if loads.walls == 1 && !loads.balls {
-                (mover.velocity - body.velocity).reject_from_normalized(on_walls[loads.wall as usize].normal) / 2.0
-            } else {
-                DVec2::ZERO
+            let gain = if step.kick > 0.0 { mover.velocity.length() - body.velocity.length() } else { 0.0 };
+            body.velocity = mover.velocity;
+            body.slack = match (body.pressed, loads.balls) {
+                (true, _) => step.heap_slack(body.radius, pairs.len()) as f32,
+                (false, true) => (2.0 * tremor) as f32,
+                (false, false) => 0.0,
             };
-            body.velocity = mover.velocity - late_kick;
-            body.slack = if body.pressed { self.step.heap_slack(body.radius, pairs.len()) as f32 } else { 0.0 };
             if body.radius > 0.0 {
                 self.balls.details[index].spin = mover.rim / body.radius;
             }
-            least_slack = if body.pressed && body.slack < least_slack { body.slack } else { least_slack };
-            self.balls.hold(index, late_kick);
+            least_slack = if body.slack > 0.0 && body.slack < least_slack { body.slack } else { least_slack };
+            self.balls.hold(index, gain);
         }
         self.balls.quiet_speed = if least_slack.is_finite() { QUIET_SHARE * f64::from(least_slack) } else { 0.0 };
     }

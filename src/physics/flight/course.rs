@@ -1,0 +1,167 @@
+//! A ball's course within a step: its path, moving on along that, and the start and end of contact.
+
+use super::Flight;
+use super::event::{Event, Kind};
+use crate::physics::ball::Motion;
+use crate::physics::ballistic::{Ballistic, Forces};
+use crate::physics::budget::Overload;
+use crate::physics::path::Path;
+use crate::physics::ride::Ride;
+use crate::physics::tolerance::STALL;
+
+impl Flight<'_> {
+    /// The ball's path since its last change of course. Starting there, and not at a leg's start,
+    /// makes every prediction independent of how the path was cut into legs.
+    #[inline(always)]
+    pub(super) fn path(&self, index: usize) -> Path<'_> {
+        let body = &self.balls.bodies[index];
+        let forces = match body.motion {
+            Motion::Riding => return Path::Riding(self.ride(index)),
+            Motion::Free => self.step.forces,
+            Motion::Held | Motion::Parked | Motion::Asleep => Forces::NONE,
+        };
+        Path::Flying(body.clock, Ballistic { position: body.position, velocity: body.velocity, forces })
+    }
+
+    fn ride(&self, index: usize) -> &Ride {
+        &self.scratch.rides[self.balls.details[index].ride as usize].1
+    }
+
+    /// Moves the ball on to `time`, for a change of course there.
+    #[inline(always)]
+    pub(super) fn advance(&mut self, index: usize, time: f64) {
+        let body = &mut self.balls.bodies[index];
+        if self.step.forced || body.motion == Motion::Riding {
+            self.follow_curve(index, time);
+        } else {
+            body.position = body.coasted(time);
+        }
+        self.balls.bodies[index].restart(time);
+    }
+
+    #[inline]
+    fn follow_curve(&mut self, index: usize, time: f64) {
+        let body = self.balls.bodies[index];
+        let (position, velocity) = if body.motion == Motion::Riding {
+            let (position, velocity, rim) = self.ride(index).leave(time);
+            if body.radius > 0.0 {
+                self.balls.details[index].spin = rim / body.radius;
+            }
+            (position, velocity)
+        } else {
+            if self.step.forces.drag > 0.0 && self.balls.may_spin {
+                self.balls.details[index].spin *= self.step.forces.lapse((time - body.clock).max(0.0)).decay;
+            }
+            let ball = self.path(index).at(time);
+            (ball.position, ball.velocity)
+        };
+        self.balls.bodies[index].position = position;
+        self.balls.bodies[index].velocity = velocity;
+    }
+
+    /// Plans the next stretch of a riding ball's way along its support. If that no longer carries
+    /// it, it flies.
+    #[inline(never)]
+    pub(super) fn begin_ride(&mut self, index: usize) {
+        let (ball, detail) = (self.balls.get(index), self.balls.details[index]);
+        let piece = self.walls.pieces.get(detail.support.piece as usize);
+        let piece = piece.filter(|piece| self.walls.solid(piece).is_some());
+        let piece = piece.filter(|piece| self.balls.meets(index, piece.wall, piece.layers));
+        let clock = self.balls.bodies[index].clock;
+        let Some(ride) = piece.and_then(|piece| Ride::begin(piece, &ball, clock, &self.step)) else {
+            self.balls.bodies[index].motion = Motion::Free;
+            return;
+        };
+        self.budget.spent += 2 * ride.work;
+        self.balls.lay_on(index, detail.support.piece);
+        self.balls.unsettled = true;
+        let rides = &mut self.scratch.rides;
+        match rides.get_mut(detail.ride as usize) {
+            Some((rider, last)) if *rider == index => *last = ride,
+            _ => {
+                self.balls.details[index].ride = rides.len() as u32;
+                rides.push((index, ride));
+            }
+        }
+    }
+
+    /// Moves the ball on to `time`, so that it is planned afresh from there.
+    #[inline(never)]
+    pub(super) fn review(&mut self, index: usize, time: f64) {
+        let from = self.balls.bodies[index].position;
+        self.advance(index, time);
+        let body = &mut self.balls.bodies[index];
+        if body.motion != Motion::Riding {
+            return;
+        }
+        if body.position.distance(from) > STALL * body.radius {
+            body.stalls = 0;
+        }
+        self.record.turn(index, self.step.frame_share(time), body.position);
+        if self.budget.overload() == Overload::BallsWaited && self.ride(index).track.drive.is_still() {
+            self.wait(index, time);
+        }
+    }
+
+    /// Ends, at `time`, the rides on a wall that has been broken.
+    #[cold]
+    pub(super) fn drop_riders(&mut self, wall: usize, time: f64) {
+        for &(index, _) in &self.scratch.rides {
+            let (body, support) = (&self.balls.bodies[index], self.balls.details[index].support);
+            if body.motion == Motion::Riding && self.walls.pieces[support.piece as usize].wall as usize == wall {
+                self.scratch.queue.push(Event::new(time, Kind::Review, index, 0, [body.stamp; 2]));
+            }
+        }
+    }
+
+    /// Ends the contact of a ball that has just been moved on, so that it flies.
+    #[inline(always)]
+    pub(super) fn release(&mut self, index: usize) {
+        let body = &mut self.balls.bodies[index];
+        if body.motion == Motion::Held {
+            // It took a whole step's gain of speed at the start, and has earned only a share.
+            let detail = &mut self.balls.details[index];
+            if detail.gain > 0.0 {
+                let unearned = detail.gain * self.step.left(body.clock) * self.step.rate;
+                body.velocity = body.velocity.clamp_length_max((body.velocity.length() - unearned).max(0.0));
+            }
+            detail.wedged = false;
+        }
+        if body.motion != Motion::Parked {
+            body.motion = Motion::Free;
+        }
+    }
+
+    /// Takes every ball to the end of the sweep.
+    #[inline(never)]
+    pub(super) fn land(&mut self) {
+        let Self { step, .. } = *self;
+        for index in 0..if step.forced || !self.scratch.rides.is_empty() { self.balls.len() } else { 0 } {
+            if self.balls.bodies[index].motion != Motion::Asleep {
+                self.follow_curve(index, step.seconds);
+                self.balls.bodies[index].clock = step.seconds;
+            }
+        }
+        let is_last = step.later == 0.0;
+        self.balls.quiet_speed = 0.0;
+        for body in &mut self.balls.bodies {
+            body.position = body.coasted(step.seconds);
+            // Adding zero clears the sign of a zero, which would otherwise show in a state's hash.
+            body.velocity += 0.0;
+            (body.clock, body.stalls, body.losses, body.legs, body.jams) = (0.0, 0, 0, 0, 0);
+            if is_last && body.motion != Motion::Asleep {
+                body.slack = 0.0;
+                if body.motion == Motion::Held {
+                    body.motion = Motion::Free;
+                }
+            }
+        }
+        for (index, velocity) in self.scratch.parked.drain(..) {
+            let body = &mut self.balls.bodies[index];
+            if body.motion == Motion::Parked {
+                body.velocity = velocity;
+                body.motion = Motion::Free;
+            }
+        }
+    }
+}

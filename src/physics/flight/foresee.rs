@@ -1,0 +1,94 @@
+//! Ball against ball: when two meet.
+//!
+//! Gravity and drag act alike on all free balls, so one of them goes straight as seen from another.
+//! It is a point against one larger circle, from the later of their clocks.
+
+use super::Flight;
+use crate::physics::ball::Body;
+use crate::physics::ballistic::Forces;
+use crate::physics::geometry::{Line, Nearest, sweep_circle};
+use crate::physics::path::Path;
+use crate::physics::sweep::Clearance;
+use crate::physics::tolerance::{GIVE, OVERLAP, ROUNDING, SKIN};
+use bevy::math::DVec2;
+
+/// What lies ahead for two balls.
+pub struct Outlook {
+    /// Seconds into the step at which they hit, which may be after its end.
+    pub hit: Option<f64>,
+    pub overlaps: bool,
+    pub work: u64,
+}
+
+/// Seconds into the step at which two balls hit, if these forces act on both and their stored
+/// velocities are those of one instant.
+#[inline(always)]
+pub fn in_line(a: &Body, b: &Body, forces: &Forces, seconds: f64) -> Option<f64> {
+    let start = if a.clock > b.clock { a.clock } else { b.clock };
+    let reach = a.radius + b.radius;
+    let path = Line { anchor: a.coasted(start) - b.coasted(start), direction: a.velocity - b.velocity };
+    let touch = sweep_circle(path, DVec2::ZERO, reach)?;
+    let travel = (a.velocity.abs() + b.velocity.abs()).max_element() * seconds;
+    let closes = -path.anchor.dot(path.direction) * seconds > ROUNDING * (travel + reach) * reach;
+    closes.then(|| start + forces.seconds_to_coast(touch.t))
+}
+
+impl Flight<'_> {
+    /// For any two balls, whatever their paths.
+    #[inline]
+    pub(super) fn foresee(&self, a: usize, b: usize) -> Outlook {
+        let bodies = [&self.balls.bodies[a], &self.balls.bodies[b]];
+        let paths = [self.path(a), self.path(b)];
+        let start = bodies[0].clock.max(bodies[1].clock);
+        let [first, second] = [paths[0].at(start), paths[1].at(start)];
+        let (offset, reach) = (first.position - second.position, bodies[0].radius + bodies[1].radius);
+        let slack = f64::from(bodies[0].slack.min(bodies[1].slack));
+        let overlaps = offset.length_squared() < (1.0 - OVERLAP) * reach * reach;
+        let mut outlook = Outlook { hit: None, overlaps, work: 0 };
+        let approach = -offset.dot(first.velocity - second.velocity);
+        match &paths {
+            [Path::Flying(_, one), Path::Flying(_, other)] if one.forces == other.forces => {
+                if approach > slack * reach {
+                    let a = Body { position: first.position, velocity: first.velocity, clock: start, ..*bodies[0] };
+                    let b = Body { position: second.position, velocity: second.velocity, clock: start, ..*bodies[1] };
+                    outlook.hit = in_line(&a, &b, &one.forces, self.step.seconds);
+                }
+            }
+            _ => outlook.hit = self.close_in(&paths, bodies, start, &mut outlook.work),
+        }
+        outlook
+    }
+
+    /// Where one ball is carried and the other is not, strides to the hit as the sweep of a wall does.
+    fn close_in(&self, paths: &[Path; 2], [a, b]: [&Body; 2], start: f64, work: &mut u64) -> Option<f64> {
+        let seconds = self.step.seconds;
+        let end = paths[0].end(seconds).min(paths[1].end(seconds));
+        let (reach, slack) = (a.radius + b.radius, f64::from(a.slack.min(b.slack)));
+        let travel = (a.velocity.abs() + b.velocity.abs()).max_element() * seconds;
+        let found = SKIN * (a.position.abs().max_element() + reach) / 4.0 + ROUNDING * travel;
+        let least_closing = slack.max(ROUNDING * (travel + reach) / seconds);
+        let mut time = start;
+        while time <= end {
+            *work += 1;
+            let [first, second] = [paths[0].at(time), paths[1].at(time)];
+            let Nearest { distance, normal, .. } = Nearest::of_point(first.position - second.position, DVec2::Y);
+            let clearance = Clearance {
+                gap: distance - reach,
+                rate: (first.velocity - second.velocity).dot(normal),
+                swerve: (paths[0].sway() - first.acceleration.dot(normal)).max(0.0)
+                    + (paths[1].sway() + second.acceleration.dot(normal)).max(0.0),
+            };
+            let stride = if clearance.gap > found {
+                clearance.time_to_shut()
+            } else if -clearance.rate > least_closing {
+                return Some(time);
+            } else if slack > 0.0 {
+                return None;
+            } else {
+                clearance.time_to_sink(GIVE * a.radius.min(b.radius))
+            };
+            time = (time + stride).max(time.next_up());
+        }
+        None
+    }
+}

@@ -1,0 +1,225 @@
+//! A lone ball that rolls or slides on one piece of wall.
+//!
+//! It has one degree of freedom, its distance along a [`Track`]. A [`Ride`] is one stretch of that
+//! motion. It ends at the instant when the piece ends, the load reaches zero, or slip starts or
+//! stops; and sooner where the track turns, so that one Runge–Kutta step always covers it.
+
+mod track;
+
+pub(super) use track::{Station, Track};
+
+use super::ball::Ball;
+use super::ballistic::{Forces, Kinematics};
+use super::piece::Piece;
+use super::step::Step;
+use super::tolerance::{ELASTIC_TOUCHING, RIDE_NOISE, RIDE_TURN, hop_speed};
+use bevy::math::{DVec2, DVec3};
+
+/// Halvings that find the end of a ride to the last bit of its length.
+const HALVINGS: u32 = 52;
+
+/// What friction does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Traction {
+    /// The rim keeps pace with the wall. A point, which has none, stands still on it.
+    Rolling,
+    /// The ball slips forwards (1) or backwards (-1), or there is no friction (0).
+    Slipping(f64),
+}
+
+/// How far a ball has gone along its track, how fast it goes, and how fast its spin moves its rim.
+#[derive(Clone, Copy, Debug)]
+struct Progress {
+    distance: f64,
+    speed: f64,
+    rim: f64,
+}
+
+impl From<DVec3> for Progress {
+    fn from(state: DVec3) -> Self {
+        Self { distance: state.x, speed: state.y, rim: state.z }
+    }
+}
+
+impl From<Progress> for DVec3 {
+    fn from(progress: Progress) -> Self {
+        Self::new(progress.distance, progress.speed, progress.rim)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ride {
+    pub track: Track,
+    /// Seconds into the step at which it ends.
+    pub end: f64,
+    /// The most that the ball's acceleration changes before then.
+    pub sway: f64,
+    /// The evaluations that planning it took.
+    pub work: u64,
+    forces: Forces,
+    friction: f64,
+    radius: f64,
+    traction: Traction,
+    first: Progress,
+    /// The speed of slip that is only rounding error.
+    noise: f64,
+    /// The terms in `t²` and `t³` of the distance, which the sweep follows.
+    cubic: [f64; 2],
+}
+
+impl Ride {
+    /// The ride of a ball from `time` on, if it lies on the piece and is pressed against it.
+    pub fn begin(piece: &Piece, ball: &Ball, time: f64, step: &Step) -> Option<Self> {
+        let track = Track::under(piece, ball.position, ball.radius, time)?;
+        let (here, forces) = (track.here(), step.forces);
+        let speed = here.speed(ball.velocity);
+        let load = here.load(speed, &forces);
+        let pull = here.pull(speed, &forces).abs();
+        let noise = RIDE_NOISE * (speed.abs() + here.velocity.length() + (load + pull) * step.period);
+        let parting = (ball.velocity - here.velocity).dot(here.normal).abs();
+        let pressed = load > RIDE_NOISE * (pull + here.acceleration.length());
+        if !pressed || parting > noise + hop_speed(load, ELASTIC_TOUCHING * piece.size(ball.radius)) {
+            return None;
+        }
+        let mut ride = Self {
+            track,
+            end: time,
+            sway: 0.0,
+            work: 1,
+            forces,
+            friction: step.settings.friction,
+            radius: ball.radius,
+            traction: Traction::Slipping(0.0),
+            first: Progress { distance: 0.0, speed, rim: ball.spin * ball.radius },
+            noise,
+            cubic: [0.0; 2],
+        };
+        if ride.friction > 0.0 {
+            ride.find_traction(&here);
+        }
+        ride.find_end(&here, step.seconds);
+        Some(ride)
+    }
+
+    /// The ball, this long after the start. It is always exactly on the track.
+    pub fn after(&self, elapsed: f64) -> Kinematics {
+        let ([square, cube], first) = (self.cubic, self.first.speed);
+        let distance = elapsed * (first + elapsed * (square + elapsed * cube));
+        let speed = first + elapsed * (2.0 * square + elapsed * 3.0 * cube);
+        self.track.station(distance, elapsed).kinematics(speed, 2.0 * square + elapsed * 6.0 * cube)
+    }
+
+    /// The position, velocity and rim speed with which the ball goes on from `time`.
+    pub fn leave(&self, time: f64) -> (DVec2, DVec2, f64) {
+        let elapsed = time - self.track.start;
+        let progress = self.progress(elapsed);
+        let position = self.after(elapsed).position;
+        (position, self.track.station(progress.distance, elapsed).velocity_at(progress.speed), progress.rim)
+    }
+
+    fn find_traction(&mut self, here: &Station) {
+        let slip = self.slip(self.first);
+        if slip.abs() > self.noise {
+            self.traction = Traction::Slipping(slip.signum());
+            return;
+        }
+        if self.radius > 0.0 {
+            self.first.rim += slip;
+        } else {
+            self.first.speed = 0.0;
+        }
+        let needed = self.rolling_friction(here, self.first);
+        let grips = needed.abs() <= self.friction * here.load(self.first.speed, &self.forces);
+        self.traction = if grips { Traction::Rolling } else { Traction::Slipping(-needed.signum()) };
+    }
+
+    fn find_end(&mut self, here: &Station, latest: f64) {
+        let start = self.track.start;
+        let mut seconds = (RIDE_TURN / self.pace(here)).min(latest - start);
+        if !self.lasts(seconds) {
+            let mut lasting = 0.0;
+            for _ in 0..HALVINGS {
+                let middle = (lasting + seconds) / 2.0;
+                if self.lasts(middle) { lasting = middle } else { seconds = middle }
+            }
+            self.work += u64::from(HALVINGS);
+        }
+        // Rounding must not leave the end before the change that ends it.
+        self.end = (start + seconds).next_up().min(latest);
+        self.fit(self.end - start);
+    }
+
+    /// Radians a second by which the track turns under the ball, or the like of it for drag and for
+    /// a swing from rest.
+    fn pace(&self, here: &Station) -> f64 {
+        let (speed, curvature) = (self.first.speed, self.track.curvature);
+        let turning = (curvature * speed).abs() + self.track.drive.spin.abs();
+        let swinging = (curvature.abs() * (self.forces.acceleration(here.velocity) - here.acceleration).length()).sqrt();
+        let braking = if self.traction == Traction::Rolling { 1.0 } else { 1.0 + 2.0 * self.friction };
+        (turning + swinging) * braking + self.forces.drag
+    }
+
+    /// Whether the ball still rides in the same way after this long.
+    fn lasts(&self, elapsed: f64) -> bool {
+        let progress = self.progress(elapsed);
+        let station = self.track.station(progress.distance, elapsed);
+        let load = station.load(progress.speed, &self.forces);
+        let same_traction = match self.traction {
+            Traction::Rolling => {
+                self.rolling_friction(&station, progress).abs() <= self.friction * load * (1.0 + RIDE_NOISE)
+            }
+            Traction::Slipping(way) => way * self.slip(progress) >= -self.noise / 4.0,
+        };
+        self.track.holds(progress.distance) && load > 0.0 && same_traction
+    }
+
+    /// Fits the cubic to the distance and speed at both ends.
+    fn fit(&mut self, seconds: f64) {
+        let (first, last) = (self.first, self.progress(seconds));
+        let gain = self.rates(first, 0.0).y;
+        let last_gain = self.rates(last, seconds).y;
+        // In a very short ride, differences between the ends would be only rounding error.
+        let is_brief = (last.speed - first.speed).abs() <= self.noise;
+        let cube = if is_brief { 0.0 } else { (last_gain - gain) / seconds / 6.0 };
+        let square = if is_brief { gain / 2.0 } else { (last.distance / seconds - first.speed) / seconds - cube * seconds };
+        self.cubic = [square, cube];
+        let [before, after] = [0.0, seconds].map(|elapsed| self.after(elapsed).acceleration);
+        let turned = (self.track.curvature * last.distance).abs() + self.track.drive.spin.abs() * seconds;
+        self.sway = before.distance(after) + turned * (before.length() + after.length());
+    }
+
+    /// One step of the classical Runge–Kutta method, which is exact on a straight, still wall.
+    fn progress(&self, elapsed: f64) -> Progress {
+        let first = DVec3::from(self.first);
+        let half = elapsed / 2.0;
+        let one = self.rates(self.first, 0.0);
+        let two = self.rates((first + one * half).into(), half);
+        let three = self.rates((first + two * half).into(), half);
+        let four = self.rates((first + three * elapsed).into(), elapsed);
+        (first + (one + (two + three) * 2.0 + four) * (elapsed / 6.0)).into()
+    }
+
+    /// The equations of motion: how fast each part of a [`Progress`] changes.
+    fn rates(&self, progress: Progress, elapsed: f64) -> DVec3 {
+        let station = self.track.station(progress.distance, elapsed);
+        let friction = match self.traction {
+            Traction::Rolling => self.rolling_friction(&station, progress),
+            Traction::Slipping(way) => -way * self.friction * station.load(progress.speed, &self.forces),
+        };
+        let speed = station.pull(progress.speed, &self.forces) + friction;
+        // A disc's rim takes twice the change that its centre does.
+        let rim = if self.radius > 0.0 { -2.0 * friction - self.forces.drag * progress.rim } else { 0.0 };
+        DVec3::new(progress.speed, speed, rim)
+    }
+
+    /// The friction that keeps the slip at zero.
+    fn rolling_friction(&self, station: &Station, progress: Progress) -> f64 {
+        let pull = station.pull(progress.speed, &self.forces);
+        if self.radius > 0.0 { -(pull + self.forces.drag * progress.rim) / 3.0 } else { -pull }
+    }
+
+    /// How fast the ball's surface moves over the wall's.
+    fn slip(&self, progress: Progress) -> f64 {
+        progress.speed - progress.rim + self.track.drive.spin * self.radius
+    }
+}

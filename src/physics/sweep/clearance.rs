@@ -1,0 +1,37 @@
+//! How long a gap is sure to stay open.
+
+/// A gap that is at least `gap + rate t - swerve t² / 2` at each later time `t`. A stride to that
+/// root never passes a touch, and such strides converge on one quadratically. For a parabola and a
+/// flat wall the first is exact.
+#[derive(Clone, Copy, Debug)]
+pub struct Clearance {
+    pub gap: f64,
+    /// How fast it opens now.
+    pub rate: f64,
+    /// The most that it can accelerate shut.
+    pub swerve: f64,
+}
+
+impl Clearance {
+    /// Seconds until an open gap can have shut.
+    #[inline]
+    pub fn time_to_shut(&self) -> f64 {
+        self.time_to_sink(0.0)
+    }
+
+    /// The same for a gap that may be shut already. Two things that are pressed together would
+    /// touch again at once, so they may first fall by `give`.
+    #[inline]
+    pub fn time_to_sink(&self, give: f64) -> f64 {
+        let Self { gap, rate, swerve } = *self;
+        if rate < 0.0 {
+            let room = gap.max(0.0) + give;
+            return 2.0 * room / ((rate * rate + 2.0 * swerve * room).sqrt() - rate);
+        }
+        if swerve == 0.0 {
+            return f64::INFINITY;
+        }
+        let return_speed = (rate * rate + 2.0 * swerve * gap).max(2.0 * swerve * give).sqrt();
+        (rate + return_speed) / swerve
+    }
+}

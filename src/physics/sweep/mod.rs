@@ -1,0 +1,40 @@
+//! When a ball on its path first touches one piece of wall.
+//!
+//! A straight path has a closed form, the t/t2 test. A curved path, or a wall that turns, is closed
+//! in on by strides that cannot pass a touch.
+
+mod approach;
+mod clearance;
+mod straight;
+
+pub(super) use clearance::Clearance;
+
+use super::ballistic::Forces;
+use super::budget::Budget;
+use super::geometry::Touch;
+use super::path::Path;
+use super::piece::Piece;
+use approach::Approach;
+
+/// A ball's path, to be followed up to `end`, in seconds into a step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Probe<'a> {
+    pub path: Path<'a>,
+    pub radius: f64,
+    pub end: f64,
+    /// The length of the step.
+    pub step: f64,
+}
+
+impl Probe<'_> {
+    /// The first touch, with `t` in seconds into the step. It may come after the probe's end.
+    #[inline]
+    pub fn sweep(&self, piece: &Piece, budget: &mut Budget) -> Option<Touch> {
+        match &self.path {
+            Path::Flying(start, flight) if flight.forces == Forces::NONE && !piece.swings() => {
+                straight::sweep(self, *start, flight, piece)
+            }
+            _ => Approach::new(self, piece).first_touch(budget),
+        }
+    }
+}
