@@ -144,6 +144,8 @@ pub(super) struct Support {
     pub previous: u32,
     /// The last step in which it touched, by [`Balls::steps`].
     pub step: u32,
+    /// Landings in a row without progress.
+    pub landings: u8,
 }
 
 impl Support {
@@ -152,7 +154,7 @@ impl Support {
 
 impl Default for Support {
     fn default() -> Self {
-        Self { piece: Self::NO_PIECE, previous: Self::NO_PIECE, step: 0 }
+        Self { piece: Self::NO_PIECE, previous: Self::NO_PIECE, step: 0, landings: 0 }
     }
 }
 

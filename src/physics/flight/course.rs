@@ -96,6 +96,7 @@ impl Flight<'_> {
         }
         if body.position.distance(from) > STALL * body.radius {
             body.stalls = 0;
+            self.balls.details[index].support.landings = 0;
         }
         self.record.turn(index, self.step.frame_share(time), body.position);
         if self.budget.overload() == Overload::BallsWaited && self.ride(index).track.drive.is_still() {

@@ -6,10 +6,10 @@
 use super::Flight;
 use crate::physics::ball::Body;
 use crate::physics::ballistic::Forces;
-use crate::physics::geometry::{Line, Nearest, sweep_circle};
+use crate::physics::geometry::{Line, Nearest, cross, sweep_circle};
 use crate::physics::path::Path;
 use crate::physics::sweep::Clearance;
-use crate::physics::tolerance::{GIVE, OVERLAP, ROUNDING, SKIN};
+use crate::physics::tolerance::{GIVE, OVERLAP, ROUNDING, SKIN, hop_speed};
 use bevy::math::DVec2;
 
 /// What lies ahead for two balls.
@@ -67,6 +67,7 @@ impl Flight<'_> {
         let travel = (a.velocity.abs() + b.velocity.abs()).max_element() * seconds;
         let found = SKIN * (a.position.abs().max_element() + reach) / 4.0 + ROUNDING * travel;
         let least_closing = slack.max(ROUNDING * (travel + reach) / seconds);
+        let give = GIVE * a.radius.min(b.radius);
         let mut time = start;
         while time <= end {
             *work += 1;
@@ -78,14 +79,17 @@ impl Flight<'_> {
                 swerve: (paths[0].sway() - first.acceleration.dot(normal)).max(0.0)
                     + (paths[1].sway() + second.acceleration.dot(normal)).max(0.0),
             };
+            let falling_away = cross(normal, first.velocity - second.velocity).powi(2) / reach;
+            let pressing = (second.acceleration - first.acceleration).dot(normal) - falling_away;
             let stride = if clearance.gap > found {
                 clearance.time_to_shut()
-            } else if -clearance.rate > least_closing {
+            } else if -clearance.rate > least_closing.max(hop_speed(pressing, give) / 2.0) {
                 return Some(time);
             } else if slack > 0.0 {
+                // They are in a heap, whose solver takes them on in the next step.
                 return None;
             } else {
-                clearance.time_to_sink(GIVE * a.radius.min(b.radius))
+                clearance.time_to_sink(give)
             };
             time = (time + stride).max(time.next_up());
         }

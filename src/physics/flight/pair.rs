@@ -106,6 +106,7 @@ impl Flight<'_> {
             self.balls.disturb(ball);
             self.advance(ball, time);
             self.release(ball);
+            self.balls.details[ball].support.landings = 0;
         }
         pull
     }

@@ -25,6 +25,8 @@ pub struct Arrival<'a> {
     pub incoming: DVec2,
     /// How fast the ball was accelerating towards the wall.
     pub pressing: f64,
+    /// Whether it was riding, and has run back into the piece that it left in this very step.
+    pub rocks: bool,
     /// Its place on the wall's track, where anything might keep it there.
     pub station: Option<Station>,
 }
@@ -66,7 +68,7 @@ impl Flight<'_> {
             (station.load(speed, &step.forces), station.bend(speed))
         });
         let is_held = body.motion == Motion::Held;
-        let pinched = is_held || step.lossy && body.stalls >= DEAD_JAMMED_AFTER;
+        let pinched = step.lossy && (is_held || body.stalls >= DEAD_JAMMED_AFTER);
         let rest_speed = if pinched { REST_KICKS * step.kick } else { step.landing_speed(load.max(arrival.pressing)) };
         let rest_speed = rest_speed.max(body.slack.into());
         let rests = rest_speed > 0.0 && closing < rest_speed && restitution <= 1.0;

@@ -8,12 +8,14 @@ use crate::physics::geometry::Touch;
 use crate::physics::hit::{Hit, Obstacle, Ruling};
 use crate::physics::piece::Piece;
 use crate::physics::tolerance::{
-    DEAD_JAMMED_AFTER, FOLLOWING_STEPS, GENTLE_JOINT, JAMMED_AFTER, OVERLAP, REST_KICKS, STALL, TANGENT,
+    DEAD_JAMMED_AFTER, FOLLOWING_STEPS, GENTLE_JOINT, JAMMED_AFTER, OVERLAP, STALL,
 };
 use bevy::math::DVec2;
 
 /// A point has no radius to measure progress by, so it must travel this many times its skin.
 const STALL_SKINS: f64 = 16.0;
+/// Radians. Two pieces that meet at less are one surface, in which no ball can be wedged.
+const LEAST_VEE: f64 = 1e-4;
 
 impl Flight<'_> {
     pub(super) fn strike(&mut self, ball: usize, (number, touch): (usize, Touch)) {
@@ -82,29 +84,27 @@ impl Flight<'_> {
 
         let Body { position, velocity, radius, motion, slack, .. } = self.balls.bodies[ball];
         let surface = piece.drive.velocity_at(position - normal * radius, time);
-        let stays_held = -(velocity - surface).dot(normal) < (REST_KICKS * self.step.kick).max(slack.into());
+        let rest_speed = self.step.landing_speed(f64::INFINITY).max(slack.into());
+        let stays_held = -(velocity - surface).dot(normal) < rest_speed;
         if motion == Motion::Held && !stays_held && !sensor {
             self.release(ball);
         }
         let incoming = self.balls.bodies[ball].velocity - surface;
         let station = self.station(ball, piece, time);
-        let arrival = Arrival { ball, piece, number, time, normal, surface, incoming, pressing, station };
+        let returns = riding && self.balls.details[ball].support.previous as usize == number;
+        let rocks = returns && -incoming.dot(normal) > LEAST_VEE * incoming.length();
+        let arrival = Arrival { ball, piece, number, time, normal, surface, incoming, pressing, rocks, station };
 
-        let travelled = incoming.length() * wait > STALL * radius + piece.skin() * STALL_SKINS;
-        let progress = travelled && !self.rocks(&arrival);
+        let progress = incoming.length() * wait > STALL * radius + piece.skin() * STALL_SKINS;
         let body = &mut self.balls.bodies[ball];
         body.stalls = if progress { 0 } else { body.stalls.saturating_add(1) };
+        if station.is_some() {
+            let landings = &mut self.balls.details[ball].support.landings;
+            *landings = if progress && !rocks { 0 } else { landings.saturating_add(1) };
+        }
         let sunk = |distance: f64| distance < (1.0 - OVERLAP) * piece.reach(radius);
         self.balls.unsettled |= wait == 0.0 && piece.curve_at(time).nearest(position).is_some_and(|near| sunk(near.distance));
         arrival
-    }
-
-    /// Whether a riding ball runs into the piece that it left in this very step, as in a vee.
-    fn rocks(&self, arrival: &Arrival) -> bool {
-        let riding = self.balls.bodies[arrival.ball].motion == Motion::Riding;
-        riding
-            && self.balls.details[arrival.ball].support.previous as usize == arrival.number
-            && arrival.closing() > 100.0 * TANGENT * arrival.incoming.length()
     }
 
     /// Whether this is no hit, but a ball that lies on a wall or follows its joints.
@@ -126,22 +126,22 @@ impl Flight<'_> {
     fn bounce(&mut self, arrival: &Arrival, rebound: &Rebound) {
         let Arrival { ball, piece, number, time, normal, .. } = *arrival;
         let body = &mut self.balls.bodies[ball];
-        let was_riding = body.motion == Motion::Riding;
         body.velocity = rebound.velocity;
         self.balls.details[ball].spin = rebound.spin;
+        let rides = rebound.lands && arrival.station.is_some();
         if matches!(body.motion, Motion::Free | Motion::Riding) {
-            let rides = rebound.lands && arrival.station.is_some();
             body.motion = if rides { Motion::Riding } else { Motion::Free };
             if rides {
                 self.balls.lay_on(ball, number as u32);
             }
         }
-        let most_stalls = if rebound.lands { DEAD_JAMMED_AFTER } else { JAMMED_AFTER };
+        let stalls = self.balls.bodies[ball].stalls;
+        let dead_stalls = if rides { self.balls.details[ball].support.landings.into() } else { stalls };
+        let jammed = stalls >= JAMMED_AFTER || rebound.lands && dead_stalls >= DEAD_JAMMED_AFTER;
         if self.budget.overload() == Overload::BallsWaited && !piece.moves() {
             self.wait(ball, time);
-        } else if self.balls.bodies[ball].stalls >= most_stalls {
-            let wedged = was_riding && rebound.lands;
-            self.unjam(ball, piece, normal, time, wedged);
+        } else if jammed {
+            self.unjam(ball, piece, normal, time, rides && arrival.rocks);
             self.record.report.jams += u32::from(!rebound.lands);
         } else {
             self.balls.bodies[ball].jams = 0;

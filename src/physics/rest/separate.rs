@@ -1,16 +1,20 @@
 //! Undoing overlap by moving balls, never by giving them speed.
 
 use super::{Contact, Scratch, Stage, stack};
-use crate::physics::geometry::{Bounds, Line};
+use crate::physics::ball::Body;
+use crate::physics::geometry::{Bounds, Line, Touch, direction};
 use crate::physics::path::Path;
 use crate::physics::piece::{Drive, Piece};
 use crate::physics::sweep::Probe;
 use crate::physics::tolerance::{OVERLAP, RESTING_OVERLAP, ROUNDING, SQUASH, SQUASH_TILT};
 use bevy::math::{DVec2, dvec2};
+use std::f64::consts::TAU;
 
 const PASSES: usize = 2;
 /// Walls that a shifted ball may slide along in one step.
 const MOST_SLIDES: usize = 4;
+/// Directions in which a ball looks for a way out of a peg.
+const PEG_SIDES: i32 = 24;
 
 impl Stage<'_> {
     #[inline(never)]
@@ -62,6 +66,13 @@ impl Stage<'_> {
             self.slide(index, *shift);
             *shift = self.balls.bodies[index].position - from;
         }
+        for contact in on_walls.iter() {
+            let (index, from) = (contact.ball as usize, self.balls.bodies[contact.ball as usize].position);
+            if -contact.gap > SQUASH * f64::from(contact.smaller) {
+                self.leave_peg(index, contact.other as usize);
+                shifts[index] += self.balls.bodies[index].position - from;
+            }
+        }
         for pair in pairs {
             pair.gap += (shifts[pair.ball as usize] - shifts[pair.other as usize]).dot(pair.normal);
         }
@@ -70,20 +81,45 @@ impl Stage<'_> {
         }
     }
 
+    /// A ball in a still peg that has no room on its own side moves out on the nearest side that has.
+    #[cold]
+    fn leave_peg(&mut self, index: usize, number: usize) {
+        let (piece, Body { position, radius, .. }) = (self.walls.pieces[number], self.balls.bodies[index]);
+        let is_peg = piece.extent == 0.0 && !piece.moves();
+        let Some(near) = piece.curve.nearest(position).filter(|near| is_peg && near.distance < piece.half_width) else {
+            return;
+        };
+        let center = position - near.normal * near.distance;
+        for side in (1..=PEG_SIDES / 2).flat_map(|side| [side, -side]) {
+            let outward = direction(TAU * f64::from(side) / f64::from(PEG_SIDES)).rotate(near.normal);
+            let way = Line::through(position, center + outward * piece.reach(radius));
+            if self.first_in_way(index, way, Some(number)).is_none() {
+                self.balls.bodies[index].position = way.at(1.0);
+                return;
+            }
+        }
+    }
+
+    /// The first solid piece, held still, that a ball would touch if it were moved along `way`.
+    fn first_in_way(&mut self, index: usize, way: Line, ignored: Option<usize>) -> Option<(usize, Touch)> {
+        let radius = self.balls.bodies[index].radius;
+        let probe = Probe { path: Path::along(way), radius, end: 1.0, step: 1.0 };
+        self.walls.first_touch(Bounds::between(way.anchor, way.at(1.0)).grown(radius), |number, piece| {
+            self.budget.spent += 1;
+            let is_solid = self.walls.solid(piece).is_some() && self.balls.meets(index, piece.wall, piece.layers);
+            if !is_solid || ignored == Some(number) {
+                return None;
+            }
+            probe.sweep(&Piece { drive: Drive::default(), ..*piece }, self.budget).filter(|touch| touch.t <= 1.0)
+        })
+    }
+
     /// Moves a ball as far as the walls allow, so that no push can take it through one.
     #[inline(never)]
     fn slide(&mut self, index: usize, mut shift: DVec2) {
         for _ in 0..MOST_SLIDES {
-            let body = &self.balls.bodies[index];
-            let path = Line { anchor: body.position, direction: shift };
-            let probe = Probe { path: Path::along(path), radius: body.radius, end: 1.0, step: 1.0 };
-            let first =
-                self.walls.first_touch(Bounds::between(path.anchor, path.at(1.0)).grown(body.radius), |_, piece| {
-                    self.budget.spent += 1;
-                    self.walls.solid(piece).filter(|_| self.balls.meets(index, piece.wall, piece.layers))?;
-                    probe.sweep(&Piece { drive: Drive::default(), ..*piece }, self.budget)
-                        .filter(|touch| touch.t <= 1.0)
-                });
+            let path = Line { anchor: self.balls.bodies[index].position, direction: shift };
+            let first = self.first_in_way(index, path, None);
             self.balls.bodies[index].position = path.at(first.map_or(1.0, |(_, touch)| touch.t));
             let Some((number, touch)) = first else { return };
             shift = (shift * (1.0 - touch.t)).reject_from_normalized(touch.normal);

@@ -47,6 +47,7 @@ impl Track {
     pub fn under(piece: &Piece, position: DVec2, radius: f64, time: f64) -> Option<Self> {
         let curve = piece.curve_at(time);
         let near = match &curve {
+            Curve::Straight(segment) if piece.is_sharp(radius) => nearest_side(segment, position)?,
             Curve::Straight(segment) => segment.nearest(position),
             Curve::Round(arc) => arc.nearest_on_circle(position),
         };
@@ -56,8 +57,6 @@ impl Track {
         }
         let (curvature, [behind, ahead]) = match (&curve, near.t2) {
             (Curve::Straight(segment), Some(t2)) => (0.0, side_ends(segment, near.normal, t2)),
-            // The normal at a wall's tip is only rounding error to a point.
-            (Curve::Straight(_), None) if piece.is_sharp(radius) => return None,
             (Curve::Straight(segment), None) => (-near.distance.recip(), cap_ends(segment, position, near)),
             (Curve::Round(arc), _) => arc_track(arc, position),
         };
@@ -147,6 +146,14 @@ impl Station {
         let bend = self.bend(self.speed(velocity)).max(0.0);
         (AIM_MARGIN * bend * seconds / 2.0).min(hop_speed(bend, AIM_HEIGHT * size))
     }
+}
+
+/// To a point, the normal at a wall's tip is only rounding error, so the side runs on past it.
+fn nearest_side(segment: &Segment, position: DVec2) -> Option<Nearest> {
+    let (offset, run) = (position - segment.line.anchor, segment.line.direction);
+    let side = offset.dot(segment.normal);
+    let normal = if side < 0.0 { -segment.normal } else { segment.normal };
+    (run != DVec2::ZERO).then(|| Nearest { distance: side.abs(), normal, t2: Some(offset.dot(run) / run.length_squared()) })
 }
 
 fn side_ends(segment: &Segment, normal: DVec2, t2: f64) -> [f64; 2] {

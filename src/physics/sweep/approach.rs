@@ -117,7 +117,9 @@ impl<'a> Approach<'a> {
         let rounding = self.error.min(view.near.distance / 8.0) / self.probe.step;
         let graze = hop_speed(view.falling_away, gap.max(0.0) + self.found);
         let unresolved = if gap < -2.0 * self.found { 0.0 } else { hop_speed(swerve, self.give(view)) / 2.0 };
-        -rate > rounding.max(graze).max(unresolved)
+        // A point that was put on the wall's middle line has no room to sink in.
+        let has_no_room = view.near.distance <= self.found / 16.0 && swerve > 0.0 && rate <= 0.0;
+        has_no_room || -rate > rounding.max(graze).max(unresolved)
     }
 
     /// How far a ball that touches may sink, and so show that it is pressed. A point stays on its side.
