@@ -27,7 +27,8 @@ pub(super) fn step(
     let mut neighbours = Vec::new();
     for index in 0..balls.len() {
         let body = &mut balls.bodies[index];
-        let moved = Ballistic { position: body.position, velocity: body.velocity, forces: step.forces }.after(step.seconds);
+        let moved =
+            Ballistic { position: body.position, velocity: body.velocity, forces: step.forces }.after(step.seconds);
         body.position = moved.position;
         body.velocity = moved.velocity;
         body.motion = Motion::Free;

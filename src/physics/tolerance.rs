@@ -76,6 +76,20 @@ pub const FALL_PER_STEP: f64 = 0.04;
 /// Share of the walls' span that stands in for a point's radius there.
 pub const POINT_FALL_SIZE: f64 = 0.01;
 
+/// What the upper of two equal balls takes of a correction, beyond its half. Shared evenly, the
+/// floor's support would spread up one layer a pass, and a deep heap would sink while it waited.
+pub const LEAN: f64 = 0.2;
+
+/// Balls in a heap from which that lean begins. A smaller heap can afford the passes instead.
+pub const DEEP_HEAP: f64 = 100.0;
+
+/// Steps' worth of gravity. A deep heap whose mean speed is less is settling, and its loads lean
+/// too. That stops its ringing, but would let a heap that flows climb too easily.
+pub const SETTLING_KICKS: f64 = 4.0;
+
+/// Share of a radius. A heap with deeper overlap is strained, and gets more passes.
+pub const STRAIN: f32 = 0.12;
+
 /// Largest ratio of masses in a supported heap; with more, heavy on light never settles.
 pub const RESTING_MASS_RATIO: f64 = 10.0;
 

@@ -140,7 +140,8 @@ impl World {
     pub fn is_at_rest(&self) -> bool {
         let Balls { bodies, details, asleep, disturbed, unsettled, .. } = &self.balls;
         let is_still = |(body, detail): (&Body, &Detail)| body.velocity == DVec2::ZERO && detail.spin == 0.0;
-        let all_float = || self.settings.gravity == DVec2::ZERO && !unsettled && bodies.iter().zip(details).all(is_still);
+        let all_float =
+            || self.settings.gravity == DVec2::ZERO && !unsettled && bodies.iter().zip(details).all(is_still);
         (*asleep == bodies.len() || all_float()) && disturbed.is_empty() && !self.walls.any_moves()
     }
 

@@ -106,10 +106,6 @@ impl Machinery {
 
     fn steer(&self, mover: &Mover, velocity: DVec2, bodies: &mut impl Bodies) {
         let most = (limits::WALL_SPIN.end() * 0.999).to_radians().max(mover.spin.abs());
-        bodies.steer_wall(
-            mover.wall,
-            within_limits(velocity),
-            (mover.spin * self.pace).clamp(-most, most),
-        );
+        bodies.steer_wall(mover.wall, within_limits(velocity), (mover.spin * self.pace).clamp(-most, most));
     }
 }

@@ -45,9 +45,16 @@ pub struct Explanation {
 
 impl Flight<'_> {
     #[cold]
-    pub(super) fn explain(&self, index: usize, obstacle: Obstacle, struck: Option<usize>, time: f64) -> Option<Explanation> {
+    pub(super) fn explain(
+        &self,
+        index: usize,
+        obstacle: Obstacle,
+        struck: Option<usize>,
+        time: f64,
+    ) -> Option<Explanation> {
         let (body, course) = (self.balls.bodies[index], self.path(index));
-        let probe = Probe { path: course, radius: body.radius, end: course.end(self.step.seconds), step: self.step.seconds };
+        let probe =
+            Probe { path: course, radius: body.radius, end: course.end(self.step.seconds), step: self.step.seconds };
         let left = (self.step.seconds - body.clock).max(f64::MIN_POSITIVE);
         let here = course.at(time).position;
         let is_curved = here != body.coasted(time) && time > body.clock;

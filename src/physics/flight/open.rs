@@ -2,8 +2,8 @@
 
 use crate::physics::ball::Body;
 use crate::physics::geometry::Bounds;
-use crate::physics::tolerance::ROUNDING;
 use crate::physics::step::Step;
+use crate::physics::tolerance::ROUNDING;
 use bevy::math::DVec2;
 use wide::f64x2;
 

@@ -4,8 +4,8 @@ use super::event::{Event, Kind};
 use super::open::OpenSpace;
 use super::sieve::sieve;
 use super::{Flight, foresee};
-use crate::physics::ballistic::Forces;
 use crate::physics::ball::{Body, Motion};
+use crate::physics::ballistic::Forces;
 use crate::physics::budget::{Budget, Overload};
 use crate::physics::geometry::{Bounds, Touch};
 use crate::physics::piece::Piece;
@@ -137,12 +137,7 @@ impl Flight<'_> {
     /// Where [`Self::plan`] would queue nothing for a first leg, and file it in the finest level.
     pub(super) fn open_space(&self) -> OpenSpace {
         let room = self.grid.finest_room();
-        OpenSpace::new(
-            self.walls.clearing(),
-            room.min(self.stride_among_walls(0)),
-            room / LEAST_ROOM,
-            &self.step,
-        )
+        OpenSpace::new(self.walls.clearing(), room.min(self.stride_among_walls(0)), room / LEAST_ROOM, &self.step)
     }
 
     #[inline(always)]

@@ -7,9 +7,7 @@ use crate::physics::budget::Overload;
 use crate::physics::geometry::Touch;
 use crate::physics::hit::{Hit, Obstacle, Ruling};
 use crate::physics::piece::Piece;
-use crate::physics::tolerance::{
-    DEAD_JAMMED_AFTER, FOLLOWING_STEPS, GENTLE_JOINT, JAMMED_AFTER, OVERLAP, STALL,
-};
+use crate::physics::tolerance::{DEAD_JAMMED_AFTER, FOLLOWING_STEPS, GENTLE_JOINT, JAMMED_AFTER, OVERLAP, STALL};
 use bevy::math::DVec2;
 
 /// A point has no radius to measure progress by, so it must travel this many times its skin.
@@ -51,7 +49,8 @@ impl Flight<'_> {
         }
         if let Some(rebound) = rebound.filter(|_| !hit.passed) {
             self.bounce(&arrival, &rebound);
-            hit.after = if self.balls.bodies[ball].motion == Motion::Parked { after } else { self.balls.bodies[ball].velocity };
+            hit.after =
+                if self.balls.bodies[ball].motion == Motion::Parked { after } else { self.balls.bodies[ball].velocity };
         } else {
             hit.after = before;
             self.balls.bodies[ball].jams = 0;
@@ -103,7 +102,8 @@ impl Flight<'_> {
             *landings = if progress && !rocks { 0 } else { landings.saturating_add(1) };
         }
         let sunk = |distance: f64| distance < (1.0 - OVERLAP) * piece.reach(radius);
-        self.balls.unsettled |= wait == 0.0 && piece.curve_at(time).nearest(position).is_some_and(|near| sunk(near.distance));
+        self.balls.unsettled |=
+            wait == 0.0 && piece.curve_at(time).nearest(position).is_some_and(|near| sunk(near.distance));
         arrival
     }
 
@@ -119,7 +119,9 @@ impl Flight<'_> {
         let following = followed.is_some_and(|followed| followed.wall == arrival.piece.wall || !refereed);
         let gentle = rebound.soft || arrival.closing() < GENTLE_JOINT * arrival.incoming.length();
         let is_held = self.balls.bodies[arrival.ball].motion == Motion::Held;
-        rebound.touches && (following || followed.is_none()) || gentle && following || rebound.soft && is_held && !refereed
+        rebound.touches && (following || followed.is_none())
+            || gentle && following
+            || rebound.soft && is_held && !refereed
     }
 
     /// Gives the ball its new motion, unless it is jammed.

@@ -136,8 +136,7 @@ pub fn sweep_arc(path: Line, arc: &Arc, turn: f64, reach: f64) -> Option<Touch> 
         let (t, side) = past_cap(path, arc.center + outward * arc.radius, outward.perp() * way, outward, reach)?;
         let normal = outward * side;
         // On the inside, even the tangent leads into the wall.
-        let leaving =
-            path.direction.dot(normal) > if side < 0.0 { TANGENT * path.direction.length() } else { 0.0 };
+        let leaving = path.direction.dot(normal) > if side < 0.0 { TANGENT * path.direction.length() } else { 0.0 };
         (!leaving).then_some(Touch { t, t2: None, normal })
     });
     touch.into_iter().chain(entries).min_by(|a, b| a.t.total_cmp(&b.t))

@@ -18,6 +18,8 @@ pub struct Group {
     pub restless: bool,
     /// The solver has changed the motion of one of its balls by more than a tremor.
     pub disturbed: bool,
+    /// A piece of the wall that it lies in, if that moves and it touches no other.
+    pub container: Option<u32>,
     pub heaviest: f64,
     pub mass: f64,
     /// The speed of the fastest wall that it touches.
@@ -56,10 +58,14 @@ impl Groups {
         }
         for contact in on_walls.iter().filter(|contact| contact.rests) {
             let group = self.of_mut(contact.ball as usize);
+            let piece = &walls.pieces[contact.other as usize];
+            let is_container = |known: u32| walls.pieces[known as usize].wall == piece.wall;
+            let is_only_wall = !group.supported || group.container.is_some_and(is_container);
+            group.container = (is_only_wall && piece.moves()).then_some(contact.other);
             group.supported = true;
             group.rests |= step.kick > 0.0 && group.size > 1;
             group.restless |= walls.is_mobile(contact.other as usize);
-            group.wall_speed = group.wall_speed.max(walls.pieces[contact.other as usize].top_speed());
+            group.wall_speed = group.wall_speed.max(piece.top_speed());
         }
     }
 

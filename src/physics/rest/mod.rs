@@ -7,6 +7,8 @@
 mod find;
 mod grips;
 mod groups;
+mod hold;
+mod prepare;
 mod separate;
 mod solve;
 mod stack;
@@ -36,19 +38,27 @@ struct Contact {
     load: DVec2,
     /// The share of `ball`.
     share: f64,
+    /// The share of `ball` in the solver's corrections, of which the upper ball takes more.
+    leaning_share: f64,
     /// How high it is, for sorting.
     height: f64,
-    /// In a supported heap, 1 if `ball` is right on top of the other and -1 if right below.
-    lean: f32,
     /// The smaller radius.
     smaller: f32,
     /// Whether `ball` has it, and so remembers the load.
     ball_is_smaller: bool,
+    /// Whether it is part of a heap that is pressed against a wall.
+    heaped: bool,
     /// Whether it is slow enough to rest and, once groups are known, whether it does.
     rests: bool,
 }
 
 impl Contact {
+    /// The overlap, as a share of the smaller radius.
+    #[inline]
+    fn depth(&self) -> f32 {
+        -self.gap as f32 / self.smaller
+    }
+
     /// For two balls: which remembers the load, and under what key.
     #[inline]
     fn memory(&self) -> (usize, u32) {
@@ -67,7 +77,9 @@ pub(super) struct Scratch {
     groups: Groups,
     /// The balls, then one for each contact with a wall.
     movers: Vec<solve::Mover>,
-    loads: Vec<solve::Loads>,
+    loads: Vec<hold::Loads>,
+    /// Whether some heap has been squeezed deep into itself, and needs more passes.
+    strained: bool,
 }
 
 pub(super) struct Stage<'a> {
@@ -98,6 +110,8 @@ impl Stage<'_> {
         scratch.stack.order(&mut scratch.pairs);
         self.separate(scratch);
         self.solve(scratch);
+        self.remember(scratch);
+        self.hold(scratch);
         self.let_sleep(scratch);
     }
 

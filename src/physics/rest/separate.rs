@@ -1,6 +1,6 @@
 //! Undoing overlap by moving balls, never by giving them speed.
 
-use super::{Contact, Scratch, Stage, stack};
+use super::{Contact, Scratch, Stage};
 use crate::physics::ball::Body;
 use crate::physics::geometry::{Bounds, Line, Touch, direction};
 use crate::physics::path::Path;
@@ -11,6 +11,10 @@ use bevy::math::{DVec2, dvec2};
 use std::f64::consts::TAU;
 
 const PASSES: usize = 2;
+const STRAINED_PASSES: usize = 6;
+/// Share of its radius that a ball in a heap is moved in one step. Any farther, and it would be
+/// pushed into balls that it was not near.
+const MOST_HEAP_SHIFT: f64 = 0.4;
 /// Walls that a shifted ball may slide along in one step.
 const MOST_SLIDES: usize = 4;
 /// Directions in which a ball looks for a way out of a peg.
@@ -18,7 +22,7 @@ const PEG_SIDES: i32 = 24;
 
 impl Stage<'_> {
     #[inline(never)]
-    pub(super) fn separate(&mut self, Scratch { pairs, on_walls, shifts, .. }: &mut Scratch) {
+    pub(super) fn separate(&mut self, Scratch { pairs, on_walls, shifts, strained, .. }: &mut Scratch) {
         let bodies = &self.balls.bodies;
         shifts.clear();
         shifts.resize(bodies.len(), DVec2::ZERO);
@@ -38,17 +42,21 @@ impl Stage<'_> {
             return;
         }
         self.balls.unsettled = true;
-        for _ in 0..PASSES {
+        for _ in 0..if *strained { STRAINED_PASSES } else { PASSES } {
             for pair in pairs.iter() {
                 let (a, b, depth, mut normal) = (pair.ball as usize, pair.other as usize, depth(pair), pair.normal);
                 if depth > SQUASH * f64::from(pair.smaller) {
                     let tilt = if (a ^ b >> 1) & 1 == 0 { SQUASH_TILT } else { -SQUASH_TILT };
                     normal = dvec2(1.0 - tilt * tilt / 2.0, tilt).rotate(normal);
                 }
-                let (left, share) = (depth - (shifts[a] - shifts[b]).dot(normal), stack::share(pair.share, pair.lean));
+                let left = depth - (shifts[a] - shifts[b]).dot(normal);
                 let apart = normal * if left > 0.0 { left } else { 0.0 };
-                shifts[a] += apart * share;
-                shifts[b] -= apart * (1.0 - share);
+                shifts[a] += apart * pair.share;
+                shifts[b] -= apart * (1.0 - pair.share);
+                if pair.heaped && *strained {
+                    shifts[a] = shifts[a].clamp_length_max(MOST_HEAP_SHIFT * bodies[a].radius);
+                    shifts[b] = shifts[b].clamp_length_max(MOST_HEAP_SHIFT * bodies[b].radius);
+                }
             }
             for contact in on_walls.iter() {
                 let shift = &mut shifts[contact.ball as usize];

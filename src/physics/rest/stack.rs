@@ -1,8 +1,6 @@
 //! Contacts from the bottom of a heap up.
 //!
-//! A pass that shares each correction between two balls spreads it one layer at a time, so a deep
-//! heap would sink while it waits. A pass from the bottom up, in which the lower ball stands firm,
-//! carries the floor's support to the top at once.
+//! A pass in that order carries the floor's support up through many layers at once.
 
 use super::Contact;
 
@@ -44,13 +42,4 @@ impl Stack {
         }
         std::mem::swap(pairs, &mut self.sorted);
     }
-}
-
-/// The share of a correction that the first ball takes: `even` when the two are side by side, and
-/// all of it when it lies well on top.
-#[inline(always)]
-pub fn share(even: f64, lean: f32) -> f64 {
-    let share = even + f64::from(lean);
-    let share = if share > 0.0 { share } else { 0.0 };
-    if share < 1.0 { share } else { 1.0 }
 }

@@ -154,7 +154,8 @@ impl Ride {
     fn pace(&self, here: &Station) -> f64 {
         let (speed, curvature) = (self.first.speed, self.track.curvature);
         let turning = (curvature * speed).abs() + self.track.drive.spin.abs();
-        let swinging = (curvature.abs() * (self.forces.acceleration(here.velocity) - here.acceleration).length()).sqrt();
+        let swinging =
+            (curvature.abs() * (self.forces.acceleration(here.velocity) - here.acceleration).length()).sqrt();
         let braking = if self.traction == Traction::Rolling { 1.0 } else { 1.0 + 2.0 * self.friction };
         (turning + swinging) * braking + self.forces.drag
     }
@@ -181,7 +182,8 @@ impl Ride {
         // In a very short ride, differences between the ends would be only rounding error.
         let is_brief = (last.speed - first.speed).abs() <= self.noise;
         let cube = if is_brief { 0.0 } else { (last_gain - gain) / seconds / 6.0 };
-        let square = if is_brief { gain / 2.0 } else { (last.distance / seconds - first.speed) / seconds - cube * seconds };
+        let square =
+            if is_brief { gain / 2.0 } else { (last.distance / seconds - first.speed) / seconds - cube * seconds };
         self.cubic = [square, cube];
         let [before, after] = [0.0, seconds].map(|elapsed| self.after(elapsed).acceleration);
         let turned = (self.track.curvature * last.distance).abs() + self.track.drive.spin.abs() * seconds;

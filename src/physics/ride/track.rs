@@ -153,7 +153,11 @@ fn nearest_side(segment: &Segment, position: DVec2) -> Option<Nearest> {
     let (offset, run) = (position - segment.line.anchor, segment.line.direction);
     let side = offset.dot(segment.normal);
     let normal = if side < 0.0 { -segment.normal } else { segment.normal };
-    (run != DVec2::ZERO).then(|| Nearest { distance: side.abs(), normal, t2: Some(offset.dot(run) / run.length_squared()) })
+    (run != DVec2::ZERO).then(|| Nearest {
+        distance: side.abs(),
+        normal,
+        t2: Some(offset.dot(run) / run.length_squared()),
+    })
 }
 
 fn side_ends(segment: &Segment, normal: DVec2, t2: f64) -> [f64; 2] {

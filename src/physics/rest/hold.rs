@@ -1,0 +1,106 @@
+//! After the solver: which balls it holds for this step, and at what velocities.
+
+use super::grips::WALL;
+use super::{Contact, Scratch, Stage};
+use crate::physics::ball::Motion;
+use crate::physics::tolerance::{LOADED, SLEEP_KICKS};
+
+/// Times the speed of the walls it leans on that a group may gain, in the mean, in one step.
+const MOST_GAIN: f64 = 3.0;
+/// Share of their slack at which two balls, even head-on, close more slowly than that slack.
+const QUIET_SHARE: f64 = 0.4;
+/// A ball's slack shrinks as it overlaps: by all but [`LEAST_SLACK`] of it at this share of its radius.
+const SLACK_DEPTH: f32 = 0.3;
+const LEAST_SLACK: f32 = 0.25;
+
+/// What a ball's loaded contacts are with.
+#[derive(Clone, Copy, Default)]
+pub struct Loads {
+    walls: u8,
+    balls: bool,
+    /// Its deepest overlap in a heap, as a share of a radius.
+    depth: f32,
+}
+
+impl Stage<'_> {
+    /// Keeps each contact's load for the next step.
+    #[inline(never)]
+    pub(super) fn remember(&mut self, Scratch { pairs, on_walls, loads, .. }: &mut Scratch) {
+        let awake = self.balls.bodies.iter().enumerate().filter(|(_, body)| body.motion != Motion::Asleep);
+        awake.for_each(|(index, _)| self.grips.forget(index));
+        loads.clear();
+        loads.resize(self.balls.len(), Loads::default());
+        let least_load = LOADED * self.step.kick;
+        let loaded = |contact: &&Contact| contact.rests && contact.load.x > least_load;
+        for contact in on_walls.iter().filter(loaded) {
+            let ball = contact.ball as usize;
+            self.grips.keep(ball, contact.other | WALL, contact.load);
+            self.balls.lay_on(ball, contact.other);
+            loads[ball].walls = loads[ball].walls.saturating_add(1);
+        }
+        for pair in pairs.iter().filter(loaded) {
+            let (keeper, key) = pair.memory();
+            self.grips.keep(keeper, key, pair.load);
+            let depth = if pair.heaped { pair.depth() } else { 0.0 };
+            for ball in [pair.ball, pair.other] {
+                let loads = &mut loads[ball as usize];
+                loads.balls = true;
+                loads.depth = if depth > loads.depth { depth } else { loads.depth };
+            }
+        }
+    }
+
+    /// Holds each ball that leans on another, or on several walls. One that lies on a single wall
+    /// is left to ride it.
+    #[inline(never)]
+    pub(super) fn hold(&mut self, Scratch { groups, movers, loads, pairs, .. }: &mut Scratch) {
+        let step = self.step;
+        let tremor = SLEEP_KICKS * step.kick;
+        for (index, (mover, detail)) in movers.iter().zip(&self.balls.details).enumerate() {
+            let group = groups.of_mut(index);
+            group.energy[1] += mover.energy(detail.mass);
+            group.disturbed |= !step.lossy && mover.velocity.distance(self.balls.bodies[index].velocity) > tremor;
+        }
+        let mut least_slack = f32::INFINITY;
+        for (index, loads) in loads.iter().enumerate() {
+            let (body, group) = (&mut self.balls.bodies[index], groups.of(index));
+            if body.motion == Motion::Asleep {
+                continue;
+            }
+            // The solver loses energy, so where nothing else does it holds only what stands still.
+            let is_elastic = !step.lossy && !group.pressed && group.wall_speed == 0.0;
+            let leans = loads.balls || loads.walls > 1 || loads.walls == 1 && group.pressed;
+            let is_held = leans && !(is_elastic && group.disturbed);
+            body.pressed = loads.balls && !is_elastic;
+            let detail = &mut self.balls.details[index];
+            detail.wedged = is_held && !loads.balls && loads.walls > 1 && step.kick > 0.0;
+            if !is_held {
+                continue;
+            }
+            // A stale warm start or evened-out masses must not add energy.
+            let mut mover = movers[index];
+            if group.energy[1] > group.energy[0] {
+                let most = group.energy[0].sqrt() + MOST_GAIN * group.wall_speed * group.mass.sqrt();
+                let scale = (most / group.energy[1].sqrt()).min(1.0);
+                mover.velocity *= scale;
+                mover.rim *= scale;
+            }
+            let gain = if step.kick > 0.0 { mover.velocity.length() - body.velocity.length() } else { 0.0 };
+            body.velocity = mover.velocity;
+            if body.radius > 0.0 {
+                detail.spin = mover.rim / body.radius;
+            }
+            if body.pressed {
+                let share = (1.0 - loads.depth / SLACK_DEPTH).max(LEAST_SLACK);
+                body.slack = step.heap_slack(body.radius, pairs.len()) as f32 * share;
+            } else if loads.balls {
+                body.slack = (2.0 * tremor) as f32;
+            }
+            if body.slack > 0.0 && body.slack < least_slack {
+                least_slack = body.slack;
+            }
+            self.balls.hold(index, gain);
+        }
+        self.balls.quiet_speed = if least_slack.is_finite() { QUIET_SHARE * f64::from(least_slack) } else { 0.0 };
+    }
+}

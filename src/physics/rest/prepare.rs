@@ -1,0 +1,91 @@
+//! Setting up the solver: each ball's velocity without contact, and each contact's shares and last load.
+
+use super::grips::WALL;
+use super::solve::Mover;
+use super::{Scratch, Stage};
+use crate::physics::ride::Track;
+use crate::physics::tolerance::{DEEP_HEAP, LEAN, RESTING_MASS_RATIO, SETTLING_KICKS, STRAIN};
+use bevy::math::DVec2;
+
+impl Stage<'_> {
+    pub(super) fn prepare(&mut self, scratch: &mut Scratch) {
+        self.prepare_balls(scratch);
+        self.prepare_pairs(scratch);
+        self.prepare_walls(scratch);
+    }
+
+    /// Gives each ball a whole step of gravity and drag.
+    #[inline(never)]
+    fn prepare_balls(&self, Scratch { groups, movers, .. }: &mut Scratch) {
+        let forces = self.step.forces;
+        let lapse = forces.lapse(self.step.seconds);
+        movers.clear();
+        for (index, (body, detail)) in self.balls.bodies.iter().zip(&self.balls.details).enumerate() {
+            let group = groups.of_mut(index);
+            let lightest = if group.supported { group.heaviest / RESTING_MASS_RATIO } else { 0.0 };
+            let velocity = body.velocity * lapse.decay + forces.gravity * lapse.coast;
+            let mover = Mover { velocity, rim: detail.spin * body.radius, mass: detail.mass.max(lightest) };
+            group.energy[0] += mover.energy(detail.mass);
+            movers.push(mover);
+        }
+    }
+
+    #[inline(never)]
+    fn prepare_pairs(&self, Scratch { pairs, groups, movers, strained, .. }: &mut Scratch) {
+        let (bodies, gravity) = (&self.balls.bodies, self.step.forces.gravity);
+        let level = -gravity.normalize_or_zero();
+        let settling_speed = SETTLING_KICKS * self.step.kick;
+        *strained = false;
+        for pair in pairs {
+            let (a, b, group) = (pair.ball as usize, pair.other as usize, groups.of(pair.ball as usize));
+            pair.rests &= group.rests;
+            pair.heaped = pair.rests && group.supported && self.step.kick > 0.0;
+            pair.share = movers[b].mass / (movers[a].mass + movers[b].mass);
+            pair.leaning_share = pair.share;
+            let (keeper, key) = pair.memory();
+            pair.load = if pair.rests { self.grips.get(keeper, key) } else { DVec2::ZERO };
+            if !pair.heaped {
+                continue;
+            }
+            let middle = (bodies[a].position + bodies[b].position) / 2.0;
+            let mut up = level;
+            pair.height = -gravity.dot(middle);
+            if let Some(piece) = group.container {
+                // In a turning container, down is also outwards.
+                let drive = self.walls.pieces[piece as usize].drive;
+                let outward = (middle - drive.pivot) * (drive.spin * drive.spin);
+                up = -(gravity + outward).normalize_or_zero();
+                pair.height -= outward.dot(middle - drive.pivot) / 2.0;
+            }
+            let lean = LEAN * (1.0 - DEEP_HEAP / f64::from(group.size)).max(0.0) * pair.normal.dot(up);
+            pair.leaning_share += 4.0 * lean * pair.share * (1.0 - pair.share);
+            let is_settling = group.wall_speed == 0.0 && group.energy[0] < group.mass * settling_speed * settling_speed;
+            if is_settling {
+                pair.share = pair.leaning_share;
+            }
+            *strained |= pair.depth() > STRAIN;
+        }
+    }
+
+    /// Adds a mover for each contact with a wall.
+    #[inline(never)]
+    fn prepare_walls(&mut self, Scratch { on_walls, groups, movers, .. }: &mut Scratch) {
+        for contact in on_walls {
+            let (body, piece) = (&self.balls.bodies[contact.ball as usize], &self.walls.pieces[contact.other as usize]);
+            contact.rests &= groups.of(contact.ball as usize).rests;
+            contact.load = self.grips.get(contact.ball as usize, contact.other | WALL);
+            let mut velocity = piece.drive.velocity_at(body.position - contact.normal * body.radius, 0.0);
+            if contact.rests
+                && piece.bends()
+                && let Some(track) = Track::under(piece, body.position - contact.normal * contact.gap, body.radius, 0.0)
+            {
+                let here = track.here();
+                velocity += contact.normal * here.aim(body.velocity, piece.size(body.radius), self.step.seconds);
+                let pull =
+                    if piece.swings() { here.acceleration.length() } else { here.bend(here.speed(body.velocity)) };
+                self.balls.wall_pull = self.balls.wall_pull.max(pull);
+            }
+            movers.push(Mover { velocity, ..Mover::default() });
+        }
+    }
+}
