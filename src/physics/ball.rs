@@ -144,7 +144,7 @@ pub(super) struct Support {
     pub previous: u32,
     /// The last step in which it touched, by [`Balls::steps`].
     pub step: u32,
-    /// Landings in a row without progress.
+    /// Landings in a row in that step, without progress.
     pub landings: u8,
 }
 
@@ -164,16 +164,18 @@ impl Default for Support {
 pub(super) struct Detail {
     pub spin: f64,
     pub mass: f64,
-    /// The speed that a held ball gained at the start of the step, for the whole of it.
-    pub gain: f64,
     pub layers: Layers,
     /// The heap it sleeps in.
     pub heap: u32,
     pub support: Support,
     /// The number of its ride in this step, if it has one.
     pub ride: u32,
-    /// Whether it is held between walls.
-    pub wedged: bool,
+    /// Whether contacts held it in the last step, with no hit since.
+    pub held: bool,
+    /// Whether it is held among still walls, and has had gravity's work for the whole step in advance.
+    pub prepaid: bool,
+    /// Whether it has been in a heap, and so may keep a tremor of the solver's making.
+    pub was_heaped: bool,
     /// Steps for which it has been nearly still.
     pub calm: u8,
     /// Hits that have added energy to it.
@@ -228,7 +230,8 @@ impl Balls {
         self.may_spin |= ball.spin != 0.0;
         let Ball { position, velocity, spin, radius, mass, layers, refereed } = ball;
         self.bodies[index] = Body { position, velocity, radius, ..self.bodies[index] };
-        self.details[index] = Detail { spin, mass, layers, refereed, wedged: false, ..self.details[index] };
+        self.details[index] =
+            Detail { spin, mass, layers, refereed, held: false, was_heaped: false, ..self.details[index] };
         self.unsettled = true;
     }
 
@@ -271,14 +274,14 @@ impl Balls {
 
     #[inline(never)]
     fn wake(&mut self, index: usize) {
-        self.hold(index, 0.0);
+        self.hold(index);
         self.details[index].calm = 0;
         self.asleep -= 1;
     }
 
-    pub fn hold(&mut self, index: usize, gain: f64) {
+    pub fn hold(&mut self, index: usize) {
         self.bodies[index].motion = Motion::Held;
-        self.details[index].gain = gain;
+        self.details[index].prepaid = false;
         self.unsettled = true;
     }
 
@@ -287,6 +290,7 @@ impl Balls {
         let support = &mut self.details[index].support;
         if support.step != self.steps {
             support.previous = Support::NO_PIECE;
+            support.landings = 0;
         }
         if support.piece != piece {
             support.previous = support.piece;

@@ -41,12 +41,17 @@ impl Forces {
         self.gravity - velocity * self.drag
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn lapse(&self, seconds: f64) -> Lapse {
-        let exponent = self.drag * seconds;
-        if exponent == 0.0 {
+        if self.drag == 0.0 {
             return Lapse { decay: 1.0, coast: seconds, fall: seconds * seconds / 2.0 };
         }
+        self.lapse_with_drag(seconds)
+    }
+
+    #[inline(never)]
+    fn lapse_with_drag(&self, seconds: f64) -> Lapse {
+        let exponent = self.drag * seconds;
         if exponent < WEAK_DRAG {
             let fall = seconds * seconds * FALL_SERIES.iter().fold(0.0, |sum, term| sum * exponent + term);
             let coast = seconds - self.drag * fall;
@@ -73,8 +78,12 @@ pub(super) struct Ballistic {
 }
 
 impl Ballistic {
-    #[inline]
+    #[inline(always)]
     pub fn after(&self, seconds: f64) -> Kinematics {
+        if self.forces == Forces::NONE {
+            let position = self.position + self.velocity * seconds;
+            return Kinematics { position, velocity: self.velocity, acceleration: DVec2::ZERO };
+        }
         let Lapse { decay, coast, fall } = self.forces.lapse(seconds);
         let position = self.position + self.velocity * coast + self.forces.gravity * fall;
         let velocity = self.velocity * decay + self.forces.gravity * coast;

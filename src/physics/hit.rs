@@ -15,7 +15,7 @@ pub enum Obstacle {
     Sensor(usize),
 }
 
-/// One ball meeting one obstacle.
+/// One ball meeting one obstacle, at its true time, place and velocities. Lying or rolling on a wall is no hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
     /// The ball's number. Of two balls it is the later if that is refereed, and else the earlier.
@@ -48,7 +48,7 @@ pub struct Ruling {
     pub pass: bool,
     /// The wall is removed.
     pub break_wall: bool,
-    /// The speed at which the ball leaves. With 0 it stops where it is.
+    /// The speed at which the ball leaves. With 0 it stops where it is. A wall that moves faster pushes it on.
     pub speed: Option<f64>,
     /// The direction in which it leaves, of any length. One into the wall is only another hit.
     pub heading: Option<DVec2>,

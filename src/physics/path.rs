@@ -1,5 +1,6 @@
 //! Where a ball goes from its last change of course until its next.
 
+use super::ball::Body;
 use super::ballistic::{Ballistic, Forces, Kinematics};
 use super::geometry::{Bounds, Line};
 use super::ride::Ride;
@@ -18,7 +19,13 @@ impl Path<'_> {
         Self::Flying(0.0, Ballistic { position: line.anchor, velocity: line.direction, forces: Forces::NONE })
     }
 
-    #[inline]
+    /// From the body's last change of course.
+    #[inline(always)]
+    pub fn flying(body: &Body, forces: Forces) -> Self {
+        Self::Flying(body.clock, Ballistic { position: body.position, velocity: body.velocity, forces })
+    }
+
+    #[inline(always)]
     pub fn start(&self) -> f64 {
         match self {
             Self::Flying(start, _) => *start,
@@ -27,7 +34,7 @@ impl Path<'_> {
     }
 
     /// The time up to which it is known, in a step of this length.
-    #[inline]
+    #[inline(always)]
     pub fn end(&self, step: f64) -> f64 {
         match self {
             Self::Flying(..) => step,
@@ -35,7 +42,7 @@ impl Path<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, time: f64) -> Kinematics {
         match self {
             Self::Flying(start, flight) => flight.after(time - start),
@@ -44,7 +51,7 @@ impl Path<'_> {
     }
 
     /// The most that the acceleration changes, apart from fading with drag.
-    #[inline]
+    #[inline(always)]
     pub fn sway(&self) -> f64 {
         match self {
             Self::Flying(..) => 0.0,
@@ -53,9 +60,10 @@ impl Path<'_> {
     }
 
     /// The most that either component of the velocity reaches within `seconds` of the state `now`.
-    #[inline]
+    #[inline(always)]
     pub fn top_speed(&self, now: &Kinematics, seconds: f64) -> f64 {
         let pull = match self {
+            Self::Flying(_, flight) if flight.forces == Forces::NONE => return now.velocity.abs().max_element(),
             Self::Flying(_, flight) => flight.forces.gravity,
             Self::Riding(_) => now.acceleration,
         };
@@ -64,12 +72,15 @@ impl Path<'_> {
 
     /// A box around the centre for `seconds` from the state `now`. A ball that is pulled one way
     /// stays in the triangle of its start, its end, and where its velocity alone would take it.
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self, now: &Kinematics, seconds: f64) -> Bounds {
         let forces = match self {
             Self::Flying(_, flight) => flight.forces,
             Self::Riding(_) => Forces { gravity: now.acceleration, drag: 0.0 },
         };
+        if forces == Forces::NONE && self.sway() == 0.0 {
+            return Bounds::between(now.position, now.position + now.velocity * seconds);
+        }
         let lapse = forces.lapse(seconds);
         let coasted: DVec2 = now.position + now.velocity * lapse.coast;
         let end = coasted + forces.gravity * lapse.fall;

@@ -2,7 +2,7 @@
 
 use super::ballistic::Forces;
 use super::settings::Settings;
-use super::tolerance::{CONTACTS_A_SLACK, ELASTIC_REST_KICKS, HEAP_SLACK, REST_KICKS, REST_SPEED_RANGE};
+use super::tolerance::{CONTACTS_A_SLACK, ELASTIC_REST_KICKS, HEAP_SHOCK, HEAP_SLACK, REST_KICKS, REST_SPEED_RANGE};
 use bevy::math::DVec2;
 
 #[derive(Clone, Copy, Debug)]
@@ -85,6 +85,11 @@ impl Step {
         let (wanted, least, most) = (REST_KICKS * self.kick, least * self.rate * radius, most * self.rate * radius);
         let speed = if wanted > least { wanted } else { least };
         if speed < most { speed } else { most }
+    }
+
+    /// The fastest closing that the resting solver is sure to take on, and that sinks a ball only a little.
+    pub fn shock_speed(&self, radius: f64) -> f64 {
+        (HEAP_SHOCK * self.rest_speed(radius)).min(REST_SPEED_RANGE.1 * self.rate * radius)
     }
 
     /// The closing speed that the sweep ignores between two pressed balls, among this many contacts.

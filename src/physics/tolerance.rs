@@ -109,6 +109,9 @@ pub const LEAST_HOP: f64 = 1e-4;
 /// Radians. A ball that follows a chain of segments is not said to hit the joints that turn it by less.
 pub const GENTLE_JOINT: f64 = 0.1;
 
+/// Share of a ball's size. Nor is it said to hit where it makes a lower hop.
+pub const LOW_HOP: f64 = 0.1;
+
 /// Steps in the air after which a ball no longer counts as following the wall that it left.
 pub const FOLLOWING_STEPS: u32 = 8;
 

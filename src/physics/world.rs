@@ -18,7 +18,7 @@ use bevy::math::DVec2;
 /// How the last frame went.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Report {
-    /// The steps that strong gravity split it into.
+    /// The steps that strong gravity or a fast drum split it into.
     pub steps: u32,
     /// Times that a ball was pinned between walls and kept only its motion along them.
     pub jams: u32,

@@ -1,18 +1,15 @@
 //! The sliders that act on every ball at once.
 
 use super::{Bodies, Play};
-use crate::physics::geometry::{Bounds, direction};
-use crate::physics::{self, Ball, Wall, limits};
+use crate::physics::geometry::direction;
+use crate::physics::{self, Ball, Solids, Wall, limits};
 use bevy::math::{DVec2, dvec2};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use std::f64::consts::TAU;
 
-/// Tries at finding a new ball a place inside the arena.
+/// Tries at finding a new ball a free place, after which it starts where another ball is.
 const TRIES: usize = 64;
-/// Only the first few closed or thick walls are kept clear, so that adding stays quick. A ball that
-/// lands in another is moved out.
-const MOST_HOLES: usize = 32;
 
 pub(super) fn within_limits(velocity: DVec2) -> DVec2 {
     velocity.clamp_length_max(limits::VELOCITY.end() / 2.0)
@@ -71,13 +68,9 @@ pub(super) fn more_balls(state: &physics::World, play: &Play, more: usize) -> Ve
     let closed = state.walls().filter(|&(index, wall)| {
         (wall.is_closed() || wall.half_width() > 0.0) && !wall.sensor && Some(index) != play.arena
     });
-    let holes: Vec<(Bounds, &Wall)> = closed.take(MOST_HOLES).map(|(_, wall)| (wall.bounds(), wall)).collect();
-    let free = |point| {
-        arena.is_none_or(|arena| arena.encloses(point))
-            && !holes
-                .iter()
-                .any(|(bounds, hole)| bounds.contains(point) && (hole.encloses(point) || hole.distance(point) < 0.0))
-    };
+    let holes = Solids::new(closed.map(|(_, wall)| wall.clone()));
+    let room = Solids::new(arena.into_iter().cloned());
+    let free = |point| (arena.is_none() || room.enclose(point)) && !holes.block(point, 0.0);
     let span = bounds.size().max_element();
     let speed = if count == 0 { span / 4.0 } else { rms_speed(state) * state.settings().frame_rate };
     let mut random = Xoshiro256PlusPlus::seed_from_u64(play.frame << 32 | count as u64);
@@ -89,7 +82,7 @@ pub(super) fn more_balls(state: &physics::World, play: &Play, more: usize) -> Ve
                 state.ball(random.random_range(0..count as u32) as usize)
             };
             let mut places = (0..TRIES).map(|_| bounds.min + bounds.size() * dvec2(random.random(), random.random()));
-            let position = places.find(|&place| free(place)).unwrap_or(bounds.center());
+            let position = places.find(|&place| free(place)).unwrap_or(like.position);
             let velocity = within_limits(direction(TAU * random.random::<f64>()) * speed);
             Ball { position, velocity, spin: 0.0, ..like }
         })

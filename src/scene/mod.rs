@@ -8,6 +8,7 @@
 //! ```
 
 mod barrier;
+mod crowd;
 mod cue;
 mod number;
 mod read;

@@ -2,11 +2,9 @@
 
 use super::number::{Xy, corners, is_default, is_zero, some_corners, some_whole, whole};
 use super::{Barrier, Cue, Expect, Form, Role};
-use crate::physics::geometry::{Bounds, direction};
+use crate::physics::geometry::Bounds;
 use crate::physics::{Ball, Method, Settings};
-use bevy::math::{DVec2, dvec2};
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
+use bevy::math::DVec2;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
 
@@ -81,7 +79,7 @@ impl Scene {
 
     /// The listed balls, then each crowd's.
     pub fn all_balls(&self) -> impl Iterator<Item = Ball> {
-        self.balls.iter().map(BallTable::ball).chain(self.crowds.iter().flat_map(Crowd::balls))
+        self.balls.iter().map(BallTable::ball).chain(self.crowds.iter().flat_map(|crowd| crowd.balls(self)))
     }
 
     /// The wall number of the largest solid closed wall or circle: the one that balls can escape.
@@ -243,24 +241,6 @@ pub struct Crowd {
     /// Where it was read from.
     #[serde(skip)]
     pub origin: Origin,
-}
-
-impl Crowd {
-    /// One ball in each cell of a grid over the box, placed at random in what room the cell has.
-    pub fn balls(&self) -> impl Iterator<Item = Ball> {
-        let bounds = Bounds::between(self.within[0].0, self.within[1].0);
-        let count = self.count as f64;
-        let columns = (count * bounds.size().x / bounds.size().y).sqrt().ceil().min(count).max(1.0);
-        let cell = bounds.size() / dvec2(columns, (count / columns).ceil());
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(self.seed);
-        (0..self.count).map(move |index| {
-            let [size, x, y, heading]: [f64; 4] = std::array::from_fn(|_| random.random());
-            let radius = self.radius.0.x + (self.radius.0.y - self.radius.0.x) * size;
-            let place = dvec2(index as f64 % columns, (index as f64 / columns).floor()) + 0.5;
-            let jitter = (cell - 2.0 * radius).max(DVec2::ZERO) * (dvec2(x, y) - 0.5);
-            Ball::new(bounds.min + cell * place + jitter, direction(TAU * heading) * self.speed, radius)
-        })
-    }
 }
 
 /// `[level]`

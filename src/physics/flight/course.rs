@@ -3,11 +3,12 @@
 use super::Flight;
 use super::event::{Event, Kind};
 use crate::physics::ball::Motion;
-use crate::physics::ballistic::{Ballistic, Forces};
+use crate::physics::ballistic::Forces;
 use crate::physics::budget::Overload;
 use crate::physics::path::Path;
 use crate::physics::ride::Ride;
 use crate::physics::tolerance::STALL;
+use bevy::math::DVec2;
 
 impl Flight<'_> {
     /// The ball's path since its last change of course. Starting there, and not at a leg's start,
@@ -20,7 +21,7 @@ impl Flight<'_> {
             Motion::Free => self.step.forces,
             Motion::Held | Motion::Parked | Motion::Asleep => Forces::NONE,
         };
-        Path::Flying(body.clock, Ballistic { position: body.position, velocity: body.velocity, forces })
+        Path::flying(body, forces)
     }
 
     fn ride(&self, index: usize) -> &Ride {
@@ -88,13 +89,13 @@ impl Flight<'_> {
     /// Moves the ball on to `time`, so that it is planned afresh from there.
     #[inline(never)]
     pub(super) fn review(&mut self, index: usize, time: f64) {
-        let from = self.balls.bodies[index].position;
         self.advance(index, time);
-        let body = &mut self.balls.bodies[index];
-        if body.motion != Motion::Riding {
+        if self.balls.bodies[index].motion != Motion::Riding {
             return;
         }
-        if body.position.distance(from) > STALL * body.radius {
+        let distance = self.ride(index).distance(time).abs();
+        let body = &mut self.balls.bodies[index];
+        if distance > STALL * body.radius {
             body.stalls = 0;
             self.balls.details[index].support.landings = 0;
         }
@@ -118,18 +119,27 @@ impl Flight<'_> {
     /// Ends the contact of a ball that has just been moved on, so that it flies.
     #[inline(always)]
     pub(super) fn release(&mut self, index: usize) {
-        let body = &mut self.balls.bodies[index];
-        if body.motion == Motion::Held {
-            // It took a whole step's gain of speed at the start, and has earned only a share.
-            let detail = &mut self.balls.details[index];
-            if detail.gain > 0.0 {
-                let unearned = detail.gain * self.step.left(body.clock) * self.step.rate;
-                body.velocity = body.velocity.clamp_length_max((body.velocity.length() - unearned).max(0.0));
-            }
-            detail.wedged = false;
+        if self.balls.bodies[index].motion == Motion::Held {
+            self.repay(index, self.balls.bodies[index].velocity);
+            self.balls.details[index].held = false;
         }
+        let body = &mut self.balls.bodies[index];
         if body.motion != Motion::Parked {
             body.motion = Motion::Free;
+        }
+    }
+
+    /// A held ball has had gravity's work for the whole step. It gives back that of the part of its
+    /// velocity with which it will not descend after all.
+    pub(super) fn repay(&mut self, index: usize, forgone: DVec2) {
+        let (body, detail) = (&mut self.balls.bodies[index], &mut self.balls.details[index]);
+        let unearned = self.step.forces.gravity.dot(forgone) * self.step.left(body.clock);
+        if detail.prepaid && unearned > 0.0 {
+            let rim = detail.spin * body.radius;
+            let energy = body.velocity.length_squared() / 2.0 + rim * rim / 4.0;
+            let share = (1.0 - unearned / energy).max(0.0).sqrt();
+            body.velocity *= share;
+            detail.spin *= share;
         }
     }
 
@@ -138,7 +148,9 @@ impl Flight<'_> {
     pub(super) fn land(&mut self) {
         let Self { step, .. } = *self;
         for index in 0..if step.forced || !self.scratch.rides.is_empty() { self.balls.len() } else { 0 } {
-            if self.balls.bodies[index].motion != Motion::Asleep {
+            let motion = self.balls.bodies[index].motion;
+            let only_coasts = motion == Motion::Asleep || motion == Motion::Held && step.forces.drag == 0.0;
+            if !only_coasts {
                 self.follow_curve(index, step.seconds);
                 self.balls.bodies[index].clock = step.seconds;
             }

@@ -68,28 +68,32 @@ impl Flight<'_> {
         let found = SKIN * (a.position.abs().max_element() + reach) / 4.0 + ROUNDING * travel;
         let least_closing = slack.max(ROUNDING * (travel + reach) / seconds);
         let give = GIVE * a.radius.min(b.radius);
+        let sway = paths[0].sway() + paths[1].sway();
+        // The share of an acceleration that drag can take away.
+        let fade = (self.step.forces.drag * (end - start)).min(1.0);
         let mut time = start;
         while time <= end {
             *work += 1;
             let [first, second] = [paths[0].at(time), paths[1].at(time)];
             let Nearest { distance, normal, .. } = Nearest::of_point(first.position - second.position, DVec2::Y);
+            let pull = (second.acceleration - first.acceleration).dot(normal);
+            let fading = (first.acceleration.dot(normal).abs() + second.acceleration.dot(normal).abs()) * fade;
             let clearance = Clearance {
                 gap: distance - reach,
                 rate: (first.velocity - second.velocity).dot(normal),
-                swerve: (paths[0].sway() - first.acceleration.dot(normal)).max(0.0)
-                    + (paths[1].sway() + second.acceleration.dot(normal)).max(0.0),
+                swerve: (pull + sway + fading).max(0.0),
             };
-            let falling_away = cross(normal, first.velocity - second.velocity).powi(2) / reach;
-            let pressing = (second.acceleration - first.acceleration).dot(normal) - falling_away;
-            let stride = if clearance.gap > found {
+            let pressing = pull - cross(normal, first.velocity - second.velocity).powi(2) / reach;
+            let is_closing = -clearance.rate > least_closing.max(hop_speed(pressing, give) / 2.0);
+            let hovers = clearance.gap < give && clearance.rate.abs() < hop_speed(clearance.swerve, give) / 2.0;
+            let stride = if clearance.gap > found && !hovers {
                 clearance.time_to_shut()
-            } else if -clearance.rate > least_closing.max(hop_speed(pressing, give) / 2.0) {
+            } else if clearance.gap <= found && is_closing {
                 return Some(time);
-            } else if slack > 0.0 {
-                // They are in a heap, whose solver takes them on in the next step.
-                return None;
             } else {
-                clearance.time_to_sink(give)
+                // Balls with slack are in a heap, whose solver takes them on unless they speed up.
+                let until_swept = (slack + clearance.rate) / clearance.swerve;
+                clearance.time_to_sink(give).max(if slack > 0.0 { until_swept } else { 0.0 })
             };
             time = (time + stride).max(time.next_up());
         }

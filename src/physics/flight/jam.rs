@@ -2,7 +2,7 @@
 //! run out of work.
 
 use super::Flight;
-use crate::physics::ball::{Motion, Passing};
+use crate::physics::ball::{Body, Motion, Passing};
 use crate::physics::geometry::cross;
 use crate::physics::piece::{Drive, Piece};
 use crate::physics::ride::Track;
@@ -60,17 +60,19 @@ impl Flight<'_> {
             if let Some(velocity) = nearest_allowed(body.velocity, &constraints, fastest) {
                 // A ball in a channel may still fall along it, so only a second jam holds it.
                 let falls_on = self.step.forced && !wedged && body.jams == 0 && body.motion != Motion::Held;
-                self.balls.hold(index, 0.0);
-                self.balls.details[index].wedged = !falls_on && (self.step.forced || bends);
+                self.balls.hold(index);
+                self.balls.details[index].held = !falls_on && (self.step.forced || bends);
                 self.balls.bodies[index].velocity = velocity;
                 if falls_on {
                     self.release(index);
                 }
                 break;
             }
+            let holder = constraints.first().map_or(*struck, |held| self.walls.pieces[held.piece]);
             let weakest = self.weakest(&constraints, body.position, time);
+            let weakest = weakest.or_else(|| self.would_crush(&holder, index, time).then_some(holder.wall as usize));
             let Some(wall) = weakest else {
-                let holder = constraints.first().map_or(struck.drive, |held| self.walls.pieces[held.piece].drive);
+                let holder = holder.drive;
                 let velocity = body.velocity.reject_from_normalized(normal)
                     + normal * holder.velocity_at(body.position, time).dot(normal);
                 self.park(index, holder, time, velocity);
@@ -98,6 +100,24 @@ impl Flight<'_> {
             (encloses, !encloses && !wall.moves(), std::cmp::Reverse(*index))
         };
         walls().min_by_key(strength).map(|(index, _)| index)
+    }
+
+    /// Whether a moving wall, in carrying the ball for the rest of the step, might take it through another.
+    fn would_crush(&self, holder: &Piece, index: usize, time: f64) -> bool {
+        let Body { position, radius, .. } = self.balls.bodies[index];
+        let holds_it_in = self.walls.get(holder.wall as usize).is_some_and(|wall| wall.after(time).encloses(position));
+        if !holder.moves() || holds_it_in || !self.balls.meets(index, holder.wall, holder.layers) {
+            return false;
+        }
+        let range = radius + holder.top_speed() * (self.step.seconds - time);
+        let mut is_near_another = false;
+        self.walls.around(position, range, time, |_, piece, near| {
+            let in_range =
+                near.distance <= piece.reach(radius) + range + piece.top_speed() * (self.step.seconds - time);
+            is_near_another |=
+                in_range && piece.wall != holder.wall && self.balls.meets(index, piece.wall, piece.layers);
+        });
+        is_near_another
     }
 
     /// Fixes a ball that has been moved on to `time` to a wall for the rest of the step, after which it goes on at `velocity`.

@@ -4,14 +4,17 @@ use super::{Flight, grip};
 use crate::physics::ball::{Body, Motion};
 use crate::physics::geometry::{Nearest, cross};
 use crate::physics::hit::{Hit, Obstacle};
+use crate::physics::step::Step;
 use crate::physics::tolerance::{
     COLLAPSE_AFTER, COLLAPSE_SLACK, HEAD_ON, JAMMED_AFTER, REST_SPEED_RANGE, SQUASH, STALL,
 };
+use crate::physics::walls::Walls;
 use bevy::math::DVec2;
 
 /// A hit between squashed balls counts as this many stalls: there is no room to bounce in.
 const SQUASHED_STALLS: u16 = 32;
-/// Stalled lossy hits after which a ball's slack grows without limit, so that any crush ends.
+/// Stalled lossy hits after which a ball's slack grows. Only a moving wall can crush balls into each
+/// other, so only then does it grow without limit.
 const CRUSHED_AFTER: u16 = 64;
 const CRUSHED_SLACK_GROWTH: f32 = 1.05;
 
@@ -34,7 +37,8 @@ impl Flight<'_> {
             normal = -relative / relative.length();
         }
         let closing = (-relative.dot(normal)).max(0.0);
-        let squashed = first.radius + second.radius - distance > SQUASH * first.radius.min(second.radius);
+        let smaller = first.radius.min(second.radius);
+        let squashed = first.radius + second.radius - distance > SQUASH * smaller;
         let stall = |body: &mut Body, wait: f64| {
             let stalls = body.stalls.saturating_add(if squashed { SQUASHED_STALLS } else { 1 });
             body.stalls = if squashed || closing * wait < STALL * body.radius { stalls } else { 0 };
@@ -42,7 +46,7 @@ impl Flight<'_> {
             body.stalls >= JAMMED_AFTER
         };
         let jammed = stall(first, waits[0]) & stall(second, waits[1]);
-        let landing_speed = self.step.landing_speed(-pull.dot(normal));
+        let landing_speed = self.step.landing_speed(-pull.dot(normal)).min(self.step.rest_speed(smaller));
         let lands = closing < landing_speed;
         let restitution = if jammed || lands { 0.0 } else { self.step.settings.restitution };
         let push = (1.0 + restitution) * closing;
@@ -65,7 +69,7 @@ impl Flight<'_> {
                 self.balls.unsettled = true;
             }
             if restitution < 1.0 {
-                self.balls.unsettled |= slacken(body, closing, self.step.period);
+                self.balls.unsettled |= slacken(body, closing, &self.step, self.walls);
             }
         }
 
@@ -115,15 +119,16 @@ impl Flight<'_> {
 /// Inelastic collapse is endless hits in finite time. The more lossy hits a ball takes in a step,
 /// the faster the closings that it leaves to the resting solver. Returns whether it now needs that.
 #[inline]
-fn slacken(body: &mut Body, closing: f64, seconds: f64) -> bool {
+fn slacken(body: &mut Body, closing: f64, step: &Step, walls: &Walls) -> bool {
     body.losses = body.losses.saturating_add(1);
     if body.losses <= COLLAPSE_AFTER {
         return false;
     }
     let radii = (f64::from(body.losses - COLLAPSE_AFTER) * COLLAPSE_SLACK).min(REST_SPEED_RANGE.0);
-    body.slack = body.slack.max((radii * body.radius / seconds) as f32);
+    body.slack = body.slack.max((radii * body.radius / step.period) as f32);
     if body.stalls > CRUSHED_AFTER {
-        body.slack *= CRUSHED_SLACK_GROWTH;
+        let most = if walls.any_moves() { f32::INFINITY } else { step.shock_speed(body.radius) as f32 };
+        body.slack = (body.slack * CRUSHED_SLACK_GROWTH).min(most.max(body.slack));
     }
     body.pressed |= closing < 4.0 * f64::from(body.slack);
     body.pressed

@@ -8,6 +8,7 @@ use crate::physics::ball::{Body, Motion};
 use crate::physics::ballistic::Forces;
 use crate::physics::budget::{Budget, Overload};
 use crate::physics::geometry::{Bounds, Touch};
+use crate::physics::path::Path;
 use crate::physics::piece::Piece;
 use crate::physics::sweep::Probe;
 use crate::physics::tolerance::{ELASTIC_TOUCHING, ROUNDING, TOUCHING};
@@ -29,11 +30,23 @@ impl Flight<'_> {
         if carried || overload == Overload::BallsWaited && self.park_in_container(index, now) {
             return;
         }
-        if self.balls.bodies[index].motion == Motion::Riding && self.balls.bodies[index].legs == 0 {
+        let Body { motion, legs, .. } = self.balls.bodies[index];
+        if motion == Motion::Riding && legs == 0 {
             self.begin_ride(index);
         }
+        if motion == Motion::Riding || motion == Motion::Free && self.step.forced {
+            self.plan_leg::<true>(index, now, overload);
+        } else {
+            self.plan_leg::<false>(index, now, overload);
+        }
+    }
+
+    /// It is compiled twice, so that a straight path pays nothing for the curved ones.
+    #[inline(always)]
+    fn plan_leg<const CURVED: bool>(&mut self, index: usize, now: f64, overload: Overload) {
         let passage = if self.balls.bodies[index].passing { self.check_passage(index) } else { None };
-        let (body, path) = (&self.balls.bodies[index], self.path(index));
+        let body = &self.balls.bodies[index];
+        let path = if CURVED { self.path(index) } else { Path::flying(body, Forces::NONE) };
         let (level, room) = self.grid.level_for(LEAST_ROOM * body.radius, usize::from(body.legs / LEGS_A_LEVEL));
         let stride = (room - 2.0 * body.radius).min(self.stride_among_walls(body.legs));
         let start = path.at(now);
@@ -51,8 +64,14 @@ impl Flight<'_> {
         let margin = body.radius + 4.0 * ROUNDING * (start.position.abs().max_element() + speed * self.step.seconds);
         let mut bounds = path.bounds(&start, end - now).grown(margin);
         let mut budget = *self.budget;
-        let probe = Probe { path, radius: body.radius, end, step: self.step.seconds };
-        if let Some((piece, touch)) = self.first_wall(index, &probe, bounds, &mut budget) {
+        if (self.walls.has_sensors || self.walls.any_near(bounds))
+            && let Some((piece, touch)) = self.first_wall(
+                index,
+                &Probe { path, radius: body.radius, end, step: self.step.seconds },
+                bounds,
+                &mut budget,
+            )
+        {
             end = touch.t.max(now);
             bounds = path.bounds(&start, end - now).grown(margin);
             next = Some((Kind::Wall, self.scratch.touches.len()));
@@ -68,24 +87,19 @@ impl Flight<'_> {
     }
 
     /// The first piece that a ball touches before the probe's end.
-    #[inline(always)]
-    fn first_wall(&self, index: usize, probe: &Probe, bounds: Bounds, budget: &mut Budget) -> Option<(usize, Touch)> {
-        let first = if self.walls.any_near(bounds) { self.sweep_walls(index, probe, bounds, budget) } else { None };
-        if self.walls.has_sensors { self.sensor_before(first, index, probe, bounds, budget).or(first) } else { first }
-    }
-
     #[inline(never)]
-    fn sweep_walls(&self, index: usize, probe: &Probe, bounds: Bounds, budget: &mut Budget) -> Option<(usize, Touch)> {
+    fn first_wall(&self, index: usize, probe: &Probe, bounds: Bounds, budget: &mut Budget) -> Option<(usize, Touch)> {
         let riding = self.balls.bodies[index].motion == Motion::Riding;
         let ridden = riding.then(|| self.balls.details[index].support.piece as usize);
-        self.walls.first_touch(bounds, |number, piece| {
+        let first = self.walls.first_touch(bounds, |number, piece| {
             if ridden == Some(number) {
                 return None;
             }
             budget.spent += 1;
             let touch = probe.sweep(piece, budget).filter(|touch| touch.t <= probe.end);
             touch.filter(|_| self.stands_in_way(piece, index))
-        })
+        });
+        if self.walls.has_sensors { self.sensor_before(first, index, probe, bounds, budget).or(first) } else { first }
     }
 
     /// A sensor that lies on a wall is reached only to within rounding, and a rolling ball only grazes
@@ -180,6 +194,9 @@ impl Flight<'_> {
             if self.are_in_line(first, second) {
                 return true;
             }
+            if self.are_left_to_heap(first, second) {
+                return false;
+            }
             let stamps = [first.stamp, second.stamp];
             let outlook = self.foresee(ball, other);
             self.budget.spent += outlook.work;
@@ -202,6 +219,16 @@ impl Flight<'_> {
         };
         let fall_together = a.motion == Motion::Free && b.motion == Motion::Free && a.clock == b.clock;
         fall_together || goes_straight(a) && goes_straight(b)
+    }
+
+    /// Whether they close so slowly that a whole step of falling would still leave that within their slack.
+    #[inline(always)]
+    fn are_left_to_heap(&self, a: &Body, b: &Body) -> bool {
+        let spare = f64::from(a.slack.min(b.slack)) - self.step.kick;
+        let start = a.clock.max(b.clock);
+        let approach = (b.coasted(start) - a.coasted(start)).dot(a.velocity - b.velocity);
+        let neither_rides = a.motion != Motion::Riding && b.motion != Motion::Riding;
+        spare > 0.0 && neither_rides && approach < spare * (a.radius + b.radius)
     }
 
     /// A ball in a heap can only be hit by a livelier one, which will find it, or by a wall.

@@ -7,7 +7,7 @@ use crate::physics::piece::Piece;
 use crate::physics::ride::{Station, Track};
 use crate::physics::settings::limits;
 use crate::physics::tolerance::{
-    BOOST_CAP, DEAD_JAMMED_AFTER, ELASTIC_TOUCHING, FREE_BOOSTS, LEAST_HOP, REST_KICKS, SQUEEZE_CAP, hop_speed,
+    BOOST_CAP, DEAD_JAMMED_AFTER, ELASTIC_TOUCHING, FREE_BOOSTS, LEAST_HOP, LOW_HOP, REST_KICKS, SQUEEZE_CAP, hop_speed,
 };
 use bevy::math::DVec2;
 
@@ -25,7 +25,7 @@ pub struct Arrival<'a> {
     pub incoming: DVec2,
     /// How fast the ball was accelerating towards the wall.
     pub pressing: f64,
-    /// Whether it was riding, and has run back into the piece that it left in this very step.
+    /// Whether it has run back into the piece that it left in this very step.
     pub rocks: bool,
     /// Its place on the wall's track, where anything might keep it there.
     pub station: Option<Station>,
@@ -41,6 +41,8 @@ pub struct Rebound {
     pub soft: bool,
     /// Whether it was lying on the wall already, and only now comes to press on it.
     pub touches: bool,
+    /// Whether its hop is too low to see.
+    pub is_low: bool,
 }
 
 impl Arrival<'_> {
@@ -74,6 +76,7 @@ impl Flight<'_> {
         let rests = rest_speed > 0.0 && closing < rest_speed && restitution <= 1.0;
         let touches = load > 0.0 && closing <= hop_speed(load, ELASTIC_TOUCHING * size);
         let follows = bend.min(load) > 0.0 && closing <= hop_speed(bend.min(load), LEAST_HOP * size);
+        let is_low = closing < hop_speed(load, LOW_HOP * size);
         let soft = rests || touches || follows;
         let lands = soft || restitution == 0.0;
 
@@ -82,6 +85,8 @@ impl Flight<'_> {
         } else {
             incoming
         };
+        // Rounding must not leave it closing.
+        outgoing -= normal * outgoing.dot(normal).min(0.0);
         if follows && restitution >= 1.0 && !piece.swings() {
             // The hops that it is spared would have kept its speed.
             let heading = body.velocity - piece.drive.velocity;
@@ -95,7 +100,7 @@ impl Flight<'_> {
         if piece.moves() || restitution > 1.0 {
             outgoing *= self.cooling(arrival, outgoing);
         }
-        Rebound { velocity: surface + outgoing, spin, lands, soft, touches }
+        Rebound { velocity: surface + outgoing, spin, lands, soft, touches, is_low }
     }
 
     /// Applies friction to `outgoing`, and returns the ball's new spin.

@@ -84,20 +84,21 @@ impl Flight<'_> {
         let Body { position, velocity, radius, motion, slack, .. } = self.balls.bodies[ball];
         let surface = piece.drive.velocity_at(position - normal * radius, time);
         let rest_speed = self.step.landing_speed(f64::INFINITY).max(slack.into());
-        let stays_held = -(velocity - surface).dot(normal) < rest_speed;
+        let stays_held = velocity.distance(piece.drive.velocity_at(position, time)) < rest_speed;
         if motion == Motion::Held && !stays_held && !sensor {
             self.release(ball);
         }
         let incoming = self.balls.bodies[ball].velocity - surface;
         let station = self.station(ball, piece, time);
-        let returns = riding && self.balls.details[ball].support.previous as usize == number;
-        let rocks = returns && -incoming.dot(normal) > LEAST_VEE * incoming.length();
+        let rocks = station.is_some() && self.rocks(ball, number, normal, time);
         let arrival = Arrival { ball, piece, number, time, normal, surface, incoming, pressing, rocks, station };
 
-        let progress = incoming.length() * wait > STALL * radius + piece.skin() * STALL_SKINS;
+        let least_travel = STALL * radius + piece.skin() * STALL_SKINS;
+        let progress = incoming.length() * wait > least_travel;
         let body = &mut self.balls.bodies[ball];
         body.stalls = if progress { 0 } else { body.stalls.saturating_add(1) };
-        if station.is_some() {
+        if let Some(station) = station {
+            let progress = (velocity - station.velocity).length() * wait > least_travel;
             let landings = &mut self.balls.details[ball].support.landings;
             *landings = if progress && !rocks { 0 } else { landings.saturating_add(1) };
         }
@@ -105,6 +106,19 @@ impl Flight<'_> {
         self.balls.unsettled |=
             wait == 0.0 && piece.curve_at(time).nearest(position).is_some_and(|near| sunk(near.distance));
         arrival
+    }
+
+    /// Whether the ball has come back to the piece that it left for another in this very step, as in a vee.
+    fn rocks(&self, ball: usize, number: usize, normal: DVec2, time: f64) -> bool {
+        let support = self.balls.details[ball].support;
+        if support.step != self.balls.steps || support.previous as usize != number {
+            return false;
+        }
+        let piece = &self.walls.pieces[number];
+        let Some(other) = self.walls.pieces.get(support.piece as usize) else { return false };
+        let move_together = piece.wall == other.wall || !piece.moves() && !other.moves();
+        let near = other.curve_at(time).nearest(self.balls.bodies[ball].position);
+        move_together && near.is_some_and(|near| near.normal.distance(normal) > LEAST_VEE)
     }
 
     /// Whether this is no hit, but a ball that lies on a wall or follows its joints.
@@ -117,7 +131,7 @@ impl Flight<'_> {
         let followed = self.walls.pieces.get(support.piece as usize).filter(|_| recent);
         // A referee must hear of each wall that a ball comes to.
         let following = followed.is_some_and(|followed| followed.wall == arrival.piece.wall || !refereed);
-        let gentle = rebound.soft || arrival.closing() < GENTLE_JOINT * arrival.incoming.length();
+        let gentle = rebound.soft || rebound.is_low || arrival.closing() < GENTLE_JOINT * arrival.incoming.length();
         let is_held = self.balls.bodies[arrival.ball].motion == Motion::Held;
         rebound.touches && (following || followed.is_none())
             || gentle && following
@@ -128,6 +142,7 @@ impl Flight<'_> {
     fn bounce(&mut self, arrival: &Arrival, rebound: &Rebound) {
         let Arrival { ball, piece, number, time, normal, .. } = *arrival;
         let body = &mut self.balls.bodies[ball];
+        let forgone = body.velocity - rebound.velocity;
         body.velocity = rebound.velocity;
         self.balls.details[ball].spin = rebound.spin;
         let rides = rebound.lands && arrival.station.is_some();
@@ -136,6 +151,8 @@ impl Flight<'_> {
             if rides {
                 self.balls.lay_on(ball, number as u32);
             }
+        } else if body.motion == Motion::Held && !piece.bends() {
+            self.repay(ball, forgone);
         }
         let stalls = self.balls.bodies[ball].stalls;
         let dead_stalls = if rides { self.balls.details[ball].support.landings.into() } else { stalls };
@@ -154,7 +171,7 @@ impl Flight<'_> {
     pub(super) fn redirect(&mut self, ball: usize, velocity: DVec2) {
         self.release(ball);
         if velocity == DVec2::ZERO {
-            self.balls.hold(ball, 0.0);
+            self.balls.hold(ball);
         }
         self.balls.bodies[ball].velocity = velocity;
     }

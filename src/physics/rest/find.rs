@@ -4,7 +4,7 @@ use super::{Contact, Scratch, Stage};
 use crate::physics::ball::{Body, Motion};
 use crate::physics::broad::{BATCH, Found, Grid};
 use crate::physics::geometry::{Bounds, Nearest, direction};
-use crate::physics::tolerance::{ELASTIC_TOUCHING, HEAP_SHOCK, OVERLAP, SKIN, TOUCHING};
+use crate::physics::tolerance::{ELASTIC_TOUCHING, HEAP_SHOCK, OVERLAP, SKIN, SLEEP_KICKS, TOUCHING};
 use bevy::math::DVec2;
 
 /// Bounds on what one ball looks at, so that a crowd on one spot costs no more than a heap. A ball
@@ -107,11 +107,15 @@ impl Stage<'_> {
                 normal = direction(GOLDEN_ANGLE * f64::from(ball + 2 * number));
             }
             let closing = (other.velocity - body.velocity).dot(normal);
-            let slow = closing <= rest_speed(body, other) * if body.pressed & other.pressed { HEAP_SHOCK } else { 1.0 }
-                && (pressed || {
-                    let landing = step.joining_speed(normal);
-                    closing <= landing && (step.lossy || gap <= ELASTIC_TOUCHING * body.radius && -closing <= landing)
-                });
+            let were_held = details[ball as usize].held && details[number as usize].held;
+            let stand = were_held && closing.abs() <= 2.0 * SLEEP_KICKS * step.kick && gap <= TOUCHING * body.radius;
+            let slow = stand
+                || closing <= rest_speed(body, other) * if body.pressed & other.pressed { HEAP_SHOCK } else { 1.0 }
+                    && (pressed || {
+                        let landing = step.joining_speed(normal);
+                        closing <= landing
+                            && (step.lossy || gap <= ELASTIC_TOUCHING * body.radius && -closing <= landing)
+                    });
             if other.motion != Motion::Asleep {
                 let ball_is_smaller = body.radius <= other.radius;
                 let smaller = if ball_is_smaller { body.radius } else { other.radius } as f32;
@@ -146,7 +150,7 @@ impl Stage<'_> {
             let closing = (piece.drive.velocity_at(body.position, 0.0) - body.velocity).dot(near.normal);
             let landing = step.joining_speed(near.normal);
             // A lone ball rests only on what it really touches, so a near miss stays a miss.
-            let slow = if body.pressed || self.balls.details[index].wedged {
+            let slow = if body.pressed || self.balls.details[index].held {
                 closing <= step.rest_speed(body.radius)
             } else if step.lossy {
                 gap <= TOUCHING * size && closing <= landing

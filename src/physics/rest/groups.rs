@@ -5,6 +5,9 @@ use crate::physics::ball::Balls;
 use crate::physics::step::Step;
 use crate::physics::walls::Walls;
 
+/// Times the speed of the walls it leans on that a group may gain, in the mean, in one step.
+const MOST_GAIN: f64 = 3.0;
+
 #[derive(Clone, Copy, Default)]
 pub struct Group {
     pub size: u32,
@@ -24,8 +27,30 @@ pub struct Group {
     pub mass: f64,
     /// The speed of the fastest wall that it touches.
     pub wall_speed: f64,
-    /// Twice its kinetic energy before and after the solver.
-    pub energy: [f64; 2],
+    /// Twice its kinetic energy before the solver, and after.
+    pub energy_before: f64,
+    pub energy_after: f64,
+    /// Twice the work that gravity would do on it in the step, at the solver's velocities.
+    pub work: f64,
+    /// The factor on the solver's velocities: see [`Self::find_brake`].
+    pub brake: f64,
+    /// Its [`LEAN`](crate::physics::tolerance::LEAN), and whether its loads lean as well as its corrections.
+    pub lean: f64,
+    pub is_settling: bool,
+}
+
+impl Group {
+    /// The factor on the solver's velocities that keeps them to the energy that there is. A stale warm
+    /// start, leaning or evened-out masses, and straight moves round a curve could each add some.
+    pub fn find_brake(&self) -> f64 {
+        if self.energy_after <= self.energy_before + self.work {
+            return 1.0;
+        }
+        let speed = self.energy_after.sqrt();
+        let half = self.work / speed / 2.0;
+        let most = half + (half * half + self.energy_before).sqrt() + MOST_GAIN * self.wall_speed * self.mass.sqrt();
+        (most / speed).min(1.0)
+    }
 }
 
 #[derive(Default)]
@@ -52,7 +77,7 @@ impl Groups {
             let group = self.of_mut(index);
             group.size += 1;
             group.pressed |= body.pressed;
-            group.rests |= body.pressed || detail.wedged;
+            group.rests |= body.pressed || detail.held;
             group.mass += detail.mass;
             group.heaviest = group.heaviest.max(detail.mass);
         }
@@ -77,6 +102,10 @@ impl Groups {
             index = grandparent;
         }
         index
+    }
+
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Group> {
+        self.groups.iter_mut().filter(|group| group.size > 0)
     }
 
     pub fn root(&self, ball: usize) -> u32 {

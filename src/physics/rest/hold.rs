@@ -5,8 +5,6 @@ use super::{Contact, Scratch, Stage};
 use crate::physics::ball::Motion;
 use crate::physics::tolerance::{LOADED, SLEEP_KICKS};
 
-/// Times the speed of the walls it leans on that a group may gain, in the mean, in one step.
-const MOST_GAIN: f64 = 3.0;
 /// Share of their slack at which two balls, even head-on, close more slowly than that slack.
 const QUIET_SHARE: f64 = 0.4;
 /// A ball's slack shrinks as it overlaps: by all but [`LEAST_SLACK`] of it at this share of its radius.
@@ -55,12 +53,15 @@ impl Stage<'_> {
     #[inline(never)]
     pub(super) fn hold(&mut self, Scratch { groups, movers, loads, pairs, .. }: &mut Scratch) {
         let step = self.step;
+        let twice_kick = step.forces.gravity * (2.0 * step.period);
         let tremor = SLEEP_KICKS * step.kick;
         for (index, (mover, detail)) in movers.iter().zip(&self.balls.details).enumerate() {
             let group = groups.of_mut(index);
-            group.energy[1] += mover.energy(detail.mass);
+            group.energy_after += mover.energy(detail.mass);
+            group.work += detail.mass * twice_kick.dot(mover.velocity);
             group.disturbed |= !step.lossy && mover.velocity.distance(self.balls.bodies[index].velocity) > tremor;
         }
+        groups.all_mut().for_each(|group| group.brake = group.find_brake());
         let mut least_slack = f32::INFINITY;
         for (index, loads) in loads.iter().enumerate() {
             let (body, group) = (&mut self.balls.bodies[index], groups.of(index));
@@ -73,19 +74,13 @@ impl Stage<'_> {
             let is_held = leans && !(is_elastic && group.disturbed);
             body.pressed = loads.balls && !is_elastic;
             let detail = &mut self.balls.details[index];
-            detail.wedged = is_held && !loads.balls && loads.walls > 1 && step.kick > 0.0;
+            detail.held = is_held && step.kick > 0.0;
             if !is_held {
                 continue;
             }
-            // A stale warm start or evened-out masses must not add energy.
             let mut mover = movers[index];
-            if group.energy[1] > group.energy[0] {
-                let most = group.energy[0].sqrt() + MOST_GAIN * group.wall_speed * group.mass.sqrt();
-                let scale = (most / group.energy[1].sqrt()).min(1.0);
-                mover.velocity *= scale;
-                mover.rim *= scale;
-            }
-            let gain = if step.kick > 0.0 { mover.velocity.length() - body.velocity.length() } else { 0.0 };
+            mover.velocity *= group.brake;
+            mover.rim *= group.brake;
             body.velocity = mover.velocity;
             if body.radius > 0.0 {
                 detail.spin = mover.rim / body.radius;
@@ -99,7 +94,9 @@ impl Stage<'_> {
             if body.slack > 0.0 && body.slack < least_slack {
                 least_slack = body.slack;
             }
-            self.balls.hold(index, gain);
+            detail.was_heaped |= body.pressed;
+            self.balls.hold(index);
+            self.balls.details[index].prepaid = group.wall_speed == 0.0;
         }
         self.balls.quiet_speed = if least_slack.is_finite() { QUIET_SHARE * f64::from(least_slack) } else { 0.0 };
     }

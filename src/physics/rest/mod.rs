@@ -121,7 +121,8 @@ impl Stage<'_> {
         for (index, (body, detail)) in bodies.iter().zip(details.iter_mut()).enumerate() {
             let group = groups.of_mut(index);
             // A lone ball may creep as slowly as it likes; only heaps never quite converge.
-            let limit = self.step.kick * if group.size > 1 { SLEEP_KICKS } else { f64::EPSILON.sqrt() };
+            let limit =
+                self.step.kick * if group.size > 1 || detail.was_heaped { SLEEP_KICKS } else { f64::EPSILON.sqrt() };
             let speeds = [body.velocity.length_squared(), (detail.spin * body.radius).powi(2)];
             let shift = shifts[index].length_squared() / (self.step.seconds * self.step.seconds);
             let calm = body.motion != Motion::Free && speeds.into_iter().all(|speed| speed.max(shift) < limit * limit);

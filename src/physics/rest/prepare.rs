@@ -23,9 +23,10 @@ impl Stage<'_> {
         for (index, (body, detail)) in self.balls.bodies.iter().zip(&self.balls.details).enumerate() {
             let group = groups.of_mut(index);
             let lightest = if group.supported { group.heaviest / RESTING_MASS_RATIO } else { 0.0 };
-            let velocity = body.velocity * lapse.decay + forces.gravity * lapse.coast;
-            let mover = Mover { velocity, rim: detail.spin * body.radius, mass: detail.mass.max(lightest) };
-            group.energy[0] += mover.energy(detail.mass);
+            let (velocity, rim) = (body.velocity * lapse.decay, detail.spin * body.radius);
+            let mut mover = Mover { velocity, rim, mass: detail.mass.max(lightest) };
+            group.energy_before += mover.energy(detail.mass);
+            mover.velocity += forces.gravity * lapse.coast;
             movers.push(mover);
         }
     }
@@ -35,6 +36,11 @@ impl Stage<'_> {
         let (bodies, gravity) = (&self.balls.bodies, self.step.forces.gravity);
         let level = -gravity.normalize_or_zero();
         let settling_speed = SETTLING_KICKS * self.step.kick;
+        for group in groups.all_mut() {
+            let is_slow = group.energy_before < group.mass * settling_speed * settling_speed;
+            group.is_settling = is_slow && group.wall_speed == 0.0;
+            group.lean = LEAN * (1.0 - DEEP_HEAP / f64::from(group.size)).max(0.0);
+        }
         *strained = false;
         for pair in pairs {
             let (a, b, group) = (pair.ball as usize, pair.other as usize, groups.of(pair.ball as usize));
@@ -57,10 +63,8 @@ impl Stage<'_> {
                 up = -(gravity + outward).normalize_or_zero();
                 pair.height -= outward.dot(middle - drive.pivot) / 2.0;
             }
-            let lean = LEAN * (1.0 - DEEP_HEAP / f64::from(group.size)).max(0.0) * pair.normal.dot(up);
-            pair.leaning_share += 4.0 * lean * pair.share * (1.0 - pair.share);
-            let is_settling = group.wall_speed == 0.0 && group.energy[0] < group.mass * settling_speed * settling_speed;
-            if is_settling {
+            pair.leaning_share += 4.0 * group.lean * pair.normal.dot(up) * pair.share * (1.0 - pair.share);
+            if group.is_settling {
                 pair.share = pair.leaning_share;
             }
             *strained |= pair.depth() > STRAIN;

@@ -53,7 +53,7 @@ impl Stage<'_> {
                 let apart = normal * if left > 0.0 { left } else { 0.0 };
                 shifts[a] += apart * pair.share;
                 shifts[b] -= apart * (1.0 - pair.share);
-                if pair.heaped && *strained {
+                if *strained && pair.heaped && left > 0.0 {
                     shifts[a] = shifts[a].clamp_length_max(MOST_HEAP_SHIFT * bodies[a].radius);
                     shifts[b] = shifts[b].clamp_length_max(MOST_HEAP_SHIFT * bodies[b].radius);
                 }

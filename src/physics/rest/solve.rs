@@ -6,8 +6,12 @@ use bevy::math::DVec2;
 /// Passes over the contacts: the fewest that let a deep heap settle, and more while they are cheap.
 const LEAST_PASSES: usize = 9;
 const MOST_PASSES: usize = 64;
+/// Where nothing dissipates energy, what the solver leaves undone would never die away.
+const MOST_ELASTIC_PASSES: usize = 1024;
 const CHEAP_VISITS: usize = 30_000;
-const STRAINED_PASSES: usize = 18;
+/// A heap that leans converges sooner, unless it is strained.
+const LEANING_PASSES: usize = 7;
+const STRAINED_PASSES: usize = 16;
 
 /// A ball, or the bit of a wall that one touches.
 #[derive(Clone, Copy, Default)]
@@ -25,8 +29,13 @@ impl Stage<'_> {
     pub(super) fn solve(&mut self, Scratch { pairs, on_walls, movers, strained, .. }: &mut Scratch) {
         let resting = pairs.partition_point(|pair| pair.rests);
         let (pairs, rate, friction) = (&mut pairs[..resting], self.step.rate, self.step.settings.friction);
-        let least_passes = if *strained { STRAINED_PASSES } else { LEAST_PASSES };
-        let passes = (CHEAP_VISITS / (resting + on_walls.len() + 1)).clamp(least_passes, MOST_PASSES);
+        let least_passes = match (*strained, self.step.kick > 0.0) {
+            (true, _) => STRAINED_PASSES,
+            (false, true) => LEANING_PASSES,
+            (false, false) => LEAST_PASSES,
+        };
+        let most_passes = if self.step.lossy || self.step.kick == 0.0 { MOST_PASSES } else { MOST_ELASTIC_PASSES };
+        let passes = (CHEAP_VISITS / (resting + on_walls.len() + 1)).clamp(least_passes, most_passes);
         self.budget.spent += ((resting + on_walls.len()) * (passes / 4 + 2)) as u64;
         let first_wall = self.balls.len();
         let (walls, balls) = (Some(first_wall), None);

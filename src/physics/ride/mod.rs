@@ -12,7 +12,7 @@ use super::ball::Ball;
 use super::ballistic::{Forces, Kinematics};
 use super::piece::Piece;
 use super::step::Step;
-use super::tolerance::{ELASTIC_TOUCHING, RIDE_NOISE, RIDE_TURN, hop_speed};
+use super::tolerance::{ELASTIC_TOUCHING, RIDE_NOISE, RIDE_TURN, ROUNDING, hop_speed};
 use bevy::math::{DVec2, DVec3};
 
 /// Halvings that find the end of a ride to the last bit of its length.
@@ -102,6 +102,7 @@ impl Ride {
     }
 
     /// The ball, this long after the start. It is always exactly on the track.
+    #[inline(never)]
     pub fn after(&self, elapsed: f64) -> Kinematics {
         let ([square, cube], first) = (self.cubic, self.first.speed);
         let distance = elapsed * (first + elapsed * (square + elapsed * cube));
@@ -109,12 +110,23 @@ impl Ride {
         self.track.station(distance, elapsed).kinematics(speed, 2.0 * square + elapsed * 6.0 * cube)
     }
 
+    /// How far along the track the ball is at `time`.
+    pub fn distance(&self, time: f64) -> f64 {
+        self.progress(time - self.track.start).distance
+    }
+
     /// The position, velocity and rim speed with which the ball goes on from `time`.
     pub fn leave(&self, time: f64) -> (DVec2, DVec2, f64) {
         let elapsed = time - self.track.start;
         let progress = self.progress(elapsed);
-        let position = self.after(elapsed).position;
-        (position, self.track.station(progress.distance, elapsed).velocity_at(progress.speed), progress.rim)
+        let station = self.track.station(progress.distance, elapsed);
+        let mut position = self.after(elapsed).position;
+        if self.track.curvature * progress.distance.abs() > RIDE_TURN / 4.0 {
+            // Over many laps of a circle, rounding would add up to more than a point's skin.
+            let rounding = ROUNDING * position.abs().max_element();
+            position -= station.normal * self.track.gap.clamp(-rounding, rounding);
+        }
+        (position, station.velocity_at(progress.speed), progress.rim)
     }
 
     fn find_traction(&mut self, here: &Station) {
@@ -177,14 +189,12 @@ impl Ride {
     /// Fits the cubic to the distance and speed at both ends.
     fn fit(&mut self, seconds: f64) {
         let (first, last) = (self.first, self.progress(seconds));
-        let gain = self.rates(first, 0.0).y;
-        let last_gain = self.rates(last, seconds).y;
-        // In a very short ride, differences between the ends would be only rounding error.
-        let is_brief = (last.speed - first.speed).abs() <= self.noise;
-        let cube = if is_brief { 0.0 } else { (last_gain - gain) / seconds / 6.0 };
-        let square =
-            if is_brief { gain / 2.0 } else { (last.distance / seconds - first.speed) / seconds - cube * seconds };
-        self.cubic = [square, cube];
+        if seconds > 0.0 {
+            let mean = last.distance / seconds;
+            let square = (3.0 * mean - 2.0 * first.speed - last.speed) / seconds;
+            let cube = (first.speed + last.speed - 2.0 * mean) / (seconds * seconds);
+            self.cubic = [square, cube];
+        }
         let [before, after] = [0.0, seconds].map(|elapsed| self.after(elapsed).acceleration);
         let turned = (self.track.curvature * last.distance).abs() + self.track.drive.spin.abs() * seconds;
         self.sway = before.distance(after) + turned * (before.length() + after.length());

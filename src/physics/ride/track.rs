@@ -3,15 +3,12 @@
 use crate::physics::ballistic::{Forces, Kinematics};
 use crate::physics::geometry::{Arc, Nearest, Segment, cross, direction};
 use crate::physics::piece::{Curve, Drive, Piece};
-use crate::physics::tolerance::{AIM_HEIGHT, ELASTIC_TOUCHING, hop_speed};
+use crate::physics::tolerance::{AIM_HEIGHT, ELASTIC_TOUCHING, STALL, hop_speed};
 use bevy::math::DVec2;
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 /// Skins by which a track runs on past its piece, so that a ball that leaves it is clearly off.
 const OVERRUN: f64 = 8.0;
-/// The most skins by which a ball is put back on its track: enough to undo rounding, and too
-/// little to take a point through another wall.
-const MOST_SNAP: f64 = 0.125;
 /// A ball aims this much wider than it must, for what the wall's bend changes meanwhile.
 const AIM_MARGIN: f64 = 1.1;
 
@@ -21,6 +18,8 @@ pub struct Track {
     /// The ball's centre at `start`, and the unit vector from the wall towards it.
     pub origin: DVec2,
     pub normal: DVec2,
+    /// How far the ball is off the wall, which is no more than rounding unless it is in overlap.
+    pub gap: f64,
     /// Positive in a bowl, negative on a dome.
     pub curvature: f64,
     /// Seconds into the step.
@@ -61,10 +60,12 @@ impl Track {
             (Curve::Round(arc), _) => arc_track(arc, position),
         };
         let overrun = OVERRUN * piece.skin();
+        // A ball that just fits its ring is jammed in it.
+        let has_room = curvature.abs() * STALL * piece.size(radius) < 1.0;
         let on_piece = behind <= overrun / 2.0 && ahead >= -overrun / 2.0;
-        let most_snap = MOST_SNAP * piece.skin();
-        (on_piece && curvature.is_finite()).then(|| Self {
-            origin: position - near.normal * gap.clamp(-most_snap, most_snap),
+        (on_piece && has_room).then_some(Self {
+            origin: position,
+            gap,
             normal: near.normal,
             curvature,
             start: time,

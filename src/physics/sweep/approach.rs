@@ -63,7 +63,7 @@ impl<'a> Approach<'a> {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn first_touch(&self, budget: &mut Budget) -> Option<Touch> {
         let mut elapsed = self.first_near()?;
         while self.start + elapsed <= self.probe.end {
@@ -74,7 +74,7 @@ impl<'a> Approach<'a> {
             if touching && self.is_closing(&view) || budget.is_exhausted() {
                 return Some(Touch { t: self.start + elapsed, t2: view.near.t2, normal: view.near.normal });
             }
-            let stride = if touching {
+            let stride = if touching || self.hovers(&view) {
                 self.skim(elapsed, &view)
             } else if view.clearance.gap > self.found {
                 view.clearance.time_to_shut().max(view.elsewhere)
@@ -111,6 +111,18 @@ impl<'a> Approach<'a> {
         view.clearance.gap <= self.found && view.elsewhere == 0.0
     }
 
+    /// Whether the ball all but touches, and keeps its distance.
+    fn hovers(&self, view: &View) -> bool {
+        let Clearance { gap, rate, swerve } = view.clearance;
+        let dip = self.dip(view);
+        gap < dip && view.elsewhere == 0.0 && rate * rate < swerve * dip / 2.0
+    }
+
+    /// How far a skim may take the ball into the wall unseen.
+    fn dip(&self, view: &View) -> f64 {
+        (SKIM * self.piece.size(self.probe.radius)).min(view.near.distance / 4.0)
+    }
+
     /// Whether a ball that touches closes faster than rounding, or a graze, can account for.
     fn is_closing(&self, view: &View) -> bool {
         let Clearance { gap, rate, swerve } = view.clearance;
@@ -118,7 +130,7 @@ impl<'a> Approach<'a> {
         let graze = hop_speed(view.falling_away, gap.max(0.0) + self.found);
         let unresolved = if gap < -2.0 * self.found { 0.0 } else { hop_speed(swerve, self.give(view)) / 2.0 };
         // A point that was put on the wall's middle line has no room to sink in.
-        let has_no_room = view.near.distance <= self.found / 16.0 && swerve > 0.0 && rate <= 0.0;
+        let has_no_room = view.near.distance <= self.found / 16.0 && rate < hop_speed(swerve, self.give(view));
         has_no_room || -rate > rounding.max(graze).max(unresolved)
     }
 
@@ -127,14 +139,13 @@ impl<'a> Approach<'a> {
         view.near.distance.clamp(self.found / 16.0, self.found) / 4.0
     }
 
-    /// The stride of a ball that touches and does not close. It may well stay so, as on the corner
+    /// The stride of a ball that touches, or nearly, and does not close. It may well stay so, as on the corner
     /// that two pieces share, so a long stride is tried before the sure one.
     fn skim(&self, elapsed: f64, view: &View) -> f64 {
         let clearance = Clearance { gap: view.clearance.gap.max(0.0), ..view.clearance };
-        let sure = clearance.time_to_sink(self.give(view));
-        let dip = (SKIM * self.piece.size(self.probe.radius)).min(view.near.distance / 4.0);
+        let sure = clearance.time_to_sink(if clearance.gap > self.found { 0.0 } else { self.give(view) });
         let floor = view.clearance.gap.min(0.0) - self.give(view);
-        let mut stride = clearance.time_to_sink(dip);
+        let mut stride = clearance.time_to_sink(self.dip(view));
         while stride > sure {
             let within = stride.min(self.horizon - elapsed);
             let then = self.view(elapsed + within);

@@ -28,13 +28,18 @@ pub(super) struct Probe<'a> {
 
 impl Probe<'_> {
     /// The first touch, with `t` in seconds into the step. It may come after the probe's end.
-    #[inline]
+    #[inline(always)]
     pub fn sweep(&self, piece: &Piece, budget: &mut Budget) -> Option<Touch> {
         match &self.path {
             Path::Flying(start, flight) if flight.forces == Forces::NONE && !piece.swings() => {
                 straight::sweep(self, *start, flight, piece)
             }
-            _ => Approach::new(self, piece).first_touch(budget),
+            _ => self.approach(piece, budget),
         }
+    }
+
+    #[inline(never)]
+    fn approach(&self, piece: &Piece, budget: &mut Budget) -> Option<Touch> {
+        Approach::new(self, piece).first_touch(budget)
     }
 }

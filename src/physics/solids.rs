@@ -1,0 +1,68 @@
+//! Walls indexed for finding places to put balls.
+
+use super::broad::Tree;
+use super::geometry::{Bounds, Segment};
+use super::piece::Curve;
+use super::wall::Wall;
+use bevy::math::DVec2;
+
+/// Each question costs about the logarithm of the number of walls and of their points.
+pub(crate) struct Solids {
+    walls: Vec<Wall>,
+    /// Each wall's box.
+    bounds: Vec<Bounds>,
+    closed: Tree,
+    /// Each curve, and the number of its wall.
+    curves: Vec<(Curve, usize)>,
+    outlines: Tree,
+}
+
+impl Solids {
+    pub fn new(walls: impl Iterator<Item = Wall>) -> Self {
+        let walls: Vec<Wall> = walls.collect();
+        let bounds: Vec<Bounds> = walls.iter().map(Wall::bounds).collect();
+        let mut curves = Vec::new();
+        for (number, wall) in walls.iter().enumerate() {
+            wall.for_each_curve(|curve| curves.push((curve, number)));
+        }
+        let (mut closed, mut outlines) = (Tree::default(), Tree::default());
+        closed.rebuild(bounds.iter().copied().zip(0..).filter(|&(_, number)| walls[number as usize].is_closed()));
+        outlines.rebuild(curves.iter().map(|(curve, wall)| curve.bounds().grown(walls[*wall].half_width())).zip(0..));
+        Self { walls, bounds, closed, curves, outlines }
+    }
+
+    /// Whether a ball here would overlap a wall, or be inside a closed one.
+    pub fn block(&self, center: DVec2, radius: f64) -> bool {
+        let mut overlaps = false;
+        self.outlines.query(Bounds::around(center, radius), &mut |number| {
+            let (curve, wall) = &self.curves[number];
+            let reach = radius + self.walls[*wall].half_width();
+            overlaps |= curve.nearest(center).is_some_and(|near| near.distance < reach);
+        });
+        overlaps || self.enclose(center)
+    }
+
+    /// Whether the point is inside the middle line of a closed wall.
+    pub fn enclose(&self, point: DVec2) -> bool {
+        let mut inside = false;
+        self.closed.query(Bounds::around(point, 0.0), &mut |wall| inside = inside || self.encloses(wall, point));
+        inside
+    }
+
+    /// Counts the wall's sides that a ray to the right crosses.
+    fn encloses(&self, wall: usize, point: DVec2) -> bool {
+        if self.walls[wall].arc().is_some() {
+            return self.walls[wall].encloses(point);
+        }
+        let mut inside = false;
+        let ray = Bounds::between(point, point.with_x(self.bounds[wall].max.x));
+        self.outlines.query(ray, &mut |number| {
+            if let (Curve::Straight(Segment { line, .. }), owner) = self.curves[number]
+                && owner == wall
+            {
+                inside ^= Segment::is_right_of(line.anchor, line.at(1.0), point);
+            }
+        });
+        inside
+    }
+}
