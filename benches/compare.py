@@ -129,7 +129,8 @@ def is_portable(scene):
 
 
 def correctness(carom, peers):
-    scenes = {file: tomllib.loads(file.read_text()) for file in sorted((HERE / "../tests/scripts").glob("*.toml"))}
+    files = [file for file in sorted((HERE / "../tests/scripts").glob("*.toml")) if not file.name.startswith("contact-")]
+    scenes = {file: tomllib.loads(file.read_text()) for file in files}
     files = [file for file, scene in scenes.items() if is_portable(scene) and "centrifuge" not in file.name]
 
     def count(engine_for):

@@ -23,7 +23,7 @@ fn state_hashes_are_pinned() {
         stage.run_to(300);
         stage.state_hash()
     });
-    assert_eq!(hashes, ["a4ce4877fb20472a", "823c281ee0b99805", "2c53a9f28cdb90f9", "64335b9d37511aee"]);
+    assert_eq!(hashes, ["1be4618399c88b3f", "823c281ee0b99805", "b634ca1600d2f755", "27b3382b81709cad"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod allocation;
 mod arenas;
 mod commands;
+mod contact;
 mod determinism;
 mod game;
 mod geometry;
@@ -12,6 +13,7 @@ mod reading;
 mod rulings;
 mod saving;
 mod symmetry;
+mod vessels;
 
 #[cfg(feature = "game")]
 mod app;

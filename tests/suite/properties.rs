@@ -2,13 +2,16 @@
 
 use crate::arenas::{Kind, arena};
 use bevy::math::DVec2;
-use carom::physics::{Ball, Method, Overload, Settings};
+use carom::physics::{Ball, Method, Overload, Settings, World};
 use carom::rules::Rollout;
 use carom::scene::Scene;
 use std::time::Instant;
 
 const ANYTHING: Kind = Kind { most_balls: 30.0, top_speed: 20_000.0, moving: true, overfull: true, forces: true };
 const STILL: Kind = Kind { top_speed: 300.0, moving: false, overfull: false, ..ANYTHING };
+
+/// Share of a radius. The soak drops balls on others that are 1,000 times lighter.
+const MOST_OVERLAP: f64 = 0.75;
 
 fn start(scene: Scene) -> Rollout {
     scene.check().unwrap();
@@ -43,12 +46,10 @@ fn watch_energy(seeds: std::ops::Range<u64>, adjust: impl Fn(&mut Scene), hold: 
         let mut scene = arena(seed, STILL);
         adjust(&mut scene);
         let mut rollout = start(scene);
-        let (first, gravity) = (rollout.state.energy(), rollout.state.settings().gravity);
-        let scale: f64 =
-            rollout.state.balls().map(|ball| ball.energy(DVec2::ZERO) + 400.0 * ball.mass * gravity.length()).sum();
+        let watch = Watch::new(&rollout.state);
         for frame in 1..=60 {
             rollout.step();
-            let gain = (rollout.state.energy() - first) / scale.max(f64::MIN_POSITIVE);
+            let gain = watch.gain(&rollout.state);
             if !hold(gain) {
                 faults.push(format!("seed {seed}, frame {frame}: energy changed by {gain:e}"));
                 break;
@@ -116,7 +117,7 @@ fn hold_to_brute_force(scene: Scene, name: &str) -> usize {
 #[test]
 fn the_broad_phase_gives_the_same_bits_as_testing_everything() {
     let kind = Kind { most_balls: 120.0, top_speed: 500.0, overfull: false, ..ANYTHING };
-    let compared: usize = (0..150).map(|seed| hold_to_brute_force(arena(seed, kind), &format!("seed {seed}"))).sum();
+    let compared: usize = (0..220).map(|seed| hold_to_brute_force(arena(seed, kind), &format!("seed {seed}"))).sum();
     assert!(compared > 100_000, "only {compared} hits were compared");
 }
 
@@ -142,33 +143,75 @@ fn a_gas_gives_the_same_bits_as_testing_everything_whatever_disturbs_it() {
     }
 }
 
-/// Each scene runs for 120 frames, or until 6 of them have reached the work budget.
+/// A scene's energy at the start, and what may become of it.
+struct Watch {
+    energy: f64,
+    scale: f64,
+    /// No wall moves or adds speed, and no ball starts in overlap, which would be undone by lifting it.
+    is_closed_system: bool,
+    is_elastic: bool,
+}
+
+impl Watch {
+    fn new(state: &World) -> Self {
+        let Settings { gravity, restitution, friction, drag, .. } = state.settings();
+        let is_passive = state.walls().all(|(_, wall)| !wall.moves() && wall.restitution.is_none_or(|own| own <= 1.0));
+        let is_clear = |ball: Ball| state.walls().all(|(_, wall)| wall.distance(ball.position) >= ball.radius);
+        let walls_are_elastic = state.walls().all(|(_, wall)| wall.restitution.is_none());
+        Self {
+            energy: state.energy(),
+            scale: state.balls().map(|ball| ball.energy(DVec2::ZERO) + 400.0 * ball.mass * gravity.length()).sum(),
+            is_closed_system: is_passive && state.worst_overlap() == 0.0 && state.balls().all(is_clear),
+            is_elastic: (restitution, friction, drag) == (1.0, 0.0, 0.0) && walls_are_elastic,
+        }
+    }
+
+    /// The energy that has been gained, as a share of the scene's scale.
+    fn gain(&self, state: &World) -> f64 {
+        (state.energy() - self.energy) / self.scale.max(f64::MIN_POSITIVE)
+    }
+}
+
+/// Each scene runs for 120 frames, or until 6 of them have reached the work budget. Overlap is
+/// judged until the first does.
 #[test]
 #[ignore = "takes minutes: `make soak`"]
 fn soak() {
-    let (mut worst, mut faults, mut overloaded) = ((0.0, 0, 0), Vec::new(), 0);
-    for seed in 1000..3000 {
-        let mut rollout = start(arena(seed, Kind { most_balls: 400.0, ..ANYTHING }));
+    let (mut faults, mut overloaded, mut watched) = (Vec::new(), 0, 0);
+    let (mut slowest, mut most_gain, mut most_loss, mut deepest) = (0.0_f64, 0.0_f64, 0.0_f64, 0.0_f64);
+    for seed in 1000..4000 {
+        let kind = if seed < 3000 { ANYTHING } else { STILL };
+        let mut rollout = start(arena(seed, Kind { most_balls: 400.0, ..kind }));
+        let watch = Watch::new(&rollout.state);
         let mut heavy = 0;
         for frame in 1..=120 {
             let began = Instant::now();
             rollout.step();
-            let took = began.elapsed().as_secs_f64();
-            worst = if took > worst.0 { (took, seed, frame) } else { worst };
+            slowest = slowest.max(began.elapsed().as_secs_f64());
             heavy += u32::from(rollout.state.report().overload != Overload::None);
-            let fault = fault(&rollout);
-            faults.extend(fault.map(|fault| format!("seed {seed}, frame {frame}: {fault}")));
-            if fault.is_some() || heavy == 6 {
+            let mut fault = fault(&rollout).map(String::from);
+            if watch.is_closed_system && heavy == 0 {
+                let (gain, overlap) = (watch.gain(&rollout.state), rollout.state.worst_overlap());
+                let loss = if watch.is_elastic { -gain } else { 0.0 };
+                most_gain = most_gain.max(gain);
+                most_loss = most_loss.max(loss);
+                deepest = deepest.max(overlap);
+                if gain > 1e-4 || loss > 1e-4 || overlap > MOST_OVERLAP {
+                    fault = Some(format!("energy changed by {gain:e}, and balls overlap by {overlap}"));
+                }
+            }
+            if let Some(fault) = fault {
+                faults.push(format!("seed {seed}, frame {frame}: {fault}"));
+                break;
+            }
+            if heavy == 6 {
                 break;
             }
         }
         overloaded += u32::from(heavy > 0);
+        watched += u32::from(watch.is_closed_system);
     }
-    println!(
-        "worst frame: {:.0} ms (seed {}, frame {}); {overloaded} scenes reached the budget",
-        1e3 * worst.0,
-        worst.1,
-        worst.2
-    );
+    println!("worst frame: {:.0} ms; {overloaded} scenes reached the budget", 1e3 * slowest);
+    println!("in {watched} closed systems: gain {most_gain:.1e}, elastic loss {most_loss:.1e}, overlap {deepest:.2}");
     assert!(faults.is_empty(), "{faults:#?}");
 }

@@ -2,7 +2,7 @@
 
 use bevy::math::{DVec2, dvec2};
 use carom::physics::geometry::{Bounds, direction};
-use carom::scene::{Scene, Xy};
+use carom::scene::{Action, BallTable, Scene, Xy};
 use carom::script::{Stage, check};
 
 /// Longer scenes are cut off here, since each runs whole as a test of its own.
@@ -84,9 +84,12 @@ fn all_pass_after(alter: impl Fn(&mut Scene)) {
         let file = entry.unwrap().path();
         let mut scene = Scene::load(&file).unwrap();
         let recorded = scene.expects.iter().any(|expect| expect.recorded);
-        if recorded || !scene.cues.is_empty() || !scene.crowds.is_empty() {
+        if recorded || !scene.cues.iter().all(|cue| cue.actions().all(|action| matches!(action, Action::WallPace(_)))) {
             continue;
         }
+        let crowded: Vec<_> = scene.all_balls().skip(scene.balls.len()).collect();
+        scene.balls.extend(crowded.iter().map(|ball| BallTable::new(ball.position, ball.velocity, ball.radius)));
+        scene.crowds.clear();
         let mut stage = Stage::new(scene.clone());
         stage.run_to(2);
         let overloaded = stage.state().report().overload != carom::physics::Overload::None;
