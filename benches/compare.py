@@ -129,9 +129,9 @@ def is_portable(scene):
 
 
 def correctness(carom, peers):
-    files = [file for file in sorted((HERE / "../tests/scripts").glob("*.toml")) if not file.name.startswith("contact-")]
-    scenes = {file: tomllib.loads(file.read_text()) for file in files}
-    files = [file for file, scene in scenes.items() if is_portable(scene) and "centrifuge" not in file.name]
+    scenes = {file: tomllib.loads(file.read_text()) for file in sorted((HERE / "../tests/scripts").glob("*.toml"))}
+    left_out = {file for file in scenes if "centrifuge" in file.name or file.name.startswith("contact-")}
+    files = [file for file, scene in scenes.items() if is_portable(scene) and file not in left_out]
 
     def count(engine_for):
         engines = {file: engine_for(file) for file in files}
