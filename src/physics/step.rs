@@ -68,7 +68,12 @@ impl Step {
     /// together again. Only where something dissipates energy is there such a speed.
     #[inline]
     pub fn landing_speed(&self, pressing: f64) -> f64 {
-        if self.lossy { REST_KICKS * (pressing * self.period).clamp(0.0, self.kick) } else { 0.0 }
+        (REST_KICKS * pressing * self.period).clamp(0.0, self.top_landing_speed())
+    }
+
+    /// The most that [`Self::landing_speed`] can be.
+    pub fn top_landing_speed(&self) -> f64 {
+        if self.lossy { REST_KICKS * self.kick } else { 0.0 }
     }
 
     /// The closing speed along `normal` below which a ball joins a heap.

@@ -24,6 +24,12 @@ impl Flight<'_> {
         Path::flying(body, forces)
     }
 
+    /// Whether any ball's path may be other than straight.
+    #[inline(always)]
+    pub(super) fn has_curves(&self) -> bool {
+        self.step.forced || !self.scratch.rides.is_empty()
+    }
+
     fn ride(&self, index: usize) -> &Ride {
         &self.scratch.rides[self.balls.details[index].ride as usize].1
     }
@@ -146,8 +152,9 @@ impl Flight<'_> {
     /// Takes every ball to the end of the sweep.
     #[inline(never)]
     pub(super) fn land(&mut self) {
-        let Self { step, .. } = *self;
-        for index in 0..if step.forced || !self.scratch.rides.is_empty() { self.balls.len() } else { 0 } {
+        let step = self.step;
+        let curving = if self.has_curves() { self.balls.len() } else { 0 };
+        for index in 0..curving {
             let motion = self.balls.bodies[index].motion;
             let only_coasts = motion == Motion::Asleep || motion == Motion::Held && step.forces.drag == 0.0;
             if !only_coasts {

@@ -4,7 +4,9 @@
 //! It is a point against one larger circle, from the later of their clocks.
 
 use super::Flight;
-use crate::physics::ball::Body;
+use super::event::{Event, Kind};
+use super::sieve::sieve;
+use crate::physics::ball::{Body, Motion};
 use crate::physics::ballistic::Forces;
 use crate::physics::geometry::{Line, Nearest, cross, sweep_circle};
 use crate::physics::path::Path;
@@ -23,7 +25,7 @@ pub struct Outlook {
 /// Seconds into the step at which two balls hit, if these forces act on both and their stored
 /// velocities are those of one instant.
 #[inline(always)]
-pub fn in_line(a: &Body, b: &Body, forces: &Forces, seconds: f64) -> Option<f64> {
+fn in_line(a: &Body, b: &Body, forces: &Forces, seconds: f64) -> Option<f64> {
     let start = if a.clock > b.clock { a.clock } else { b.clock };
     let reach = a.radius + b.radius;
     let path = Line { anchor: a.coasted(start) - b.coasted(start), direction: a.velocity - b.velocity };
@@ -34,6 +36,77 @@ pub fn in_line(a: &Body, b: &Body, forces: &Forces, seconds: f64) -> Option<f64>
 }
 
 impl Flight<'_> {
+    /// Queues the hits among the pairs that planning has found.
+    pub(super) fn plan_pairs(&mut self, now: f64) {
+        self.budget.spent += self.scratch.found.len() as u64;
+        if self.has_curves() {
+            self.plan_curved_pairs(now);
+        }
+        let (bodies, details, seconds) = (&self.balls.bodies[..], &self.balls.details, self.step.seconds);
+        let found = &mut self.scratch.found;
+        let overlap = |[a, b]: [u32; 2]| {
+            self.balls.unsettled |= details[a as usize].layers.meet(details[b as usize].layers);
+        };
+        let passed = sieve(bodies, found, seconds, overlap);
+        for &[a, b] in &found[..passed] {
+            let (ball, other) = (a.min(b) as usize, a.max(b) as usize);
+            let (first, second) = (&bodies[ball], &bodies[other]);
+            let forces = if first.motion == Motion::Free { self.step.forces } else { Forces::NONE };
+            if let Some(time) = in_line(first, second, &forces, seconds).filter(|&time| time <= seconds) {
+                let time = if time > now { time } else { now };
+                self.scratch.queue.push(Event::new(time, Kind::Pair, ball, other, [first.stamp, second.stamp]));
+            }
+        }
+        found.clear();
+    }
+
+    /// Plans the pairs that the sieve cannot judge, and leaves it the others.
+    #[inline(never)]
+    fn plan_curved_pairs(&mut self, now: f64) {
+        let mut found = std::mem::take(&mut self.scratch.found);
+        found.retain(|&[a, b]| {
+            let (ball, other) = (a.min(b) as usize, a.max(b) as usize);
+            let (first, second) = (&self.balls.bodies[ball], &self.balls.bodies[other]);
+            if self.are_in_line(first, second) {
+                return true;
+            }
+            if self.are_left_to_heap(first, second) {
+                return false;
+            }
+            let stamps = [first.stamp, second.stamp];
+            let outlook = self.foresee(ball, other);
+            self.budget.spent += outlook.work;
+            self.balls.unsettled |= outlook.overlaps && self.meet(ball, other);
+            if let Some(time) = outlook.hit.filter(|&time| time <= self.step.seconds) {
+                self.scratch.queue.push(Event::new(time.max(now), Kind::Pair, ball, other, stamps));
+            }
+            false
+        });
+        self.scratch.found = found;
+    }
+
+    /// Whether their stored positions and velocities give their true motion relative to each other.
+    #[inline(always)]
+    fn are_in_line(&self, a: &Body, b: &Body) -> bool {
+        let goes_straight = |body: &Body| match body.motion {
+            Motion::Free => !self.step.forced,
+            Motion::Riding => false,
+            Motion::Held | Motion::Parked | Motion::Asleep => true,
+        };
+        let fall_together = a.motion == Motion::Free && b.motion == Motion::Free && a.clock == b.clock;
+        fall_together || goes_straight(a) && goes_straight(b)
+    }
+
+    /// Whether they close so slowly that a whole step of falling would still leave that within their slack.
+    #[inline(always)]
+    fn are_left_to_heap(&self, a: &Body, b: &Body) -> bool {
+        let spare = f64::from(a.slack.min(b.slack)) - self.step.kick;
+        let start = a.clock.max(b.clock);
+        let approach = (b.coasted(start) - a.coasted(start)).dot(a.velocity - b.velocity);
+        let neither_rides = a.motion != Motion::Riding && b.motion != Motion::Riding;
+        spare > 0.0 && neither_rides && approach < spare * (a.radius + b.radius)
+    }
+
     /// For any two balls, whatever their paths.
     #[inline]
     pub(super) fn foresee(&self, a: usize, b: usize) -> Outlook {

@@ -7,7 +7,7 @@ use crate::physics::piece::Piece;
 use crate::physics::ride::{Station, Track};
 use crate::physics::settings::limits;
 use crate::physics::tolerance::{
-    BOOST_CAP, DEAD_JAMMED_AFTER, ELASTIC_TOUCHING, FREE_BOOSTS, LEAST_HOP, LOW_HOP, REST_KICKS, SQUEEZE_CAP, hop_speed,
+    BOOST_CAP, DEAD_JAMMED_AFTER, ELASTIC_TOUCHING, FREE_BOOSTS, LEAST_HOP, LOW_HOP, SQUEEZE_CAP, hop_speed,
 };
 use bevy::math::DVec2;
 
@@ -70,8 +70,9 @@ impl Flight<'_> {
             (station.load(speed, &step.forces), station.bend(speed))
         });
         let is_held = body.motion == Motion::Held;
-        let pinched = step.lossy && (is_held || body.stalls >= DEAD_JAMMED_AFTER);
-        let rest_speed = if pinched { REST_KICKS * step.kick } else { step.landing_speed(load.max(arrival.pressing)) };
+        let pinched = is_held || body.stalls >= DEAD_JAMMED_AFTER;
+        let rest_speed =
+            if pinched { step.top_landing_speed() } else { step.landing_speed(load.max(arrival.pressing)) };
         let rest_speed = rest_speed.max(body.slack.into());
         let rests = rest_speed > 0.0 && closing < rest_speed && restitution <= 1.0;
         let touches = load > 0.0 && closing <= hop_speed(load, ELASTIC_TOUCHING * size);

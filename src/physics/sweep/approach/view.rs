@@ -1,164 +1,27 @@
-//! Closing in on a touch that has no closed form: a curved path, or a wall that turns.
+//! The gap between a ball and each kind of piece, and how fast it can shut.
 
-use super::{Clearance, Probe};
+use super::Approach;
 use crate::physics::ballistic::Kinematics;
-use crate::physics::budget::Budget;
-use crate::physics::geometry::{Arc, Line, Nearest, Segment, Touch, cross, direction, sweep_segment};
+use crate::physics::geometry::{Arc, Line, Nearest, Segment, cross, direction};
 use crate::physics::path::Path;
-use crate::physics::piece::{Curve, Piece};
-use crate::physics::tolerance::{SKIM, SKIN, TURNING_GAP, hop_speed};
+use crate::physics::piece::Curve;
+use crate::physics::sweep::Clearance;
 use bevy::math::{DVec2, dvec2};
 use std::f64::consts::{PI, TAU};
 
-/// The work of one stride, in the units of the budget.
-const STRIDE_WORK: u64 = 4;
-/// A skim that ends in the wall is tried again this many times shorter.
-const SKIM_RETREAT: f64 = 8.0;
-
-/// One ball against one piece, seen from the piece as it slides. Times count from the path's start.
-pub struct Approach<'a> {
-    probe: &'a Probe<'a>,
-    piece: &'a Piece,
-    /// What positions are measured from: the pivot of a piece that swings.
-    origin: DVec2,
-    start: f64,
-    /// How long the path lasts.
-    horizon: f64,
-    reach: f64,
-    /// The rounding error of a position.
-    error: f64,
-    /// A gap no wider than this is a touch.
-    found: f64,
-}
-
 /// How the ball stands to the piece at one instant.
-struct View {
-    near: Nearest,
-    clearance: Clearance,
+pub struct View {
+    pub near: Nearest,
+    pub clearance: Clearance,
     /// How fast the surface curves away under the ball.
-    falling_away: f64,
+    pub falling_away: f64,
     /// Seconds for which the ball is sure to stay clear, whatever the clearance says.
-    elsewhere: f64,
+    pub elsewhere: f64,
 }
 
-impl<'a> Approach<'a> {
+impl Approach<'_> {
     #[inline]
-    pub fn new(probe: &'a Probe<'a>, piece: &'a Piece) -> Self {
-        let start = probe.path.start();
-        let (position, velocity) = match &probe.path {
-            Path::Flying(_, flight) => (flight.position, flight.velocity),
-            Path::Riding(ride) => (ride.track.origin, ride.after(0.0).velocity),
-        };
-        let error = piece.rounding(position - piece.drive.velocity * start, velocity, probe.step);
-        let turning_gap = if piece.drive.spin == 0.0 { 0.0 } else { TURNING_GAP * piece.extent };
-        Self {
-            probe,
-            piece,
-            origin: if piece.swings() { piece.drive.pivot } else { DVec2::ZERO },
-            start,
-            horizon: probe.path.end(probe.step) - start,
-            reach: piece.reach(probe.radius).max(2.0 * error),
-            error,
-            found: (turning_gap + SKIN * piece.scale / 4.0).max(error / 2.0),
-        }
-    }
-
-    #[inline]
-    pub fn first_touch(&self, budget: &mut Budget) -> Option<Touch> {
-        let mut elapsed = self.first_near()?;
-        while self.start + elapsed <= self.probe.end {
-            budget.spent += STRIDE_WORK;
-            let view = self.view(elapsed);
-            let touching = self.is_touching(&view);
-            // With no work left, the ball is stopped here, where it is known to be safe.
-            if touching && self.is_closing(&view) || budget.is_exhausted() {
-                return Some(Touch { t: self.start + elapsed, t2: view.near.t2, normal: view.near.normal });
-            }
-            let stride = if touching || self.hovers(&view) {
-                self.skim(elapsed, &view)
-            } else if view.clearance.gap > self.found {
-                view.clearance.time_to_shut().max(view.elsewhere)
-            } else {
-                view.elsewhere
-            };
-            elapsed = (elapsed + stride).max(elapsed.next_up());
-        }
-        None
-    }
-
-    /// The t/t2 test of the movement vector, against the wall offset by the ball's radius and by the
-    /// most that the path bows away from that vector. No touch comes sooner than this one.
-    fn first_near(&self) -> Option<f64> {
-        let (Path::Flying(_, flight), Curve::Straight(segment), false) =
-            (&self.probe.path, &self.piece.curve, self.piece.swings())
-        else {
-            return Some(0.0);
-        };
-        let flight = flight.seen_from(self.piece.drive.velocity, self.start);
-        let (forces, lapse) = (flight.forces, flight.forces.lapse(self.horizon));
-        let movement =
-            Line { anchor: flight.position, direction: flight.velocity * lapse.coast + forces.gravity * lapse.fall };
-        let bow = forces.gravity.length() * self.horizon * self.horizon / 8.0;
-        let offset = self.reach + bow + 2.0 * self.found;
-        if segment.nearest(movement.anchor).distance <= offset + self.found {
-            return Some(0.0);
-        }
-        let touch = sweep_segment(movement, segment, offset).filter(|touch| touch.t <= 1.0)?;
-        Some(forces.seconds_to_coast(touch.t * lapse.coast).min(self.horizon))
-    }
-
-    fn is_touching(&self, view: &View) -> bool {
-        view.clearance.gap <= self.found && view.elsewhere == 0.0
-    }
-
-    /// Whether the ball all but touches, and keeps its distance.
-    fn hovers(&self, view: &View) -> bool {
-        let Clearance { gap, rate, swerve } = view.clearance;
-        let dip = self.dip(view);
-        gap < dip && view.elsewhere == 0.0 && rate * rate < swerve * dip / 2.0
-    }
-
-    /// How far a skim may take the ball into the wall unseen.
-    fn dip(&self, view: &View) -> f64 {
-        (SKIM * self.piece.size(self.probe.radius)).min(view.near.distance / 4.0)
-    }
-
-    /// Whether a ball that touches closes faster than rounding, or a graze, can account for.
-    fn is_closing(&self, view: &View) -> bool {
-        let Clearance { gap, rate, swerve } = view.clearance;
-        let rounding = self.error.min(view.near.distance / 8.0) / self.probe.step;
-        let graze = hop_speed(view.falling_away, gap.max(0.0) + self.found);
-        let unresolved = if gap < -2.0 * self.found { 0.0 } else { hop_speed(swerve, self.give(view)) / 2.0 };
-        // A point that was put on the wall's middle line has no room to sink in.
-        let has_no_room = view.near.distance <= self.found / 16.0 && rate < hop_speed(swerve, self.give(view));
-        has_no_room || -rate > rounding.max(graze).max(unresolved)
-    }
-
-    /// How far a ball that touches may sink, and so show that it is pressed. A point stays on its side.
-    fn give(&self, view: &View) -> f64 {
-        view.near.distance.clamp(self.found / 16.0, self.found) / 4.0
-    }
-
-    /// The stride of a ball that touches, or nearly, and does not close. It may well stay so, as on the corner
-    /// that two pieces share, so a long stride is tried before the sure one.
-    fn skim(&self, elapsed: f64, view: &View) -> f64 {
-        let clearance = Clearance { gap: view.clearance.gap.max(0.0), ..view.clearance };
-        let sure = clearance.time_to_sink(if clearance.gap > self.found { 0.0 } else { self.give(view) });
-        let floor = view.clearance.gap.min(0.0) - self.give(view);
-        let mut stride = clearance.time_to_sink(self.dip(view));
-        while stride > sure {
-            let within = stride.min(self.horizon - elapsed);
-            let then = self.view(elapsed + within);
-            if then.clearance.gap >= floor || then.elsewhere > 0.0 {
-                return stride;
-            }
-            stride = within / SKIM_RETREAT;
-        }
-        sure
-    }
-
-    #[inline]
-    fn view(&self, elapsed: f64) -> View {
+    pub fn view(&self, elapsed: f64) -> View {
         let slide = self.piece.drive.velocity;
         let ball = match &self.probe.path {
             Path::Flying(_, flight) => {

@@ -1,0 +1,119 @@
+//! Ball against wall: how a ball arrives, whether that is a hit or contact, and the state that it is left in.
+
+use super::Flight;
+use super::rebound::{Arrival, Rebound};
+use crate::physics::ball::{Body, Motion};
+use crate::physics::budget::Overload;
+use crate::physics::geometry::Touch;
+use crate::physics::piece::Piece;
+use crate::physics::tolerance::{DEAD_JAMMED_AFTER, FOLLOWING_STEPS, GENTLE_JOINT, JAMMED_AFTER, OVERLAP, STALL};
+use bevy::math::DVec2;
+
+/// A point has no radius to measure progress by, so it must travel this many times its skin.
+const STALL_SKINS: f64 = 16.0;
+/// Radians. Two pieces that meet at less are one surface, in which no ball can be wedged.
+const LEAST_VEE: f64 = 1e-4;
+
+impl Flight<'_> {
+    /// Moves the ball on to the wall, and notes whether that was any progress.
+    pub(super) fn arrive<'a>(
+        &mut self,
+        ball: usize,
+        piece: &'a Piece,
+        number: usize,
+        touch: Touch,
+        sensor: bool,
+    ) -> Arrival<'a> {
+        let Touch { t: time, normal, .. } = touch;
+        self.balls.disturb(ball);
+        let wait = time - self.balls.bodies[ball].clock;
+        let riding = self.balls.bodies[ball].motion == Motion::Riding;
+        let pressing = if riding { -self.path(ball).at(time).acceleration.dot(normal) } else { 0.0 };
+        self.advance(ball, time);
+
+        let Body { position, velocity, radius, motion, slack, .. } = self.balls.bodies[ball];
+        let surface = piece.drive.velocity_at(position - normal * radius, time);
+        let rest_speed = self.step.top_landing_speed().max(slack.into());
+        let stays_held = velocity.distance(piece.drive.velocity_at(position, time)) < rest_speed;
+        if motion == Motion::Held && !stays_held && !sensor {
+            self.release(ball);
+        }
+        let incoming = self.balls.bodies[ball].velocity - surface;
+        let station = self.station(ball, piece, time);
+        let rocks = station.is_some() && self.rocks(ball, number, normal, time);
+        let arrival = Arrival { ball, piece, number, time, normal, surface, incoming, pressing, rocks, station };
+
+        let least_travel = STALL * radius + piece.skin() * STALL_SKINS;
+        let progress = incoming.length() * wait > least_travel;
+        let body = &mut self.balls.bodies[ball];
+        body.stalls = if progress { 0 } else { body.stalls.saturating_add(1) };
+        if let Some(station) = station {
+            let progress = (velocity - station.velocity).length() * wait > least_travel;
+            let landings = &mut self.balls.details[ball].support.landings;
+            *landings = if progress && !rocks { 0 } else { landings.saturating_add(1) };
+        }
+        let sunk = |distance: f64| distance < (1.0 - OVERLAP) * piece.reach(radius);
+        self.balls.unsettled |=
+            wait == 0.0 && piece.curve_at(time).nearest(position).is_some_and(|near| sunk(near.distance));
+        arrival
+    }
+
+    /// Whether the ball has come back to the piece that it left for another in this very step, as in a vee.
+    fn rocks(&self, ball: usize, number: usize, normal: DVec2, time: f64) -> bool {
+        let support = self.balls.details[ball].support;
+        if support.step != self.balls.steps || support.previous as usize != number {
+            return false;
+        }
+        let piece = &self.walls.pieces[number];
+        let Some(other) = self.walls.pieces.get(support.piece as usize) else { return false };
+        let move_together = piece.wall == other.wall || !piece.moves() && !other.moves();
+        let near = other.curve_at(time).nearest(self.balls.bodies[ball].position);
+        move_together && near.is_some_and(|near| near.normal.distance(normal) > LEAST_VEE)
+    }
+
+    /// Whether this is no hit, but a ball that lies on a wall or follows its joints.
+    pub(super) fn stays_in_touch(&self, arrival: &Arrival, rebound: &Rebound, refereed: bool) -> bool {
+        if arrival.station.is_none() && self.step.kick == 0.0 {
+            return false;
+        }
+        let support = self.balls.details[arrival.ball].support;
+        let recent = self.balls.steps.wrapping_sub(support.step) <= FOLLOWING_STEPS;
+        let followed = self.walls.pieces.get(support.piece as usize).filter(|_| recent);
+        // A referee must hear of each wall that a ball comes to.
+        let following = followed.is_some_and(|followed| followed.wall == arrival.piece.wall || !refereed);
+        let gentle = rebound.soft || rebound.is_low || arrival.closing() < GENTLE_JOINT * arrival.incoming.length();
+        let is_held = self.balls.bodies[arrival.ball].motion == Motion::Held;
+        let was_lying = rebound.touches && followed.is_none();
+        let settles_in_heap = rebound.soft && is_held && !refereed;
+        was_lying || following && gentle || settles_in_heap
+    }
+
+    /// Gives the ball its new motion, unless it is jammed.
+    pub(super) fn bounce(&mut self, arrival: &Arrival, rebound: &Rebound) {
+        let Arrival { ball, piece, number, time, normal, .. } = *arrival;
+        let body = &mut self.balls.bodies[ball];
+        let forgone = body.velocity - rebound.velocity;
+        body.velocity = rebound.velocity;
+        self.balls.details[ball].spin = rebound.spin;
+        let rides = rebound.lands && arrival.station.is_some();
+        if matches!(body.motion, Motion::Free | Motion::Riding) {
+            body.motion = if rides { Motion::Riding } else { Motion::Free };
+            if rides {
+                self.balls.lay_on(ball, number as u32);
+            }
+        } else if body.motion == Motion::Held && !piece.bends() {
+            self.repay(ball, forgone);
+        }
+        let stalls = self.balls.bodies[ball].stalls;
+        let dead_stalls = if rides { self.balls.details[ball].support.landings.into() } else { stalls };
+        let jammed = stalls >= JAMMED_AFTER || rebound.lands && dead_stalls >= DEAD_JAMMED_AFTER;
+        if self.budget.overload() == Overload::BallsWaited && !piece.moves() {
+            self.wait(ball, time);
+        } else if jammed {
+            self.unjam(ball, piece, normal, time, rides && arrival.rocks);
+            self.record.report.jams += u32::from(!rebound.lands);
+        } else {
+            self.balls.bodies[ball].jams = 0;
+        }
+    }
+}
