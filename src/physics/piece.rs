@@ -2,7 +2,7 @@
 
 use super::ball::Layers;
 use super::geometry::{Arc, Bounds, Line, Nearest, Segment, direction};
-use super::tolerance::{LEAST_SIZE, POINT_SIZE, ROUNDING, SKIN, TURNING_SKIN};
+use super::tolerance::{LEAST_SIZE, POINT_SIZE, ROUNDING, SENSOR_MARGIN, SKIN, TURNING_SKIN};
 use bevy::math::DVec2;
 
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +22,18 @@ impl Curve {
         match self {
             Self::Straight(segment) => Some(segment.nearest(point)),
             Self::Round(arc) => arc.covers(point - arc.center).then(|| arc.nearest_on_circle(point)),
+        }
+    }
+
+    /// How far the point is from the curve, its ends included.
+    pub fn distance(&self, point: DVec2) -> f64 {
+        match self {
+            Self::Round(arc) if !arc.covers(point - arc.center) => {
+                let [first, last] = arc.ends();
+                point.distance(first).min(point.distance(last))
+            }
+            Self::Round(arc) => arc.nearest_on_circle(point).distance,
+            Self::Straight(segment) => segment.nearest(point).distance,
         }
     }
 
@@ -145,6 +157,11 @@ impl Piece {
         Some(arc.radius - self.reach(radius)).filter(|&inner| inner > 0.0)
     }
 
+    /// How far from its middle line it can matter to a point, even as a sensor.
+    pub fn margin(&self) -> f64 {
+        self.half_width + 2.0 * (self.skin() + SENSOR_MARGIN * self.size(0.0))
+    }
+
     /// The box around everywhere it gets to within `seconds`.
     pub fn swept_bounds(&self, seconds: f64) -> Bounds {
         let mut bounds = self.curve.bounds();
@@ -157,7 +174,7 @@ impl Piece {
         }
         let slide = self.drive.velocity * seconds;
         let bounds = bounds.union(Bounds { min: bounds.min + slide, max: bounds.max + slide });
-        bounds.grown(self.half_width + 2.0 * self.skin())
+        bounds.grown(self.margin())
     }
 
     /// The curve where it stands at `time`.

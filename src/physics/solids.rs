@@ -26,7 +26,7 @@ impl Solids {
             wall.for_each_curve(|curve| curves.push((curve, number)));
         }
         let (mut closed, mut outlines) = (Tree::default(), Tree::default());
-        closed.rebuild(bounds.iter().copied().zip(0..).filter(|&(_, number)| walls[number as usize].is_closed()));
+        closed.rebuild(bounds.iter().copied().zip(0..).filter(|&(_, number)| walls[number as usize].is_loop()));
         outlines.rebuild(curves.iter().map(|(curve, wall)| curve.bounds().grown(walls[*wall].half_width())).zip(0..));
         Self { walls, bounds, closed, curves, outlines }
     }

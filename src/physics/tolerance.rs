@@ -31,6 +31,9 @@ pub const TOUCHING: f64 = 1e-3;
 /// The same when nothing dissipates energy, where even a tiny fall must bounce for ever.
 pub const ELASTIC_TOUCHING: f64 = 1e-6;
 
+/// Share of a ball's size by which it may miss a sensor and still fire it, as when that lies on a wall.
+pub const SENSOR_MARGIN: f64 = 1e-6;
+
 /// Share of a radius. A hit that follows the last one after less travel made no progress.
 pub const STALL: f64 = 1e-6;
 
@@ -80,8 +83,8 @@ pub const POINT_FALL_SIZE: f64 = 0.01;
 /// floor's support would spread up one layer a pass, and a deep heap would sink while it waited.
 pub const LEAN: f64 = 0.2;
 
-/// Balls in a heap from which that lean begins. A smaller heap can afford the passes instead.
-pub const DEEP_HEAP: f64 = 100.0;
+/// Layers of balls from which that lean begins. A shallower heap can afford the passes instead.
+pub const DEEP_HEAP: f64 = 6.0;
 
 /// Steps' worth of gravity. A deep heap whose mean speed is less is settling, and its loads lean
 /// too. That stops its ringing, but would let a heap that flows climb too easily.
@@ -95,6 +98,9 @@ pub const RESTING_MASS_RATIO: f64 = 10.0;
 
 /// Steps' worth of gravity. A heap whose balls all stay slower than this falls asleep.
 pub const SLEEP_KICKS: f64 = 0.03;
+
+/// Share of a radius. A ball that is moved farther out of overlap in a step is still settling.
+pub const SLEEP_SHIFT: f64 = 5e-5;
 
 /// Steps for which a heap must be that slow: longer than the turning point of a rocking ball.
 pub const SLEEP_AFTER: u8 = 40;

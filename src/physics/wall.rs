@@ -160,6 +160,12 @@ impl Wall {
         }
     }
 
+    /// Whether it is closed, or is a chain that ends where it starts.
+    pub(crate) fn is_loop(&self) -> bool {
+        let returns = |points: &[DVec2]| points.len() > 3 && points.first() == points.last();
+        self.is_closed() || matches!(&self.shape, Shape::Chain { points, .. } if returns(points))
+    }
+
     /// Whether it is closed, with `point` inside its middle line.
     pub fn encloses(&self, point: DVec2) -> bool {
         let offset = point - self.position;

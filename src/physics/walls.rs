@@ -159,8 +159,7 @@ impl Walls {
             let parts = line.map_or(1.0, |_| (piece.extent / longest).ceil().min(MOST_PARTS));
             (0..parts as u32).map(f64::from).map(move |part| {
                 let bounds = line.map_or(piece.swept_bounds(0.0), |line| {
-                    Bounds::between(line.at(part / parts), line.at((part + 1.0) / parts))
-                        .grown(piece.half_width + 2.0 * piece.skin())
+                    Bounds::between(line.at(part / parts), line.at((part + 1.0) / parts)).grown(piece.margin())
                 });
                 (bounds, index as u32)
             })

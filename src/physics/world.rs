@@ -20,7 +20,7 @@ use bevy::math::DVec2;
 pub struct Report {
     /// The steps that strong gravity or a fast drum split it into.
     pub steps: u32,
-    /// Times that a ball was pinned between walls and kept only its motion along them.
+    /// Times that a ball was pinned between walls or balls, and kept only its motion along them.
     pub jams: u32,
     /// Whether it reached its work budget.
     pub overload: Overload,

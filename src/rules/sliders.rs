@@ -66,9 +66,11 @@ pub(super) fn more_balls(state: &physics::World, play: &Play, more: usize) -> Ve
     let arena = play.arena.and_then(|arena| state.wall(arena));
     let bounds = arena.map_or_else(|| play.scene.bounds(), Wall::bounds);
     let closed = state.walls().filter(|&(index, wall)| {
-        (wall.is_closed() || wall.half_width() > 0.0) && !wall.sensor && Some(index) != play.arena
+        !wall.sensor && Some(index) != play.arena && (wall.is_loop() || wall.half_width() > 0.0)
     });
-    let holes = Solids::new(closed.map(|(_, wall)| wall.clone()));
+    // With no arena, a chain that only ends where it starts may be the room itself.
+    let is_room = |wall: &Wall| arena.is_none() && wall.is_loop();
+    let holes = Solids::new(closed.map(|(_, wall)| wall.clone()).filter(|wall| !is_room(wall)));
     let room = Solids::new(arena.into_iter().cloned());
     let free = |point| (arena.is_none() || room.enclose(point)) && !holes.block(point, 0.0);
     let span = bounds.size().max_element();

@@ -54,7 +54,7 @@ impl Crowd {
             let own = wall.bounds();
             let covers =
                 own.contains(bounds.center()) && area(own.intersection(bounds)) >= CONTAINER_SHARE * area(bounds);
-            let is_inner = wall.is_closed() && Some(number) != arena && !covers;
+            let is_inner = wall.is_loop() && Some(number) != arena && !covers;
             let is_solid = barrier.role != Role::Sensor && (form == Form::Peg || is_inner);
             (is_solid && own.overlaps(bounds.grown(self.radius.0.max_element()))).then_some(wall)
         }))

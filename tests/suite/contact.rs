@@ -108,6 +108,28 @@ fn a_sensor_on_a_wall_fires_once_whatever_their_order_and_angle() {
 }
 
 #[test]
+fn a_sensor_on_a_floor_a_bowl_or_a_dome_fires_for_a_ball_and_for_a_point() {
+    let arc = |start: f64| Shape::Arc { radius: 100.0, start: start.to_radians(), span: 0.2 };
+    for radius in [0.0, 10.0] {
+        let strip = Shape::segment(dvec2(20.0, 0.0), dvec2(40.0, 0.0));
+        let ways = [
+            (floor().shape, strip.clone(), dvec2(0.0, radius)),
+            (floor().shape, strip, dvec2(10.0, 20.0 + radius)),
+            (Shape::circle(100.0), arc(280.0), dvec2(0.0, radius - 100.0)),
+            (Shape::Peg { radius: 100.0 }, arc(65.0), dvec2(0.0, 100.0 + radius)),
+        ];
+        for (solid, sensor, start) in ways {
+            let walls = [Wall::new(solid), Wall { sensor: true, ..Wall::new(sensor) }];
+            let mut world = world(falling(0.5, 0.0), walls, [Ball::new(start, dvec2(100.0, 0.0), radius)]);
+            let hits = hits_of(&mut world, 20);
+            let sensed = hits.iter().filter(|(_, hit)| matches!(hit.obstacle, Obstacle::Sensor(_))).count();
+            assert_eq!(sensed, 1, "radius {radius}, from {start}");
+            assert!(world.ball(0).position.x > start.x + 25.0);
+        }
+    }
+}
+
+#[test]
 fn a_ball_that_is_stopped_or_slowed_on_a_moving_wall_is_one_hit() {
     let bat = Wall { refereed: true, ..Wall::new(Shape::segment(DVec2::ZERO, dvec2(200.0, 0.0))) };
     for wall in [Wall { spin: 2.0, ..bat.clone() }, Wall { velocity: dvec2(0.0, 200.0), ..bat }] {
@@ -192,16 +214,19 @@ fn an_elastic_stack_stands_without_hits_and_sleeps() {
 fn deep_heaps_and_frictionless_ones_fall_asleep() {
     let tube = Wall { position: dvec2(0.0, 1000.0), ..Wall::new(Shape::rectangle(9.0, 2000.0)) };
     let column = (0..190).map(|i| Ball::new(dvec2(0.0, 5.0 + 9.0 * f64::from(i)), DVec2::ZERO, 4.0));
+    let narrow = Wall { position: dvec2(0.0, 1200.0), ..Wall::new(Shape::rectangle(54.0, 2400.0)) };
+    let pairs = (0..100).map(|i| dvec2(f64::from(i % 2 * 24 + i % 7) - 15.0, f64::from(15 + 22 * i)));
     let heap = |text| Rollout::new(scene(text).into()).state;
     let heaps = [
         world(falling(0.3, 0.3), [tube], column),
+        world(falling(0.5, 0.0), [narrow], pairs.map(|position| Ball::new(position, DVec2::ZERO, 10.0))),
         heap(include_str!("../scripts/contact-deep-narrow-heap.toml")),
         heap(include_str!("../scripts/contact-deep-frictionless-heap.toml")),
     ];
     for mut heap in heaps {
         (0..1800).for_each(|_| heap.step());
         assert!(heap.is_at_rest(), "{} balls", heap.ball_count());
-        assert!(heap.worst_overlap() < 0.02);
+        assert!(heap.worst_overlap() < 0.01, "{} balls: {}", heap.ball_count(), heap.worst_overlap());
     }
 }
 
@@ -239,6 +264,16 @@ fn crowds_and_the_count_slider_keep_out_of_pegs_and_inner_shapes() {
         let distance = if is_diamond { offset.abs().element_sum() } else { offset.length() };
         assert!(distance >= 40.0, "{ball:?}");
     }
+}
+
+#[test]
+fn a_chain_that_ends_where_it_starts_is_kept_clear_too() {
+    let text = "[[arc]]\ncenter = [0, 0]\nradius = 150\n\
+                [[wall]]\npoints = [[-50, -50], [50, -50], [50, 50], [-50, 50], [-50, -50]]\n\
+                [[crowd]]\ncount = 60\nwithin = [[-100, -100], [100, 100]]\nradius = [3, 3]";
+    let mut rollout = Rollout::new(scene(text).into());
+    rollout.act(&Action::BallCount(300));
+    assert!(rollout.state.balls().all(|ball| ball.position.abs().max_element() > 50.0));
 }
 
 #[test]

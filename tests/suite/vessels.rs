@@ -19,10 +19,12 @@ enum Vessel {
     /// A bowl with a large peg in it.
     Dome,
     Vee,
+    /// A vee whose sides are 20° to 50° apart.
+    Wedge,
     Box,
 }
 
-const ALL: [Vessel; 5] = [Vessel::Bowl, Vessel::FineBowl, Vessel::Dome, Vessel::Vee, Vessel::Box];
+const ALL: [Vessel; 6] = [Vessel::Bowl, Vessel::FineBowl, Vessel::Dome, Vessel::Vee, Vessel::Wedge, Vessel::Box];
 
 fn polygon(corners: u32) -> Shape {
     let points = (0..corners).map(|i| direction(TAU * f64::from(i) / f64::from(corners)) * SIZE);
@@ -40,6 +42,11 @@ fn fill(dice: &mut Dice, vessel: Vessel, count: usize, settings: Settings) -> Wo
         Vessel::Bowl | Vessel::Dome => (Shape::circle(SIZE), 0.0),
         Vessel::FineBowl => (polygon(dice.scale(50.0, 2000.0) as u32), 0.0),
         Vessel::Vee => (polygon(dice.pick(&[3, 4, 6])), corner_down + dice.between(-0.2, 0.2)),
+        Vessel::Wedge => {
+            let width = dice.between(0.3, 0.8) * SIZE;
+            let points = [dvec2(SIZE, 0.0), dvec2(-0.7 * SIZE, width), dvec2(-0.7 * SIZE, -width)];
+            (Shape::Chain { points: points.into(), closed: true }, corner_down)
+        }
         Vessel::Box => (polygon(4), corner_down + TAU / 8.0),
     };
     world.add_wall(Wall { angle, ..Wall::new(shape) });
@@ -153,11 +160,14 @@ fn energy_never_rises_among_still_walls() {
     for_seeds(80, |dice| {
         let (vessel, count, settings) = (dice.pick(&ALL), dice.pick(&[1, 2, 3, 6, 12]), lossy(dice));
         let mut world = fill(dice, vessel, count, settings);
-        let (mut least, scale) = (world.energy(), energy_scale(&world));
+        let (first, scale) = (world.energy(), energy_scale(&world));
+        let mut least = first;
         run(&mut world, MINUTES, 0.1, |world| {
             least = least.min(world.energy());
             let gain = (world.energy() - least) / scale;
-            (gain > 5e-4).then(|| format!("{count} in a {vessel:?} regain {gain:e}, {settings:?}"))
+            // A heap that has sunk into itself on landing is lifted out again, by under 2% of a radius.
+            (gain > 1e-3 || world.energy() > first + 1e-6 * scale)
+                .then(|| format!("{count} in a {vessel:?} regain {gain:e}, {settings:?}"))
         })
     });
 }

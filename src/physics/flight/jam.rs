@@ -60,11 +60,16 @@ impl Flight<'_> {
             if let Some(velocity) = nearest_allowed(body.velocity, &constraints, fastest) {
                 // A ball in a channel may still fall along it, so only a second jam holds it.
                 let falls_on = self.step.forced && !wedged && body.jams == 0 && body.motion != Motion::Held;
+                let was_prepaid = body.motion == Motion::Held && self.balls.details[index].prepaid;
                 self.balls.hold(index);
                 self.balls.details[index].held = !falls_on && (self.step.forced || bends);
                 self.balls.bodies[index].velocity = velocity;
                 if falls_on {
                     self.release(index);
+                } else if wall_speed == 0.0 {
+                    // It goes straight from here on, and must not climb for nothing.
+                    self.balls.details[index].prepaid = true;
+                    self.repay(index, if was_prepaid { body.velocity - velocity } else { -velocity });
                 }
                 break;
             }

@@ -6,7 +6,7 @@ use crate::physics::budget::{Budget, Overload};
 use crate::physics::geometry::{Bounds, Touch};
 use crate::physics::piece::Piece;
 use crate::physics::sweep::Probe;
-use crate::physics::tolerance::{ELASTIC_TOUCHING, TOUCHING};
+use crate::physics::tolerance::{SENSOR_MARGIN, TOUCHING};
 
 impl Flight<'_> {
     /// The first piece that a ball touches before the probe's end.
@@ -44,14 +44,13 @@ impl Flight<'_> {
     ) -> Option<(usize, Touch)> {
         let end = first.map_or(probe.end, |(_, touch)| touch.t);
         let first_wall = first.map(|(number, _)| self.walls.pieces[number].wall);
-        let size = if probe.radius > 0.0 { probe.radius } else { self.walls.span };
-        self.walls.first_touch(bounds.grown(ELASTIC_TOUCHING * size), |_, piece| {
+        self.walls.first_touch(bounds.grown(SENSOR_MARGIN * probe.radius), |_, piece| {
             let is_sensor = self.walls.solid(piece).is_none() && self.stands_in_way(piece, index);
             if !is_sensor || first_wall == Some(piece.wall) {
                 return None;
             }
-            let radius = probe.radius + ELASTIC_TOUCHING * piece.size(probe.radius);
-            Probe { radius, end, ..*probe }.sweep(piece, budget).filter(|touch| touch.t <= end)
+            let radius = probe.radius + SENSOR_MARGIN * piece.size(probe.radius);
+            Probe { radius, end, ..*probe }.graze(piece, budget).filter(|touch| touch.t <= end)
         })
     }
 
@@ -74,9 +73,7 @@ impl Flight<'_> {
                 self.budget.spent += 1;
                 let size = piece.size(body.radius);
                 let touches = |distance| distance <= piece.reach(body.radius) + TOUCHING * size;
-                if piece.wall as usize == passing.wall
-                    && piece.curve_at(body.clock).nearest(body.position).is_some_and(|near| touches(near.distance))
-                {
+                if piece.wall as usize == passing.wall && touches(piece.curve_at(body.clock).distance(body.position)) {
                     within = true;
                     let wait = (size + piece.half_width) / (body.velocity.length() + piece.top_speed());
                     let time = (body.clock + wait).max(body.clock.next_up());

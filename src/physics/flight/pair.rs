@@ -46,6 +46,7 @@ impl Flight<'_> {
             body.stalls >= JAMMED_AFTER
         };
         let jammed = stall(first, waits[0]) & stall(second, waits[1]);
+        self.record.report.jams += u32::from(jammed && first.stalls.min(second.stalls) == JAMMED_AFTER);
         let landing_speed = self.step.landing_speed(-pull.dot(normal)).min(self.step.rest_speed(smaller));
         let lands = closing < landing_speed;
         let restitution = if jammed || lands { 0.0 } else { self.step.settings.restitution };
@@ -130,6 +131,8 @@ fn slacken(body: &mut Body, closing: f64, step: &Step, walls: &Walls) -> bool {
         let most = if walls.any_moves() { f32::INFINITY } else { step.shock_speed(body.radius) as f32 };
         body.slack = (body.slack * CRUSHED_SLACK_GROWTH).min(most.max(body.slack));
     }
-    body.pressed |= closing < 4.0 * f64::from(body.slack);
+    // A jam among elastic balls must not hand their whole stack to the solver, which loses energy.
+    let is_elastic_stack = !step.lossy && step.kick > 0.0 && !walls.any_moves();
+    body.pressed |= closing < 4.0 * f64::from(body.slack) && !is_elastic_stack;
     body.pressed
 }

@@ -7,6 +7,8 @@ use crate::physics::walls::Walls;
 
 /// Times the speed of the walls it leans on that a group may gain, in the mean, in one step.
 const MOST_GAIN: f64 = 3.0;
+/// The layers in a mound of balls, over the square root of their number.
+const LAYERS_OF_A_MOUND: f64 = 0.6;
 
 #[derive(Clone, Copy, Default)]
 pub struct Group {
@@ -23,6 +25,9 @@ pub struct Group {
     pub disturbed: bool,
     /// A piece of the wall that it lies in, if that moves and it touches no other.
     pub container: Option<u32>,
+    /// How far its highest and lowest balls are above its first, in diameters.
+    pub top: f64,
+    pub bottom: f64,
     pub heaviest: f64,
     pub mass: f64,
     /// The speed of the fastest wall that it touches.
@@ -40,6 +45,11 @@ pub struct Group {
 }
 
 impl Group {
+    /// About how many balls deep it is, even where a drum and not gravity decides what is down.
+    pub fn layers(&self) -> f64 {
+        (self.top - self.bottom).max(LAYERS_OF_A_MOUND * f64::from(self.size).sqrt())
+    }
+
     /// The factor on the solver's velocities that keeps them to the energy that there is. A stale warm
     /// start, leaning or evened-out masses, and straight moves round a curve could each add some.
     pub fn find_brake(&self) -> f64 {

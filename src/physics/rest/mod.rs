@@ -19,7 +19,7 @@ use super::ball::{Balls, Motion};
 use super::broad::{Found, Grid};
 use super::budget::{Budget, Overload};
 use super::step::Step;
-use super::tolerance::{SLEEP_AFTER, SLEEP_KICKS};
+use super::tolerance::{SLEEP_AFTER, SLEEP_KICKS, SLEEP_SHIFT};
 use super::walls::Walls;
 use bevy::math::DVec2;
 use groups::Groups;
@@ -124,8 +124,10 @@ impl Stage<'_> {
             let limit =
                 self.step.kick * if group.size > 1 || detail.was_heaped { SLEEP_KICKS } else { f64::EPSILON.sqrt() };
             let speeds = [body.velocity.length_squared(), (detail.spin * body.radius).powi(2)];
-            let shift = shifts[index].length_squared() / (self.step.seconds * self.step.seconds);
-            let calm = body.motion != Motion::Free && speeds.into_iter().all(|speed| speed.max(shift) < limit * limit);
+            let most_shift = (limit * self.step.seconds).min(SLEEP_SHIFT * body.radius);
+            let is_in_place = shifts[index].length_squared() <= most_shift * most_shift;
+            let calm =
+                body.motion != Motion::Free && is_in_place && speeds.into_iter().all(|speed| speed < limit * limit);
             detail.calm = if calm { detail.calm.saturating_add(1) } else { 0 };
             group.restless |= detail.calm < SLEEP_AFTER;
         }

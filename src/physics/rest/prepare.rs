@@ -19,9 +19,15 @@ impl Stage<'_> {
     fn prepare_balls(&self, Scratch { groups, movers, .. }: &mut Scratch) {
         let forces = self.step.forces;
         let lapse = forces.lapse(self.step.seconds);
+        let up = -forces.gravity.normalize_or_zero();
         movers.clear();
         for (index, (body, detail)) in self.balls.bodies.iter().zip(&self.balls.details).enumerate() {
+            let first = &self.balls.bodies[groups.root(index) as usize];
+            let height = (body.position - first.position).dot(up) / (body.radius + first.radius);
             let group = groups.of_mut(index);
+            // Points give no number here, and these comparisons leave that out.
+            group.top = if height > group.top { height } else { group.top };
+            group.bottom = if height < group.bottom { height } else { group.bottom };
             let lightest = if group.supported { group.heaviest / RESTING_MASS_RATIO } else { 0.0 };
             let (velocity, rim) = (body.velocity * lapse.decay, detail.spin * body.radius);
             let mut mover = Mover { velocity, rim, mass: detail.mass.max(lightest) };
@@ -39,7 +45,7 @@ impl Stage<'_> {
         for group in groups.all_mut() {
             let is_slow = group.energy_before < group.mass * settling_speed * settling_speed;
             group.is_settling = is_slow && group.wall_speed == 0.0;
-            group.lean = LEAN * (1.0 - DEEP_HEAP / f64::from(group.size)).max(0.0);
+            group.lean = LEAN * (1.0 - (DEEP_HEAP / group.layers()).powi(2)).max(0.0);
         }
         *strained = false;
         for pair in pairs {

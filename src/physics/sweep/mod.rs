@@ -38,6 +38,11 @@ impl Probe<'_> {
         }
     }
 
+    /// The same for a sensor, which a ball need not close on: it is enough to come within reach.
+    pub fn graze(&self, piece: &Piece, budget: &mut Budget) -> Option<Touch> {
+        Approach::new(self, piece).first_graze(budget)
+    }
+
     #[inline(never)]
     fn approach(&self, piece: &Piece, budget: &mut Budget) -> Option<Touch> {
         Approach::new(self, piece).first_touch(budget)

@@ -63,18 +63,36 @@ impl<'a> Approach<'a> {
             let touching = self.is_touching(&view);
             // With no work left, the ball is stopped here, where it is known to be safe.
             if touching && self.is_closing(&view) || budget.is_exhausted() {
-                return Some(Touch { t: self.start + elapsed, t2: view.near.t2, normal: view.near.normal });
+                return Some(self.touch(elapsed, &view));
             }
-            let stride = if touching || self.hovers(&view) {
-                self.skim(elapsed, &view)
-            } else if view.clearance.gap > self.found {
-                view.clearance.time_to_shut().max(view.elsewhere)
-            } else {
-                view.elsewhere
-            };
+            let stride =
+                if touching || self.hovers(&view) { self.skim(elapsed, &view) } else { self.clear_stride(&view) };
             elapsed = (elapsed + stride).max(elapsed.next_up());
         }
         None
+    }
+
+    /// The instant at which the ball comes within reach, unless it starts there.
+    pub fn first_graze(&self, budget: &mut Budget) -> Option<Touch> {
+        let mut elapsed = self.first_near()?;
+        while self.start + elapsed <= self.probe.end && !budget.is_exhausted() {
+            budget.spent += STRIDE_WORK;
+            let view = self.view(elapsed);
+            if self.is_touching(&view) {
+                return (elapsed > 0.0).then(|| self.touch(elapsed, &view));
+            }
+            elapsed = (elapsed + self.clear_stride(&view)).max(elapsed.next_up());
+        }
+        None
+    }
+
+    fn touch(&self, elapsed: f64, view: &View) -> Touch {
+        Touch { t: self.start + elapsed, t2: view.near.t2, normal: view.near.normal }
+    }
+
+    /// The stride of a ball that does not touch.
+    fn clear_stride(&self, view: &View) -> f64 {
+        if view.clearance.gap > self.found { view.clearance.time_to_shut().max(view.elsewhere) } else { view.elsewhere }
     }
 
     /// The t/t2 test of the movement vector, against the wall offset by the ball's radius and by the
