@@ -9,6 +9,7 @@ use std::f64::consts::TAU;
 
 /// The distance from a vessel's middle to its farthest corner.
 const SIZE: f64 = 200.0;
+const LARGEST_RADIUS: f64 = 14.0;
 const MINUTES: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,7 +55,7 @@ fn fill(dice: &mut Dice, vessel: Vessel, count: usize, settings: Settings) -> Wo
         world.add_wall(Wall { position: down * 150.0, ..Wall::new(Shape::Peg { radius: 90.0 }) });
     }
     while world.ball_count() < count {
-        let radius = dice.between(6.0, 14.0);
+        let radius = dice.between(6.0, LARGEST_RADIUS);
         let mut position = dice.heading() * dice.between(0.0, SIZE);
         let is_clear = world.walls().all(|(_, wall)| wall.distance(position) > radius)
             && world.balls().all(|other| other.position.distance(position) > other.radius + radius);
@@ -161,13 +162,15 @@ fn energy_never_rises_among_still_walls() {
         let (vessel, count, settings) = (dice.pick(&ALL), dice.pick(&[1, 2, 3, 6, 12]), lossy(dice));
         let mut world = fill(dice, vessel, count, settings);
         let (first, scale) = (world.energy(), energy_scale(&world));
-        let mut least = first;
-        run(&mut world, MINUTES, 0.1, |world| {
+        let (mut least, mut deepest) = (first, 0.0_f64);
+        run(&mut world, MINUTES, 0.25, |world| {
             least = least.min(world.energy());
-            let gain = (world.energy() - least) / scale;
-            // A heap that has sunk into itself on landing is lifted out again, by under 2% of a radius.
-            (gain > 1e-3 || world.energy() > first + 1e-6 * scale)
-                .then(|| format!("{count} in a {vessel:?} regain {gain:e}, {settings:?}"))
+            deepest = deepest.max(world.worst_overlap());
+            // A heap that sinks into itself on landing is lifted out again.
+            let lift = deepest * LARGEST_RADIUS / SIZE;
+            let (gain, regain) = ((world.energy() - first) / scale, (world.energy() - least) / scale);
+            let rises = gain > 1e-6 || regain > 1e-5 + lift;
+            rises.then(|| format!("{count} in a {vessel:?} gain {gain:e} and regain {regain:e}, {settings:?}"))
         })
     });
 }
@@ -183,7 +186,7 @@ fn balls_come_to_rest_when_something_dissipates_energy() {
             Settings { drag: dice.between(0.7, 3.0), ..lossy(dice) }
         };
         let mut world = fill(dice, vessel, count, settings);
-        run(&mut world, MINUTES, 0.1, |_| None).or_else(|| {
+        run(&mut world, MINUTES, 0.25, |_| None).or_else(|| {
             let fastest = world.balls().map(|ball| ball.velocity.length()).fold(0.0, f64::max);
             (fastest > 0.01).then(|| format!("{count} in a {vessel:?} still move at {fastest}, {settings:?}"))
         })

@@ -111,7 +111,7 @@ impl Flight<'_> {
             self.wait(ball, time);
         } else if jammed {
             self.unjam(ball, piece, normal, time, rides && arrival.rocks);
-            self.record.report.jams += u32::from(!rebound.lands);
+            self.record.report.jams += u32::from(!rebound.lands || stalls == JAMMED_AFTER);
         } else {
             self.balls.bodies[ball].jams = 0;
         }

@@ -45,8 +45,9 @@ impl Flight<'_> {
             body.jams = 0;
             body.stalls >= JAMMED_AFTER
         };
+        let was_jammed = first.stalls.min(second.stalls) >= JAMMED_AFTER;
         let jammed = stall(first, waits[0]) & stall(second, waits[1]);
-        self.record.report.jams += u32::from(jammed && first.stalls.min(second.stalls) == JAMMED_AFTER);
+        self.record.report.jams += u32::from(jammed && !was_jammed);
         let landing_speed = self.step.landing_speed(-pull.dot(normal)).min(self.step.rest_speed(smaller));
         let lands = closing < landing_speed;
         let restitution = if jammed || lands { 0.0 } else { self.step.settings.restitution };
