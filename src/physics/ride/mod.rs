@@ -61,6 +61,8 @@ pub(super) struct Ride {
     radius: f64,
     traction: Traction,
     first: Progress,
+    /// See [`Self::find_pace`].
+    pace: f64,
     /// The speed of slip that is only rounding error.
     noise: f64,
     /// The terms in `t²` and `t³` of the distance, which the sweep follows.
@@ -78,7 +80,9 @@ impl Ride {
         let noise = RIDE_NOISE * (speed.abs() + here.velocity.length() + (load + pull) * step.period);
         let parting = (ball.velocity - here.velocity).dot(here.normal).abs();
         let pressed = load > RIDE_NOISE * (pull + here.acceleration.length());
-        if !pressed || parting > noise + hop_speed(load, ELASTIC_TOUCHING * piece.size(ball.radius)) {
+        // A wall that slides far enough would lose a point in the rounding of its travel.
+        let is_clear = piece.reach(ball.radius) + track.gap > piece.rounding(DVec2::ZERO, DVec2::ZERO, step.seconds);
+        if !pressed || !is_clear || parting > noise + hop_speed(load, ELASTIC_TOUCHING * piece.size(ball.radius)) {
             return None;
         }
         let mut ride = Self {
@@ -91,6 +95,7 @@ impl Ride {
             radius: ball.radius,
             traction: Traction::Slipping(0.0),
             first: Progress { distance: 0.0, speed, rim: ball.spin * ball.radius },
+            pace: 0.0,
             noise,
             cubic: [0.0; 2],
         };
@@ -121,8 +126,8 @@ impl Ride {
         let progress = self.progress(elapsed);
         let station = self.track.station(progress.distance, elapsed);
         let mut position = self.after(elapsed).position;
-        if self.track.curvature * progress.distance.abs() > RIDE_TURN / 4.0 {
-            // Over many laps of a circle, rounding would add up to more than a point's skin.
+        if self.pace * elapsed > RIDE_TURN / 4.0 {
+            // Over the many rides of a fast lap, rounding would add up to more than a point's skin.
             let rounding = ROUNDING * position.abs().max_element();
             position -= station.normal * self.track.gap.clamp(-rounding, rounding);
         }
@@ -147,7 +152,8 @@ impl Ride {
 
     fn find_end(&mut self, here: &Station, latest: f64) {
         let start = self.track.start;
-        let mut seconds = (RIDE_TURN / self.pace(here)).min(latest - start);
+        self.pace = self.find_pace(here);
+        let mut seconds = (RIDE_TURN / self.pace).min(latest - start);
         if !self.lasts(seconds) {
             let mut lasting = 0.0;
             for _ in 0..HALVINGS {
@@ -163,7 +169,7 @@ impl Ride {
 
     /// Radians a second by which the track turns under the ball, or the like of it for drag and for
     /// a swing from rest.
-    fn pace(&self, here: &Station) -> f64 {
+    fn find_pace(&self, here: &Station) -> f64 {
         let (speed, curvature) = (self.first.speed, self.track.curvature);
         let turning = (curvature * speed).abs() + self.track.drive.spin.abs();
         let swinging =

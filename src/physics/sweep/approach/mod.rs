@@ -116,6 +116,11 @@ impl<'a> Approach<'a> {
         Some(forces.seconds_to_coast(touch.t * lapse.coast).min(self.horizon))
     }
 
+    /// Whether only a skin keeps the ball from the wall's middle line.
+    fn is_point(&self) -> bool {
+        self.reach > self.probe.radius + self.piece.half_width
+    }
+
     fn is_touching(&self, view: &View) -> bool {
         view.clearance.gap <= self.found && view.elsewhere == 0.0
     }
@@ -138,8 +143,9 @@ impl<'a> Approach<'a> {
         let rounding = self.error.min(view.near.distance / 8.0) / self.probe.step;
         let graze = hop_speed(view.falling_away, gap.max(0.0) + self.found);
         let unresolved = if gap < -2.0 * self.found { 0.0 } else { hop_speed(swerve, self.give(view)) / 2.0 };
-        // A point that was put on the wall's middle line has no room to sink in.
-        let has_no_room = view.near.distance <= self.found / 16.0 && rate < hop_speed(swerve, self.give(view));
+        // A point that is halfway through its skin has no more room to sink in.
+        let least_distance = if self.is_point() { self.reach / 2.0 } else { self.found / 16.0 };
+        let has_no_room = view.near.distance <= least_distance && rate < hop_speed(swerve, self.give(view));
         has_no_room || -rate > rounding.max(graze).max(unresolved)
     }
 

@@ -48,8 +48,7 @@ impl Approach<'_> {
     fn nearest(&self, segment: &Segment, position: DVec2) -> Nearest {
         let near = segment.nearest(position);
         let side = (position - segment.line.anchor).dot(segment.normal);
-        let is_point = self.reach > self.probe.radius + self.piece.half_width;
-        let on_tip = is_point && near.t2.is_none() && near.distance <= self.reach + self.found;
+        let on_tip = self.is_point() && near.t2.is_none() && near.distance <= self.reach + self.found;
         if on_tip && side.abs() > self.error && segment.line.direction != DVec2::ZERO {
             let t2 = (position - segment.line.anchor).dot(segment.line.direction) > 0.0;
             return Nearest { distance: side.abs(), normal: segment.normal * side.signum(), t2: Some(t2.into()) };
