@@ -1,7 +1,7 @@
 //! Ball against wall: which piece a ball meets first, and which walls it is passing through.
 
 use super::Flight;
-use crate::physics::ball::Motion;
+use crate::physics::ball::{Body, Motion};
 use crate::physics::budget::{Budget, Overload};
 use crate::physics::geometry::{Bounds, Touch};
 use crate::physics::piece::Piece;
@@ -18,13 +18,17 @@ impl Flight<'_> {
         bounds: Bounds,
         budget: &mut Budget,
     ) -> Option<(usize, Touch)> {
-        let riding = self.balls.bodies[index].motion == Motion::Riding;
-        let ridden = riding.then(|| self.balls.details[index].support.piece as usize);
+        let Body { motion, passing, .. } = self.balls.bodies[index];
+        let ridden = (motion == Motion::Riding).then(|| self.balls.details[index].support.piece as usize);
         let first = self.walls.first_touch(bounds, |number, piece| {
             if ridden == Some(number) {
                 return None;
             }
             budget.spent += 1;
+            // Strides along a wall that the ball is passing through could be very many.
+            if passing && !self.stands_in_way(piece, index) {
+                return None;
+            }
             let touch = probe.sweep(piece, budget).filter(|touch| touch.t <= probe.end);
             touch.filter(|_| self.stands_in_way(piece, index))
         });

@@ -167,7 +167,6 @@ impl Stage<'_> {
                 gap,
                 smaller,
                 share: 1.0,
-                leaning_share: 1.0,
                 rests,
                 ..Contact::default()
             });

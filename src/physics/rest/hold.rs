@@ -59,7 +59,9 @@ impl Stage<'_> {
             let group = groups.of_mut(index);
             group.energy_after += mover.energy(detail.mass);
             group.work += detail.mass * twice_kick.dot(mover.velocity);
-            group.disturbed |= !step.lossy && mover.velocity.distance(self.balls.bodies[index].velocity) > tremor;
+            if !step.lossy {
+                group.disturbed |= mover.velocity.distance(self.balls.bodies[index].velocity) > tremor;
+            }
         }
         groups.all_mut().for_each(|group| group.brake = group.find_brake());
         let mut least_slack = f32::INFINITY;

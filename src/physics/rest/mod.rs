@@ -38,10 +38,10 @@ struct Contact {
     load: DVec2,
     /// The share of `ball`.
     share: f64,
-    /// The share of `ball` in the solver's corrections, of which the upper ball takes more.
-    leaning_share: f64,
+    /// What `ball` takes beyond that in the solver's corrections, of which the upper ball takes more.
+    lean: f32,
     /// How high it is, for sorting.
-    height: f64,
+    height: f32,
     /// The smaller radius.
     smaller: f32,
     /// Whether `ball` has it, and so remembers the load.

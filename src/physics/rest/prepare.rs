@@ -53,7 +53,6 @@ impl Stage<'_> {
             pair.rests &= group.rests;
             pair.heaped = pair.rests && group.supported && self.step.kick > 0.0;
             pair.share = movers[b].mass / (movers[a].mass + movers[b].mass);
-            pair.leaning_share = pair.share;
             let (keeper, key) = pair.memory();
             pair.load = if pair.rests { self.grips.get(keeper, key) } else { DVec2::ZERO };
             if !pair.heaped {
@@ -61,17 +60,20 @@ impl Stage<'_> {
             }
             let middle = (bodies[a].position + bodies[b].position) / 2.0;
             let mut up = level;
-            pair.height = -gravity.dot(middle);
+            let mut height = -gravity.dot(middle);
             if let Some(piece) = group.container {
                 // In a turning container, down is also outwards.
                 let drive = self.walls.pieces[piece as usize].drive;
                 let outward = (middle - drive.pivot) * (drive.spin * drive.spin);
                 up = -(gravity + outward).normalize_or_zero();
-                pair.height -= outward.dot(middle - drive.pivot) / 2.0;
+                height -= outward.dot(middle - drive.pivot) / 2.0;
             }
-            pair.leaning_share += 4.0 * group.lean * pair.normal.dot(up) * pair.share * (1.0 - pair.share);
+            pair.height = height as f32;
+            let lean = 4.0 * group.lean * pair.normal.dot(up) * pair.share * (1.0 - pair.share);
             if group.is_settling {
-                pair.share = pair.leaning_share;
+                pair.share += lean;
+            } else {
+                pair.lean = lean as f32;
             }
             *strained |= pair.depth() > STRAIN;
         }

@@ -10,8 +10,8 @@ const MOST_PASSES: usize = 64;
 const MOST_ELASTIC_PASSES: usize = 1024;
 const CHEAP_VISITS: usize = 30_000;
 /// A heap that leans converges sooner, unless it is strained.
-const LEANING_PASSES: usize = 7;
-const STRAINED_PASSES: usize = 16;
+const LEANING_PASSES: usize = 6;
+const STRAINED_PASSES: usize = 14;
 
 /// A ball, or the bit of a wall that one touches.
 #[derive(Clone, Copy, Default)]
@@ -38,38 +38,54 @@ impl Stage<'_> {
         let passes = (CHEAP_VISITS / (resting + on_walls.len() + 1)).clamp(least_passes, most_passes);
         self.budget.spent += ((resting + on_walls.len()) * (passes / 4 + 2)) as u64;
         let first_wall = self.balls.len();
-        let (walls, balls) = (Some(first_wall), None);
-        let warm = |contact: &mut Contact, a: &mut Mover, b: &mut Mover| {
-            contact.apply(a, b, contact.load);
-            contact.share = contact.leaning_share;
+        let warm = |contact: &mut Contact, a: &mut Mover, b: &mut Mover, has_rim: bool| {
+            contact.apply(a, b, contact.load, has_rim);
+            contact.share += f64::from(contact.lean);
         };
-        let relax = |contact: &mut Contact, a: &mut Mover, b: &mut Mover| contact.relax(a, b, rate, friction);
-        sweep_over(movers, on_walls, walls, warm);
-        sweep_over(movers, pairs, balls, warm);
-        sweep_over(movers, on_walls, walls, relax);
+        let relax = |contact: &mut Contact, a: &mut Mover, b: &mut Mover, has_rim: bool| {
+            contact.relax(a, b, rate, friction, has_rim);
+        };
+        visit_walls(movers, on_walls, first_wall, warm);
+        visit_pairs(movers, pairs, warm);
+        visit_walls(movers, on_walls, first_wall, relax);
         for _ in 0..passes {
-            sweep_over(movers, pairs, balls, relax);
-            sweep_over(movers, on_walls, walls, relax);
+            visit_pairs(movers, pairs, relax);
+            visit_walls(movers, on_walls, first_wall, relax);
         }
         // The walls have the last word.
-        sweep_over(movers, on_walls, walls, |contact, a, b| {
+        visit_walls(movers, on_walls, first_wall, |contact, a, b, _| {
             a.velocity += contact.normal * positive(contact.excess(a, b, rate))
         });
     }
 }
 
-/// Visits each resting contact with its two movers. Those of walls are numbered from `walls`.
+/// Visits each pair with its two movers. Points meet no balls, so both have rims.
 #[inline(always)]
-fn sweep_over(
+fn visit_pairs(
+    movers: &mut [Mover],
+    pairs: &mut [Contact],
+    visit: impl Fn(&mut Contact, &mut Mover, &mut Mover, bool),
+) {
+    for pair in pairs {
+        if let Ok([a, b]) = movers.get_disjoint_mut([pair.ball as usize, pair.other as usize]) {
+            visit(pair, a, b, true);
+        }
+    }
+}
+
+/// Visits each resting contact with a wall, and says whether its ball has a rim. The walls' movers
+/// are numbered from `first`.
+#[inline(always)]
+fn visit_walls(
     movers: &mut [Mover],
     contacts: &mut [Contact],
-    walls: Option<usize>,
-    visit: impl Fn(&mut Contact, &mut Mover, &mut Mover),
+    first: usize,
+    visit: impl Fn(&mut Contact, &mut Mover, &mut Mover, bool),
 ) {
     for (number, contact) in contacts.iter_mut().enumerate().filter(|(_, contact)| contact.rests) {
-        let other = walls.map_or(contact.other as usize, |first| first + number);
-        if let Ok([a, b]) = movers.get_disjoint_mut([contact.ball as usize, other]) {
-            visit(contact, a, b);
+        if let Ok([a, b]) = movers.get_disjoint_mut([contact.ball as usize, first + number]) {
+            let has_rim = contact.smaller > 0.0;
+            visit(contact, a, b, has_rim);
         }
     }
 }
@@ -95,20 +111,20 @@ impl Contact {
     }
 
     #[inline(always)]
-    fn relax(&mut self, a: &mut Mover, b: &mut Mover, rate: f64, friction: f64) {
+    fn relax(&mut self, a: &mut Mover, b: &mut Mover, rate: f64, friction: f64, has_rim: bool) {
         let push = positive(self.load.x + self.excess(a, b, rate));
         let slip = (a.velocity - b.velocity).dot(self.normal.perp()) - a.rim - b.rim;
         // A disc's rim takes twice the change that its centre does; a point has no rim.
-        let (slide, most) = (self.load.y - slip * if self.smaller > 0.0 { 1.0 / 3.0 } else { 1.0 }, friction * push);
+        let (slide, most) = (self.load.y - slip * if has_rim { 1.0 / 3.0 } else { 1.0 }, friction * push);
         let slide = if slide < most { slide } else { most };
         let load = DVec2::new(push, if slide > -most { slide } else { -most });
-        self.apply(a, b, load - self.load);
+        self.apply(a, b, load - self.load, has_rim);
         self.load = load;
     }
 
     #[inline(always)]
-    fn apply(&self, a: &mut Mover, b: &mut Mover, load: DVec2) {
-        let (change, twist) = (self.normal.rotate(load), if self.smaller > 0.0 { 2.0 * load.y } else { 0.0 });
+    fn apply(&self, a: &mut Mover, b: &mut Mover, load: DVec2, has_rim: bool) {
+        let (change, twist) = (self.normal.rotate(load), if has_rim { 2.0 * load.y } else { 0.0 });
         (a.velocity, a.rim) = (a.velocity + change * self.share, a.rim - twist * self.share);
         (b.velocity, b.rim) = (b.velocity - change * (1.0 - self.share), b.rim - twist * (1.0 - self.share));
     }

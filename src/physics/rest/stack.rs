@@ -24,12 +24,15 @@ impl Stack {
         }
         let widen =
             |(low, high): (f64, f64), at: f64| (if at < low { at } else { low }, if at > high { at } else { high });
-        let (low, high) = pairs.iter().map(|pair| pair.height).fold((f64::INFINITY, f64::NEG_INFINITY), widen);
+        let (low, high) =
+            pairs.iter().map(|pair| f64::from(pair.height)).fold((f64::INFINITY, f64::NEG_INFINITY), widen);
         let top = (pairs.len() / PER_LAYER + LEAST_LAYERS) as u32;
         let scale = f64::from(top) / (high - low);
         self.layers.clear();
         self.layers.extend(
-            pairs.iter().map(|pair| if pair.rests { (((pair.height - low) * scale) as u32).min(top) } else { top + 1 }),
+            pairs.iter().map(|pair| {
+                if pair.rests { (((f64::from(pair.height) - low) * scale) as u32).min(top) } else { top + 1 }
+            }),
         );
         self.starts.clear();
         self.starts.resize(top as usize + 2, 0);
