@@ -11,7 +11,7 @@ use bevy::math::{DVec2, dvec2};
 use std::f64::consts::TAU;
 
 const PASSES: usize = 2;
-const STRAINED_PASSES: usize = 4;
+const STRAINED_PASSES: usize = 6;
 /// Share of its radius that a ball in a heap is moved in one step. Any farther, and it would be
 /// pushed into balls that it was not near.
 const MOST_HEAP_SHIFT: f64 = 0.4;

@@ -11,7 +11,7 @@ const MOST_ELASTIC_PASSES: usize = 1024;
 const CHEAP_VISITS: usize = 30_000;
 /// A heap that leans converges sooner, unless it is strained.
 const LEANING_PASSES: usize = 6;
-const STRAINED_PASSES: usize = 14;
+const STRAINED_PASSES: usize = 16;
 
 /// A ball, or the bit of a wall that one touches.
 #[derive(Clone, Copy, Default)]
