@@ -35,8 +35,8 @@ pub mod cli;
 #[doc(hidden)]
 pub mod rules;
 
-pub use physics::{Layers, Ruling, Shape};
+pub use physics::{Budget, Layers, Ruling, Shape};
 pub use sim::{
-    Angle, Ball, CaromPlugin, CaromSettings, CaromSystems, Hit, Impact, Invalid, MoveTo, Physics, Position, Sensed,
-    Spin, Velocity, Wall,
+    Angle, Ball, CaromPlugin, CaromSettings, CaromSystems, Hit, Impact, Invalid, MoveTo, Physics, Position,
+    RealTimeShare, Sensed, Spin, TickBudget, Velocity, Wall, between_frames,
 };

@@ -9,7 +9,6 @@ mod panels;
 mod runner;
 mod screens;
 mod shell;
-mod sync;
 mod theme;
 mod view;
 mod widgets;

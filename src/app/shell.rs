@@ -4,6 +4,7 @@ use super::audio::Requests;
 use super::desk::{Desk, Route};
 use super::files::{Document, ProgressFile, Watcher, data_folder};
 use super::lesson::Lesson;
+use super::runner::LONGEST_FRAME;
 use super::screens::{EndlessMenu, Play, Sandbox, Title, levels, settings};
 use super::{theme, view};
 use bevy::prelude::*;
@@ -11,8 +12,6 @@ use bevy::window::{FileDragAndDrop, MonitorSelection, WindowCloseRequested, Wind
 use bevy_egui::{EguiContexts, EguiInput, EguiPreUpdateSet, EguiPrimaryContextPass, egui};
 use std::time::Instant;
 
-/// A longer frame is a sleep or a stall, and its time is not made up.
-const LONGEST_FRAME: f64 = 0.1;
 /// Frames drawn after the last input or change of screen, for layouts and assets to settle.
 const SETTLING_FRAMES: u32 = 6;
 /// In points. The interface shrinks so that every screen has at least this much room.

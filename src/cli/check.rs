@@ -1,5 +1,6 @@
 //! `check`.
 
+use super::meter::Meter;
 use super::{Status, tell};
 use crate::scene::{Scene, SceneError, read_text, write_atomically};
 use crate::script;
@@ -51,8 +52,10 @@ fn check_file(file: &Path, update: bool, out: &mut impl Write) -> Result<Option<
         tell(format_args!("{}: skipped, since it expects nothing", file.display()));
         return Ok(None);
     }
+    let mut meter = Meter::new(file, scene.expects.iter().map(|expect| expect.frame).max().unwrap_or(0));
     if update {
-        let changes = script::update(&mut scene);
+        let changes = script::update_watched(&mut scene, |stage| meter.show(stage));
+        meter.clear();
         if !changes.is_empty() {
             write_atomically(file, &scene.to_text(&text)?).map_err(SceneError::new)?;
         }
@@ -68,7 +71,8 @@ fn check_file(file: &Path, update: bool, out: &mut impl Write) -> Result<Option<
             );
         }
     }
-    let failures = script::check(scene);
+    let failures = script::check_watched(scene.into(), |stage| meter.show(stage));
+    meter.clear();
     failures.iter().for_each(|failure| tell(format_args!("{}: {failure}", file.display())));
     Ok(Some(if failures.is_empty() { Status::Success } else { Status::Failed }))
 }

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod check;
+mod meter;
 mod run;
 mod solve;
 

@@ -1,11 +1,13 @@
 //! `run`, `hits` and `bench`.
 
-use super::{Error, Frames, Status, tell};
-use crate::physics::{Obstacle, Overload};
+use super::meter::Meter;
+use super::{Error, Frames, Status};
+use crate::TickBudget;
+use crate::physics::Obstacle;
 use crate::scene::Scene;
 use crate::script::Stage;
 use serde::Serialize;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroU64;
 use std::time::{Duration, Instant};
 
@@ -26,32 +28,27 @@ struct StateLine {
     frame: u64,
     balls: Vec<BallLine>,
     state: String,
-    /// Frames so far that reached the work budget.
-    overloaded_frames: u64,
     jams: u64,
+    crushes: u64,
 }
 
 pub(super) fn states(span: &Frames, every: Option<NonZeroU64>, out: &mut impl Write) -> Result<Status, Error> {
     let mut stage = Stage::new(Scene::load(&span.file)?);
-    let (mut overloaded_frames, mut jams) = (0, 0);
+    let mut meter = Meter::new(&span.file, span.frames);
+    let (mut jams, mut crushes) = (0, 0);
     for frame in 0..=span.frames {
-        stage.run_to(frame);
+        stage.run_watched(frame, |stage| meter.show(stage));
         let report = stage.state().report();
         jams += u64::from(report.jams);
-        overloaded_frames += u64::from(report.overload != Overload::None);
-        if report.overload != Overload::None && overloaded_frames == 1 {
-            tell(format_args!("carom: frame {frame} reached the work budget; walls hold, but it is not exact"));
-        }
+        crushes += u64::from(report.crushes);
         if frame == span.frames || every.is_some_and(|every| frame % every == 0) {
+            meter.clear();
             let balls = stage.state().balls().map(|ball| BallLine {
                 position: ball.position.into(),
                 velocity: ball.velocity.into(),
                 spin: ball.spin.to_degrees(),
             });
-            print(
-                &StateLine { frame, balls: balls.collect(), state: stage.state_hash(), overloaded_frames, jams },
-                out,
-            )?;
+            print(&StateLine { frame, balls: balls.collect(), state: stage.state_hash(), jams, crushes }, out)?;
             out.flush()?;
         }
     }
@@ -73,8 +70,14 @@ struct HitLine {
 
 pub(super) fn hits(span: &Frames, out: &mut impl Write) -> Result<Status, Error> {
     let mut stage = Stage::new(Scene::load(&span.file)?);
-    for frame in 1..=span.frames {
-        stage.step();
+    let mut meter = Meter::new(&span.file, span.frames);
+    while stage.frame() < span.frames {
+        let frame = stage.frame() + 1;
+        stage.advance(TickBudget::default().0);
+        // Lines of hits on a terminal would run into the meter.
+        if !io::stdout().is_terminal() {
+            meter.show(&stage);
+        }
         for hit in stage.state().hits() {
             let [position, normal, before, after] = [hit.position, hit.normal, hit.before, hit.after].map(Into::into);
             print(
@@ -98,21 +101,23 @@ pub(super) fn hits(span: &Frames, out: &mut impl Write) -> Result<Status, Error>
 
 pub(super) fn bench(span: &Frames, out: &mut impl Write) -> Result<Status, Error> {
     let mut stage = Stage::new(Scene::load(&span.file)?);
-    let (mut total, mut worst, mut hits, mut overloaded) = (Duration::ZERO, Duration::ZERO, 0, 0);
-    for _ in 0..span.frames {
+    let (mut total, mut worst, mut hits) = (Duration::ZERO, Duration::ZERO, 0);
+    let mut meter = Meter::new(&span.file, span.frames);
+    for frame in 1..=span.frames {
         let start = Instant::now();
-        stage.step();
+        stage.run_watched(frame, |stage| {
+            hits += stage.state().hits().len();
+            meter.show(stage);
+        });
         let took = start.elapsed();
         (total, worst) = (total + took, worst.max(took));
-        hits += stage.state().hits().len();
-        overloaded += u64::from(stage.state().report().overload != Overload::None);
     }
+    meter.clear();
     let line = serde_json::json!({
         "frames": span.frames,
         "mean_ms": 1e3 * total.as_secs_f64() / span.frames.max(1) as f64,
         "worst_ms": 1e3 * worst.as_secs_f64(),
         "hits": hits,
-        "overloaded_frames": overloaded,
     });
     print(&line, out)?;
     Ok(Status::Success)

@@ -107,15 +107,15 @@ pub(super) struct Body {
     pub slack: f32,
     /// Hits in a row without progress.
     pub stalls: u16,
-    /// Lossy hits on other balls in this step.
+    /// Jams, and lossy hits on other balls, in this step.
     pub losses: u8,
     /// Legs flown since its last change of course.
     pub legs: u8,
     /// Walls it was jammed against since it last made progress.
     pub jams: u8,
     pub motion: Motion,
-    /// Whether other balls lean on it.
-    pub pressed: bool,
+    /// Whether it starts the step inside another ball, and so meets only walls.
+    pub buried: bool,
     /// Whether it has an entry in [`Balls::passing`].
     pub passing: bool,
 }
@@ -125,6 +125,12 @@ impl Body {
     #[inline]
     pub fn coasted(&self, time: f64) -> DVec2 {
         self.position + self.velocity * (time - self.clock)
+    }
+
+    /// Whether it is swept against other balls.
+    #[inline]
+    pub fn meets_balls(&self) -> bool {
+        self.radius > 0.0 && !self.buried
     }
 
     /// Notes a change of course at `time`, which voids what was predicted for it.
@@ -168,8 +174,11 @@ pub(super) struct Detail {
     /// The heap it sleeps in.
     pub heap: u32,
     pub support: Support,
-    /// The number of its ride in this step, if it has one.
+    /// The numbers of its ride and of its planned wall hit in this step, if it has them.
     pub ride: u32,
+    pub touch: u32,
+    /// Whether other balls lean on it.
+    pub pressed: bool,
     /// Whether contacts held it in the last step, with no hit since.
     pub held: bool,
     /// Whether it is held among still walls, and has had gravity's work for the whole step in advance.
@@ -178,7 +187,7 @@ pub(super) struct Detail {
     pub was_heaped: bool,
     /// Steps for which it has been nearly still.
     pub calm: u8,
-    /// Hits that have added energy to it.
+    /// Hits that have added energy to it, or to a ball that then hit it.
     pub boosts: u8,
     pub refereed: bool,
 }

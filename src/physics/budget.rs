@@ -1,60 +1,49 @@
-//! The work that one frame may do. It is counted, never timed, so results stay repeatable.
+//! How much work is done before a frame pauses. It decides nothing else.
 
-/// Units of work in a frame before ball-to-ball exactness is given up; a unit is about one test.
-const PER_FRAME: u64 = 3_000_000;
-const PER_BALL: u64 = 200;
 /// What a hit costs, beyond the tests that follow it.
 pub(super) const HIT: u64 = 12;
 
-/// How far a frame went past its work budget.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Overload {
-    /// Within the budget: the frame is exact.
-    #[default]
-    None,
-    /// Balls ignored each other for the rest of the frame. Walls were still swept.
-    BallsIgnored,
-    /// At twice the budget, balls also waited at their next wall, or rode their moving container.
-    BallsWaited,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Budget {
-    pub spent: u64,
+/// Work that [`World::advance`](super::World::advance) may do. No result depends on it.
+///
+/// A test of a ball against a wall or a ball is about one unit, and a hit about 20. Work is counted
+/// and not timed, so a frame pauses at the same places on every machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    pub(super) spent: u64,
     allowed: u64,
 }
 
 impl Budget {
-    pub fn new(balls: usize) -> Self {
-        Self { spent: 0, allowed: PER_FRAME + PER_BALL * balls as u64 }
+    /// No frame pauses.
+    pub const UNLIMITED: Self = Self::new(u64::MAX);
+
+    /// This many units of work. Even with none, a frame gets a little further.
+    pub const fn new(units: u64) -> Self {
+        Self { spent: 0, allowed: units }
     }
 
+    /// The units that have been used, which may be somewhat more than it had.
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    /// The units that remain.
+    pub fn left(&self) -> u64 {
+        self.allowed.saturating_sub(self.spent)
+    }
+
+    /// Whether it is used up.
     #[inline]
-    pub fn overload(&self) -> Overload {
-        if self.spent <= self.allowed {
-            Overload::None
-        } else if self.spent <= 2 * self.allowed {
-            Overload::BallsIgnored
-        } else {
-            Overload::BallsWaited
-        }
+    pub fn is_spent(&self) -> bool {
+        self.spent >= self.allowed
     }
+}
 
-    #[inline]
-    pub fn can_afford(&self, work: u64) -> bool {
-        self.spent + work <= self.allowed
-    }
-
-    /// At three times the budget each ball stops at its next event, whatever that is, so that no
-    /// frame can fail to end.
-    #[inline]
-    pub fn is_exhausted(&self) -> bool {
-        self.spent > 3 * self.allowed
-    }
-
-    /// The most steps that a frame may be split into, leaving most of the budget for hits.
-    pub fn most_steps(&self, balls: usize, moving_pieces: usize) -> f64 {
-        (self.allowed / (100 * (balls + moving_pieces) as u64 + 500)).clamp(1, 1024) as f64
-    }
+/// How far some work got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// The budget ran out, and the next call carries on.
+    Paused,
+    /// It is done.
+    Finished,
 }

@@ -7,9 +7,9 @@ use super::broad::Grid;
 use super::geometry::{Bounds, Nearest, reflect};
 use super::hit::{Hit, Obstacle, Referee, Ruling};
 use super::piece::Piece;
+use super::record::Record;
 use super::step::Step;
 use super::walls::Walls;
-use super::world::Record;
 use bevy::math::DVec2;
 
 /// Neighbours that one ball is tested against, so that a heap on one spot cannot stall the frame.

@@ -2,7 +2,7 @@
 
 use super::ball::Layers;
 use super::geometry::{Arc, Bounds, Line, Nearest, Segment, direction};
-use super::tolerance::{LEAST_SIZE, POINT_SIZE, ROUNDING, SENSOR_MARGIN, SKIN, TURNING_SKIN};
+use super::tolerance::{LEAST_SIZE, POINT_SIZE, ROUNDING, SENSOR_MARGIN, SKIN, STALL, STALL_SKINS, TURNING_SKIN};
 use bevy::math::DVec2;
 
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +56,11 @@ pub(super) struct Drive {
 impl Drive {
     pub fn is_still(&self) -> bool {
         self.velocity == DVec2::ZERO && self.spin == 0.0
+    }
+
+    /// Whether some point is moved otherwise by the two.
+    pub fn differs(&self, other: Self) -> bool {
+        self.spin != other.spin || self.velocity != other.velocity || self.spin != 0.0 && self.pivot != other.pivot
     }
 
     /// The velocity of the wall's material at `point`.
@@ -149,6 +154,12 @@ impl Piece {
     #[inline]
     pub fn size(&self, radius: f64) -> f64 {
         if radius > 0.0 { radius.max(LEAST_SIZE * self.scale) } else { POINT_SIZE * (self.extent + self.half_width) }
+    }
+
+    /// How far a ball must go between hits on it to have made progress.
+    #[inline]
+    pub fn least_travel(&self, radius: f64) -> f64 {
+        STALL * radius + STALL_SKINS * self.skin()
     }
 
     /// For an arc, the radius of the path of a ball that slides round its inside.

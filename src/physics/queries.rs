@@ -1,10 +1,10 @@
 //! Questions about a world as it stands.
 
-use super::ball::{Ball, Body, Layers};
-use super::broad::Grid;
+use super::ball::{Ball, Layers};
 use super::budget::Budget;
-use super::geometry::{Bounds, Line, Touch, sweep_circle};
+use super::geometry::{Line, Touch, sweep_circle};
 use super::hit::Obstacle;
+use super::overlap;
 use super::path::Path;
 use super::piece::{Drive, Piece};
 use super::sweep::Probe;
@@ -58,18 +58,7 @@ impl World {
 
     /// The deepest overlap of two balls, as a share of the smaller radius.
     pub fn worst_overlap(&self) -> f64 {
-        let (mut grid, bodies, mut worst) = (Grid::default(), &self.balls.bodies, 0.0_f64);
-        let mut found = Vec::new();
-        grid.reset(bodies, 0.0, false);
-        for (index, body) in bodies.iter().enumerate().filter(|(_, body)| body.radius > 0.0) {
-            let bounds = Bounds::around(body.position, body.radius);
-            grid.enter(index, bounds, grid.level_for(2.0 * body.radius, 0).0, usize::MAX, &mut found);
-            for [_, other] in found.drain(..) {
-                let Body { position, radius, .. } = bodies[other as usize];
-                worst = worst.max((radius + body.radius - position.distance(body.position)) / radius.min(body.radius));
-            }
-        }
-        worst
+        overlap::worst(self.balls())
     }
 
     /// Feeds `hasher` the bits of every ball's position, velocity and spin.

@@ -2,7 +2,10 @@
 
 use super::ballistic::Forces;
 use super::settings::Settings;
-use super::tolerance::{CONTACTS_A_SLACK, ELASTIC_REST_KICKS, HEAP_SHOCK, HEAP_SLACK, REST_KICKS, REST_SPEED_RANGE};
+use super::tolerance::{
+    CONTACTS_A_SLACK, ELASTIC_REST_KICKS, FALL_PER_STEP, HEAP_SHOCK, HEAP_SLACK, MOST_STEPS, REST_KICKS,
+    REST_SPEED_RANGE, STEP_MISFIT,
+};
 use bevy::math::DVec2;
 
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +48,17 @@ impl Step {
             wall_kick: wall_pull * period,
             frame_start,
         }
+    }
+
+    /// Steps a second that keep balls of this radius from sinking into a heap under this acceleration.
+    pub fn rate_for(pull: f64, radius: f64) -> f64 {
+        (pull / (FALL_PER_STEP * radius)).sqrt()
+    }
+
+    /// Whether such a heap needs much shorter steps, and can have them.
+    pub fn is_too_long_for(&self, pull: f64, radius: f64) -> bool {
+        let wanted = Self::rate_for(pull, radius).min(MOST_STEPS * self.settings.frame_rate);
+        wanted > STEP_MISFIT * self.rate
     }
 
     /// The part of a whole step that lies between these times.
@@ -94,13 +108,19 @@ impl Step {
 
     /// The fastest closing that the resting solver is sure to take on, and that sinks a ball only a little.
     pub fn shock_speed(&self, radius: f64) -> f64 {
-        (HEAP_SHOCK * self.rest_speed(radius)).min(REST_SPEED_RANGE.1 * self.rate * radius)
+        self.times_rest_speed(HEAP_SHOCK, radius)
     }
 
     /// The closing speed that the sweep ignores between two pressed balls, among this many contacts.
     #[inline]
     pub fn heap_slack(&self, radius: f64, contacts: usize) -> f64 {
         let factor = (contacts as f64 / CONTACTS_A_SLACK).clamp(HEAP_SLACK.0, HEAP_SLACK.1);
+        self.times_rest_speed(factor, radius)
+    }
+
+    /// A multiple of the resting speed, within the top of its range.
+    #[inline]
+    fn times_rest_speed(&self, factor: f64, radius: f64) -> f64 {
         (factor * self.rest_speed(radius)).min(REST_SPEED_RANGE.1 * self.rate * radius)
     }
 }

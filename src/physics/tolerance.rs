@@ -37,12 +37,41 @@ pub const SENSOR_MARGIN: f64 = 1e-6;
 /// Share of a radius. A hit that follows the last one after less travel made no progress.
 pub const STALL: f64 = 1e-6;
 
+/// A point has no radius to measure progress by, so it must travel this many times its skin.
+pub const STALL_SKINS: f64 = 16.0;
+
+/// Share of a radius: the least that counts as progress, however unequal two masses are.
+pub const LEAST_STALL: f64 = 1e-11;
+
 /// Hits without progress after which a ball is jammed. A ball shot into a wedge needs
 /// 180° / angle of them, so wedges down to 0.2° stay exact.
 pub const JAMMED_AFTER: u16 = 1000;
 
+/// The same for two balls whose hits lose energy, which is inelastic collapse.
+pub const COLLAPSE_JAMMED_AFTER: u16 = 200;
+
+/// The same after which balls that their walls leave no way to move together are crushed.
+pub const CRUSHED_AFTER: u16 = 4000;
+
 /// The same for dead hits, where further hits could only creep towards what a jam gives at once.
 pub const DEAD_JAMMED_AFTER: u16 = 3;
+
+/// Share of a radius. Where hits lose energy or a wall moves, two balls make no progress with less
+/// travel than this. A crowd that is closing up would take millions of hits to reach [`STALL`].
+pub const CROWD_STALL: f64 = 3e-3;
+
+/// Share of a step that counts as no time at all, for a deadlock.
+pub const INSTANT: f64 = 1e-3;
+
+/// Jams in that time, and more for each ball, that are a deadlock. A heap that is flung at a wall
+/// at the top of the Speed slider needs a few for each ball.
+pub const DEADLOCK_JAMS: (usize, usize) = (10_000, 100);
+
+/// Hits without progress after which a ball joins a clump that it touches.
+pub const JOINS_CLUMP_AFTER: u16 = 8;
+
+/// Share of a radius within which a ball or a wall touches a clump. It is above [`CROWD_STALL`].
+pub const CLUMP_GAP: f64 = 1e-2;
 
 /// Lossy hits on one ball in one step after which it is taken to be in inelastic collapse.
 pub const COLLAPSE_AFTER: u8 = 16;
@@ -75,6 +104,12 @@ pub const HEAP_SHOCK: f64 = 2.0 * HEAP_SLACK.1;
 
 /// Share of the smallest radius that `g dt²` may reach before a frame is split; past it heaps sink.
 pub const FALL_PER_STEP: f64 = 0.04;
+
+/// Steps in a frame, so that a ball of next to no size cannot make one endless.
+pub const MOST_STEPS: f64 = 1024.0;
+
+/// Times shorter that a step would have to be for it to be cut short, and the frame split again.
+pub const STEP_MISFIT: f64 = 2.0;
 
 /// Share of the walls' span that stands in for a point's radius there.
 pub const POINT_FALL_SIZE: f64 = 0.01;
@@ -151,6 +186,9 @@ pub const LEAST_SIZE: f64 = 1000.0 * SKIN;
 
 /// Energy-adding hits that a ball takes exactly, at any speed, before the cap below applies.
 pub const FREE_BOOSTS: u8 = 32;
+
+/// Factor on a ball's speed. Above that cap, a hit counts as one boost for each such gain.
+pub const BOOST_GAIN: f64 = 1.25;
 
 /// Radii a second beyond which walls stop heating a ball, since a paddle would do so without limit.
 pub const BOOST_CAP: f64 = 2e4;

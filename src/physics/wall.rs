@@ -182,8 +182,21 @@ impl Wall {
     /// How far `point` is from its surface; negative within its thickness.
     pub fn distance(&self, point: DVec2) -> f64 {
         let mut least = f64::INFINITY;
-        self.for_each_curve(|curve| least = curve.nearest(point).map_or(least, |near| least.min(near.distance)));
+        self.for_each_curve(|curve| least = least.min(curve.distance(point)));
         least - self.half_width()
+    }
+
+    /// What its middle line encloses; for a peg, the disc.
+    pub(crate) fn area(&self) -> f64 {
+        match &self.shape {
+            Shape::Peg { radius } => PI * radius * radius,
+            _ if !self.is_loop() => 0.0,
+            Shape::Arc { radius, .. } => PI * radius * radius,
+            Shape::Chain { points, .. } => {
+                let from_first = |(a, b): (DVec2, DVec2)| cross(a - points[0], b - points[0]);
+                sides(points, true).map(from_first).sum::<f64>().abs() / 2.0
+            }
+        }
     }
 
     /// The box around it where it now stands.

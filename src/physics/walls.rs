@@ -37,6 +37,8 @@ pub(super) struct Walls {
     /// Whether some wall takes energy from a hit.
     pub lossy: bool,
     pub has_sensors: bool,
+    /// Whether some solid wall moves in the current step.
+    pub is_driven: bool,
     /// A typical distance between still pieces.
     pub spacing: f64,
     /// The width of the still walls together, or of the widest moving one.
@@ -121,6 +123,8 @@ impl Walls {
     pub fn prepare(&mut self, seconds: f64, exhaustive: bool) {
         self.exhaustive = exhaustive;
         self.refresh();
+        let is_driven = self.mobile().any(|(_, wall)| wall.moves() && !wall.sensor);
+        self.is_driven = is_driven;
         self.pieces.truncate(self.still_pieces);
         for &index in &self.mobile {
             self.slots[index].iter().for_each(|slot| cut(&slot.wall, index, &mut self.pieces));

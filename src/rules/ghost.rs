@@ -2,7 +2,7 @@
 
 use super::Rollout;
 use crate::physics::geometry::Line;
-use crate::physics::{Method, Obstacle, Settings};
+use crate::physics::{Budget, Method, Obstacle, Settings};
 use bevy::math::DVec2;
 
 const MOST_FRAMES: usize = 240;
@@ -30,7 +30,7 @@ pub fn ghost(mut start: Rollout, mut ball: usize) -> Ghost {
     let first = start.state.ball(ball);
     let mut ghost = Ghost { radius: first.radius, frames: vec![first.position], tunnels: Vec::new() };
     while ghost.frames.len() <= MOST_FRAMES && ghost.tunnels.len() < MOST_TUNNELS && ball < start.state.ball_count() {
-        start.step_watching(|now| {
+        start.advance(&mut { Budget::UNLIMITED }, |now| {
             let path = Line::through(now.state.trace().starts[ball], now.state.ball(ball).position);
             if let Some(cast) =
                 now.state.cast(path, 0.0, first.layers).filter(|cast| matches!(cast.obstacle, Obstacle::Wall(_)))

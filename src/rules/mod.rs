@@ -11,6 +11,7 @@ mod machinery;
 mod play;
 mod players;
 mod preview;
+mod room;
 mod sliders;
 mod solver;
 
@@ -20,5 +21,6 @@ pub use ghost::{Ghost, ghost};
 pub use play::{Bodies, Play, Rollout};
 pub use players::{Fairness, measure};
 pub use preview::{Preview, clearing_time, preview};
+pub use room::{Census, Growth, Room};
 pub use sliders::{mean_radius, rms_speed};
 pub use solver::{Solution, solve};

@@ -3,7 +3,7 @@
 use super::game::Game;
 use super::machinery::Machinery;
 use super::sliders;
-use crate::physics::{self, Ball, Hit, Obstacle, Ruling, Settings};
+use crate::physics::{self, Ball, Budget, Hit, Obstacle, Progress, Ruling, Settings};
 use crate::scene::{Action, Scene};
 use bevy::math::DVec2;
 use std::sync::Arc;
@@ -114,15 +114,18 @@ impl Play {
         self.game.as_mut().map(|game| game.judge(hit)).unwrap_or_default()
     }
 
+    /// To be called with each batch of hits.
+    pub fn count_crossings(&mut self, hits: &[Hit]) {
+        if self.machinery.has_sensors {
+            self.sensed += hits.iter().filter(|hit| matches!(hit.obstacle, Obstacle::Sensor(_))).count();
+        }
+    }
+
     /// Returns whether it edited anything.
     pub fn after_frame(&mut self, bodies: &mut impl Bodies) -> bool {
         let seconds = bodies.state().settings().frame_rate.recip();
         self.frame += 1;
         self.seconds += seconds;
-        if self.machinery.has_sensors {
-            self.sensed +=
-                bodies.state().hits().iter().filter(|hit| matches!(hit.obstacle, Obstacle::Sensor(_))).count();
-        }
         self.game.as_mut().is_some_and(|game| game.after_frame(seconds, bodies))
     }
 
@@ -157,20 +160,30 @@ impl Rollout {
         Self { state, play }
     }
 
+    /// A frame that is paused is finished first.
     pub fn act(&mut self, action: &Action) {
+        if self.state.is_mid_frame() {
+            self.step();
+        }
         self.play.act(action, &mut self.state);
     }
 
     pub fn step(&mut self) {
-        self.step_watching(|_| {});
+        self.advance(&mut { Budget::UNLIMITED }, |_| {});
     }
 
-    /// Runs a frame, and shows it to `watch` before a finished shot is cleared away.
-    pub fn step_watching(&mut self, watch: impl FnOnce(&Self)) {
-        self.play.before_frame(&mut self.state);
-        self.state.step_with(|hit| self.play.judge(hit));
-        watch(self);
-        self.play.after_frame(&mut self.state);
+    /// Works on a frame. If that ends, `watch` sees it before a finished shot is cleared away.
+    pub fn advance(&mut self, budget: &mut Budget, watch: impl FnOnce(&Self)) -> Progress {
+        if !self.state.is_mid_frame() {
+            self.play.before_frame(&mut self.state);
+        }
+        let progress = self.state.advance(budget, |hit| self.play.judge(hit));
+        self.play.count_crossings(self.state.hits());
+        if progress == Progress::Finished {
+            watch(self);
+            self.play.after_frame(&mut self.state);
+        }
+        progress
     }
 
     pub fn in_flight(&self) -> bool {

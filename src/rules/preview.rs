@@ -1,12 +1,14 @@
 //! The aim line: the real simulation, run ahead on a copy.
 
 use super::Rollout;
-use crate::physics::{Hit, Obstacle};
+use crate::physics::{Budget, Hit, Obstacle, Progress};
 use crate::scene::Action;
 use bevy::math::DVec2;
 
 /// Frames that a preview runs at most, however short the frame rate slider has made them.
 const MOST_FRAMES: usize = 2000;
+/// The work after which it ends early, since the window waits for it: about a tenth of a second.
+const BUDGET: Budget = Budget::new(3_000_000);
 
 /// One straight stretch of a ball's path.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,20 +36,30 @@ impl Preview {
     }
 }
 
+/// A copy in which the shot has been fired, unless a paused frame before it takes the whole budget.
+fn fired(now: &Rollout, degrees: f64, budget: &mut Budget) -> Option<Rollout> {
+    let mut ahead = now.clone();
+    if ahead.state.is_mid_frame() && ahead.advance(budget, |_| {}) == Progress::Paused {
+        return None;
+    }
+    ahead.act(&Action::Shoot(degrees));
+    Some(ahead)
+}
+
 /// What a shot at this angle would do, fired now, up to the bounce that the rules let a player see.
 pub fn preview(now: &Rollout, degrees: f64) -> Preview {
     let mut preview = Preview::default();
     let Some(game) = now.play.game.as_ref().filter(|game| game.flight.is_none()) else { return preview };
-    let mut ahead = now.clone();
-    ahead.act(&Action::Shoot(degrees));
+    let mut budget = BUDGET;
+    let Some(mut ahead) = fired(now, degrees, &mut budget) else { return preview };
     let mut done = false;
     for _ in 0..MOST_FRAMES {
-        if done || !ahead.in_flight() {
+        if done || budget.is_spent() || !ahead.in_flight() {
             break;
         }
         // The frame's hits are judged again on a copy, to find the instant of the last one shown.
         let mut referee = ahead.play.game.clone();
-        ahead.step_watching(|ahead| {
+        ahead.advance(&mut budget, |ahead| {
             let mut until = 1.0;
             for hit in ahead.state.hits() {
                 preview.hits.push(*hit);
@@ -84,13 +96,14 @@ pub fn preview(now: &Rollout, degrees: f64) -> Preview {
 
 /// If a shot at this angle would clear the board, the simulated time of its last break.
 pub fn clearing_time(now: &Rollout, degrees: f64) -> Option<f64> {
-    let (mut ahead, mut time) = (now.clone(), None);
-    ahead.act(&Action::Shoot(degrees));
+    let mut budget = BUDGET;
+    let mut ahead = fired(now, degrees, &mut budget)?;
+    let mut time = None;
     for _ in 0..MOST_FRAMES {
-        if time.is_some() || !ahead.in_flight() {
+        if time.is_some() || budget.is_spent() || !ahead.in_flight() {
             break;
         }
-        ahead.step_watching(|Rollout { state, play }| {
+        ahead.advance(&mut budget, |Rollout { state, play }| {
             let last =
                 state.hits().iter().rfind(|hit| hit.broke && play.game.as_ref().is_some_and(|game| game.standing == 0));
             time = last.map(|hit| play.seconds + hit.t / state.settings().frame_rate);

@@ -6,7 +6,7 @@ use crate::physics::{Ball, Solids};
 use bevy::math::{DVec2, dvec2};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 /// A closed wall whose own box covers this share of a crowd's box is there to hold that crowd.
 const CONTAINER_SHARE: f64 = 0.9;
@@ -40,6 +40,14 @@ impl Crowd {
             let growth = SPARE_CELLS * self.count as f64 / clear.len() as f64;
             cells = ((cells as f64 * growth).ceil() as usize).min(most_cells);
         }
+    }
+
+    /// The balls' area, over that of the box with room for a ball at its edge.
+    pub(super) fn cover(&self) -> f64 {
+        let (least, most) = self.radius.0.into();
+        let ball = PI * (least * least + least * most + most * most) / 3.0;
+        let room = self.bounds().grown(self.radius.0.max_element()).size().element_product();
+        if ball > 0.0 { self.count as f64 * ball / room } else { 0.0 }
     }
 
     fn bounds(&self) -> Bounds {

@@ -15,6 +15,10 @@ pub const MOST_FRAMES: u64 = 10_000_000;
 /// The most targets and locks in a level.
 pub const MOST_TARGETS: usize = 128;
 
+/// The most times that a crowd's balls may cover its box, unless they are few enough to burst from one spot.
+const MOST_COVER: f64 = 10.0;
+const MOST_ON_ONE_SPOT: usize = 500;
+
 /// The most loose balls in a level, and its highest frame rate: every aim is a whole flight, run ahead.
 const MOST_LEVEL_BALLS: usize = 64;
 const MOST_LEVEL_FRAME_RATE: f64 = 240.0;
@@ -194,7 +198,13 @@ fn check_ball(ball: &BallTable) -> Checked {
 fn check_crowd(crowd: &Crowd) -> Checked {
     coordinates("within", &crowd.within)?;
     require("radius", limits::SIZE, &crowd.radius.0.to_array())?;
-    Ok(require("speed", limits::SIZE, &[crowd.speed])?)
+    require("speed", limits::SIZE, &[crowd.speed])?;
+    let cover = crowd.cover();
+    let cause = format_args!(
+        "these balls would cover their box {cover:.0} times over, and the most is {MOST_COVER}; \
+         lower `count` or `radius`, or widen `within`"
+    );
+    ensure(cover <= MOST_COVER || crowd.count <= MOST_ON_ONE_SPOT, "count", cause)
 }
 
 fn check_barrier(form: Form, barrier: &Barrier) -> Checked {

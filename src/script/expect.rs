@@ -26,12 +26,16 @@ pub struct Failure {
 
 /// Runs a scene as far as its last expectation, and returns those that fail.
 pub fn check(scene: impl Into<Arc<Scene>>) -> Vec<Failure> {
-    let scene = scene.into();
+    check_watched(scene.into(), |_| {})
+}
+
+/// The same, with a watcher as for [`Stage::run_watched`].
+pub(crate) fn check_watched(scene: Arc<Scene>, mut watch: impl FnMut(&Stage)) -> Vec<Failure> {
     let mut expects: Vec<_> = scene.expects.iter().collect();
     expects.sort_by_key(|expect| expect.frame);
     let mut stage = Stage::new(scene.clone());
     let failures = expects.into_iter().flat_map(|expect| {
-        stage.run_to(expect.frame);
+        stage.run_watched(expect.frame, &mut watch);
         stage.failures(expect)
     });
     failures.collect()

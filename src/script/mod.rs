@@ -25,3 +25,6 @@ pub use expect::{Failure, check};
 pub use history::History;
 pub use record::{record, update};
 pub use stage::Stage;
+
+pub(crate) use expect::check_watched;
+pub(crate) use record::update_watched;

@@ -31,7 +31,7 @@ impl Stage {
 /// its expectations. Expectations come before their frame's actions, so if one has just been
 /// taken, a frame is run first.
 pub fn record(stage: &mut Stage) -> Scene {
-    if stage.acted_since_frame() {
+    if stage.acted_since_frame() || stage.state().is_mid_frame() {
         stage.step();
     }
     let (frame, count) = (stage.frame(), stage.state().ball_count());
@@ -58,11 +58,16 @@ pub fn record(stage: &mut Stage) -> Scene {
 
 /// Brings a scene's recorded expectations up to date, and returns those that changed.
 pub fn update(scene: &mut Scene) -> Vec<Failure> {
+    update_watched(scene, |_| {})
+}
+
+/// The same, with a watcher as for [`Stage::run_watched`].
+pub(crate) fn update_watched(scene: &mut Scene, mut watch: impl FnMut(&Stage)) -> Vec<Failure> {
     let mut stage = Stage::new(scene.clone());
     let mut recorded: Vec<_> = scene.expects.iter_mut().filter(|expect| expect.recorded).collect();
     recorded.sort_by_key(|expect| expect.frame);
     let changes = recorded.into_iter().flat_map(|expect| {
-        stage.run_to(expect.frame);
+        stage.run_watched(expect.frame, &mut watch);
         let mut changes = stage.failures(expect);
         if !changes.is_empty() {
             *expect = stage.observe(expect);

@@ -1,9 +1,9 @@
 //! A running scene: a Bevy world of its own, with the plugin, the rules and a script.
 
-use crate::physics::{self, Ball, Settings};
+use crate::physics::{self, Ball, Budget, Progress, Settings};
 use crate::rules::{Bodies, Play, Rollout};
 use crate::scene::{Action, Scene};
-use crate::sim::{self, CaromPlugin, CaromSettings, Hit, Impact, Physics, Sensed, Spin, Velocity};
+use crate::sim::{self, CaromPlugin, CaromSettings, Hit, Impact, Physics, Sensed, Spin, TickBudget, Velocity};
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -77,16 +77,31 @@ impl Stage {
         format!("{:016x}", hasher.finish())
     }
 
-    /// Takes the script's actions for this frame, then runs it.
+    /// Takes the script's actions for this frame, then runs it. A paused frame is finished instead.
     pub fn step(&mut self) {
-        self.catch_up();
-        self.edit(|play, world| play.before_frame(world));
+        self.advance(Budget::UNLIMITED);
+    }
+
+    /// The same, but pausing if `budget` runs out: see [`physics::World::advance`].
+    pub fn advance(&mut self, budget: Budget) -> Progress {
+        if !self.state().is_mid_frame() {
+            self.catch_up();
+            self.edit(|play, world| play.before_frame(world));
+        }
         self.world.resource_mut::<Messages<Hit>>().update();
         self.world.resource_mut::<Messages<Sensed>>().update();
+        self.world.resource_mut::<TickBudget>().0 = budget;
         self.world.run_schedule(FixedPostUpdate);
+        // An `App` does this in each update. Without it, the list of removed components grows for ever.
+        self.world.clear_trackers();
+        self.edit(|play, world| play.count_crossings(world.state().hits()));
+        if self.state().is_mid_frame() {
+            return Progress::Paused;
+        }
         if self.edit(|play, world| play.after_frame(world)) {
             sim::import_now(&mut self.world);
         }
+        Progress::Finished
     }
 
     /// Runs until `frame` frames have.
@@ -94,9 +109,21 @@ impl Stage {
         (self.frame()..frame).for_each(|_| self.step());
     }
 
+    /// The same in bounded memory, however many hits a frame has. `watch` is called after each frame,
+    /// and at each pause in a hard one.
+    pub fn run_watched(&mut self, frame: u64, mut watch: impl FnMut(&Self)) {
+        while self.frame() < frame {
+            self.advance(TickBudget::default().0);
+            watch(self);
+        }
+    }
+
     /// Takes an action now and adds it to the script, so that a replay takes it too. After a
-    /// rewind, it replaces whatever was done from here on before.
+    /// rewind, it replaces whatever was done from here on before. A paused frame is finished first.
     pub fn act(&mut self, action: Action) {
+        if self.state().is_mid_frame() {
+            self.step();
+        }
         let (frame, future) = (self.frame(), self.script.split_off(self.cursor));
         self.script.extend(future.into_iter().filter(|scripted| !scripted.live));
         self.catch_up();

@@ -33,7 +33,7 @@ pub struct Sensed(pub Hit);
 /// swept. An observer sets `ruling` to change what happens.
 ///
 /// Components still hold the frame's start, and the frame's end overwrites a [`Position`] or
-/// [`Velocity`] that an observer sets directly. `Commands` take effect after the frame.
+/// [`Velocity`] that an observer sets directly. What `Commands` do reaches the simulation after the frame.
 ///
 /// ```
 /// use bevy::prelude::*;

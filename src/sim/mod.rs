@@ -3,13 +3,16 @@
 mod components;
 mod import;
 mod messages;
+mod pace;
 mod resources;
 mod sweep;
 mod transforms;
+mod waiting;
 
 pub use components::{Angle, Ball, Invalid, MoveTo, Position, Spin, Velocity, Wall};
 pub use messages::{Hit, Impact, Sensed};
-pub use resources::{CaromSettings, Physics};
+pub use pace::{RealTimeShare, TickBudget};
+pub use resources::{CaromSettings, Physics, between_frames};
 
 pub(crate) use components::ball_bundle;
 pub(crate) use import::{adopt, import_now};
@@ -20,14 +23,14 @@ use bevy::prelude::*;
 /// Moves every [`Ball`] and [`Wall`] in `FixedPostUpdate`, after a game's own `FixedUpdate`.
 ///
 /// The length of a frame is that of `Time<Fixed>`, so pausing or scaling `Time<Virtual>` pauses or
-/// scales the simulation.
+/// scales the simulation. A frame with more work than the [`TickBudget`] takes several ticks.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CaromPlugin;
 
 /// The plugin's systems, for ordering others around them.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CaromSystems {
-    /// In `FixedPostUpdate`: takes in whatever was spawned, despawned or edited.
+    /// In `FixedPostUpdate`: takes in whatever was spawned, despawned or edited, unless a frame is paused.
     Import,
     /// Next: sweeps the frame, triggers [`Impact`], and writes components, [`Hit`] and [`Sensed`].
     Sweep,
@@ -39,6 +42,9 @@ impl Plugin for CaromPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<CaromSettings>()
             .init_resource::<Physics>()
+            .init_resource::<TickBudget>()
+            .init_resource::<RealTimeShare>()
+            .init_resource::<pace::Lately>()
             .init_resource::<import::Departed>()
             .add_message::<Hit>()
             .add_message::<Sensed>()
@@ -49,8 +55,11 @@ impl Plugin for CaromPlugin {
             )
             .add_systems(
                 FixedPostUpdate,
-                (import::import.in_set(CaromSystems::Import), sweep::sweep.in_set(CaromSystems::Sweep)),
+                (
+                    import::import.run_if(between_frames).in_set(CaromSystems::Import),
+                    sweep::sweep.in_set(CaromSystems::Sweep),
+                ),
             )
-            .add_systems(RunFixedMainLoop, transforms::keep_in_step.in_set(CaromSystems::Transforms));
+            .add_systems(RunFixedMainLoop, (transforms::keep_in_step, pace::measure).in_set(CaromSystems::Transforms));
     }
 }

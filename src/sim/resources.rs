@@ -11,7 +11,7 @@ use prefetch_index::prefetch_index;
 #[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut)]
 pub struct CaromSettings(pub Settings);
 
-/// The simulation as of the last fixed frame, to read. It dereferences to the [`physics::World`].
+/// The simulation as of its last finished frame, to read. It dereferences to the [`physics::World`].
 ///
 /// It is absent while an [`Impact`](super::Impact) is observed.
 #[derive(Resource, Default, Deref)]
@@ -54,4 +54,10 @@ impl Physics {
         let cast = self.world.cast(Line { anchor: start, direction: movement }, radius, layers)?;
         Some((self.entities.of(cast.obstacle), cast.touch))
     }
+}
+
+/// A run condition that holds unless a hard frame is paused. With it, a `FixedUpdate` system runs
+/// once for each frame of the simulation, whatever the [`TickBudget`](super::TickBudget).
+pub fn between_frames(physics: Res<Physics>) -> bool {
+    !physics.is_mid_frame()
 }

@@ -1,9 +1,11 @@
-//! One frame, and its results written back as components and messages.
+//! One tick's work on a frame, and a finished frame's results written back as components and messages.
 
 use super::import::Slot;
+use super::pace::{self, TickBudget};
 use super::resources::Entities;
+use super::waiting::Waiting;
 use super::{Angle, Ball, Hit, Impact, Physics, Position, Sensed, Spin, Velocity, Wall};
-use crate::physics::{self, Obstacle, Ruling};
+use crate::physics::{self, Obstacle, Progress, Ruling};
 use bevy::prelude::*;
 use std::f64::consts::TAU;
 
@@ -11,51 +13,74 @@ use std::f64::consts::TAU;
 const HITS_AHEAD: usize = 16;
 
 type Motion = (&'static Slot, &'static mut Position, &'static mut Angle, &'static mut Velocity, &'static mut Spin);
+type Balls = QueryState<Motion, (With<Ball>, Without<Wall>)>;
+type Walls = QueryState<Motion, (With<Wall>, Without<Ball>)>;
 
-pub(super) fn sweep(
-    world: &mut World,
-    balls: &mut QueryState<Motion, (With<Ball>, Without<Wall>)>,
-    walls: &mut QueryState<Motion, (With<Wall>, Without<Ball>)>,
-) {
-    world.resource_scope(|world, physics: Mut<Physics>| {
+pub(super) fn sweep(world: &mut World, balls: &mut Balls, walls: &mut Walls, mut waiting: Local<Waiting>) {
+    let mut budget = world.resource::<TickBudget>().0;
+    let progress = world.resource_scope(|world, physics: Mut<Physics>| {
         let Physics { world: state, entities, written } = physics.into_inner();
+        if let Some(written) = written.filter(|_| state.is_mid_frame()) {
+            waiting.note(world, written);
+        }
         let resting = state.is_at_rest();
-        state.step_with(|&record| {
+        let progress = state.advance(&mut budget, |&record| {
             let mut impact = Impact { hit: message(entities, &record), ruling: Ruling::default(), record };
             world.trigger_ref(&mut impact);
             impact.ruling
         });
 
         *written = Some(world.change_tick());
-        let seconds = state.settings().frame_rate.recip();
-        for (slots, mut positions, mut angles, mut velocities, mut spins) in
-            balls.contiguous_iter_mut(world).into_iter().flatten().filter(|_| !resting)
-        {
-            let ball = |slot: &Slot| slot.number.map(|number| state.ball(number as usize));
-            for ((slot, position), velocity) in slots.iter().zip(&mut positions[..]).zip(&mut velocities[..]) {
-                ball(slot).inspect(|ball| (position.0, velocity.0) = (ball.position, ball.velocity));
-            }
-            if state.may_spin() {
-                for ((slot, angle), spin) in slots.iter().zip(&mut angles[..]).zip(&mut spins[..]) {
-                    let Some(ball) = ball(slot) else { continue };
-                    let turned = angle.0 + ball.spin * seconds;
-                    (angle.0, spin.0) = (if turned.abs() > TAU { turned % TAU } else { turned }, ball.spin);
-                }
-            }
+        let is_finished = progress == Progress::Finished;
+        if is_finished && !resting {
+            write_balls(world, balls, state);
         }
-        for (number, wall) in state.mobile_walls() {
-            if let Ok((_, mut position, mut angle, mut velocity, _)) = walls.get_mut(world, entities.walls[number]) {
-                position.set_if_neq(Position(wall.position));
-                angle.set_if_neq(Angle(wall.angle));
-                velocity.set_if_neq(Velocity(wall.velocity));
-            }
+        if is_finished {
+            write_walls(world, walls, state, entities);
         }
-        // What observers' commands change from here on must count as a game's edit.
+        // What changes from here on must count as a game's edit.
         world.increment_change_tick();
-
+        if is_finished {
+            waiting.repeat(world);
+        }
         announce(world, entities, state.hits());
+        progress
     });
+    pace::charge(world, budget.spent(), progress);
     world.flush();
+}
+
+fn write_balls(world: &mut World, balls: &mut Balls, state: &physics::World) {
+    let seconds = state.settings().frame_rate.recip();
+    let ball = |slot: &Slot| slot.number.map(|number| state.ball(number as usize));
+    for (slots, mut positions, mut angles, mut velocities, mut spins) in
+        balls.contiguous_iter_mut(world).into_iter().flatten()
+    {
+        for ((slot, position), velocity) in slots.iter().zip(&mut positions[..]).zip(&mut velocities[..]) {
+            if let Some(ball) = ball(slot) {
+                position.0 = ball.position;
+                velocity.0 = ball.velocity;
+            }
+        }
+        if state.may_spin() {
+            for ((slot, angle), spin) in slots.iter().zip(&mut angles[..]).zip(&mut spins[..]) {
+                let Some(ball) = ball(slot) else { continue };
+                let turned = angle.0 + ball.spin * seconds;
+                angle.0 = if turned.abs() > TAU { turned % TAU } else { turned };
+                spin.0 = ball.spin;
+            }
+        }
+    }
+}
+
+fn write_walls(world: &mut World, walls: &mut Walls, state: &physics::World, entities: &Entities) {
+    for (number, wall) in state.mobile_walls() {
+        if let Ok((_, mut position, mut angle, mut velocity, _)) = walls.get_mut(world, entities.walls[number]) {
+            position.set_if_neq(Position(wall.position));
+            angle.set_if_neq(Angle(wall.angle));
+            velocity.set_if_neq(Velocity(wall.velocity));
+        }
+    }
 }
 
 /// Writes the frame's messages, and despawns the walls that it broke.

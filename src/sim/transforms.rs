@@ -18,7 +18,7 @@ pub(super) fn keep_in_step(
     if drawn.is_empty() {
         return;
     }
-    let share = time.overstep_fraction_f64().min(1.0);
+    let share = if physics.is_mid_frame() { 1.0 } else { time.overstep_fraction_f64().min(1.0) };
     let early = (1.0 - share) * time.timestep().as_secs_f64();
     let on_path = playback.at(physics.trace(), physics.balls().map(|ball| ball.position), share);
     for (mut transform, (slot, position, angle, velocity, spin, is_ball)) in &mut drawn {

@@ -40,3 +40,24 @@ fn a_gas_in_its_steady_state_allocates_nothing() {
     assert!(COUNTS.get().0 - allocations < 10, "{} allocations", COUNTS.get().0 - allocations);
     assert!(held - before < 10_000 * 1000, "{} bytes a ball", (held - before) / 10_000);
 }
+
+#[test]
+fn a_long_run_holds_no_more_memory_than_a_short_one() {
+    let mut stage = Stage::new(crate::scene("[[ball]]\nposition = [0, 0]\nvelocity = [60, 0]"));
+    stage.run_to(100);
+    let held = COUNTS.get().1;
+    stage.run_to(20_000);
+    assert!(COUNTS.get().1 - held < 1000, "{} bytes more", COUNTS.get().1 - held);
+}
+
+#[test]
+fn a_frame_of_millions_of_hits_runs_in_bounded_memory() {
+    let walls = "[[wall]]\npoints = [[0, 0], [110, 0], [110, 110], [0, 110]]\nclosed = true";
+    let ball = "[[ball]]\nposition = [55, 55]\nvelocity = [3e10, 0]\nradius = 5";
+    let mut stage = Stage::new(crate::scene(&format!("{walls}\n{ball}")));
+    let (before, mut hits) = (COUNTS.get().1, 0);
+    stage.run_watched(1, |stage| hits += stage.state().hits().len());
+    assert_eq!(hits, 5_000_000);
+    // All of them would take 600 MB, and as much again as messages.
+    assert!(COUNTS.get().1 - before < 400 << 20, "{} MB", (COUNTS.get().1 - before) >> 20);
+}

@@ -33,9 +33,14 @@ fn run_prints_each_asked_frame_once() {
 }
 
 #[test]
-fn run_says_when_the_work_budget_was_reached() {
-    let (status, output, errors) = carom(&["run", "tests/scripts/crowd-in-a-centrifuge.toml", "--frames", "3"]);
-    assert!(status == 0 && errors.contains("work budget") && !output.contains("\"overloaded_frames\":0"), "{errors}");
+fn run_counts_jams_and_crushes() {
+    let counts = |file: &str, frames: &str| {
+        let line = &lines(&["run", &format!("tests/scripts/{file}.toml"), "--frames", frames])[0];
+        ["jams", "crushes"].map(|key| line[key].as_u64().unwrap())
+    };
+    assert_eq!(counts("gas", "20"), [0, 0]);
+    assert_eq!(counts("piston-crush", "300")[1], 1);
+    assert!(matches!(counts("corridor-wedged-sideways", "20"), [(1..), 0]));
 }
 
 #[test]

@@ -4,14 +4,17 @@ mod allocation;
 mod arenas;
 mod commands;
 mod contact;
+mod crowding;
 mod determinism;
 mod game;
 mod geometry;
+mod pausing;
 mod plugin;
 mod properties;
 mod reading;
 mod rulings;
 mod saving;
+mod sliders;
 mod symmetry;
 mod vessels;
 

@@ -2,10 +2,9 @@
 
 use crate::arenas::{Kind, arena};
 use bevy::math::DVec2;
-use carom::physics::{Ball, Method, Overload, Settings, World};
+use carom::physics::{Ball, Budget, Method, Progress, Settings, World};
 use carom::rules::Rollout;
-use carom::scene::Scene;
-use std::time::Instant;
+use carom::scene::{Barrier, Role, Scene};
 
 const ANYTHING: Kind = Kind { most_balls: 30.0, top_speed: 20_000.0, moving: true, overfull: true, forces: true };
 const STILL: Kind = Kind { top_speed: 300.0, moving: false, overfull: false, ..ANYTHING };
@@ -33,6 +32,23 @@ fn no_ball_escapes_and_every_number_stays_finite() {
     for seed in 0..120 {
         let mut rollout = start(arena(seed, ANYTHING));
         for frame in 1..=12 {
+            rollout.step();
+            assert_eq!(fault(&rollout), None, "seed {seed}, frame {frame}");
+        }
+    }
+}
+
+/// A point that slides along a sensor is looked at again every thousandth of its length.
+#[test]
+fn points_that_slide_along_a_sensor_stay_inside_the_wall_under_it() {
+    for seed in (850..1000).filter(|seed| seed % 3 > 0) {
+        let mut scene = arena(seed, Kind { most_balls: 12.0, top_speed: 2000.0, ..STILL });
+        scene.world.restitution = 0.0;
+        scene.balls.iter_mut().for_each(|ball| ball.radius = 0.0);
+        let lining = scene.walls.first().map(|wall| Barrier { role: Role::Sensor, ..wall.clone() });
+        scene.walls.extend(lining.filter(|wall| wall.closed));
+        let mut rollout = start(scene);
+        for frame in 1..=6 {
             rollout.step();
             assert_eq!(fault(&rollout), None, "seed {seed}, frame {frame}");
         }
@@ -104,10 +120,6 @@ fn hold_to_brute_force(scene: Scene, name: &str) -> usize {
     for frame in 1..=15 {
         fast.step();
         slow.step();
-        // Testing everything spends the work budget sooner.
-        if [&fast, &slow].iter().any(|rollout| rollout.state.report().overload != Overload::None) {
-            break;
-        }
         assert!(fast.state.balls().eq(slow.state.balls()), "{name}, frame {frame}");
         compared += fast.state.hits().len();
     }
@@ -147,7 +159,9 @@ fn a_gas_gives_the_same_bits_as_testing_everything_whatever_disturbs_it() {
 struct Watch {
     energy: f64,
     scale: f64,
-    /// No wall moves or adds speed, and no ball starts in overlap, which would be undone by lifting it.
+    /// No ball starts in overlap, which would be undone by lifting it.
+    starts_clear: bool,
+    /// Nor does a wall move or add speed.
     is_closed_system: bool,
     is_elastic: bool,
 }
@@ -158,10 +172,12 @@ impl Watch {
         let is_passive = state.walls().all(|(_, wall)| !wall.moves() && wall.restitution.is_none_or(|own| own <= 1.0));
         let is_clear = |ball: Ball| state.walls().all(|(_, wall)| wall.distance(ball.position) >= ball.radius);
         let walls_are_elastic = state.walls().all(|(_, wall)| wall.restitution.is_none());
+        let starts_clear = state.worst_overlap() == 0.0 && state.balls().all(is_clear);
         Self {
+            starts_clear,
             energy: state.energy(),
             scale: state.balls().map(|ball| ball.energy(DVec2::ZERO) + 400.0 * ball.mass * gravity.length()).sum(),
-            is_closed_system: is_passive && state.worst_overlap() == 0.0 && state.balls().all(is_clear),
+            is_closed_system: is_passive && starts_clear,
             is_elastic: (restitution, friction, drag) == (1.0, 0.0, 0.0) && walls_are_elastic,
         }
     }
@@ -172,46 +188,41 @@ impl Watch {
     }
 }
 
-/// Each scene runs for 120 frames, or until 6 of them have reached the work budget. Overlap is
-/// judged until the first does.
+/// Each scene runs for 120 frames, or until it has had a few seconds' work.
 #[test]
 #[ignore = "takes minutes: `make soak`"]
 fn soak() {
-    let (mut faults, mut overloaded, mut watched) = (Vec::new(), 0, 0);
-    let (mut slowest, mut most_gain, mut most_loss, mut deepest) = (0.0_f64, 0.0_f64, 0.0_f64, 0.0_f64);
+    let (mut faults, mut cut_short, mut watched, mut clear) = (Vec::new(), 0, 0, 0);
+    let (mut most_gain, mut most_loss, mut deepest) = (0.0_f64, 0.0_f64, 0.0_f64);
     for seed in 1000..4000 {
         let kind = if seed < 3000 { ANYTHING } else { STILL };
         let mut rollout = start(arena(seed, Kind { most_balls: 400.0, ..kind }));
         let watch = Watch::new(&rollout.state);
-        let mut heavy = 0;
+        let mut budget = Budget::new(40_000_000);
         for frame in 1..=120 {
-            let began = Instant::now();
-            rollout.step();
-            slowest = slowest.max(began.elapsed().as_secs_f64());
-            heavy += u32::from(rollout.state.report().overload != Overload::None);
+            if rollout.advance(&mut budget, |_| {}) == Progress::Paused {
+                cut_short += 1;
+                break;
+            }
+            let gain = if watch.is_closed_system { watch.gain(&rollout.state) } else { 0.0 };
+            let loss = if watch.is_elastic { -gain } else { 0.0 };
+            let overlap = if watch.starts_clear { rollout.state.worst_overlap() } else { 0.0 };
+            most_gain = most_gain.max(gain);
+            most_loss = most_loss.max(loss);
+            deepest = deepest.max(overlap);
             let mut fault = fault(&rollout).map(String::from);
-            if watch.is_closed_system && heavy == 0 {
-                let (gain, overlap) = (watch.gain(&rollout.state), rollout.state.worst_overlap());
-                let loss = if watch.is_elastic { -gain } else { 0.0 };
-                most_gain = most_gain.max(gain);
-                most_loss = most_loss.max(loss);
-                deepest = deepest.max(overlap);
-                if gain > 1e-4 || loss > 1e-4 || overlap > MOST_OVERLAP {
-                    fault = Some(format!("energy changed by {gain:e}, and balls overlap by {overlap}"));
-                }
+            if gain > 1e-4 || loss > 1e-4 || overlap > MOST_OVERLAP {
+                fault = Some(format!("energy changed by {gain:e}, and balls overlap by {overlap}"));
             }
             if let Some(fault) = fault {
                 faults.push(format!("seed {seed}, frame {frame}: {fault}"));
                 break;
             }
-            if heavy == 6 {
-                break;
-            }
         }
-        overloaded += u32::from(heavy > 0);
         watched += u32::from(watch.is_closed_system);
+        clear += u32::from(watch.starts_clear);
     }
-    println!("worst frame: {:.0} ms; {overloaded} scenes reached the budget", 1e3 * slowest);
-    println!("in {watched} closed systems: gain {most_gain:.1e}, elastic loss {most_loss:.1e}, overlap {deepest:.2}");
+    println!("{cut_short} scenes were cut short; in {clear} that start clear, overlap {deepest:.2}");
+    println!("in {watched} closed systems: gain {most_gain:.1e}, elastic loss {most_loss:.1e}");
     assert!(faults.is_empty(), "{faults:#?}");
 }

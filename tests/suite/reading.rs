@@ -99,7 +99,10 @@ const NUMBERS: [&str; 12] = ["0", "-0.0", "1", "-1", "1e-300", "1e-12", "1e12", 
 fn survives(text: &str) {
     if let Some(scene) = Scene::parse(text).ok().filter(|scene| scene.all_balls().count() < 1000) {
         let mut stage = Stage::new(scene.clone());
-        stage.run_to(3);
+        // A frame at the limits of speed has billions of hits, and must pause like any other.
+        for _ in 0..3 {
+            stage.advance(carom::Budget::new(1_000_000));
+        }
         scene.expects.iter().for_each(|expect| drop(stage.failures(expect)));
         assert!(
             stage

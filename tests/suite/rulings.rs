@@ -1,8 +1,8 @@
-//! Sensors, rulings, sleep and the work budget, on the bare physics.
+//! Sensors, rulings and sleep, on the bare physics.
 
 use crate::{assert_near, scene};
 use bevy::math::{DVec2, dvec2};
-use carom::physics::{Ball, Obstacle, Overload, Playback, Ruling, Settings, Shape, Wall, World};
+use carom::physics::{Ball, Obstacle, Playback, Ruling, Settings, Shape, Wall, World};
 use carom::rules::Rollout;
 
 /// Upright walls at these x, and a ball of radius 5 that goes 100 to the right in one frame.
@@ -86,17 +86,6 @@ fn a_world_with_a_turning_wall_is_never_at_rest() {
     let mut world = World::default();
     world.add_wall(Wall { spin: 1.0, ..Wall::new(Shape::rectangle(9.0, 9.0)) });
     assert!(!world.is_at_rest());
-}
-
-#[test]
-fn past_the_budget_the_walls_hold_and_energy_is_kept() {
-    let text = "[[wall]]\npoints = [[0, 0], [300, 0], [100, 300]]\nclosed = true\n\
-                [[crowd]]\ncount = 50\nwithin = [[80, 20], [170, 140]]\nradius = [2, 4]\nspeed = 1e11";
-    let mut rollout = Rollout::new(scene(text).into());
-    let energy = rollout.state.energy();
-    (0..3).for_each(|_| rollout.step());
-    assert_eq!((rollout.state.report().overload, rollout.play.escaped(&rollout.state)), (Overload::BallsWaited, 0));
-    assert!((rollout.state.energy() / energy - 1.0).abs() < 1e-9);
 }
 
 #[test]

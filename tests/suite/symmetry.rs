@@ -3,7 +3,7 @@
 use bevy::math::{DVec2, dvec2};
 use carom::physics::geometry::{Bounds, direction};
 use carom::scene::{Action, BallTable, Scene, Xy};
-use carom::script::{Stage, check};
+use carom::script::check;
 
 /// Longer scenes are cut off here, since each runs whole as a test of its own.
 const MOST_FRAMES: u64 = 1200;
@@ -90,10 +90,7 @@ fn all_pass_after(alter: impl Fn(&mut Scene)) {
         let crowded: Vec<_> = scene.all_balls().skip(scene.balls.len()).collect();
         scene.balls.extend(crowded.iter().map(|ball| BallTable::new(ball.position, ball.velocity, ball.radius)));
         scene.crowds.clear();
-        let mut stage = Stage::new(scene.clone());
-        stage.run_to(2);
-        let overloaded = stage.state().report().overload != carom::physics::Overload::None;
-        scene.expects.retain(|expect| expect.frame <= if overloaded { 0 } else { MOST_FRAMES });
+        scene.expects.retain(|expect| expect.frame <= MOST_FRAMES);
         alter(&mut scene);
         tried += scene.expects.len();
         failures.extend(check(scene).first().map(|failure| format!("{}: {failure}", file.display())));

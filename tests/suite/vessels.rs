@@ -4,7 +4,7 @@
 use crate::arenas::Dice;
 use bevy::math::{DVec2, dvec2};
 use carom::physics::geometry::{Line, direction};
-use carom::physics::{Ball, Overload, Settings, Shape, Wall, World};
+use carom::physics::{Ball, Settings, Shape, Wall, World};
 use std::f64::consts::TAU;
 
 /// The distance from a vessel's middle to its farthest corner.
@@ -92,9 +92,7 @@ fn run(
             sunk || !world.wall(0).unwrap().encloses(ball.position)
         };
         let is_looked_at = frame % 16 == 0;
-        let fault = if world.report().overload != Overload::None {
-            Some("it ran out of work".into())
-        } else if is_looked_at && world.balls().any(in_wall) {
+        let fault = if is_looked_at && world.balls().any(in_wall) {
             Some("a ball is in a wall".into())
         } else if is_looked_at && world.worst_overlap() > most_overlap {
             Some(format!("balls overlap by {}", world.worst_overlap()))

@@ -1,9 +1,8 @@
 //! Looking at the open file from another thread, so that an idle window need not wake to do it.
 
 use super::document::stamp;
-use crate::app::sync::lock;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
@@ -42,6 +41,11 @@ impl Watcher {
         watched.path = path.map(Path::to_owned);
         std::mem::take(&mut watched.stirred)
     }
+}
+
+/// A panic on the other thread does not take the window down with it.
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

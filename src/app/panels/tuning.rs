@@ -4,17 +4,21 @@ use crate::app::runner::{Picture, Runner};
 use crate::app::theme::{AMBER, CORAL, CYAN, GREEN, MUTED};
 use crate::app::view::overlays::Overlays;
 use crate::app::widgets::{Slider, heading, note};
-use crate::physics::{Method, Overload};
+use crate::physics::Method;
 use crate::scene::{Action, Xy};
 use bevy::math::DVec2;
 use bevy_egui::egui::{self, RichText, Ui};
 use egui_plot::{Line, Plot};
 use std::collections::VecDeque;
-use std::f64::consts::PI;
+use std::time::Duration;
 
 const MOST_BALLS: f64 = 100_000.0;
-/// The share of the scene's box that added balls may fill before all are made smaller.
-const MOST_FILL: f64 = 0.2;
+const MOST_RADIUS: f64 = 80.0;
+/// The share of real time below which the panel says that the scene runs slow.
+const SLOW: f64 = 0.9;
+/// A frame that has taken this long shows its progress.
+const LONG_FRAME: Duration = Duration::from_millis(700);
+const SLOW_HELP: &str = "There is more work than this machine can do in real time. No hit is skipped.";
 const PLOT_SECONDS: f64 = 10.0;
 const MOST_SAMPLES: usize = 1200;
 /// Simulated seconds for which a warning stays after its cause.
@@ -27,7 +31,7 @@ pub struct Tuning {
     samples: VecDeque<[f64; 3]>,
     physics_ms: f64,
     hits_a_second: f64,
-    overloaded: Option<(f64, Overload)>,
+    crushed: Option<f64>,
     jammed: Option<f64>,
 }
 
@@ -42,8 +46,9 @@ impl Tuning {
         self.sample(&runner.picture);
         let mut actions = Vec::new();
         self.method(ui, &runner.picture, &mut actions);
+        self.status(ui, runner);
         if runner.picture.game.is_none() {
-            ball_sliders(ui, &runner.picture, &mut actions);
+            ball_sliders(ui, runner, &mut actions);
         }
         world_sliders(ui, &runner.picture, &mut actions);
         let slider = Slider::new("Time scale", "×", 0.01..=8.0, "Slow motion or fast forward. It changes no result.");
@@ -69,9 +74,6 @@ impl Tuning {
                 self.hits_a_second.round()
             ),
         );
-        if runner.keeping_up < 0.9 && !runner.paused {
-            note(ui, format!("Too much for real time: running at {:.0}%.", 100.0 * runner.keeping_up));
-        }
         let changed = !actions.is_empty() || time_scale.is_some();
         actions.into_iter().for_each(|action| runner.act(action));
         changed
@@ -87,8 +89,7 @@ impl Tuning {
             self.hits_a_second += (picture.hit_count as f64 / picture.length - self.hits_a_second) / 20.0;
         }
         let lately = |since: f64| (since..since + WARNING_SECONDS).contains(&now);
-        let overload = (picture.report.overload != Overload::None).then_some((now, picture.report.overload));
-        self.overloaded = overload.or(self.overloaded.filter(|&(since, _)| lately(since)));
+        self.crushed = (picture.report.crushes > 0).then_some(now).or(self.crushed.filter(|&since| lately(since)));
         self.jammed = (picture.report.jams > 0).then_some(now).or(self.jammed.filter(|&since| lately(since)));
     }
 
@@ -118,20 +119,32 @@ impl Tuning {
                     .on_hover_text("Balls that began inside the outer wall and are now outside it");
             });
         });
-        let warning = match self.overloaded {
-            Some((_, Overload::BallsWaited)) => Some("Work budget reached: balls wait at the walls."),
-            Some(_) => Some("Work budget reached: balls skip each other."),
-            None => self.jammed.map(|_| "A jammed ball kept only its motion along the wall."),
-        };
-        // The line is always there, so that the sliders never shift under the pointer.
-        match warning {
-            Some(warning) => {
-                ui.label(RichText::new(warning).size(13.0).color(AMBER)).on_hover_text("The walls still hold.")
-            }
-            None if picture.settings.method == Method::Naive => note(ui, "Only the end of each move is tested."),
-            None if picture.sensed > 0 => note(ui, format!("Sensors have counted {} crossings.", picture.sensed)),
-            None => note(ui, "Every hit is found, in time order."),
-        };
+    }
+
+    /// One line that is always there, so that the sliders never shift under the pointer.
+    fn status(&self, ui: &mut Ui, runner: &Runner) {
+        let picture = &runner.picture;
+        let mut warn =
+            |text: &str, help: &str| ui.label(RichText::new(text).size(13.0).color(AMBER)).on_hover_text(help);
+        let is_working = !runner.paused || runner.has_queued();
+        if let Some(done) = runner.slow_frame(LONG_FRAME).filter(|_| is_working) {
+            let then = if runner.has_queued() { "Changes wait for its end." } else { "Reset drops it." };
+            warn(&format!("Hard frame: {:.1}% done. {then}", 100.0 * done), SLOW_HELP);
+        } else if *runner.keeping_up < SLOW && !runner.paused && !picture.is_still {
+            let percent = 100.0 * *runner.keeping_up;
+            let share = if percent < 1.0 { "under 1%".into() } else { format!("{percent:.0}%") };
+            warn(&format!("Running at {share} of real time."), SLOW_HELP);
+        } else if self.crushed.is_some() {
+            warn("A wall passed over a crushed ball.", "Two walls left it no room. The outer wall always holds.");
+        } else if self.jammed.is_some() {
+            warn("Jammed balls moved on together.", "They hit each other or their walls without getting anywhere.");
+        } else if picture.settings.method == Method::Naive {
+            note(ui, "Only the end of each move is tested.");
+        } else if picture.sensed > 0 {
+            note(ui, format!("Sensors have counted {} crossings.", picture.sensed));
+        } else {
+            note(ui, "Every hit is found, in time order.");
+        }
     }
 
     fn plot(&self, ui: &mut Ui, picture: &Picture) {
@@ -165,7 +178,8 @@ impl Tuning {
     }
 }
 
-fn ball_sliders(ui: &mut Ui, picture: &Picture, actions: &mut Vec<Action>) {
+fn ball_sliders(ui: &mut Ui, runner: &mut Runner, actions: &mut Vec<Action>) {
+    let Picture { room, census, .. } = runner.picture;
     heading(ui, "Balls");
     let speed = Slider::new(
         "Speed",
@@ -173,25 +187,28 @@ fn ball_sliders(ui: &mut Ui, picture: &Picture, actions: &mut Vec<Action>) {
         0.0..=20_000.0,
         "How far a typical ball moves in one frame. Past its own width, the naive test misses walls.",
     );
-    actions.extend(speed.logarithmic(0.1).show(ui, picture.speed).map(Action::Speed));
-    let radius =
-        Slider::new("Radius", "units", 0.0..=80.0, "The mean radius. At 0 a ball is a point, which meets only walls.");
-    actions.extend(radius.logarithmic(0.2).show(ui, picture.radius).map(Action::Radius));
+    actions.extend(speed.logarithmic(0.1).show(ui, census.speed).map(Action::Speed));
+    let radius = Slider::new(
+        "Radius",
+        "units",
+        0.0..=room.largest_radius(census).min(MOST_RADIUS),
+        "The mean radius. Balls grow until they fill the room. At 0 a ball is a point, which meets only walls.",
+    );
+    let least = (radius.range.end() / 100.0).min(0.2);
+    if let Some(radius) =
+        radius.logarithmic(least).show(ui, runner.growth.map_or(census.radius, |growth| growth.wanted))
+    {
+        runner.resize_balls(radius);
+    }
     let count = Slider::new(
         "Count",
         "balls",
         0.0..=MOST_BALLS,
         "How many balls. If there would be no room they shrink, and slow to match.",
     );
-    if let Some(count) = count.logarithmic(1.0).whole().show(ui, picture.balls.len() as f64) {
-        let area = picture.bounds.size().element_product();
-        let roomy = (MOST_FILL * area / (PI * count)).sqrt();
-        actions.push(Action::BallCount(count as usize));
-        if count as usize > picture.balls.len() && (roomy < picture.radius || picture.balls.is_empty() && count > 500.0)
-        {
-            actions.push(Action::Radius(roomy));
-            actions.extend((picture.speed > roomy).then_some(Action::Speed(roomy)));
-        }
+    if let Some(count) = count.logarithmic(1.0).whole().show(ui, census.count as f64) {
+        runner.growth = None;
+        actions.extend(room.recount(census, count as usize));
     }
 }
 

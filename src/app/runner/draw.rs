@@ -59,7 +59,7 @@ impl Runner {
                 overlays::offset_wall(
                     pen,
                     &wall,
-                    if picture.game.is_some() { crate::rules::BALL_RADIUS } else { picture.radius },
+                    if picture.game.is_some() { crate::rules::BALL_RADIUS } else { picture.census.radius },
                 );
             }
             if shown.normals {

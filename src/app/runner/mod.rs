@@ -10,66 +10,47 @@ pub use draw::Style;
 pub use picture::Picture;
 pub use travel::Inspection;
 
-use crate::app::sync::lock;
-use crate::physics::{Hit, Playback};
-use crate::rules::Rollout;
+use crate::RealTimeShare;
+use crate::physics::{Budget, Hit, Playback, Progress};
+use crate::rules::{Growth, Rollout};
 use crate::scene::{Action, Scene};
 use crate::script::{self, Failure, History, Stage};
 use afterglow::Afterglow;
-use bevy::tasks::{AsyncComputeTaskPool, Task, TaskPool, block_on};
-use std::sync::{Arc, Mutex};
+use picture::Tally;
+use std::mem::discriminant;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// CPU time that the simulation may take from one drawn frame. Past it the simulation slows down;
-/// and a scene with a single frame that long runs on another thread.
-const ALLOWANCE: Duration = Duration::from_millis(12);
+/// The time that the simulation may take from one drawn frame: as much as the rest of that frame
+/// took, within this range. Past it the simulation runs slow.
+const ALLOWANCE: (Duration, Duration) = (Duration::from_millis(12), Duration::from_millis(40));
+/// The work between looks at the clock: a few milliseconds.
+const SLICE: Budget = Budget::new(50_000);
+/// Seconds. A longer drawn frame is a sleep or a stall, and its time is not made up.
+pub const LONGEST_FRAME: f64 = 0.1;
 const MOST_FAILURES: usize = 50;
 
-struct Core {
+pub struct Runner {
     stage: Stage,
     history: History,
-    /// Expectations that have failed so far.
-    failures: Vec<Failure>,
-    /// The next frame's picture. It is swapped with the shown one, so neither is allocated again.
-    spare: Picture,
-}
-
-impl Core {
-    fn step(&mut self) {
-        let began = Instant::now();
-        self.stage.step();
-        let took = began.elapsed();
-        self.history.note(&self.stage);
-        self.check();
-        self.spare.take(&self.stage, took);
-    }
-
-    /// Holds the scene to its expectations, for as long as nobody has interfered with it.
-    fn check(&mut self) {
-        let (stage, frame) = (&self.stage, self.stage.frame());
-        self.failures.retain(|failure| failure.frame < frame);
-        let due = stage.scene().expects.iter().filter(|expect| expect.frame == frame && !stage.was_touched());
-        self.failures.extend(due.flat_map(|expect| stage.failures(expect)));
-        self.failures.truncate(MOST_FAILURES);
-    }
-}
-
-pub struct Runner {
-    core: Arc<Mutex<Core>>,
-    /// A frame that is running on another thread.
-    away: Option<Task<()>>,
-    /// Actions that wait for it.
+    /// The frame that is under way.
+    tally: Tally,
+    /// Actions that wait for its end.
     queued: Vec<Action>,
+    pub growth: Option<Growth>,
     /// Where a rewind is still on its way to.
     goal: Option<travel::Goal>,
+    /// The last finished frame.
     pub picture: Picture,
-    /// How much of the picture's frame has been shown.
+    /// How much of it has been shown.
     shown: f64,
     pub paused: bool,
     pub time_scale: f64,
-    /// The share of real time that the simulation has lately kept up with.
-    pub keeping_up: f64,
+    pub keeping_up: RealTimeShare,
+    /// When the last advance began and ended, if the scene was running then.
+    last_advance: Option<(Instant, Instant)>,
     pub frames: std::ops::RangeInclusive<u64>,
+    /// Expectations that have failed so far.
     pub failures: Vec<Failure>,
     pub inspection: Option<Inspection>,
     /// The hits that came into view in the last advance.
@@ -88,27 +69,29 @@ impl Runner {
     }
 
     fn on(stage: Stage) -> Self {
-        let mut picture = Picture::of(&stage);
-        picture.take(&stage, Duration::ZERO);
-        let mut core = Core { history: History::new(&stage), failures: Vec::new(), spare: Picture::of(&stage), stage };
-        core.check();
-        Self {
-            frames: core.history.frames(),
-            failures: core.failures.clone(),
-            core: Arc::new(Mutex::new(core)),
-            away: None,
+        let history = History::new(&stage);
+        let mut runner = Self {
+            frames: history.frames(),
+            picture: Picture::of(&stage),
+            stage,
+            history,
+            tally: Tally::default(),
             queued: Vec::new(),
+            growth: None,
             goal: None,
-            picture,
             shown: 1.0,
             paused: false,
             time_scale: 1.0,
-            keeping_up: 1.0,
+            keeping_up: RealTimeShare::default(),
+            last_advance: None,
+            failures: Vec::new(),
             inspection: None,
             fresh: Vec::new(),
             afterglow: Afterglow::default(),
             playback: Playback::default(),
-        }
+        };
+        runner.check();
+        runner
     }
 
     /// The simulated time that is on screen.
@@ -116,32 +99,59 @@ impl Runner {
         self.picture.seconds_at(self.shown)
     }
 
+    /// How much of the next frame is done, if that has been under way for this long.
+    pub fn slow_frame(&self, at_least: Duration) -> Option<f64> {
+        self.stage.state().frame_share().filter(|_| self.tally.took >= at_least)
+    }
+
+    /// Whether an action waits for the end of a frame.
+    pub fn has_queued(&self) -> bool {
+        !self.queued.is_empty()
+    }
+
     /// Lets `seconds` of real time pass. Returns whether anything is moving.
     pub fn advance(&mut self, seconds: f64) -> bool {
         self.fresh.clear();
-        if self.away.as_ref().is_some_and(Task::is_finished) {
-            self.come_back();
-        }
+        let (began, last) = (Instant::now(), self.last_advance.take());
+        let drawing = last.map_or(Duration::ZERO, |(_, ended)| began - ended);
+        let deadline = began + drawing.clamp(ALLOWANCE.0, ALLOWANCE.1);
         if self.goal.is_some() {
-            self.pursue(ALLOWANCE);
+            self.pursue(deadline);
             return true;
-        } else if self.paused || self.away.is_none() && self.picture.is_still && self.afterglow.has_faded(self.now()) {
-            return self.away.is_some();
+        }
+        let has_grown = self.grow();
+        if self.paused && self.has_queued() {
+            self.work_until(deadline);
+            return true;
+        }
+        let is_still = self.picture.is_still && self.afterglow.has_faded(self.now());
+        if self.paused || is_still && self.growth.is_none() && !self.stage.state().is_mid_frame() {
+            return has_grown;
         }
         self.inspection = None;
-        let (began, wanted) = (Instant::now(), seconds * self.time_scale);
+        let wanted = seconds * self.time_scale;
+        let played = self.play(wanted, deadline);
+        if let Some((last_began, _)) = last {
+            // A caller counts a slow drawn frame as shorter than it was.
+            let real = (began - last_began).as_secs_f64();
+            let asked = wanted * (real / LONGEST_FRAME).max(1.0);
+            self.keeping_up.note(asked - played, asked, real);
+        }
+        self.last_advance = Some((began, Instant::now()));
+        true
+    }
+
+    /// Shows up to this many simulated seconds, and returns how many there was time for.
+    fn play(&mut self, wanted: f64, deadline: Instant) -> f64 {
         let mut left = wanted;
         loop {
             let rest = (1.0 - self.shown) * self.picture.length;
             self.show_until(if left < rest { self.shown + left / self.picture.length } else { 1.0 });
             left = (left - rest).max(0.0);
-            if left == 0.0 || self.away.is_some() || began.elapsed() > ALLOWANCE {
-                break;
+            if left == 0.0 || self.work_until(deadline) == Progress::Paused {
+                return wanted - left;
             }
-            self.start_frame();
         }
-        self.keeping_up += (1.0 - left / wanted.max(f64::MIN_POSITIVE) - self.keeping_up) / 20.0;
-        true
     }
 
     fn show_until(&mut self, share: f64) {
@@ -151,66 +161,92 @@ impl Runner {
         self.shown = share;
     }
 
-    /// Runs the next frame: here if it is likely to be quick, and otherwise on another thread.
-    fn start_frame(&mut self) {
-        if self.picture.took > ALLOWANCE {
-            let core = self.core.clone();
-            self.away = Some(AsyncComputeTaskPool::get_or_init(TaskPool::new).spawn(async move { lock(&core).step() }));
-        } else {
-            self.run_frame();
+    /// Works on the next frame until it ends or the time is up.
+    fn work_until(&mut self, deadline: Instant) -> Progress {
+        let mut now = Instant::now();
+        while now < deadline {
+            let progress = self.stage.advance(SLICE);
+            let before = std::mem::replace(&mut now, Instant::now());
+            self.tally.add(self.stage.state().hits(), now - before);
+            if progress == Progress::Finished {
+                self.history.note(&self.stage);
+                self.take_frame();
+                return progress;
+            }
         }
+        Progress::Paused
     }
 
-    fn run_frame(&mut self) {
-        lock(&self.core).step();
-        self.take_frame();
-    }
-
+    /// Shows the frame that has just ended, and takes the actions that waited for it.
     fn take_frame(&mut self) {
-        let mut core = lock(&self.core);
-        std::mem::swap(&mut self.picture, &mut core.spare);
-        self.frames = core.history.frames();
-        self.failures.clone_from(&core.failures);
+        self.check();
+        self.picture.take(&self.stage, &mut self.tally);
+        self.frames = self.history.frames();
         self.afterglow.absorb(&self.picture);
         self.shown = if self.paused { 1.0 } else { 0.0 };
-    }
-
-    /// Waits for a frame that is away, and takes the actions that waited for it.
-    fn come_back(&mut self) {
-        if let Some(task) = self.away.take() {
-            block_on(task);
-            self.take_frame();
-            std::mem::take(&mut self.queued).into_iter().for_each(|action| self.act(action));
+        for action in std::mem::take(&mut self.queued) {
+            self.act(action);
+        }
+        if self.picture.took > ALLOWANCE.0 && self.goal.is_none() {
+            self.grow();
         }
     }
 
+    /// Holds the scene to its expectations, for as long as nobody has interfered with it.
+    fn check(&mut self) {
+        let (stage, frame) = (&self.stage, self.stage.frame());
+        self.failures.retain(|failure| failure.frame < frame);
+        let due = stage.scene().expects.iter().filter(|expect| expect.frame == frame && !stage.was_touched());
+        self.failures.extend(due.flat_map(|expect| stage.failures(expect)));
+        self.failures.truncate(MOST_FAILURES);
+    }
+
+    /// Takes an action now, or at the end of the frame that is under way.
     pub fn act(&mut self, action: Action) {
-        if self.away.is_some() {
+        if self.stage.state().is_mid_frame() {
             // Of a slider's moves only the last matters.
-            self.queued.pop_if(|last| {
-                std::mem::discriminant(last) == std::mem::discriminant(&action) && !matches!(action, Action::Spawn(_))
-            });
-            return self.queued.push(action);
+            let is_replaced = |earlier: &Action| discriminant(earlier) == discriminant(&action);
+            self.queued.retain(|earlier| matches!(earlier, Action::Spawn(_)) || !is_replaced(earlier));
+            self.picture.promise(&action);
+            self.queued.push(action);
+            return;
         }
-        let Core { stage, history, .. } = &mut *lock(&self.core);
-        history.branch(stage.frame());
-        stage.act(action);
-        self.picture.retake(stage);
-        self.frames = history.frames();
-        (self.inspection, self.goal) = (None, None);
+        self.history.branch(self.stage.frame());
+        self.stage.act(action);
+        self.picture.retake(&self.stage);
+        self.frames = self.history.frames();
+        self.inspection = None;
+        self.goal = None;
     }
 
-    pub fn snapshot(&mut self) -> Rollout {
-        self.come_back();
-        lock(&self.core).stage.snapshot()
+    /// Starts the balls on their way to this mean radius.
+    pub fn resize_balls(&mut self, radius: f64) {
+        self.growth = Some(Growth::new(radius, self.picture.seconds));
     }
 
-    /// Everything up to the frame on screen, as a file that is a test.
-    pub fn recording(&mut self) -> Scene {
-        self.come_back();
-        if lock(&self.core).stage.acted_since_frame() {
-            self.run_frame();
+    /// Returns whether the balls changed size.
+    fn grow(&mut self) -> bool {
+        let (state, now) = (self.stage.state(), self.picture.seconds);
+        let Some(growth) = self.growth.as_mut().filter(|_| !state.is_mid_frame()) else { return false };
+        let action = growth.next(state, now);
+        self.growth.take_if(|growth| growth.is_over(now));
+        let Some(action) = action else { return false };
+        self.act(action);
+        true
+    }
+
+    pub fn snapshot(&self) -> Rollout {
+        self.stage.snapshot()
+    }
+
+    /// Everything up to the frame on screen, as a file that is a test. If a frame must end first, this
+    /// works on it, and is to be asked again.
+    pub fn recording(&mut self) -> Option<Scene> {
+        let is_ready = |stage: &Stage| !stage.acted_since_frame() && !stage.state().is_mid_frame();
+        if !is_ready(&self.stage) {
+            self.growth = None;
+            self.work_until(Instant::now() + ALLOWANCE.1);
         }
-        script::record(&mut lock(&self.core).stage)
+        is_ready(&self.stage).then(|| script::record(&mut self.stage))
     }
 }

@@ -1,9 +1,9 @@
-//! A copy of what there is to show of one frame, so that the next can run meanwhile.
+//! What there is to show of the last finished frame.
 
 use crate::physics::geometry::Bounds;
 use crate::physics::{Hit, Report, Settings, Trace, Wall};
-use crate::rules::{Game, mean_radius, rms_speed};
-use crate::scene::Scene;
+use crate::rules::{Census, Game, Room};
+use crate::scene::{Action, Scene};
 use crate::script::Stage;
 use bevy::math::{DVec2, Vec2};
 use std::sync::Arc;
@@ -19,6 +19,22 @@ pub struct Disc {
     pub velocity: Vec2,
     pub radius: f32,
     pub spin: f32,
+}
+
+/// What is gathered from a frame while it is under way.
+#[derive(Default)]
+pub struct Tally {
+    pub took: Duration,
+    hits: Vec<Hit>,
+    hit_count: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, hits: &[Hit], took: Duration) {
+        self.took += took;
+        self.hit_count += hits.len();
+        self.hits.extend(hits.iter().take(MOST_HITS - self.hits.len()));
+    }
 }
 
 #[derive(Default)]
@@ -42,8 +58,8 @@ pub struct Picture {
     pub report: Report,
     pub game: Option<Game>,
     pub wall_pace: f64,
-    pub speed: f64,
-    pub radius: f64,
+    pub room: Room,
+    pub census: Census,
     pub energy: f64,
     pub momentum: f64,
     pub escaped: usize,
@@ -54,22 +70,45 @@ pub struct Picture {
 
 impl Picture {
     pub(super) fn of(stage: &Stage) -> Self {
-        Self { scene: stage.scene().clone(), bounds: stage.scene().bounds(), ..Self::default() }
+        let scene = stage.scene();
+        let mut picture =
+            Self { scene: scene.clone(), bounds: scene.bounds(), room: Room::of(scene), ..Self::default() };
+        picture.take(stage, &mut Tally::default());
+        picture
     }
 
     pub fn seconds_at(&self, share: f64) -> f64 {
         self.seconds - (1.0 - share) * self.length
     }
 
-    /// After a frame.
-    pub(super) fn take(&mut self, stage: &Stage, took: Duration) {
-        let state = stage.state();
-        (self.frame, self.seconds, self.took) = (stage.frame(), stage.play().seconds, took);
-        (self.length, self.report, self.hit_count) =
-            (state.settings().frame_rate.recip(), state.report(), state.hits().len());
+    /// After a frame. It leaves the tally empty.
+    pub(super) fn take(&mut self, stage: &Stage, tally: &mut Tally) {
+        self.frame = stage.frame();
+        self.seconds = stage.play().seconds;
+        self.length = stage.state().settings().frame_rate.recip();
+        self.report = stage.state().report();
+        self.took = std::mem::take(&mut tally.took);
+        self.hit_count = std::mem::take(&mut tally.hit_count);
         self.hits.clear();
-        self.hits.extend(state.hits().iter().take(MOST_HITS));
+        self.hits.append(&mut tally.hits);
         self.retake(stage);
+    }
+
+    /// Shows the value of an action that has to wait, so that its slider stays where it was put.
+    pub(super) fn promise(&mut self, action: &Action) {
+        match *action {
+            Action::FrameRate(rate) => self.settings.frame_rate = rate,
+            Action::Gravity(gravity) => self.settings.gravity = gravity.0,
+            Action::Restitution(restitution) => self.settings.restitution = restitution,
+            Action::Friction(friction) => self.settings.friction = friction,
+            Action::Drag(drag) => self.settings.drag = drag,
+            Action::Method(method) => self.settings.method = method,
+            Action::Radius(radius) => self.census.radius = radius,
+            Action::Speed(speed) => self.census.speed = speed,
+            Action::BallCount(count) => self.census.count = count,
+            Action::WallPace(pace) => self.wall_pace = pace,
+            Action::Paddle(_) | Action::Shoot(_) | Action::Spawn(_) => {}
+        }
     }
 
     /// After an action between frames.
@@ -88,8 +127,9 @@ impl Picture {
         self.walls.extend(state.walls().map(|(number, wall)| (number, wall.clone())));
         (self.arena, self.settings, self.game, self.wall_pace) =
             (play.arena, state.settings(), play.game.clone(), play.machinery.pace);
-        (self.speed, self.radius, self.energy, self.momentum) =
-            (rms_speed(state), mean_radius(state), state.energy(), state.momentum().length());
+        self.census = Census::of(state);
+        self.energy = state.energy();
+        self.momentum = state.momentum().length();
         (self.escaped, self.sensed) = (play.escaped(state), play.sensed);
         let idle = self.settings.gravity == DVec2::ZERO
             && state.balls().all(|ball| ball.velocity == DVec2::ZERO && ball.spin == 0.0);

@@ -38,6 +38,8 @@ pub struct Sandbox {
     sling: Option<DVec2>,
     paddle: Option<DVec2>,
     quiet_for: f64,
+    /// Record has been pressed, and waits for the end of a frame.
+    records: bool,
 }
 
 impl Sandbox {
@@ -45,7 +47,18 @@ impl Sandbox {
         let workspace = Workspace::new(document, desk);
         let runner = Runner::new(workspace.document.scene().clone());
         let (bounds, camera, tuning) = (runner.picture.bounds, Camera::default(), Tuning::default());
-        Self { workspace, runner, tuning, editor: None, bounds, camera, sling: None, paddle: None, quiet_for: 0.0 }
+        Self {
+            workspace,
+            runner,
+            tuning,
+            editor: None,
+            bounds,
+            camera,
+            sling: None,
+            paddle: None,
+            quiet_for: 0.0,
+            records: false,
+        }
     }
 
     pub fn is_asking(&self) -> bool {
@@ -63,6 +76,7 @@ impl Sandbox {
     fn restart(&mut self) {
         self.runner = Runner::new(self.workspace.document.scene().clone());
         (self.sling, self.paddle) = (None, None);
+        self.records = false;
         self.tuning.forget();
     }
 
@@ -76,7 +90,8 @@ impl Sandbox {
                 (self.bounds, self.camera) = (self.runner.picture.bounds, Camera::default());
             }
         }
-        if self.editor.is_none() && !self.is_asking() && self.runner.advance(desk.seconds) {
+        let is_running = self.editor.is_none() && !self.is_asking() && !self.records;
+        if is_running && self.runner.advance(desk.seconds) {
             ui.ctx().request_repaint();
         }
         egui::Panel::top("bar")
@@ -144,7 +159,14 @@ impl Sandbox {
         }
         if ui.button("⏺ Record").on_hover_text("Save all that has happened since the last reset, as a test").clicked()
         {
-            self.workspace.save_recording(&self.runner.recording(), desk);
+            self.records = true;
+        }
+        if self.records {
+            ui.ctx().request_repaint();
+            if let Some(recording) = self.runner.recording() {
+                self.records = false;
+                self.workspace.save_recording(&recording, desk);
+            }
         }
         let scene = self.workspace.document.scene();
         if scene.is_playable() && ui.button("Play this level").clicked() {
@@ -220,8 +242,11 @@ impl Sandbox {
         }
         let Some((from, pointer)) = self.sling.zip(pointer) else { return };
         let (picture, pull) = (&self.runner.picture, from - pen.view.to_world(pointer));
-        let ball =
-            BallTable::new(from, pull * SLING, if picture.balls.is_empty() { pen.units(9.0) } else { picture.radius });
+        let ball = BallTable::new(
+            from,
+            pull * SLING,
+            if picture.balls.is_empty() { pen.units(9.0) } else { picture.census.radius },
+        );
         pen.dashes(from - pull, from, 1.5, TEXT.faded(0.6));
         pen.arrow(from, from + pull, 2.0, CYAN.glowing(6.0));
         pen.ball(from, ball.radius, TEXT.glowing(12.0));

@@ -43,7 +43,7 @@ impl Half {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Cells {
     /// The lower halves, and the upper ones.
     halves: [Vec<Half>; 2],

@@ -1,13 +1,12 @@
 //! A ball's course within a step: its path, moving on along that, and the start and end of contact.
 
-use super::Flight;
 use super::event::{Event, Kind};
-use crate::physics::ball::Motion;
+use super::{Flight, keep_latest};
+use crate::physics::ball::{Body, Motion};
 use crate::physics::ballistic::Forces;
-use crate::physics::budget::Overload;
 use crate::physics::path::Path;
 use crate::physics::ride::Ride;
-use crate::physics::tolerance::STALL;
+use crate::physics::tolerance::LEAST_SIZE;
 use bevy::math::DVec2;
 
 impl Flight<'_> {
@@ -82,33 +81,43 @@ impl Flight<'_> {
         self.budget.spent += 2 * ride.work;
         self.balls.lay_on(index, detail.support.piece);
         self.balls.unsettled = true;
-        let rides = &mut self.scratch.rides;
-        match rides.get_mut(detail.ride as usize) {
-            Some((rider, last)) if *rider == index => *last = ride,
-            _ => {
-                self.balls.details[index].ride = rides.len() as u32;
-                rides.push((index, ride));
-            }
-        }
+        keep_latest(&mut self.scratch.rides, &mut self.balls.details[index].ride, index, ride);
     }
 
     /// Moves the ball on to `time`, so that it is planned afresh from there.
     #[inline(never)]
     pub(super) fn review(&mut self, index: usize, time: f64) {
         self.advance(index, time);
+        if self.balls.bodies[index].radius <= LEAST_SIZE * self.walls.span {
+            self.restore_skin(index, time);
+        }
         if self.balls.bodies[index].motion != Motion::Riding {
             return;
         }
         let distance = self.ride(index).distance(time).abs();
+        let piece = &self.walls.pieces[self.balls.details[index].support.piece as usize];
         let body = &mut self.balls.bodies[index];
-        if distance > STALL * body.radius {
+        self.record.turn(index, self.step.frame_share(time), body.position);
+        if distance > piece.least_travel(body.radius) {
             body.stalls = 0;
             self.balls.details[index].support.landings = 0;
+        } else {
+            self.scratch.standstill.note(time, self.step.period);
+            self.break_deadlock(index, time);
         }
-        self.record.turn(index, self.step.frame_share(time), body.position);
-        if self.budget.overload() == Overload::BallsWaited && self.ride(index).track.drive.is_still() {
-            self.wait(index, time);
-        }
+    }
+
+    /// Each review rounds a ball's position. Hundreds of them would take a point that slides along a
+    /// wall through its skin, so it is put back once it is halfway.
+    fn restore_skin(&mut self, index: usize, time: f64) {
+        let Body { position, radius, .. } = self.balls.bodies[index];
+        self.walls.around(position, radius, time, |_, piece, near| {
+            let is_sunk = near.t2.is_some() && near.distance < piece.reach(radius) - piece.skin() / 2.0;
+            let is_fine = piece.reach(radius) <= LEAST_SIZE * piece.scale;
+            if is_sunk && is_fine && self.balls.meets(index, piece.wall, piece.layers) {
+                self.balls.bodies[index].position = position + near.normal * (piece.skin() / 4.0);
+            }
+        });
     }
 
     /// Ends, at `time`, the rides on a wall that has been broken.
@@ -168,20 +177,15 @@ impl Flight<'_> {
             body.position = body.coasted(step.seconds);
             // Adding zero clears the sign of a zero, which would otherwise show in a state's hash.
             body.velocity += 0.0;
-            (body.clock, body.stalls, body.losses, body.legs, body.jams) = (0.0, 0, 0, 0, 0);
+            *body = Body { clock: 0.0, stalls: 0, losses: 0, legs: 0, jams: 0, ..*body };
             if is_last && body.motion != Motion::Asleep {
                 body.slack = 0.0;
+                body.buried = false;
                 if body.motion == Motion::Held {
                     body.motion = Motion::Free;
                 }
             }
         }
-        for (index, velocity) in self.scratch.parked.drain(..) {
-            let body = &mut self.balls.bodies[index];
-            if body.motion == Motion::Parked {
-                body.velocity = velocity;
-                body.motion = Motion::Free;
-            }
-        }
+        self.unpark();
     }
 }

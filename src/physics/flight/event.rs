@@ -27,8 +27,7 @@ const NUMBER_BITS: u32 = 31;
 const NUMBER_MASK: u64 = (1 << NUMBER_BITS) - 1;
 
 impl Event {
-    /// `other` is the other ball, or the number of the planned wall touch. `stamps` are those
-    /// that [`Self::balls`] have now.
+    /// `other` is the other ball of a pair. `stamps` are those that [`Self::balls`] have now.
     #[inline(always)]
     pub fn new(time: f64, kind: Kind, ball: usize, other: usize, stamps: [u32; 2]) -> Self {
         let who = ((kind as u64) << NUMBER_BITS | ball as u64) << NUMBER_BITS | other as u64;

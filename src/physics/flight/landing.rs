@@ -3,14 +3,11 @@
 use super::Flight;
 use super::rebound::{Arrival, Rebound};
 use crate::physics::ball::{Body, Motion};
-use crate::physics::budget::Overload;
 use crate::physics::geometry::Touch;
 use crate::physics::piece::Piece;
-use crate::physics::tolerance::{DEAD_JAMMED_AFTER, FOLLOWING_STEPS, GENTLE_JOINT, JAMMED_AFTER, OVERLAP, STALL};
+use crate::physics::tolerance::{DEAD_JAMMED_AFTER, FOLLOWING_STEPS, GENTLE_JOINT, JAMMED_AFTER, OVERLAP};
 use bevy::math::DVec2;
 
-/// A point has no radius to measure progress by, so it must travel this many times its skin.
-const STALL_SKINS: f64 = 16.0;
 /// Radians. Two pieces that meet at less are one surface, in which no ball can be wedged.
 const LEAST_VEE: f64 = 1e-4;
 
@@ -43,7 +40,7 @@ impl Flight<'_> {
         let rocks = station.is_some() && self.rocks(ball, number, normal, time);
         let arrival = Arrival { ball, piece, number, time, normal, surface, incoming, pressing, rocks, station };
 
-        let least_travel = STALL * radius + piece.skin() * STALL_SKINS;
+        let least_travel = piece.least_travel(radius);
         let progress = incoming.length() * wait > least_travel;
         let body = &mut self.balls.bodies[ball];
         body.stalls = if progress { 0 } else { body.stalls.saturating_add(1) };
@@ -107,9 +104,7 @@ impl Flight<'_> {
         let stalls = self.balls.bodies[ball].stalls;
         let dead_stalls = if rides { self.balls.details[ball].support.landings.into() } else { stalls };
         let jammed = stalls >= JAMMED_AFTER || rebound.lands && dead_stalls >= DEAD_JAMMED_AFTER;
-        if self.budget.overload() == Overload::BallsWaited && !piece.moves() {
-            self.wait(ball, time);
-        } else if jammed {
+        if jammed {
             self.unjam(ball, piece, normal, time, rides && arrival.rocks);
             self.record.report.jams += u32::from(!rebound.lands || stalls == JAMMED_AFTER);
         } else {

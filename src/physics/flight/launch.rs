@@ -1,42 +1,63 @@
 //! The start of a step: every ball plans its first leg.
 
-use super::Flight;
 use super::open::OpenSpace;
+use super::{Flight, Phase};
 use crate::physics::ball::{Body, Motion};
 use crate::physics::broad::{BATCH, Grid, Near, RUN, Spot};
 use crate::physics::settings::Method;
 use prefetch_index::prefetch_index;
 
-/// The most work that a run can do: each ball finds a whole block, and a batch was already waiting.
-const RUN_WORK: u64 = (RUN * (1 + 64) + BATCH) as u64;
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Run {
     spots: Vec<Spot>,
     nears: Vec<Near>,
 }
 
 impl Flight<'_> {
-    #[inline(never)]
-    pub(super) fn launch(&mut self) {
-        self.scratch.queue.reset(self.step.seconds);
+    pub(super) fn begin(&mut self) -> Phase {
+        self.scratch.now = 0.0;
+        self.scratch.standstill = Default::default();
+        self.scratch.hits_before_clump = 0;
+        self.scratch.queue.reset(self.step.seconds, self.balls.len());
         self.scratch.touches.clear();
         self.scratch.rides.clear();
         self.grid.reset(&self.balls.bodies, self.step.seconds, self.step.settings.method == Method::BruteForce);
         self.scratch.open = self.open_space();
-        // Balls that cannot hit each other go first and look for no other, so a heap costs few tests.
-        let heaps = self.balls.asleep > 0 || self.balls.quiet_speed > 0.0;
-        for index in 0..if heaps { self.balls.len() } else { 0 } {
+        let has_heaps = self.balls.asleep > 0 || self.balls.quiet_speed > 0.0;
+        if has_heaps { Phase::LaunchQuiet(0) } else { Phase::Launch(0) }
+    }
+
+    /// Balls that cannot hit each other go first and look for no other, so a heap costs few tests.
+    #[inline(never)]
+    pub(super) fn launch_quiet(&mut self, first: usize) -> Phase {
+        for index in first..self.balls.len() {
             if self.is_quiet(&self.balls.bodies[index]) {
                 self.plan_quiet(index);
+                self.budget.spent += 1;
+                if self.budget.is_spent() {
+                    return Phase::LaunchQuiet(index + 1);
+                }
             }
         }
+        Phase::Launch(0)
+    }
+
+    #[inline(never)]
+    pub(super) fn launch(&mut self, mut next: usize) -> Phase {
         let mut run = std::mem::take(&mut self.scratch.run);
-        for first in (0..self.balls.len()).step_by(RUN) {
-            self.launch_run(first, &mut run);
+        while next < self.balls.len() {
+            self.launch_run(next, &mut run);
+            next += RUN;
+            if self.budget.is_spent() {
+                break;
+            }
         }
         self.scratch.run = run;
+        if next < self.balls.len() {
+            return Phase::Launch(next);
+        }
         self.plan_pairs(0.0);
+        Phase::Events
     }
 
     #[inline(always)]
@@ -54,7 +75,7 @@ impl Flight<'_> {
         let mut at = 0;
         while at < spots.len() {
             let stretch = &spots[at..][..(usual >> at).trailing_ones() as usize];
-            if !stretch.is_empty() && self.budget.can_afford(RUN_WORK) {
+            if !stretch.is_empty() {
                 let (entered, nears) = self.grid.enter_run(first + at, stretch, nears);
                 self.budget.spent += entered as u64;
                 at += entered;

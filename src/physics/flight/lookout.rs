@@ -2,7 +2,7 @@
 
 use super::Flight;
 use crate::physics::ball::{Body, Motion};
-use crate::physics::budget::{Budget, Overload};
+use crate::physics::budget::Budget;
 use crate::physics::geometry::{Bounds, Touch};
 use crate::physics::piece::Piece;
 use crate::physics::sweep::Probe;
@@ -79,7 +79,9 @@ impl Flight<'_> {
                 let touches = |distance| distance <= piece.reach(body.radius) + TOUCHING * size;
                 if piece.wall as usize == passing.wall && touches(piece.curve_at(body.clock).distance(body.position)) {
                     within = true;
-                    let wait = (size + piece.half_width) / (body.velocity.length() + piece.top_speed());
+                    // A speck would take for ever to run along a wall by its own size at a time.
+                    let way = (size.max(piece.size(0.0)) + piece.half_width).max(piece.least_travel(0.0));
+                    let wait = way / (body.velocity.length() + piece.top_speed());
                     let time = (body.clock + wait).max(body.clock.next_up());
                     again = if passing.crushed { again } else { Some(again.map_or(time, |again| again.min(time))) };
                 }
@@ -91,6 +93,6 @@ impl Flight<'_> {
             self.balls.passing.remove(&index);
             self.balls.bodies[index].passing = false;
         }
-        again.filter(|_| self.budget.overload() < Overload::BallsWaited)
+        again
     }
 }

@@ -4,6 +4,8 @@
 //! *leg*, a stretch of its path short enough for the grid, and queues what it would meet. A hit
 //! voids the ball's other predictions by changing its stamp.
 
+mod clump;
+mod constraint;
 mod course;
 mod event;
 mod explain;
@@ -24,34 +26,55 @@ pub use explain::{Candidate, Explanation};
 
 use super::ball::Balls;
 use super::broad::{Found, Grid};
-use super::budget::{self, Budget, Overload};
+use super::budget::{self, Budget};
 use super::geometry::{Bounds, Touch};
 use super::hit::Referee;
+use super::record::Record;
 use super::ride::Ride;
 use super::step::Step;
 use super::walls::Walls;
-use super::world::Record;
-use bevy::math::DVec2;
-use event::Kind;
+use event::{Event, Kind};
+use pair::Outcome;
 use prefetch_index::prefetch_index;
 use queue::Queue;
 
 /// About as many balls as can be read at random without waiting on memory.
 const CACHED_AT_RANDOM: usize = 5000;
 
-#[derive(Default)]
+/// What comes next in a sweep.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Phase {
+    Begin,
+    /// The quiet balls plan their first legs, from this number on.
+    LaunchQuiet(usize),
+    /// Then the others do.
+    Launch(usize),
+    Events,
+}
+
+#[derive(Clone, Default)]
 pub(super) struct Scratch {
+    /// The time of the event after which the sweep paused.
+    pub now: f64,
+    /// Set when a wall turns out to press a clump too hard for a step of this length.
+    is_too_long: bool,
+    /// The time at which the sweep ended for that reason.
+    pub cut: Option<f64>,
     queue: Queue,
     open: open::OpenSpace,
     run: launch::Run,
     found: Found,
-    /// Each planned wall hit: the piece, and how it is touched.
-    touches: Vec<(usize, Touch)>,
+    /// Each ball that has planned a wall hit in this step, and the latest: the piece, and how it is touched.
+    touches: Vec<(usize, (usize, Touch))>,
     /// Each ball that has ridden in this step, and its latest ride.
     rides: Vec<(usize, Ride)>,
-    /// Each parked ball, and the velocity that it goes on with.
-    parked: Vec<(usize, DVec2)>,
-    constraints: Vec<jam::Constraint>,
+    parked: Vec<jam::Parked>,
+    standstill: jam::Standstill,
+    constraints: Vec<constraint::Constraint>,
+    /// The balls of a clump.
+    members: Vec<usize>,
+    /// A clump is followed by a hit for each of its balls before the next, so that clumps cost no more than hits.
+    hits_before_clump: usize,
 }
 
 pub(super) struct Flight<'a> {
@@ -66,30 +89,61 @@ pub(super) struct Flight<'a> {
 }
 
 impl Flight<'_> {
-    pub fn run(mut self) {
-        self.launch();
+    /// Does a phase, or what the budget allows of it. Returns what comes next, unless the sweep has ended.
+    pub fn run(mut self, phase: Phase) -> Option<Phase> {
+        match phase {
+            Phase::Begin => Some(self.begin()),
+            Phase::LaunchQuiet(first) => Some(self.launch_quiet(first)),
+            Phase::Launch(first) => Some(self.launch(first)),
+            Phase::Events => self.take_events(),
+        }
+    }
+
+    fn take_events(&mut self) -> Option<Phase> {
         while let Some(event) = self.scratch.queue.pop(&self.balls.bodies) {
-            let (kind, time, ball, other) = (event.kind(), event.time(), event.ball(), event.other());
-            self.budget.spent += if kind == Kind::LegEnd { 2 } else { budget::HIT };
-            match kind {
-                Kind::Pair if self.budget.overload() > Overload::None || !self.meet(ball, other) => {
-                    continue;
-                }
-                _ if self.budget.is_exhausted() => self.halt(ball, time),
-                Kind::LegEnd => self.balls.bodies[ball].legs = self.balls.bodies[ball].legs.saturating_add(1),
-                Kind::Review => self.review(ball, time),
-                Kind::Wall => self.strike(ball, self.scratch.touches[other]),
-                Kind::Pair => {
-                    self.collide(ball, other, time);
-                    self.grid.remove(ball);
-                    self.replan(other, time);
-                }
+            self.take(event);
+            if std::mem::take(&mut self.scratch.is_too_long) {
+                self.cut_short(event.time());
+                break;
             }
-            self.replan(ball, time);
-            self.fetch_ahead();
-            self.plan_pairs(time);
+            if self.budget.is_spent() {
+                self.scratch.now = event.time();
+                return Some(Phase::Events);
+            }
         }
         self.land();
+        None
+    }
+
+    /// Makes `time` the end of the whole step.
+    #[cold]
+    fn cut_short(&mut self, time: f64) {
+        self.scratch.cut = Some(time);
+        self.step.seconds = time;
+        self.step.later = 0.0;
+    }
+
+    #[inline(always)]
+    fn take(&mut self, event: Event) {
+        let (kind, time, ball, other) = (event.kind(), event.time(), event.ball(), event.other());
+        self.budget.spent += if kind == Kind::LegEnd { 2 } else { budget::HIT };
+        match kind {
+            Kind::LegEnd => self.balls.bodies[ball].legs = self.balls.bodies[ball].legs.saturating_add(1),
+            Kind::Review => self.review(ball, time),
+            Kind::Wall => self.strike(ball, self.scratch.touches[self.balls.details[ball].touch as usize].1),
+            Kind::Pair if !self.meet(ball, other) => return,
+            Kind::Pair => {
+                self.scratch.hits_before_clump = self.scratch.hits_before_clump.saturating_sub(1);
+                if self.collide(ball, other, time) == Outcome::Jammed && self.scratch.hits_before_clump == 0 {
+                    return self.clump([ball, other], time);
+                }
+                self.grid.remove(ball);
+                self.replan(other, time);
+            }
+        }
+        self.replan(ball, time);
+        self.fetch_ahead();
+        self.plan_pairs(time);
     }
 
     #[inline]
@@ -108,6 +162,18 @@ impl Flight<'_> {
                 prefetch_index(&self.balls.details, ball);
                 self.grid.prefetch_move(ball, &self.grid.spot(Bounds::around(body.position, body.radius)));
             }
+        }
+    }
+}
+
+/// Puts a ball's item in place of its last one. `number` is where that is, if the ball has had one.
+#[inline]
+fn keep_latest<T>(items: &mut Vec<(usize, T)>, number: &mut u32, ball: usize, item: T) {
+    match items.get_mut(*number as usize) {
+        Some((owner, last)) if *owner == ball => *last = item,
+        _ => {
+            *number = items.len() as u32;
+            items.push((ball, item));
         }
     }
 }

@@ -37,7 +37,7 @@ impl OpenSpace {
         let min = start.fast_min(end) + (self.least_fall - margin);
         let max = start.fast_max(end) + (self.most_fall + margin);
         let fits = (min.simd_gt(self.min) & max.simd_lt(self.max) & (max - min).simd_lt(self.room)).all();
-        (fits && body.radius > 0.0 && body.radius < self.largest_radius && !body.passing)
+        (fits && body.meets_balls() && body.radius < self.largest_radius && !body.passing)
             .then(|| Bounds { min: min.to_array().into(), max: max.to_array().into() })
     }
 }

@@ -6,29 +6,36 @@ use crate::physics::geometry::{Nearest, cross};
 use crate::physics::hit::{Hit, Obstacle};
 use crate::physics::step::Step;
 use crate::physics::tolerance::{
-    COLLAPSE_AFTER, COLLAPSE_SLACK, HEAD_ON, JAMMED_AFTER, REST_SPEED_RANGE, SQUASH, STALL,
+    COLLAPSE_AFTER, COLLAPSE_JAMMED_AFTER, COLLAPSE_SLACK, CROWD_STALL, HEAD_ON, JAMMED_AFTER, LEAST_STALL,
+    REST_SPEED_RANGE, SQUASH, STALL,
 };
-use crate::physics::walls::Walls;
 use bevy::math::DVec2;
 
 /// A hit between squashed balls counts as this many stalls: there is no room to bounce in.
 const SQUASHED_STALLS: u16 = 32;
-/// Stalled lossy hits after which a ball's slack grows. Only a moving wall can crush balls into each
-/// other, so only then does it grow without limit.
-const CRUSHED_AFTER: u16 = 64;
-const CRUSHED_SLACK_GROWTH: f32 = 1.05;
+/// Times its slack. A collapsing ball that is hit more slowly than this is handed to the resting solver.
+const PRESSED_SLACKS: f64 = 4.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Bounced,
+    /// Both balls have hit many times, and got nowhere.
+    Jammed,
+}
 
 impl Flight<'_> {
     #[inline(never)]
-    pub(super) fn collide(&mut self, a: usize, b: usize, time: f64) {
+    pub(super) fn collide(&mut self, a: usize, b: usize, time: f64) -> Outcome {
         let (a, b) = if self.balls.details[b].refereed { (b, a) } else { (a, b) };
-        if self.record.asked == Some(self.record.hits.len()) {
+        if self.record.is_asked() {
             self.record.explanation = self.explain(a, Obstacle::Ball(b), None, time);
         }
         let waits = [a, b].map(|ball| time - self.balls.bodies[ball].clock);
         let pull = self.release_pair(a, b, time);
-        let Ok([first, second]) = self.balls.bodies.get_disjoint_mut([a, b]) else { return };
-        let Ok([first_detail, second_detail]) = self.balls.details.get_disjoint_mut([a, b]) else { return };
+        let Ok([first, second]) = self.balls.bodies.get_disjoint_mut([a, b]) else { return Outcome::Bounced };
+        let Ok([first_detail, second_detail]) = self.balls.details.get_disjoint_mut([a, b]) else {
+            return Outcome::Bounced;
+        };
 
         let Nearest { mut normal, distance, .. } = Nearest::of_point(first.position - second.position, DVec2::Y);
         let (before, relative) = (first.velocity, first.velocity - second.velocity);
@@ -39,22 +46,26 @@ impl Flight<'_> {
         let closing = (-relative.dot(normal)).max(0.0);
         let smaller = first.radius.min(second.radius);
         let squashed = first.radius + second.radius - distance > SQUASH * smaller;
-        let stall = |body: &mut Body, wait: f64| {
-            let stalls = body.stalls.saturating_add(if squashed { SQUASHED_STALLS } else { 1 });
-            body.stalls = if squashed || closing * wait < STALL * body.radius { stalls } else { 0 };
-            body.jams = 0;
-            body.stalls >= JAMMED_AFTER
-        };
-        let was_jammed = first.stalls.min(second.stalls) >= JAMMED_AFTER;
-        let jammed = stall(first, waits[0]) & stall(second, waits[1]);
-        self.record.report.jams += u32::from(jammed && !was_jammed);
-        let landing_speed = self.step.landing_speed(-pull.dot(normal)).min(self.step.rest_speed(smaller));
-        let lands = closing < landing_speed;
-        let restitution = if jammed || lands { 0.0 } else { self.step.settings.restitution };
-        let push = (1.0 + restitution) * closing;
-        let mut change = normal * push;
         let total = first_detail.mass + second_detail.mass;
         let (share_a, share_b) = (second_detail.mass / total, first_detail.mass / total);
+        let can_collapse = self.step.settings.restitution < 1.0 || self.step.settings.friction > 0.0;
+        let mut least_travel = if can_collapse || self.walls.is_driven { CROWD_STALL } else { STALL };
+        if !can_collapse && share_a != share_b {
+            // A light ball turns a heavy one back from a wall in a gap that is this much narrower.
+            least_travel = (least_travel * 2.0 * (share_a * share_b).sqrt()).max(LEAST_STALL);
+        }
+        for (body, wait) in [(&mut *first, waits[0]), (&mut *second, waits[1])] {
+            let stalls = body.stalls.saturating_add(if squashed { SQUASHED_STALLS } else { 1 });
+            body.stalls = if squashed || closing * wait < least_travel * body.radius { stalls } else { 0 };
+            body.jams = 0;
+        }
+        let most_stalls = if can_collapse { COLLAPSE_JAMMED_AFTER } else { JAMMED_AFTER };
+        let jammed = first.stalls.min(second.stalls) >= most_stalls;
+        let landing_speed = self.step.landing_speed(-pull.dot(normal)).min(self.step.rest_speed(smaller));
+        let lands = closing < landing_speed;
+        let restitution = if lands { 0.0 } else { self.step.settings.restitution };
+        let push = (1.0 + restitution) * closing;
+        let mut change = normal * push;
         if self.step.settings.friction > 0.0 {
             let rims = first_detail.spin * first.radius + second_detail.spin * second.radius;
             let slide = grip(relative.dot(normal.perp()) - rims, 3.0, self.step.settings.friction, push);
@@ -64,14 +75,18 @@ impl Flight<'_> {
         }
         first.velocity += change * share_a;
         second.velocity -= change * share_b;
-        for body in [&mut *first, &mut *second] {
+        // Otherwise a crowd would compound the free boosts of all its balls.
+        first_detail.boosts = first_detail.boosts.max(second_detail.boosts);
+        second_detail.boosts = first_detail.boosts;
+        for (body, detail) in [(&mut *first, &mut *first_detail), (&mut *second, &mut *second_detail)] {
             if lands {
                 body.slack = body.slack.max(landing_speed as f32);
-                body.pressed = true;
+                detail.pressed = true;
                 self.balls.unsettled = true;
             }
-            if restitution < 1.0 {
-                self.balls.unsettled |= slacken(body, closing, &self.step, self.walls);
+            if restitution < 1.0 && slacken(body, &self.step) {
+                detail.pressed |= closing < PRESSED_SLACKS * f64::from(body.slack);
+                self.balls.unsettled |= detail.pressed;
             }
         }
 
@@ -96,6 +111,7 @@ impl Flight<'_> {
             hit.after = after;
             self.redirect(a, after);
         }
+        if jammed { Outcome::Jammed } else { Outcome::Bounced }
     }
 
     /// Moves two balls on to their hit, which ends whatever contact they were in. Returns the
@@ -119,21 +135,14 @@ impl Flight<'_> {
 }
 
 /// Inelastic collapse is endless hits in finite time. The more lossy hits a ball takes in a step,
-/// the faster the closings that it leaves to the resting solver. Returns whether it now needs that.
+/// the faster the closings that it leaves to the resting solver. Returns whether it is collapsing.
 #[inline]
-fn slacken(body: &mut Body, closing: f64, step: &Step, walls: &Walls) -> bool {
+fn slacken(body: &mut Body, step: &Step) -> bool {
     body.losses = body.losses.saturating_add(1);
     if body.losses <= COLLAPSE_AFTER {
         return false;
     }
     let radii = (f64::from(body.losses - COLLAPSE_AFTER) * COLLAPSE_SLACK).min(REST_SPEED_RANGE.0);
     body.slack = body.slack.max((radii * body.radius / step.period) as f32);
-    if body.stalls > CRUSHED_AFTER {
-        let most = if walls.any_moves() { f32::INFINITY } else { step.shock_speed(body.radius) as f32 };
-        body.slack = (body.slack * CRUSHED_SLACK_GROWTH).min(most.max(body.slack));
-    }
-    // A jam among elastic balls must not hand their whole stack to the solver, which loses energy.
-    let is_elastic_stack = !step.lossy && step.kick > 0.0 && !walls.any_moves();
-    body.pressed |= closing < 4.0 * f64::from(body.slack) && !is_elastic_stack;
-    body.pressed
+    true
 }

@@ -1,11 +1,10 @@
 //! Looking ahead: what a ball would meet on its next leg.
 
-use super::Flight;
 use super::event::{Event, Kind};
 use super::open::OpenSpace;
+use super::{Flight, keep_latest};
 use crate::physics::ball::{Body, Motion};
 use crate::physics::ballistic::Forces;
-use crate::physics::budget::Overload;
 use crate::physics::geometry::{Bounds, Touch};
 use crate::physics::path::Path;
 use crate::physics::sweep::Probe;
@@ -23,9 +22,8 @@ impl Flight<'_> {
     /// and notes the balls near it for [`Self::plan_pairs`].
     #[inline(never)]
     pub(super) fn plan(&mut self, index: usize, now: f64) {
-        let overload = self.budget.overload();
         let carried = self.balls.bodies[index].clock > now;
-        if carried || overload == Overload::BallsWaited && self.park_in_container(index, now) {
+        if carried {
             return;
         }
         let Body { motion, legs, .. } = self.balls.bodies[index];
@@ -33,15 +31,15 @@ impl Flight<'_> {
             self.begin_ride(index);
         }
         if motion == Motion::Riding || motion == Motion::Free && self.step.forced {
-            self.plan_leg::<true>(index, now, overload);
+            self.plan_leg::<true>(index, now);
         } else {
-            self.plan_leg::<false>(index, now, overload);
+            self.plan_leg::<false>(index, now);
         }
     }
 
     /// It is compiled twice, so that a straight path pays nothing for the curved ones.
     #[inline(always)]
-    fn plan_leg<const CURVED: bool>(&mut self, index: usize, now: f64, overload: Overload) {
+    fn plan_leg<const CURVED: bool>(&mut self, index: usize, now: f64) {
         let passage = if self.balls.bodies[index].passing { self.check_passage(index) } else { None };
         let body = &self.balls.bodies[index];
         let path = if CURVED { self.path(index) } else { Path::flying(body, Forces::NONE) };
@@ -49,15 +47,15 @@ impl Flight<'_> {
         let stride = (room - 2.0 * body.radius).min(self.stride_among_walls(body.legs));
         let start = path.at(now);
         let mut end = path.end(self.step.seconds);
-        let mut next = (end < self.step.seconds).then_some((Kind::Review, 0));
+        let mut next = (end < self.step.seconds).then_some(Kind::Review);
         let speed = path.top_speed(&start, end - now);
         if speed * (end - now) > stride && body.legs < u8::MAX {
             end = end.min(now + stride / speed);
-            next = Some((Kind::LegEnd, 0));
+            next = Some(Kind::LegEnd);
         }
         if let Some(time) = passage.filter(|&time| time <= end) {
             end = time.max(now);
-            next = Some((Kind::Review, 0));
+            next = Some(Kind::Review);
         }
         let margin = body.radius + 4.0 * ROUNDING * (start.position.abs().max_element() + speed * self.step.seconds);
         let mut bounds = path.bounds(&start, end - now).grown(margin);
@@ -70,14 +68,15 @@ impl Flight<'_> {
         if let Some((piece, touch)) = first {
             end = touch.t.max(now);
             bounds = path.bounds(&start, end - now).grown(margin);
-            next = Some((Kind::Wall, self.scratch.touches.len()));
-            self.scratch.touches.push((piece, Touch { t: end, ..touch }));
+            next = Some(Kind::Wall);
+            let number = &mut self.balls.details[index].touch;
+            keep_latest(&mut self.scratch.touches, number, index, (piece, Touch { t: end, ..touch }));
         }
         *self.budget = budget;
-        if let Some((kind, other)) = next {
-            self.scratch.queue.push(Event::new(end, kind, index, other, [body.stamp; 2]));
+        if let Some(kind) = next {
+            self.scratch.queue.push(Event::new(end, kind, index, 0, [body.stamp; 2]));
         }
-        if body.radius > 0.0 && overload == Overload::None {
+        if body.meets_balls() {
             self.budget.spent += self.grid.enter(index, bounds, level, usize::MAX, &mut self.scratch.found);
         }
     }
@@ -90,7 +89,6 @@ impl Flight<'_> {
         if body.clock == now
             && body.legs == 0
             && body.motion != Motion::Riding
-            && self.budget.overload() == Overload::None
             && let Some(bounds) = self.scratch.open.leg(body)
         {
             self.budget.spent += self.grid.enter(index, bounds, 0, usize::MAX, &mut self.scratch.found);
@@ -125,7 +123,7 @@ impl Flight<'_> {
             let first = self.scratch.found.len();
             self.replan(index, 0.0);
             self.scratch.found.truncate(first);
-        } else if body.radius > 0.0 {
+        } else if body.meets_balls() {
             self.grid.insert(index, bounds, self.grid.level_for(bounds.size().max_element(), 0).0);
         }
     }

@@ -3,6 +3,9 @@
 //! Events wait unsorted in buckets of time. A bucket is sorted just before it is due, without the
 //! events that have become void, so the next few are known early enough to fetch their balls. Only
 //! an event that falls among those already sorted goes in a heap.
+//!
+//! A step may have any number of events, so it is taken in rounds. Each starts with only the events
+//! that still hold, and has buckets for about as long a time as the last one took.
 
 use super::event::Event;
 use crate::physics::ball::Body;
@@ -17,8 +20,13 @@ const EVENTS_A_BUCKET: usize = 48;
 const PAGE: usize = 16;
 /// Events whose handling takes about as long as a fetch from memory.
 const AHEAD: usize = 4;
+/// Events in a round: at least this many, and this many for each ball or surviving event.
+const LEAST_ROUND: usize = 1 << 14;
+const ROUND_FOR_EACH: usize = 4;
+/// Times as long as a round is expected to take that its buckets cover.
+const ROUND_SPARE: f64 = 1.25;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Queue {
     /// Pages of events. Each bucket owns a chain of them.
     waiting: Vec<Event>,
@@ -33,25 +41,44 @@ pub struct Queue {
     taken: usize,
     late: BinaryHeap<Reverse<Event>>,
     buckets_a_second: f64,
-    /// Events in this step, which size the next one's buckets. Their number changes no result.
+    /// When the round began.
+    origin: f64,
+    /// Events in this round, and how many it may have.
     pushed: usize,
+    round: usize,
+    /// Events in the step's earlier rounds. They size the next step's buckets, which changes no result.
+    pushed_before: usize,
+    /// The events that are passed on to the next round.
+    survivors: Vec<Event>,
 }
 
 impl Queue {
-    pub fn reset(&mut self, seconds: f64) {
-        let buckets = std::mem::take(&mut self.pushed) / EVENTS_A_BUCKET + 1;
+    pub fn reset(&mut self, seconds: f64, balls: usize) {
+        let expected = std::mem::take(&mut self.pushed_before) + self.pushed;
+        self.round = LEAST_ROUND + ROUND_FOR_EACH * balls;
+        let share = (ROUND_SPARE * self.round as f64 / expected as f64).min(1.0);
+        self.begin_round(0.0, expected.min(self.round), share * seconds);
+    }
+
+    /// Empties the queue, with buckets for this many events in this many seconds from `now`.
+    fn begin_round(&mut self, now: f64, events: usize, seconds: f64) {
+        let buckets = events / EVENTS_A_BUCKET + 1;
         self.ends.clear();
         self.ends.resize(buckets, 0);
         self.earlier.clear();
         self.ready.clear();
         self.late.clear();
-        (self.opened, self.taken, self.buckets_a_second) = (0, 0, buckets as f64 / seconds);
+        self.opened = 0;
+        self.taken = 0;
+        self.pushed = 0;
+        self.origin = now;
+        self.buckets_a_second = buckets as f64 / seconds;
     }
 
     #[inline(always)]
     pub fn push(&mut self, event: Event) {
         self.pushed += 1;
-        let bucket = ((event.time() * self.buckets_a_second) as u32 as usize).min(self.ends.len() - 1);
+        let bucket = (((event.time() - self.origin) * self.buckets_a_second) as u32 as usize).min(self.ends.len() - 1);
         if bucket < self.opened {
             return self.late.push(Reverse(event));
         }
@@ -91,9 +118,28 @@ impl Queue {
                 _ => self.late.pop()?.0,
             };
             if event.holds(bodies) {
+                if self.pushed > self.round {
+                    self.next_round(event.time(), bodies);
+                }
                 return Some(event);
             }
         }
+    }
+
+    #[cold]
+    fn next_round(&mut self, now: f64, bodies: &[Body]) {
+        let mut survivors = std::mem::take(&mut self.survivors);
+        let unopened = self.ends[self.opened..].iter().flat_map(|&end| pages(&self.earlier, end));
+        let waiting = unopened.flat_map(|page| &self.waiting[page]);
+        let late = self.late.iter().map(|Reverse(event)| event);
+        survivors.extend(waiting.chain(&self.ready[self.taken..]).chain(late).filter(|event| event.holds(bodies)));
+        self.pushed_before += self.pushed;
+        self.round = self.round.max(ROUND_FOR_EACH * survivors.len());
+        self.begin_round(now, self.round, ROUND_SPARE * (now - self.origin));
+        for event in survivors.drain(..) {
+            self.push(event);
+        }
+        self.survivors = survivors;
     }
 
     #[inline(never)]
@@ -139,7 +185,8 @@ mod tests {
         // A count of events, and of the instants that they fall on.
         for (count, instants) in [(3, 1e9), (900, 1e9), (900, 1e9), (900, 3.0), (5, 1e9), (0, 1.0), (700, 1.0)] {
             let (mut bodies, mut listed) = (vec![Body::default(); 600], Vec::new());
-            queue.reset(1.0);
+            queue.reset(1.0, 0);
+            queue.round = 100;
             let (mut now, mut to_push) = (0.0, count);
             loop {
                 for _ in 0..to_push {

@@ -7,7 +7,7 @@ use crate::physics::piece::Piece;
 use crate::physics::ride::{Station, Track};
 use crate::physics::settings::limits;
 use crate::physics::tolerance::{
-    BOOST_CAP, DEAD_JAMMED_AFTER, ELASTIC_TOUCHING, FREE_BOOSTS, LEAST_HOP, LOW_HOP, SQUEEZE_CAP, hop_speed,
+    BOOST_CAP, BOOST_GAIN, DEAD_JAMMED_AFTER, ELASTIC_TOUCHING, FREE_BOOSTS, LEAST_HOP, LOW_HOP, SQUEEZE_CAP, hop_speed,
 };
 use bevy::math::DVec2;
 
@@ -121,9 +121,10 @@ impl Flight<'_> {
             return 1.0;
         }
         let (size, boosts) = (piece.size(self.balls.bodies[ball].radius), &mut self.balls.details[ball].boosts);
-        *boosts = boosts.saturating_add(1);
-        let cap = if *boosts > FREE_BOOSTS { BOOST_CAP * size } else { *limits::VELOCITY.end() };
-        let cap = cap.max(SQUEEZE_CAP * piece.top_speed()).max(before);
+        let lasting_cap = (BOOST_CAP * size).max(SQUEEZE_CAP * piece.top_speed()).max(before);
+        let cap = if *boosts < FREE_BOOSTS { lasting_cap.max(*limits::VELOCITY.end()) } else { lasting_cap };
+        let count = if after > lasting_cap { libm::log(after / lasting_cap) / libm::log(BOOST_GAIN) } else { 1.0 };
+        *boosts = boosts.saturating_add(count.ceil() as u8);
         if after <= cap {
             return 1.0;
         }

@@ -15,7 +15,7 @@ impl Flight<'_> {
         let (sensor, refereed) = (wall.sensor, wall.refereed || self.balls.details[ball].refereed);
         let restitution = wall.restitution.unwrap_or(self.step.settings.restitution);
         let obstacle = if sensor { Obstacle::Sensor(wall_number) } else { Obstacle::Wall(wall_number) };
-        let asked = self.record.asked == Some(self.record.hits.len());
+        let asked = self.record.is_asked();
         let explanation = if asked { self.explain(ball, obstacle, Some(number), time) } else { None };
 
         let arrival = self.arrive(ball, &piece, number, touch, sensor);

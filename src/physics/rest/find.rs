@@ -16,24 +16,31 @@ const MOST_WALLS: usize = 16;
 const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
 
 impl Stage<'_> {
-    #[inline(never)]
-    pub(super) fn find_contacts(&mut self, grid: &mut Grid, scratch: &mut Scratch) {
+    fn begin_search(&self, grid: &mut Grid, scratch: &mut Scratch) {
         grid.reset(&self.balls.bodies, 0.0, false);
         scratch.pairs.clear();
         scratch.on_walls.clear();
-        if self.balls.asleep > 0 {
-            for (index, body) in self
-                .balls
-                .bodies
-                .iter()
-                .enumerate()
-                .filter(|(_, body)| body.motion == Motion::Asleep && body.radius > 0.0)
-            {
+        if self.balls.asleep == 0 {
+            return;
+        }
+        for (index, body) in self.balls.bodies.iter().enumerate() {
+            if body.motion == Motion::Asleep && body.radius > 0.0 {
                 let range = body.radius + self.margin(body.radius) / 2.0;
                 grid.insert(index, Bounds::around(body.position, range), grid.level_for(2.0 * range, 0).0);
             }
         }
-        for index in 0..self.balls.len() {
+    }
+
+    /// Looks around each ball from `first` on, as far as the budget allows. Returns the next ball's number.
+    #[inline(never)]
+    pub(super) fn find_contacts(&mut self, first: usize, grid: &mut Grid, scratch: &mut Scratch) -> usize {
+        if first == 0 {
+            self.begin_search(grid, scratch);
+        }
+        for index in first..self.balls.len() {
+            if index > first && self.budget.is_spent() {
+                return index;
+            }
             let Body { position, radius, motion, .. } = self.balls.bodies[index];
             if motion == Motion::Asleep {
                 continue;
@@ -59,6 +66,7 @@ impl Stage<'_> {
             }
         }
         self.find_pairs(scratch);
+        self.balls.len()
     }
 
     /// Drops, from what one ball has found, repeats and all but a few of those it is squashed into.
@@ -70,7 +78,8 @@ impl Stage<'_> {
             let (body, other) = (&self.balls.bodies[found[at][0] as usize], &self.balls.bodies[found[at][1] as usize]);
             let deep = body.position.distance_squared(other.position) < (body.radius + other.radius / 2.0).powi(2);
             squashed += usize::from(deep);
-            if last.replace(found[at]) != Some(found[at]) && (!deep || squashed <= MOST_SQUASHED) {
+            let is_new = last.replace(found[at]) != Some(found[at]);
+            if is_new && (!deep || squashed <= MOST_SQUASHED) {
                 found[kept] = found[at];
                 kept += 1;
             }
@@ -90,6 +99,7 @@ impl Stage<'_> {
         let rest_speed = |a: &Body, b: &Body| step.rest_speed(if a.radius < b.radius { a.radius } else { b.radius });
         // First a sieve without branches, since which pairs pass is anyone's guess.
         let mut near = 0;
+        self.budget.spent += found.len() as u64;
         for at in 0..found.len() {
             let (body, other) = (&bodies[found[at][0] as usize], &bodies[found[at][1] as usize]);
             let range = body.radius + other.radius + rest_speed(body, other) * step.seconds;
@@ -99,7 +109,8 @@ impl Stage<'_> {
         for [ball, number] in found.drain(..).take(near) {
             let (body, other) = (&bodies[ball as usize], &bodies[number as usize]);
             let Nearest { distance, mut normal, .. } = Nearest::of_point(body.position - other.position, DVec2::ZERO);
-            let (gap, pressed) = (distance - body.radius - other.radius, body.pressed | other.pressed);
+            let gap = distance - body.radius - other.radius;
+            let pressed = [ball, number].map(|ball| details[ball as usize].pressed);
             if !details[ball as usize].layers.meet(details[number as usize].layers) {
                 continue;
             }
@@ -109,13 +120,13 @@ impl Stage<'_> {
             let closing = (other.velocity - body.velocity).dot(normal);
             let were_held = details[ball as usize].held && details[number as usize].held;
             let stand = were_held && closing.abs() <= 2.0 * SLEEP_KICKS * step.kick && gap <= TOUCHING * body.radius;
-            let slow = stand
-                || closing <= rest_speed(body, other) * if body.pressed & other.pressed { HEAP_SHOCK } else { 1.0 }
-                    && (pressed || {
-                        let landing = step.joining_speed(normal);
-                        closing <= landing
-                            && (step.lossy || gap <= ELASTIC_TOUCHING * body.radius && -closing <= landing)
-                    });
+            let shock = if pressed[0] & pressed[1] { HEAP_SHOCK } else { 1.0 };
+            let lands = || {
+                let landing = step.joining_speed(normal);
+                let only_touches = gap <= ELASTIC_TOUCHING * body.radius && -closing <= landing;
+                closing <= landing && (step.lossy || only_touches)
+            };
+            let slow = stand || closing <= rest_speed(body, other) * shock && (pressed[0] | pressed[1] || lands());
             if other.motion != Motion::Asleep {
                 let ball_is_smaller = body.radius <= other.radius;
                 let smaller = if ball_is_smaller { body.radius } else { other.radius } as f32;
@@ -150,7 +161,7 @@ impl Stage<'_> {
             let closing = (piece.drive.velocity_at(body.position, 0.0) - body.velocity).dot(near.normal);
             let landing = step.joining_speed(near.normal);
             // A lone ball rests only on what it really touches, so a near miss stays a miss.
-            let slow = if body.pressed || self.balls.details[index].held {
+            let slow = if self.balls.details[index].pressed || self.balls.details[index].held {
                 closing <= step.rest_speed(body.radius)
             } else if step.lossy {
                 gap <= TOUCHING * size && closing <= landing

@@ -63,7 +63,7 @@ impl Group {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Groups {
     roots: Vec<u32>,
     /// Only the entries of roots count.
@@ -81,13 +81,13 @@ impl Groups {
         }
         self.groups.clear();
         self.groups.resize(balls.len(), Group::default());
-        for (index, (body, detail)) in balls.bodies.iter().zip(&balls.details).enumerate() {
+        for (index, detail) in balls.details.iter().enumerate() {
             // Parents come before their children, so one pass flattens the forest.
             self.roots[index] = self.roots[self.roots[index] as usize];
             let group = self.of_mut(index);
             group.size += 1;
-            group.pressed |= body.pressed;
-            group.rests |= body.pressed || detail.held;
+            group.pressed |= detail.pressed;
+            group.rests |= detail.pressed || detail.held;
             group.mass += detail.mass;
             group.heaviest = group.heaviest.max(detail.mass);
         }

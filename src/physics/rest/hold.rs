@@ -74,8 +74,8 @@ impl Stage<'_> {
             let is_elastic = !step.lossy && !group.pressed && group.wall_speed == 0.0;
             let leans = loads.balls || loads.walls > 1 || loads.walls == 1 && group.pressed;
             let is_held = leans && !(is_elastic && group.disturbed);
-            body.pressed = loads.balls && !is_elastic;
             let detail = &mut self.balls.details[index];
+            detail.pressed = loads.balls && !is_elastic;
             detail.held = is_held && step.kick > 0.0;
             if !is_held {
                 continue;
@@ -87,7 +87,7 @@ impl Stage<'_> {
             if body.radius > 0.0 {
                 detail.spin = mover.rim / body.radius;
             }
-            if body.pressed {
+            if detail.pressed {
                 let share = (1.0 - loads.depth / SLACK_DEPTH).max(LEAST_SLACK);
                 body.slack = step.heap_slack(body.radius, pairs.len()) as f32 * share;
             } else if loads.balls {
@@ -96,7 +96,7 @@ impl Stage<'_> {
             if body.slack > 0.0 && body.slack < least_slack {
                 least_slack = body.slack;
             }
-            detail.was_heaped |= body.pressed;
+            detail.was_heaped |= detail.pressed;
             self.balls.hold(index);
             self.balls.details[index].prepaid = group.wall_speed == 0.0;
         }

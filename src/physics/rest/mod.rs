@@ -4,6 +4,7 @@
 //! Only slow, touching pairs in a group that leans on a wall (or is collapsing) rest. Everything
 //! faster, and everything in mid-air, is left to the sweep and stays exact.
 
+mod bury;
 mod find;
 mod grips;
 mod groups;
@@ -17,12 +18,15 @@ pub(super) use grips::Grips;
 
 use super::ball::{Balls, Motion};
 use super::broad::{Found, Grid};
-use super::budget::{Budget, Overload};
+use super::budget::Budget;
 use super::step::Step;
 use super::tolerance::{SLEEP_AFTER, SLEEP_KICKS, SLEEP_SHIFT};
 use super::walls::Walls;
 use bevy::math::DVec2;
 use groups::Groups;
+
+/// A ball that has come to lean on a sleeping heap wakes it, and its contacts are then needed too.
+const MOST_SEARCHES: u8 = 3;
 
 /// Two things that touch or nearly do.
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,7 +70,26 @@ impl Contact {
     }
 }
 
-#[derive(Default)]
+/// What comes next before the sweep.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Phase {
+    Begin,
+    /// Contacts are looked for from this ball on, after this many searches that woke a heap.
+    Find {
+        next: usize,
+        searches: u8,
+    },
+    Prepare,
+    Separate,
+    /// From this ball on.
+    Bury(usize),
+    WarmStart,
+    /// The solver has this many passes to go.
+    Solve(usize),
+    Hold,
+}
+
+#[derive(Clone, Default)]
 pub(super) struct Scratch {
     pairs: Vec<Contact>,
     on_walls: Vec<Contact>,
@@ -91,28 +114,51 @@ pub(super) struct Stage<'a> {
 }
 
 impl Stage<'_> {
-    pub fn run(mut self, grid: &mut Grid, scratch: &mut Scratch) {
-        self.balls.wall_pull = 0.0;
-        if !self.balls.unsettled || self.budget.overload() > Overload::None {
-            return;
-        }
-        // A ball that has come to lean on a sleeping heap wakes it, and its contacts are needed too.
-        for _ in 0..3 {
-            self.find_contacts(grid, scratch);
-            if self.balls.disturbed.is_empty() {
-                break;
+    /// Does a phase, or what the budget allows of it. Returns what comes next, if anything.
+    pub fn run(mut self, phase: Phase, grid: &mut Grid, scratch: &mut Scratch) -> Option<Phase> {
+        let everything = (self.balls.len() + scratch.pairs.len()) as u64;
+        match phase {
+            Phase::Begin => {
+                self.balls.wall_pull = 0.0;
+                self.balls.unsettled.then_some(Phase::Find { next: 0, searches: 0 })
             }
-            self.balls.wake_disturbed();
+            Phase::Find { next, searches } => Some(self.find(next, searches, grid, scratch)),
+            Phase::Prepare => {
+                self.budget.spent += 2 * everything;
+                self.balls.unsettled = false;
+                scratch.groups.gather(self.balls, self.walls, self.step, &scratch.pairs, &scratch.on_walls);
+                self.prepare(scratch);
+                scratch.stack.order(&mut scratch.pairs);
+                Some(Phase::Separate)
+            }
+            Phase::Separate => {
+                self.budget.spent += everything;
+                let are_merged = scratch.pairs.iter().any(|pair| pair.depth() > 1.0);
+                self.separate(scratch);
+                Some(if are_merged { Phase::Bury(0) } else { Phase::WarmStart })
+            }
+            Phase::Bury(first) => Some(self.bury(first, grid, scratch)),
+            Phase::WarmStart => Some(self.warm_start(scratch)),
+            Phase::Solve(passes) => Some(self.solve(passes, scratch)),
+            Phase::Hold => {
+                self.budget.spent += everything;
+                self.remember(scratch);
+                self.hold(scratch);
+                self.let_sleep(scratch);
+                None
+            }
         }
-        self.balls.unsettled = false;
-        scratch.groups.gather(self.balls, self.walls, self.step, &scratch.pairs, &scratch.on_walls);
-        self.prepare(scratch);
-        scratch.stack.order(&mut scratch.pairs);
-        self.separate(scratch);
-        self.solve(scratch);
-        self.remember(scratch);
-        self.hold(scratch);
-        self.let_sleep(scratch);
+    }
+
+    fn find(&mut self, first: usize, searches: u8, grid: &mut Grid, scratch: &mut Scratch) -> Phase {
+        let next = self.find_contacts(first, grid, scratch);
+        if next < self.balls.len() {
+            return Phase::Find { next, searches };
+        }
+        let has_woken = !self.balls.disturbed.is_empty();
+        self.balls.wake_disturbed();
+        let searches = searches + 1;
+        if has_woken && searches < MOST_SEARCHES { Phase::Find { next: 0, searches } } else { Phase::Prepare }
     }
 
     #[inline(never)]

@@ -93,9 +93,7 @@ impl Stage<'_> {
             {
                 let here = track.here();
                 velocity += contact.normal * here.aim(body.velocity, piece.size(body.radius), self.step.seconds);
-                let pull =
-                    if piece.swings() { here.acceleration.length() } else { here.bend(here.speed(body.velocity)) };
-                self.balls.wall_pull = self.balls.wall_pull.max(pull);
+                self.balls.wall_pull = self.balls.wall_pull.max(here.heap_pull(piece, body.velocity));
             }
             movers.push(Mover { velocity, ..Mover::default() });
         }

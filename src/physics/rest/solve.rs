@@ -1,6 +1,6 @@
 //! Resting contacts, by warm-started sequential impulses with Coulomb friction.
 
-use super::{Contact, Scratch, Stage};
+use super::{Contact, Phase, Scratch, Stage};
 use bevy::math::DVec2;
 
 /// Passes over the contacts: the fewest that let a deep heap settle, and more while they are cheap.
@@ -12,6 +12,8 @@ const CHEAP_VISITS: usize = 30_000;
 /// A heap that leans converges sooner, unless it is strained.
 const LEANING_PASSES: usize = 6;
 const STRAINED_PASSES: usize = 16;
+/// Visits to a contact that make one unit of work.
+const VISITS_A_UNIT: usize = 2;
 
 /// A ball, or the bit of a wall that one touches.
 #[derive(Clone, Copy, Default)]
@@ -25,8 +27,9 @@ pub struct Mover {
 }
 
 impl Stage<'_> {
+    /// Applies the last step's loads, and decides how many passes this one gets.
     #[inline(never)]
-    pub(super) fn solve(&mut self, Scratch { pairs, on_walls, movers, strained, .. }: &mut Scratch) {
+    pub(super) fn warm_start(&mut self, Scratch { pairs, on_walls, movers, strained, .. }: &mut Scratch) -> Phase {
         let resting = pairs.partition_point(|pair| pair.rests);
         let (pairs, rate, friction) = (&mut pairs[..resting], self.step.rate, self.step.settings.friction);
         let least_passes = match (*strained, self.step.kick > 0.0) {
@@ -36,26 +39,41 @@ impl Stage<'_> {
         };
         let most_passes = if self.step.lossy || self.step.kick == 0.0 { MOST_PASSES } else { MOST_ELASTIC_PASSES };
         let passes = (CHEAP_VISITS / (resting + on_walls.len() + 1)).clamp(least_passes, most_passes);
-        self.budget.spent += ((resting + on_walls.len()) * (passes / 4 + 2)) as u64;
         let first_wall = self.balls.len();
         let warm = |contact: &mut Contact, a: &mut Mover, b: &mut Mover, has_rim: bool| {
             contact.apply(a, b, contact.load, has_rim);
             contact.share += f64::from(contact.lean);
         };
+        visit_walls(movers, on_walls, first_wall, warm);
+        visit_pairs(movers, pairs, warm);
+        visit_walls(movers, on_walls, first_wall, |contact, a, b, has_rim| {
+            contact.relax(a, b, rate, friction, has_rim)
+        });
+        Phase::Solve(passes)
+    }
+
+    /// Makes as many of these passes as the budget allows.
+    #[inline(never)]
+    pub(super) fn solve(&mut self, passes: usize, Scratch { pairs, on_walls, movers, .. }: &mut Scratch) -> Phase {
+        let resting = pairs.partition_point(|pair| pair.rests);
+        let (pairs, rate, friction) = (&mut pairs[..resting], self.step.rate, self.step.settings.friction);
+        let first_wall = self.balls.len();
         let relax = |contact: &mut Contact, a: &mut Mover, b: &mut Mover, has_rim: bool| {
             contact.relax(a, b, rate, friction, has_rim);
         };
-        visit_walls(movers, on_walls, first_wall, warm);
-        visit_pairs(movers, pairs, warm);
-        visit_walls(movers, on_walls, first_wall, relax);
-        for _ in 0..passes {
+        for left in (0..passes).rev() {
             visit_pairs(movers, pairs, relax);
             visit_walls(movers, on_walls, first_wall, relax);
+            self.budget.spent += ((resting + on_walls.len()) / VISITS_A_UNIT) as u64;
+            if self.budget.is_spent() {
+                return Phase::Solve(left);
+            }
         }
         // The walls have the last word.
         visit_walls(movers, on_walls, first_wall, |contact, a, b, _| {
             a.velocity += contact.normal * positive(contact.excess(a, b, rate))
         });
+        Phase::Hold
     }
 }
 

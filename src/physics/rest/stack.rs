@@ -8,7 +8,7 @@ use super::Contact;
 const PER_LAYER: usize = 32;
 const LEAST_LAYERS: usize = 64;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Stack {
     starts: Vec<u32>,
     layers: Vec<u32>,

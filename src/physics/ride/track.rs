@@ -108,6 +108,11 @@ impl Track {
 }
 
 impl Station {
+    /// The acceleration that the piece gives a heap whose ball passes here at this velocity.
+    pub fn heap_pull(&self, piece: &Piece, velocity: DVec2) -> f64 {
+        if piece.swings() { self.acceleration.length() } else { self.bend(self.speed(velocity)).max(0.0) }
+    }
+
     /// How fast a ball with this velocity runs along the track.
     pub fn speed(&self, velocity: DVec2) -> f64 {
         (velocity - self.velocity).dot(self.normal.perp())

@@ -218,7 +218,7 @@ impl Play {
                 self.practice |= self.is_endless() && self.game().shots < self.undo.len() as u32;
             }
         } else {
-            self.undo.truncate(self.game().shots as usize);
+            self.undo.truncate(self.game().shots as usize + usize::from(self.runner.has_queued()));
             self.briefing(ui);
         }
     }

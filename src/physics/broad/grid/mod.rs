@@ -27,7 +27,7 @@ pub type Found = Vec<[u32; 2]>;
 /// Pairs that are tested together: enough to keep a loop busy, and few enough to stay in cache.
 pub const BATCH: usize = 256;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Grid {
     /// The hash table, then the cells that full ones spill into.
     cells: Cells,
@@ -164,6 +164,11 @@ impl Grid {
         let work = if elsewhere == 0 { 1 } else { self.search(elsewhere, id, bounds, depth, found) };
         self.file(id, &spot.sides, spot.home as usize);
         work
+    }
+
+    /// Adds to `found`, perhaps more than once, every ball whose box overlaps `bounds`. Returns the work done.
+    pub fn find(&self, id: usize, bounds: Bounds, found: &mut Found) -> u64 {
+        self.search(self.used | 1, id, bounds, usize::MAX, found)
     }
 
     /// The general query: a box of any size, against each of these levels.

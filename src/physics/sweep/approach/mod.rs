@@ -61,8 +61,7 @@ impl<'a> Approach<'a> {
             budget.spent += STRIDE_WORK;
             let view = self.view(elapsed);
             let touching = self.is_touching(&view);
-            // With no work left, the ball is stopped here, where it is known to be safe.
-            if touching && self.is_closing(&view) || budget.is_exhausted() {
+            if touching && self.is_closing(&view) {
                 return Some(self.touch(elapsed, &view));
             }
             let stride =
@@ -75,7 +74,7 @@ impl<'a> Approach<'a> {
     /// The instant at which the ball comes within reach, unless it starts there.
     pub fn first_graze(&self, budget: &mut Budget) -> Option<Touch> {
         let mut elapsed = self.first_near()?;
-        while self.start + elapsed <= self.probe.end && !budget.is_exhausted() {
+        while self.start + elapsed <= self.probe.end {
             budget.spent += STRIDE_WORK;
             let view = self.view(elapsed);
             if self.is_touching(&view) {

@@ -1,0 +1,98 @@
+//! What a frame leaves for the caller to read, in bounded memory.
+
+use super::ball::{Balls, Motion};
+use super::flight::Explanation;
+use super::hit::Hit;
+use super::trace::{Trace, Turn};
+use bevy::math::DVec2;
+
+/// Hits that a paused frame holds back for its end: about 60 MB. More are handed over at the pause.
+const MOST_HELD_HITS: usize = 1 << 19;
+/// Corners past which a frame's paths are not kept, since they could only be drawn as a haze.
+const MOST_TURNS: usize = 1 << 20;
+
+static NO_PATHS: Trace = Trace { starts: Vec::new(), turns: Vec::new() };
+
+/// How a frame went.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Report {
+    /// The steps that strong gravity or a fast drum split it into.
+    pub steps: u32,
+    /// Times that pinned balls kept only the motion that their walls and neighbours allow.
+    pub jams: u32,
+    /// Times that a wall passed over a ball, since walls that close on it left it no room.
+    pub crushes: u32,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Record {
+    pub hits: Vec<Hit>,
+    /// The frame's hits before those, which were handed over at a pause.
+    earlier_hits: usize,
+    pub trace: Trace,
+    pub report: Report,
+    /// The number of the hit to explain.
+    pub asked: Option<usize>,
+    pub explanation: Option<Explanation>,
+}
+
+impl Record {
+    pub fn clear(&mut self, balls: &Balls) {
+        self.hits.clear();
+        self.earlier_hits = 0;
+        self.trace.turns.clear();
+        self.trace.starts.clear();
+        self.trace.starts.extend(balls.bodies.iter().map(|body| body.position));
+        self.report = Report::default();
+        self.explanation = None;
+    }
+
+    /// The hits that a paused frame hands over.
+    pub fn early_hits(&self) -> &[Hit] {
+        if self.hits.len() < MOST_HELD_HITS { &[] } else { &self.hits }
+    }
+
+    pub fn forget_early_hits(&mut self) {
+        if !self.early_hits().is_empty() {
+            self.earlier_hits += self.hits.len();
+            self.hits.clear();
+        }
+    }
+
+    /// Whether the next hit is the one to explain.
+    #[inline]
+    pub fn is_asked(&self) -> bool {
+        self.asked == Some(self.earlier_hits + self.hits.len())
+    }
+
+    /// The paths, if the frame has finished and they were all kept.
+    pub fn paths(&self, is_finished: bool) -> &Trace {
+        if is_finished && self.trace.turns.len() < MOST_TURNS { &self.trace } else { &NO_PATHS }
+    }
+
+    /// Notes where every ball is at the end of a step.
+    pub fn turn_all(&mut self, balls: &Balls, t: f64) {
+        for (ball, body) in balls.bodies.iter().enumerate().filter(|(_, body)| body.motion != Motion::Asleep) {
+            self.turn(ball, t, body.position);
+        }
+    }
+
+    #[inline]
+    pub fn turn(&mut self, ball: usize, t: f64, position: DVec2) {
+        if self.trace.turns.len() < MOST_TURNS {
+            self.trace.turns.push(Turn { ball, t, position });
+        }
+    }
+
+    /// Follows a removal of balls; `numbers` has each ball's new number.
+    pub fn renumber(&mut self, numbers: &[Option<usize>]) {
+        let is_whole = self.trace.turns.len() < MOST_TURNS;
+        let mut kept = numbers.iter().map(Option::is_some);
+        self.trace.starts.retain(|_| is_whole && kept.next() == Some(true));
+        self.trace.turns.retain_mut(|turn| {
+            let number = numbers[turn.ball].filter(|_| is_whole);
+            turn.ball = number.unwrap_or_default();
+            number.is_some()
+        });
+    }
+}

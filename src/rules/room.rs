@@ -1,0 +1,124 @@
+//! How much room a scene has for balls, which is where the Radius and Count sliders stop.
+
+use super::sliders::{mean_radius, rms_speed};
+use crate::physics;
+use crate::scene::{Action, Role, Scene};
+use std::f64::consts::PI;
+
+/// The share of the room that the Radius slider can fill. Balls lock together at about 0.8, and
+/// corners, necks and the edges of walls hold fewer.
+const FULL: f64 = 0.4;
+/// The share that added balls fill before all are made smaller.
+const ROOMY: f64 = 0.2;
+/// Share of a radius that growing balls may overlap. More, and they wait for room to be made.
+const MOST_SQUEEZE: f64 = 0.1;
+/// Share of their radius by which they grow at a time, at least.
+const LEAST_GROWTH: f64 = 0.01;
+/// Simulated seconds for which they wait for that much room.
+const PATIENCE: f64 = 2.0;
+/// Share of the radius that they grow to at which points start.
+const FIRST_SIZE: f64 = 0.02;
+/// Balls that an empty scene takes at their usual size.
+const FEW: usize = 500;
+
+/// The area in which a scene's balls can be.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Room(f64);
+
+impl Room {
+    /// The arena, or else the view, less the pegs and closed shapes in it.
+    pub fn of(scene: &Scene) -> Self {
+        let arena = scene.arena();
+        let mut whole = scene.bounds().size().element_product();
+        let mut taken = 0.0;
+        for (number, (form, barrier)) in scene.barriers().enumerate() {
+            if Some(number) == arena {
+                whole = barrier.wall(form).area();
+            } else if barrier.role != Role::Sensor {
+                taken += barrier.wall(form).area();
+            }
+        }
+        // Closed shapes that take more than this are rooms themselves, or overlap.
+        Self(if taken < FULL * whole { whole - taken } else { whole })
+    }
+
+    /// Where the Radius slider stops: the mean radius at which the balls fill the room.
+    pub fn largest_radius(self, crowd: Census) -> f64 {
+        self.radius_to_fill(FULL, crowd)
+    }
+
+    /// What the Count slider does. If there would be too little room the balls shrink, and slow to match.
+    pub fn recount(self, crowd: Census, count: usize) -> Vec<Action> {
+        let radius = self.radius_to_fill(ROOMY, Census { count, ..crowd });
+        let is_crowded = if crowd.count == 0 { count > FEW } else { count > crowd.count && radius < crowd.radius };
+        let mut actions = vec![Action::BallCount(count)];
+        if is_crowded {
+            actions.push(Action::Radius(radius));
+            actions.extend((crowd.speed > radius).then_some(Action::Speed(radius)));
+        }
+        actions
+    }
+
+    fn radius_to_fill(self, share: f64, crowd: Census) -> f64 {
+        (share * self.0 / (PI * crowd.count as f64 * crowd.variety)).sqrt()
+    }
+}
+
+/// The Radius slider's work. Balls shrink at once, but grow only as fast as they can be moved apart.
+#[derive(Clone, Copy, Debug)]
+pub struct Growth {
+    pub wanted: f64,
+    /// The simulated time at which they last grew.
+    grew_at: f64,
+}
+
+impl Growth {
+    pub fn new(wanted: f64, now: f64) -> Self {
+        Self { wanted, grew_at: now }
+    }
+
+    /// The next change of radius, if there is room for one.
+    pub fn next(&mut self, state: &physics::World, now: f64) -> Option<Action> {
+        let radius = mean_radius(state);
+        let next = if self.wanted <= radius {
+            self.wanted
+        } else if radius == 0.0 {
+            FIRST_SIZE * self.wanted
+        } else {
+            // Two balls that touch overlap by twice their growth.
+            let growth = (MOST_SQUEEZE - state.worst_overlap()) / 2.0;
+            if growth < LEAST_GROWTH {
+                return None;
+            }
+            (radius * (1.0 + growth)).min(self.wanted)
+        };
+        self.grew_at = if next == self.wanted || state.ball_count() == 0 { f64::NEG_INFINITY } else { now };
+        Some(Action::Radius(next))
+    }
+
+    /// Whether they have their size, or have filled the part of the room that they are in.
+    pub fn is_over(&self, now: f64) -> bool {
+        now > self.grew_at + PATIENCE
+    }
+}
+
+/// The balls, as the sliders see them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Census {
+    pub count: usize,
+    /// The mean.
+    pub radius: f64,
+    /// The root mean square, in units a frame.
+    pub speed: f64,
+    /// Their area, over that of as many balls of the mean radius.
+    variety: f64,
+}
+
+impl Census {
+    pub fn of(state: &physics::World) -> Self {
+        let (count, radius) = (state.ball_count(), mean_radius(state));
+        let squares: f64 = state.balls().map(|ball| ball.radius * ball.radius).sum();
+        let variety = if radius > 0.0 { squares / (count as f64 * radius * radius) } else { 1.0 };
+        Self { count, radius, speed: rms_speed(state), variety }
+    }
+}
