@@ -16,11 +16,14 @@ const BALL = 3u;
 const ARC = 4u;
 const TRIANGLE = 5u;
 const BACKDROP = 6u;
+const SPECKS = 7u;
 const TAU = 6.2831853;
 
 // The window's size in points, and pixels to a point.
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> screen: vec4<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var<storage, read> shapes: array<Shape>;
+// The picture of specks.rs, row by row.
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var<storage, read> specks: array<u32>;
 
 struct Fragment {
     @builtin(position) clip: vec4<f32>,
@@ -52,7 +55,7 @@ fn vertex(@location(0) vertex: vec3<f32>) -> Fragment {
         at += out.local * vec2(1.0, -1.0);
     } else if kind == TRIANGLE {
         at = select(select(shape.a, shape.b, vertex.x > 0.0), out.size.zw, vertex.y > 0.0);
-    } else if kind == BACKDROP {
+    } else if kind == BACKDROP || kind == SPECKS {
         at = (vertex.xy * 0.5 + 0.5) * screen.xy;
         out.local = vertex.xy;
     }
@@ -90,6 +93,10 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
             }
         }
         outside -= in.size.w;
+    } else if kind == SPECKS {
+        // Its radius is the picture's width. Squaring is near enough to sRGB, and as dark as a shaded ball.
+        let speck = unpack4x8unorm(specks[u32(in.clip.y) * u32(radius) + u32(in.clip.x)]);
+        return vec4(0.8 * speck.rgb * speck.rgb, 1.0) * speck.a;
     } else if kind == BACKDROP {
         let shade = 1.25 - 0.42 * dot(in.local, in.local);
         // A faint grid of dots that is fixed to the world, so that panning and zooming show.

@@ -144,7 +144,7 @@ fn show(
 
     let screen = context.viewport_rect();
     shell.desk.seconds = time.delta_secs_f64().min(LONGEST_FRAME);
-    shell.desk.canvas.clear(screen);
+    shell.desk.canvas.clear(screen, context.pixels_per_point());
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(screen);
     if shell.show(&mut egui::Ui::new(context.clone(), "screen".into(), builder)) {
         exit.write(AppExit::Success);

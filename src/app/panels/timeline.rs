@@ -9,9 +9,10 @@ pub fn timeline(ui: &mut Ui, runner: &mut Runner) {
     let keys = [Key::Space, Key::Comma, Key::Period, Key::H].map(|key| pressed(ui, key));
     egui::Panel::bottom("timeline").frame(panel_frame()).resizable(false).show(ui, |ui| {
         ui.horizontal(|ui| {
+            runner.paused ^= keys[0];
             let play =
                 egui::Button::new(if runner.paused { "▶ Run" } else { "⏸ Pause" }).min_size(egui::vec2(78.0, 0.0));
-            if ui.add(play).on_hover_text("Space").clicked() || keys[0] {
+            if ui.add(play).on_hover_text("Space").clicked() {
                 runner.paused = !runner.paused;
             }
             if ui.button("⏴").on_hover_text("Back a frame (,)").clicked() || keys[1] {

@@ -3,7 +3,7 @@
 use crate::app::runner::{Picture, Runner};
 use crate::app::theme::{AMBER, CORAL, CYAN, GREEN, MUTED};
 use crate::app::view::overlays::Overlays;
-use crate::app::widgets::{Slider, heading, note};
+use crate::app::widgets::{Slider, heading, note, short};
 use crate::physics::Method;
 use crate::scene::{Action, Xy};
 use bevy::math::DVec2;
@@ -69,9 +69,10 @@ impl Tuning {
         note(
             ui,
             format!(
-                "Physics {:.2} ms · drawing {drawing_ms:.2} ms · {} hits/s",
-                self.physics_ms,
-                self.hits_a_second.round()
+                "Physics {} ms · drawing {} ms · {} hits/s",
+                short(self.physics_ms),
+                short(drawing_ms),
+                short(self.hits_a_second.round())
             ),
         );
         let changed = !actions.is_empty() || time_scale.is_some();

@@ -21,6 +21,9 @@ const MOST_LABELS: usize = 12;
 const MOST_ARROWS: usize = 2000;
 const MOST_CLICKABLE: usize = 300;
 const MOST_GLOWING: usize = 600;
+/// With more balls than this, those whose radius is under this many points are drawn as specks.
+const MOST_SHADED: usize = 20_000;
+const SPECK_RADIUS: f32 = 2.5;
 /// In points.
 const CLICK_RANGE: f32 = 16.0;
 
@@ -123,7 +126,12 @@ impl Runner {
             (if glowing { 2.0 } else { 0.6 }, picture.settings.friction > 0.0 || !self.afterglow.angles.is_empty());
         for (index, (ball, &position)) in picture.balls.iter().zip(positions).enumerate() {
             let (center, radius) = (view.to_screen(position), (ball.radius * scale).max(least));
-            if view.rect.expand(radius).contains(center) {
+            if !view.rect.expand(radius).contains(center) {
+                continue;
+            }
+            if picture.balls.len() > MOST_SHADED && radius < SPECK_RADIUS {
+                pen.canvas.speck(center, radius, self.color(index, 0.0));
+            } else {
                 let angle = || self.afterglow.angles.get(index).map_or(0.0, |angle| angle + ball.spin * early);
                 let facing = if spotted && radius > 3.5 { Vec2::angled(angle()) } else { Vec2::ZERO };
                 let color =

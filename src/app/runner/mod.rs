@@ -23,7 +23,7 @@ use std::time::{Duration, Instant};
 
 /// The time that the simulation may take from one drawn frame: as much as the rest of that frame
 /// took, within this range. Past it the simulation runs slow.
-const ALLOWANCE: (Duration, Duration) = (Duration::from_millis(12), Duration::from_millis(40));
+const ALLOWANCE: (Duration, Duration) = (Duration::from_millis(12), Duration::from_millis(30));
 /// The work between looks at the clock: a few milliseconds.
 const SLICE: Budget = Budget::new(50_000);
 /// Seconds. A longer drawn frame is a sleep or a stall, and its time is not made up.

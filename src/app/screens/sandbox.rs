@@ -90,10 +90,6 @@ impl Sandbox {
                 (self.bounds, self.camera) = (self.runner.picture.bounds, Camera::default());
             }
         }
-        let is_running = self.editor.is_none() && !self.is_asking() && !self.records;
-        if is_running && self.runner.advance(desk.seconds) {
-            ui.ctx().request_repaint();
-        }
         egui::Panel::top("bar")
             .frame(panel_frame())
             .resizable(false)
@@ -103,6 +99,11 @@ impl Sandbox {
         });
         if self.editor.is_none() {
             panels::timeline(ui, &mut self.runner);
+        }
+        // After the panels, so that Pause and Reset wait for no work.
+        let is_running = self.editor.is_none() && !self.is_asking() && !self.records;
+        if is_running && self.runner.advance(desk.seconds) {
+            ui.ctx().request_repaint();
         }
         self.view(ui, desk);
     }

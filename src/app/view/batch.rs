@@ -24,6 +24,8 @@ pub struct Shapes {
     screen: Vec4,
     #[storage(1, read_only)]
     buffer: Handle<ShaderBuffer>,
+    #[storage(2, read_only)]
+    specks: Handle<ShaderBuffer>,
 }
 
 impl Material2d for Shapes {
@@ -74,7 +76,8 @@ fn set_up(
     commands.spawn((Camera2d, Msaa::Off, Tonemapping::None));
     let mut buffer = ShaderBuffer::new(&vec![0; LEAST_CAPACITY * size_of::<Packed>()], RenderAssetUsages::default());
     buffer.buffer_description.usage |= BufferUsages::COPY_DST;
-    let material = materials.add(Shapes { screen: Vec4::ONE, buffer: buffers.add(buffer) });
+    let specks = buffers.add(buffer.clone());
+    let material = materials.add(Shapes { screen: Vec4::ONE, buffer: buffers.add(buffer), specks });
     commands.spawn((
         Mesh2d(meshes.add(quads(LEAST_CAPACITY))),
         MeshMaterial2d(material),
@@ -115,6 +118,11 @@ impl Batch<'_, '_> {
         }
         let Some(mut material) = self.materials.get_mut(&material.0) else { return };
         material.screen = Vec4::new(canvas.screen.width(), canvas.screen.height(), pixels_per_point, 0.0);
+        if !canvas.specks.pixels.is_empty()
+            && let Some(mut specks) = self.buffers.get_mut(&material.specks)
+        {
+            canvas.specks.pixels.as_flattened().clone_into(specks.data.get_or_insert_default());
+        }
         let Some(mut buffer) = self.buffers.get_mut(&material.buffer) else { return };
         let bytes = buffer.data.get_or_insert_default();
         bytes.clear();

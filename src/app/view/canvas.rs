@@ -1,5 +1,6 @@
 //! A frame's shapes, in points on the screen, packed as the shader reads them.
 
+use super::specks::Specks;
 use bevy_egui::egui::{Color32, Pos2, Rect, Vec2};
 use std::time::Duration;
 
@@ -16,6 +17,7 @@ enum Kind {
     Arc,
     Triangle,
     Backdrop,
+    Specks,
 }
 
 /// A colour with its own opacity, and the points of glow around it.
@@ -47,6 +49,7 @@ impl<T: Into<Ink>> Inked for T {}
 
 pub struct Canvas {
     pub shapes: Vec<Packed>,
+    pub specks: Specks,
     pub screen: Rect,
     /// CPU time spent on drawing scenes in this frame.
     pub spent: Duration,
@@ -54,13 +57,14 @@ pub struct Canvas {
 
 impl Default for Canvas {
     fn default() -> Self {
-        Self { shapes: Vec::new(), screen: Rect::ZERO, spent: Duration::ZERO }
+        Self { shapes: Vec::new(), specks: Specks::default(), screen: Rect::ZERO, spent: Duration::ZERO }
     }
 }
 
 impl Canvas {
-    pub fn clear(&mut self, screen: Rect) {
+    pub fn clear(&mut self, screen: Rect, pixels_per_point: f32) {
         self.shapes.clear();
+        self.specks.clear(screen, pixels_per_point);
         (self.screen, self.spent) = (screen, Duration::ZERO);
     }
 
@@ -98,6 +102,16 @@ impl Canvas {
     #[inline]
     pub fn ball(&mut self, center: Pos2, radius: f32, facing: Vec2, ink: Ink) {
         self.push(Kind::Ball, center, facing, [radius, f32::from(facing != Vec2::ZERO)], ink);
+    }
+
+    /// A small plain disc. All of a frame's specks lie where the first does among the shapes.
+    #[inline]
+    pub fn speck(&mut self, center: Pos2, radius: f32, color: Color32) {
+        if self.specks.pixels.is_empty() {
+            let size = [self.specks.width as f32, 0.0];
+            self.push(Kind::Specks, Pos2::ZERO, Vec2::ZERO, size, Color32::WHITE.into());
+        }
+        self.specks.paint(center, radius, color);
     }
 
     /// `angles` are its start and span, in radians.

@@ -4,6 +4,7 @@ mod batch;
 mod camera;
 mod canvas;
 mod pen;
+mod specks;
 
 pub mod overlays;
 pub mod pieces;
