@@ -1,4 +1,4 @@
-//! Walls indexed for finding places to put balls.
+//! Walls indexed for asking where balls fit.
 
 use super::broad::Tree;
 use super::geometry::{Bounds, Segment};
@@ -33,13 +33,17 @@ impl Solids {
 
     /// Whether a ball here would overlap a wall, or be inside a closed one.
     pub fn block(&self, center: DVec2, radius: f64) -> bool {
-        let mut overlaps = false;
+        self.depth(center, radius) > 0.0 || self.enclose(center)
+    }
+
+    /// How far a ball here would be sunk into a wall, if at all.
+    pub fn depth(&self, center: DVec2, radius: f64) -> f64 {
+        let mut deepest = 0.0_f64;
         self.outlines.query(Bounds::around(center, radius), &mut |number| {
             let (curve, wall) = &self.curves[number];
-            let reach = radius + self.walls[*wall].half_width();
-            overlaps |= curve.nearest(center).is_some_and(|near| near.distance < reach);
+            deepest = deepest.max(radius + self.walls[*wall].half_width() - curve.distance(center));
         });
-        overlaps || self.enclose(center)
+        deepest
     }
 
     /// Whether the point is inside the middle line of a closed wall.

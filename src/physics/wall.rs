@@ -7,6 +7,9 @@ use super::settings::limits::{self, OutOfRange};
 use bevy::math::{DVec2, dvec2};
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
+/// With no more sides than this, testing each is quicker than sorting.
+const FEW_SIDES: usize = 32;
+
 /// The line along a wall's middle, relative to the wall's position. Walls are solid from both
 /// sides and have round ends.
 #[derive(Clone, Debug, PartialEq)]
@@ -177,6 +180,26 @@ impl Wall {
                 }
                 Shape::Arc { radius, .. } | Shape::Peg { radius } => offset.length() < *radius,
             }
+    }
+
+    /// The same for each of many points, without testing each against every side.
+    pub(crate) fn encloses_each(&self, places: impl Iterator<Item = DVec2>) -> Vec<bool> {
+        let points = match &self.shape {
+            Shape::Chain { points, closed: true } if points.len() > FEW_SIDES => points,
+            _ => return places.map(|place| self.encloses(place)).collect(),
+        };
+        let turn = direction(-self.angle);
+        let mut places: Vec<(usize, DVec2)> =
+            places.map(|place| turn.rotate(place - self.position)).enumerate().collect();
+        places.sort_unstable_by(|a, b| a.1.y.total_cmp(&b.1.y));
+        let mut inside = vec![false; places.len()];
+        for (a, b) in sides(points, true) {
+            let first = places.partition_point(|(_, place)| place.y < a.y.min(b.y));
+            for &(index, place) in places[first..].iter().take_while(|(_, place)| place.y <= a.y.max(b.y)) {
+                inside[index] ^= Segment::is_right_of(a, b, place);
+            }
+        }
+        inside
     }
 
     /// How far `point` is from its surface; negative within its thickness.

@@ -99,9 +99,9 @@ impl Play {
 
     fn add(&mut self, balls: Vec<Ball>, bodies: &mut impl Bodies) {
         if let Some(arena) = self.arena.and_then(|arena| bodies.state().wall(arena)) {
-            let outside =
-                (bodies.state().ball_count()..).zip(&balls).filter(|(_, ball)| !arena.encloses(ball.position));
-            Arc::make_mut(&mut self.outsiders).extend(outside.map(|(index, _)| index));
+            let numbered =
+                (bodies.state().ball_count()..).zip(arena.encloses_each(balls.iter().map(|ball| ball.position)));
+            Arc::make_mut(&mut self.outsiders).extend(numbered.filter(|&(_, inside)| !inside).map(|(index, _)| index));
         }
         bodies.add_balls(balls);
     }
@@ -132,8 +132,8 @@ impl Play {
     /// How many balls that began inside the arena are now outside it.
     pub fn escaped(&self, state: &physics::World) -> usize {
         let Some(arena) = self.arena.and_then(|arena| state.wall(arena)) else { return 0 };
-        let outside = state.balls().enumerate().filter(|(_, ball)| !arena.encloses(ball.position));
-        outside.filter(|(index, _)| self.outsiders.binary_search(index).is_err()).count()
+        let inside = arena.encloses_each(state.balls().map(|ball| ball.position));
+        (0..inside.len()).filter(|index| !inside[*index] && self.outsiders.binary_search(index).is_err()).count()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Holding a running scene to its `[[expect]]` tables.
 
 use super::Stage;
+use crate::physics::Solids;
 use crate::physics::geometry::Bounds;
 use crate::scene::{Expect, Scene};
 use bevy::math::DVec2;
@@ -89,10 +90,10 @@ impl Stage {
 
         if let Some(number) = expect.inside {
             let wall = state.wall(number);
-            let escaped = state.balls().filter(|ball| !wall.is_some_and(|wall| wall.encloses(ball.position))).count();
-            let depths =
-                wall.into_iter().flat_map(|wall| state.balls().map(|ball| ball.radius - wall.distance(ball.position)));
-            let sunk = depths.fold(0.0, f64::max);
+            let inside = wall.map(|wall| wall.encloses_each(state.balls().map(|ball| ball.position)));
+            let escaped = state.ball_count() - inside.into_iter().flatten().filter(|&inside| inside).count();
+            let solids = Solids::new(wall.into_iter().cloned());
+            let sunk = state.balls().map(|ball| solids.depth(ball.position, ball.radius)).fold(0.0, f64::max);
             let actual = if escaped > 0 {
                 format!("{escaped} of {} outside", state.ball_count())
             } else {

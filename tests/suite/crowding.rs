@@ -3,9 +3,11 @@
 use crate::arenas::Dice;
 use crate::scene;
 use bevy::math::{DVec2, dvec2};
+use carom::physics::geometry::direction;
 use carom::physics::{Ball, Budget, Progress, World};
 use carom::rules::Rollout;
-use carom::scene::Scene;
+use carom::scene::{Barrier, Scene};
+use std::f64::consts::TAU;
 
 const BOX: &str = "[[wall]]\npoints = [[0, 0], [800, 0], [800, 600], [0, 600]]\nclosed = true\n";
 
@@ -99,7 +101,7 @@ fn a_crowd_is_refused_only_if_it_covers_its_box_many_times_over() {
     };
     let error = crowd(500_000, "[[0, 0], [800, 600]]").unwrap_err().to_string();
     // 500,000 × 100π over 820 × 620.
-    assert!(error.contains("5") && error.contains("cover their box 309 times over"), "{error}");
+    assert!(error.contains("`crowd[0].count`") && error.contains("cover their box 309 times over"), "{error}");
     assert!(crowd(4000, "[[0, 0], [800, 600]]").is_ok());
     assert!(crowd(200, "[[400, 300], [400, 300]]").is_ok());
 }
@@ -118,5 +120,23 @@ fn the_worst_overlap_is_that_of_testing_every_pair() {
             |a: &Ball, b: &Ball| (a.radius + b.radius - a.position.distance(b.position)) / a.radius.min(b.radius);
         let pairs = balls.iter().enumerate().flat_map(|(index, a)| balls[..index].iter().map(move |b| share(a, b)));
         assert_eq!(world.worst_overlap(), pairs.fold(0.0, f64::max), "seed {seed}");
+    }
+}
+
+#[test]
+fn escapes_from_an_arena_of_many_sides_are_those_of_testing_each_ball() {
+    let mut dice = Dice::new(1);
+    let corner = |index: u32| (direction(f64::from(index) * TAU / 200.0) * dice.between(100.0, 400.0)).round();
+    let star = Barrier { closed: true, spin: 50.0, ..Barrier::chain((0..200).map(corner)) };
+    let mut rollout = Rollout::new(Scene { walls: vec![star], ..Scene::default() }.into());
+    // Whole numbers put many balls level with a corner. Once the star has turned, none is.
+    for _ in 0..2 {
+        rollout.state.retain_balls(|_| false);
+        for _ in 0..3000 {
+            rollout.state.add_ball(Ball::new((dice.heading() * dice.between(0.0, 450.0)).round(), DVec2::ZERO, 0.0));
+        }
+        let outside = rollout.state.balls().filter(|ball| !rollout.state.wall(0).unwrap().encloses(ball.position));
+        assert_eq!(rollout.play.escaped(&rollout.state), outside.count());
+        rollout.step();
     }
 }
