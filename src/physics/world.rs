@@ -293,9 +293,8 @@ impl World {
         self.record.report
     }
 
-    /// Asks the next frame to explain its hit with this number. It changes no result.
+    /// Asks the next frame that ends to explain its hit with this number. It changes no result.
     pub fn ask_about(&mut self, hit: usize) {
-        self.finish_frame();
         self.record.asked = Some(hit);
     }
 

@@ -87,9 +87,16 @@ fn an_edit_to_a_paused_world_comes_after_its_frame() {
 /// Galperin's count: with masses in the ratio 100ⁿ, the hits are the first n + 1 digits of pi.
 #[test]
 fn two_balls_and_a_wall_count_the_digits_of_pi() {
-    for (mass, start, digits) in [(1e10, 100.0, 314_159), (1e12, 100.0, 3_141_592), (1e10, 10.5, 314_159)] {
+    // Neither friction in head-on hits, nor a wall that moves elsewhere, may make them count as a jam.
+    let extras = "[world]\nfriction = 0.3\n[[wall]]\npoints = [[0, 900], [9, 900]]\nspin = 10";
+    for (mass, start, extras, digits) in [
+        (1e10, 100.0, "", 314_159),
+        (1e12, 100.0, "", 3_141_592),
+        (1e10, 10.5, "", 314_159),
+        (1e10, 100.0, extras, 314_159),
+    ] {
         let mut stage = Stage::new(scene(&format!(
-            "[[wall]]\npoints = [[0, -50], [0, 50]]\n[[ball]]\nposition = [{start}, 0]\nradius = 10\nmass = 1\n\
+            "{extras}\n[[wall]]\npoints = [[0, -50], [0, 50]]\n[[ball]]\nposition = [{start}, 0]\nradius = 10\nmass = 1\n\
              [[ball]]\nposition = [200, 0]\nvelocity = [-61, 0]\nradius = 10\nmass = {mass:e}"
         )));
         let (mut hits, mut largest_batch) = (0, 0);

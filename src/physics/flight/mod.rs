@@ -16,6 +16,7 @@ mod launch;
 mod lookout;
 mod open;
 mod pair;
+mod park;
 mod plan;
 mod queue;
 mod rebound;
@@ -68,8 +69,8 @@ pub(super) struct Scratch {
     touches: Vec<(usize, (usize, Touch))>,
     /// Each ball that has ridden in this step, and its latest ride.
     rides: Vec<(usize, Ride)>,
-    parked: Vec<jam::Parked>,
-    standstill: jam::Standstill,
+    parked: Vec<park::Parked>,
+    standstill: park::Standstill,
     constraints: Vec<constraint::Constraint>,
     /// The balls of a clump.
     members: Vec<usize>,

@@ -4,6 +4,7 @@ use super::{Flight, grip};
 use crate::physics::ball::{Body, Motion};
 use crate::physics::geometry::{Nearest, cross};
 use crate::physics::hit::{Hit, Obstacle};
+use crate::physics::settings::Settings;
 use crate::physics::step::Step;
 use crate::physics::tolerance::{
     COLLAPSE_AFTER, COLLAPSE_JAMMED_AFTER, COLLAPSE_SLACK, CROWD_STALL, HEAD_ON, JAMMED_AFTER, LEAST_STALL,
@@ -48,18 +49,12 @@ impl Flight<'_> {
         let squashed = first.radius + second.radius - distance > SQUASH * smaller;
         let total = first_detail.mass + second_detail.mass;
         let (share_a, share_b) = (second_detail.mass / total, first_detail.mass / total);
-        let can_collapse = self.step.settings.restitution < 1.0 || self.step.settings.friction > 0.0;
-        let mut least_travel = if can_collapse || self.walls.is_driven { CROWD_STALL } else { STALL };
-        if !can_collapse && share_a != share_b {
-            // A light ball turns a heavy one back from a wall in a gap that is this much narrower.
-            least_travel = (least_travel * 2.0 * (share_a * share_b).sqrt()).max(LEAST_STALL);
-        }
+        let (least_travel, most_stalls) = jam_limits(&self.step.settings, self.walls.is_driven, share_a, share_b);
         for (body, wait) in [(&mut *first, waits[0]), (&mut *second, waits[1])] {
             let stalls = body.stalls.saturating_add(if squashed { SQUASHED_STALLS } else { 1 });
             body.stalls = if squashed || closing * wait < least_travel * body.radius { stalls } else { 0 };
             body.jams = 0;
         }
-        let most_stalls = if can_collapse { COLLAPSE_JAMMED_AFTER } else { JAMMED_AFTER };
         let jammed = first.stalls.min(second.stalls) >= most_stalls;
         let landing_speed = self.step.landing_speed(-pull.dot(normal)).min(self.step.rest_speed(smaller));
         let lands = closing < landing_speed;
@@ -132,6 +127,19 @@ impl Flight<'_> {
         }
         pull
     }
+}
+
+/// For two balls with these shares of their mass: the travel between hits that is progress, in radii,
+/// and the hits without it that are a jam.
+#[inline]
+fn jam_limits(settings: &Settings, is_driven: bool, share_a: f64, share_b: f64) -> (f64, u16) {
+    let can_collapse = settings.restitution < 1.0 || settings.friction > 0.0;
+    let mut least_travel = if can_collapse || is_driven { CROWD_STALL } else { STALL };
+    if settings.restitution == 1.0 && share_a != share_b {
+        // A light ball turns a heavy one back from a wall in a gap that is this much narrower.
+        least_travel = (least_travel * 2.0 * (share_a * share_b).sqrt()).max(LEAST_STALL);
+    }
+    (least_travel, if can_collapse { COLLAPSE_JAMMED_AFTER } else { JAMMED_AFTER })
 }
 
 /// Inelastic collapse is endless hits in finite time. The more lossy hits a ball takes in a step,
