@@ -3,8 +3,8 @@
 use super::ballistic::Forces;
 use super::settings::Settings;
 use super::tolerance::{
-    CONTACTS_A_SLACK, ELASTIC_REST_KICKS, FALL_PER_STEP, HEAP_SHOCK, HEAP_SLACK, MOST_STEPS, REST_KICKS,
-    REST_SPEED_RANGE, STEP_MISFIT,
+    CONTACTS_A_SLACK, ELASTIC_REST_KICKS, FALL_PER_STEP, HEAP_SLACK, MOST_STEPS, REST_KICKS, REST_SPEED_RANGE,
+    STEP_MISFIT,
 };
 use bevy::math::DVec2;
 
@@ -106,21 +106,10 @@ impl Step {
         if speed < most { speed } else { most }
     }
 
-    /// The fastest closing that the resting solver is sure to take on, and that sinks a ball only a little.
-    pub fn shock_speed(&self, radius: f64) -> f64 {
-        self.times_rest_speed(HEAP_SHOCK, radius)
-    }
-
     /// The closing speed that the sweep ignores between two pressed balls, among this many contacts.
     #[inline]
     pub fn heap_slack(&self, radius: f64, contacts: usize) -> f64 {
         let factor = (contacts as f64 / CONTACTS_A_SLACK).clamp(HEAP_SLACK.0, HEAP_SLACK.1);
-        self.times_rest_speed(factor, radius)
-    }
-
-    /// A multiple of the resting speed, within the top of its range.
-    #[inline]
-    fn times_rest_speed(&self, factor: f64, radius: f64) -> f64 {
         (factor * self.rest_speed(radius)).min(REST_SPEED_RANGE.1 * self.rate * radius)
     }
 }

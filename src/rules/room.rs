@@ -11,9 +11,10 @@ const FULL: f64 = 0.4;
 /// The share that added balls fill before all are made smaller.
 const ROOMY: f64 = 0.2;
 /// Share of a radius that growing balls may overlap. More, and they wait for room to be made.
-const MOST_SQUEEZE: f64 = 0.1;
-/// Share of their radius by which they grow at a time, at least.
-const LEAST_GROWTH: f64 = 0.01;
+const MOST_SQUEEZE: f64 = 0.2;
+/// Share of their radius by which they grow at a time: the least and the most.
+const LEAST_GROWTH: f64 = 0.005;
+const MOST_GROWTH: f64 = 0.04;
 /// Simulated seconds for which they wait for that much room.
 const PATIENCE: f64 = 2.0;
 /// Share of the radius that they grow to at which points start.
@@ -23,7 +24,11 @@ const FEW: usize = 500;
 
 /// The area in which a scene's balls can be.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Room(f64);
+pub struct Room {
+    area: f64,
+    /// Whether a wall moves within it, which would crush balls that filled it.
+    is_stirred: bool,
+}
 
 impl Room {
     /// The arena, or else the view, less the pegs and closed shapes in it.
@@ -31,20 +36,23 @@ impl Room {
         let arena = scene.arena();
         let mut whole = scene.bounds().size().element_product();
         let mut taken = 0.0;
+        let mut is_stirred = false;
         for (number, (form, barrier)) in scene.barriers().enumerate() {
             if Some(number) == arena {
                 whole = barrier.wall(form).area();
             } else if barrier.role != Role::Sensor {
-                taken += barrier.wall(form).area();
+                let wall = barrier.wall(form);
+                taken += wall.area();
+                is_stirred |= wall.moves();
             }
         }
         // Closed shapes that take more than this are rooms themselves, or overlap.
-        Self(if taken < FULL * whole { whole - taken } else { whole })
+        Self { area: if taken < FULL * whole { whole - taken } else { whole }, is_stirred }
     }
 
     /// Where the Radius slider stops: the mean radius at which the balls fill the room.
     pub fn largest_radius(self, crowd: Census) -> f64 {
-        self.radius_to_fill(FULL, crowd)
+        self.radius_to_fill(if self.is_stirred { ROOMY } else { FULL }, crowd)
     }
 
     /// What the Count slider does. If there would be too little room the balls shrink, and slow to match.
@@ -60,7 +68,7 @@ impl Room {
     }
 
     fn radius_to_fill(self, share: f64, crowd: Census) -> f64 {
-        (share * self.0 / (PI * crowd.count as f64 * crowd.variety)).sqrt()
+        (share * self.area / (PI * crowd.count as f64 * crowd.variety)).sqrt()
     }
 }
 
@@ -85,8 +93,7 @@ impl Growth {
         } else if radius == 0.0 {
             FIRST_SIZE * self.wanted
         } else {
-            // Two balls that touch overlap by twice their growth.
-            let growth = (MOST_SQUEEZE - state.worst_overlap()) / 2.0;
+            let growth = MOST_GROWTH * (1.0 - state.worst_overlap() / MOST_SQUEEZE);
             if growth < LEAST_GROWTH {
                 return None;
             }

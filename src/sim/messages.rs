@@ -32,7 +32,7 @@ pub struct Sensed(pub Hit);
 /// Triggered at the instant of a hit on a refereed ball or wall, before the rest of the frame is
 /// swept. An observer sets `ruling` to change what happens.
 ///
-/// Components still hold the frame's start, and the frame's end overwrites a [`Position`] or
+/// Components still hold the frame's start, and the frame's end may overwrite a [`Position`] or
 /// [`Velocity`] that an observer sets directly. What `Commands` do reaches the simulation after the frame.
 ///
 /// ```

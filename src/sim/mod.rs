@@ -23,7 +23,8 @@ use bevy::prelude::*;
 /// Moves every [`Ball`] and [`Wall`] in `FixedPostUpdate`, after a game's own `FixedUpdate`.
 ///
 /// The length of a frame is that of `Time<Fixed>`, so pausing or scaling `Time<Virtual>` pauses or
-/// scales the simulation. A frame with more work than the [`TickBudget`] takes several ticks.
+/// scales the simulation. A frame with more work than the [`TickBudget`] holds up the next
+/// tick, but not the drawing.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CaromPlugin;
 
@@ -45,13 +46,25 @@ impl Plugin for CaromPlugin {
             .init_resource::<TickBudget>()
             .init_resource::<RealTimeShare>()
             .init_resource::<pace::Lately>()
+            .init_resource::<waiting::Waiting>()
             .init_resource::<import::Departed>()
             .add_message::<Hit>()
             .add_message::<Sensed>()
             .configure_sets(FixedPostUpdate, (CaromSystems::Import, CaromSystems::Sweep).chain())
             .configure_sets(
                 RunFixedMainLoop,
-                CaromSystems::Transforms.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+                (
+                    RunFixedMainLoopSystems::FixedMainLoop.run_if(between_frames),
+                    CaromSystems::Transforms.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+                ),
+            )
+            .add_systems(
+                RunFixedMainLoop,
+                (pace::lose_held_time, sweep::sweep)
+                    .chain()
+                    .run_if(pace::ticks_are_held)
+                    .in_set(RunFixedMainLoopSystems::AfterFixedMainLoop)
+                    .before(CaromSystems::Transforms),
             )
             .add_systems(
                 FixedPostUpdate,

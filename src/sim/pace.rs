@@ -1,16 +1,17 @@
 //! Running slow: how much work a tick may do, and how much of real time that keeps up with.
 
-use crate::physics::{Budget, Progress};
+use super::Physics;
+use crate::physics::Budget;
 use bevy::prelude::*;
 use std::time::Duration;
 
 /// Seconds of real time over which [`RealTimeShare`] is averaged.
 const AVERAGED_OVER: f64 = 0.5;
 
-/// The work that one fixed tick may do. A harder frame pauses, and carries on in the next tick.
+/// The work that one fixed tick may do. The default is about a tenth of a second's.
 ///
-/// Once that much has been done since the screen was last drawn, the ticks that are still due are
-/// dropped, so the game slows down with its physics. The default is about a tenth of a second's work.
+/// A harder frame pauses, and gets as much again for each drawn frame. No tick runs until it ends.
+/// Once this much has been done since the screen was drawn, the ticks that are still due are dropped.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Deref, DerefMut)]
 pub struct TickBudget(pub Budget);
 
@@ -45,27 +46,33 @@ impl RealTimeShare {
 #[derive(Resource, Default)]
 pub(super) struct Lately {
     work: u64,
-    /// Ticks that were dropped, or finished no frame.
+    /// The time of the ticks that were dropped.
     lost: Duration,
 }
 
 /// To be called after each tick's work.
-pub(super) fn charge(world: &mut World, work: u64, progress: Progress) {
+pub(super) fn charge(world: &mut World, work: u64, is_paused: bool) {
     let allowed = world.resource::<TickBudget>().left();
     let lately = world.resource::<Lately>();
     let work = lately.work.saturating_add(work);
     let mut lost = lately.lost;
-    if let Some(mut time) = world.get_resource_mut::<Time<Fixed>>() {
-        if progress == Progress::Paused {
-            lost += time.timestep();
-        }
-        if work >= allowed {
-            let due = time.timestep() * time.overstep_fraction_f64() as u32;
-            time.discard_overstep(due);
-            lost += due;
-        }
+    if (is_paused || work >= allowed)
+        && let Some(mut time) = world.get_resource_mut::<Time<Fixed>>()
+    {
+        let due = time.timestep() * time.overstep_fraction_f64() as u32;
+        time.discard_overstep(due);
+        lost += due;
     }
     *world.resource_mut::<Lately>() = Lately { work, lost };
+}
+
+/// Whether a paused frame has kept this drawn frame's ticks from running.
+pub(super) fn ticks_are_held(physics: Res<Physics>, lately: Res<Lately>, time: Res<Time<Virtual>>) -> bool {
+    physics.is_mid_frame() && lately.work == 0 && !time.is_paused()
+}
+
+pub(super) fn lose_held_time(time: Res<Time<Virtual>>, mut lately: ResMut<Lately>) {
+    lately.lost += time.delta();
 }
 
 pub(super) fn measure(

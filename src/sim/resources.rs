@@ -56,8 +56,8 @@ impl Physics {
     }
 }
 
-/// A run condition that holds unless a hard frame is paused. With it, a `FixedUpdate` system runs
-/// once for each frame of the simulation, whatever the [`TickBudget`](super::TickBudget).
+/// A run condition that holds unless a hard frame is paused. With it, an `Update` system that
+/// adjusts a velocity or a position never works from a value that is about to be replaced.
 pub fn between_frames(physics: Res<Physics>) -> bool {
     !physics.is_mid_frame()
 }

@@ -3,7 +3,7 @@
 use super::import::Slot;
 use super::pace::{self, TickBudget};
 use super::resources::Entities;
-use super::waiting::Waiting;
+use super::waiting::{self, Edits};
 use super::{Angle, Ball, Hit, Impact, Physics, Position, Sensed, Spin, Velocity, Wall};
 use crate::physics::{self, Obstacle, Progress, Ruling};
 use bevy::prelude::*;
@@ -16,13 +16,11 @@ type Motion = (&'static Slot, &'static mut Position, &'static mut Angle, &'stati
 type Balls = QueryState<Motion, (With<Ball>, Without<Wall>)>;
 type Walls = QueryState<Motion, (With<Wall>, Without<Ball>)>;
 
-pub(super) fn sweep(world: &mut World, balls: &mut Balls, walls: &mut Walls, mut waiting: Local<Waiting>) {
+pub(super) fn sweep(world: &mut World, balls: &mut Balls, walls: &mut Walls) {
     let mut budget = world.resource::<TickBudget>().0;
-    let progress = world.resource_scope(|world, physics: Mut<Physics>| {
+    world.resource_scope(|world, physics: Mut<Physics>| {
         let Physics { world: state, entities, written } = physics.into_inner();
-        if let Some(written) = written.filter(|_| state.is_mid_frame()) {
-            waiting.note(world, written);
-        }
+        let is_resumed = state.is_mid_frame();
         let resting = state.is_at_rest();
         let progress = state.advance(&mut budget, |&record| {
             let mut impact = Impact { hit: message(entities, &record), ruling: Ruling::default(), record };
@@ -31,22 +29,30 @@ pub(super) fn sweep(world: &mut World, balls: &mut Balls, walls: &mut Walls, mut
         });
 
         *written = Some(world.change_tick());
-        let is_finished = progress == Progress::Finished;
-        if is_finished && !resting {
-            write_balls(world, balls, state);
-        }
-        if is_finished {
+        if progress == Progress::Finished {
+            let edits = Edits::find(world);
+            if !resting {
+                write_balls(world, balls, state);
+            }
             write_walls(world, walls, state, entities);
-        }
-        // What changes from here on must count as a game's edit.
-        world.increment_change_tick();
-        if is_finished {
-            waiting.repeat(world);
+            // What changes from here on must count as a game's edit.
+            world.increment_change_tick();
+            edits.repeat(world);
+        } else {
+            world.increment_change_tick();
+            if !is_resumed {
+                waiting::begin(world);
+            }
+            if !state.hits().is_empty() {
+                // Bevy drops old messages only as ticks pass, and none does during a frame.
+                world.resource_mut::<Messages<Hit>>().update();
+                world.resource_mut::<Messages<Sensed>>().update();
+            }
         }
         announce(world, entities, state.hits());
-        progress
     });
-    pace::charge(world, budget.spent(), progress);
+    let is_paused = world.resource::<Physics>().is_mid_frame();
+    pace::charge(world, budget.spent(), is_paused);
     world.flush();
 }
 

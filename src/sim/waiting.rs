@@ -2,55 +2,60 @@
 
 use super::import::Slot;
 use super::{Angle, Position, Spin, Velocity};
-use bevy::ecs::change_detection::Tick;
-use bevy::ecs::component::Mutable;
-use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 
-#[derive(Default)]
+type Motion = (&'static mut Position, &'static mut Angle, &'static mut Velocity, &'static mut Spin);
+/// Position, angle, velocity and spin, number by number.
+type Numbers<T> = [T; 6];
+
+#[derive(Resource, Default)]
 pub(super) struct Waiting {
-    positions: Edits<Position>,
-    angles: Edits<Angle>,
-    velocities: Edits<Velocity>,
-    spins: Edits<Spin>,
+    /// What each entity held when the frame first paused.
+    shown: Vec<(Entity, Numbers<f64>)>,
 }
 
-impl Waiting {
-    /// Notes what has been edited since `written`.
-    pub fn note(&mut self, world: &mut World, written: Tick) {
-        self.positions.note(world, written);
-        self.angles.note(world, written);
-        self.velocities.note(world, written);
-        self.spins.note(world, written);
-    }
+/// For each edited entity, the numbers that the game has changed.
+pub(super) struct Edits(Vec<(Entity, Numbers<Option<f64>>)>);
 
-    /// Makes those edits again.
-    pub fn repeat(&mut self, world: &mut World) {
-        self.positions.repeat(world);
-        self.angles.repeat(world);
-        self.velocities.repeat(world);
-        self.spins.repeat(world);
-    }
+fn numbers((position, angle, velocity, spin): (&Position, &Angle, &Velocity, &Spin)) -> Numbers<f64> {
+    [position.x, position.y, angle.0, velocity.x, velocity.y, spin.0]
 }
 
-#[derive(Default)]
-struct Edits<T>(EntityHashMap<T>);
+/// To be called at a frame's first pause.
+pub(super) fn begin(world: &mut World) {
+    let mut bodies = world.query_filtered::<(Entity, Motion), With<Slot>>();
+    let shown = bodies.iter(world).map(|(entity, motion)| (entity, numbers(motion))).collect();
+    world.resource_mut::<Waiting>().shown = shown;
+}
 
-impl<T: Component<Mutability = Mutable> + Copy> Edits<T> {
-    fn note(&mut self, world: &mut World, written: Tick) {
-        let now = world.change_tick();
-        for (entity, value) in world.query_filtered::<(Entity, Ref<T>), With<Slot>>().iter(world) {
-            if value.last_changed().is_newer_than(written, now) {
-                self.0.insert(entity, *value);
-            }
+impl Edits {
+    /// To be called at a frame's end. Writing the value that was there is no edit.
+    pub fn find(world: &mut World) -> Self {
+        let shown = std::mem::take(&mut world.resource_mut::<Waiting>().shown);
+        if shown.is_empty() {
+            return Self(Vec::new());
         }
+        let mut bodies = world.query::<Motion>();
+        let edits = shown.into_iter().filter_map(|(entity, before)| {
+            let now = numbers(bodies.get(world, entity).ok()?);
+            (now != before).then(|| (entity, std::array::from_fn(|at| (now[at] != before[at]).then_some(now[at]))))
+        });
+        Self(edits.collect())
     }
 
-    fn repeat(&mut self, world: &mut World) {
-        for (entity, edit) in self.0.drain() {
-            if let Some(mut value) = world.get_mut::<T>(entity) {
-                *value = edit;
-            }
+    /// Makes them again, over the frame's results.
+    pub fn repeat(self, world: &mut World) {
+        for (entity, [x, y, turned, speed_x, speed_y, turning]) in self.0 {
+            let mut body = world.entity_mut(entity);
+            let Ok((mut position, mut angle, mut velocity, mut spin)) = body.get_components_mut::<Motion>() else {
+                continue;
+            };
+            position.x = x.unwrap_or(position.x);
+            position.y = y.unwrap_or(position.y);
+            angle.0 = turned.unwrap_or(angle.0);
+            velocity.x = speed_x.unwrap_or(velocity.x);
+            velocity.y = speed_y.unwrap_or(velocity.y);
+            spin.0 = turning.unwrap_or(spin.0);
         }
     }
 }

@@ -140,3 +140,17 @@ fn escapes_from_an_arena_of_many_sides_are_those_of_testing_each_ball() {
         rollout.step();
     }
 }
+
+#[test]
+fn a_heap_that_a_slow_piston_pushes_stays_apart() {
+    let world = "[world]\nrestitution = 0.5\ngravity = [0, -900]\nfriction = 0.3\n";
+    let piston = "[[wall]]\npoints = [[290, 0], [290, 600]]\nvelocity = [-200, 0]\ntravel = 190\n";
+    for seed in 0..10 {
+        let crowd = format!(
+            "[[crowd]]\ncount = 40\nwithin = [[15, 10], [270, 190]]\nradius = [8, 10]\nseed = {seed}\nspeed = 100"
+        );
+        run_within(&format!("{world}{BOX}{piston}{crowd}"), 120, 20_000_000, |world| {
+            assert!(world.worst_overlap() < 0.25, "seed {seed}: {}", world.worst_overlap());
+        });
+    }
+}

@@ -168,18 +168,33 @@ fn edits_made_mid_frame_wait_for_its_end() {
 }
 
 #[test]
-fn the_share_of_real_time_is_that_of_the_ticks_that_finished_a_frame() {
+fn a_game_that_writes_in_every_tick_and_update_gets_the_same_bits_under_any_budget() {
+    let ends = [Budget::UNLIMITED, Budget::new(100)].map(|budget| {
+        let (mut app, _) = rattle(budget, 1);
+        let slow = app.world_mut().spawn((Ball::new(1.0), Position(dvec2(0.0, 40.0)), Velocity(dvec2(64.0, 0.0)))).id();
+        let damp = |mut balls: Query<&mut Velocity>| balls.iter_mut().for_each(|mut velocity| velocity.0 *= 0.99);
+        let clamp = |mut balls: Query<&mut Position>| balls.iter_mut().for_each(|mut at| at.y = at.y.min(250.0));
+        app.add_systems(FixedUpdate, damp).add_systems(Update, clamp);
+        (0..3).for_each(|_| finish_frame(&mut app));
+        app.world().get::<Position>(slow).unwrap().0
+    });
+    assert_eq!(ends[0], ends[1]);
+    crate::assert_near(ends[0], [0.99 + 0.9801 + 0.970299, 40.0]);
+}
+
+#[test]
+fn the_share_of_real_time_is_that_of_the_ticks_that_ran() {
     #[derive(Resource, Default)]
     struct Frames(u32);
     for (budget, ticks_an_update) in [(Budget::UNLIMITED, 4), (Budget::new(500), 1), (Budget::new(500), 4)] {
         let (mut app, _) = rattle(budget, ticks_an_update);
         let count = |mut frames: ResMut<Frames>| frames.0 += 1;
-        app.init_resource::<Frames>().add_systems(FixedUpdate, count.run_if(carom::between_frames));
+        app.init_resource::<Frames>().add_systems(FixedUpdate, count);
         (0..400).for_each(|_| app.update());
         let counted = f64::from(app.world().resource::<Frames>().0) / f64::from(400 * ticks_an_update);
         let share = **app.world().resource::<RealTimeShare>();
         assert!((share - counted).abs() < 0.03, "{share}, but {counted} by the count");
         assert_eq!(share == 1.0, budget == Budget::UNLIMITED);
-        assert!(budget == Budget::UNLIMITED || counted * f64::from(ticks_an_update) <= 0.5, "no ticks were dropped");
+        assert!(budget == Budget::UNLIMITED || counted * f64::from(ticks_an_update) <= 0.5, "no ticks were held");
     }
 }

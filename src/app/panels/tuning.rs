@@ -127,10 +127,18 @@ impl Tuning {
         let picture = &runner.picture;
         let mut warn =
             |text: &str, help: &str| ui.label(RichText::new(text).size(13.0).color(AMBER)).on_hover_text(help);
-        let is_working = !runner.paused || runner.has_queued();
+        let is_working = !runner.paused || runner.has_queued() || runner.wants_recording || runner.is_travelling();
         if let Some(done) = runner.slow_frame(LONG_FRAME).filter(|_| is_working) {
-            let then = if runner.has_queued() { "Changes wait for its end." } else { "Reset drops it." };
+            let then = match (runner.wants_recording, runner.has_queued()) {
+                (true, _) => "Record waits for its end.",
+                (_, true) => "Changes wait for its end.",
+                _ => "Reset drops it.",
+            };
             warn(&format!("Hard frame: {:.1}% done. {then}", 100.0 * done), SLOW_HELP);
+        } else if runner.is_travelling() {
+            warn(&format!("Running on to frame {}.", runner.frame()), "Frames between snapshots are run again.");
+        } else if runner.growth.is_some() {
+            warn(&format!("The radius has grown to {}.", short(picture.census.radius)), "Balls grow as they make way.");
         } else if *runner.keeping_up < SLOW && !runner.paused && !picture.is_still {
             let percent = 100.0 * *runner.keeping_up;
             let share = if percent < 1.0 { "under 1%".into() } else { format!("{percent:.0}%") };

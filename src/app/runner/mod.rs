@@ -38,6 +38,8 @@ pub struct Runner {
     /// Actions that wait for its end.
     queued: Vec<Action>,
     pub growth: Option<Growth>,
+    /// A recording has been asked for, and also waits. Nothing else runs meanwhile.
+    pub wants_recording: bool,
     /// Where a rewind is still on its way to.
     goal: Option<travel::Goal>,
     /// The last finished frame.
@@ -78,6 +80,7 @@ impl Runner {
             tally: Tally::default(),
             queued: Vec::new(),
             growth: None,
+            wants_recording: false,
             goal: None,
             shown: 1.0,
             paused: false,
@@ -117,6 +120,12 @@ impl Runner {
         let deadline = began + drawing.clamp(ALLOWANCE.0, ALLOWANCE.1);
         if self.goal.is_some() {
             self.pursue(deadline);
+            return true;
+        }
+        if self.wants_recording {
+            if !self.can_record() {
+                self.work_until(deadline);
+            }
             return true;
         }
         let has_grown = self.grow();
@@ -187,7 +196,7 @@ impl Runner {
         for action in std::mem::take(&mut self.queued) {
             self.act(action);
         }
-        if self.picture.took > ALLOWANCE.0 && self.goal.is_none() {
+        if self.picture.took > ALLOWANCE.0 && self.goal.is_none() && !self.wants_recording {
             self.grow();
         }
     }
@@ -239,14 +248,15 @@ impl Runner {
         self.stage.snapshot()
     }
 
-    /// Everything up to the frame on screen, as a file that is a test. If a frame must end first, this
-    /// works on it, and is to be asked again.
-    pub fn recording(&mut self) -> Option<Scene> {
-        let is_ready = |stage: &Stage| !stage.acted_since_frame() && !stage.state().is_mid_frame();
-        if !is_ready(&self.stage) {
-            self.growth = None;
-            self.work_until(Instant::now() + ALLOWANCE.1);
-        }
-        is_ready(&self.stage).then(|| script::record(&mut self.stage))
+    /// Expectations come before their frame's actions, so a frame must end after the last of those.
+    fn can_record(&self) -> bool {
+        !self.stage.acted_since_frame() && !self.stage.state().is_mid_frame()
+    }
+
+    /// The recording that was asked for, once it is ready: everything so far, as a file that is a test.
+    pub fn take_recording(&mut self) -> Option<Scene> {
+        let is_ready = self.wants_recording && self.can_record();
+        self.wants_recording &= !is_ready;
+        is_ready.then(|| script::record(&mut self.stage))
     }
 }

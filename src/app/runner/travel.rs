@@ -39,6 +39,11 @@ impl Runner {
         self.goal.as_ref().map_or(self.picture.frame, |goal| goal.frame)
     }
 
+    /// Whether a step or a rewind is still on its way.
+    pub fn is_travelling(&self) -> bool {
+        self.goal.is_some()
+    }
+
     /// Pauses at the end of the frame on screen, or of the next if that has been reached.
     pub fn step_frame(&mut self) {
         (self.paused, self.inspection) = (true, None);

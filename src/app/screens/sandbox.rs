@@ -38,8 +38,6 @@ pub struct Sandbox {
     sling: Option<DVec2>,
     paddle: Option<DVec2>,
     quiet_for: f64,
-    /// Record has been pressed, and waits for the end of a frame.
-    records: bool,
 }
 
 impl Sandbox {
@@ -47,18 +45,7 @@ impl Sandbox {
         let workspace = Workspace::new(document, desk);
         let runner = Runner::new(workspace.document.scene().clone());
         let (bounds, camera, tuning) = (runner.picture.bounds, Camera::default(), Tuning::default());
-        Self {
-            workspace,
-            runner,
-            tuning,
-            editor: None,
-            bounds,
-            camera,
-            sling: None,
-            paddle: None,
-            quiet_for: 0.0,
-            records: false,
-        }
+        Self { workspace, runner, tuning, editor: None, bounds, camera, sling: None, paddle: None, quiet_for: 0.0 }
     }
 
     pub fn is_asking(&self) -> bool {
@@ -76,7 +63,6 @@ impl Sandbox {
     fn restart(&mut self) {
         self.runner = Runner::new(self.workspace.document.scene().clone());
         (self.sling, self.paddle) = (None, None);
-        self.records = false;
         self.tuning.forget();
     }
 
@@ -101,7 +87,7 @@ impl Sandbox {
             panels::timeline(ui, &mut self.runner);
         }
         // After the panels, so that Pause and Reset wait for no work.
-        let is_running = self.editor.is_none() && !self.is_asking() && !self.records;
+        let is_running = self.editor.is_none() && !self.is_asking();
         if is_running && self.runner.advance(desk.seconds) {
             ui.ctx().request_repaint();
         }
@@ -160,14 +146,10 @@ impl Sandbox {
         }
         if ui.button("⏺ Record").on_hover_text("Save all that has happened since the last reset, as a test").clicked()
         {
-            self.records = true;
+            self.runner.wants_recording = true;
         }
-        if self.records {
-            ui.ctx().request_repaint();
-            if let Some(recording) = self.runner.recording() {
-                self.records = false;
-                self.workspace.save_recording(&recording, desk);
-            }
+        if let Some(recording) = self.runner.take_recording() {
+            self.workspace.save_recording(&recording, desk);
         }
         let scene = self.workspace.document.scene();
         if scene.is_playable() && ui.button("Play this level").clicked() {

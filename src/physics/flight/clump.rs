@@ -51,7 +51,7 @@ impl Flight<'_> {
         for &ball in members {
             let body = &mut self.balls.bodies[ball];
             body.velocity = holder.velocity_at(body.position, time) + drift;
-            body.slack = body.slack.max(self.step.shock_speed(body.radius) as f32);
+            body.slack = body.slack.max(self.step.rest_speed(body.radius) as f32);
             self.balls.details[ball].pressed |= !is_elastic_stack;
         }
         self.balls.unsettled = true;
