@@ -124,13 +124,18 @@ impl Frame<'_> {
     fn steps_a_frame(&self) -> f64 {
         let Self { settings, balls, walls, .. } = self;
         let pull = settings.gravity.length() + balls.wall_pull;
-        if pull == 0.0 || settings.method == Method::Naive || balls.asleep == balls.len() {
+        if pull == 0.0 || settings.method == Method::Naive || self.is_dormant() {
             return 1.0;
         }
         let point = POINT_FALL_SIZE * walls.span;
         let sizes = balls.bodies.iter().map(|body| if body.radius > 0.0 { body.radius } else { point });
         let smallest = sizes.fold(f64::INFINITY, |least, size| if size > 0.0 && size < least { size } else { least });
         (Step::rate_for(pull, smallest) / settings.frame_rate).clamp(1.0, MOST_STEPS)
+    }
+
+    /// Whether every ball sleeps, and no wall could wake one.
+    fn is_dormant(&self) -> bool {
+        self.balls.asleep == self.balls.len() && !self.walls.any_moves()
     }
 
     fn next_step(&self, split: Split) -> Step {
@@ -164,7 +169,7 @@ impl Frame<'_> {
         if self.settings.method == Method::Naive {
             naive::step(self.balls, self.walls, &mut self.scratch.grid, &part, self.record, self.referee);
             Phase::EndPart
-        } else if self.balls.asleep == self.balls.len() && !self.walls.any_moves() {
+        } else if self.is_dormant() {
             Phase::EndPart
         } else if from == 0.0 {
             Phase::Rest(rest::Phase::Begin)

@@ -50,7 +50,8 @@ pub const JAMMED_AFTER: u16 = 1000;
 /// The same for two balls whose hits lose energy, which is inelastic collapse.
 pub const COLLAPSE_JAMMED_AFTER: u16 = 200;
 
-/// The same after which balls that their walls leave no way to move together are crushed.
+/// The same after which balls that their walls leave no way to move together are crushed. So are
+/// they after as many jams in an [`INSTANT`], which is well before a deadlock.
 pub const CRUSHED_AFTER: u16 = 4000;
 
 /// The same for dead hits, where further hits could only creep towards what a jam gives at once.
@@ -60,7 +61,7 @@ pub const DEAD_JAMMED_AFTER: u16 = 3;
 /// travel than this. A crowd that is closing up would take millions of hits to reach [`STALL`].
 pub const CROWD_STALL: f64 = 3e-3;
 
-/// Share of a step that counts as no time at all, for a deadlock.
+/// Share of a step that counts as no time at all, when jams are counted.
 pub const INSTANT: f64 = 1e-3;
 
 /// Jams in that time, and more for each ball, that are a deadlock. A heap that is flung at a wall
@@ -69,6 +70,9 @@ pub const DEADLOCK_JAMS: (usize, usize) = (10_000, 100);
 
 /// Hits without progress after which a ball joins a clump that it touches.
 pub const JOINS_CLUMP_AFTER: u16 = 8;
+
+/// Jams in an [`INSTANT`] after which every ball that touches a clump joins it.
+pub const ALL_JOIN_AFTER: usize = 100;
 
 /// Share of a radius within which a ball or a wall touches a clump. It is above [`CROWD_STALL`].
 pub const CLUMP_GAP: f64 = 1e-2;

@@ -23,7 +23,7 @@ fn state_hashes_are_pinned() {
         stage.run_to(300);
         stage.state_hash()
     });
-    assert_eq!(hashes, ["91bf5643cf360cbd", "823c281ee0b99805", "157967eef5c31789", "27b3382b81709cad"]);
+    assert_eq!(hashes, ["91bf5643cf360cbd", "823c281ee0b99805", "18320851afbfc8b0", "27b3382b81709cad"]);
 }
 
 #[test]

@@ -38,6 +38,28 @@ fn no_ball_escapes_and_every_number_stays_finite() {
     }
 }
 
+/// In the first two, a corner of a fast drum carries a ball. In the third, drag presses a heap against
+/// a shuttle. In the last, a wall wakes a heap in a frame of a whole second.
+#[test]
+fn balls_stay_apart_where_a_long_step_could_merge_them() {
+    for (seed, frames) in [(5605, 40), (5667, 8), (4363, 4), (5303, 8)] {
+        let mut rollout = start(arena(seed, Kind { most_balls: 400.0, ..ANYTHING }));
+        for frame in 1..=frames {
+            rollout.step();
+            assert!(rollout.state.worst_overlap() < MOST_OVERLAP, "seed {seed}, frame {frame}");
+        }
+    }
+}
+
+#[test]
+fn a_ball_in_a_vee_whose_sides_slide_takes_little_work() {
+    for (seed, frames) in [(6333, 3), (6271, 26), (2735, 40)] {
+        let mut rollout = start(arena(seed, Kind { most_balls: 400.0, ..ANYTHING }));
+        let mut budget = Budget::new(3_000_000);
+        assert!((0..frames).all(|_| rollout.advance(&mut budget, |_| {}) == Progress::Finished), "seed {seed}");
+    }
+}
+
 /// A point that slides along a sensor is looked at again every thousandth of its length.
 #[test]
 fn points_that_slide_along_a_sensor_stay_inside_the_wall_under_it() {

@@ -8,7 +8,7 @@ use crate::physics::ball::Body;
 use crate::physics::geometry::Bounds;
 use crate::physics::piece::Drive;
 use crate::physics::ride::Track;
-use crate::physics::tolerance::{CLUMP_GAP, CRUSHED_AFTER, JOINS_CLUMP_AFTER, ROUNDING, SQUEEZE_CAP};
+use crate::physics::tolerance::{ALL_JOIN_AFTER, CLUMP_GAP, CRUSHED_AFTER, JOINS_CLUMP_AFTER, ROUNDING, SQUEEZE_CAP};
 use bevy::math::DVec2;
 
 impl Flight<'_> {
@@ -23,7 +23,8 @@ impl Flight<'_> {
         let holder = self.see_from_strongest(&mut constraints, time);
         let wanted = self.mean_drift(&members, holder, time);
         // Balls that cannot get out together may yet do so one by one.
-        let is_hopeless = pair.iter().all(|&ball| self.balls.bodies[ball].stalls >= CRUSHED_AFTER);
+        let have_tried = pair.iter().all(|&ball| self.balls.bodies[ball].stalls >= CRUSHED_AFTER);
+        let is_hopeless = have_tried || self.scratch.standstill.jams >= usize::from(CRUSHED_AFTER);
         let drift = if is_hopeless {
             Some(self.force_drift(wanted, &mut constraints, holder, time))
         } else {
@@ -65,6 +66,8 @@ impl Flight<'_> {
             self.grid.remove(ball);
             members.push(ball);
         }
+        // Where clump follows clump, the livelier balls around them are part of the jam too.
+        let least_stalls = if self.scratch.standstill.jams > ALL_JOIN_AFTER { 0 } else { JOINS_CLUMP_AFTER };
         let mut next = 0;
         while let Some(&ball) = members.get(next) {
             next += 1;
@@ -75,8 +78,8 @@ impl Flight<'_> {
             found.dedup();
             for [_, other] in found.drain(..) {
                 let (other, body) = (other as usize, &self.balls.bodies[other as usize]);
-                let is_stalled = body.stalls >= JOINS_CLUMP_AFTER && self.meet(ball, other);
-                if is_stalled && self.path(other).at(time).position.distance(position) <= range + body.radius {
+                let may_join = body.stalls >= least_stalls && self.meet(ball, other);
+                if may_join && self.path(other).at(time).position.distance(position) <= range + body.radius {
                     self.grid.remove(other);
                     self.advance(other, time);
                     self.release(other);
@@ -92,6 +95,7 @@ impl Flight<'_> {
     fn list_walls(&mut self, members: &[usize], time: f64, constraints: &mut Vec<Constraint>) {
         for &ball in members {
             let Body { position, velocity, radius, .. } = self.balls.bodies[ball];
+            let mut pull = 0.0_f64;
             self.walls.around(position, radius * (1.0 + CLUMP_GAP), time, |number, piece, near| {
                 self.budget.spent += 2;
                 let gap = near.distance - piece.reach(radius);
@@ -108,11 +112,10 @@ impl Flight<'_> {
                     piece: number,
                 });
                 if let Some(track) = Track::under(piece, position - near.normal * gap, radius, time) {
-                    let pull = track.here().heap_pull(piece, velocity);
-                    self.balls.wall_pull = self.balls.wall_pull.max(pull);
-                    self.scratch.is_too_long |= self.step.is_too_long_for(pull, radius);
+                    pull = pull.max(track.here().heap_pull(piece, velocity));
                 }
             });
+            self.note_pull(pull, radius);
         }
         constraints.sort_unstable_by_key(|constraint| (constraint.ball, constraint.piece));
         constraints.dedup_by_key(|constraint| (constraint.ball, constraint.piece));

@@ -97,10 +97,12 @@ impl Flight<'_> {
         fall_together || goes_straight(a) && goes_straight(b)
     }
 
-    /// Whether they close so slowly that a whole step of falling would still leave that within their slack.
+    /// Whether they close so slowly that a whole step of falling and drag would still leave that within their slack.
     #[inline(always)]
     fn are_left_to_heap(&self, a: &Body, b: &Body) -> bool {
-        let spare = f64::from(a.slack.min(b.slack)) - self.step.kick;
+        let fastest = a.velocity.abs().element_sum().max(b.velocity.abs().element_sum());
+        let braking = self.step.forces.drag * self.step.period * fastest;
+        let spare = f64::from(a.slack.min(b.slack)) - self.step.kick - braking;
         let start = a.clock.max(b.clock);
         let approach = (b.coasted(start) - a.coasted(start)).dot(a.velocity - b.velocity);
         let neither_rides = a.motion != Motion::Riding && b.motion != Motion::Riding;

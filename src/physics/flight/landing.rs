@@ -5,7 +5,7 @@ use super::rebound::{Arrival, Rebound};
 use crate::physics::ball::{Body, Motion};
 use crate::physics::geometry::Touch;
 use crate::physics::piece::Piece;
-use crate::physics::tolerance::{DEAD_JAMMED_AFTER, FOLLOWING_STEPS, GENTLE_JOINT, JAMMED_AFTER, OVERLAP};
+use crate::physics::tolerance::{CROWD_STALL, DEAD_JAMMED_AFTER, FOLLOWING_STEPS, GENTLE_JOINT, JAMMED_AFTER, OVERLAP};
 use bevy::math::DVec2;
 
 /// Radians. Two pieces that meet at less are one surface, in which no ball can be wedged.
@@ -37,7 +37,9 @@ impl Flight<'_> {
         }
         let incoming = self.balls.bodies[ball].velocity - surface;
         let station = self.station(ball, piece, time);
-        let rocks = station.is_some() && self.rocks(ball, number, normal, time);
+        let support = self.balls.details[ball].support;
+        let returns = support.step == self.balls.steps && support.previous as usize == number;
+        let rocks = station.is_some() && returns && self.rocks(ball, piece, normal, time);
         let arrival = Arrival { ball, piece, number, time, normal, surface, incoming, pressing, rocks, station };
 
         let least_travel = piece.least_travel(radius);
@@ -45,6 +47,8 @@ impl Flight<'_> {
         let body = &mut self.balls.bodies[ball];
         body.stalls = if progress { 0 } else { body.stalls.saturating_add(1) };
         if let Some(station) = station {
+            // A ball in a vee whose sides slide would land on each in turn a million times a radius.
+            let least_travel = if returns { least_travel.max(CROWD_STALL * radius) } else { least_travel };
             let progress = (velocity - station.velocity).length() * wait > least_travel;
             let landings = &mut self.balls.details[ball].support.landings;
             *landings = if progress && !rocks { 0 } else { landings.saturating_add(1) };
@@ -55,13 +59,10 @@ impl Flight<'_> {
         arrival
     }
 
-    /// Whether the ball has come back to the piece that it left for another in this very step, as in a vee.
-    fn rocks(&self, ball: usize, number: usize, normal: DVec2, time: f64) -> bool {
+    /// For a ball that has come back to the piece that it left for another in this very step: whether
+    /// the two make a rigid vee.
+    fn rocks(&self, ball: usize, piece: &Piece, normal: DVec2, time: f64) -> bool {
         let support = self.balls.details[ball].support;
-        if support.step != self.balls.steps || support.previous as usize != number {
-            return false;
-        }
-        let piece = &self.walls.pieces[number];
         let Some(other) = self.walls.pieces.get(support.piece as usize) else { return false };
         let move_together = piece.wall == other.wall || !piece.moves() && !other.moves();
         let near = other.curve_at(time).nearest(self.balls.bodies[ball].position);

@@ -57,7 +57,7 @@ pub(super) enum Phase {
 pub(super) struct Scratch {
     /// The time of the event after which the sweep paused.
     pub now: f64,
-    /// Set when a wall turns out to press a clump too hard for a step of this length.
+    /// Set when a wall turns out to press balls too hard for a step of this length.
     is_too_long: bool,
     /// The time at which the sweep ended for that reason.
     pub cut: Option<f64>,
@@ -114,6 +114,12 @@ impl Flight<'_> {
         }
         self.land();
         None
+    }
+
+    /// Notes that a wall presses balls of this radius so hard, which may need shorter steps.
+    fn note_pull(&mut self, pull: f64, radius: f64) {
+        self.balls.wall_pull = self.balls.wall_pull.max(pull);
+        self.scratch.is_too_long |= self.step.is_too_long_for(pull, radius);
     }
 
     /// Makes `time` the end of the whole step.

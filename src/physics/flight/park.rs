@@ -20,7 +20,7 @@ pub struct Parked {
 #[derive(Clone, Copy, Default)]
 pub struct Standstill {
     since: f64,
-    jams: usize,
+    pub jams: usize,
 }
 
 impl Standstill {
@@ -37,6 +37,12 @@ impl Flight<'_> {
     /// on at `velocity`.
     pub(super) fn park(&mut self, index: usize, drive: Drive, time: f64, velocity: DVec2) {
         if drive.spin != 0.0 {
+            // Other balls cannot meet it while it is carried, so that must not be for long.
+            let Body { position, radius, .. } = self.balls.bodies[index];
+            if radius > 0.0 && self.balls.len() > 1 {
+                let turning = drive.velocity_at(position, time) - drive.velocity;
+                self.note_pull(turning.length() * drive.spin.abs(), radius);
+            }
             return self.sit_out(index, drive, time, velocity);
         }
         let body = &mut self.balls.bodies[index];
