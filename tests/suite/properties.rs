@@ -10,7 +10,7 @@ const ANYTHING: Kind = Kind { most_balls: 30.0, top_speed: 20_000.0, moving: tru
 const STILL: Kind = Kind { top_speed: 300.0, moving: false, overfull: false, ..ANYTHING };
 
 /// Share of a radius. The soak drops balls on others that are 1,000 times lighter.
-const MOST_OVERLAP: f64 = 0.75;
+const MOST_OVERLAP: f64 = 0.5;
 
 fn start(scene: Scene) -> Rollout {
     scene.check().unwrap();
