@@ -145,6 +145,7 @@ fn show(
     let screen = context.viewport_rect();
     shell.desk.seconds = time.delta_secs_f64().min(LONGEST_FRAME);
     shell.desk.canvas.clear(screen, context.pixels_per_point());
+    shell.desk.canvas.is_software = batch.is_software();
     let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(screen);
     if shell.show(&mut egui::Ui::new(context.clone(), "screen".into(), builder)) {
         exit.write(AppExit::Success);

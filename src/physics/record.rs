@@ -86,13 +86,11 @@ impl Record {
 
     /// Follows a removal of balls; `numbers` has each ball's new number.
     pub fn renumber(&mut self, numbers: &[Option<usize>]) {
-        let is_whole = self.trace.turns.len() < MOST_TURNS;
+        if self.trace.turns.len() >= MOST_TURNS {
+            self.trace = Trace::default();
+        }
         let mut kept = numbers.iter().map(Option::is_some);
-        self.trace.starts.retain(|_| is_whole && kept.next() == Some(true));
-        self.trace.turns.retain_mut(|turn| {
-            let number = numbers[turn.ball].filter(|_| is_whole);
-            turn.ball = number.unwrap_or_default();
-            number.is_some()
-        });
+        self.trace.starts.retain(|_| kept.next() == Some(true));
+        self.trace.turns.retain_mut(|turn| numbers[turn.ball].map(|number| turn.ball = number).is_some());
     }
 }

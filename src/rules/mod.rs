@@ -22,5 +22,4 @@ pub use play::{Bodies, Play, Rollout};
 pub use players::{Fairness, measure};
 pub use preview::{Preview, clearing_time, preview};
 pub use room::{Census, Growth, Room};
-pub use sliders::{mean_radius, rms_speed};
 pub use solver::{Solution, solve};

@@ -21,7 +21,7 @@ const MOST_LABELS: usize = 12;
 const MOST_ARROWS: usize = 2000;
 const MOST_CLICKABLE: usize = 300;
 const MOST_GLOWING: usize = 600;
-/// With more balls than this, those whose radius is under this many points are drawn as specks.
+/// Without a graphics card and with more balls than this, those under this radius in points are specks.
 const MOST_SHADED: usize = 20_000;
 const SPECK_RADIUS: f32 = 2.5;
 /// In points.
@@ -124,12 +124,13 @@ impl Runner {
         let (glowing, scale) = (picture.balls.len() <= MOST_GLOWING, view.scale as f32);
         let (least, spotted) =
             (if glowing { 2.0 } else { 0.6 }, picture.settings.friction > 0.0 || !self.afterglow.angles.is_empty());
+        let has_specks = pen.canvas.is_software && picture.balls.len() > MOST_SHADED;
         for (index, (ball, &position)) in picture.balls.iter().zip(positions).enumerate() {
             let (center, radius) = (view.to_screen(position), (ball.radius * scale).max(least));
             if !view.rect.expand(radius).contains(center) {
                 continue;
             }
-            if picture.balls.len() > MOST_SHADED && radius < SPECK_RADIUS {
+            if has_specks && radius < SPECK_RADIUS {
                 pen.canvas.speck(center, radius, self.color(index, 0.0));
             } else {
                 let angle = || self.afterglow.angles.get(index).map_or(0.0, |angle| angle + ball.spin * early);

@@ -10,6 +10,7 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{
     AsBindGroup, BlendState, BufferUsages, RenderPipelineDescriptor, SpecializedMeshPipelineError,
 };
+use bevy::render::renderer::RenderAdapterInfo;
 use bevy::render::storage::ShaderBuffer;
 use bevy::shader::ShaderRef;
 use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dKey, Material2dPlugin};
@@ -106,9 +107,14 @@ pub struct Batch<'w, 's> {
     meshes: ResMut<'w, Assets<Mesh>>,
     materials: ResMut<'w, Assets<Shapes>>,
     buffers: ResMut<'w, Assets<ShaderBuffer>>,
+    adapter: Res<'w, RenderAdapterInfo>,
 }
 
 impl Batch<'_, '_> {
+    pub fn is_software(&self) -> bool {
+        self.adapter.device_type == wgpu_types::DeviceType::Cpu
+    }
+
     pub fn upload(&mut self, canvas: &Canvas, pixels_per_point: f32) {
         let (mesh, material, capacity) = &mut *self.entity;
         let needed = canvas.shapes.len().next_power_of_two().max(LEAST_CAPACITY);

@@ -50,6 +50,8 @@ impl<T: Into<Ink>> Inked for T {}
 pub struct Canvas {
     pub shapes: Vec<Packed>,
     pub specks: Specks,
+    /// Whether there is no graphics card, so that each shape costs the processor dearly.
+    pub is_software: bool,
     pub screen: Rect,
     /// CPU time spent on drawing scenes in this frame.
     pub spent: Duration,
@@ -57,7 +59,13 @@ pub struct Canvas {
 
 impl Default for Canvas {
     fn default() -> Self {
-        Self { shapes: Vec::new(), specks: Specks::default(), screen: Rect::ZERO, spent: Duration::ZERO }
+        Self {
+            shapes: Vec::new(),
+            specks: Specks::default(),
+            is_software: false,
+            screen: Rect::ZERO,
+            spent: Duration::ZERO,
+        }
     }
 }
 
