@@ -176,6 +176,10 @@ pub const GIVE: f64 = 1e-4;
 /// Share of a ball's size: the most that a held ball's straight move may rise off a wall that bends.
 pub const AIM_HEIGHT: f64 = 0.02;
 
+/// Units a second squared: the one bare quantity. Drag takes accelerations down to where their
+/// products underflow, and a stride would then have no length.
+pub const LEAST_SWERVE: f64 = 1e-150;
+
 /// Share of a turning wall's length to which its hits are found; they have no closed form.
 pub const TURNING_GAP: f64 = 1e-11;
 

@@ -100,3 +100,19 @@ fn the_radius_slider_stops_where_the_balls_fill_the_room_and_they_keep_their_spe
     let filled = 30.0 * PI * census.radius * census.radius / (240_000.0 - 900.0 * PI);
     assert!((filled - 0.4).abs() < 1e-9 && (census.speed - 5.0).abs() < 1e-9, "{census:?}");
 }
+
+/// Speeds fall by 22,000 times a frame, until they are too small for a float.
+#[test]
+fn frames_still_end_once_drag_has_taken_all_the_speed() {
+    for text in
+        [include_str!("../../assets/scenes/13-heap.toml"), include_str!("../../assets/scenes/04-galton-board.toml")]
+    {
+        let mut rollout = Rollout::new(scene(text).into());
+        (0..60).for_each(|_| rollout.step());
+        for action in [Action::FrameRate(1.0), Action::Restitution(0.0), Action::Gravity(Xy::default())] {
+            rollout.act(&action);
+        }
+        assert_eq!(fault(&mut rollout, &Move::Set(Action::Drag(10.0)), 100, u64::MAX), None);
+        assert!(Census::of(&rollout.state).speed < 1e-100);
+    }
+}

@@ -1,5 +1,7 @@
 //! How long a gap is sure to stay open.
 
+use crate::physics::tolerance::LEAST_SWERVE;
+
 /// A gap that is at least `gap + rate t - swerve t² / 2` at each later time `t`. A stride to that
 /// root never passes a touch, and such strides converge on one quadratically. For a parabola and a
 /// flat wall the first is exact.
@@ -28,7 +30,7 @@ impl Clearance {
             let room = gap.max(0.0) + give;
             return 2.0 * room / ((rate * rate + 2.0 * swerve * room).sqrt() - rate);
         }
-        if swerve == 0.0 {
+        if swerve < LEAST_SWERVE {
             return f64::INFINITY;
         }
         let return_speed = (rate * rate + 2.0 * swerve * gap).max(2.0 * swerve * give).sqrt();
