@@ -46,6 +46,8 @@ pub struct Runner {
     pub picture: Picture,
     /// How much of it has been shown.
     shown: f64,
+    /// Whether it has yet to be drawn.
+    is_new: bool,
     pub paused: bool,
     pub time_scale: f64,
     pub keeping_up: RealTimeShare,
@@ -83,6 +85,7 @@ impl Runner {
             wants_recording: false,
             goal: None,
             shown: 1.0,
+            is_new: true,
             paused: false,
             time_scale: 1.0,
             keeping_up: RealTimeShare::default(),
@@ -115,6 +118,10 @@ impl Runner {
     /// Lets `seconds` of real time pass. Returns whether anything is moving.
     pub fn advance(&mut self, seconds: f64) -> bool {
         self.fresh.clear();
+        // Setting up a great crowd has used this drawn frame's time already.
+        if std::mem::take(&mut self.is_new) {
+            return true;
+        }
         let (began, last) = (Instant::now(), self.last_advance.take());
         let drawing = last.map_or(Duration::ZERO, |(_, ended)| began - ended);
         let deadline = began + drawing.clamp(ALLOWANCE.0, ALLOWANCE.1);
