@@ -37,6 +37,7 @@ pub mod rules;
 
 pub use physics::{Budget, Layers, Ruling, Shape};
 pub use sim::{
-    Angle, Ball, CaromPlugin, CaromSettings, CaromSystems, Hit, Impact, Invalid, MoveTo, Physics, Position,
-    RealTimeShare, Sensed, Spin, TickBudget, Velocity, Wall, between_frames,
+    AfterSweep, Angle, Ball, CaromPlugin, CaromSettings, CaromSystems, Hit, Impact, Invalid, MoveTo, Physics,
+    PhysicsId, Position, RealTimeShare, Sensed, Spin, TickBudget, TimeLimit, Velocity, Wall, ball_bundle,
+    between_frames, import_now, restore, tick_now, wall_bundle,
 };

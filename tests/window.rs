@@ -1,17 +1,24 @@
-//! The real window, on a private display, worked with the mouse. It is a binary of its own so that
-//! it does not share the processor with the other tests.
+//! What only a real window shows: that it opens, wakes for input, and ends. It is a binary of its own
+//! so that it does not share the processor with the other tests.
 
 #![cfg(all(feature = "game", target_os = "linux"))]
 
 use carom::scene::Scene;
-use carom::script::{Stage, check};
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
 
-// For xdotool, in a window of 1280 × 720. Each `~` is a pause.
-const DRAG_SPEED_TO_THE_TOP: &str = "mousemove 1072 159 ~ mousedown 1 ~ mousemove 1200 159 ~ mouseup 1 ~";
-const CHOOSE_NAIVE: &str = "mousemove 1070 85 ~ mousedown 1 ~ mouseup 1 ~";
-const RECORD: &str = "~ mousemove 555 20 ~ mousedown 1 ~ mouseup 1 ~ ~ ~ key Return ~ ~";
+const SIGINT: i32 = 2;
+
+// For xdotool, in a window of 1280 × 720. Each `~` is a pause, and `REST` is long enough for the window to sleep.
+const REST: &str = "~ sleep 1.5";
+const CLICK: &str = "mousedown 1 sleep 0.1 mouseup 1 ~";
+const OPEN_THE_EDITOR: &str = "key e ~";
+const POINT_AT_THE_PEG_TOOL: &str = "mousemove 1067 117";
+const POINT_AT_THE_SCENE: &str = "mousemove 470 120";
+/// With no system dialog, Return takes the path that is offered.
+const SAVE_AS: &str = "key ctrl+shift+s ~ ~ ~ key Return ~";
 
 struct Running(Child);
 
@@ -22,49 +29,40 @@ impl Drop for Running {
     }
 }
 
-/// Opens the playground, makes the gestures, and returns what the Record button then saves.
-fn try_recording(gestures: &str, pause: f64) -> Option<String> {
+/// Draws a peg, saves, and presses Ctrl+C in the terminal. Returns the saved scene, and how the program ended.
+fn draw_a_peg(pause: f64) -> Option<(Scene, Option<ExitStatus>)> {
     let mut server = Command::new("Xvfb");
     server.args(["-displayfd", "1", "-screen", "0", "1280x720x24"]).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut server = Running(server.spawn().expect("Xvfb is needed: `make test` installs it"));
     let display = format!(":{}", BufReader::new(server.0.stdout.take()?).lines().next()?.ok()?);
     let home = tempfile::tempdir().unwrap();
     let scene = home.path().join("scene.toml");
-    std::fs::copy("assets/scenes/01-playground.toml", &scene).unwrap();
+    std::fs::write(&scene, "title = 'Mine'\nview = [[0, 0], [960, 640]]").unwrap();
 
-    // With no session bus and no programs to find, there is no system dialog, and Return takes the offered path.
-    let mut game = Command::new(env!("CARGO_BIN_EXE_carom"));
-    game.arg(scene).env_clear().env("DBUS_SESSION_BUS_ADDRESS", "none:").env("DISPLAY", &display);
+    // A test runner in the background hands its children an ignored SIGINT, which a terminal does not.
+    let mut game = Command::new("/usr/bin/env");
+    game.args(["--default-signal=INT", env!("CARGO_BIN_EXE_carom")]).arg(scene);
+    // With no session bus and no programs to find, there is no system dialog.
+    game.env_clear().env("DBUS_SESSION_BUS_ADDRESS", "none:").env("DISPLAY", &display);
     game.envs(["HOME", "XDG_RUNTIME_DIR", "PATH"].map(|name| (name, home.path())));
-    let game = Running(game.stderr(Stdio::null()).spawn().unwrap());
-    let find = format!("search --sync --all --onlyvisible --pid {} --name Carom", game.0.id());
-    let script = format!("{find} windowmove 0 0 windowfocus ~ ~ ~ ~ ~ ~ mousemove 600 20 ~ {gestures} {RECORD}");
-    let script = script.replace('~', &format!("sleep {pause}"));
-    Command::new("timeout").args(["200", "xdotool"]).args(script.split(' ')).env("DISPLAY", &display).status().unwrap();
-    std::fs::read_to_string(home.path().join("playground-recording.toml")).ok()
-}
+    let mut game = Running(game.stderr(Stdio::null()).spawn().unwrap());
+    let process = game.0.id();
 
-/// The scene as it stood when it was recorded, and how many balls had escaped.
-fn after(gestures: &str, cues: &[&str]) -> (Stage, usize) {
-    // A busy machine draws slowly and may miss an input, so each try starts afresh and waits longer.
-    let mut tries = [0.5, 1.0, 2.0, 4.0].into_iter().filter_map(|pause| try_recording(gestures, pause));
-    let text = tries.find(|text| cues.iter().all(|cue| text.contains(cue))).expect("no recording had the cues");
-    let scene = Scene::parse(&text).unwrap();
-    assert_eq!(check(scene.clone()), []);
-    let (frame, escaped) = (scene.expects[0].frame, scene.expects[0].escaped.unwrap());
-    let mut stage = Stage::new(scene);
-    stage.run_to(frame);
-    (stage, escaped)
+    let find = format!("search --sync --all --onlyvisible --pid {process} --name Carom windowmove 0 0 windowfocus");
+    let draw = format!("{POINT_AT_THE_PEG_TOOL} {REST} {CLICK} {POINT_AT_THE_SCENE} {REST} {CLICK}");
+    let script =
+        format!("{find} ~ ~ ~ ~ ~ ~ {OPEN_THE_EDITOR} {draw} {SAVE_AS} {REST}").replace('~', &format!("sleep {pause}"));
+    Command::new("timeout").args(["200", "xdotool"]).args(script.split(' ')).env("DISPLAY", &display).status().unwrap();
+
+    Command::new("sh").args(["-c", &format!("kill -INT {process}")]).status().unwrap();
+    std::thread::sleep(Duration::from_secs_f64(2.0 * pause));
+    Some((Scene::load(&home.path().join("mine.toml")).ok()?, game.0.try_wait().unwrap()))
 }
 
 #[test]
-fn dragging_the_speed_slider_speeds_the_balls_up_and_only_the_naive_test_loses_them() {
-    let (stage, escaped) = after(DRAG_SPEED_TO_THE_TOP, &["speed = 20000.0"]);
-    let squares: f64 = stage.state().balls().map(|ball| ball.velocity.length_squared()).sum();
-    assert_eq!(stage.state().ball_count(), 28, "a drag on the panel must sling no ball");
-    assert!((squares / 28.0).sqrt() / 60.0 > 10_000.0);
-    assert_eq!(escaped, 0);
-
-    let (_, escaped) = after(&format!("{DRAG_SPEED_TO_THE_TOP} {CHOOSE_NAIVE}"), &["speed = 20000.0", "naive"]);
-    assert!(escaped > 0);
+fn an_idle_window_hears_the_first_click_and_the_first_ctrl_c() {
+    // A busy machine draws slowly and may miss an input, so each try starts afresh and waits longer.
+    let mut tries = [0.5, 1.0, 2.0, 4.0].into_iter().filter_map(draw_a_peg);
+    let (_, ended) = tries.find(|(scene, _)| scene.pegs.len() == 1).expect("no try saved a peg");
+    assert_eq!(ended.and_then(|status| status.signal()), Some(SIGINT));
 }

@@ -19,7 +19,7 @@ const BACKDROP = 6u;
 const SPECKS = 7u;
 const TAU = 6.2831853;
 
-// The window's size in points, and pixels to a point.
+// The window's size in points, the pixels to a point, and its width in pixels.
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> screen: vec4<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var<storage, read> shapes: array<Shape>;
 // The picture of specks.rs, row by row.
@@ -94,8 +94,8 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
         }
         outside -= in.size.w;
     } else if kind == SPECKS {
-        // Its radius is the picture's width. Squaring is near enough to sRGB, and as dark as a shaded ball.
-        let speck = unpack4x8unorm(specks[u32(in.clip.y) * u32(radius) + u32(in.clip.x)]);
+        // Squaring is near enough to sRGB, and as dark as a shaded ball.
+        let speck = unpack4x8unorm(specks[u32(in.clip.y) * u32(screen.w) + u32(in.clip.x)]);
         return vec4(0.8 * speck.rgb * speck.rgb, 1.0) * speck.a;
     } else if kind == BACKDROP {
         let shade = 1.25 - 0.42 * dot(in.local, in.local);

@@ -26,7 +26,8 @@ fn entries(folder: &'static Dir) -> Vec<Entry> {
     let mut files: Vec<_> = folder.files().collect();
     files.sort_by_key(|file| file.path());
     let entries = files.into_iter().filter_map(|file| {
-        let (name, text) = (file.path().to_str()?.strip_suffix(".toml")?.split_once('-')?.1, file.contents_utf8()?);
+        let (_, name) = file.path().to_str()?.strip_suffix(".toml")?.split_once('-')?;
+        let text = file.contents_utf8()?;
         Some(Entry {
             name,
             text,

@@ -39,7 +39,7 @@ pub fn apply(context: &egui::Context) {
     context.set_fonts(fonts);
     context.set_theme(egui::Theme::Dark);
     context.options_mut(|options| {
-        // A screen runs its scene as it draws, so it must be drawn once a frame.
+        // The interface's systems run once for each drawn frame.
         options.max_passes = std::num::NonZeroUsize::MIN;
         options.zoom_with_keyboard = false;
     });
@@ -60,9 +60,11 @@ pub fn apply(context: &egui::Context) {
         style.spacing.scroll = egui::style::ScrollStyle::thin();
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-            (PANEL, PANEL, Color32::from_rgb(9, 12, 23));
-        (visuals.window_stroke, visuals.window_corner_radius) = (Stroke::new(1.0, EDGE), CornerRadius::same(12));
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = PANEL;
+        visuals.extreme_bg_color = Color32::from_rgb(9, 12, 23);
+        visuals.window_stroke = Stroke::new(1.0, EDGE);
+        visuals.window_corner_radius = CornerRadius::same(12);
         visuals.selection =
             egui::style::Selection { bg_fill: Color32::from_rgb(30, 112, 158), stroke: Stroke::new(1.0, TEXT) };
         visuals.weak_text_color = Some(MUTED);
@@ -76,8 +78,11 @@ pub fn apply(context: &egui::Context) {
             (&mut widgets.active, EDGE, CYAN),
             (&mut widgets.open, EDGE, EDGE),
         ] {
-            (state.bg_fill, state.weak_bg_fill, state.corner_radius) = (fill, fill, CornerRadius::same(5));
-            (state.bg_stroke, state.fg_stroke) = (Stroke::new(1.0, edge), Stroke::new(1.2, TEXT));
+            state.bg_fill = fill;
+            state.weak_bg_fill = fill;
+            state.corner_radius = CornerRadius::same(5);
+            state.bg_stroke = Stroke::new(1.0, edge);
+            state.fg_stroke = Stroke::new(1.2, TEXT);
         }
     });
 }

@@ -7,22 +7,8 @@ use bevy_egui::egui::{
 use std::f32::consts::TAU;
 use std::ops::RangeInclusive;
 
-/// Whether the key was pressed as a shortcut. It then reaches no focused widget.
-pub fn pressed(ui: &Ui, key: Key) -> bool {
-    chord(ui, Modifiers::NONE, key)
-}
-
-pub fn chord(ui: &Ui, modifiers: Modifiers, key: Key) -> bool {
-    shortcuts_apply(ui) && ui.input_mut(|input| input.consume_key(modifiers, key))
-}
-
-pub fn held(ui: &Ui, key: Key) -> bool {
-    shortcuts_apply(ui) && ui.input(|input| input.key_down(key))
-}
-
-fn shortcuts_apply(ui: &Ui) -> bool {
-    !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()))
-}
+/// In points.
+const SIDE_WIDTH: f32 = 340.0;
 
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(5.0);
@@ -36,10 +22,9 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
 /// A wide button for a menu. The first takes the keyboard's focus, so that Enter presses it.
 pub fn menu_button(ui: &mut Ui, text: &str, first: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width().min(300.0), 40.0), egui::Sense::click());
-    if first
-        && ui.is_enabled()
-        && ui.memory(|memory| memory.focused().is_none() && memory.is_above_modal_layer(ui.layer_id()))
-    {
+    name_button(&response, text);
+    let is_focus_free = ui.memory(|memory| memory.focused().is_none() && memory.is_above_modal_layer(ui.layer_id()));
+    if first && is_focus_free && ui.is_enabled() {
         response.request_focus();
     }
     let (fill, ink) = match (response.has_focus(), response.hovered()) {
@@ -55,16 +40,32 @@ pub fn menu_button(ui: &mut Ui, text: &str, first: bool) -> Response {
     response
 }
 
+/// A column of them, and the value of the one that is pressed.
+pub fn menu<T: Clone>(ui: &mut Ui, entries: &[(&str, T)]) -> Option<T> {
+    let mut chosen = None;
+    for (place, (name, value)) in entries.iter().enumerate() {
+        if menu_button(ui, name, place == 0).clicked() {
+            chosen = Some(value.clone());
+        }
+    }
+    chosen
+}
+
+/// Tells AccessKit of a button that is painted by hand.
+pub fn name_button(response: &Response, name: &str) {
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name));
+}
+
 /// A card in the middle of the window, which takes all input. Also returns whether Escape closed it.
-pub fn card<T>(ui: &Ui, name: &str, width: f32, content: impl FnOnce(&mut Ui) -> T) -> (T, bool) {
+pub fn card<T>(context: &egui::Context, name: &str, width: f32, content: impl FnOnce(&mut Ui) -> T) -> (T, bool) {
     let frame = egui::Frame::new().fill(PANEL).stroke(Stroke::new(1.0, EDGE)).corner_radius(14).inner_margin(24);
     let modal = egui::Modal::new(egui::Id::new(name)).frame(frame).backdrop_color(Color32::from_black_alpha(150));
-    let shown = modal.show(ui.ctx(), |ui| {
+    let shown = modal.show(context, |ui| {
         ui.set_width(width);
         ui.spacing_mut().item_spacing.y = 9.0;
         content(ui)
     });
-    let escaped = shown.is_top_modal && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
+    let escaped = shown.is_top_modal && context.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
     (shown.inner, escaped)
 }
 
@@ -72,20 +73,33 @@ pub fn panel_frame() -> egui::Frame {
     egui::Frame::new().fill(PANEL).inner_margin(egui::Margin::symmetric(14, 8))
 }
 
+/// The panel on the right, which scrolls.
+pub fn side_panel(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+    egui::Panel::right("side").frame(panel_frame()).resizable(false).exact_size(SIDE_WIDTH).show(ui, |ui| {
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, content);
+    });
+}
+
+/// The row of buttons across the top.
+pub fn bar(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+    egui::Panel::top("bar").frame(panel_frame()).resizable(false).show(ui, |ui| ui.horizontal(content));
+}
+
 /// Three stars in a row, `earned` of them lit.
 pub fn paint_stars(painter: &Painter, center: Pos2, radius: f32, earned: u8) {
     for star in 0..3u8 {
         let middle = center + vec2((f32::from(star) - 1.0) * 2.25 * radius, 0.0);
         let corner = |i: u8| {
-            middle
-                + Vec2::angled(TAU * (f32::from(i) / 10.0 - 0.25))
-                    * radius
-                    * if i.is_multiple_of(2) { 1.0 } else { 0.48 }
+            let reach = if i.is_multiple_of(2) { radius } else { 0.48 * radius };
+            middle + Vec2::angled(TAU * (f32::from(i) / 10.0 - 0.25)) * reach
         };
         if star < earned {
             let mut mesh = egui::Mesh::default();
-            (0..10).map(corner).chain([middle]).for_each(|point| mesh.colored_vertex(point, AMBER));
-            (0..10).for_each(|i| mesh.add_triangle(10, i, (i + 1) % 10));
+            for i in 0..10 {
+                mesh.colored_vertex(corner(i), AMBER);
+                mesh.add_triangle(10, i.into(), ((i + 1) % 10).into());
+            }
+            mesh.colored_vertex(middle, AMBER);
             painter.add(mesh);
         }
         painter.add(Shape::closed_line(
@@ -96,7 +110,8 @@ pub fn paint_stars(painter: &Painter, center: Pos2, radius: f32, earned: u8) {
 }
 
 pub fn stars(ui: &mut Ui, radius: f32, earned: u8) {
-    let (rect, _) = ui.allocate_exact_size(vec2(6.6, 2.1) * radius, egui::Sense::hover());
+    let (rect, response) = ui.allocate_exact_size(vec2(6.6, 2.1) * radius, egui::Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("{earned} of 3 stars")));
     paint_stars(ui.painter(), rect.center(), radius, earned);
 }
 
@@ -148,6 +163,9 @@ impl<'a> Slider<'a> {
 
     /// The new value, if the user has changed it. One that is out of range is shown, and left alone.
     pub fn show(self, ui: &mut Ui, value: f64) -> Option<f64> {
+        // A value that drifts, such as speed, is held while its field is typed in, or it would replace the text.
+        let held_id = ui.id().with(self.name);
+        let value = ui.data_mut(|data| data.remove_temp(held_id)).unwrap_or(value);
         let mut edited = value;
         ui.horizontal(|ui| {
             let (label, number, unit) = (vec2(72.0, 20.0), vec2(52.0, 20.0), 60.0);
@@ -155,30 +173,33 @@ impl<'a> Slider<'a> {
             ui.spacing_mut().item_spacing.x = 6.0;
             ui.spacing_mut().slider_width = ui.available_width() - label.x - number.x - unit - 18.0;
             let left = egui::Layout::left_to_right(egui::Align::Center);
-            ui.allocate_ui_with_layout(label, left, |ui| {
+            let name = ui.allocate_ui_with_layout(label, left, |ui| {
                 ui.set_min_size(label);
-                ui.label(self.name).on_hover_text(self.help);
+                ui.label(self.name).on_hover_text(self.help).id
             });
             let slider = egui::Slider::new(&mut edited, self.range.clone())
                 .show_value(false)
                 .clamping(egui::SliderClamping::Edits);
             let slider = slider.logarithmic(self.least.is_some()).smallest_positive(self.least.unwrap_or(1.0));
             // A slider that is held still must not keep resetting a value that drifts, such as speed.
-            let rail = ui.add(slider).on_hover_text(self.help);
-            if rail.is_pointer_button_down_on()
-                && !ui.input(|input| input.pointer.any_pressed() || input.pointer.delta() != Vec2::ZERO)
-            {
+            let rail = ui.add(slider).labelled_by(name.inner).on_hover_text(self.help);
+            let has_moved = ui.input(|input| input.pointer.any_pressed() || input.pointer.delta() != Vec2::ZERO);
+            if rail.is_pointer_button_down_on() && !has_moved {
                 edited = value;
             }
             let format = |number: f64, _| if self.whole { format!("{number:.0}") } else { short(number) };
             let field = egui::DragValue::new(&mut edited).custom_formatter(format).update_while_editing(false);
             let field = field.speed(value.abs().max(self.range.end() / 1e3).min(*self.range.end()) / 100.0);
             ui.spacing_mut().button_padding = vec2(2.0, 1.0);
-            ui.add_sized(number, field).on_hover_text(self.help);
+            if ui.add_sized(number, field).labelled_by(name.inner).on_hover_text(self.help).has_focus() {
+                ui.data_mut(|data| data.insert_temp(held_id, value));
+            }
             ui.label(RichText::new(self.unit).size(11.0).color(MUTED));
         });
-        let edited =
-            (edited != value && edited.is_finite()).then(|| edited.clamp(*self.range.start(), *self.range.end()))?;
+        if edited == value || !edited.is_finite() {
+            return None;
+        }
+        let edited = edited.clamp(*self.range.start(), *self.range.end());
         Some(if self.whole { edited.round() } else { edited }).filter(|&edited| edited != value)
     }
 }

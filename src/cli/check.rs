@@ -57,7 +57,7 @@ fn check_file(file: &Path, update: bool, out: &mut impl Write) -> Result<Option<
         let changes = script::update_watched(&mut scene, |stage| meter.show(stage));
         meter.clear();
         if !changes.is_empty() {
-            write_atomically(file, &scene.to_text(&text)?).map_err(SceneError::new)?;
+            write_atomically(file, Some(&text), &scene.to_text(&text)?).map_err(SceneError::new)?;
         }
         for change in changes {
             _ = writeln!(

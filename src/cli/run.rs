@@ -3,7 +3,7 @@
 use super::meter::Meter;
 use super::{Error, Frames, Status};
 use crate::TickBudget;
-use crate::physics::Obstacle;
+use crate::physics::{BallId, Obstacle};
 use crate::scene::Scene;
 use crate::script::Stage;
 use serde::Serialize;
@@ -58,7 +58,7 @@ pub(super) fn states(span: &Frames, every: Option<NonZeroU64>, out: &mut impl Wr
 #[derive(Serialize)]
 struct HitLine {
     frame: u64,
-    ball: usize,
+    ball: BallId,
     t: f64,
     t2: Option<f64>,
     other: Obstacle,
@@ -110,7 +110,8 @@ pub(super) fn bench(span: &Frames, out: &mut impl Write) -> Result<Status, Error
             meter.show(stage);
         });
         let took = start.elapsed();
-        (total, worst) = (total + took, worst.max(took));
+        total += took;
+        worst = worst.max(took);
     }
     meter.clear();
     let line = serde_json::json!({

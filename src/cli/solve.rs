@@ -40,7 +40,8 @@ pub(super) fn solve(file: &Path, write: bool, json: bool, out: &mut impl Write) 
     };
     if write {
         solution.store_in(Arc::make_mut(&mut scene));
-        write_atomically(file, &scene.to_text(&text)?).map_err(|error| SceneError::new(error).in_file(file))?;
+        let solved = scene.to_text(&text)?;
+        write_atomically(file, Some(&text), &solved).map_err(|error| SceneError::new(error).in_file(file))?;
     }
     let fairness =
         rules::measure(&scene, &solution, |share| progress(format_args!("simulating players: {:.0}%", 100.0 * share)));

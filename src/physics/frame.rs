@@ -6,14 +6,15 @@
 use super::ball::Balls;
 use super::broad::Grid;
 use super::budget::{Budget, Progress};
-use super::flight::{self, Flight};
+use super::flight::{Flight, FlightPhase, FlightScratch};
 use super::hit::Referee;
+use super::naive;
 use super::record::Record;
+use super::rest::{Grips, RestPhase, RestScratch, Resting};
 use super::settings::{Method, Settings};
 use super::step::Step;
 use super::tolerance::{MOST_STEPS, POINT_FALL_SIZE};
 use super::walls::Walls;
-use super::{naive, rest};
 use bevy::math::DVec2;
 
 /// The work of setting up a part of a step, and of each moving piece in it.
@@ -34,8 +35,8 @@ pub(super) struct Reversal {
 enum Phase {
     BeginStep,
     BeginPart,
-    Rest(rest::Phase),
-    Sweep(flight::Phase),
+    Rest(RestPhase),
+    Sweep(FlightPhase),
     EndPart,
     EndStep,
     Done,
@@ -71,15 +72,15 @@ pub(super) struct Place {
 #[derive(Clone, Default)]
 pub(super) struct Scratch {
     grid: Grid,
-    flight: flight::Scratch,
-    rest: rest::Scratch,
+    flight: FlightScratch,
+    rest: RestScratch,
 }
 
 pub(super) struct Frame<'a> {
     pub settings: Settings,
     pub balls: &'a mut Balls,
     pub walls: &'a mut Walls,
-    pub grips: &'a mut rest::Grips,
+    pub grips: &'a mut Grips,
     pub reversals: &'a mut Vec<Reversal>,
     pub record: &'a mut Record,
     pub scratch: &'a mut Scratch,
@@ -151,7 +152,7 @@ impl Frame<'_> {
         self.balls.wake_disturbed();
         // A heap that kept its old loads would spring apart when its floor was taken away.
         if std::mem::take(&mut self.walls.renumbered) {
-            *self.grips = rest::Grips::default();
+            *self.grips = Grips::default();
         }
         Phase::BeginPart
     }
@@ -172,20 +173,20 @@ impl Frame<'_> {
         } else if self.is_dormant() {
             Phase::EndPart
         } else if from == 0.0 {
-            Phase::Rest(rest::Phase::Begin)
+            Phase::Rest(RestPhase::Begin)
         } else {
-            Phase::Sweep(flight::Phase::Begin)
+            Phase::Sweep(FlightPhase::Begin)
         }
     }
 
-    fn rest(&mut self, place: &Place, phase: rest::Phase) -> Phase {
+    fn rest(&mut self, place: &Place, phase: RestPhase) -> Phase {
         let Self { balls, walls, grips, scratch, budget, .. } = self;
-        let stage = rest::Stage { balls, walls, grips, step: &place.step, budget };
-        let next = stage.run(phase, &mut scratch.grid, &mut scratch.rest);
-        next.map_or(Phase::Sweep(flight::Phase::Begin), Phase::Rest)
+        let resting = Resting { balls, walls, grips, step: &place.step, budget };
+        let next = resting.run(phase, &mut scratch.grid, &mut scratch.rest);
+        next.map_or(Phase::Sweep(FlightPhase::Begin), Phase::Rest)
     }
 
-    fn sweep(&mut self, place: &Place, phase: flight::Phase) -> Phase {
+    fn sweep(&mut self, place: &Place, phase: FlightPhase) -> Phase {
         let Self { balls, walls, record, scratch, budget, referee, .. } = self;
         let Scratch { grid, flight: scratch, .. } = scratch;
         let flight = Flight { balls, walls, grid, scratch, step: place.part(), budget, record, referee };
@@ -228,7 +229,7 @@ impl Place {
 
     /// How much of the frame's time has been swept, from 0 to 1.
     pub fn share(&self, scratch: &Scratch) -> f64 {
-        let swept = if let Phase::Sweep(flight::Phase::Events) = self.phase { scratch.flight.now } else { 0.0 };
+        let swept = if let Phase::Sweep(FlightPhase::Events) = self.phase { scratch.flight.now } else { 0.0 };
         self.step.frame_share(self.from + swept)
     }
 }

@@ -1,5 +1,6 @@
 //! The record of a hit, and what game rules may do about it.
 
+use super::ids::{BallId, WallId};
 use super::settings::limits;
 use bevy::math::DVec2;
 
@@ -7,19 +8,25 @@ use bevy::math::DVec2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Obstacle {
-    /// The ball with this number.
-    Ball(usize),
-    /// The wall with this number.
-    Wall(usize),
-    /// The sensor with this wall number.
-    Sensor(usize),
+    /// Another ball.
+    Ball(BallId),
+    /// A solid wall.
+    Wall(WallId),
+    /// A wall that deflects nothing.
+    Sensor(WallId),
+}
+
+impl Obstacle {
+    pub(super) fn of_wall(wall: WallId, is_sensor: bool) -> Self {
+        if is_sensor { Self::Sensor(wall) } else { Self::Wall(wall) }
+    }
 }
 
 /// One ball meeting one obstacle, at its true time, place and velocities. Lying or rolling on a wall is no hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
-    /// The ball's number. Of two balls it is the later if that is refereed, and else the earlier.
-    pub ball: usize,
+    /// The ball. Of two balls it is the later if that is refereed, and else the earlier.
+    pub ball: BallId,
     /// What it met.
     pub obstacle: Obstacle,
     /// How far through the frame, from 0 to 1.
@@ -60,10 +67,8 @@ impl Ruling {
     pub(super) fn steer(&self, after: DVec2) -> Option<DVec2> {
         let heading = self.heading.and_then(DVec2::try_normalize);
         let speed = self.speed.or(heading.map(|_| after.length()))?;
-        Some(
-            heading.unwrap_or(after.normalize_or_zero())
-                * if speed > 0.0 { speed.min(*limits::VELOCITY.end()) } else { 0.0 },
-        )
+        let speed = if speed > 0.0 { speed.min(*limits::VELOCITY.end()) } else { 0.0 };
+        Some(heading.unwrap_or(after.normalize_or_zero()) * speed)
     }
 }
 

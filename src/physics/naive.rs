@@ -6,6 +6,7 @@ use super::ballistic::Ballistic;
 use super::broad::Grid;
 use super::geometry::{Bounds, Nearest, reflect};
 use super::hit::{Hit, Obstacle, Referee, Ruling};
+use super::ids::{BallId, WallId};
 use super::piece::Piece;
 use super::record::Record;
 use super::step::Step;
@@ -69,7 +70,7 @@ fn bounce(
     let restitution = wall.restitution.unwrap_or(step.settings.restitution).min(1.0);
     let after =
         if closing { surface + reflect(ball.velocity - surface, near.normal, restitution) } else { ball.velocity };
-    let mut hit = hit(index, Obstacle::Wall(piece.wall as usize), position, near, ball.velocity, after);
+    let mut hit = hit(index, Obstacle::Wall(WallId(piece.wall as usize)), position, near, ball.velocity, after);
     let ruling = if closing && (wall.refereed || ball.refereed) { referee(&hit) } else { Ruling::default() };
     if ruling.break_wall {
         walls.remove(piece.wall as usize);
@@ -95,11 +96,19 @@ fn part(balls: &mut Balls, a: usize, b: usize, step: &Step, record: &mut Record)
             balls.bodies[index].velocity += near.normal * ((1.0 + step.settings.restitution) * closing * share);
         }
         if closing > 0.0 {
-            record.hits.push(hit(a, Obstacle::Ball(b), first.position, near, first.velocity, balls.bodies[a].velocity));
+            record.hits.push(hit(
+                a,
+                Obstacle::Ball(BallId(b)),
+                first.position,
+                near,
+                first.velocity,
+                balls.bodies[a].velocity,
+            ));
         }
     }
 }
 
 fn hit(ball: usize, obstacle: Obstacle, position: DVec2, near: Nearest, before: DVec2, after: DVec2) -> Hit {
+    let ball = BallId(ball);
     Hit { ball, obstacle, t: 1.0, t2: None, position, normal: near.normal, before, after, passed: false, broke: false }
 }

@@ -5,7 +5,7 @@ use super::geometry::Bounds;
 use bevy::math::DVec2;
 
 /// A ball, and the branch of a k-d tree whose middle it is.
-struct Node {
+struct Branch {
     position: DVec2,
     radius: f64,
     /// Around the branch's centres.
@@ -15,8 +15,8 @@ struct Node {
 
 /// As a share of the smaller radius. Points overlap nothing.
 pub(super) fn worst(balls: impl Iterator<Item = Ball>) -> f64 {
-    let node = |Ball { position, radius, .. }| Node { position, radius, bounds: Bounds::EMPTY, largest_radius: 0.0 };
-    let mut tree: Vec<Node> = balls.filter(|ball| ball.radius > 0.0).map(node).collect();
+    let node = |Ball { position, radius, .. }| Branch { position, radius, bounds: Bounds::EMPTY, largest_radius: 0.0 };
+    let mut tree: Vec<Branch> = balls.filter(|ball| ball.radius > 0.0).map(node).collect();
     arrange(&mut tree);
     let mut worst = 0.0;
     for ball in &tree {
@@ -25,7 +25,7 @@ pub(super) fn worst(balls: impl Iterator<Item = Ball>) -> f64 {
     worst
 }
 
-fn arrange(branch: &mut [Node]) {
+fn arrange(branch: &mut [Branch]) {
     if branch.is_empty() {
         return;
     }
@@ -42,7 +42,7 @@ fn arrange(branch: &mut [Node]) {
 
 /// Raises `worst` to the depth of `ball` in any other ball of the branch, over its own radius. Of two
 /// balls, the smaller one's search gives the greater share.
-fn search(branch: &[Node], ball: &Node, worst: &mut f64) {
+fn search(branch: &[Branch], ball: &Branch, worst: &mut f64) {
     let (before, rest) = branch.split_at(branch.len() / 2);
     let Some((middle, after)) = rest.split_first() else { return };
     let share = |radius: f64, position: DVec2| (radius + ball.radius - position.distance(ball.position)) / ball.radius;

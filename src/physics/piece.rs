@@ -1,49 +1,9 @@
 //! One segment or arc of a wall, with the wall's motion: the unit that balls are swept against.
 
 use super::ball::Layers;
-use super::geometry::{Arc, Bounds, Line, Nearest, Segment, direction};
+use super::geometry::{Arc, Bounds, Curve, Line, Segment, direction};
 use super::tolerance::{LEAST_SIZE, POINT_SIZE, ROUNDING, SENSOR_MARGIN, SKIN, STALL, STALL_SKINS, TURNING_SKIN};
 use bevy::math::DVec2;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Curve {
-    Straight(Segment),
-    Round(Arc),
-}
-
-impl Curve {
-    pub fn segment(&self) -> Option<Segment> {
-        if let Self::Straight(segment) = self { Some(*segment) } else { None }
-    }
-
-    /// `None` beyond an arc's ends, where its caps are nearer.
-    #[inline]
-    pub fn nearest(&self, point: DVec2) -> Option<Nearest> {
-        match self {
-            Self::Straight(segment) => Some(segment.nearest(point)),
-            Self::Round(arc) => arc.covers(point - arc.center).then(|| arc.nearest_on_circle(point)),
-        }
-    }
-
-    /// How far the point is from the curve, its ends included.
-    pub fn distance(&self, point: DVec2) -> f64 {
-        match self {
-            Self::Round(arc) if !arc.covers(point - arc.center) => {
-                let [first, last] = arc.ends();
-                point.distance(first).min(point.distance(last))
-            }
-            Self::Round(arc) => arc.nearest_on_circle(point).distance,
-            Self::Straight(segment) => segment.nearest(point).distance,
-        }
-    }
-
-    pub fn bounds(&self) -> Bounds {
-        match self {
-            Self::Straight(segment) => Bounds::between(segment.line.anchor, segment.line.at(1.0)),
-            Self::Round(arc) => Bounds::around(arc.center, arc.radius),
-        }
-    }
-}
 
 /// How a wall moves during a step, from its pose at the step's start.
 #[derive(Clone, Copy, Debug, Default)]

@@ -4,6 +4,7 @@ use super::ball::{Ball, Layers};
 use super::budget::Budget;
 use super::geometry::{Line, Touch, sweep_circle};
 use super::hit::Obstacle;
+use super::ids::BallId;
 use super::overlap;
 use super::path::Path;
 use super::piece::{Drive, Piece};
@@ -32,15 +33,15 @@ impl World {
             }
         };
         let probe = Probe { path: Path::along(path), radius, end: 1.0, step: 1.0 };
-        for (index, wall) in self.walls().filter(|(_, wall)| !wall.sensor && wall.layers.meet(layers)) {
+        for (id, wall) in self.walls().filter(|(_, wall)| !wall.sensor && wall.layers.meet(layers)) {
             wall.for_each_curve(|curve| {
-                let piece = Piece::new(curve, wall.half_width(), index, layers, Drive::default());
-                offer(Obstacle::Wall(index), probe.sweep(&piece, &mut Budget::new(0)));
+                let piece = Piece::new(curve, wall.half_width(), id.0, layers, Drive::default());
+                offer(Obstacle::Wall(id), probe.sweep(&piece, &mut Budget::new(0)));
             });
         }
         for (index, ball) in self.balls().enumerate() {
             if ball.layers.meet(layers) && ball.position.distance(path.anchor) > ball.radius && ball.radius > 0.0 {
-                offer(Obstacle::Ball(index), sweep_circle(path, ball.position, ball.radius + radius));
+                offer(Obstacle::Ball(BallId(index)), sweep_circle(path, ball.position, ball.radius + radius));
             }
         }
         first
@@ -64,7 +65,9 @@ impl World {
     /// Feeds `hasher` the bits of every ball's position, velocity and spin.
     pub fn hash_state(&self, hasher: &mut impl Hasher) {
         for Ball { position, velocity, spin, .. } in self.balls() {
-            [position.x, position.y, velocity.x, velocity.y, spin].iter().for_each(|n| hasher.write(&n.to_le_bytes()));
+            for number in [position.x, position.y, velocity.x, velocity.y, spin] {
+                hasher.write(&number.to_le_bytes());
+            }
         }
     }
 }

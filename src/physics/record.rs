@@ -1,8 +1,9 @@
 //! What a frame leaves for the caller to read, in bounded memory.
 
 use super::ball::{Balls, Motion};
-use super::flight::Explanation;
+use super::explanation::Explanation;
 use super::hit::Hit;
+use super::ids::BallId;
 use super::trace::{Trace, Turn};
 use bevy::math::DVec2;
 
@@ -80,7 +81,7 @@ impl Record {
     #[inline]
     pub fn turn(&mut self, ball: usize, t: f64, position: DVec2) {
         if self.trace.turns.len() < MOST_TURNS {
-            self.trace.turns.push(Turn { ball, t, position });
+            self.trace.turns.push(Turn { ball: BallId(ball), t, position });
         }
     }
 
@@ -91,6 +92,10 @@ impl Record {
         }
         let mut kept = numbers.iter().map(Option::is_some);
         self.trace.starts.retain(|_| kept.next() == Some(true));
-        self.trace.turns.retain_mut(|turn| numbers[turn.ball].map(|number| turn.ball = number).is_some());
+        self.trace.turns.retain_mut(|turn| {
+            let Some(number) = numbers[turn.ball.0] else { return false };
+            turn.ball = BallId(number);
+            true
+        });
     }
 }

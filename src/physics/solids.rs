@@ -1,9 +1,8 @@
 //! Walls indexed for asking where balls fit.
 
 use super::broad::Tree;
-use super::geometry::{Bounds, Segment};
-use super::piece::Curve;
-use super::wall::Wall;
+use super::geometry::{Bounds, Curve, Segment};
+use super::wall::{Shape, Wall};
 use bevy::math::DVec2;
 
 /// Each question costs about the logarithm of the number of walls and of their points.
@@ -53,11 +52,15 @@ impl Solids {
         inside
     }
 
-    /// Counts the wall's sides that a ray to the right crosses.
     fn encloses(&self, wall: usize, point: DVec2) -> bool {
-        if self.walls[wall].arc().is_some() {
-            return self.walls[wall].encloses(point);
+        match self.walls[wall].shape {
+            Shape::Chain { .. } => self.chain_encloses(wall, point),
+            Shape::Arc { .. } | Shape::Peg { .. } => self.walls[wall].encloses(point),
         }
+    }
+
+    /// Counts the wall's sides that a ray to the right crosses.
+    fn chain_encloses(&self, wall: usize, point: DVec2) -> bool {
         let mut inside = false;
         let ray = Bounds::between(point, point.with_x(self.bounds[wall].max.x));
         self.outlines.query(ray, &mut |number| {

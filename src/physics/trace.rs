@@ -1,12 +1,13 @@
 //! The true path of every ball through the last frame, for drawing between frames.
 
+use super::ids::BallId;
 use bevy::math::DVec2;
 
 /// A corner in a ball's path.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Turn {
-    /// The ball's number.
-    pub ball: usize,
+    /// Whose path it is in.
+    pub ball: BallId,
     /// How far through the frame, from 0 to 1.
     pub t: f64,
     /// The ball's centre.
@@ -26,8 +27,29 @@ pub struct Trace {
 #[derive(Clone, Debug, Default)]
 pub struct Playback {
     positions: Vec<DVec2>,
-    /// For each ball, the start of the straight stretch it is on, and that stretch's two times.
-    legs: Vec<(DVec2, f64, f64)>,
+    /// The one that each ball is on. Only those of balls that turned are kept up.
+    legs: Vec<Leg>,
+}
+
+/// A straight part of a path, and the shares of the frame at which it begins and ends.
+#[derive(Clone, Copy, Debug, Default)]
+struct Leg {
+    from: DVec2,
+    to: DVec2,
+    start: f64,
+    end: f64,
+}
+
+impl Leg {
+    fn whole(from: DVec2, to: DVec2) -> Self {
+        Self { from, to, start: 0.0, end: 1.0 }
+    }
+
+    #[inline]
+    fn at(self, t: f64) -> DVec2 {
+        let Self { from, to, start, end } = self;
+        if t < end { from + (to - from) * ((t - start) / (end - start)) } else { to }
+    }
 }
 
 impl Playback {
@@ -36,19 +58,24 @@ impl Playback {
         let Self { positions, legs } = self;
         positions.clear();
         positions.extend(ends);
-        legs.clear();
-        legs.extend(trace.starts.iter().map(|&start| (start, 0.0, 1.0)));
+        legs.resize(trace.starts.len(), Leg::default());
+        for &Turn { ball: BallId(ball), .. } in &trace.turns {
+            legs[ball] = Leg::whole(trace.starts[ball], positions[ball]);
+        }
         let (passed, ahead) = trace.turns.split_at(trace.turns.partition_point(|turn| turn.t <= t));
         for turn in passed {
-            legs[turn.ball] = (turn.position, turn.t, 1.0);
+            legs[turn.ball.0].from = turn.position;
+            legs[turn.ball.0].start = turn.t;
         }
         for turn in ahead.iter().rev() {
-            (positions[turn.ball], legs[turn.ball].2) = (turn.position, turn.t);
+            legs[turn.ball.0].to = turn.position;
+            legs[turn.ball.0].end = turn.t;
         }
-        for (position, &(from, start, end)) in positions.iter_mut().zip(legs.iter()) {
-            if t < end {
-                *position = from + (*position - from) * ((t - start) / (end - start));
-            }
+        for (position, &start) in positions.iter_mut().zip(&trace.starts) {
+            *position = Leg::whole(start, *position).at(t);
+        }
+        for &Turn { ball: BallId(ball), .. } in &trace.turns {
+            positions[ball] = legs[ball].at(t);
         }
         positions
     }

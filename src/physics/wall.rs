@@ -1,8 +1,7 @@
 //! A wall: its shape, pose and motion. A new shape is added here.
 
 use super::ball::Layers;
-use super::geometry::{Arc, Bounds, Segment, cross, direction};
-use super::piece::Curve;
+use super::geometry::{Arc, Bounds, Curve, Segment, cross, direction};
 use super::settings::limits::{self, OutOfRange};
 use bevy::math::{DVec2, dvec2};
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
@@ -117,6 +116,13 @@ impl Wall {
         self.thickness / 2.0 + if let Shape::Peg { radius } = self.shape { radius } else { 0.0 }
     }
 
+    /// Its middle line where it now stands.
+    pub fn curves(&self) -> Vec<Curve> {
+        let mut curves = Vec::new();
+        self.for_each_curve(|curve| curves.push(curve));
+        curves
+    }
+
     /// Its straight parts where it now stands. A peg, and each end of an arc, is one of no length.
     pub fn segments(&self) -> Vec<Segment> {
         let mut segments = Vec::new();
@@ -134,10 +140,13 @@ impl Wall {
         let point = |at| Curve::Straight(Segment::new(at, at));
         match &self.shape {
             Shape::Peg { .. } => visit(point(self.position)),
-            Shape::Arc { span, .. } => {
-                for arc in self.arc().into_iter() {
-                    visit(Curve::Round(arc));
-                    arc.ends().into_iter().filter(|_| *span < TAU).for_each(|end| visit(point(end)));
+            &Shape::Arc { radius, start, span } => {
+                let arc = Arc { center: self.position, radius, start: start + self.angle, span };
+                visit(Curve::Round(arc));
+                if span < TAU {
+                    for end in arc.ends() {
+                        visit(point(end));
+                    }
                 }
             }
             Shape::Chain { points, closed } => {

@@ -1,8 +1,8 @@
 //! All the walls, cut into pieces and indexed for lookup.
 
 use super::broad::Tree;
-use super::geometry::{Bounds, Nearest, Touch};
-use super::piece::{Curve, Drive, Piece};
+use super::geometry::{Bounds, Curve, Nearest, Touch};
+use super::piece::{Drive, Piece};
 use super::wall::Wall;
 use bevy::math::DVec2;
 
@@ -12,7 +12,7 @@ const LONG_PIECE: f64 = 2.0;
 const MOST_PARTS: f64 = 64.0;
 
 #[derive(Clone, Debug)]
-struct Slot {
+struct WallSlot {
     wall: Wall,
     /// Stays set once it has moved, so that a paddle's pauses do not rebuild the still tree.
     mobile: bool,
@@ -21,7 +21,7 @@ struct Slot {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Walls {
     /// A removed wall leaves its slot empty, so the others keep their numbers.
-    slots: Vec<Option<Slot>>,
+    slots: Vec<Option<WallSlot>>,
     vacant: Vec<usize>,
     /// The still walls' pieces, then the mobile ones'.
     pub pieces: Vec<Piece>,
@@ -58,7 +58,7 @@ impl Walls {
     pub fn add(&mut self, wall: Wall) -> usize {
         let index = self.vacant.pop().unwrap_or(self.slots.len());
         self.slots.resize(self.slots.len().max(index + 1), None);
-        self.slots[index] = Some(Slot { mobile: wall.moves(), wall });
+        self.slots[index] = Some(WallSlot { mobile: wall.moves(), wall });
         self.stale = true;
         index
     }
@@ -69,13 +69,13 @@ impl Walls {
         let steered = slot.mobile && Wall { velocity: wall.velocity, spin: wall.spin, ..slot.wall.clone() } == wall;
         let changed = !steered && slot.wall != wall;
         self.stale |= changed;
-        *slot = Slot { mobile: slot.mobile || wall.moves(), wall };
+        *slot = WallSlot { mobile: slot.mobile || wall.moves(), wall };
         changed
     }
 
     /// Changes the velocity of a wall that is mobile already.
     pub fn steer(&mut self, index: usize, velocity: DVec2) {
-        if let Some(Some(Slot { wall, mobile: true })) = self.slots.get_mut(index) {
+        if let Some(Some(WallSlot { wall, mobile: true })) = self.slots.get_mut(index) {
             wall.velocity = velocity;
         }
     }
@@ -143,8 +143,8 @@ impl Walls {
         self.mobile.clear();
         for (index, slot) in self.slots.iter().enumerate() {
             match slot {
-                Some(Slot { mobile: true, .. }) => self.mobile.push(index),
-                Some(Slot { wall, .. }) => cut(wall, index, &mut self.pieces),
+                Some(WallSlot { mobile: true, .. }) => self.mobile.push(index),
+                Some(WallSlot { wall, .. }) => cut(wall, index, &mut self.pieces),
                 None => {}
             }
         }

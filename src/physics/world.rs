@@ -2,9 +2,10 @@
 
 use super::ball::{Ball, Balls, Body, Detail};
 use super::budget::{Budget, Progress};
-use super::flight::Explanation;
+use super::explanation::Explanation;
 use super::frame::{Frame, Place, Reversal, Scratch};
 use super::hit::{Hit, Ruling};
+use super::ids::{BallId, WallId};
 use super::piece::Piece;
 use super::record::{Record, Report};
 use super::rest::Grips;
@@ -37,7 +38,7 @@ impl Start {
     }
 }
 
-/// Balls and walls. Each is known by its number, counted from 0 in the order they were added.
+/// Balls and walls. Each is known by a [`BallId`] or a [`WallId`], or by the bare number in that.
 ///
 /// A clone goes on to the same bits as the original. It starts without the last frame's hits and
 /// trace. Values outside their [`limits`](super::limits) are the caller's to refuse, with
@@ -103,7 +104,8 @@ impl World {
 
     /// The ball with this number, which must be below [`Self::ball_count`].
     #[inline]
-    pub fn ball(&self, index: usize) -> Ball {
+    pub fn ball(&self, id: impl Into<BallId>) -> Ball {
+        let BallId(index) = id.into();
         let ball = self.balls.get(index);
         if !self.is_mid_frame() {
             return ball;
@@ -133,16 +135,17 @@ impl World {
     }
 
     /// Returns its number.
-    pub fn add_ball(&mut self, ball: Ball) -> usize {
+    pub fn add_ball(&mut self, ball: Ball) -> BallId {
         self.finish_frame();
         self.balls.bodies.push(Body::default());
         self.balls.details.push(Detail::default());
         self.balls.set(self.balls.len() - 1, ball);
-        self.balls.len() - 1
+        BallId(self.balls.len() - 1)
     }
 
     /// Replaces a ball. A change of position is a jump, not a swept move.
-    pub fn set_ball(&mut self, index: usize, ball: Ball) {
+    pub fn set_ball(&mut self, id: impl Into<BallId>, ball: Ball) {
+        let BallId(index) = id.into();
         self.finish_frame();
         if ball != self.balls.get(index) {
             self.balls.set(index, ball);
@@ -150,9 +153,9 @@ impl World {
     }
 
     /// Removes the balls whose numbers `keep` refuses. The rest keep their order and close up.
-    pub fn retain_balls(&mut self, keep: impl FnMut(usize) -> bool) {
+    pub fn retain_balls(&mut self, keep: impl FnMut(BallId) -> bool) {
         self.finish_frame();
-        let kept: Vec<bool> = (0..self.balls.len()).map(keep).collect();
+        let kept: Vec<bool> = (0..self.balls.len()).map(BallId).map(keep).collect();
         let mut count = 0;
         let mut numbers = Vec::with_capacity(kept.len());
         for (index, &kept) in kept.iter().enumerate() {
@@ -174,7 +177,8 @@ impl World {
     }
 
     /// The wall with this number, unless it has been removed.
-    pub fn wall(&self, index: usize) -> Option<&Wall> {
+    pub fn wall(&self, id: impl Into<WallId>) -> Option<&Wall> {
+        let WallId(index) = id.into();
         self.walls.get(index).map(|wall| self.as_shown(index, wall))
     }
 
@@ -185,40 +189,40 @@ impl World {
     }
 
     /// Every wall, with its number.
-    pub fn walls(&self) -> impl Iterator<Item = (usize, &Wall)> {
-        self.walls.iter().map(|(number, wall)| (number, self.as_shown(number, wall)))
+    pub fn walls(&self) -> impl Iterator<Item = (WallId, &Wall)> {
+        self.walls.iter().map(|(number, wall)| (WallId(number), self.as_shown(number, wall)))
     }
 
     /// The walls that move or have moved, as of the last frame.
-    pub fn mobile_walls(&self) -> impl Iterator<Item = (usize, &Wall)> {
-        self.walls.mobile().map(|(number, wall)| (number, self.as_shown(number, wall)))
+    pub fn mobile_walls(&self) -> impl Iterator<Item = (WallId, &Wall)> {
+        self.walls.mobile().map(|(number, wall)| (WallId(number), self.as_shown(number, wall)))
     }
 
     /// Returns its number, which may be that of a removed wall.
-    pub fn add_wall(&mut self, wall: Wall) -> usize {
+    pub fn add_wall(&mut self, wall: Wall) -> WallId {
         self.finish_frame();
         self.balls.wake_all();
-        self.walls.add(wall)
+        WallId(self.walls.add(wall))
     }
 
     /// Replaces a wall. To move one with a sweep, change its velocity and not its position.
-    pub fn set_wall(&mut self, index: usize, wall: Wall) {
+    pub fn set_wall(&mut self, id: impl Into<WallId>, wall: Wall) {
         self.finish_frame();
-        if self.walls.set(index, wall) {
+        if self.walls.set(id.into().0, wall) {
             self.balls.wake_all();
         }
     }
 
     /// Gives a moving wall a new velocity at share `t` of the next frame.
-    pub(crate) fn reverse_wall(&mut self, wall: usize, t: f64, velocity: DVec2) {
+    pub(crate) fn reverse_wall(&mut self, WallId(wall): WallId, t: f64, velocity: DVec2) {
         self.finish_frame();
         self.reversals.push(Reversal { t, wall, velocity });
     }
 
     /// Removes a wall. The others keep their numbers.
-    pub fn remove_wall(&mut self, index: usize) {
+    pub fn remove_wall(&mut self, id: impl Into<WallId>) {
         self.finish_frame();
-        self.walls.remove(index);
+        self.walls.remove(id.into().0);
         self.balls.wake_all();
     }
 

@@ -1,6 +1,6 @@
 //! A level as the solver and the simulated players see it: positions, and what each shot does there.
 
-use super::game::{AIM, BALL_RADIUS, BOUNCES, Goals, Piece, gauge_speed};
+use super::game::{AIM, BALL_RADIUS, BOUNCES, Goals, gauge_speed};
 use super::{Game, Rollout};
 use crate::physics::{Obstacle, Settings};
 use crate::scene::{Action, Scene};
@@ -53,7 +53,9 @@ impl Board {
         });
         let frames = frames.collect();
         let shuttles = scene.barriers().any(|(_, barrier)| barrier.travel.is_some());
-        let quick = !shuttles && scene.world.gravity.0 == DVec2::ZERO && scene.world.drag == 0.0 && game.shot() == 0;
+        let flies_straight = scene.world.gravity.0 == DVec2::ZERO && scene.world.drag == 0.0;
+        let has_loose_balls = game.shot().0 > 0;
+        let quick = flies_straight && !shuttles && !has_loose_balls;
         Some(Self { scene, game, frames, quick, surveys: HashMap::new() })
     }
 
@@ -73,9 +75,15 @@ impl Board {
 
     fn position(&self, standing: Goals, frame: usize) -> Rollout {
         let mut rollout = self.frames[frame % self.cycle()].clone();
-        let fallen = |(_, piece): &(usize, &Piece)| piece.goal & !standing != 0;
-        self.game.pieces.iter().enumerate().filter(fallen).for_each(|(wall, _)| rollout.state.remove_wall(wall));
-        rollout.play.game.iter_mut().for_each(|game| game.standing = standing);
+        for (wall, piece) in self.game.pieces.iter().enumerate() {
+            let has_fallen = piece.goal & !standing != 0;
+            if has_fallen {
+                rollout.state.remove_wall(wall);
+            }
+        }
+        if let Some(game) = &mut rollout.play.game {
+            game.standing = standing;
+        }
         rollout
     }
 

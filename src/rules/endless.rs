@@ -67,7 +67,11 @@ pub fn generate(seed: u32, number: u32) -> Scene {
         draft.difficulty = number.saturating_sub(attempt / 16).max(1).min(draft.difficulty);
     }
     // Later boards leave no shot to spare.
-    draft.scene.level.iter_mut().for_each(|level| level.par -= u32::from(number > 8));
+    if let Some(level) = &mut draft.scene.level
+        && number > 8
+    {
+        level.par -= 1;
+    }
     Scene { title: format!("Board {number}"), ..draft.scene }
 }
 
@@ -93,8 +97,8 @@ impl Draft {
             self.add_barrel();
         }
         for _ in 0..(1 + self.difficulty).min(9) {
-            let (at, heading) =
-                (dvec2(self.between(80.0, 880.0), self.between(170.0, 570.0)).round(), self.between(0.0, 3.2));
+            let at = dvec2(self.between(80.0, 880.0), self.between(170.0, 570.0)).round();
+            let heading = self.between(0.0, 3.2);
             let reach = (direction(heading) * self.between(40.0, 90.0)).round();
             if self.difficulty >= 4 && self.between(0.0, 1.0) < 0.35 {
                 self.place(Form::Peg, Barrier::round(at, (reach.length() / 3.0).round()));
@@ -103,7 +107,9 @@ impl Draft {
             }
         }
         let rows = (1 + self.difficulty / 5).min(3) as usize;
-        (0..rows).for_each(|_| self.add_row());
+        for _ in 0..rows {
+            self.add_row();
+        }
         rows + usize::from(barrel && self.scene.walls.len() > 6 + 3 * rows)
     }
 
@@ -133,7 +139,8 @@ impl Draft {
             let across = ((stretch.to - stretch.from).normalize_or_zero().perp() * half_length).round();
             let at = stretch.to.round();
             if flown > next && placed < 4 && self.place(Form::Wall, bar(Role::Target, at - across, at + across)) {
-                (next, placed) = (flown + self.between(90.0, 240.0), placed + 1);
+                next = flown + self.between(90.0, 240.0);
+                placed += 1;
             }
         }
     }
@@ -142,7 +149,7 @@ impl Draft {
     fn place(&mut self, form: Form, barrier: Barrier) -> bool {
         let wall = barrier.wall(form);
         let spots: Vec<DVec2> =
-            wall.segments().iter().flat_map(|side| (0..=8).map(|i| side.line.at(f64::from(i) / 8.0))).collect();
+            wall.curves().iter().flat_map(|curve| (0..=8).map(|i| curve.at(f64::from(i) / 8.0))).collect();
         let clear = |other: crate::physics::Wall| {
             spots.iter().all(|&spot| other.distance(spot) > CLEARANCE + wall.half_width())
         };

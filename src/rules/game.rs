@@ -1,8 +1,8 @@
 //! The game: fire one ball, and every bounce is faster. What each piece does is in [`Game::judge`].
 
-use super::Bodies;
+use super::bodies::Bodies;
 use crate::physics::geometry::direction;
-use crate::physics::{Ball, Hit, Obstacle, Ruling};
+use crate::physics::{Ball, BallId, Hit, Obstacle, Ruling};
 use crate::scene::{Role, Scene};
 use bevy::math::DVec2;
 use std::ops::RangeInclusive;
@@ -41,7 +41,7 @@ pub fn stars(shots: u32, par: u32) -> u8 {
 pub type Goals = u128;
 
 #[derive(Clone, Copy)]
-pub(super) struct Piece {
+pub(super) struct GamePiece {
     pub role: Role,
     pub armour: f64,
     /// Its bit, or 0 if it is not a goal.
@@ -50,7 +50,7 @@ pub(super) struct Piece {
 
 /// A shot in the air.
 #[derive(Clone, Debug, Default)]
-pub struct Flight {
+pub struct ShotInFlight {
     pub counted: u32,
     pub kicks: u32,
     pub broke: Goals,
@@ -64,7 +64,7 @@ pub struct Flight {
 #[derive(Clone)]
 pub struct Game {
     /// By wall number.
-    pub(super) pieces: Arc<[Piece]>,
+    pub(super) pieces: Arc<[GamePiece]>,
     /// The loose balls, where they return after each shot.
     loose: Arc<[Ball]>,
     pub launcher: DVec2,
@@ -72,7 +72,7 @@ pub struct Game {
     pub shots: u32,
     /// Shots in a row that broke nothing.
     pub(super) misses: u32,
-    pub flight: Option<Flight>,
+    pub flight: Option<ShotInFlight>,
 }
 
 impl Game {
@@ -82,10 +82,10 @@ impl Game {
         let pieces = scene.barriers().map(|(_, barrier)| {
             let goal = if barrier.role.is_goal() { standing.wrapping_add(1) } else { 0 };
             standing |= goal;
-            Piece { role: barrier.role, armour: barrier.armour, goal }
+            GamePiece { role: barrier.role, armour: barrier.armour, goal }
         });
-        let (pieces, loose) =
-            (pieces.collect(), scene.all_balls().map(|ball| Ball { refereed: true, ..ball }).collect());
+        let pieces = pieces.collect();
+        let loose = scene.all_balls().map(|ball| Ball { refereed: true, ..ball }).collect();
         Some(Self { pieces, loose, launcher, standing, shots: 0, misses: 0, flight: None })
     }
 
@@ -94,8 +94,8 @@ impl Game {
     }
 
     /// The ball number that a shot has.
-    pub fn shot(&self) -> usize {
-        self.loose.len()
+    pub fn shot(&self) -> BallId {
+        BallId(self.loose.len())
     }
 
     /// The counted bounces that the aim line shows.
@@ -104,11 +104,11 @@ impl Game {
     }
 
     pub(super) fn fire(&mut self, degrees: f64, bodies: &mut impl Bodies) {
-        if self.flight.is_none() && bodies.state().ball_count() == self.shot() {
+        if self.flight.is_none() && bodies.state().ball_count() == self.loose.len() {
             let velocity = direction(degrees.clamp(*AIM.start(), *AIM.end()).to_radians()) * (START_SPEED * GAUGE_RATE);
             bodies.add_balls(vec![Ball { refereed: true, ..Ball::new(self.launcher, velocity, BALL_RADIUS) }]);
             self.shots += 1;
-            self.flight = Some(Flight { knocked: vec![0; self.loose.len()], ..Flight::default() });
+            self.flight = Some(ShotInFlight { knocked: vec![0; self.loose.len()], ..ShotInFlight::default() });
         }
     }
 
@@ -118,8 +118,8 @@ impl Game {
         let Some(flight) = &mut self.flight else { return Ruling::default() };
         let piece = match hit.obstacle {
             Obstacle::Sensor(_) => return Ruling::default(),
-            Obstacle::Wall(wall) => self.pieces[wall],
-            Obstacle::Ball(_) => Piece { role: Role::Wall, armour: 0.0, goal: 0 },
+            Obstacle::Wall(wall) => self.pieces[wall.0],
+            Obstacle::Ball(_) => GamePiece { role: Role::Wall, armour: 0.0, goal: 0 },
         };
         if is_shot && flight.spent.is_some() {
             return STOP;
@@ -136,7 +136,7 @@ impl Game {
             return Ruling { pass: true, break_wall: true, ..Ruling::default() };
         }
         if !is_shot {
-            let bounces = &mut flight.knocked[hit.ball];
+            let bounces = &mut flight.knocked[hit.ball.0];
             *bounces = bounces.saturating_add(u8::from(matches!(hit.obstacle, Obstacle::Wall(_))));
             return if *bounces >= KNOCKED_BOUNCES { STOP } else { Ruling::default() };
         }
@@ -165,7 +165,9 @@ impl Game {
         }
         self.misses = if flight.broke == 0 { self.misses + 1 } else { 0 };
         self.flight = None;
-        self.loose.iter().enumerate().for_each(|(index, &ball)| bodies.set_ball(index, ball));
+        for (number, &ball) in self.loose.iter().enumerate() {
+            bodies.set_ball(BallId(number), ball);
+        }
         bodies.keep_balls(self.loose.len());
         true
     }

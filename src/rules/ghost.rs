@@ -2,7 +2,7 @@
 
 use super::Rollout;
 use crate::physics::geometry::Line;
-use crate::physics::{Budget, Method, Obstacle, Settings};
+use crate::physics::{BallId, Budget, Method, Obstacle, Settings};
 use bevy::math::DVec2;
 
 const MOST_FRAMES: usize = 240;
@@ -18,20 +18,20 @@ pub struct Ghost {
 }
 
 /// Flies one ball on from `start`. Outside a level it flies alone.
-pub fn ghost(mut start: Rollout, mut ball: usize) -> Ghost {
-    if ball >= start.state.ball_count() {
+pub fn ghost(mut start: Rollout, mut ball: BallId) -> Ghost {
+    if ball.0 >= start.state.ball_count() {
         return Ghost::default();
     }
     if start.play.game.is_none() {
         start.state.retain_balls(|other| other == ball);
-        ball = 0;
+        ball = BallId(0);
     }
     start.state.set_settings(Settings { method: Method::Naive, ..start.state.settings() });
     let first = start.state.ball(ball);
     let mut ghost = Ghost { radius: first.radius, frames: vec![first.position], tunnels: Vec::new() };
-    while ghost.frames.len() <= MOST_FRAMES && ghost.tunnels.len() < MOST_TUNNELS && ball < start.state.ball_count() {
+    while ghost.frames.len() <= MOST_FRAMES && ghost.tunnels.len() < MOST_TUNNELS && ball.0 < start.state.ball_count() {
         start.advance(&mut { Budget::UNLIMITED }, |now| {
-            let path = Line::through(now.state.trace().starts[ball], now.state.ball(ball).position);
+            let path = Line::through(now.state.trace().starts[ball.0], now.state.ball(ball).position);
             if let Some(cast) =
                 now.state.cast(path, 0.0, first.layers).filter(|cast| matches!(cast.obstacle, Obstacle::Wall(_)))
             {

@@ -1,8 +1,8 @@
 //! Walls that a scene steers: shuttles that slide to and fro, and paddles.
 
-use super::Bodies;
+use super::bodies::Bodies;
 use super::sliders::within_limits;
-use crate::physics::limits;
+use crate::physics::{WallId, limits};
 use crate::scene::{Role, Scene};
 use bevy::math::DVec2;
 use std::sync::Arc;
@@ -14,8 +14,8 @@ const ARRIVED: f64 = 1e-12;
 const MOST_TURNS: f64 = 1024.0;
 
 #[derive(Clone, Copy)]
-struct Mover {
-    wall: usize,
+struct Machine {
+    wall: WallId,
     start: DVec2,
     velocity: DVec2,
     spin: f64,
@@ -25,7 +25,7 @@ struct Mover {
 
 #[derive(Clone)]
 pub struct Machinery {
-    movers: Arc<[Mover]>,
+    machines: Arc<[Machine]>,
     /// A multiple of the speeds in the file.
     pub pace: f64,
     /// Seconds that the shuttles have run, at their pace in the file.
@@ -36,20 +36,20 @@ pub struct Machinery {
 
 impl Machinery {
     pub(super) fn new(scene: &Scene) -> Self {
-        let movers = scene.barriers().enumerate().filter_map(|(index, (form, barrier))| {
+        let machines = scene.barriers().enumerate().filter_map(|(index, (form, barrier))| {
             let (wall, paddle) = (barrier.wall(form), barrier.role == Role::Paddle);
-            let mover = Mover {
-                wall: index,
+            let machine = Machine {
+                wall: WallId(index),
                 start: wall.position,
                 velocity: wall.velocity,
                 spin: wall.spin,
                 travel: barrier.travel,
                 paddle,
             };
-            (wall.moves() || paddle).then_some(mover)
+            (wall.moves() || paddle).then_some(machine)
         });
         let has_sensors = scene.barriers().any(|(_, barrier)| barrier.role == Role::Sensor);
-        Self { movers: movers.collect(), pace: 1.0, clock: 0.0, paddle_target: None, has_sensors }
+        Self { machines: machines.collect(), pace: 1.0, clock: 0.0, paddle_target: None, has_sensors }
     }
 
     pub(super) fn send_paddles(&mut self, target: DVec2) {
@@ -58,7 +58,9 @@ impl Machinery {
 
     pub(super) fn set_pace(&mut self, pace: f64, bodies: &mut impl Bodies) {
         self.pace = pace;
-        self.movers.iter().for_each(|mover| self.steer(mover, mover.velocity * pace, bodies));
+        for machine in self.machines.iter() {
+            self.steer(machine, machine.velocity * pace, bodies);
+        }
     }
 
     /// Sets the course of each steered wall for the next frame.
@@ -66,46 +68,46 @@ impl Machinery {
         let began = self.clock;
         self.clock += self.pace / bodies.state().settings().frame_rate;
         let mut turns_left = MOST_TURNS;
-        for mover in self.movers.iter() {
-            if let Some(target) = self.paddle_target.filter(|_| mover.paddle) {
-                self.send(mover, target, bodies);
-            } else if let Some(travel) = mover.travel {
-                let trips = [began, self.clock].map(|clock| mover.velocity.length() * clock / travel);
+        for machine in self.machines.iter() {
+            if let Some(target) = self.paddle_target.filter(|_| machine.paddle) {
+                self.send(machine, target, bodies);
+            } else if let Some(travel) = machine.travel {
+                let trips = [began, self.clock].map(|clock| machine.velocity.length() * clock / travel);
                 let turns = trips[1].floor() - trips[0].floor();
                 if turns <= turns_left {
                     turns_left -= turns;
-                    self.shuttle(mover, trips, bodies);
+                    self.shuttle(machine, trips, bodies);
                 } else {
                     let out = 1.0 - (trips[1] % 2.0 - 1.0).abs();
-                    self.send(mover, mover.start + mover.velocity.normalize_or_zero() * (travel * out), bodies);
+                    self.send(machine, machine.start + machine.velocity.normalize_or_zero() * (travel * out), bodies);
                 }
             }
         }
     }
 
     /// Runs a shuttle from one count of one-way trips to another. It turns back at each whole number.
-    fn shuttle(&self, mover: &Mover, [first, last]: [f64; 2], bodies: &mut impl Bodies) {
+    fn shuttle(&self, machine: &Machine, [first, last]: [f64; 2], bodies: &mut impl Bodies) {
         let outwards = first % 2.0 < 1.0;
-        let mut velocity = mover.velocity * if outwards { self.pace } else { -self.pace };
-        self.steer(mover, velocity, bodies);
+        let mut velocity = machine.velocity * if outwards { self.pace } else { -self.pace };
+        self.steer(machine, velocity, bodies);
         for turn in 1..=(last.floor() - first.floor()) as u32 {
             velocity = -velocity;
             let t = (f64::from(turn) - first.fract()) / (last - first);
-            bodies.reverse_wall(mover.wall, t, within_limits(velocity));
+            bodies.reverse_wall(machine.wall, t, within_limits(velocity));
         }
     }
 
     /// Gives a wall the velocity that takes it to `target` by the frame's end.
-    fn send(&self, mover: &Mover, target: DVec2, bodies: &mut impl Bodies) {
-        let Some(wall) = bodies.state().wall(mover.wall) else { return };
+    fn send(&self, machine: &Machine, target: DVec2, bodies: &mut impl Bodies) {
+        let Some(wall) = bodies.state().wall(machine.wall) else { return };
         let way = target - wall.position;
         let arrived = way.length() <= ARRIVED * target.length();
         let velocity = if arrived { DVec2::ZERO } else { way * bodies.state().settings().frame_rate };
-        self.steer(mover, velocity, bodies);
+        self.steer(machine, velocity, bodies);
     }
 
-    fn steer(&self, mover: &Mover, velocity: DVec2, bodies: &mut impl Bodies) {
-        let most = (limits::WALL_SPIN.end() * 0.999).to_radians().max(mover.spin.abs());
-        bodies.steer_wall(mover.wall, within_limits(velocity), (mover.spin * self.pace).clamp(-most, most));
+    fn steer(&self, machine: &Machine, velocity: DVec2, bodies: &mut impl Bodies) {
+        let most = (limits::WALL_SPIN.end() * 0.999).to_radians().max(machine.spin.abs());
+        bodies.steer_wall(machine.wall, within_limits(velocity), (machine.spin * self.pace).clamp(-most, most));
     }
 }

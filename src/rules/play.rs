@@ -1,59 +1,12 @@
 //! A scene in progress: everything about it that the physics does not hold.
 
+use super::bodies::Bodies;
 use super::game::Game;
 use super::machinery::Machinery;
 use super::sliders;
-use crate::physics::{self, Ball, Budget, Hit, Obstacle, Progress, Ruling, Settings};
+use crate::physics::{self, Ball, Budget, Hit, Obstacle, Progress, Ruling, WallId};
 use crate::scene::{Action, Scene};
-use bevy::math::DVec2;
 use std::sync::Arc;
-
-/// A simulation that rules can edit. An edit need not show in `state` until the caller is done.
-pub trait Bodies {
-    fn state(&self) -> &physics::World;
-    fn set_settings(&mut self, settings: Settings);
-    fn add_balls(&mut self, balls: Vec<Ball>);
-    fn set_ball(&mut self, index: usize, ball: Ball);
-    /// Removes all but the first `count` balls.
-    fn keep_balls(&mut self, count: usize);
-    fn steer_wall(&mut self, index: usize, velocity: DVec2, spin: f64);
-    /// Gives a moving wall a new velocity at share `t` of the next frame.
-    fn reverse_wall(&mut self, index: usize, t: f64, velocity: DVec2);
-}
-
-impl Bodies for physics::World {
-    fn state(&self) -> &physics::World {
-        self
-    }
-
-    fn set_settings(&mut self, settings: Settings) {
-        self.set_settings(settings);
-    }
-
-    fn add_balls(&mut self, balls: Vec<Ball>) {
-        for ball in balls {
-            self.add_ball(ball);
-        }
-    }
-
-    fn set_ball(&mut self, index: usize, ball: Ball) {
-        self.set_ball(index, ball);
-    }
-
-    fn keep_balls(&mut self, count: usize) {
-        self.retain_balls(|index| index < count);
-    }
-
-    fn steer_wall(&mut self, index: usize, velocity: DVec2, spin: f64) {
-        if let Some(wall) = self.wall(index) {
-            self.set_wall(index, physics::Wall { velocity, spin, ..wall.clone() });
-        }
-    }
-
-    fn reverse_wall(&mut self, index: usize, t: f64, velocity: DVec2) {
-        self.reverse_wall(index, t, velocity);
-    }
-}
 
 #[derive(Clone, bevy::prelude::Resource)]
 pub struct Play {
@@ -63,7 +16,7 @@ pub struct Play {
     pub game: Option<Game>,
     pub machinery: Machinery,
     /// The wall that balls can escape from.
-    pub arena: Option<usize>,
+    pub arena: Option<WallId>,
     /// The balls that began outside it, and so cannot escape, in order.
     outsiders: Arc<Vec<usize>>,
     /// How many times balls have reached sensors.
@@ -75,24 +28,33 @@ impl Play {
         let settings = bodies.state().settings();
         let count = bodies.state().ball_count();
         match *action {
-            Action::FrameRate(frame_rate) => bodies.set_settings(Settings { frame_rate, ..settings }),
-            Action::Gravity(gravity) => bodies.set_settings(Settings { gravity: gravity.0, ..settings }),
-            Action::Restitution(restitution) => bodies.set_settings(Settings { restitution, ..settings }),
-            Action::Friction(friction) => bodies.set_settings(Settings { friction, ..settings }),
-            Action::Drag(drag) => bodies.set_settings(Settings { drag, ..settings }),
-            Action::Method(method) => bodies.set_settings(Settings { method, ..settings }),
+            Action::FrameRate(_)
+            | Action::Gravity(_)
+            | Action::Restitution(_)
+            | Action::Friction(_)
+            | Action::Drag(_)
+            | Action::Method(_) => {
+                bodies.set_settings(action.applied_to(settings).unwrap_or(settings));
+            }
             Action::Radius(radius) => sliders::set_radius(bodies, radius),
             Action::Speed(speed) => sliders::set_speed(bodies, speed),
             Action::WallPace(pace) => self.machinery.set_pace(pace, bodies),
             Action::Paddle(point) => self.machinery.send_paddles(point.0),
-            Action::Shoot(angle) => self.game.iter_mut().for_each(|game| game.fire(angle, bodies)),
+            Action::Shoot(angle) => {
+                if let Some(game) = &mut self.game {
+                    game.fire(angle, bodies);
+                }
+            }
             // A level's balls are its own: the shot must stay the last of them.
             Action::BallCount(_) | Action::Spawn(_) if self.game.is_some() => {}
             Action::BallCount(wanted) if wanted < count => {
                 bodies.keep_balls(wanted);
                 Arc::make_mut(&mut self.outsiders).retain(|&index| index < wanted);
             }
-            Action::BallCount(wanted) => self.add(sliders::more_balls(bodies.state(), self, wanted - count), bodies),
+            Action::BallCount(wanted) => {
+                let balls = sliders::more_balls(bodies.state(), &self.scene, self.arena, self.frame, wanted - count);
+                self.add(balls, bodies);
+            }
             Action::Spawn(ref ball) => self.add(vec![ball.ball()], bodies),
         }
     }
@@ -153,7 +115,9 @@ impl Rollout {
             state.add_wall(barrier.wall(form));
         }
         let balls = scene.all_balls().map(|ball| Ball { refereed, ..ball }).collect();
-        let (game, machinery, arena) = (Game::new(&scene), Machinery::new(&scene), scene.arena());
+        let game = Game::new(&scene);
+        let machinery = Machinery::new(&scene);
+        let arena = scene.arena().map(WallId);
         let mut play =
             Play { scene, frame: 0, seconds: 0.0, game, machinery, arena, outsiders: Arc::default(), sensed: 0 };
         play.add(balls, &mut state);

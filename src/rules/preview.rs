@@ -1,7 +1,7 @@
 //! The aim line: the real simulation, run ahead on a copy.
 
-use super::Rollout;
-use crate::physics::{Budget, Hit, Obstacle, Progress};
+use super::play::Rollout;
+use crate::physics::{self, BallId, Budget, Hit, Obstacle, Progress, WallId};
 use crate::scene::Action;
 use bevy::math::DVec2;
 
@@ -13,7 +13,7 @@ const BUDGET: Budget = Budget::new(3_000_000);
 /// One straight stretch of a ball's path.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stretch {
-    pub ball: usize,
+    pub ball: BallId,
     pub from: DVec2,
     pub to: DVec2,
     /// In units a second.
@@ -28,7 +28,7 @@ pub struct Preview {
 }
 
 impl Preview {
-    pub fn broken_walls(&self) -> impl Iterator<Item = usize> {
+    pub fn broken_walls(&self) -> impl Iterator<Item = WallId> {
         self.hits.iter().filter_map(|hit| match hit.obstacle {
             Obstacle::Wall(wall) if hit.broke => Some(wall),
             _ => None,
@@ -58,40 +58,42 @@ pub fn preview(now: &Rollout, degrees: f64) -> Preview {
             break;
         }
         // The frame's hits are judged again on a copy, to find the instant of the last one shown.
-        let mut referee = ahead.play.game.clone();
+        let Some(mut referee) = ahead.play.game.clone() else { break };
         ahead.advance(&mut budget, |ahead| {
             let mut until = 1.0;
             for hit in ahead.state.hits() {
                 preview.hits.push(*hit);
-                referee.iter_mut().for_each(|referee| _ = referee.judge(hit));
-                let flight = referee.as_ref().and_then(|referee| referee.flight.as_ref());
-                if flight.is_some_and(|flight| flight.counted >= game.preview_bounces()) {
-                    (until, done) = (hit.t, true);
+                referee.judge(hit);
+                if referee.flight.as_ref().is_some_and(|flight| flight.counted >= game.preview_bounces()) {
+                    until = hit.t;
+                    done = true;
                     break;
                 }
             }
-            let frame_rate = ahead.state.settings().frame_rate;
-            for (ball, &start) in ahead.state.trace().starts.iter().enumerate() {
-                let turns = ahead
-                    .state
-                    .trace()
-                    .turns
-                    .iter()
-                    .filter(|turn| turn.ball == ball)
-                    .map(|turn| (turn.t, turn.position));
-                let mut last = (0.0, start);
-                for next in turns.chain([(1.0, ahead.state.ball(ball).position)]) {
-                    if last.0 < until && last.0 < next.0 && last.1 != next.1 {
-                        let to = last.1.lerp(next.1, ((until - last.0) / (next.0 - last.0)).min(1.0));
-                        let speed = last.1.distance(next.1) / (next.0 - last.0) * frame_rate;
-                        preview.path.push(Stretch { ball, from: last.1, to, speed });
-                    }
-                    last = next;
-                }
-            }
+            add_stretches(&ahead.state, until, &mut preview.path);
         });
     }
     preview
+}
+
+/// Adds every ball's path through the last frame, as far as share `until` of it.
+fn add_stretches(state: &physics::World, until: f64, path: &mut Vec<Stretch>) {
+    let trace = state.trace();
+    for (number, &start) in trace.starts.iter().enumerate() {
+        let ball = BallId(number);
+        let turns = trace.turns.iter().filter(|turn| turn.ball == ball).map(|turn| (turn.t, turn.position));
+        let (mut began, mut from) = (0.0, start);
+        for (ended, end) in turns.chain([(1.0, state.ball(ball).position)]) {
+            let has_moved = began < ended && from != end;
+            if has_moved && began < until {
+                let to = from.lerp(end, ((until - began) / (ended - began)).min(1.0));
+                let speed = from.distance(end) / (ended - began) * state.settings().frame_rate;
+                path.push(Stretch { ball, from, to, speed });
+            }
+            began = ended;
+            from = end;
+        }
+    }
 }
 
 /// If a shot at this angle would clear the board, the simulated time of its last break.

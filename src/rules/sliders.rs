@@ -1,8 +1,9 @@
 //! The sliders that act on every ball at once.
 
-use super::{Bodies, Play};
+use super::bodies::Bodies;
 use crate::physics::geometry::direction;
-use crate::physics::{self, Ball, Solids, Wall, limits};
+use crate::physics::{self, Ball, BallId, Solids, Wall, WallId, limits};
+use crate::scene::Scene;
 use bevy::math::{DVec2, dvec2};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -26,10 +27,10 @@ pub fn mean_radius(state: &physics::World) -> f64 {
 }
 
 fn edit_all(bodies: &mut impl Bodies, mut edit: impl FnMut(Ball) -> Ball) {
-    for index in 0..bodies.state().ball_count() {
-        let ball = edit(bodies.state().ball(index));
+    for id in (0..bodies.state().ball_count()).map(BallId) {
+        let ball = edit(bodies.state().ball(id));
         if ball.check().is_ok() {
-            bodies.set_ball(index, ball);
+            bodies.set_ball(id, ball);
         }
     }
 }
@@ -60,14 +61,20 @@ pub(super) fn set_radius(bodies: &mut impl Bodies, radius: f64) {
     });
 }
 
-/// New balls like those there are, scattered over the arena or the view.
-pub(super) fn more_balls(state: &physics::World, play: &Play, more: usize) -> Vec<Ball> {
+/// New balls like those there are, scattered over the arena or the view. The frame seeds them.
+pub(super) fn more_balls(
+    state: &physics::World,
+    scene: &Scene,
+    arena_id: Option<WallId>,
+    frame: u64,
+    more: usize,
+) -> Vec<Ball> {
     let count = state.ball_count();
-    let arena = play.arena.and_then(|arena| state.wall(arena));
-    let bounds = arena.map_or_else(|| play.scene.bounds(), Wall::bounds);
-    let closed = state.walls().filter(|&(index, wall)| {
-        !wall.sensor && Some(index) != play.arena && (wall.is_loop() || wall.half_width() > 0.0)
-    });
+    let arena = arena_id.and_then(|id| state.wall(id));
+    let bounds = arena.map_or_else(|| scene.bounds(), Wall::bounds);
+    let closed = state
+        .walls()
+        .filter(|&(id, wall)| !wall.sensor && Some(id) != arena_id && (wall.is_loop() || wall.half_width() > 0.0));
     // With no arena, a chain that only ends where it starts may be the room itself.
     let is_room = |wall: &Wall| arena.is_none() && wall.is_loop();
     let holes = Solids::new(closed.map(|(_, wall)| wall.clone()).filter(|wall| !is_room(wall)));
@@ -75,7 +82,7 @@ pub(super) fn more_balls(state: &physics::World, play: &Play, more: usize) -> Ve
     let free = |point| (arena.is_none() || room.enclose(point)) && !holes.block(point, 0.0);
     let span = bounds.size().max_element();
     let speed = if count == 0 { span / 4.0 } else { rms_speed(state) * state.settings().frame_rate };
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(play.frame << 32 | count as u64);
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(frame << 32 | count as u64);
     let mut balls: Vec<Ball> = (0..more)
         .map(|_| {
             let like = if count == 0 {

@@ -54,7 +54,9 @@ pub fn solve(scene: &Arc<Scene>, mut progress: impl FnMut(usize) -> bool) -> Opt
         let mut wins = Vec::new();
         for (standing, plan) in &beam {
             for moment in board.moments() {
-                progress(depth).then_some(())?;
+                if !progress(depth) {
+                    return None;
+                }
                 for (broke, degrees, margin) in options(&mut board, *standing, moment) {
                     let mut next = plan.clone();
                     next.shots.push((moment, degrees));
@@ -128,7 +130,9 @@ impl Solution {
         let mut rollout = Rollout::new(scene.clone());
         let mut shots = Vec::new();
         for (frame, degrees) in cues {
-            (rollout.play.frame..frame).for_each(|_| rollout.step());
+            while rollout.play.frame < frame {
+                rollout.step();
+            }
             let before = rollout.clone();
             let broke = fly(&mut rollout, degrees).broke;
             let keeps = |aim: f64| AIM.contains(&aim) && fly(&mut before.clone(), aim).broke & broke == broke;

@@ -2,7 +2,7 @@
 
 use super::number::{Xy, is_default, some_corners, some_whole, whole};
 use super::{BallTable, Origin};
-use crate::physics::Method;
+use crate::physics::{Method, Settings};
 use serde::{Deserialize, Serialize};
 
 /// Declares [`Action`] and [`Cue`] from one list, since each action is a key of `[[at]]`.
@@ -72,6 +72,22 @@ actions! {
     paddle: Paddle(Xy),
     /// In a level, fires at this angle in degrees, unless a shot is in flight.
     shoot: Shoot(f64),
+}
+
+impl Action {
+    /// The settings after it, if it is one that sets one of them.
+    pub(crate) fn applied_to(&self, settings: Settings) -> Option<Settings> {
+        match *self {
+            Self::FrameRate(frame_rate) => Some(Settings { frame_rate, ..settings }),
+            Self::Gravity(Xy(gravity)) => Some(Settings { gravity, ..settings }),
+            Self::Restitution(restitution) => Some(Settings { restitution, ..settings }),
+            Self::Friction(friction) => Some(Settings { friction, ..settings }),
+            Self::Drag(drag) => Some(Settings { drag, ..settings }),
+            Self::Method(method) => Some(Settings { method, ..settings }),
+            Self::Radius(_) | Self::BallCount(_) | Self::Speed(_) | Self::WallPace(_) => None,
+            Self::Spawn(_) | Self::Paddle(_) | Self::Shoot(_) => None,
+        }
+    }
 }
 
 /// `[[expect]]`: what must be true after `frame` frames.

@@ -10,6 +10,8 @@
 mod barrier;
 mod crowd;
 mod cue;
+mod file;
+mod inline;
 mod number;
 mod read;
 mod tables;
@@ -19,7 +21,11 @@ mod write;
 pub use barrier::{Barrier, Form, Role};
 pub use cue::{Action, Cue, Expect};
 pub use number::Xy;
-pub use read::{MOST_BYTES, SceneError, read_text};
+pub use read::{MOST_BYTES, SceneError};
 pub use tables::{BallTable, Crowd, Level, Origin, Scene, WorldTable};
 pub use validate::{MOST_BALLS, MOST_FRAMES, MOST_POINTS, MOST_TARGETS, VERSION};
-pub use write::write_atomically;
+
+pub(crate) use file::write_atomically;
+#[cfg(feature = "game")]
+pub(crate) use file::{WriteError, has_changed};
+pub(crate) use read::read_text;

@@ -59,7 +59,7 @@ impl SceneError {
 }
 
 /// A file's text, if it is within [`MOST_BYTES`].
-pub fn read_text(path: &Path) -> Result<String, SceneError> {
+pub(crate) fn read_text(path: &Path) -> Result<String, SceneError> {
     let read = || {
         let mut bytes = Vec::new();
         fs::File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
@@ -103,7 +103,9 @@ impl Scene {
         let mut scene = Self::deserialize(Deserializer::from(root)).map_err(malformed)?;
         scene.validate().map_err(|fault| locate(text, &fault))?;
         for (_, origins) in scene.origins() {
-            origins.into_iter().enumerate().for_each(|(index, origin)| *origin = Origin(Some(index)));
+            for (index, origin) in origins.into_iter().enumerate() {
+                *origin = Origin(Some(index));
+            }
         }
         Ok(scene)
     }

@@ -1,12 +1,12 @@
 //! Holding a running scene to its `[[expect]]` tables.
 
-use super::Stage;
-use crate::physics::Solids;
+use super::moment::Moment;
 use crate::physics::geometry::Bounds;
-use crate::scene::{Expect, Scene};
+use crate::physics::{Ball, Solids};
+use crate::scene::Expect;
 use bevy::math::DVec2;
-use std::sync::Arc;
 
+/// In units, or units a second: far above rounding, and far below anything that can be seen.
 const DEFAULT_TOLERANCE: f64 = 1e-6;
 
 /// An expectation that did not hold.
@@ -25,116 +25,121 @@ pub struct Failure {
     pub places: Option<(DVec2, DVec2, f64)>,
 }
 
-/// Runs a scene as far as its last expectation, and returns those that fail.
-pub fn check(scene: impl Into<Arc<Scene>>) -> Vec<Failure> {
-    check_watched(scene.into(), |_| {})
-}
-
-/// The same, with a watcher as for [`Stage::run_watched`].
-pub(crate) fn check_watched(scene: Arc<Scene>, mut watch: impl FnMut(&Stage)) -> Vec<Failure> {
-    let mut expects: Vec<_> = scene.expects.iter().collect();
-    expects.sort_by_key(|expect| expect.frame);
-    let mut stage = Stage::new(scene.clone());
-    let failures = expects.into_iter().flat_map(|expect| {
-        stage.run_watched(expect.frame, &mut watch);
-        stage.failures(expect)
-    });
-    failures.collect()
-}
-
-impl Stage {
+impl Moment<'_> {
     /// The parts of `expect` that do not hold now.
-    pub fn failures(&self, expect: &Expect) -> Vec<Failure> {
-        let (state, tolerance) = (self.state(), expect.tolerance.unwrap_or(DEFAULT_TOLERANCE));
-        let mut failures = Vec::new();
-        let mut hold = |holds: bool, subject: &str, expected: String, actual: String| {
-            if !holds {
-                failures.push(Failure { frame: self.frame(), subject: subject.into(), expected, actual, places: None });
-            }
-        };
-        let pair = |pair: DVec2| format!("[{:?}, {:?}]", pair.x, pair.y);
+    pub fn failures(self, expect: &Expect) -> Vec<Failure> {
+        let tolerance = expect.tolerance.unwrap_or(DEFAULT_TOLERANCE);
+        let mut check = Check { moment: self, expect, tolerance, failures: Vec::new() };
+        check.ball();
+        check.inside();
+        check.limits();
+        check.counts();
+        check.failures
+    }
+}
 
+struct Check<'a> {
+    moment: Moment<'a>,
+    expect: &'a Expect,
+    tolerance: f64,
+    failures: Vec<Failure>,
+}
+
+fn pair(pair: DVec2) -> String {
+    format!("[{:?}, {:?}]", pair.x, pair.y)
+}
+
+impl Check<'_> {
+    /// Returns the failure, if it is one.
+    fn hold(&mut self, holds: bool, subject: &str, expected: String, actual: String) -> Option<&mut Failure> {
+        let failure =
+            Failure { frame: self.moment.play.frame, subject: subject.into(), expected, actual, places: None };
+        (!holds).then(|| self.failures.push_mut(failure))
+    }
+
+    fn hold_near(&mut self, subject: &str, expected: DVec2, actual: DVec2) -> Option<&mut Failure> {
+        let off = expected.distance(actual);
+        self.hold(off <= self.tolerance, subject, pair(expected), format!("{} (off by {off:.3e})", pair(actual)))
+    }
+
+    fn ball(&mut self) {
+        let Self { moment, expect, .. } = *self;
         let number = expect.ball.unwrap_or(0);
-        let ball = (number < state.ball_count()).then(|| state.ball(number));
-        if let Some(ball) = ball {
-            let of_ball = |key| format!("{key} of ball {number}");
-            for (key, expected, actual) in
-                [("position", expect.position, ball.position), ("velocity", expect.velocity, ball.velocity)]
-            {
-                if let Some(expected) = expected {
-                    let off = expected.0.distance(actual);
-                    hold(
-                        off <= tolerance,
-                        &of_ball(key),
-                        pair(expected.0),
-                        format!("{} (off by {off:.3e})", pair(actual)),
-                    );
-                }
-            }
-            if let Some(spin) = expect.spin {
-                let actual = ball.spin.to_degrees();
-                hold((spin - actual).abs() <= tolerance, &of_ball("spin"), format!("{spin:?}"), format!("{actual:?}"));
-            }
-            if let Some([a, b]) = expect.within {
-                let expected = format!("within {} to {}", pair(a.0), pair(b.0));
-                hold(
-                    Bounds::between(a.0, b.0).contains(ball.position),
-                    &of_ball("centre"),
-                    expected,
-                    pair(ball.position),
-                );
-            }
+        let Some(Ball { position, velocity, spin, radius, .. }) = moment.ball(expect) else {
+            let actual = format!("{} balls", moment.state.ball_count());
+            self.hold(!expect.is_about_a_ball(), "ball", format!("ball {number}"), actual);
+            return;
+        };
+        let of_ball = |key| format!("{key} of ball {number}");
+        if let Some(expected) = expect.position
+            && let Some(failure) = self.hold_near(&of_ball("position"), expected.0, position)
+        {
+            failure.places = Some((expected.0, position, radius));
+        }
+        if let Some(expected) = expect.velocity {
+            self.hold_near(&of_ball("velocity"), expected.0, velocity);
+        }
+        if let Some(expected) = expect.spin {
+            let actual = spin.to_degrees();
+            let is_near = (expected - actual).abs() <= self.tolerance;
+            self.hold(is_near, &of_ball("spin"), format!("{expected:?}"), format!("{actual:?}"));
+        }
+        if let Some([a, b]) = expect.within {
+            let is_within = Bounds::between(a.0, b.0).contains(position);
+            self.hold(is_within, &of_ball("centre"), format!("within {} to {}", pair(a.0), pair(b.0)), pair(position));
+        }
+    }
+
+    fn inside(&mut self) {
+        let Some(number) = self.expect.inside else { return };
+        let state = self.moment.state;
+        let wall = state.wall(number);
+        let inside = wall.map(|wall| wall.encloses_each(state.balls().map(|ball| ball.position))).unwrap_or_default();
+        let escaped = state.ball_count() - inside.into_iter().filter(|&inside| inside).count();
+        let solids = Solids::new(wall.into_iter().cloned());
+        let sunk = state.balls().map(|ball| solids.depth(ball.position, ball.radius)).fold(0.0, f64::max);
+        let actual = if escaped > 0 {
+            format!("{escaped} of {} outside", state.ball_count())
         } else {
-            hold(!expect.is_about_a_ball(), "ball", format!("ball {number}"), format!("{} balls", state.ball_count()));
-        }
+            format!("one sunk by {sunk:.3e}")
+        };
+        self.hold(escaped == 0 && sunk <= self.tolerance, "inside", format!("every ball inside wall {number}"), actual);
+    }
 
-        if let Some(number) = expect.inside {
-            let wall = state.wall(number);
-            let inside = wall.map(|wall| wall.encloses_each(state.balls().map(|ball| ball.position)));
-            let escaped = state.ball_count() - inside.into_iter().flatten().filter(|&inside| inside).count();
-            let solids = Solids::new(wall.into_iter().cloned());
-            let sunk = state.balls().map(|ball| solids.depth(ball.position, ball.radius)).fold(0.0, f64::max);
-            let actual = if escaped > 0 {
-                format!("{escaped} of {} outside", state.ball_count())
-            } else {
-                format!("one sunk by {sunk:.3e}")
-            };
-            hold(escaped == 0 && sunk <= tolerance, "inside", format!("every ball inside wall {number}"), actual);
+    fn limits(&mut self) {
+        let Moment { state, play } = self.moment;
+        if let Some([low, high]) = self.expect.energy_ratio.map(<[f64; 2]>::from) {
+            let at_first: f64 = play.scene.all_balls().map(|ball| ball.energy(play.scene.world.gravity.0)).sum();
+            let ratio = state.energy() / at_first;
+            self.hold(
+                (low..=high).contains(&ratio),
+                "energy_ratio",
+                format!("{low:?} to {high:?}"),
+                format!("{ratio:?}"),
+            );
         }
-        if let Some([low, high]) = expect.energy_ratio.map(<[f64; 2]>::from) {
-            let scene = self.scene();
-            let ratio = state.energy() / scene.all_balls().map(|ball| ball.energy(scene.world.gravity.0)).sum::<f64>();
-            hold((low..=high).contains(&ratio), "energy_ratio", format!("{low:?} to {high:?}"), format!("{ratio:?}"));
+        if let Some(most) = self.expect.max_speed {
+            let top_speed = state.balls().map(|ball| ball.velocity.length()).max_by(f64::total_cmp).unwrap_or(0.0);
+            self.hold(top_speed <= most, "max_speed", format!("at most {most:?}"), format!("{top_speed:?}"));
         }
-        let top_speed =
-            |most| (most, state.balls().map(|ball| ball.velocity.length()).max_by(f64::total_cmp).unwrap_or(0.0));
-        let limits = [
-            ("max_speed", expect.max_speed.map(top_speed)),
-            ("max_overlap", expect.max_overlap.map(|most| (most, state.worst_overlap()))),
-        ];
-        for (key, (most, actual)) in limits.into_iter().filter_map(|(key, limit)| Some((key, limit?))) {
-            hold(actual <= most, key, format!("at most {most:?}"), format!("{actual:?}"));
+        if let Some(most) = self.expect.max_overlap {
+            let overlap = state.worst_overlap();
+            self.hold(overlap <= most, "max_overlap", format!("at most {most:?}"), format!("{overlap:?}"));
         }
+    }
 
-        let actual = self.observe(expect);
+    fn counts(&mut self) {
+        let expect = self.expect;
+        let actual = self.moment.observe(expect);
         for (key, expected, actual) in [
             ("ball_count", expect.ball_count, actual.ball_count),
             ("escaped", expect.escaped, actual.escaped),
             ("sensed", expect.sensed, actual.sensed),
             ("targets_left", expect.targets_left, actual.targets_left),
         ] {
-            hold(expected == actual, key, expected.unwrap_or(0).to_string(), actual.unwrap_or(0).to_string());
+            self.hold(expected == actual, key, expected.unwrap_or(0).to_string(), actual.unwrap_or(0).to_string());
         }
-        hold(
-            expect.state == actual.state,
-            "state",
-            expect.state.clone().unwrap_or_default(),
-            actual.state.unwrap_or_default(),
-        );
-
-        if let Some(failure) = failures.iter_mut().find(|failure| failure.subject.starts_with("position")) {
-            failure.places = expect.position.zip(ball).map(|(expected, ball)| (expected.0, ball.position, ball.radius));
-        }
-        failures
+        let is_same = expect.state == actual.state;
+        self.hold(is_same, "state", expect.state.clone().unwrap_or_default(), actual.state.unwrap_or_default());
     }
 }

@@ -17,14 +17,16 @@
 //! ```
 
 mod expect;
-mod history;
-mod record;
+mod moment;
+mod run;
 mod stage;
 
-pub use expect::{Failure, check};
-pub use history::History;
-pub use record::{record, update};
+pub(crate) mod cues;
+
+pub use expect::Failure;
+pub use run::{check, record, update};
 pub use stage::Stage;
 
-pub(crate) use expect::check_watched;
-pub(crate) use record::update_watched;
+#[cfg(feature = "game")]
+pub(crate) use moment::Moment;
+pub(crate) use run::{check_watched, update_watched};

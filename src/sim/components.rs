@@ -1,14 +1,14 @@
 //! What balls and walls are made of. Any of it may be edited at any time.
 
-use super::import::{self, Slot};
+use super::motion::{Angle, Position, Spin, Velocity};
+use super::roster::{self, PhysicsId};
 use crate::physics::{self, Layers, Shape, limits::OutOfRange};
-use bevy::math::DVec2;
 use bevy::prelude::*;
 
 /// A solid disc that flies and bounces.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
-#[require(Position, Angle, Velocity, Spin, Slot)]
-#[component(on_add = import::arrive, on_remove = import::depart_ball)]
+#[require(Position, Angle, Velocity, Spin, PhysicsId)]
+#[component(on_add = roster::arrive, on_remove = roster::depart)]
 pub struct Ball {
     /// With 0 it is a point, which meets walls only.
     pub radius: f64,
@@ -32,10 +32,10 @@ impl Ball {
     }
 }
 
-/// An obstacle that balls cannot move. Give it a [`Velocity`], a [`Spin`] or a [`MoveTo`] to move it.
+/// An obstacle that balls cannot move. Give it a [`Velocity`], a [`Spin`] or a [`MoveTo`](super::MoveTo) to move it.
 #[derive(Component, Clone, Debug, PartialEq)]
-#[require(Position, Angle, Velocity, Spin, Slot)]
-#[component(on_add = import::arrive, on_remove = import::depart_wall)]
+#[require(Position, Angle, Velocity, Spin, PhysicsId)]
+#[component(on_add = roster::arrive, on_remove = roster::depart)]
 pub struct Wall {
     /// Its middle line, relative to its [`Position`].
     pub shape: Shape,
@@ -68,39 +68,19 @@ impl Wall {
     }
 }
 
-/// A ball's centre, or the origin of a wall's shape. Setting it is a jump, not a swept move.
-///
-/// Left at zero when spawned, it and [`Angle`] are taken from the entity's `Transform`.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
-pub struct Position(pub DVec2);
-
-/// How far it has turned, in radians counter-clockwise.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
-pub struct Angle(pub f64);
-
-/// In units a second.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
-pub struct Velocity(pub DVec2);
-
-/// In radians a second, counter-clockwise.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
-pub struct Spin(pub f64);
-
-/// Sweeps a wall to this position during the next frame, in place of its [`Velocity`]: a paddle.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
-pub struct MoveTo(pub DVec2);
-
 /// Put on a ball or wall with a NaN, a negative radius or the like, which is also logged. It sits
 /// out of the simulation until the value is mended.
 #[derive(Component, Clone, Debug, PartialEq)]
 pub struct Invalid(pub OutOfRange);
 
-pub(crate) fn ball_bundle(ball: physics::Ball) -> impl Bundle<Effect: bevy::ecs::bundle::NoBundleEffect> {
+/// The components that make an entity this ball.
+pub fn ball_bundle(ball: physics::Ball) -> (Ball, Position, Velocity, Spin) {
     let physics::Ball { position, velocity, spin, radius, mass, layers, refereed } = ball;
     (Ball { radius, mass, layers, refereed }, Position(position), Velocity(velocity), Spin(spin))
 }
 
-pub(crate) fn wall_bundle(wall: physics::Wall) -> impl Bundle<Effect: bevy::ecs::bundle::NoBundleEffect> {
+/// The components that make an entity this wall.
+pub fn wall_bundle(wall: physics::Wall) -> (Wall, Position, Angle, Velocity, Spin) {
     let physics::Wall { shape, thickness, position, angle, velocity, spin, restitution, sensor, layers, refereed } =
         wall;
     let wall = Wall { shape, thickness, restitution, sensor, layers, refereed };

@@ -56,5 +56,6 @@ pub struct Impact {
     pub hit: Hit,
     /// What happens instead. A broken wall is despawned.
     pub ruling: Ruling,
-    pub(crate) record: physics::Hit,
+    /// The same hit as [`Physics`](super::Physics) has it, with numbers in place of entities.
+    pub record: physics::Hit,
 }

@@ -1,23 +1,30 @@
 //! The Bevy plugin: balls and walls as entities, moved by systems in the fixed schedule.
 
 mod components;
+mod export;
 mod import;
 mod messages;
+mod motion;
 mod pace;
 mod resources;
+mod restore;
+mod roster;
 mod sweep;
 mod transforms;
 mod waiting;
 
-pub use components::{Angle, Ball, Invalid, MoveTo, Position, Spin, Velocity, Wall};
+pub use components::{Ball, Invalid, Wall, ball_bundle, wall_bundle};
+pub use import::import_now;
 pub use messages::{Hit, Impact, Sensed};
-pub use pace::{RealTimeShare, TickBudget};
+pub use motion::{Angle, MoveTo, Position, Spin, Velocity};
+pub use pace::{RealTimeShare, TickBudget, TimeLimit};
 pub use resources::{CaromSettings, Physics, between_frames};
-
-pub(crate) use components::ball_bundle;
-pub(crate) use import::{adopt, import_now};
+pub use restore::restore;
+pub use roster::PhysicsId;
+pub use sweep::{AfterSweep, tick_now};
 
 use bevy::app::{RunFixedMainLoop, RunFixedMainLoopSystems};
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 
 /// Moves every [`Ball`] and [`Wall`] in `FixedPostUpdate`, after a game's own `FixedUpdate`.
@@ -33,7 +40,7 @@ pub struct CaromPlugin;
 pub enum CaromSystems {
     /// In `FixedPostUpdate`: takes in whatever was spawned, despawned or edited, unless a frame is paused.
     Import,
-    /// Next: sweeps the frame, triggers [`Impact`], and writes components, [`Hit`] and [`Sensed`].
+    /// Next: sweeps the frame, triggers [`Impact`], writes components, [`Hit`] and [`Sensed`], and runs [`AfterSweep`].
     Sweep,
     /// Once per drawn frame, before `Update`: puts each `Transform` on its ball's true path.
     Transforms,
@@ -44,12 +51,14 @@ impl Plugin for CaromPlugin {
         app.init_resource::<CaromSettings>()
             .init_resource::<Physics>()
             .init_resource::<TickBudget>()
+            .init_resource::<TimeLimit>()
             .init_resource::<RealTimeShare>()
             .init_resource::<pace::Lately>()
             .init_resource::<waiting::Waiting>()
-            .init_resource::<import::Departed>()
+            .init_resource::<roster::Roster>()
             .add_message::<Hit>()
             .add_message::<Sensed>()
+            .edit_schedule(AfterSweep, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()))
             .configure_sets(FixedPostUpdate, (CaromSystems::Import, CaromSystems::Sweep).chain())
             .configure_sets(
                 RunFixedMainLoop,

@@ -1,12 +1,15 @@
 //! Running slow: how much work a tick may do, and how much of real time that keeps up with.
 
-use super::Physics;
-use crate::physics::Budget;
+use super::resources::Physics;
+use crate::physics::{Budget, Progress};
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use std::time::Duration;
 
 /// Seconds of real time over which [`RealTimeShare`] is averaged.
 const AVERAGED_OVER: f64 = 0.5;
+/// The work between looks at the clock, where there is a [`TimeLimit`]: a few milliseconds.
+const SLICE: u64 = 50_000;
 
 /// The work that one fixed tick may do. The default is about a tenth of a second's.
 ///
@@ -21,6 +24,11 @@ impl Default for TickBudget {
     }
 }
 
+/// The real time that the simulation may take from one drawn frame, if there is a limit. By default
+/// there is none. Reaching it has the effect of using up the [`TickBudget`], and changes no result.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TimeLimit(pub Option<Duration>);
+
 /// The share of the time that `Time<Virtual>` asks for that has lately been simulated: 1 while the
 /// simulation keeps up, and less while it runs slow.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Deref)]
@@ -34,7 +42,7 @@ impl Default for RealTimeShare {
 
 impl RealTimeShare {
     /// Takes in that `lost` of the `wanted` simulated seconds were not simulated in `real` seconds.
-    pub(crate) fn note(&mut self, lost: f64, wanted: f64, real: f64) {
+    fn note(&mut self, lost: f64, wanted: f64, real: f64) {
         if wanted > 0.0 {
             self.0 += (1.0 - lost / wanted - self.0) * real / (real + AVERAGED_OVER);
             self.0 = self.0.clamp(0.0, 1.0);
@@ -48,22 +56,60 @@ pub(super) struct Lately {
     work: u64,
     /// The time of the ticks that were dropped.
     lost: Duration,
+    /// When the first work began.
+    began: Option<Instant>,
 }
 
-/// To be called after each tick's work.
-pub(super) fn charge(world: &mut World, work: u64, is_paused: bool) {
-    let allowed = world.resource::<TickBudget>().left();
-    let lately = world.resource::<Lately>();
-    let work = lately.work.saturating_add(work);
-    let mut lost = lately.lost;
-    if (is_paused || work >= allowed)
-        && let Some(mut time) = world.get_resource_mut::<Time<Fixed>>()
-    {
-        let due = time.timestep() * time.overstep_fraction_f64() as u32;
-        time.discard_overstep(due);
-        lost += due;
+/// What one spell of work may use.
+pub(super) struct Allowance {
+    allowed: u64,
+    spent: u64,
+    began: Instant,
+    deadline: Option<Instant>,
+}
+
+impl Allowance {
+    pub fn begin(world: &mut World) -> Self {
+        let began = Instant::now();
+        let first_began = *world.resource_mut::<Lately>().began.get_or_insert(began);
+        let deadline = world.resource::<TimeLimit>().0.and_then(|limit| first_began.checked_add(limit));
+        Self { allowed: world.resource::<TickBudget>().left(), spent: 0, began, deadline }
     }
-    *world.resource_mut::<Lately>() = Lately { work, lost };
+
+    pub fn next_slice(&self) -> Budget {
+        let left = self.allowed.saturating_sub(self.spent);
+        Budget::new(if self.deadline.is_some() { left.min(SLICE) } else { left })
+    }
+
+    pub fn spend(&mut self, slice: Budget) {
+        self.spent += slice.spent();
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.began.elapsed()
+    }
+
+    pub fn is_used_up(&self) -> bool {
+        self.spent >= self.allowed || self.is_late()
+    }
+
+    fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// Drops the ticks that are still due, if this drawn frame has no room for them.
+    pub fn end(self, world: &mut World, progress: Progress) {
+        let mut lately = world.resource_mut::<Lately>();
+        lately.work = lately.work.saturating_add(self.spent);
+        let is_full = lately.work >= self.allowed || self.is_late();
+        if (is_full || progress == Progress::Paused)
+            && let Some(mut time) = world.get_resource_mut::<Time<Fixed>>()
+        {
+            let due = time.timestep() * time.overstep_fraction_f64() as u32;
+            time.discard_overstep(due);
+            world.resource_mut::<Lately>().lost += due;
+        }
+    }
 }
 
 /// Whether a paused frame has kept this drawn frame's ticks from running.

@@ -1,13 +1,15 @@
 //! The settings, and the simulation that the components mirror.
 
 use crate::physics::geometry::{Line, Touch};
-use crate::physics::{self, Layers, Obstacle, Settings};
+use crate::physics::{self, BallId, Layers, Obstacle, Settings, WallId};
 use bevy::ecs::change_detection::Tick;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use prefetch_index::prefetch_index;
+use std::time::Duration;
 
-/// Gravity, restitution and the rest. Where there is a `Time<Fixed>`, it sets the frame rate.
+/// Gravity, restitution and the rest. Where there is a `Time<Fixed>`, it sets the frame rate;
+/// a `frame_rate` that rounds to its timestep is used exactly.
 #[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut)]
 pub struct CaromSettings(pub Settings);
 
@@ -17,15 +19,16 @@ pub struct CaromSettings(pub Settings);
 #[derive(Resource, Default, Deref)]
 pub struct Physics {
     #[deref]
-    pub(crate) world: physics::World,
-    pub(crate) entities: Entities,
+    pub(super) world: physics::World,
+    pub(super) entities: Entities,
     /// When the plugin last wrote the components, to tell its own changes from a game's.
     pub(super) written: Option<Tick>,
+    pub(super) time_spent: Duration,
 }
 
 /// The entity of each ball number and wall number.
 #[derive(Default)]
-pub(crate) struct Entities {
+pub(super) struct Entities {
     pub balls: Vec<Entity>,
     pub walls: Vec<Entity>,
 }
@@ -33,17 +36,26 @@ pub(crate) struct Entities {
 impl Entities {
     #[inline]
     pub(super) fn prefetch(&self, hit: &physics::Hit) {
-        prefetch_index(&self.balls, hit.ball);
+        prefetch_index(&self.balls, hit.ball.0);
         if let Obstacle::Ball(other) = hit.obstacle {
-            prefetch_index(&self.balls, other);
+            prefetch_index(&self.balls, other.0);
         }
     }
 
     pub(super) fn of(&self, obstacle: Obstacle) -> Entity {
         match obstacle {
-            Obstacle::Ball(index) => self.balls[index],
-            Obstacle::Wall(index) | Obstacle::Sensor(index) => self.walls[index],
+            Obstacle::Ball(id) => self.balls[id.0],
+            Obstacle::Wall(id) | Obstacle::Sensor(id) => self.walls[id.0],
         }
+    }
+
+    pub(super) fn wall(&self, id: WallId) -> Option<Entity> {
+        self.walls.get(id.0).copied().filter(|&entity| entity != Entity::PLACEHOLDER)
+    }
+
+    pub(super) fn set_wall(&mut self, id: WallId, entity: Entity) {
+        self.walls.resize(self.walls.len().max(id.0 + 1), Entity::PLACEHOLDER);
+        self.walls[id.0] = entity;
     }
 }
 
@@ -53,6 +65,36 @@ impl Physics {
     pub fn cast(&self, start: DVec2, movement: DVec2, radius: f64, layers: Layers) -> Option<(Entity, Touch)> {
         let cast = self.world.cast(Line { anchor: start, direction: movement }, radius, layers)?;
         Some((self.entities.of(cast.obstacle), cast.touch))
+    }
+
+    /// The entity that is this ball. [`PhysicsId`](super::PhysicsId) goes the other way.
+    pub fn ball_entity(&self, id: BallId) -> Option<Entity> {
+        self.entities.balls.get(id.0).copied()
+    }
+
+    /// The entity that is this wall.
+    pub fn wall_entity(&self, id: WallId) -> Option<Entity> {
+        self.world.wall(id).and(self.entities.wall(id))
+    }
+
+    /// The real time that the paused frame has taken so far, or else that the last frame took.
+    pub fn time_spent(&self) -> Duration {
+        self.time_spent
+    }
+
+    /// Asks the next frame that ends for the working behind its hit with this number, which
+    /// [`physics::World::explanation`] then gives.
+    pub fn ask_about(&mut self, hit: usize) {
+        self.world.ask_about(hit);
+    }
+
+    /// Gives a moving wall a new velocity at share `t` of the next frame, as a shuttle has where it
+    /// turns back. Call it between frames. A NaN, or a velocity that is out of range, is ignored.
+    pub fn reverse_wall(&mut self, id: WallId, t: f64, velocity: DVec2) {
+        let is_in_range = velocity.to_array().iter().all(|speed| physics::limits::VELOCITY.contains(speed));
+        if is_in_range && t.is_finite() {
+            self.world.reverse_wall(id, t, velocity);
+        }
     }
 }
 

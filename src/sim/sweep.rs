@@ -1,112 +1,99 @@
-//! One tick's work on a frame, and a finished frame's results written back as components and messages.
+//! The system that moves the balls: a spell of work on a frame, and then its results.
 
-use super::import::Slot;
-use super::pace::{self, TickBudget};
-use super::resources::Entities;
+use super::export::{self, BallColumns, WallColumns};
+use super::messages::{Hit, Impact, Sensed};
+use super::pace::Allowance;
+use super::resources::Physics;
 use super::waiting::{self, Edits};
-use super::{Angle, Ball, Hit, Impact, Physics, Position, Sensed, Spin, Velocity, Wall};
-use crate::physics::{self, Obstacle, Progress, Ruling};
+use crate::physics::{Progress, Ruling};
+use bevy::app::FixedMain;
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
-use std::f64::consts::TAU;
 
-/// Hits name balls at random, so their entities are fetched from memory this many hits early.
-const HITS_AHEAD: usize = 16;
+/// A schedule that runs after each spell of work on a frame: at its end, and at each pause in a hard one.
+///
+/// A system here sees every [`Hit`]. With [`between_frames`](super::between_frames) it runs once for each
+/// frame, even one that ends between ticks.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct AfterSweep;
 
-type Motion = (&'static Slot, &'static mut Position, &'static mut Angle, &'static mut Velocity, &'static mut Spin);
-type Balls = QueryState<Motion, (With<Ball>, Without<Wall>)>;
-type Walls = QueryState<Motion, (With<Wall>, Without<Ball>)>;
+pub(super) fn sweep(world: &mut World, balls: &mut BallColumns, walls: &mut WallColumns) {
+    let mut allowance = Allowance::begin(world);
+    let progress = world.resource_scope(|world, physics: Mut<Physics>| {
+        let physics = physics.into_inner();
+        let is_resumed = physics.is_mid_frame();
+        let was_at_rest = physics.is_at_rest();
+        let progress = work(world, physics, &mut allowance);
+        let earlier = if is_resumed { physics.time_spent } else { default() };
+        physics.time_spent = earlier + allowance.elapsed();
 
-pub(super) fn sweep(world: &mut World, balls: &mut Balls, walls: &mut Walls) {
-    let mut budget = world.resource::<TickBudget>().0;
-    world.resource_scope(|world, physics: Mut<Physics>| {
-        let Physics { world: state, entities, written } = physics.into_inner();
-        let is_resumed = state.is_mid_frame();
-        let resting = state.is_at_rest();
-        let progress = state.advance(&mut budget, |&record| {
-            let mut impact = Impact { hit: message(entities, &record), ruling: Ruling::default(), record };
+        physics.written = Some(world.change_tick());
+        match progress {
+            Progress::Finished => {
+                let edits = Edits::find(world);
+                if !was_at_rest {
+                    export::write_balls(world, balls, physics);
+                }
+                export::write_walls(world, walls, physics, &physics.entities);
+                // What changes from here on must count as a game's edit.
+                world.increment_change_tick();
+                edits.repeat(world);
+            }
+            Progress::Paused => {
+                world.increment_change_tick();
+                if !is_resumed {
+                    waiting::begin(world);
+                }
+                if !physics.hits().is_empty() {
+                    // Bevy drops old messages only as ticks pass, and none does during a frame.
+                    world.resource_mut::<Messages<Hit>>().update();
+                    world.resource_mut::<Messages<Sensed>>().update();
+                }
+            }
+        }
+        export::announce(world, &physics.entities, physics.hits());
+        progress
+    });
+    world.flush();
+    world.run_schedule(AfterSweep);
+    allowance.end(world, progress);
+}
+
+/// Sweeps until the frame ends, has hits to hand over, or has used up the allowance.
+fn work(world: &mut World, physics: &mut Physics, allowance: &mut Allowance) -> Progress {
+    let Physics { world: state, entities, .. } = physics;
+    loop {
+        let mut slice = allowance.next_slice();
+        let progress = state.advance(&mut slice, |&record| {
+            let mut impact = Impact { hit: export::message(entities, &record), ruling: Ruling::default(), record };
             world.trigger_ref(&mut impact);
             impact.ruling
         });
-
-        *written = Some(world.change_tick());
-        if progress == Progress::Finished {
-            let edits = Edits::find(world);
-            if !resting {
-                write_balls(world, balls, state);
-            }
-            write_walls(world, walls, state, entities);
-            // What changes from here on must count as a game's edit.
-            world.increment_change_tick();
-            edits.repeat(world);
-        } else {
-            world.increment_change_tick();
-            if !is_resumed {
-                waiting::begin(world);
-            }
-            if !state.hits().is_empty() {
-                // Bevy drops old messages only as ticks pass, and none does during a frame.
-                world.resource_mut::<Messages<Hit>>().update();
-                world.resource_mut::<Messages<Sensed>>().update();
-            }
-        }
-        announce(world, entities, state.hits());
-    });
-    let is_paused = world.resource::<Physics>().is_mid_frame();
-    pace::charge(world, budget.spent(), is_paused);
-    world.flush();
-}
-
-fn write_balls(world: &mut World, balls: &mut Balls, state: &physics::World) {
-    let seconds = state.settings().frame_rate.recip();
-    let ball = |slot: &Slot| slot.number.map(|number| state.ball(number as usize));
-    for (slots, mut positions, mut angles, mut velocities, mut spins) in
-        balls.contiguous_iter_mut(world).into_iter().flatten()
-    {
-        for ((slot, position), velocity) in slots.iter().zip(&mut positions[..]).zip(&mut velocities[..]) {
-            if let Some(ball) = ball(slot) {
-                position.0 = ball.position;
-                velocity.0 = ball.velocity;
-            }
-        }
-        if state.may_spin() {
-            for ((slot, angle), spin) in slots.iter().zip(&mut angles[..]).zip(&mut spins[..]) {
-                let Some(ball) = ball(slot) else { continue };
-                let turned = angle.0 + ball.spin * seconds;
-                angle.0 = if turned.abs() > TAU { turned % TAU } else { turned };
-                spin.0 = ball.spin;
-            }
+        allowance.spend(slice);
+        if progress == Progress::Finished || !state.hits().is_empty() || allowance.is_used_up() {
+            return progress;
         }
     }
 }
 
-fn write_walls(world: &mut World, walls: &mut Walls, state: &physics::World, entities: &Entities) {
-    for (number, wall) in state.mobile_walls() {
-        if let Ok((_, mut position, mut angle, mut velocity, _)) = walls.get_mut(world, entities.walls[number]) {
-            position.set_if_neq(Position(wall.position));
-            angle.set_if_neq(Angle(wall.angle));
-            velocity.set_if_neq(Velocity(wall.velocity));
-        }
+/// Runs one fixed tick now, or carries on with a paused frame: for stepping or replaying a paused game.
+///
+/// It must not be called from the fixed schedules.
+pub fn tick_now(world: &mut World) -> Progress {
+    if world.resource::<Physics>().is_mid_frame() {
+        world.run_system_cached(sweep).expect("the plugin has added the resources that sweeping needs");
+    } else {
+        run_fixed_schedules(world);
     }
+    if world.resource::<Physics>().is_mid_frame() { Progress::Paused } else { Progress::Finished }
 }
 
-/// Writes the frame's messages, and despawns the walls that it broke.
-fn announce(world: &mut World, entities: &Entities, hits: &[physics::Hit]) {
-    let is_sensed = |hit: &physics::Hit| matches!(hit.obstacle, Obstacle::Sensor(_));
-    let bounces = hits.iter().enumerate().filter_map(|(at, hit)| {
-        if let Some(later) = hits.get(at + HITS_AHEAD) {
-            entities.prefetch(later);
-        }
-        (!is_sensed(hit)).then(|| message(entities, hit))
-    });
-    world.write_message_batch(bounces);
-    world.write_message_batch(hits.iter().filter(|hit| is_sensed(hit)).map(|hit| Sensed(message(entities, hit))));
-    for hit in hits.iter().filter(|hit| hit.broke) {
-        world.commands().entity(entities.of(hit.obstacle)).try_despawn();
-    }
-}
-
-#[inline]
-fn message(entities: &Entities, record: &physics::Hit) -> Hit {
-    let physics::Hit { ball, obstacle, t, t2, position, normal, before, after, .. } = *record;
-    Hit { ball: entities.balls[ball], other: entities.of(obstacle), t, t2, position, normal, before, after }
+fn run_fixed_schedules(world: &mut World) {
+    let Some(mut fixed) = world.get_resource_mut::<Time<Fixed>>() else { return world.run_schedule(FixedMain) };
+    let timestep = fixed.timestep();
+    fixed.advance_by(timestep);
+    let during = fixed.as_generic();
+    let outside = std::mem::replace(&mut *world.resource_mut::<Time>(), during);
+    world.run_schedule(FixedMain);
+    *world.resource_mut::<Time>() = outside;
 }

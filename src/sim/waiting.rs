@@ -1,10 +1,10 @@
 //! Edits that a game makes while a frame is paused. The frame's end must not overwrite them.
 
-use super::import::Slot;
-use super::{Angle, Position, Spin, Velocity};
+use super::motion::{Angle, Position, Spin, Velocity};
+use super::roster::PhysicsId;
 use bevy::prelude::*;
 
-type Motion = (&'static mut Position, &'static mut Angle, &'static mut Velocity, &'static mut Spin);
+type Editable = (&'static mut Position, &'static mut Angle, &'static mut Velocity, &'static mut Spin);
 /// Position, angle, velocity and spin, number by number.
 type Numbers<T> = [T; 6];
 
@@ -23,7 +23,7 @@ fn numbers((position, angle, velocity, spin): (&Position, &Angle, &Velocity, &Sp
 
 /// To be called at a frame's first pause.
 pub(super) fn begin(world: &mut World) {
-    let mut bodies = world.query_filtered::<(Entity, Motion), With<Slot>>();
+    let mut bodies = world.query_filtered::<(Entity, Editable), With<PhysicsId>>();
     let shown = bodies.iter(world).map(|(entity, motion)| (entity, numbers(motion))).collect();
     world.resource_mut::<Waiting>().shown = shown;
 }
@@ -35,7 +35,7 @@ impl Edits {
         if shown.is_empty() {
             return Self(Vec::new());
         }
-        let mut bodies = world.query::<Motion>();
+        let mut bodies = world.query::<Editable>();
         let edits = shown.into_iter().filter_map(|(entity, before)| {
             let now = numbers(bodies.get(world, entity).ok()?);
             (now != before).then(|| (entity, std::array::from_fn(|at| (now[at] != before[at]).then_some(now[at]))))
@@ -47,7 +47,7 @@ impl Edits {
     pub fn repeat(self, world: &mut World) {
         for (entity, [x, y, turned, speed_x, speed_y, turning]) in self.0 {
             let mut body = world.entity_mut(entity);
-            let Ok((mut position, mut angle, mut velocity, mut spin)) = body.get_components_mut::<Motion>() else {
+            let Ok((mut position, mut angle, mut velocity, mut spin)) = body.get_components_mut::<Editable>() else {
                 continue;
             };
             position.x = x.unwrap_or(position.x);

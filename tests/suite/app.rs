@@ -4,7 +4,7 @@ use crate::{scene, seeded};
 use bevy::math::{DVec2, dvec2};
 use carom::app::lesson::{Knobs, STEPS, Test};
 use carom::app::{Document, Edit, Item, ProgressFile, inspector_rows, library};
-use carom::physics::Obstacle;
+use carom::physics::{Obstacle, WallId};
 use carom::scene::{BallTable, Barrier, Form, Role};
 use carom::script::Stage;
 use proptest::prelude::*;
@@ -12,8 +12,7 @@ use std::fs;
 
 #[track_caller]
 fn shows(step: usize, handles: &[[f64; 2]], adjust: impl Fn(&mut Knobs), wanted: &[&str]) {
-    let mut knobs =
-        Knobs { handles: handles.iter().map(|&handle| handle.into()).collect(), ..Knobs::of(&STEPS[step - 1]) };
+    let mut knobs = Knobs { handles: handles.iter().map(|&handle| handle.into()).collect(), ..Knobs::new(&[]) };
     adjust(&mut knobs);
     let text = (STEPS[step - 1].draw)(&knobs).text();
     wanted.iter().for_each(|wanted| assert!(text.contains(wanted), "step {step} lacks `{wanted}`:\n{text}"));
@@ -74,7 +73,7 @@ fn the_inspector_shows_the_winner_and_the_candidates_that_lost() {
         wall(25, -10),
         wall(15, 40)
     )));
-    stage.ask_about(0);
+    stage.world_mut().resource_mut::<carom::Physics>().ask_about(0);
     stage.step();
     let explanation = stage.state().explanation().unwrap();
     let values: Vec<String> =
@@ -97,7 +96,7 @@ fn the_inspector_shows_the_winner_and_the_candidates_that_lost() {
     let [later, missed] = explanation.rivals[..] else { panic!("{explanation:?}") };
     assert_eq!(
         [later, missed].map(|rival| (rival.obstacle, rival.touches)),
-        [(Obstacle::Wall(0), true), (Obstacle::Wall(2), false)]
+        [(Obstacle::Wall(WallId(0)), true), (Obstacle::Wall(WallId(2)), false)]
     );
     crate::assert_near(dvec2(later.t.unwrap(), missed.t2.unwrap()), [0.6, -0.8]);
 }
@@ -224,7 +223,7 @@ proptest! {
     #[test]
     fn no_position_of_the_handles_shows_a_bad_number(handles in prop::collection::vec(point(), 6), caps: bool) {
         for step in &STEPS {
-            let sheet = (step.draw)(&Knobs { handles: handles.clone(), caps, ..Knobs::of(step) });
+            let sheet = (step.draw)(&Knobs { caps, ..Knobs::new(&handles) });
             let all = format!("{}{:?}", sheet.text(), sheet.marks);
             prop_assert!(!all.contains("NaN") && !all.contains("inf") && !sheet.verdict.0.is_empty(), "{}: {all}", step.title);
         }

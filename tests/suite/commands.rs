@@ -54,9 +54,45 @@ fn hits_prints_t_and_t2() {
 }
 
 #[test]
-fn bench_prints_a_mean_and_a_worst() {
-    let line = &lines(&["bench", "tests/scripts/gas.toml", "--frames", "5"])[0];
-    assert!(line["mean_ms"].as_f64().unwrap() <= line["worst_ms"].as_f64().unwrap());
+fn bench_counts_the_hits_and_gives_a_true_mean_and_worst() {
+    let folder = tempfile::tempdir().unwrap();
+    // The centre has 100 units of room and moves 300 a frame, so each frame has three hits.
+    let walls = "[[wall]]\npoints = [[0, 0], [110, 0], [110, 110], [0, 110]]\nclosed = true\n";
+    let ball = "[[ball]]\nposition = [55, 55]\nvelocity = [18000, 0]\nradius = 5";
+    let file = write(folder.path(), "box.toml", &format!("{walls}{ball}"));
+    let bench = |frames: u32| {
+        let line = lines(&["bench", &file, "--frames", &frames.to_string()]).remove(0);
+        assert_eq!((&line["frames"], &line["hits"]), (&json!(frames), &json!(3 * frames)));
+        ["mean_ms", "worst_ms"].map(|key| line[key].as_f64().unwrap())
+    };
+    let [mean, worst] = bench(1);
+    assert!(mean > 0.0 && mean == worst, "one frame is its own mean and worst: {mean}, {worst}");
+    let [mean, worst] = bench(50);
+    assert!(mean <= worst && worst < 50.0 * mean, "the worst frame is part of the total: {mean}, {worst}");
+}
+
+/// The command reads the file from a pipe, which the edited file replaces before that read ends.
+#[test]
+#[cfg(unix)]
+fn no_command_overwrites_an_edit_that_was_made_while_it_ran() {
+    let level = "[level]\nlauncher = [0, 0]\npar = 9\n[[wall]]\nrole = 'target'\npoints = [[-50, 90], [50, 90]]\n";
+    let recording = format!("{MOVER}[[expect]]\nframe = 2\nrecorded = true\nposition = [3, 0]\n");
+    for (command, flag, text) in [("solve", "--write", level), ("check", "--update", &recording)] {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("scene.toml");
+        assert!(Command::new("mkfifo").arg(&file).status().unwrap().success());
+        let edited = format!("# Edited meanwhile.\n{text}");
+        let (status, _, errors) = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                let mut pipe = std::fs::OpenOptions::new().write(true).open(&file).unwrap();
+                std::io::Write::write_all(&mut pipe, text.as_bytes()).unwrap();
+                std::fs::rename(write(folder.path(), "edited.toml", &edited), &file).unwrap();
+            });
+            carom(&[command, flag, file.to_str().unwrap()])
+        });
+        assert!(status == 2 && errors.contains("scene.toml: not saved: the file has changed"), "{command}: {errors}");
+        assert_eq!(std::fs::read_to_string(&file).unwrap(), edited);
+    }
 }
 
 #[test]
@@ -134,7 +170,7 @@ fn update_rewrites_only_recorded_expectations() {
     let file = write(folder.path(), "recording.toml", &text);
     let (status, output, _) = carom(&["check", "--update", &file]);
     assert!(status == 1 && output.contains("position of ball 0: [3.0, 0.0] is now [2.0, 0.0]"), "{output}");
-    assert_eq!(std::fs::read_to_string(file).unwrap(), text.replace("[3, 0]", "[2.0, 0.0]"));
+    assert_eq!(std::fs::read_to_string(file).unwrap(), text.replace("[3, 0]", "[2.0, 0]"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::{scene, scenes_in};
 use bevy::math::dvec2;
 use carom::rules::Rollout;
 use carom::scene::{Action, BallTable, Scene, Xy};
-use carom::script::{History, Stage, check, record, update};
+use carom::script::{Stage, check, record, update};
 
 const HEXAGON: &str = include_str!("../scripts/spinning-hexagon.toml");
 
@@ -36,10 +36,9 @@ fn entities_and_the_bare_physics_give_the_same_bits() {
     }
 }
 
-/// A spell in the sandbox, with the state's hash after each frame.
-fn meddle(frames: u64) -> (Stage, History, Vec<String>) {
+/// A spell in the sandbox.
+fn meddle(frames: u64) -> Stage {
     let mut stage = Stage::new(scene(&format!("{HEXAGON}\n[[wall]]\nrole = 'paddle'\npoints = [[-40, 0], [40, 0]]")));
-    let (mut history, mut hashes) = (History::new(&stage), vec![stage.state_hash()]);
     for frame in 0..frames {
         let actions = [
             Action::Spawn(Box::new(BallTable::new(dvec2(3.0, 7.0), dvec2(900.0, 10.0), 9.0))),
@@ -52,32 +51,16 @@ fn meddle(frames: u64) -> (Stage, History, Vec<String>) {
             Action::FrameRate(50.0 + frame as f64 % 20.0),
         ];
         if frame % 37 == 0 {
-            history.branch(frame);
             stage.act(actions[frame as usize / 37 % actions.len()].clone());
         }
         stage.step();
-        history.note(&stage);
-        hashes.push(stage.state_hash());
     }
-    (stage, history, hashes)
-}
-
-#[test]
-fn rewinding_and_running_on_gives_the_same_bits() {
-    let (stage, history, hashes) = meddle(4200);
-    let frames = history.frames();
-    assert!(*frames.start() > 0 && frames.end() - frames.start() > 30 * 70, "{frames:?}");
-    for frame in frames.step_by(701) {
-        let mut replay = history.replay(&stage, frame);
-        assert_eq!(replay.state_hash(), hashes[frame as usize], "at frame {frame}");
-        replay.run_to(4200);
-        assert_eq!(replay.state_hash(), hashes[4200], "from frame {frame}");
-    }
+    stage
 }
 
 #[test]
 fn a_recording_passes_until_a_number_changes_and_an_update_mends_it() {
-    let text = record(&mut meddle(600).0).to_text("").unwrap();
+    let text = record(&mut meddle(600)).to_text("").unwrap();
     assert_eq!(check(scene(&text)), []);
 
     let mut changed: Scene = scene(&text.replacen("speed = 20.0", "speed = 20.000000001", 1));

@@ -1,7 +1,7 @@
 //! The game's rules, the preview, the campaign's limits and endless boards.
 
 use crate::{scene, scenes_in};
-use carom::physics::Hit;
+use carom::physics::{BallId, Hit};
 use carom::rules::{Rollout, Run, Solution, gauge_speed, generate, ghost, measure, preview, stars};
 use carom::scene::{Action, Scene};
 use carom::script::{Stage, check};
@@ -53,7 +53,7 @@ fn only_a_knocked_ball_opens_a_lock() {
     let lock = "[[wall]]\nrole = 'lock'\npoints = [[-50, 45], [50, 45]]\n";
     assert!(fly(&mut shaft("wall", lock), 90.0).iter().all(|hit| !hit.broke));
     let mut stage = shaft("wall", &format!("{lock}[[ball]]\nposition = [0, 25]\nradius = 8"));
-    assert!(fly(&mut stage, 90.0).iter().any(|hit| hit.broke && hit.ball == 0));
+    assert!(fly(&mut stage, 90.0).iter().any(|hit| hit.broke && hit.ball == BallId(0)));
     assert_eq!(stage.state().balls().map(|ball| ball.position.y).collect::<Vec<_>>(), [25.0]);
 }
 
@@ -132,7 +132,7 @@ fn endless_boards_are_repeatable_and_won_by_their_solutions() {
 
 #[test]
 fn the_ghost_marks_where_the_naive_test_tunnels() {
-    let ghost = ghost(Rollout::new(scene(include_str!("../scripts/naive-test-tunnels.toml")).into()), 0);
+    let ghost = ghost(Rollout::new(scene(include_str!("../scripts/naive-test-tunnels.toml")).into()), BallId(0));
     assert_eq!(ghost.tunnels.len(), 1);
     crate::assert_near(ghost.tunnels[0], [850.0, 300.0]);
 }

@@ -24,9 +24,9 @@ fn the_worked_example_in_the_docs() {
     assert_near(end, [-60.0, 0.0]);
     let page = include_str!("../../docs/maths.md");
     for figure in [
-        format!("= {}", crossing.t),
-        format!("= {}", crossing.t2),
-        format!("= {}", touch.t),
+        format!("t  = (25 × 100 - -10 × 0) / 10000 = {}\n", crossing.t),
+        format!("t2 = (25 × 0 - -10 × 100) / 10000 = {}\n", crossing.t2),
+        format!("`t = {}`", touch.t),
         format!("({}, {})", end.x, end.y),
     ] {
         assert!(page.contains(&figure), "docs/maths.md lacks `{figure}`");

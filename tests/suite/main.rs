@@ -20,6 +20,8 @@ mod vessels;
 
 #[cfg(feature = "game")]
 mod app;
+#[cfg(feature = "game")]
+mod interface;
 
 /// The same cases on every run.
 fn seeded(cases: u32) -> proptest::test_runner::Config {

@@ -2,7 +2,7 @@
 
 use crate::{assert_near, scene};
 use bevy::math::{DVec2, dvec2};
-use carom::physics::{Ball, Obstacle, Playback, Ruling, Settings, Shape, Wall, World};
+use carom::physics::{Ball, Obstacle, Playback, Ruling, Settings, Shape, Wall, WallId, World};
 use carom::rules::Rollout;
 
 /// Upright walls at these x, and a ball of radius 5 that goes 100 to the right in one frame.
@@ -50,7 +50,10 @@ fn a_sensor_reports_each_crossing_in_order_with_the_hits() {
     let mut world = lane(&[(15.0, true), (45.0, false)]);
     world.step();
     let hits: Vec<_> = world.hits().iter().map(|hit| (hit.obstacle, (hit.t * 1e6).round() / 1e6)).collect();
-    assert_eq!(hits, [(Obstacle::Sensor(0), 0.1), (Obstacle::Wall(1), 0.4), (Obstacle::Sensor(0), 0.6)]);
+    assert_eq!(
+        hits,
+        [(Obstacle::Sensor(WallId(0)), 0.1), (Obstacle::Wall(WallId(1)), 0.4), (Obstacle::Sensor(WallId(0)), 0.6)]
+    );
     assert_near(world.ball(0).position, [-20.0, 0.0]);
 }
 

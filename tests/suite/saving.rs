@@ -1,9 +1,9 @@
-//! Saving loses nothing: no bit, no comment, and no old file when the write fails.
+//! Saving loses nothing: no bit, no comment and no line end.
 
 use crate::arenas::{Kind, arena};
 use crate::{scene, seeded};
 use bevy::math::dvec2;
-use carom::scene::{BallTable, Scene, write_atomically};
+use carom::scene::{BallTable, Scene};
 use proptest::prelude::*;
 
 const HAND_WRITTEN: &str = "\
@@ -41,7 +41,7 @@ fn an_unchanged_file_is_saved_as_it_was_written() {
 fn an_edit_rewrites_only_its_own_value() {
     let mut edited = scene(HAND_WRITTEN);
     edited.balls[1].position.0.x = 62.5;
-    assert_eq!(edited.to_text(HAND_WRITTEN).unwrap(), HAND_WRITTEN.replace("[50, 0]", "[62.5, 0.0]"));
+    assert_eq!(edited.to_text(HAND_WRITTEN).unwrap(), HAND_WRITTEN.replace("[50, 0]", "[62.5, 0]"));
 }
 
 #[test]
@@ -63,33 +63,67 @@ fn comments_stay_with_their_tables_when_others_come_and_go() {
     }
 }
 
+const INLINE: &str = "\
+world = { restitution = 0.5 } # soft
+ball = [ # two of them
+  { position = [0, 0] }, # the cue
+  # The red.
+  { position = [50, 0], radius = 4 }, # near
+]
+expect = [{ frame = 1, max_speed = 1 }, # why
+          { frame = 2, max_speed = 2 } # last
+]
+";
+
 #[test]
-fn a_failed_write_leaves_the_old_file_and_no_litter() {
-    let folder = tempfile::tempdir().unwrap();
-    let (file, taken) = (folder.path().join("scene.toml"), folder.path().join("folder.toml"));
-    write_atomically(&file, "old").unwrap();
-    std::fs::create_dir(&taken).unwrap();
-    let mut permissions = file.metadata().unwrap().permissions();
-    permissions.set_readonly(true);
-    std::fs::set_permissions(&file, permissions).unwrap();
-    for path in [&file, &taken, &folder.path().join("missing/scene.toml")] {
-        assert!(write_atomically(path, "new").is_err(), "{}", path.display());
+fn an_edit_inside_brackets_rewrites_only_its_own_number() {
+    let mut edited = scene(INLINE);
+    edited.world.restitution = 0.25;
+    edited.balls[1].position.0.y = 7.5;
+    edited.expects[0].max_speed = Some(3.0);
+    let wanted = INLINE.replace("0.5", "0.25").replace("[50, 0]", "[50, 7.5]").replace("speed = 1", "speed = 3.0");
+    assert_eq!(edited.to_text(INLINE).unwrap(), wanted);
+
+    let mut edited = scene(HAND_WRITTEN);
+    edited.walls[0].points[1].0.x = 120.0;
+    assert_eq!(edited.to_text(HAND_WRITTEN).unwrap(), HAND_WRITTEN.replace("[100, -50]", "[120.0, -50]"));
+}
+
+#[test]
+fn comments_stay_with_inline_tables_when_others_come_and_go() {
+    let mut edited = scene(INLINE);
+    edited.balls.remove(0);
+    edited.balls.push(BallTable::new(dvec2(9.0, 9.0), dvec2(0.0, 0.0), 2.0));
+    edited.expects.remove(0);
+    let wanted = INLINE
+        .replace("  { position = [0, 0] }, # the cue\n", "")
+        .replace("# near\n", "# near\n  { position = [9.0, 9.0], radius = 2.0 },\n")
+        .replace("{ frame = 1, max_speed = 1 }, # why\n", "");
+    assert_eq!(edited.to_text(INLINE).unwrap(), wanted);
+}
+
+#[test]
+fn line_ends_and_the_byte_order_mark_are_kept() {
+    let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    for text in [HAND_WRITTEN, INLINE] {
+        let mut edited = scene(text);
+        edited.title = "Two\nlines".into();
+        edited.balls.push(BallTable::new(dvec2(9.0, 9.0), dvec2(0.0, 0.0), 2.0));
+        let saved = edited.to_text(&windows(text)).unwrap();
+        assert_eq!(saved, windows(&edited.to_text(text).unwrap()));
+        assert_eq!(scene(&saved), edited);
     }
-    assert_eq!(
-        (std::fs::read_to_string(file).unwrap().as_str(), folder.path().read_dir().unwrap().count()),
-        ("old", 2)
-    );
 }
 
 proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn save_then_load_keeps_every_bit(seed: u64, bits in prop::array::uniform4(any::<f64>().prop_map(|n| n % 1e12)), title: String, over: bool) {
+    fn save_then_load_keeps_every_bit(seed: u64, bits in prop::array::uniform4(any::<f64>().prop_map(|n| n % 1e12)), title: String, over in prop::sample::select(&["", HAND_WRITTEN, INLINE][..])) {
         let mut saved = arena(seed, Kind { most_balls: 6.0, top_speed: 1e4, moving: true, overfull: true, forces: true });
         saved.balls.push(BallTable::new(dvec2(bits[0], bits[1]), dvec2(bits[2], -0.0), bits[3].abs()));
         saved.title = title;
-        let loaded = Scene::parse(&saved.to_text(if over { HAND_WRITTEN } else { "" }).unwrap()).unwrap();
+        let loaded = Scene::parse(&saved.to_text(over).unwrap()).unwrap();
         let all_bits = |scene: &Scene| format!("{:?}", scene.all_balls().collect::<Vec<_>>());
         prop_assert_eq!(all_bits(&loaded), all_bits(&saved));
         prop_assert_eq!(loaded, saved);

@@ -1,11 +1,13 @@
 //! The changes that the editor makes to a scene.
 
-use crate::scene::{BallTable, Barrier, Form, Level, Origin, Scene, Xy};
+use crate::rules::Solution;
+use crate::scene::{BallTable, Barrier, Crowd, Form, Level, Origin, Scene, WorldTable, Xy};
 use bevy::math::{DVec2, dvec2};
 use std::collections::BTreeSet;
 
 /// Units above the bottom of the scene at which a new launcher stands.
 const LAUNCHER_HEIGHT: f64 = 40.0;
+const FIRST_PAR: u32 = 3;
 
 /// Something that can be selected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,12 +18,32 @@ pub enum Item {
     Launcher,
 }
 
+/// What a scene has apart from its lists.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Header {
+    pub title: String,
+    pub about: String,
+    pub world: WorldTable,
+    pub level: Option<Level>,
+}
+
+impl Header {
+    pub fn of(scene: &Scene) -> Self {
+        Self { title: scene.title.clone(), about: scene.about.clone(), world: scene.world, level: scene.level.clone() }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Edit {
     AddBarrier(Form, Barrier),
     AddBall(BallTable),
     SetBarrier(Form, usize, Barrier),
     SetBall(usize, BallTable),
+    SetCrowd(usize, Crowd),
+    SetHeader(Header),
+    /// The cues and the expectations.
+    RemoveScript,
+    StoreSolution(Solution),
     PlaceLauncher(DVec2),
     Move(BTreeSet<Item>, DVec2),
     /// The copies are moved by this much.
@@ -38,14 +60,28 @@ impl Edit {
             Self::AddBall(ball) => _ = added.insert(add_ball(scene, ball)),
             Self::SetBarrier(form, index, barrier) => {
                 make_level_for(scene, &barrier);
-                scene.barriers_of(form).get_mut(index).into_iter().for_each(|old| *old = barrier.clone());
+                replace(scene.barriers_of(form), index, barrier);
             }
-            Self::SetBall(index, ball) => scene.balls.get_mut(index).into_iter().for_each(|old| *old = ball.clone()),
+            Self::SetBall(index, ball) => replace(&mut scene.balls, index, ball),
+            Self::SetCrowd(index, crowd) => replace(&mut scene.crowds, index, crowd),
+            Self::SetHeader(Header { title, about, world, level }) => {
+                *scene = Scene { title, about, world, level, ..std::mem::take(scene) }
+            }
+            Self::RemoveScript => {
+                scene.cues.clear();
+                scene.expects.clear();
+            }
+            Self::StoreSolution(solution) => solution.store_in(scene),
             Self::PlaceLauncher(at) => {
-                scene.level = Some(Level { launcher: Xy(at), par: scene.level.as_ref().map_or(3, |level| level.par) });
+                let par = scene.level.as_ref().map_or(FIRST_PAR, |level| level.par);
+                scene.level = Some(Level { launcher: Xy(at), par });
             }
             Self::Move(items, by) => {
-                items.into_iter().for_each(|item| anchors(scene, item).into_iter().for_each(|point| point.0 += by))
+                for item in items {
+                    for point in anchors(scene, item) {
+                        point.0 += by;
+                    }
+                }
             }
             Self::Duplicate(items, by) => {
                 added = items.into_iter().filter_map(|item| duplicate(scene, item)).collect();
@@ -54,6 +90,12 @@ impl Edit {
             Self::Delete(items) => delete(scene, &items),
         }
         added
+    }
+}
+
+fn replace<T>(list: &mut [T], index: usize, new: T) {
+    if let Some(old) = list.get_mut(index) {
+        *old = new;
     }
 }
 
@@ -76,10 +118,8 @@ fn anchors(scene: &mut Scene, item: Item) -> Vec<&mut Xy> {
 fn make_level_for(scene: &mut Scene, barrier: &Barrier) {
     if barrier.role.is_goal() && scene.level.is_none() {
         let bounds = scene.bounds();
-        Edit::PlaceLauncher(
-            dvec2(bounds.center().x, bounds.min.y + LAUNCHER_HEIGHT).map(|n| 10.0 * (n / 10.0).round()),
-        )
-        .apply(scene);
+        let place = dvec2(bounds.center().x, bounds.min.y + LAUNCHER_HEIGHT);
+        Edit::PlaceLauncher(10.0 * (place / 10.0).round()).apply(scene);
     }
 }
 
@@ -93,11 +133,12 @@ fn add_barrier(scene: &mut Scene, form: Form, barrier: Barrier) -> Item {
 fn add_ball(scene: &mut Scene, ball: BallTable) -> Item {
     let index = scene.balls.len();
     // The crowds' balls are numbered after the listed ones.
-    scene
-        .expects
-        .iter_mut()
-        .filter_map(|expect| expect.ball.as_mut())
-        .for_each(|ball| *ball += usize::from(*ball >= index));
+    for expect in scene.expects.iter_mut().filter(|expect| expect.is_about_a_ball()) {
+        let number = expect.ball.unwrap_or(0);
+        if number >= index {
+            expect.ball = Some(number + 1);
+        }
+    }
     scene.balls.push(BallTable { origin: Origin::default(), ..ball });
     Item::Ball(index)
 }
@@ -125,26 +166,33 @@ fn delete(scene: &mut Scene, items: &BTreeSet<Item>) {
     let lost = balls.iter().filter(|number| number.is_none()).count();
     if items.contains(&Item::Launcher) {
         scene.level = None;
-        scene.cues.iter_mut().for_each(|cue| cue.shoot = None);
+        for cue in &mut scene.cues {
+            cue.shoot = None;
+        }
         scene.cues.retain(|cue| cue.actions().next().is_some());
-        scene.expects.iter_mut().for_each(|expect| expect.targets_left = None);
+        for expect in &mut scene.expects {
+            expect.targets_left = None;
+        }
     }
     scene.expects.retain_mut(|expect| {
         let old = expect.ball.unwrap_or(0);
         match balls.get(old).copied().unwrap_or(old.checked_sub(lost)) {
             Some(new) => expect.ball = expect.ball.and(Some(new)),
             None => {
-                (expect.ball, expect.position, expect.velocity, expect.spin, expect.within) =
-                    (None, None, None, None, None)
+                expect.ball = None;
+                expect.position = None;
+                expect.velocity = None;
+                expect.spin = None;
+                expect.within = None;
             }
         }
         expect.inside = expect.inside.and_then(|wall| walls[wall]);
         expect.energy_ratio = expect.energy_ratio.filter(|_| lost == 0 || lost < balls.len());
         expect.expects_anything()
     });
-    [Form::Wall, Form::Peg, Form::Arc]
-        .into_iter()
-        .for_each(|form| remove(scene.barriers_of(form), |index| Item::Barrier(form, index), items));
+    for form in [Form::Wall, Form::Peg, Form::Arc] {
+        remove(scene.barriers_of(form), |index| Item::Barrier(form, index), items);
+    }
     remove(&mut scene.balls, Item::Ball, items);
     remove(&mut scene.crowds, Item::Crowd, items);
 }

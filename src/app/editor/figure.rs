@@ -1,9 +1,10 @@
 //! Items as shapes on screen: where they are, their handles, and how they are drawn.
 
+use super::edit::{Edit, Item};
 use super::tools::{ARROW_SECONDS, chain, round};
-use super::{Edit, Item};
 use crate::app::theme::{self, CYAN, MUTED, VIOLET};
 use crate::app::view::{Inked, Pen, pieces};
+use crate::physics::geometry::{Bounds, direction};
 use crate::physics::{Shape, Wall};
 use crate::scene::{BallTable, Form, Scene, Xy};
 use bevy::math::{DVec2, dvec2};
@@ -34,15 +35,31 @@ pub fn items(scene: &Scene) -> impl Iterator<Item = (Item, Wall)> {
         .chain(scene.level.iter().map(move |level| (Item::Launcher, disc(level.launcher.0, pieces::LAUNCHER_RADIUS))))
 }
 
+/// The item nearest to a point, within `range`. Of two that it is inside, it is the later.
+pub fn pick(scene: &Scene, point: DVec2, range: f64) -> Option<Item> {
+    let distances = items(scene).map(|(item, shape)| (item, shape.distance(point).max(0.0)));
+    let near = distances.filter(|&(_, distance)| distance < range);
+    near.reduce(|best, next| if next.1 <= best.1 { next } else { best }).map(|(item, _)| item)
+}
+
+/// Those that lie wholly in the box.
+pub fn items_within(scene: &Scene, within: Bounds) -> impl Iterator<Item = Item> {
+    let is_within = move |bounds: Bounds| within.contains(bounds.min) && within.contains(bounds.max);
+    items(scene).filter(move |(_, shape)| is_within(shape.bounds())).map(|(item, _)| item)
+}
+
 /// The points that reshape an item: a wall's corners, an arc's ends, a peg's rim, a ball's velocity.
 pub fn handles(scene: &Scene, item: Item, grid: f64) -> Vec<DVec2> {
     match item {
         Item::Barrier(form, index) => {
-            scene.barrier(form, index).map_or(Vec::new(), |barrier| match barrier.wall(form).arc() {
-                _ if form == Form::Wall => barrier.points.iter().map(|point| point.0).collect(),
-                Some(arc) if barrier.angles.is_some() => arc.ends().into(),
-                _ => vec![barrier.middle() + DVec2::X * barrier.radius.unwrap_or_default()],
-            })
+            let Some(barrier) = scene.barrier(form, index) else { return Vec::new() };
+            let on_rim =
+                |degrees: f64| barrier.middle() + direction(degrees.to_radians()) * barrier.radius.unwrap_or_default();
+            match (form, barrier.angles) {
+                (Form::Wall, _) => barrier.points.iter().map(|point| point.0).collect(),
+                (Form::Arc, Some(Xy(angles))) => vec![on_rim(angles.x), on_rim(angles.y)],
+                (Form::Arc | Form::Peg, _) => vec![on_rim(0.0)],
+            }
         }
         Item::Ball(index) => {
             // At rest the handle waits beside the ball, so that the ball itself can be dragged.
@@ -65,11 +82,17 @@ pub fn reshape(scene: &Scene, item: Item, handle: usize, to: DVec2, grid: f64) -
         Item::Barrier(form, index) => {
             let mut barrier = scene.barrier(form, index)?.clone();
             let arm = to - barrier.middle();
-            barrier.points.get_mut(handle).into_iter().for_each(|point| point.0 = to);
-            barrier.radius.iter_mut().for_each(|radius| *radius = round(arm.length(), grid));
-            barrier.angles.iter_mut().for_each(|angles| angles.0[handle] = arm.to_angle().to_degrees().round());
-            // The two ends must stay less than a turn apart, or the arc would close.
-            barrier.angles.iter_mut().for_each(|angles| angles.0 = angles.0.map(|angle| angle.rem_euclid(360.0)));
+            if let Some(point) = barrier.points.get_mut(handle) {
+                point.0 = to;
+            }
+            if let Some(radius) = &mut barrier.radius {
+                *radius = round(arm.length(), grid);
+            }
+            if let Some(Xy(angles)) = &mut barrier.angles {
+                angles[handle] = arm.to_angle().to_degrees().round();
+                // The two ends must stay less than a turn apart, or the arc would close.
+                *angles = angles.map(|angle| angle.rem_euclid(360.0));
+            }
             Some(Edit::SetBarrier(form, index, barrier))
         }
         Item::Ball(index) => {
@@ -86,22 +109,26 @@ pub fn reshape(scene: &Scene, item: Item, handle: usize, to: DVec2, grid: f64) -
 pub fn draw(pen: &mut Pen, scene: &Scene) {
     pieces::still_life(pen, scene);
     for (index, ball) in scene.all_balls().enumerate() {
-        let own = scene
-            .balls
-            .get(index)
-            .and_then(BallTable::rgb)
-            .map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
-        pen.ball(
-            ball.position,
-            ball.radius,
-            own.unwrap_or(if scene.level.is_some() { VIOLET } else { theme::ball_color(index) }),
-        );
+        let color = match scene.balls.get(index).and_then(BallTable::rgb) {
+            Some([red, green, blue]) => Color32::from_rgb(red, green, blue),
+            None if scene.level.is_some() => VIOLET,
+            None => theme::ball_color(index),
+        };
+        pen.ball(ball.position, ball.radius, color);
+    }
+    // A cue's ball cannot be picked, but it should not be a surprise.
+    for ball in scene.cues.iter().filter_map(|cue| cue.spawn.as_ref()) {
+        pen.ring(ball.position.0, ball.radius, 1.2, MUTED);
     }
     for ball in scene.balls.iter().take(MOST_ARROWS).filter(|ball| ball.velocity.0 != DVec2::ZERO) {
         pen.arrow(ball.position.0, ball.position.0 + ball.velocity.0 * ARROW_SECONDS, 1.4, CYAN.faded(0.8));
     }
     for (_, outline) in items(scene).filter(|(item, _)| matches!(item, Item::Crowd(_))) {
-        outline.segments().iter().for_each(|side| pen.dashes(side.line.anchor, side.line.at(1.0), 1.0, MUTED));
+        for side in outline.curves() {
+            pen.dashes(side.at(0.0), side.at(1.0), 1.0, MUTED);
+        }
     }
-    scene.level.iter().for_each(|level| pieces::launcher(pen, level.launcher.0, DVec2::Y));
+    if let Some(level) = &scene.level {
+        pieces::launcher(pen, level.launcher.0, DVec2::Y);
+    }
 }

@@ -1,15 +1,18 @@
 //! The pointer in the editor's view: drawing, selecting, moving and reshaping.
 
-use super::tools::{self, Tool};
-use super::{Edit, Editor, Item, figure};
-use crate::app::desk::Desk;
+use super::commands::EditorCommand;
+use super::edit::Edit;
+use super::figure;
+use super::state::{Drag, DragPurpose, Editor};
+use super::tools::Tool;
 use crate::app::files::Document;
 use crate::app::theme::{CYAN, NIGHT, TEXT};
-use crate::app::view::{Inked, Pen, pieces};
+use crate::app::view::{Easel, Inked, Viewport, pieces};
 use crate::physics::geometry::Bounds;
-use crate::scene::{Form, Scene};
+use crate::scene::Scene;
 use bevy::math::{DVec2, dvec2};
-use bevy_egui::egui::{PointerButton, Response, Ui};
+use bevy::prelude::*;
+use bevy_egui::egui::PointerButton;
 use std::sync::Arc;
 
 /// In points: how near the pointer must be to pick something or snap to it, and the least grid.
@@ -17,162 +20,141 @@ const PICK: f64 = 9.0;
 const LEAST_GRID: f64 = 5.0;
 const MOST_OUTLINED: usize = 5000;
 
-enum Kind {
-    Draw,
-    Move,
-    Reshape(Item, usize),
-    Marquee,
+/// A place that the pointer is at, in units.
+#[derive(Clone, Copy)]
+struct Pointing {
+    at: DVec2,
+    /// [`PICK`], at the current zoom.
+    range: f64,
+    /// Whether Shift is down.
+    is_adding: bool,
 }
 
-pub struct Gesture {
-    kind: Kind,
-    from: DVec2,
-    /// The scene before it, whose points it snaps to.
-    before: Arc<Scene>,
+fn pointing(viewport: &Viewport) -> Option<Pointing> {
+    let (pointer, is_adding) =
+        viewport.area.as_ref()?.ctx.input(|input| (input.pointer.latest_pos(), input.modifiers.shift));
+    Some(Pointing { at: viewport.view.to_world(pointer?), range: viewport.view.units(PICK), is_adding })
 }
 
-impl Editor {
-    pub fn show(&mut self, ui: &Ui, pen: &mut Pen, area: &Response, document: &mut Document, desk: &mut Desk) {
-        self.grid = 10f64.powf(pen.units(LEAST_GRID).log10().ceil());
-        self.take_keys(ui, document, desk);
-        let (pointer, origin, adding) =
-            ui.input(|input| (input.pointer.latest_pos(), input.pointer.press_origin(), input.modifiers.shift));
-        let (range, scene) = (pen.units(PICK), document.scene().clone());
-        let raw = pointer.map(|pointer| pen.view.to_world(pointer));
-        if let Some(origin) = origin.filter(|_| area.drag_started_by(PointerButton::Primary)) {
-            self.begin(pen.view.to_world(origin), range, adding, &scene);
-        }
-        match (raw, self.gesture.take()) {
-            (Some(raw), Some(gesture)) => {
-                self.drag(&gesture, raw, pen, document, desk);
-                self.gesture = Some(gesture);
-            }
-            (Some(raw), None) if area.clicked() => self.click(raw, range, adding, document, desk),
-            _ => {}
-        }
-        if let (Some(raw), false) = (raw, area.dragged_by(PointerButton::Primary))
-            && let Some(Gesture { kind: Kind::Marquee, from, .. }) = self.gesture.take()
+pub fn follow(
+    viewport: Res<Viewport>,
+    document: Res<Document>,
+    mut editor: ResMut<Editor>,
+    mut commands: MessageWriter<EditorCommand>,
+) {
+    editor.grid = 10f64.powf(viewport.view.units(LEAST_GRID).log10().ceil());
+    let Some(area) = &viewport.area else { return };
+    let scene = document.scene();
+    if let Some(pointer) = pointing(&viewport) {
+        if area.drag_started_by(PointerButton::Primary)
+            && let Some(origin) = area.ctx.input(|input| input.pointer.press_origin())
         {
-            let within = |bounds: Bounds| {
-                [bounds.min, bounds.max].into_iter().all(|corner| Bounds::between(from, raw).contains(corner))
-            };
-            self.selection
-                .extend(figure::items(&scene).filter(|(_, shape)| within(shape.bounds())).map(|(item, _)| item));
+            begin_drag(&mut editor, Pointing { at: viewport.view.to_world(origin), ..pointer }, scene);
         }
-        // A drag, or a spell in one field of the panel, is one step to undo.
-        self.amending &= ui.input(|input| input.pointer.any_down() && !input.pointer.any_pressed())
-            || ui.ctx().text_edit_focused() && !ui.input(|input| input.pointer.any_pressed());
-
-        self.draw(pen, document.scene());
-        if let Some(at) =
-            raw.filter(|_| self.tool != Tool::Select && area.hovered()).map(|raw| self.snap(raw, range, &scene))
-        {
-            let corners: Vec<DVec2> = self.chain.iter().copied().chain([at]).collect();
-            corners.windows(2).for_each(|side| pen.line(side[0], side[1], 2.5, CYAN));
-            corners.into_iter().for_each(|corner| pen.ring(corner, pen.units(4.0), 1.5, TEXT));
+        if let Some(drag) = &editor.drag {
+            commands.write_batch(edit_of(drag, &editor, pointer).map(EditorCommand::from));
+        } else if area.clicked() {
+            commands.write_batch(click(&mut editor, pointer, scene));
         }
     }
-
-    fn snap(&self, point: DVec2, range: f64, scene: &Scene) -> DVec2 {
-        let corners = scene
-            .barriers()
-            .flat_map(|(_, barrier)| barrier.points.iter().chain(&barrier.center))
-            .map(|corner| corner.0);
-        let near = corners
-            .chain(self.chain.iter().copied())
-            .filter(|corner| self.snap_to_points && corner.distance(point) < range);
-        let step = if self.snap_to_grid { self.grid } else { self.grid / 10.0 };
-        near.min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
-            .unwrap_or(point.map(|n| (n / step).round() * step + 0.0))
+    if !area.dragged_by(PointerButton::Primary)
+        && let Some(Drag { purpose: DragPurpose::Marquee, from, .. }) = editor.drag.take()
+        && let Some(pointer) = pointing(&viewport)
+    {
+        editor.selection.extend(figure::items_within(scene, Bounds::between(from, pointer.at)));
     }
+}
 
-    fn pick(point: DVec2, range: f64, scene: &Scene) -> Option<Item> {
-        let near = figure::items(scene)
-            .map(|(item, shape)| (item, shape.distance(point).max(0.0)))
-            .filter(|&(_, distance)| distance < range);
-        near.reduce(|best, next| if next.1 <= best.1 { next } else { best }).map(|(item, _)| item)
+fn begin_drag(editor: &mut Editor, Pointing { at, range, is_adding }: Pointing, scene: &Arc<Scene>) {
+    let handle = editor.handles(scene).iter().position(|handle| handle.distance(at) < range);
+    let purpose = if editor.tool != Tool::Select {
+        DragPurpose::Draw
+    } else if let Some((item, handle)) = editor.only_item().zip(handle) {
+        DragPurpose::Reshape(item, handle)
+    } else {
+        let picked = figure::pick(scene, at, range);
+        let grabs_selection = picked.is_some_and(|item| editor.selection.contains(&item));
+        if !is_adding && !grabs_selection {
+            editor.selection.clear();
+        }
+        editor.selection.extend(picked);
+        if picked.is_some() { DragPurpose::Move } else { DragPurpose::Marquee }
+    };
+    editor.drag = Some(Drag { purpose, from: at, before: scene.clone() });
+    editor.is_amending = false;
+}
+
+/// What the whole drag so far does to the scene as it was before it.
+fn edit_of(drag: &Drag, editor: &Editor, pointer: Pointing) -> Option<Edit> {
+    let snap = |point| editor.snap(point, pointer.range, &drag.before);
+    match drag.purpose {
+        DragPurpose::Draw => editor.tool.make(snap(drag.from), snap(pointer.at), editor.grid),
+        DragPurpose::Reshape(item, handle) => {
+            figure::reshape(&drag.before, item, handle, snap(pointer.at), editor.grid)
+        }
+        DragPurpose::Move => {
+            let steps = ((pointer.at - drag.from) / editor.step()).round();
+            Some(Edit::Move(editor.selection.clone(), steps * editor.step()))
+        }
+        DragPurpose::Marquee => None,
     }
+}
 
-    fn handles(&self, scene: &Scene) -> Vec<(Item, usize, DVec2)> {
-        let only =
-            self.selection.first().filter(|_| self.selection.len() == 1 && self.tool == Tool::Select).into_iter();
-        only.flat_map(|&item| {
-            figure::handles(scene, item, self.grid).into_iter().enumerate().map(move |(number, at)| (item, number, at))
-        })
-        .collect()
-    }
-
-    fn begin(&mut self, from: DVec2, range: f64, adding: bool, scene: &Arc<Scene>) {
-        let handle = self.handles(scene).into_iter().find(|(.., at)| at.distance(from) < range);
-        let kind = if self.tool != Tool::Select {
-            Kind::Draw
-        } else if let Some((item, number, _)) = handle {
-            Kind::Reshape(item, number)
-        } else {
-            let picked = Self::pick(from, range, scene);
-            if !adding && picked.is_none_or(|item| !self.selection.contains(&item)) {
-                self.selection.clear();
+fn click(editor: &mut Editor, pointer: Pointing, scene: &Scene) -> Option<EditorCommand> {
+    let at = editor.snap(pointer.at, pointer.range, scene);
+    editor.is_amending = false;
+    match editor.tool {
+        Tool::Select => {
+            if !pointer.is_adding {
+                editor.selection.clear();
             }
-            self.selection.extend(picked);
-            if picked.is_some() { Kind::Move } else { Kind::Marquee }
-        };
-        (self.gesture, self.amending) = (Some(Gesture { kind, from, before: scene.clone() }), false);
+            let item = figure::pick(scene, pointer.at, pointer.range)?;
+            let was_selected = editor.selection.remove(&item);
+            if !was_selected {
+                editor.selection.insert(item);
+            }
+            None
+        }
+        Tool::Chain if editor.chain.last() == Some(&at) => Some(EditorCommand::EndChain { closed: false }),
+        Tool::Chain if editor.chain.first() == Some(&at) => {
+            Some(EditorCommand::EndChain { closed: editor.chain.len() > 2 })
+        }
+        Tool::Chain => {
+            editor.chain.push(at);
+            None
+        }
+        tool => tool.make(at, at, editor.grid).map(EditorCommand::from),
     }
+}
 
-    fn drag(&mut self, gesture: &Gesture, raw: DVec2, pen: &mut Pen, document: &mut Document, desk: &mut Desk) {
-        let snap = |point| self.snap(point, pen.units(PICK), &gesture.before);
-        let edit = match gesture.kind {
-            Kind::Draw => self.tool.make(snap(gesture.from), snap(raw), self.grid),
-            Kind::Reshape(item, number) => figure::reshape(&gesture.before, item, number, snap(raw), self.grid),
-            Kind::Move => {
-                let step = if self.snap_to_grid { self.grid } else { self.grid / 10.0 };
-                Some(Edit::Move(self.selection.clone(), ((raw - gesture.from) / step).round() * step))
-            }
-            Kind::Marquee => {
-                let (a, b) = (gesture.from, raw);
-                [a, dvec2(b.x, a.y), b, dvec2(a.x, b.y), a]
-                    .windows(2)
-                    .for_each(|side| pen.dashes(side[0], side[1], 1.2, TEXT));
-                None
-            }
-        };
-        edit.into_iter().for_each(|edit| self.perform(edit, document, desk));
+pub fn draw(mut easel: Easel, editor: Res<Editor>, document: Res<Document>) {
+    let scene = document.scene();
+    let pointer = pointing(&easel.viewport);
+    let is_hovered = easel.viewport.hovered().is_some();
+    easel.footer(editor.tool.hint());
+    let pen = &mut easel.pen();
+    figure::draw(pen, scene);
+    let selected = figure::items(scene).filter(|(item, _)| editor.selection.contains(item));
+    for (_, shape) in selected.take(MOST_OUTLINED) {
+        pieces::outline(pen, &shape, pen.points(2.0 * shape.half_width()) + 9.0, TEXT.faded(0.1));
     }
-
-    fn click(&mut self, raw: DVec2, range: f64, adding: bool, document: &mut Document, desk: &mut Desk) {
-        let at = self.snap(raw, range, document.scene());
-        self.amending = false;
-        match self.tool {
-            Tool::Select => {
-                if !adding {
-                    self.selection.clear();
-                }
-                let picked = Self::pick(raw, range, document.scene()).filter(|item| !self.selection.remove(item));
-                self.selection.extend(picked);
-            }
-            Tool::Chain if self.chain.last() == Some(&at) => self.end_chain(false, document, desk),
-            Tool::Chain if self.chain.first() == Some(&at) => self.end_chain(self.chain.len() > 2, document, desk),
-            Tool::Chain => self.chain.push(at),
-            tool => tool.make(at, at, self.grid).into_iter().for_each(|edit| self.perform(edit, document, desk)),
+    for handle in editor.handles(scene) {
+        pen.dot(handle, 6.5, NIGHT);
+        pen.dot(handle, 5.0, TEXT);
+    }
+    let Some(Pointing { at, range, .. }) = pointer else { return };
+    if let Some(Drag { purpose: DragPurpose::Marquee, from, .. }) = editor.drag {
+        for side in [from, dvec2(at.x, from.y), at, dvec2(from.x, at.y), from].windows(2) {
+            pen.dashes(side[0], side[1], 1.2, TEXT);
         }
     }
-
-    pub(super) fn end_chain(&mut self, closed: bool, document: &mut Document, desk: &mut Desk) {
-        let corners = std::mem::take(&mut self.chain);
-        if corners.len() > 1 {
-            self.amending = false;
-            self.perform(Edit::AddBarrier(Form::Wall, tools::chain(corners, closed)), document, desk);
+    if editor.tool != Tool::Select && is_hovered {
+        let corners = [&editor.chain[..], &[editor.snap(at, range, scene)]].concat();
+        for side in corners.windows(2) {
+            pen.line(side[0], side[1], 2.5, CYAN);
         }
-    }
-
-    fn draw(&self, pen: &mut Pen, scene: &Scene) {
-        figure::draw(pen, scene);
-        for (_, shape) in figure::items(scene).filter(|(item, _)| self.selection.contains(item)).take(MOST_OUTLINED) {
-            pieces::outline(pen, &shape, pen.points(2.0 * shape.half_width()) + 9.0, TEXT.faded(0.1));
-        }
-        for (.., at) in self.handles(scene) {
-            pen.dot(at, 6.5, NIGHT);
-            pen.dot(at, 5.0, TEXT);
+        for corner in corners {
+            pen.ring(corner, pen.units(4.0), 1.5, TEXT);
         }
     }
 }

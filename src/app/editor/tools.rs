@@ -1,6 +1,6 @@
 //! What each tool makes of a drag.
 
-use super::Edit;
+use super::edit::Edit;
 use crate::physics::geometry::Bounds;
 use crate::scene::{BallTable, Barrier, Form, Role, Xy};
 use bevy::math::{DVec2, dvec2};
@@ -44,9 +44,15 @@ pub fn chain(points: impl IntoIterator<Item = DVec2>, closed: bool) -> Barrier {
 }
 
 impl Tool {
+    /// How it is used.
+    pub fn hint(self) -> &'static str {
+        TOOLS.iter().find(|(tool, ..)| *tool == self).map_or("", |(.., hint)| hint)
+    }
+
     /// What a drag adds, or a click if `from` is `to`. `grid` sizes what a click makes.
     pub fn make(self, from: DVec2, to: DVec2, grid: f64) -> Option<Edit> {
-        let (dragged, radius) = (from != to, round(from.distance(to), grid));
+        let dragged = from != to;
+        let radius = round(from.distance(to), grid);
         let wall = |barrier| dragged.then_some(Edit::AddBarrier(Form::Wall, barrier));
         match self {
             Self::Select | Self::Chain => None,

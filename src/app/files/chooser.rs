@@ -1,143 +1,117 @@
-//! Asking for a path: with the platform's dialog, or by typing where there is none.
+//! Typing a path, where the system has no dialog.
 
+use crate::app::host::DialogRequest;
 use crate::app::theme::AMBER;
-use crate::app::widgets::{card, note};
-use bevy::tasks::{IoTaskPool, Task, block_on};
 use bevy_egui::egui::{self, Key, RichText, Ui};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-/// The platform answers "cancelled" when it has no dialog. No person cancels this fast.
-const TOO_QUICK: Duration = Duration::from_millis(500);
 const MOST_LISTED: usize = 200;
 
-pub enum Answer {
-    Waiting,
-    Cancelled,
-    Chosen(PathBuf),
+pub enum Choice {
+    Path(PathBuf),
+    Cancel,
 }
 
+#[derive(Clone)]
 pub struct Chooser {
-    title: &'static str,
-    saving: bool,
-    dialog: Option<Task<Result<Option<PathBuf>, ()>>>,
+    pub request: DialogRequest,
     typed: String,
     /// The folder of the typed path, and what is in it.
-    listing: (PathBuf, Vec<PathBuf>),
+    folder: PathBuf,
+    listing: Vec<PathBuf>,
     /// The existing file that the user has been warned of.
     replacing: Option<PathBuf>,
 }
 
+/// The file that a name to save under stands for: one that ends in `.toml`, unless it exists as it is.
+pub fn with_suffix(path: &Path) -> PathBuf {
+    let has_suffix = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+    if has_suffix || path.exists() { path.to_owned() } else { path.with_added_extension("toml") }
+}
+
 impl Chooser {
-    /// With a `name` it is for saving, and without one for opening.
-    pub fn new(title: &'static str, folder: &Path, name: Option<String>, native: bool) -> Self {
-        let dialog = native.then(|| {
-            let dialog =
-                rfd::AsyncFileDialog::new().set_title(title).add_filter("Carom scene", &["toml"]).set_directory(folder);
-            let (began, saving) =
-                (Instant::now(), name.clone().map(|name| dialog.clone().set_file_name(name).save_file()));
-            let opening = saving.is_none().then(|| dialog.pick_file());
-            IoTaskPool::get().spawn(async move {
-                let file = match (saving, opening) {
-                    (Some(saving), _) => saving.await,
-                    (_, Some(opening)) => opening.await,
-                    (None, None) => None,
-                };
-                if file.is_none() && began.elapsed() < TOO_QUICK {
-                    Err(())
-                } else {
-                    Ok(file.map(|file| file.path().to_owned()))
-                }
-            })
-        });
-        let typed = folder.join(name.clone().unwrap_or_default()).to_string_lossy().into_owned();
-        Self { title, saving: name.is_some(), dialog, typed, listing: Default::default(), replacing: None }
+    pub fn new(request: DialogRequest) -> Self {
+        let typed = request.folder.join(request.name.as_deref().unwrap_or_default()).to_string_lossy().into_owned();
+        Self { request, typed, folder: PathBuf::new(), listing: Vec::new(), replacing: None }
     }
 
-    pub fn show(&mut self, ui: &Ui) -> Answer {
-        if let Some(Ok(chosen)) = self.dialog.take_if(|dialog| dialog.is_finished()).map(block_on) {
-            return chosen.map_or(Answer::Cancelled, Answer::Chosen);
-        }
-        let (answer, escaped) = card(ui, "chooser", 560.0, |ui| {
-            ui.heading(self.title);
-            if self.dialog.is_none() {
-                return self.type_a_path(ui);
-            }
-            ui.ctx().request_repaint();
-            note(ui, "Waiting for the system's dialog.");
-            self.dialog.take_if(|_| ui.button("Type a path instead").clicked());
-            Answer::Waiting
-        });
-        if escaped { Answer::Cancelled } else { answer }
+    /// The same, asking whether to replace this file.
+    pub fn replacing(self, path: PathBuf) -> Self {
+        Self { typed: path.to_string_lossy().into_owned(), replacing: Some(path), ..self }
     }
 
-    fn type_a_path(&mut self, ui: &mut Ui) -> Answer {
-        let field = ui.add(egui::TextEdit::singleline(&mut self.typed).desired_width(f32::INFINITY));
-        let mut confirmed = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    pub fn is_saving(&self) -> bool {
+        self.request.name.is_some()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) -> Option<Choice> {
+        let title = ui.heading(self.request.title);
+        let field =
+            ui.add(egui::TextEdit::singleline(&mut self.typed).desired_width(f32::INFINITY)).labelled_by(title.id);
+        let mut is_confirmed = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }
-        let mut path = PathBuf::from(self.typed.trim());
-        self.list(if path.is_dir() { &path } else { path.parent().unwrap_or(&path) });
+        let typed = PathBuf::from(self.typed.trim());
+        self.list(ui, &typed);
+        let path = if self.is_saving() { with_suffix(&typed) } else { typed };
+        let is_warned = self.replacing.as_ref() == Some(&path);
+        let mut verb = if self.is_saving() { "Save" } else { "Open" };
+        if is_warned {
+            ui.label(RichText::new("That file exists. Replace it?").color(AMBER));
+            verb = "Replace";
+        }
+        let mut is_cancelled = false;
+        ui.horizontal(|ui| {
+            is_confirmed |= ui.button(verb).clicked();
+            is_cancelled = ui.button("Cancel").clicked();
+        });
+        if is_cancelled {
+            return Some(Choice::Cancel);
+        }
+        if !is_confirmed || path.is_dir() {
+            return None;
+        }
+        if self.is_saving() && path.exists() && !is_warned {
+            self.replacing = Some(path);
+            return None;
+        }
+        Some(Choice::Path(path))
+    }
+
+    /// The folders and scenes beside the typed path. A click on one types it.
+    fn list(&mut self, ui: &mut Ui, typed: &Path) {
+        let (folder, name) = match (typed.parent(), typed.file_name()) {
+            (Some(folder), Some(name)) if !typed.is_dir() => (folder, name),
+            _ => (typed, Default::default()),
+        };
+        if self.folder != folder {
+            self.folder = folder.to_owned();
+            self.listing = entries_of(folder);
+        }
+        let kept_name = if self.is_saving() { name } else { Default::default() };
         egui::ScrollArea::vertical().min_scrolled_height(200.0).max_height(200.0).auto_shrink(false).show(ui, |ui| {
-            for entry in &self.listing.1 {
-                let name = entry
-                    .file_name()
-                    .filter(|_| entry.starts_with(&self.listing.0))
-                    .map_or("..".into(), |name| name.to_string_lossy());
-                let is_folder = entry.is_dir();
-                if ui
-                    .add(egui::Button::new(if is_folder { format!("{name}/") } else { name.into() }).frame(false))
-                    .clicked()
-                {
-                    let kept = path.file_name().filter(|_| self.saving && !path.is_dir()).unwrap_or_default();
-                    self.typed =
-                        if is_folder { entry.join(kept) } else { entry.clone() }.to_string_lossy().into_owned();
+            for entry in &self.listing {
+                let name = entry.strip_prefix(folder).map_or("..".into(), Path::to_string_lossy);
+                let (label, path) = if entry.is_dir() {
+                    (format!("{name}/"), entry.join(kept_name))
+                } else {
+                    (name.into(), entry.clone())
+                };
+                if ui.add(egui::Button::new(label).frame(false)).clicked() {
+                    self.typed = path.to_string_lossy().into_owned();
                 }
             }
         });
-        if self.saving && path.extension().is_none() && !path.is_dir() {
-            path.set_extension("toml");
-        }
-        let warned = self.replacing.as_ref() == Some(&path);
-        if warned {
-            ui.label(RichText::new("That file exists. Replace it?").color(AMBER));
-        }
-        let mut cancelled = false;
-        ui.horizontal(|ui| {
-            confirmed |= ui
-                .button(if warned {
-                    "Replace"
-                } else if self.saving {
-                    "Save"
-                } else {
-                    "Open"
-                })
-                .clicked();
-            cancelled = ui.button("Cancel").clicked();
-        });
-        if cancelled {
-            Answer::Cancelled
-        } else if confirmed && !path.is_dir() && (warned || !self.saving || !path.exists()) {
-            Answer::Chosen(path)
-        } else {
-            self.replacing = if confirmed && !path.is_dir() { Some(path) } else { self.replacing.take() };
-            Answer::Waiting
-        }
     }
+}
 
-    fn list(&mut self, folder: &Path) {
-        if self.listing.0 != folder {
-            let entries = folder
-                .read_dir()
-                .into_iter()
-                .flatten()
-                .flatten()
-                .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-            let wanted = |path: &PathBuf| path.is_dir() || path.extension().is_some_and(|ending| ending == "toml");
-            let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(wanted).take(MOST_LISTED).collect();
-            paths.sort();
-            self.listing = (folder.to_owned(), folder.parent().map(Path::to_owned).into_iter().chain(paths).collect());
-        }
-    }
+/// Its parent first.
+fn entries_of(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    let is_wanted = |path: &PathBuf| path.is_dir() || path.extension().is_some_and(|ending| ending == "toml");
+    let mut paths: Vec<PathBuf> = visible.map(|entry| entry.path()).filter(is_wanted).take(MOST_LISTED).collect();
+    paths.sort();
+    folder.parent().map(Path::to_owned).into_iter().chain(paths).collect()
 }

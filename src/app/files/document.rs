@@ -1,6 +1,7 @@
 //! The open scene: its file, and its undo history.
 
-use crate::scene::{Scene, SceneError, read_text, write_atomically};
+use crate::scene::{Scene, SceneError, WriteError, has_changed, read_text, write_atomically};
+use bevy::prelude::Resource;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,35 +13,56 @@ const MOST_UNDO_TABLES: usize = 4_000_000;
 /// When a file was last written, and its length.
 type Stamp = Option<(SystemTime, u64)>;
 
+#[derive(Resource)]
 pub struct Document {
     scene: Arc<Scene>,
+    /// The same with what has been set and added in the sandbox, if anything has.
+    tuned: Option<Arc<Scene>>,
     /// As it is in its file; `None` for recovered work, which is in none.
     saved: Option<Arc<Scene>>,
     /// The text that it was read from. Saving rewrites only what differs from this.
     original: String,
-    path: Option<PathBuf>,
-    stamp: Stamp,
+    file: Option<SourceFile>,
     undo: VecDeque<Arc<Scene>>,
     redo: Vec<Arc<Scene>>,
 }
 
+struct SourceFile {
+    path: PathBuf,
+    /// What it held when it was last read or written.
+    text: String,
+    /// As of the last look for changes.
+    stamp: Stamp,
+}
+
+#[derive(Debug)]
+pub enum SaveError {
+    /// Another program has written the file since it was read.
+    Changed,
+    Failed(SceneError),
+}
+
 pub(super) fn stamp(path: &Path) -> Stamp {
-    path.metadata().ok().and_then(|file| Some((file.modified().ok()?, file.len())))
+    let file = path.metadata().ok()?;
+    Some((file.modified().ok()?, file.len()))
+}
+
+impl SourceFile {
+    fn new(path: &Path, text: String) -> Self {
+        Self { path: std::path::absolute(path).unwrap_or(path.to_owned()), text, stamp: None }
+    }
 }
 
 impl Document {
     /// A scene that has no file yet.
     pub fn from_text(text: String) -> Result<Self, SceneError> {
         let scene = Arc::new(Scene::parse(&text)?);
-        Ok(Self {
-            saved: Some(scene.clone()),
-            scene,
-            original: text,
-            path: None,
-            stamp: None,
-            undo: VecDeque::new(),
-            redo: Vec::new(),
-        })
+        let saved = Some(scene.clone());
+        Ok(Self { scene, tuned: None, saved, original: text, file: None, undo: VecDeque::new(), redo: Vec::new() })
+    }
+
+    pub(super) fn built_in(text: &str) -> Self {
+        Self::from_text(text.into()).expect("built-in scenes are tested")
     }
 
     pub(super) fn unsaved(self) -> Self {
@@ -48,61 +70,103 @@ impl Document {
     }
 
     pub fn open(path: &Path) -> Result<Self, SceneError> {
-        let stamp = stamp(path);
-        let document = Self::from_text(read_text(path)?).map_err(|error| error.in_file(path))?;
-        Ok(Self { path: std::path::absolute(path).ok(), stamp, ..document })
+        let text = read_text(path)?;
+        let document = Self::from_text(text.clone()).map_err(|error| error.in_file(path))?;
+        Ok(Self { file: Some(SourceFile::new(path, text)), ..document })
     }
 
+    /// As it was last edited or saved.
     pub fn scene(&self) -> &Arc<Scene> {
         &self.scene
     }
 
+    /// What saving would write.
+    pub fn work(&self) -> &Arc<Scene> {
+        self.tuned.as_ref().unwrap_or(&self.scene)
+    }
+
     pub fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
+        Some(&self.file.as_ref()?.path)
     }
 
     pub fn name(&self) -> String {
-        let file = self.path().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
-        Some(self.scene.title.clone()).filter(|title| !title.is_empty()).or(file).unwrap_or_else(|| "Untitled".into())
+        if !self.scene.title.is_empty() {
+            return self.scene.title.clone();
+        }
+        self.path().and_then(Path::file_name).map_or("Untitled".into(), |name| name.to_string_lossy().into_owned())
     }
 
     pub fn has_unsaved_work(&self) -> bool {
-        self.saved.as_ref().is_none_or(|saved| !Arc::ptr_eq(saved, &self.scene))
+        self.saved.as_ref().is_none_or(|saved| !Arc::ptr_eq(saved, self.work()))
     }
 
     pub fn text(&self) -> Result<String, SceneError> {
-        self.scene.to_text(&self.original)
+        self.work().to_text(&self.original)
     }
 
-    /// On failure the file and the document are as they were.
-    pub fn save_as(&mut self, path: &Path) -> Result<(), SceneError> {
-        let text = self.text().map_err(|error| error.in_file(path))?;
-        write_atomically(path, &text).map_err(|error| SceneError::new(format!("not saved: {error}")).in_file(path))?;
-        (self.saved, self.path, self.stamp) = (Some(self.scene.clone()), std::path::absolute(path).ok(), stamp(path));
-        Ok(())
+    /// Saves to its own file, unless it has none. On failure the file and the document are as they were.
+    pub fn save(&mut self) -> Option<Result<PathBuf, SaveError>> {
+        let SourceFile { path, text, .. } = self.file.as_ref()?;
+        let (path, read) = (path.clone(), text.clone());
+        Some(self.write(&path, Some(&read)))
+    }
+
+    /// The same for a file that the user has chosen, and has agreed to replace if it exists.
+    pub fn save_as(&mut self, path: &Path) -> Result<PathBuf, SaveError> {
+        self.write(path, None)
+    }
+
+    fn write(&mut self, path: &Path, read: Option<&str>) -> Result<PathBuf, SaveError> {
+        let text = self.text().map_err(|error| SaveError::Failed(error.in_file(path)))?;
+        write_atomically(path, read, &text).map_err(|error| match error {
+            WriteError::Changed => SaveError::Changed,
+            WriteError::Failed(_) => SaveError::Failed(SceneError::new(error).in_file(path)),
+        })?;
+        self.keep_tuning();
+        self.saved = Some(self.scene.clone());
+        self.file = Some(SourceFile::new(path, text));
+        Ok(path.to_owned())
     }
 
     /// Whether another program has written its file. Each change is reported once.
     pub fn changed_on_disk(&mut self) -> bool {
-        let now = self.path().and_then(stamp);
-        now.is_some() && std::mem::replace(&mut self.stamp, now) != now
+        let Some(file) = &mut self.file else { return false };
+        let now = stamp(&file.path);
+        let is_touched = std::mem::replace(&mut file.stamp, now) != now;
+        is_touched && has_changed(&file.path, &file.text).unwrap_or(true)
+    }
+
+    /// Notes the scene as the sandbox's sliders and slings have left it.
+    pub fn tune(&mut self, scene: Scene) {
+        self.tuned = (scene != *self.scene).then(|| Arc::new(scene));
+    }
+
+    /// Makes the tuning part of the scene, as a change that can be undone.
+    pub fn keep_tuning(&mut self) {
+        if let Some(tuned) = self.tuned.take() {
+            self.push(tuned);
+        }
     }
 
     /// Makes a change that can be undone, unless it would leave the scene invalid. With `amend`,
     /// it takes the place of the last change, as each moment of a drag does.
     pub fn change(&mut self, amend: bool, change: impl FnOnce(&mut Scene)) -> Result<(), SceneError> {
-        let before = if amend { self.undo.back() } else { None }.unwrap_or(&self.scene).clone();
-        let mut scene = Scene::clone(&before);
+        let amended = self.undo.back().filter(|_| amend);
+        let mut scene = Scene::clone(amended.unwrap_or(&self.scene));
         change(&mut scene);
         scene.check()?;
-        if !amend || self.undo.is_empty() {
-            let tables = 1 + scene.barriers().count() + scene.balls.len() + scene.cues.len();
-            self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDO_TABLES / tables));
-            self.undo.push_back(before);
+        if amended.is_some() {
+            self.undo();
         }
-        self.scene = Arc::new(scene);
-        self.redo.clear();
+        self.push(Arc::new(scene));
         Ok(())
+    }
+
+    fn push(&mut self, scene: Arc<Scene>) {
+        let tables = 1 + scene.barriers().count() + scene.balls.len() + scene.cues.len();
+        self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDO_TABLES / tables));
+        self.undo.push_back(std::mem::replace(&mut self.scene, scene));
+        self.redo.clear();
     }
 
     pub fn can_undo(&self) -> bool {
@@ -114,10 +178,14 @@ impl Document {
     }
 
     pub fn undo(&mut self) {
-        self.redo.extend(self.undo.pop_back().map(|earlier| std::mem::replace(&mut self.scene, earlier)));
+        if let Some(earlier) = self.undo.pop_back() {
+            self.redo.push(std::mem::replace(&mut self.scene, earlier));
+        }
     }
 
     pub fn redo(&mut self) {
-        self.undo.extend(self.redo.pop().map(|later| std::mem::replace(&mut self.scene, later)));
+        if let Some(later) = self.redo.pop() {
+            self.undo.push_back(std::mem::replace(&mut self.scene, later));
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! Stars, best score, options and recent files.
 
+use crate::app::notices::Notices;
 use crate::scene::write_atomically;
+use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -30,7 +32,7 @@ impl Default for Options {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Progress {
+pub struct PlayerProgress {
     version: i64,
     pub endless_best: u32,
     pub recent: Vec<PathBuf>,
@@ -39,7 +41,7 @@ pub struct Progress {
     pub stars: BTreeMap<String, u8>,
 }
 
-impl Progress {
+impl PlayerProgress {
     pub fn stars_of(&self, level: &str) -> u8 {
         self.stars.get(level).copied().unwrap_or(0)
     }
@@ -55,6 +57,29 @@ impl Progress {
             self.recent.insert(0, path.to_owned());
             self.recent.truncate(MOST_RECENT);
         }
+    }
+
+    /// Takes in what another program has changed, from `known` to `theirs`. Where both have changed
+    /// a setting, this one's stands.
+    fn merge(&mut self, known: &Self, theirs: Self) {
+        fn follow<T: PartialEq>(ours: &mut T, known: &T, theirs: T) {
+            if ours == known {
+                *ours = theirs;
+            }
+        }
+        for (level, &stars) in &theirs.stars {
+            self.award(level, stars);
+        }
+        self.endless_best = self.endless_best.max(theirs.endless_best);
+        follow(&mut self.options.volume, &known.options.volume, theirs.options.volume);
+        follow(&mut self.options.full_screen, &known.options.full_screen, theirs.options.full_screen);
+        follow(&mut self.options.interface_scale, &known.options.interface_scale, theirs.options.interface_scale);
+        follow(&mut self.options.shake, &known.options.shake, theirs.options.shake);
+        let is_new = |path: &PathBuf| !known.recent.contains(path) && !self.recent.contains(path);
+        let opened: Vec<PathBuf> = theirs.recent.into_iter().filter(is_new).collect();
+        let after_latest = self.recent.len().min(1);
+        self.recent.splice(after_latest..after_latest, opened);
+        self.recent.truncate(MOST_RECENT);
     }
 
     /// A missing file is a fresh start.
@@ -74,15 +99,17 @@ impl Progress {
         }
         let progress: Self = table.try_into().map_err(damaged)?;
         let Options { volume, interface_scale, .. } = progress.options;
-        let sound = (0.0..=1.0).contains(&volume)
-            && Options::SCALES.contains(&interface_scale)
-            && progress.stars.values().all(|&stars| stars <= 3);
-        if sound { Ok(progress) } else { Err("is damaged: a number is out of range".into()) }
+        let options_fit = (0.0..=1.0).contains(&volume) && Options::SCALES.contains(&interface_scale);
+        let stars_fit = progress.stars.values().all(|&stars| stars <= 3);
+        if options_fit && stars_fit { Ok(progress) } else { Err("is damaged: a number is out of range".into()) }
     }
 }
 
+#[derive(Resource)]
 pub struct ProgressFile {
-    pub progress: Progress,
+    pub progress: PlayerProgress,
+    /// As it was last read or written.
+    known: PlayerProgress,
     path: Option<PathBuf>,
     /// Why the file cannot be used. It is then left as it is, and nothing is saved.
     pub fault: Option<String>,
@@ -90,34 +117,46 @@ pub struct ProgressFile {
 
 impl ProgressFile {
     pub fn open(path: Option<PathBuf>) -> Self {
-        let mut file = Self { progress: Progress::default(), path, fault: None };
-        file.progress = file.read().unwrap_or_default();
+        let mut file =
+            Self { progress: PlayerProgress::default(), known: PlayerProgress::default(), path, fault: None };
+        file.known = file.read().unwrap_or_default();
+        file.progress = file.known.clone();
         file
     }
 
-    fn read(&mut self) -> Result<Progress, String> {
-        let read =
-            self.path.as_ref().map_or(Err("There is no home folder, so progress is not saved.".into()), |path| {
-                Progress::read(path).map_err(|cause| {
-                    format!("{} {cause}. It is kept as it is, and new progress is not saved.", path.display())
-                })
-            });
+    fn read(&mut self) -> Result<PlayerProgress, String> {
+        let read = match &self.path {
+            Some(path) => PlayerProgress::read(path).map_err(|cause| {
+                format!("{} {cause}. It is kept as it is, and new progress is not saved.", path.display())
+            }),
+            None => Err("There is no home folder, so progress is not saved.".into()),
+        };
         self.fault = read.as_ref().err().cloned();
         read
     }
 
-    /// Whatever another window has earned meanwhile is kept.
+    /// Whatever another window has earned or set meanwhile is kept.
     pub fn save(&mut self) -> Result<(), String> {
         let on_disk = self.read()?;
-        on_disk.stars.iter().for_each(|(level, &stars)| self.progress.award(level, stars));
-        (self.progress.version, self.progress.endless_best) =
-            (VERSION, self.progress.endless_best.max(on_disk.endless_best));
         let Some(path) = &self.path else { return Ok(()) };
-        let write = || {
+        // A file that has gone has changed no setting.
+        if on_disk.version == VERSION {
+            self.progress.merge(&self.known, on_disk);
+        }
+        self.progress.version = VERSION;
+        let write = || -> Result<(), Box<dyn std::error::Error>> {
             fs::create_dir_all(path.parent().unwrap_or(path))?;
-            write_atomically(path, &toml::to_string(&self.progress).map_err(io::Error::other)?)
+            Ok(write_atomically(path, None, &toml::to_string(&self.progress)?)?)
         };
-        write().map_err(|error| format!("{}: progress was not saved: {error}", path.display()))
+        write().map_err(|error| format!("Progress could not be kept in {}: {error}", path.display()))?;
+        self.known = self.progress.clone();
+        Ok(())
+    }
+
+    pub fn save_or_warn(&mut self, notices: &mut Notices) {
+        if let Err(error) = self.save() {
+            notices.warn(error);
+        }
     }
 
     /// Moves an unusable file to a new name beside it, so that saving can go on. Returns that name.

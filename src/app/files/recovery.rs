@@ -3,13 +3,20 @@
 //! Each window has a folder of its own and holds a lock in it. A folder whose lock is free was
 //! left by a window that did not close properly.
 
-use super::Document;
-use crate::scene::{read_text, write_atomically};
+use super::document::Document;
+use crate::app::gui::Gui;
+use crate::app::notices::Notices;
+use crate::scene::{Scene, read_text, write_atomically};
+use bevy::prelude::*;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
 
 const SCENE: &str = "scene.toml";
+/// The safety copy takes at most one part in this many of the time, however large the scene.
+const COPY_DUTY: u32 = 10;
 
 pub struct SafetyCopy {
     folder: PathBuf,
@@ -17,7 +24,7 @@ pub struct SafetyCopy {
 }
 
 impl SafetyCopy {
-    pub fn new(root: &Path) -> io::Result<Self> {
+    fn new(root: &Path) -> io::Result<Self> {
         fs::create_dir_all(root)?;
         Self::claim(tempfile::Builder::new().prefix("work-").tempdir_in(root)?.keep())
     }
@@ -28,19 +35,6 @@ impl SafetyCopy {
         Ok(Self { folder, lock })
     }
 
-    /// Work that a crash left behind, which stays safe in the copy that comes with it.
-    pub fn find_orphan(root: &Path) -> Option<(Self, Document)> {
-        root.read_dir().ok()?.flatten().find_map(|entry| {
-            let copy = Self::claim(entry.path()).ok()?;
-            let document = Document::from_text(read_text(&copy.folder.join(SCENE)).ok()?).ok()?;
-            Some((copy, document.unsaved()))
-        })
-    }
-
-    pub fn write(&self, document: &Document) -> io::Result<()> {
-        write_atomically(&self.folder.join(SCENE), &document.text().map_err(io::Error::other)?)
-    }
-
     pub fn discard(self) {
         drop(self.lock);
         // If it stays, the work is only offered once more than it need be.
@@ -48,21 +42,66 @@ impl SafetyCopy {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+#[derive(Resource)]
+pub struct Recovery {
+    root: Option<PathBuf>,
+    copy: Option<SafetyCopy>,
+    /// What the copy holds.
+    copied: Option<Arc<Scene>>,
+    /// When it may next be written.
+    due: Instant,
+}
 
-    #[test]
-    fn work_is_offered_only_once_its_window_is_gone() {
-        let root = tempfile::tempdir().unwrap();
-        let copy = SafetyCopy::new(root.path()).unwrap();
-        copy.write(&Document::from_text("title = 'Half done'".into()).unwrap()).unwrap();
-        assert!(SafetyCopy::find_orphan(root.path()).is_none());
-
-        drop(copy);
-        let (copy, document) = SafetyCopy::find_orphan(root.path()).unwrap();
-        assert_eq!((document.name().as_str(), document.has_unsaved_work()), ("Half done", true));
-        copy.discard();
-        assert!(SafetyCopy::find_orphan(root.path()).is_none());
+impl Recovery {
+    pub fn new(root: Option<PathBuf>) -> Self {
+        Self { root, copy: None, copied: None, due: Instant::now() }
     }
+
+    /// Work that a crash left behind, which stays safe in the copy that comes with it.
+    pub fn find_orphan(&self) -> Option<(SafetyCopy, Document)> {
+        self.root.as_ref()?.read_dir().ok()?.flatten().find_map(|entry| {
+            let copy = SafetyCopy::claim(entry.path()).ok()?;
+            let document = Document::from_text(read_text(&copy.folder.join(SCENE)).ok()?).ok()?;
+            Some((copy, document.unsaved()))
+        })
+    }
+
+    pub fn adopt(&mut self, copy: SafetyCopy) {
+        self.discard();
+        self.copy = Some(copy);
+    }
+
+    pub fn discard(&mut self) {
+        self.copied = None;
+        if let Some(copy) = self.copy.take() {
+            copy.discard();
+        }
+    }
+
+    fn write(&mut self, document: &Document) -> Result<(), Box<dyn std::error::Error>> {
+        let copy = match self.copy.take() {
+            Some(copy) => copy,
+            None => SafetyCopy::new(self.root.as_ref().ok_or("there is no home folder")?)?,
+        };
+        let path = self.copy.insert(copy).folder.join(SCENE);
+        Ok(write_atomically(&path, None, &document.text()?)?)
+    }
+}
+
+pub fn keep_copy(mut recovery: ResMut<Recovery>, document: Res<Document>, gui: Res<Gui>, mut notices: ResMut<Notices>) {
+    if !document.has_unsaved_work() {
+        return recovery.discard();
+    }
+    if recovery.copied.as_ref().is_some_and(|copied| Arc::ptr_eq(copied, document.work())) {
+        return;
+    }
+    let began = Instant::now();
+    if began < recovery.due || gui.context.input(|input| input.pointer.any_down()) {
+        return gui.context.request_repaint();
+    }
+    if let Err(error) = recovery.write(&document) {
+        notices.warn(format!("No safety copy of your work could be kept: {error}"));
+    }
+    recovery.copied = Some(document.work().clone());
+    recovery.due = began + began.elapsed() * COPY_DUTY;
 }

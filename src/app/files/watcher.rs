@@ -14,19 +14,22 @@ struct Watched {
 }
 
 /// Its thread ends when it is dropped.
+#[derive(bevy::prelude::Resource)]
 pub struct Watcher(Arc<Mutex<Watched>>);
 
 impl Watcher {
     /// It calls `wake` when [`Self::stirred`] has become true.
     pub fn start(wake: impl Fn() + Send + 'static) -> Self {
         let watched = Arc::<Mutex<Watched>>::default();
-        let (shared, mut last) = (Arc::downgrade(&watched), (None, None));
+        let shared = Arc::downgrade(&watched);
+        let mut last = (None, None);
         std::thread::spawn(move || {
             while let Some(shared) = shared.upgrade() {
                 let path = lock(&shared).path.clone();
                 let now = (path.as_deref().and_then(stamp), path);
                 if now != last {
-                    (last, lock(&shared).stirred) = (now, true);
+                    last = now;
+                    lock(&shared).stirred = true;
                     wake();
                 }
                 std::thread::sleep(LOOK_EVERY);

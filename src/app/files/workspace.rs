@@ -1,293 +1,257 @@
 //! The open document's comings and goings. Whatever would lose unsaved work asks first.
 
-use super::chooser::{Answer, Chooser};
-use super::recovery::SafetyCopy;
-use super::{Document, data_folder};
-use crate::app::desk::{Desk, Route};
+use super::chooser::{Chooser, with_suffix};
+use super::dialog::{SystemDialog, SystemDialogs};
+use super::document::{Document, SaveError};
+use super::progress::ProgressFile;
+use super::question::{Answer, Asking, Intent, Purpose, Question};
+use super::recovery::Recovery;
+use super::watcher::Watcher;
+use crate::app::gui::Gui;
+use crate::app::host::{DialogRequest, Host};
 use crate::app::library::SCENES;
-use crate::app::widgets::{card, chord, menu_button, note};
+use crate::app::notices::Notices;
 use crate::scene::{Scene, write_atomically};
-use bevy_egui::egui::{Key, Modifiers, Ui};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
 
 const BLANK: &str =
     "version = 1\n\n[[wall]]\npoints = [[0, 0], [960, 0], [960, 640], [0, 640]]\nclosed = true\nthickness = 4\n";
-/// The safety copy takes at most one part in this many of the time, however large the scene.
-const COPY_DUTY: u32 = 10;
 
-/// Something that replaces or ends the open document.
-#[derive(Clone)]
-pub enum Intent {
-    New,
-    BuiltIn(usize),
-    Open(PathBuf),
-    Reload,
-    Quit,
+#[derive(Message, Clone)]
+pub enum FileCommand {
+    Request(Intent),
+    /// Open a file with the system's dialog, or by a typed path.
+    Browse,
+    TypePath,
+    Save,
+    SaveAs,
+    SaveRecording(Arc<Scene>),
 }
 
-enum Purpose {
-    Open,
-    /// And then go on with what was interrupted.
-    Save(Option<Intent>),
-    Record(String),
+/// The document has been replaced.
+#[derive(Event, Clone, Copy, PartialEq)]
+pub enum Opened {
+    ToRun,
+    ToEdit,
+    /// By its own file's new text.
+    Again,
 }
 
-enum Question {
-    Unsaved(Intent),
-    Recover(SafetyCopy, Document),
-    Path(Chooser, Purpose),
+#[derive(SystemParam)]
+pub struct Workspace<'w, 's> {
+    document: ResMut<'w, Document>,
+    asking: ResMut<'w, Asking>,
+    dialogs: ResMut<'w, SystemDialogs>,
+    recovery: ResMut<'w, Recovery>,
+    saved: ResMut<'w, ProgressFile>,
+    notices: ResMut<'w, Notices>,
+    gui: ResMut<'w, Gui>,
+    host: Res<'w, Host>,
+    commands: Commands<'w, 's>,
 }
 
-pub struct Workspace {
-    pub document: Document,
-    /// Set whenever the document is replaced, with what replaced it, for the sandbox to take.
-    pub arrived: Option<Intent>,
-    question: Option<Question>,
-    copy: Option<SafetyCopy>,
-    /// What the safety copy holds, and when it may next be written.
-    copied: (Arc<Scene>, Instant),
-    quitting: bool,
-}
-
-fn recovery_root() -> Option<PathBuf> {
-    data_folder().map(|folder| folder.join("recovery"))
-}
-
-impl Workspace {
-    pub fn new(document: Option<Document>, desk: &mut Desk) -> Self {
-        let document = document.unwrap_or_else(|| built_in(SCENES[0].text));
-        document.path().inspect(|path| desk.saved.progress.note_recent(path));
-        let orphan = recovery_root().and_then(|root| SafetyCopy::find_orphan(&root));
-        let question = orphan.map(|(copy, document)| Question::Recover(copy, document));
-        let copied = (document.scene().clone(), Instant::now());
-        Self { document, arrived: None, question, copy: None, copied, quitting: false }
+pub fn obey(mut workspace: Workspace, mut answers: MessageReader<Answer>, mut files: MessageReader<FileCommand>) {
+    for answer in answers.read() {
+        workspace.hear(answer.clone());
     }
-
-    pub fn is_asking(&self) -> bool {
-        self.question.is_some()
-    }
-
-    /// If not, it asks, and routes to [`Route::Quit`] again once it has an answer.
-    pub fn may_quit(&mut self) -> bool {
-        let may = self.quitting || !self.document.has_unsaved_work();
-        if may {
-            self.copy.take().into_iter().for_each(SafetyCopy::discard);
-        } else {
-            self.question = Some(Question::Unsaved(Intent::Quit));
+    for command in files.read() {
+        match command {
+            FileCommand::Request(intent) => workspace.request(intent.clone()),
+            FileCommand::Browse => workspace.open_dialog(Purpose::Open),
+            FileCommand::TypePath => workspace.ask(Question::Path(workspace.chooser(&Purpose::Open), Purpose::Open)),
+            FileCommand::Save => workspace.save(None),
+            FileCommand::SaveAs => workspace.open_dialog(Purpose::Save(None)),
+            FileCommand::SaveRecording(recording) => match recording.to_text("") {
+                Ok(text) => workspace.open_dialog(Purpose::SaveRecording(text)),
+                Err(error) => workspace.notices.warn(format!("This cannot be recorded: {error}")),
+            },
         }
-        may
+    }
+}
+
+/// Reloads the file when another program has written it.
+pub fn watch(mut workspace: Workspace, watcher: Res<Watcher>) {
+    let is_free = workspace.asking.0.is_none();
+    if is_free && watcher.stirred(workspace.document.path()) && workspace.document.changed_on_disk() {
+        if workspace.document.has_unsaved_work() {
+            workspace.ask(Question::Conflict(None));
+        } else {
+            workspace.carry_out(Intent::Reload);
+        }
+    }
+}
+
+pub fn hear_dialogs(mut workspace: Workspace) {
+    let has_focus = workspace.gui.context.input(|input| input.focused);
+    for dialog in workspace.dialogs.take_closed(has_focus) {
+        workspace.hear_dialog(dialog);
+        workspace.gui.stir();
+    }
+}
+
+impl Workspace<'_, '_> {
+    fn ask(&mut self, question: Question) {
+        self.dialogs.abandon();
+        self.asking.0 = Some(question);
+        self.gui.drop_focus();
+        self.gui.stir();
     }
 
-    pub fn request(&mut self, intent: Intent, desk: &mut Desk) {
+    fn hear(&mut self, answer: Answer) {
+        let Some(question) = self.asking.0.take() else { return };
+        self.dialogs.abandon();
+        self.gui.drop_focus();
+        match (question, answer) {
+            (Question::Unsaved(intent), Answer::Save) => self.save(Some(intent)),
+            (Question::Unsaved(intent), Answer::Discard) => self.carry_out(intent),
+            (Question::Conflict(then), Answer::Save) => self.open_dialog(Purpose::Save(then)),
+            (Question::Conflict(then), Answer::Discard) => self.carry_out(then.unwrap_or(Intent::Reload)),
+            (Question::Recover(copy, document), Answer::Restore) => {
+                self.recovery.adopt(copy);
+                self.replace(*document, Opened::ToEdit);
+            }
+            (Question::Recover(copy, _), Answer::Discard) => copy.discard(),
+            (Question::Dialog(chooser, purpose), Answer::TypeInstead) => self.ask(Question::Path(chooser, purpose)),
+            (Question::Path(_, purpose), Answer::Chosen(path)) => self.use_path(path, purpose),
+            _cancelled => {}
+        }
+    }
+
+    fn hear_dialog(&mut self, SystemDialog { answer, chooser, purpose, is_awaited, was_seen }: SystemDialog) {
+        match answer.get().cloned().flatten() {
+            Some(chosen) => {
+                self.asking.0.take_if(|question| is_awaited || matches!(question, Question::Path(..)));
+                let path = if chooser.is_saving() { with_suffix(&chosen) } else { chosen.clone() };
+                // The dialog has asked about replacing only the name that it was given.
+                if path != chosen && path.exists() {
+                    self.ask(Question::Path(chooser.replacing(path), purpose));
+                } else {
+                    self.use_path(path, purpose);
+                }
+            }
+            None if !is_awaited => {}
+            None if !was_seen => self.ask(Question::Path(chooser, purpose)),
+            None => {
+                self.asking.0 = None;
+                if chooser.is_saving() {
+                    self.notices.tell("Nothing was saved.");
+                }
+            }
+        }
+    }
+
+    fn request(&mut self, intent: Intent) {
         if self.document.has_unsaved_work() {
-            self.question = Some(Question::Unsaved(intent));
+            self.ask(Question::Unsaved(intent));
         } else {
-            self.carry_out(intent, desk);
+            self.carry_out(intent);
         }
     }
 
-    fn carry_out(&mut self, intent: Intent, desk: &mut Desk) {
-        let opened = match &intent {
-            Intent::New => Ok(built_in(BLANK)),
-            Intent::BuiltIn(index) => Ok(built_in(SCENES[*index].text)),
-            Intent::Open(path) => Document::open(path),
-            Intent::Reload => Document::open(self.document.path().unwrap_or(Path::new(""))),
+    fn carry_out(&mut self, intent: Intent) {
+        let (document, opened) = match intent {
+            Intent::New => (Ok(Document::built_in(BLANK)), Opened::ToEdit),
+            Intent::BuiltIn(index) => (Ok(Document::built_in(SCENES[index].text)), Opened::ToRun),
+            Intent::Open(path) => (Document::open(&path), Opened::ToRun),
+            Intent::Reload => (Document::open(self.document.path().unwrap_or(Path::new(""))), Opened::Again),
             Intent::Quit => {
-                self.quitting = true;
-                return desk.go(Route::Quit);
+                self.recovery.discard();
+                self.commands.write_message(AppExit::Success);
+                return;
             }
         };
-        match opened {
-            Ok(document) => {
-                (self.document, self.arrived, desk.notice) = (document, Some(intent), None);
-                self.remember_path(desk);
+        match document {
+            Ok(document) => self.replace(document, opened),
+            Err(error) => self.notices.warn(error),
+        }
+    }
+
+    fn replace(&mut self, document: Document, opened: Opened) {
+        // A dialog that is still open was for the old document.
+        for dialog in &mut self.dialogs.open {
+            if let Purpose::Save(_) = dialog.purpose
+                && let Ok(text) = self.document.text()
+            {
+                dialog.purpose = Purpose::SaveCopy(text);
             }
-            Err(error) => desk.warn(error),
+        }
+        *self.document = document;
+        self.notices.clear();
+        self.remember_path();
+        self.commands.trigger(opened);
+    }
+
+    fn remember_path(&mut self) {
+        if let Some(path) = self.document.path()
+            && self.saved.fault.is_none()
+        {
+            self.saved.progress.note_recent(path);
+            self.saved.save_or_warn(&mut self.notices);
         }
     }
 
-    fn remember_path(&self, desk: &mut Desk) {
-        if let Some(path) = self.document.path().filter(|_| desk.saved.fault.is_none()) {
-            desk.saved.progress.note_recent(path);
-            desk.save_progress();
-        }
-    }
-
-    fn ask_path(&mut self, purpose: Purpose, native: bool, desk: &Desk) {
-        let near =
-            self.document.path().or(desk.saved.progress.recent.first().map(PathBuf::as_path)).and_then(Path::parent);
-        let folder = near.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+    fn chooser(&self, purpose: &Purpose) -> Chooser {
+        let near = self.document.path().or(self.saved.progress.recent.first().map(PathBuf::as_path));
+        let folder = near.and_then(Path::parent).map(Path::to_owned).or_else(|| std::env::current_dir().ok());
         let name = self.document.name().to_lowercase();
         let stem = name.trim_end_matches(".toml").replace(|letter: char| !letter.is_alphanumeric(), "-");
         let (title, name) = match purpose {
             Purpose::Open => ("Open a scene", None),
-            Purpose::Save(_) => ("Save the scene", Some(format!("{stem}.toml"))),
-            Purpose::Record(_) => ("Save the recording", Some(format!("{stem}-recording.toml"))),
+            Purpose::Save(_) | Purpose::SaveCopy(_) => ("Save the scene", Some(format!("{stem}.toml"))),
+            Purpose::SaveRecording(_) => ("Save the recording", Some(format!("{stem}-recording.toml"))),
         };
-        self.question = Some(Question::Path(Chooser::new(title, &folder, name, native), purpose));
+        Chooser::new(DialogRequest { title, folder: folder.unwrap_or_default(), name })
     }
 
-    pub fn save_recording(&mut self, recording: &Scene, desk: &mut Desk) {
-        match recording.to_text("") {
-            Ok(text) => self.ask_path(Purpose::Record(text), true, desk),
-            Err(error) => desk.warn(format!("This cannot be recorded: {error}")),
-        }
+    fn open_dialog(&mut self, purpose: Purpose) {
+        let chooser = self.chooser(&purpose);
+        let answer = (self.host.open_dialog)(chooser.request.clone());
+        self.ask(Question::Dialog(chooser.clone(), purpose.clone()));
+        self.dialogs.open.push(SystemDialog { answer, chooser, purpose, is_awaited: true, was_seen: false });
     }
 
-    fn save(&mut self, path: Option<PathBuf>, then: Option<Intent>, desk: &mut Desk) {
-        let Some(path) = path else { return self.ask_path(Purpose::Save(then), true, desk) };
-        match self.document.save_as(&path) {
-            Ok(()) => {
-                desk.tell(format!("Saved {}", path.display()));
-                self.remember_path(desk);
-                then.into_iter().for_each(|intent| self.carry_out(intent, desk));
-            }
-            Err(error) => desk.warn(error),
-        }
-    }
-
-    /// The File menu and its shortcuts.
-    pub fn menu(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let (plain, shifted) = (Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT);
-        let entries = [
-            ("Save As…", shifted, Key::S),
-            ("Open a typed path…", shifted, Key::O),
-            ("New", plain, Key::N),
-            ("Open…", plain, Key::O),
-            ("Save", plain, Key::S),
-        ];
-        let mut chosen = entries.map(|(_, modifiers, key)| chord(ui, modifiers, key));
-        let mut recent = None;
-        ui.menu_button("File", |ui| {
-            for index in [2, 3, 1, 4, 0] {
-                let (name, modifiers, key) = entries[index];
-                let shortcut = ui.ctx().format_shortcut(&bevy_egui::egui::KeyboardShortcut::new(modifiers, key));
-                chosen[index] |= ui.add(bevy_egui::egui::Button::new(name).shortcut_text(shortcut)).clicked();
-            }
-            ui.separator();
-            note(ui, if desk.saved.progress.recent.is_empty() { "No recent files" } else { "Recent" });
-            for path in &desk.saved.progress.recent {
-                if ui
-                    .button(path.file_name().unwrap_or_default().to_string_lossy())
-                    .on_hover_text(path.to_string_lossy())
-                    .clicked()
-                {
-                    recent = Some(Intent::Open(path.clone()));
-                }
-            }
-        });
-        match chosen {
-            [true, ..] => self.save(None, None, desk),
-            [_, true, ..] => self.ask_path(Purpose::Open, false, desk),
-            [_, _, true, ..] => self.request(Intent::New, desk),
-            [.., true, _] => self.ask_path(Purpose::Open, true, desk),
-            [.., true] => self.save(self.document.path().map(Path::to_owned), None, desk),
-            _ => recent.into_iter().for_each(|intent| self.request(intent, desk)),
-        }
-    }
-
-    /// Watches the file, keeps the safety copy, and shows any open question.
-    pub fn attend(&mut self, ui: &Ui, desk: &mut Desk) {
-        if self.question.is_none() && desk.watcher.stirred(self.document.path()) && self.document.changed_on_disk() {
-            self.request(Intent::Reload, desk);
-            // With no input, nothing else would draw the frames in which the panels catch up.
-            ui.ctx().request_repaint();
-        }
-        self.keep_copy(ui, desk);
-        self.question = match self.question.take() {
-            None => None,
-            Some(Question::Unsaved(intent)) => self.ask_unsaved(ui, intent, desk),
-            Some(Question::Recover(copy, document)) => self.ask_recover(ui, copy, document),
-            Some(Question::Path(mut chooser, purpose)) => match chooser.show(ui) {
-                Answer::Waiting => Some(Question::Path(chooser, purpose)),
-                Answer::Cancelled => None,
-                Answer::Chosen(path) => {
-                    self.use_path(path, purpose, desk);
-                    self.question.take()
-                }
-            },
-        };
-    }
-
-    fn use_path(&mut self, path: PathBuf, purpose: Purpose, desk: &mut Desk) {
+    fn use_path(&mut self, path: PathBuf, purpose: Purpose) {
         match purpose {
-            Purpose::Open => self.request(Intent::Open(path), desk),
-            Purpose::Save(then) => self.save(Some(path), then, desk),
-            Purpose::Record(text) => match write_atomically(&path, &text) {
-                Ok(()) => desk.tell(format!("Recorded {}. `carom check` replays it as a test.", path.display())),
-                Err(error) => desk.warn(format!("{}: not saved: {error}", path.display())),
-            },
+            Purpose::Open => self.request(Intent::Open(path)),
+            Purpose::Save(then) => {
+                let saved = self.document.save_as(&path);
+                self.after_saving(saved, then);
+            }
+            Purpose::SaveCopy(text) => self.write(&path, &text, format!("Saved {}", path.display())),
+            Purpose::SaveRecording(text) => {
+                self.write(&path, &text, format!("Recorded {}. `carom check` replays it as a test.", path.display()));
+            }
         }
     }
 
-    fn keep_copy(&mut self, ui: &Ui, desk: &mut Desk) {
-        if !self.document.has_unsaved_work() {
-            self.copied.0 = self.document.scene().clone();
-            return self.copy.take().into_iter().for_each(SafetyCopy::discard);
-        } else if Arc::ptr_eq(&self.copied.0, self.document.scene()) {
-            return;
-        } else if Instant::now() < self.copied.1 || ui.input(|input| input.pointer.any_down()) {
-            return ui.ctx().request_repaint();
+    fn write(&mut self, path: &Path, text: &str, news: String) {
+        match write_atomically(path, None, text) {
+            Ok(()) => self.notices.tell(news),
+            Err(error) => self.notices.warn(format!("{}: {error}", path.display())),
         }
-        let (began, root) = (Instant::now(), recovery_root().ok_or(std::io::ErrorKind::NotFound));
-        let copy = self.copy.take().map_or_else(|| SafetyCopy::new(&root?), Ok);
-        if let Err(error) = copy.and_then(|copy| self.copy.insert(copy).write(&self.document)) {
-            desk.warn(format!("No safety copy of your work could be kept: {error}"));
-        }
-        self.copied = (self.document.scene().clone(), began + began.elapsed() * COPY_DUTY);
     }
 
-    fn ask_unsaved(&mut self, ui: &Ui, intent: Intent, desk: &mut Desk) -> Option<Question> {
-        let reload = matches!(intent, Intent::Reload);
-        let ([save, discard, cancel], escaped) = card(ui, "unsaved", 300.0, |ui| {
-            ui.heading(if reload { "The file has changed" } else { "Save your changes?" });
-            note(
-                ui,
-                if reload {
-                    "Another program wrote it, and you have unsaved changes here.".into()
-                } else {
-                    format!("“{}” has unsaved changes.", self.document.name())
-                },
-            );
-            let names = if reload {
-                ["Save mine as…", "Discard mine and reload", "Keep mine"]
-            } else {
-                ["Save", "Discard them", "Cancel"]
-            };
-            names.map(|name| menu_button(ui, name, name == names[0]).clicked())
-        });
-        if save {
-            let (path, then) =
-                if reload { (None, None) } else { (self.document.path().map(Path::to_owned), Some(intent)) };
-            self.save(path, then, desk);
-        } else if discard {
-            self.carry_out(intent, desk);
-        } else if !cancel && !escaped {
-            return Some(Question::Unsaved(intent));
+    fn save(&mut self, then: Option<Intent>) {
+        match self.document.save() {
+            Some(saved) => self.after_saving(saved, then),
+            None => self.open_dialog(Purpose::Save(then)),
         }
-        self.question.take()
     }
 
-    fn ask_recover(&mut self, ui: &Ui, copy: SafetyCopy, document: Document) -> Option<Question> {
-        let ([restore, later, discard], escaped) = card(ui, "recover", 300.0, |ui| {
-            ui.heading("Unsaved work was found");
-            note(ui, format!("Carom did not close properly while “{}” had changes.", document.name()));
-            ["Restore it", "Ask me next time", "Discard it"]
-                .map(|name| menu_button(ui, name, name == "Restore it").clicked())
-        });
-        if restore {
-            (self.document, self.copy, self.arrived) = (document, Some(copy), Some(Intent::New));
-        } else if discard {
-            copy.discard();
-        } else if !later && !escaped {
-            return Some(Question::Recover(copy, document));
+    fn after_saving(&mut self, saved: Result<PathBuf, SaveError>, then: Option<Intent>) {
+        match saved {
+            Ok(path) => {
+                self.notices.tell(format!("Saved {}", path.display()));
+                self.remember_path();
+                if let Some(intent) = then {
+                    self.carry_out(intent);
+                }
+            }
+            Err(SaveError::Changed) => self.ask(Question::Conflict(then)),
+            Err(SaveError::Failed(error)) => self.notices.warn(error),
         }
-        None
     }
-}
-
-fn built_in(text: &str) -> Document {
-    Document::from_text(text.into()).expect("built-in scenes are tested")
 }

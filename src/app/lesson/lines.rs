@@ -1,6 +1,6 @@
 //! The first four steps: tunnelling, and where two lines cross.
 
-use super::sheet::{ALARM, BETWEEN, Knobs, MOVE, Mark, Sheet, Test, WALL, num, xy};
+use super::sheet::{ALARM, BETWEEN, Figure, Knobs, MOVE, Sheet, Test, WALL, num, xy};
 use crate::app::theme::{MUTED, TEXT};
 use crate::physics::geometry::{Line, Meeting, When, cross, line_line, segment_line, segment_segment, sweep_segment};
 use bevy::math::{DVec2, dvec2};
@@ -11,13 +11,18 @@ const FAR_SIDE: f64 = 640.0;
 const MOST_FRAMES: u32 = 400;
 
 pub fn tunnelling(knobs: &Knobs) -> Sheet {
-    let (mut sheet, wall, stride) = (Sheet::default(), knobs.segment(1), knobs.speed / knobs.frame_rate);
+    let mut sheet = Sheet::default();
+    let wall = knobs.segment(1);
+    let stride = knobs.speed / knobs.frame_rate;
     let flight = Line { anchor: knobs.handles[0], direction: DVec2::X * stride };
     let frames = (((FAR_SIDE - flight.anchor.x) / stride).ceil() as u32).clamp(1, MOST_FRAMES);
     let overlaps = |frame: u32| wall.nearest(flight.at(frame.into())).distance < BALL_RADIUS;
-    let (seen, touch) = ((0..=frames).find(|&frame| overlaps(frame)), sweep_segment(flight, &wall, BALL_RADIUS));
-    sheet.mark(Mark::Solid(wall.line), WALL);
-    (0..=seen.unwrap_or(frames)).for_each(|frame| sheet.mark(Mark::Ring(flight.at(frame.into()), BALL_RADIUS), MUTED));
+    let seen = (0..=frames).find(|&frame| overlaps(frame));
+    let touch = sweep_segment(flight, &wall, BALL_RADIUS);
+    sheet.mark(Figure::Solid(wall.line), WALL);
+    for frame in 0..=seen.unwrap_or(frames) {
+        sheet.mark(Figure::Ring(flight.at(frame.into()), BALL_RADIUS), MUTED);
+    }
     sheet.row(format!("A = {} / {} = {} units a frame", num(knobs.speed), num(knobs.frame_rate), num(stride)));
     sheet.row(format!("the ball is {} units wide", num(2.0 * BALL_RADIUS)));
     if seen == Some(0) {
@@ -29,10 +34,10 @@ pub fn tunnelling(knobs: &Knobs) -> Sheet {
     for (at, side, name) in
         [(step.anchor, dvec2(-0.6, 1.0), "frame start"), (step.at(1.0), dvec2(0.6, 1.0), "frame end")]
     {
-        sheet.mark(Mark::Ball(at, BALL_RADIUS), MOVE);
+        sheet.mark(Figure::Ball(at, BALL_RADIUS), MOVE);
         sheet.label(at + side * BALL_RADIUS, side, name, MOVE);
     }
-    sheet.mark(Mark::Arrow(step), MOVE);
+    sheet.mark(Figure::Arrow(step), MOVE);
     sheet.label(step.at(0.3) - DVec2::Y * BALL_RADIUS, DVec2::NEG_Y, "A", MOVE);
     sheet.row(format!("the sweep hits in frame {}, at t = {}", frame + 1.0, num(touch.t - frame)));
     match seen {
@@ -44,8 +49,8 @@ pub fn tunnelling(knobs: &Knobs) -> Sheet {
 pub fn parametric(knobs: &Knobs) -> Sheet {
     let (mut sheet, line) = (Sheet::default(), knobs.line(0));
     let (point, DVec2 { x: run, y: rise }) = (line.at(knobs.scalar), line.direction);
-    sheet.mark(Mark::Endless(line), MUTED);
-    sheet.mark(Mark::Arrow(line), MOVE);
+    sheet.mark(Figure::Endless(line), MUTED);
+    sheet.mark(Figure::Arrow(line), MOVE);
     sheet.label(line.anchor, (-line.direction.perp()).normalize_or(DVec2::NEG_Y), "anchor", MOVE);
     sheet.label(line.at(0.6), line.direction.perp(), "direction", MOVE);
     sheet.point(point, (-line.direction.perp()).normalize_or(DVec2::X), format!("scalar {}", num(knobs.scalar)), WALL);
@@ -69,9 +74,9 @@ pub fn parametric(knobs: &Knobs) -> Sheet {
 fn two_lines(knobs: &Knobs) -> (Sheet, Line, Line, DVec2) {
     let (mut sheet, movement, wall) = (Sheet::default(), knobs.line(0), knobs.line(2));
     let between = Line::through(movement.anchor, wall.anchor);
-    sheet.mark(Mark::Endless(movement), MOVE);
-    sheet.mark(Mark::Endless(wall), WALL);
-    sheet.mark(Mark::Arrow(between), BETWEEN);
+    sheet.mark(Figure::Endless(movement), MOVE);
+    sheet.mark(Figure::Endless(wall), WALL);
+    sheet.mark(Figure::Arrow(between), BETWEEN);
     sheet.label(between.at(0.5), -between.direction.perp(), "C", BETWEEN);
     sheet.vector(movement, ["P", "A"], MOVE);
     sheet.vector(wall, ["Q", "B"], WALL);
@@ -89,7 +94,7 @@ fn no_crossing(sheet: Sheet, movement: Line, wall: Line) -> Sheet {
 pub fn perpendicular_dot(knobs: &Knobs) -> Sheet {
     let (mut sheet, movement, wall, c) = two_lines(knobs);
     let (a, b) = (movement.direction, wall.direction);
-    sheet.marks.insert(0, (Mark::Area(movement.anchor, a, b), MOVE));
+    sheet.marks.insert(0, (Figure::Area(movement.anchor, a, b), MOVE));
     sheet.label(movement.anchor + a / 2.0 + b * 0.6, DVec2::Y, format!("area {}", num(cross(a, b))), TEXT);
     sheet.row("cross(A, B) = A.x B.y - A.y B.x");
     sheet.row(format!("  = {} × {} - {} × {} = {}", num(a.x), num(b.y), num(a.y), num(b.x), num(cross(a, b))));
@@ -106,7 +111,7 @@ pub fn perpendicular_dot(knobs: &Knobs) -> Sheet {
 pub fn t_and_t2(knobs: &Knobs) -> Sheet {
     let (mut sheet, movement, wall, c) = two_lines(knobs);
     let (a, b) = (movement.direction, wall.direction);
-    sheet.marks.extend([(Mark::Ruler(movement), MOVE), (Mark::Ruler(wall), WALL)]);
+    sheet.marks.extend([(Figure::Ruler(movement), MOVE), (Figure::Ruler(wall), WALL)]);
     let meeting = match knobs.test {
         Test::LineLine => line_line(movement, wall),
         Test::SegmentLine => segment_line(movement, wall),
@@ -119,7 +124,7 @@ pub fn t_and_t2(knobs: &Knobs) -> Sheet {
     };
     let (by_wall, met) = (wall.at(crossing.t2), matches!(meeting, Meeting::Hit(_)));
     sheet.plotted = Some(dvec2(crossing.t, crossing.t2));
-    sheet.mark(Mark::Dot(crossing.point), if met { super::sheet::NORMAL } else { ALARM });
+    sheet.mark(Figure::Dot(crossing.point), if met { super::sheet::NORMAL } else { ALARM });
     sheet.row(format!("t  = cross(C, B) / cross(A, B) = {}", num(crossing.t)));
     sheet.row(format!("t2 = cross(C, A) / cross(A, B) = {}", num(crossing.t2)));
     sheet.row(format!("P + t A  = {}", xy(crossing.point)));

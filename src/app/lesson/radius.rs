@@ -1,6 +1,6 @@
 //! The last four steps, in which the ball has a size.
 
-use super::sheet::{ALARM, BETWEEN, Knobs, MOVE, Mark, NORMAL, Sheet, WALL, num, xy};
+use super::sheet::{ALARM, BETWEEN, Figure, Knobs, MOVE, NORMAL, Sheet, WALL, num, xy};
 use crate::app::theme::{MUTED, TEXT};
 use crate::physics::geometry::{Line, Segment, Touch, line_line, reflect, sweep_circle, sweep_face, sweep_segment};
 use crate::physics::{Ball, Settings, Shape, Wall, World};
@@ -14,14 +14,14 @@ const OTHER_RADIUS: f64 = 40.0;
 const MOVE_SCALE: f64 = 4.0;
 
 fn normal(sheet: &mut Sheet, at: DVec2, normal: DVec2) {
-    sheet.mark(Mark::Arrow(Line { anchor: at, direction: normal * NORMAL_LENGTH }), NORMAL);
+    sheet.mark(Figure::Arrow(Line { anchor: at, direction: normal * NORMAL_LENGTH }), NORMAL);
     sheet.label(at + normal * NORMAL_LENGTH, normal, "n", NORMAL);
 }
 
 fn ball_and_wall(knobs: &Knobs) -> (Sheet, Line, Segment) {
     let (mut sheet, movement, wall) = (Sheet::default(), knobs.line(0), knobs.segment(2));
-    sheet.mark(Mark::Solid(wall.line), WALL);
-    sheet.mark(Mark::Ring(movement.anchor, knobs.radius), MOVE);
+    sheet.mark(Figure::Solid(wall.line), WALL);
+    sheet.mark(Figure::Ring(movement.anchor, knobs.radius), MOVE);
     sheet.vector(movement, ["P", "A"], MOVE);
     (sheet, movement, wall)
 }
@@ -39,7 +39,7 @@ pub fn offset(knobs: &Knobs) -> Sheet {
     let face = wall.offset_towards(movement.anchor, radius);
     let shifted = Line { anchor: movement.anchor - face.normal * radius, ..movement };
     let (shown, name) = if knobs.shift_ball { (shifted, "P - r n") } else { (face.line, "Q + r n") };
-    sheet.mark(Mark::Dashed(shown), BETWEEN);
+    sheet.mark(Figure::Dashed(shown), BETWEEN);
     sheet.label(shown.at(0.1), if knobs.shift_ball { -face.normal } else { face.normal }, name, BETWEEN);
     sheet.label(wall.line.anchor, -wall.line.direction, "Q", WALL);
     normal(&mut sheet, wall.line.at(0.97), face.normal);
@@ -51,7 +51,7 @@ pub fn offset(knobs: &Knobs) -> Sheet {
     let [Some(bare), Some(stop), Some(rim)] = tests.map(|meeting| meeting.crossing()) else {
         return sheet.miss("Parallel, or without length: the move never crosses the offset wall.");
     };
-    sheet.mark(Mark::Ring(stop.point, radius), TEXT);
+    sheet.mark(Figure::Ring(stop.point, radius), TEXT);
     sheet.point(bare.point, face.normal * 3.0 + movement.direction.normalize(), "paths cross", MUTED);
     sheet.point(stop.point, face.normal, "centre stops", TEXT);
     sheet.point(rim.point, -face.normal, "rim touches", WALL);
@@ -71,10 +71,10 @@ pub fn caps(knobs: &Knobs) -> Sheet {
     let in_frame = |touch: &Touch| touch.t <= 1.0;
     let true_touch = sweep_segment(movement, &wall, radius).filter(in_frame);
     if knobs.caps {
-        sheet.mark(Mark::Capsule(wall, radius), BETWEEN);
+        sheet.mark(Figure::Capsule(wall, radius), BETWEEN);
     } else {
         for side in [radius, -radius] {
-            sheet.mark(Mark::Dashed(Line { anchor: wall.line.anchor + wall.normal * side, ..wall.line }), BETWEEN);
+            sheet.mark(Figure::Dashed(Line { anchor: wall.line.anchor + wall.normal * side, ..wall.line }), BETWEEN);
         }
     }
     sheet.row(format!("r = {}", num(radius)));
@@ -85,7 +85,7 @@ pub fn caps(knobs: &Knobs) -> Sheet {
     if !knobs.caps && sweep_face(movement, &wall, radius).is_none() {
         let closest =
             Segment::new(movement.anchor, movement.at(1.0)).nearest(movement.at(touch.t) - touch.normal * radius);
-        sheet.mark(Mark::Ring(movement.at(closest.t2.unwrap_or(1.0)), radius), ALARM);
+        sheet.mark(Figure::Ring(movement.at(closest.t2.unwrap_or(1.0)), radius), ALARM);
         sheet.row("the offset sides report no hit");
         return sheet.alarm(format!(
             "The ball clips the tip by {} units, and nothing notices.",
@@ -93,8 +93,8 @@ pub fn caps(knobs: &Knobs) -> Sheet {
         ));
     }
     let (center, after) = (movement.at(touch.t), reflect(movement.direction, touch.normal, 1.0) * (1.0 - touch.t));
-    sheet.mark(Mark::Ring(center, radius), TEXT);
-    sheet.mark(Mark::Dashed(Line { anchor: center, direction: after }), MOVE);
+    sheet.mark(Figure::Ring(center, radius), TEXT);
+    sheet.mark(Figure::Dashed(Line { anchor: center, direction: after }), MOVE);
     normal(&mut sheet, center, touch.normal);
     sheet.row(
         touch.t2.map_or("on the cap: |P + t A - tip| = r".into(), |t2| format!("on the side, at t2 = {}", num(t2))),
@@ -109,20 +109,20 @@ pub fn reflection(knobs: &Knobs) -> Sheet {
     world.set_settings(Settings { frame_rate: 1.0, ..Settings::default() });
     for wall in [knobs.line(2), knobs.line(4)] {
         world.add_wall(Wall::new(Shape::segment(wall.anchor, wall.at(1.0))));
-        sheet.mark(Mark::Solid(wall), WALL);
+        sheet.mark(Figure::Solid(wall), WALL);
     }
     world.add_ball(Ball::new(aim.anchor, aim.direction * MOVE_SCALE, SMALL_RADIUS));
     world.step();
     let (hits, full) = (world.hits(), aim.direction.length() * MOVE_SCALE);
     let shown = &hits[..knobs.hits.min(hits.len())];
     sheet.hits = hits.len();
-    sheet.mark(Mark::Dashed(aim), MUTED);
+    sheet.mark(Figure::Dashed(aim), MUTED);
     sheet.label(aim.at(1.0), aim.direction.perp(), "a quarter of A", MUTED);
-    sheet.mark(Mark::Ring(aim.anchor, SMALL_RADIUS), MOVE);
+    sheet.mark(Figure::Ring(aim.anchor, SMALL_RADIUS), MOVE);
     let mut from = aim.anchor;
     for hit in shown {
-        sheet.mark(Mark::Arrow(Line::through(from, hit.position)), MOVE);
-        sheet.mark(Mark::Ring(hit.position, SMALL_RADIUS), MUTED);
+        sheet.mark(Figure::Arrow(Line::through(from, hit.position)), MOVE);
+        sheet.mark(Figure::Ring(hit.position, SMALL_RADIUS), MUTED);
         from = hit.position;
     }
     sheet.row("A' = A - 2 (A·n) n");
@@ -135,13 +135,13 @@ pub fn reflection(knobs: &Knobs) -> Sheet {
     sheet.row(format!("flown {} + left {} = {}", num(spent * full), num((1.0 - spent) * full), num(full)));
     let rest = Line { anchor: from, direction: heading * (1.0 - spent) };
     if shown.len() < hits.len() {
-        sheet.mark(Mark::Dashed(rest), MOVE);
-        sheet.mark(Mark::Ball(from, SMALL_RADIUS), MOVE);
+        sheet.mark(Figure::Dashed(rest), MOVE);
+        sheet.mark(Figure::Ball(from, SMALL_RADIUS), MOVE);
         return sheet
             .miss(format!("The rest of the move meets a wall too: {} more to come.", hits.len() - shown.len()));
     }
-    sheet.mark(Mark::Arrow(Line::through(from, world.ball(0).position)), MOVE);
-    sheet.mark(Mark::Ball(world.ball(0).position, SMALL_RADIUS), MOVE);
+    sheet.mark(Figure::Arrow(Line::through(from, world.ball(0).position)), MOVE);
+    sheet.mark(Figure::Ball(world.ball(0).position, SMALL_RADIUS), MOVE);
     if world.report().jams > 0 {
         return sheet.alarm("The gap is too narrow for the ball, so it keeps only its motion along the walls.");
     }
@@ -155,12 +155,12 @@ pub fn pair(knobs: &Knobs) -> Sheet {
     for (line, radius, names, color) in
         [(first, knobs.radius, ["P", "A"], MOVE), (second, OTHER_RADIUS, ["Q", "B"], WALL)]
     {
-        sheet.mark(Mark::Ring(line.anchor, radius), color);
+        sheet.mark(Figure::Ring(line.anchor, radius), color);
         sheet.vector(line, names, color);
     }
-    sheet.mark(Mark::Ring(second.anchor, reach), BETWEEN);
+    sheet.mark(Figure::Ring(second.anchor, reach), BETWEEN);
     sheet.label(second.anchor + dvec2(0.0, reach), DVec2::Y, "R", BETWEEN);
-    sheet.mark(Mark::Dashed(relative), TEXT);
+    sheet.mark(Figure::Dashed(relative), TEXT);
     sheet.label(relative.at(0.45), -relative.direction.perp(), "A - B", TEXT);
     sheet.row(format!("R = {} + {} = {}", num(knobs.radius), num(OTHER_RADIUS), num(reach)));
     sheet.row(format!("A - B = {}", xy(relative.direction)));
@@ -178,8 +178,8 @@ pub fn pair(knobs: &Knobs) -> Sheet {
     }
     sheet.marks.splice(
         0..0,
-        [(Mark::Ball(first.at(touch.t), knobs.radius), MOVE), (Mark::Ball(second.at(touch.t), OTHER_RADIUS), WALL)],
+        [(Figure::Ball(first.at(touch.t), knobs.radius), MOVE), (Figure::Ball(second.at(touch.t), OTHER_RADIUS), WALL)],
     );
-    sheet.mark(Mark::Dot(relative.at(touch.t)), NORMAL);
+    sheet.mark(Figure::Dot(relative.at(touch.t)), NORMAL);
     sheet.hit(format!("The point reaches the circle at t = {}, just as the two balls touch.", num(touch.t)))
 }

@@ -1,6 +1,5 @@
 //! A step as plain data: what the learner has set, and what is then shown.
 
-use super::Step;
 use crate::app::theme::{AMBER, CORAL, CYAN, GREEN, MUTED, TEXT, VIOLET};
 use crate::physics::geometry::{Line, Segment};
 use bevy::math::{DVec2, dvec2};
@@ -14,7 +13,7 @@ pub const NORMAL: Color32 = GREEN;
 pub const ALARM: Color32 = CORAL;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Control {
+pub enum Knob {
     Speed,
     FrameRate,
     Scalar,
@@ -47,10 +46,10 @@ pub struct Knobs {
 }
 
 impl Knobs {
-    pub fn of(step: &Step) -> Self {
-        let handles = step.handles.to_vec();
+    /// As a step begins, with its handles here.
+    pub fn new(handles: &[DVec2]) -> Self {
         Self {
-            handles,
+            handles: handles.to_vec(),
             speed: 6600.0,
             frame_rate: 60.0,
             scalar: 1.5,
@@ -72,7 +71,7 @@ impl Knobs {
 }
 
 #[derive(Clone, Debug)]
-pub enum Mark {
+pub enum Figure {
     Arrow(Line),
     Solid(Line),
     Dashed(Line),
@@ -89,9 +88,9 @@ pub enum Mark {
     Label(DVec2, DVec2, String),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(bevy::prelude::Resource, Clone, Debug, Default)]
 pub struct Sheet {
-    pub marks: Vec<(Mark, Color32)>,
+    pub marks: Vec<(Figure, Color32)>,
     /// Lines of working, each in coloured spans.
     pub rows: Vec<Vec<(String, Color32)>>,
     pub verdict: (String, Color32),
@@ -108,22 +107,22 @@ impl Sheet {
         rows.collect::<String>() + &self.verdict.0
     }
 
-    pub(super) fn mark(&mut self, mark: Mark, color: Color32) {
+    pub(super) fn mark(&mut self, mark: Figure, color: Color32) {
         self.marks.push((mark, color));
     }
 
     pub(super) fn label(&mut self, at: DVec2, side: DVec2, text: impl ToString, color: Color32) {
-        self.mark(Mark::Label(at, side.normalize_or(DVec2::Y), text.to_string()), color);
+        self.mark(Figure::Label(at, side.normalize_or(DVec2::Y), text.to_string()), color);
     }
 
     pub(super) fn point(&mut self, at: DVec2, side: DVec2, text: impl ToString, color: Color32) {
-        self.mark(Mark::Dot(at), color);
+        self.mark(Figure::Dot(at), color);
         self.label(at, side, text, color);
     }
 
     /// An arrow with its start and its run named.
     pub(super) fn vector(&mut self, line: Line, [start, run]: [&str; 2], color: Color32) {
-        self.mark(Mark::Arrow(line), color);
+        self.mark(Figure::Arrow(line), color);
         self.label(line.at(0.88), line.direction.perp(), run, color);
         if !start.is_empty() {
             self.label(line.anchor, (-line.direction).normalize_or(dvec2(0.0, -1.0)), start, color);

@@ -1,14 +1,14 @@
-//! One file for each screen.
+//! A plugin for each screen. The editor and the lesson have folders of their own.
 
 mod endless;
+mod levels;
 mod play;
 mod sandbox;
+mod settings;
 mod title;
 
-pub mod levels;
-pub mod settings;
+use bevy::prelude::*;
 
-pub use endless::EndlessMenu;
-pub use play::Play;
-pub use sandbox::Sandbox;
-pub use title::Title;
+pub fn plugin(app: &mut App) {
+    app.add_plugins((title::plugin, levels::plugin, endless::plugin, play::plugin, sandbox::plugin, settings::plugin));
+}

@@ -1,98 +1,109 @@
 //! The title screen: the logo and the menu, beside a running scene.
 
-use crate::app::desk::{Desk, Route};
+use super::settings::SettingsCard;
+use crate::app::board::{self, Readings, Tempo};
+use crate::app::files::{FileCommand, Intent, ProgressFile};
+use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::library::{LEVELS, SCENES};
-use crate::app::runner::{Runner, Style};
+use crate::app::navigation::{Go, Screen};
+use crate::app::notices::Notices;
 use crate::app::theme::{AMBER, CORAL, CYAN, MUTED, TEXT};
-use crate::app::view::{Inked, Pen, View};
-use crate::app::widgets::{menu_button, note};
+use crate::app::view::{Easel, Inked, Layer, View, Viewport};
+use crate::app::widgets::{self, note};
 use crate::physics::geometry::{Arc, Bounds};
 use bevy::math::dvec2;
-use bevy_egui::egui::{self, Rect, RichText, Ui, pos2, vec2};
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Rect, RichText, pos2, vec2};
 use std::f64::consts::PI;
 
 /// Seconds without input after which the scene stops, so that a forgotten window costs nothing.
 const DOZE_AFTER: f64 = 30.0;
+/// In points.
 const MENU_WIDTH: f32 = 300.0;
 
-pub struct Title {
-    runner: Runner,
-    unattended: f64,
+#[derive(Clone, Copy)]
+enum TitleItem {
+    Screen(Screen),
+    Settings,
+    Quit,
 }
 
-impl Default for Title {
-    fn default() -> Self {
-        Self { runner: Runner::new(SCENES[0].scene.clone()), unattended: 0.0 }
+const ITEMS: [(&str, TitleItem); 6] = [
+    ("Play", TitleItem::Screen(Screen::Levels)),
+    ("Endless", TitleItem::Screen(Screen::Endless)),
+    ("Sandbox", TitleItem::Screen(Screen::Sandbox)),
+    ("Learn", TitleItem::Screen(Screen::Lesson)),
+    ("Settings", TitleItem::Settings),
+    ("Quit", TitleItem::Quit),
+];
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(Screen::Title), |world: &mut World| board::load(world, SCENES[0].scene.clone()));
+    app.add_systems(OnExit(Screen::Title), board::clear);
+    let systems = (frame, doze, menu, report_fault).chain().in_set(InterfaceSystems::Panels);
+    app.add_systems(Interface, systems.run_if(in_state(Screen::Title)));
+    app.add_systems(Update, draw_logo.in_set(Layer::Screen).run_if(in_state(Screen::Title)));
+}
+
+fn logo_rect(screen: Rect) -> Rect {
+    Rect::from_min_size(pos2(0.07 * screen.width(), screen.center().y - 240.0), vec2(MENU_WIDTH, 100.0))
+}
+
+fn frame(gui: Res<Gui>, readings: Res<Readings>, mut viewport: ResMut<Viewport>) {
+    let beside_menu = gui.free.with_min_x(logo_rect(gui.free).max.x + 50.0);
+    viewport.view = View::fit(readings.bounds, beside_menu, 36.0);
+}
+
+fn doze(gui: Res<Gui>, screen: Res<State<Screen>>, mut tempo: ResMut<Tempo>, mut unattended: Local<f64>) {
+    let is_attended = screen.is_changed() || gui.context.input(|input| !input.events.is_empty());
+    *unattended = if is_attended { 0.0 } else { *unattended + gui.seconds };
+    if *unattended >= DOZE_AFTER {
+        tempo.0 = 0.0;
     }
 }
 
-impl Title {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        self.unattended = if ui.input(|input| input.events.is_empty()) { self.unattended + desk.seconds } else { 0.0 };
-        if self.unattended < DOZE_AFTER && self.runner.advance(desk.seconds) {
-            ui.ctx().request_repaint();
-        }
-        let screen = ui.max_rect();
-        let (left, top) = (0.07 * screen.width(), screen.center().y - 240.0);
-        let scene = Rect::from_min_max(pos2(left + MENU_WIDTH + 50.0, 0.0), screen.max);
-        let pen = &mut Pen::new(ui, &mut desk.canvas, View::fit(self.runner.picture.bounds, scene, 36.0));
-        pen.backdrop();
-        self.runner.draw(pen, Style::default());
-        logo(ui, desk, Rect::from_min_size(pos2(left, top), vec2(MENU_WIDTH, 100.0)));
-
-        let menu = Rect::from_min_size(pos2(left, top + 104.0), vec2(MENU_WIDTH, 500.0));
-        ui.scope_builder(egui::UiBuilder::new().max_rect(menu), |ui| {
-            ui.spacing_mut().item_spacing.y = 10.0;
-            ui.label(RichText::new("Every bounce is faster.").size(21.0).color(MUTED));
-            ui.add_space(16.0);
-            for (name, route) in [
-                ("Play", Route::Levels),
-                ("Endless", Route::EndlessMenu),
-                ("Sandbox", Route::Sandbox),
-                ("Learn", Route::Lesson),
-            ] {
-                if menu_button(ui, name, name == "Play").clicked() {
-                    desk.go(route);
-                }
-            }
-            desk.settings_open |= menu_button(ui, "Settings", false).clicked();
-            if menu_button(ui, "Quit", false).clicked() {
-                desk.go(Route::Quit);
-            }
-            let progress = &desk.saved.progress;
-            let stars: u32 = LEVELS.iter().map(|level| u32::from(progress.stars_of(level.name))).sum();
-            note(ui, format!("{stars} of {} stars · endless best {}", 3 * LEVELS.len(), progress.endless_best));
-        });
-        report_fault(ui, desk, scene);
+fn menu(mut gui: ResMut<Gui>, saved: Res<ProgressFile>, mut commands: Commands) {
+    let rect = Rect::from_min_size(logo_rect(gui.free).left_bottom() + vec2(0.0, 4.0), vec2(MENU_WIDTH, 500.0));
+    let stars: u32 = LEVELS.iter().map(|level| u32::from(saved.progress.stars_of(level.name))).sum();
+    let chosen = gui.lay_out("title", |ui| {
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
+        ui.spacing_mut().item_spacing.y = 10.0;
+        ui.label(RichText::new("Every bounce is faster.").size(21.0).color(MUTED));
+        ui.add_space(16.0);
+        let chosen = widgets::menu(ui, &ITEMS);
+        note(ui, format!("{stars} of {} stars · endless best {}", 3 * LEVELS.len(), saved.progress.endless_best));
+        chosen
+    });
+    match chosen {
+        Some(TitleItem::Screen(screen)) => _ = commands.write_message(Go::To(screen)),
+        Some(TitleItem::Settings) => commands.init_resource::<SettingsCard>(),
+        Some(TitleItem::Quit) => _ = commands.write_message(FileCommand::Request(Intent::Quit)),
+        None => {}
     }
 }
 
-fn report_fault(ui: &Ui, desk: &mut Desk, over: Rect) {
-    let Some(fault) = desk.saved.fault.clone() else { return };
-    egui::Area::new("fault".into())
-        .pivot(egui::Align2::CENTER_BOTTOM)
-        .fixed_pos(over.center_bottom() - vec2(0.0, 24.0))
-        .show(ui.ctx(), |ui| {
-            egui::Frame::window(ui.style()).inner_margin(14).show(ui, |ui| {
-                ui.set_width(460.0);
-                ui.label(RichText::new(fault).color(CORAL));
-                if ui.button("Keep it under another name, and start afresh").clicked() {
-                    match desk.saved.set_aside() {
-                        Ok(kept) => desk.tell(format!("It is kept as {}", kept.display())),
-                        Err(error) => desk.warn(error),
-                    }
+fn report_fault(gui: Res<Gui>, viewport: Res<Viewport>, mut saved: ResMut<ProgressFile>, mut notices: ResMut<Notices>) {
+    let Some(fault) = saved.fault.clone() else { return };
+    let foot = viewport.view.rect.center_bottom() - vec2(0.0, 24.0);
+    egui::Area::new("fault".into()).pivot(egui::Align2::CENTER_BOTTOM).fixed_pos(foot).show(&gui.context, |ui| {
+        egui::Frame::window(ui.style()).inner_margin(14).show(ui, |ui| {
+            ui.set_width(460.0);
+            ui.label(RichText::new(fault).color(CORAL));
+            if ui.button("Keep it under another name, and start afresh").clicked() {
+                match saved.set_aside() {
+                    Ok(kept) => notices.tell(format!("It is kept as {}", kept.display())),
+                    Err(error) => notices.warn(error),
                 }
-            });
+            }
         });
+    });
 }
 
 /// The name in strokes, with a ball for its O.
-fn logo(ui: &Ui, desk: &mut Desk, rect: Rect) {
-    let pen = &mut Pen::new(
-        ui,
-        &mut desk.canvas,
-        View::fit(Bounds::between(dvec2(-4.0, -10.0), dvec2(344.0, 70.0)), rect, 0.0),
-    );
+fn draw_logo(mut easel: Easel) {
+    let letters = Bounds::between(dvec2(-4.0, -10.0), dvec2(344.0, 70.0));
+    let view = View::fit(letters, logo_rect(easel.gui.context.viewport_rect()), 0.0);
+    let mut pen = easel.pen_for(view);
     let (width, ink) = (pen.points(8.0), TEXT.glowing(3.0));
     pen.arc(Arc { center: dvec2(30.0, 30.0), radius: 30.0, start: 0.27 * PI, span: 1.46 * PI }, width, ink);
     pen.arc(Arc { center: dvec2(159.0, 43.0), radius: 17.0, start: -0.5 * PI, span: PI }, width, ink);
@@ -103,7 +114,9 @@ fn logo(ui: &Ui, desk: &mut Desk, rect: Rect) {
         (&[[278.0, 0.0], [278.0, 60.0], [309.0, 14.0], [340.0, 60.0], [340.0, 0.0]], TEXT),
     ];
     for (corners, color) in strokes {
-        corners.windows(2).for_each(|side| pen.line(side[0].into(), side[1].into(), width, color.glowing(3.0)));
+        for side in corners.windows(2) {
+            pen.line(side[0].into(), side[1].into(), width, color.glowing(3.0));
+        }
     }
     pen.ball(dvec2(226.0, 30.0), 33.0, AMBER.glowing(26.0));
 }

@@ -1,10 +1,11 @@
 //! Getting a canvas to the screen in one draw call: a fixed mesh of quads, and a buffer of shapes.
 
 use super::canvas::{Canvas, Packed};
+use super::specks;
+use super::viewport::Layer;
+use crate::app::gui::Gui;
 use bevy::asset::{AssetEventSystems, RenderAssetUsages, uuid_handle};
 use bevy::camera::visibility::NoFrustumCulling;
-use bevy::core_pipeline::tonemapping::Tonemapping;
-use bevy::ecs::system::SystemParam;
 use bevy::mesh::{Indices, MeshVertexBufferLayoutRef, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy::render::render_resource::{
@@ -20,7 +21,8 @@ const SHADER: Handle<Shader> = uuid_handle!("6f0c3b52-8a41-4f0e-9d57-c2a7e1b4d9a
 const LEAST_CAPACITY: usize = 4096;
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
-pub struct Shapes {
+struct Shapes {
+    /// The window's width and height in points, the pixels to a point, and its width in pixels.
     #[uniform(0)]
     screen: Vec4,
     #[storage(1, read_only)]
@@ -48,7 +50,9 @@ impl Material2d for Shapes {
         _: Material2dKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
         let targets = descriptor.fragment.iter_mut().flat_map(|fragment| fragment.targets.iter_mut().flatten());
-        targets.for_each(|target| target.blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING));
+        for target in targets {
+            target.blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        }
         descriptor.primitive.cull_mode = None;
         Ok(())
     }
@@ -62,7 +66,8 @@ pub fn plugin(app: &mut App) {
             PostUpdate,
             (EguiPostUpdateSet::EndPass, EguiPostUpdateSet::PostProcessOutput).before(AssetEventSystems),
         )
-        .add_systems(Startup, set_up);
+        .add_systems(Startup, (set_up, note_renderer))
+        .add_systems(Update, upload.after(Layer::Front));
 }
 
 fn set_up(
@@ -73,8 +78,6 @@ fn set_up(
     mut buffers: ResMut<Assets<ShaderBuffer>>,
 ) -> Result {
     shaders.insert(&SHADER, Shader::from_wgsl(include_str!("../../../assets/shaders/shapes.wgsl"), "shapes.wgsl"))?;
-    // The shader smooths its own edges.
-    commands.spawn((Camera2d, Msaa::Off, Tonemapping::None));
     let mut buffer = ShaderBuffer::new(&vec![0; LEAST_CAPACITY * size_of::<Packed>()], RenderAssetUsages::default());
     buffer.buffer_description.usage |= BufferUsages::COPY_DST;
     let specks = buffers.add(buffer.clone());
@@ -99,40 +102,41 @@ fn quads(count: usize) -> Mesh {
 
 /// The shapes that the mesh and the buffer have room for. Resizing replaces both, so it is rare.
 #[derive(Component)]
-pub struct Capacity(usize);
+struct Capacity(usize);
 
-#[derive(SystemParam)]
-pub struct Batch<'w, 's> {
-    entity: Single<'w, 's, (&'static Mesh2d, &'static MeshMaterial2d<Shapes>, &'static mut Capacity)>,
-    meshes: ResMut<'w, Assets<Mesh>>,
-    materials: ResMut<'w, Assets<Shapes>>,
-    buffers: ResMut<'w, Assets<ShaderBuffer>>,
-    adapter: Res<'w, RenderAdapterInfo>,
+fn note_renderer(adapter: Res<RenderAdapterInfo>, mut canvas: ResMut<Canvas>) {
+    canvas.is_software = adapter.device_type == wgpu_types::DeviceType::Cpu;
 }
 
-impl Batch<'_, '_> {
-    pub fn is_software(&self) -> bool {
-        self.adapter.device_type == wgpu_types::DeviceType::Cpu
+fn upload(
+    (mut canvas, gui): (ResMut<Canvas>, Res<Gui>),
+    batch: Single<(&Mesh2d, &MeshMaterial2d<Shapes>, &mut Capacity)>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<Shapes>>,
+    mut buffers: ResMut<Assets<ShaderBuffer>>,
+) {
+    let (mesh, material, mut capacity) = batch.into_inner();
+    let needed = canvas.shapes.len().next_power_of_two().max(LEAST_CAPACITY);
+    if needed > capacity.0 || needed * 8 <= capacity.0 {
+        capacity.0 = needed;
+        _ = meshes.insert(&mesh.0, quads(needed));
     }
-
-    pub fn upload(&mut self, canvas: &Canvas, pixels_per_point: f32) {
-        let (mesh, material, capacity) = &mut *self.entity;
-        let needed = canvas.shapes.len().next_power_of_two().max(LEAST_CAPACITY);
-        if needed > capacity.0 || needed * 8 <= capacity.0 {
-            capacity.0 = needed;
-            _ = self.meshes.insert(&mesh.0, quads(needed));
-        }
-        let Some(mut material) = self.materials.get_mut(&material.0) else { return };
-        material.screen = Vec4::new(canvas.screen.width(), canvas.screen.height(), pixels_per_point, 0.0);
-        if !canvas.specks.pixels.is_empty()
-            && let Some(mut specks) = self.buffers.get_mut(&material.specks)
-        {
-            canvas.specks.pixels.as_flattened().clone_into(specks.data.get_or_insert_default());
-        }
-        let Some(mut buffer) = self.buffers.get_mut(&material.buffer) else { return };
+    let Some(mut material) = materials.get_mut(&material.0) else { return };
+    let screen = gui.context.viewport_rect();
+    let pixels_per_point = gui.context.pixels_per_point();
+    let pixels = (Vec2::new(screen.width(), screen.height()) * pixels_per_point).ceil();
+    material.screen = Vec4::new(screen.width(), screen.height(), pixels_per_point, pixels.x);
+    if let Some(mut buffer) = buffers.get_mut(&material.buffer) {
         let bytes = buffer.data.get_or_insert_default();
         bytes.clear();
         bytes.extend_from_slice(canvas.shapes.as_flattened().as_flattened());
         bytes.resize(capacity.0 * size_of::<Packed>(), 0);
+    }
+    canvas.end();
+    // This stands in for a graphics card's work, so it is not timed as preparing.
+    if !canvas.specks.is_empty()
+        && let Some(mut picture) = buffers.get_mut(&material.specks)
+    {
+        specks::paint(&canvas.specks, pixels.as_uvec2(), pixels_per_point, picture.data.get_or_insert_default());
     }
 }

@@ -4,7 +4,8 @@ use crate::physics::geometry::Bounds;
 use bevy::math::{DVec2, dvec2};
 use bevy_egui::egui::{PointerButton, Pos2, Rect, Response, pos2};
 
-const ZOOM_RANGE: (f64, f64) = (1e-3, 1e4);
+const LEAST_ZOOM: f64 = 1e-3;
+const MOST_ZOOM: f64 = 1e4;
 /// Zoom, as a power of e, for each point of scrolling.
 const ZOOM_A_POINT: f64 = 0.003;
 
@@ -16,12 +17,33 @@ pub struct View {
     pub scale: f64,
 }
 
+impl Default for View {
+    fn default() -> Self {
+        Self { rect: Rect::ZERO, center: DVec2::ZERO, scale: 1.0 }
+    }
+}
+
 impl View {
     /// Shows all of `bounds` in `rect`, less a margin in points.
     pub fn fit(bounds: Bounds, rect: Rect, margin: f32) -> Self {
         let room = dvec2(rect.width().into(), rect.height().into()) - 2.0 * f64::from(margin);
         let scale = (room.max(DVec2::ONE) / bounds.size()).min_element();
         Self { rect, center: bounds.center(), scale: if scale.is_finite() { scale } else { 1.0 } }
+    }
+
+    /// Shows all of `rect`, with the world where it was.
+    pub fn covering(self, rect: Rect) -> Self {
+        Self { rect, center: self.to_world(rect.center()), ..self }
+    }
+
+    /// A length in the world, in points.
+    pub fn points(self, length: f64) -> f32 {
+        (length * self.scale) as f32
+    }
+
+    /// A length in points, in the world.
+    pub fn units(self, points: f64) -> f64 {
+        points / self.scale
     }
 
     #[inline]
@@ -65,8 +87,8 @@ impl Camera {
         if let Some(pointer) = area.hover_pos() {
             let (scroll, pinch) = area.ctx.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
             let before = view(self).to_world(pointer);
-            self.zoom = (self.zoom * f64::from(pinch) * (ZOOM_A_POINT * f64::from(scroll)).exp())
-                .clamp(ZOOM_RANGE.0, ZOOM_RANGE.1);
+            let factor = f64::from(pinch) * (ZOOM_A_POINT * f64::from(scroll)).exp();
+            self.zoom = (self.zoom * factor).clamp(LEAST_ZOOM, MOST_ZOOM);
             self.pan += before - view(self).to_world(pointer);
         }
         view(self)

@@ -1,8 +1,9 @@
 //! A frame's shapes, in points on the screen, packed as the shader reads them.
 
-use super::specks::Specks;
-use bevy_egui::egui::{Color32, Pos2, Rect, Vec2};
-use std::time::Duration;
+use super::specks::Speck;
+use bevy::prelude::Resource;
+use bevy_egui::egui::{Color32, Pos2, Vec2};
+use std::time::Instant;
 
 /// More shapes than this in one frame are left out.
 pub const MOST_SHAPES: usize = 1 << 20;
@@ -10,7 +11,7 @@ pub type Packed = [[u8; 4]; 8];
 
 /// These match the constants in shapes.wgsl.
 #[derive(Clone, Copy)]
-enum Kind {
+enum Primitive {
     Stroke = 1,
     Beam,
     Ball,
@@ -47,37 +48,32 @@ pub trait Inked: Into<Ink> {
 
 impl<T: Into<Ink>> Inked for T {}
 
+#[derive(Resource, Default)]
 pub struct Canvas {
     pub shapes: Vec<Packed>,
-    pub specks: Specks,
+    pub specks: Vec<Speck>,
     /// Whether there is no graphics card, so that each shape costs the processor dearly.
     pub is_software: bool,
-    pub screen: Rect,
-    /// CPU time spent on drawing scenes in this frame.
-    pub spent: Duration,
-}
-
-impl Default for Canvas {
-    fn default() -> Self {
-        Self {
-            shapes: Vec::new(),
-            specks: Specks::default(),
-            is_software: false,
-            screen: Rect::ZERO,
-            spent: Duration::ZERO,
-        }
-    }
+    /// The CPU time that the shapes of a drawn frame have lately taken to make and to hand to the renderer.
+    pub drawing_ms: f64,
+    began: Option<Instant>,
 }
 
 impl Canvas {
-    pub fn clear(&mut self, screen: Rect, pixels_per_point: f32) {
+    pub(super) fn begin(&mut self) {
         self.shapes.clear();
-        self.specks.clear(screen, pixels_per_point);
-        (self.screen, self.spent) = (screen, Duration::ZERO);
+        self.specks.clear();
+        self.began = Some(Instant::now());
+    }
+
+    /// To be called once they have been handed over.
+    pub(super) fn end(&mut self) {
+        let spent = self.began.map_or(0.0, |began| 1e3 * began.elapsed().as_secs_f64());
+        self.drawing_ms += (spent - self.drawing_ms) / 10.0;
     }
 
     #[inline]
-    fn push(&mut self, kind: Kind, a: Pos2, b: Vec2, [radius, extra]: [f32; 2], ink: Ink) {
+    fn push(&mut self, kind: Primitive, a: Pos2, b: Vec2, [radius, extra]: [f32; 2], ink: Ink) {
         if self.shapes.len() < MOST_SHAPES {
             let color = [ink.color.r(), ink.color.g(), ink.color.b(), (255.0 * ink.opacity) as u8];
             let kind = (kind as u32 | ((4.0 * ink.glow) as u32) << 8).to_le_bytes();
@@ -97,42 +93,41 @@ impl Canvas {
 
     /// A line with round ends; a disc if they are one point.
     pub fn stroke(&mut self, from: Pos2, to: Pos2, radius: f32, ink: Ink) {
-        self.push(Kind::Stroke, from, to.to_vec2(), [radius, 0.0], ink);
+        self.push(Primitive::Stroke, from, to.to_vec2(), [radius, 0.0], ink);
     }
 
     /// A line of added light with square ends, so that a chain of them is even. It starts at
     /// `start_share` of its opacity.
     pub fn beam(&mut self, from: Pos2, to: Pos2, radius: f32, start_share: f32, ink: Ink) {
-        self.push(Kind::Beam, from, to.to_vec2(), [radius, start_share], ink);
+        self.push(Primitive::Beam, from, to.to_vec2(), [radius, start_share], ink);
     }
 
     /// A shaded disc, with a spot towards `facing` unless that is zero.
     #[inline]
     pub fn ball(&mut self, center: Pos2, radius: f32, facing: Vec2, ink: Ink) {
-        self.push(Kind::Ball, center, facing, [radius, f32::from(facing != Vec2::ZERO)], ink);
+        self.push(Primitive::Ball, center, facing, [radius, f32::from(facing != Vec2::ZERO)], ink);
     }
 
     /// A small plain disc. All of a frame's specks lie where the first does among the shapes.
     #[inline]
     pub fn speck(&mut self, center: Pos2, radius: f32, color: Color32) {
-        if self.specks.pixels.is_empty() {
-            let size = [self.specks.width as f32, 0.0];
-            self.push(Kind::Specks, Pos2::ZERO, Vec2::ZERO, size, Color32::WHITE.into());
+        if self.specks.is_empty() {
+            self.push(Primitive::Specks, Pos2::ZERO, Vec2::ZERO, [0.0; 2], Color32::WHITE.into());
         }
-        self.specks.paint(center, radius, color);
+        self.specks.push(Speck { center, radius, color });
     }
 
     /// `angles` are its start and span, in radians.
     pub fn arc(&mut self, center: Pos2, radius: f32, angles: Vec2, half_width: f32, ink: Ink) {
-        self.push(Kind::Arc, center, angles, [radius, half_width], ink);
+        self.push(Primitive::Arc, center, angles, [radius, half_width], ink);
     }
 
     pub fn triangle(&mut self, [a, b, c]: [Pos2; 3], ink: Ink) {
-        self.push(Kind::Triangle, a, b.to_vec2(), [c.x, c.y], ink);
+        self.push(Primitive::Triangle, a, b.to_vec2(), [c.x, c.y], ink);
     }
 
     /// Fills the window, with a dot at `origin` and every `spacing` points from it.
     pub fn backdrop(&mut self, origin: Pos2, spacing: f32, color: Color32) {
-        self.push(Kind::Backdrop, Pos2::ZERO, origin.to_vec2(), [spacing, 0.0], color.into());
+        self.push(Primitive::Backdrop, Pos2::ZERO, origin.to_vec2(), [spacing, 0.0], color.into());
     }
 }

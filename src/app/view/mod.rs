@@ -1,15 +1,16 @@
-//! Drawing the world: one batch of smooth shapes, and what is drawn with it.
+//! Drawing tools: one batch of smooth shapes, a pen to fill it, and a camera.
 
-mod batch;
 mod camera;
 mod canvas;
 mod pen;
 mod specks;
+mod viewport;
 
+pub mod batch;
 pub mod overlays;
 pub mod pieces;
 
-pub use batch::{Batch, plugin};
 pub use camera::{Camera, View};
 pub use canvas::{Canvas, Ink, Inked};
 pub use pen::Pen;
+pub use viewport::{Easel, Layer, Viewport, plugin};

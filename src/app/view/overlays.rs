@@ -2,14 +2,16 @@
 
 use super::{Inked, Pen};
 use crate::app::theme::{AMBER, GREEN, VIOLET};
-use crate::physics::geometry::{Arc, Segment};
+use crate::physics::geometry::{Arc, Curve};
 use crate::physics::{Hit, Wall};
+use bevy::prelude::Resource;
 use bevy_egui::egui::vec2;
 
 /// In points.
 const NORMAL_LENGTH: f64 = 26.0;
 
-#[derive(Clone, Copy, Default)]
+/// Which are switched on.
+#[derive(Resource, Clone, Copy, Default)]
 pub struct Overlays {
     pub movement: bool,
     pub offsets: bool,
@@ -19,19 +21,29 @@ pub struct Overlays {
 
 /// Where the centre of a ball of this radius is stopped.
 pub fn offset_wall(pen: &mut Pen, wall: &Wall, radius: f64) {
-    let (reach, ink) = (radius + wall.half_width(), VIOLET.faded(0.6));
-    wall.segments().iter().for_each(|segment| pen.capsule(segment, reach, 1.0, ink));
-    for arc in wall.arc().into_iter() {
-        [reach, -reach]
-            .into_iter()
-            .for_each(|side| pen.arc(Arc { radius: (arc.radius + side).max(0.0), ..arc }, 1.0, ink));
+    let reach = radius + wall.half_width();
+    let ink = VIOLET.faded(0.6);
+    for curve in wall.curves() {
+        match curve {
+            Curve::Straight(segment) => pen.capsule(&segment, reach, 1.0, ink),
+            Curve::Round(arc) => {
+                pen.arc(Arc { radius: arc.radius + reach, ..arc }, 1.0, ink);
+                pen.arc(Arc { radius: (arc.radius - reach).max(0.0), ..arc }, 1.0, ink);
+            }
+        }
     }
 }
 
+/// One at the middle of each curve that has room for it.
 pub fn wall_normals(pen: &mut Pen, wall: &Wall) {
-    for Segment { line, normal } in wall.segments() {
-        if pen.points(line.direction.length()) > NORMAL_LENGTH as f32 {
-            let foot = line.at(0.5) + normal * wall.half_width();
+    for curve in wall.curves() {
+        let middle = curve.at(0.5);
+        let (normal, length) = match curve {
+            Curve::Straight(segment) => (segment.normal, segment.line.direction.length()),
+            Curve::Round(arc) => ((arc.center - middle).normalize_or_zero(), arc.radius * arc.span),
+        };
+        if length > pen.units(NORMAL_LENGTH) {
+            let foot = middle + normal * wall.half_width();
             pen.arrow(foot, foot + normal * pen.units(NORMAL_LENGTH * 0.7), 1.2, GREEN.faded(0.5));
         }
     }

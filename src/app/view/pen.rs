@@ -1,10 +1,11 @@
 //! Drawing in world coordinates. Widths are in points, so they look the same at any zoom.
 
-use super::{Canvas, Ink, View};
+use super::camera::View;
+use super::canvas::{Canvas, Ink};
 use crate::app::theme;
-use crate::physics::geometry::{Arc, Line, Segment};
+use crate::physics::geometry::{Arc, Curve, Line, Segment};
 use bevy::math::DVec2;
-use bevy_egui::egui::{Align2, Color32, FontId, Painter, Ui, Vec2, vec2};
+use bevy_egui::egui::{Align2, Color32, Context, FontId, LayerId, Painter, Vec2, vec2};
 use std::f64::consts::TAU;
 
 /// In points: a dash and its gap, and an arrow's head for each point of its width.
@@ -18,25 +19,16 @@ pub struct Pen<'a> {
 }
 
 impl<'a> Pen<'a> {
-    pub fn new(ui: &Ui, canvas: &'a mut Canvas, view: View) -> Self {
-        Self { canvas, view, painter: ui.painter_at(view.rect) }
+    pub fn new(context: &Context, canvas: &'a mut Canvas, view: View) -> Self {
+        Self { canvas, view, painter: Painter::new(context.clone(), LayerId::background(), view.rect) }
     }
 
-    /// Draws over all of `rect`, with the world where it was.
-    pub fn covering(mut self, rect: bevy_egui::egui::Rect) -> Self {
-        self.view = View { rect, center: self.view.to_world(rect.center()), ..self.view };
-        self.painter.set_clip_rect(rect);
-        self
-    }
-
-    /// A length in the world, in points.
     pub fn points(&self, length: f64) -> f32 {
-        (length * self.view.scale) as f32
+        self.view.points(length)
     }
 
-    /// A length in points, in the world.
     pub fn units(&self, points: f64) -> f64 {
-        points / self.view.scale
+        self.view.units(points)
     }
 
     pub fn backdrop(&mut self) {
@@ -47,7 +39,8 @@ impl<'a> Pen<'a> {
 
     /// The part of a segment that is within `margin` points of the view.
     pub fn visible(&self, from: DVec2, to: DVec2, margin: f32) -> Option<(DVec2, DVec2)> {
-        let (bounds, line) = (self.view.bounds().grown(self.units(f64::from(margin) + 20.0)), Line::through(from, to));
+        let bounds = self.view.bounds().grown(self.units(f64::from(margin) + 20.0));
+        let line = Line::through(from, to);
         if bounds.contains(from) && bounds.contains(to) {
             return Some((from, to));
         }
@@ -78,14 +71,16 @@ impl<'a> Pen<'a> {
     }
 
     pub fn dashes(&mut self, from: DVec2, to: DVec2, width: f32, ink: impl Into<Ink> + Copy) {
-        self.along(from, to, DASH).for_each(|dash| self.line(dash.at(0.25), dash.at(0.75), width, ink));
+        for dash in self.along(from, to, DASH) {
+            self.line(dash.at(0.25), dash.at(0.75), width, ink);
+        }
     }
 
     /// A line without ends.
     pub fn endless(&mut self, line: Line, ink: impl Into<Ink> + Copy) {
         let along = line.direction.normalize_or_zero();
-        let (nearest, reach) =
-            (line.anchor + along * along.dot(self.view.center - line.anchor), self.view.bounds().size().length());
+        let nearest = line.anchor + along * along.dot(self.view.center - line.anchor);
+        let reach = self.view.bounds().size().length();
         self.dashes(nearest - along * reach, nearest + along * reach, 1.0, ink);
     }
 
@@ -103,12 +98,21 @@ impl<'a> Pen<'a> {
 
     pub fn cross(&mut self, at: DVec2, radius: f64, ink: impl Into<Ink> + Copy) {
         let arm = DVec2::splat(self.units(radius));
-        [arm, arm.perp()].into_iter().for_each(|arm| self.line(at - arm, at + arm, 2.5, ink));
+        for arm in [arm, arm.perp()] {
+            self.line(at - arm, at + arm, 2.5, ink);
+        }
     }
 
     pub fn arc(&mut self, arc: Arc, width: f32, ink: impl Into<Ink>) {
         let angles = vec2(arc.start as f32, if arc.span >= TAU { 7.0 } else { arc.span as f32 });
         self.canvas.arc(self.view.to_screen(arc.center), self.points(arc.radius), angles, width / 2.0, ink.into());
+    }
+
+    pub fn curve(&mut self, curve: Curve, width: f32, ink: impl Into<Ink>) {
+        match curve {
+            Curve::Straight(Segment { line, .. }) => self.line(line.anchor, line.at(1.0), width, ink),
+            Curve::Round(arc) => self.arc(arc, width, ink),
+        }
     }
 
     pub fn ring(&mut self, center: DVec2, radius: f64, width: f32, ink: impl Into<Ink>) {

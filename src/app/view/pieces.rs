@@ -2,48 +2,69 @@
 
 use super::{Ink, Inked, Pen};
 use crate::app::theme::{AMBER, CORAL, CYAN, FLOOR, GREEN, MUTED, NIGHT, TEXT, VIOLET, WALL};
-use crate::physics::geometry::{Line, cross, direction};
+use crate::physics::geometry::{Curve, Line, cross};
 use crate::physics::{Shape, Wall};
 use crate::scene::{Barrier, Role, Scene};
 use bevy::math::DVec2;
+use bevy::prelude::Component;
 use bevy_egui::egui::{Color32, Vec2};
 
 /// With more walls than this, their glow would only be a haze.
 const MOST_GLOWING: usize = 400;
-/// Points to a unit under which a level is a thumbnail, too small for ornament.
+/// A level is a thumbnail, too small for ornament, under this many points to a unit and this width in points.
 const THUMBNAIL_SCALE: f64 = 0.3;
+const THUMBNAIL_WIDTH: f32 = 300.0;
+const MOST_STRETCHES: f64 = 400.0;
 
 /// In units.
 pub const LAUNCHER_RADIUS: f64 = 17.0;
 
-pub fn color(barrier: &Barrier) -> Color32 {
-    match barrier.role {
-        Role::Wall => WALL,
-        Role::Sensor => MUTED,
-        Role::Paddle => CYAN,
-        Role::Kicker => GREEN,
-        Role::Target if barrier.armour > 0.0 => CORAL,
-        Role::Target => AMBER,
-        Role::Lock => VIOLET,
+/// What a wall is drawn as.
+#[derive(Component, Clone, Copy)]
+pub struct Look {
+    role: Role,
+    armour: f64,
+}
+
+impl Look {
+    pub fn of(barrier: &Barrier) -> Self {
+        Self { role: barrier.role, armour: barrier.armour }
+    }
+
+    pub fn color(self) -> Color32 {
+        match self.role {
+            Role::Wall => WALL,
+            Role::Sensor => MUTED,
+            Role::Paddle => CYAN,
+            Role::Kicker => GREEN,
+            Role::Target if self.armour > 0.0 => CORAL,
+            Role::Target => AMBER,
+            Role::Lock => VIOLET,
+        }
     }
 }
 
 /// A scene as its file has it, without its balls.
 pub fn still_life(pen: &mut Pen, scene: &Scene) {
-    let walls: Vec<_> = scene.barriers().map(|(form, barrier)| barrier.wall(form)).collect();
+    let walls: Vec<_> = scene.barriers().map(|(form, barrier)| (barrier.wall(form), Look::of(barrier))).collect();
     if let Some(arena) = scene.arena() {
-        floor(pen, &walls[arena]);
+        floor(pen, &walls[arena].0);
     }
-    scene.barriers().zip(&walls).for_each(|((_, barrier), wall)| piece(pen, wall, barrier, walls.len()));
+    for (wall, look) in &walls {
+        piece(pen, wall, *look, walls.len());
+    }
 }
 
 /// Tints the inside of the arena, if all of it can be seen from its middle.
 pub fn floor(pen: &mut Pen, arena: &Wall) {
     let ink = FLOOR.faded(0.6);
-    if let Some(arc) = arena.arc() {
-        return pen.dot(arc.center, pen.points(arc.radius), ink);
+    let mut sides = Vec::new();
+    for curve in arena.curves() {
+        match curve {
+            Curve::Straight(side) => sides.push(side.line),
+            Curve::Round(circle) => return pen.dot(circle.center, pen.points(circle.radius), ink),
+        }
     }
-    let sides: Vec<Line> = arena.segments().iter().map(|side| side.line).collect();
     let middle = sides.iter().map(|side| side.anchor).sum::<DVec2>() / sides.len() as f64;
     let turns = || sides.iter().map(|side| cross(side.anchor - middle, side.direction));
     if turns().all(|turn| turn >= 0.0) || turns().all(|turn| turn <= 0.0) {
@@ -55,99 +76,125 @@ pub fn floor(pen: &mut Pen, arena: &Wall) {
 
 /// The wall's middle line, at this width in points.
 pub fn outline(pen: &mut Pen, wall: &Wall, width: f32, ink: impl Into<Ink> + Copy) {
-    match wall.arc() {
-        Some(arc) => pen.arc(arc, width, ink),
-        None => wall.segments().iter().for_each(|side| pen.line(side.line.anchor, side.line.at(1.0), width, ink)),
+    for curve in without_caps(wall) {
+        pen.curve(curve, width, ink);
     }
+}
+
+/// An arc is drawn with round ends, so the points that cap it would only double their glow.
+fn without_caps(wall: &Wall) -> Vec<Curve> {
+    let mut curves = wall.curves();
+    match wall.shape {
+        Shape::Arc { .. } => curves.truncate(1),
+        Shape::Chain { .. } | Shape::Peg { .. } => {}
+    }
+    curves
 }
 
 /// Short stretches along the wall's middle line, or round a peg, about `spacing` points long.
-pub fn stretches(pen: &Pen, wall: &Wall, spacing: f64) -> Vec<Line> {
-    let rim = matches!(wall.shape, Shape::Peg { .. })
-        .then(|| Wall { shape: Shape::circle(wall.half_width()), ..wall.clone() });
-    let Some(arc) = rim.as_ref().unwrap_or(wall).arc() else {
-        return wall
-            .segments()
-            .iter()
-            .flat_map(|side| pen.along(side.line.anchor, side.line.at(1.0), spacing))
-            .collect();
+fn stretches(pen: &Pen, wall: &Wall, spacing: f64) -> Vec<Line> {
+    let curves = match wall.shape {
+        Shape::Peg { .. } => Wall { shape: Shape::circle(wall.half_width()), ..wall.clone() }.curves(),
+        Shape::Chain { .. } | Shape::Arc { .. } => without_caps(wall),
     };
-    let count = (arc.radius * arc.span / pen.units(spacing)).ceil().clamp(1.0, 400.0);
-    let at = |i: u32| arc.center + direction(arc.start + arc.span * f64::from(i) / count) * arc.radius;
-    (0..count as u32).map(|i| Line::through(at(i), at(i + 1))).collect()
+    let mut stretches = Vec::new();
+    for curve in curves {
+        match curve {
+            Curve::Straight(side) => stretches.extend(pen.along(side.line.anchor, side.line.at(1.0), spacing)),
+            Curve::Round(arc) => {
+                let count = (arc.radius * arc.span / pen.units(spacing)).ceil().clamp(1.0, MOST_STRETCHES);
+                let corner = |number: u32| curve.at(f64::from(number) / count);
+                stretches.extend((0..count as u32).map(|number| Line::through(corner(number), corner(number + 1))));
+            }
+        }
+    }
+    stretches
 }
 
 /// One wall of `count`.
-pub fn piece(pen: &mut Pen, wall: &Wall, barrier: &Barrier, count: usize) {
-    let (color, small) = (color(barrier), pen.view.scale < THUMBNAIL_SCALE && pen.view.rect.width() < 300.0);
-    let width = pen.points(2.0 * wall.half_width()).max(if small { 1.4 } else { 2.0 });
-    let glow = if small || count > MOST_GLOWING {
-        0.0
-    } else if barrier.role == Role::Wall {
-        7.0
-    } else {
-        14.0
-    };
-    let across =
-        |pen: &Pen, stretch: Line, points: f64| stretch.direction.perp().normalize_or_zero() * pen.units(points);
-    if barrier.role == Role::Sensor {
-        return stretches(pen, wall, 12.0)
-            .into_iter()
-            .for_each(|dash| pen.line(dash.at(0.25), dash.at(0.75), 1.5, color));
+pub fn piece(pen: &mut Pen, wall: &Wall, look: Look, count: usize) {
+    let color = look.color();
+    if look.role == Role::Sensor {
+        return dashes(pen, wall, color);
     }
+    let is_thumbnail = pen.view.scale < THUMBNAIL_SCALE && pen.view.rect.width() < THUMBNAIL_WIDTH;
+    let width = pen.points(2.0 * wall.half_width()).max(if is_thumbnail { 1.4 } else { 2.0 });
+    let glow = match look.role {
+        _ if is_thumbnail || count > MOST_GLOWING => 0.0,
+        Role::Wall => 7.0,
+        _ => 14.0,
+    };
     outline(pen, wall, width, color.glowing(glow));
     if width > 9.0 {
         outline(pen, wall, width - 4.5, color.lerp_to_gamma(NIGHT, 0.7));
     }
-    if small {
+    if is_thumbnail {
         return;
     }
-    if wall.spin != 0.0 && !wall.is_closed() && wall.arc().is_none() {
+    let has_pivot = wall.spin != 0.0 && !wall.is_closed() && !matches!(wall.shape, Shape::Arc { .. });
+    if has_pivot {
         pen.dot(wall.position, 3.0, TEXT);
     }
-    match barrier.role {
-        // Chevrons, like a speed strip.
-        Role::Kicker => {
-            for stretch in stretches(pen, wall, 15.0) {
-                let wing = across(pen, stretch, 5.0);
-                [wing, -wing]
-                    .into_iter()
-                    .for_each(|wing| pen.line(stretch.at(0.35) + wing, stretch.at(0.7), 1.6, color));
-            }
-        }
-        // Riveted plates, with the speed that breaks them.
-        Role::Target if barrier.armour > 0.0 => {
-            let plates = stretches(pen, wall, 11.0);
-            for &plate in &plates {
-                let side = across(pen, plate, 5.0);
-                [side, -side]
-                    .into_iter()
-                    .for_each(|side| pen.line(plate.at(0.2) + side, plate.at(0.8) + side, 2.6, color));
-            }
-            if let Some(middle) = plates.get(plates.len() / 2) {
-                let at = middle.at(if plates.len() % 2 == 1 { 0.5 } else { 0.0 });
-                pen.label(at, Vec2::ZERO, barrier.armour, 14.0, TEXT);
-            }
-        }
-        // A gem in the middle.
-        Role::Target => {
-            let stretches = stretches(pen, wall, 4.0);
-            if let Some(&middle) = stretches.get(stretches.len() / 2) {
-                let (at, side) =
-                    (middle.at(if stretches.len() % 2 == 1 { 0.5 } else { 0.0 }), across(pen, middle, 7.0));
-                let corners = [side, side.perp(), -side, -side.perp(), side];
-                pen.dot(at, 4.5, NIGHT);
-                corners.windows(2).for_each(|pair| pen.line(at + pair[0], at + pair[1], 2.2, color));
-            }
-        }
-        // The links of a chain.
-        Role::Lock => {
-            for link in stretches(pen, wall, 17.0) {
-                pen.dot(link.at(0.5), 5.5, color);
-                pen.dot(link.at(0.5), 3.4, NIGHT);
-            }
-        }
+    match look.role {
+        Role::Kicker => chevrons(pen, wall, color),
+        Role::Target if look.armour > 0.0 => plates(pen, wall, color, look.armour),
+        Role::Target => gem(pen, wall, color),
+        Role::Lock => links(pen, wall, color),
         Role::Wall | Role::Sensor | Role::Paddle => {}
+    }
+}
+
+/// A vector square to the stretch, this many points long.
+fn across(pen: &Pen, stretch: Line, points: f64) -> DVec2 {
+    stretch.direction.perp().normalize_or_zero() * pen.units(points)
+}
+
+/// The point halfway along the stretches, and the one that it is on.
+fn halfway(stretches: &[Line]) -> Option<(DVec2, Line)> {
+    let middle = *stretches.get(stretches.len() / 2)?;
+    Some((middle.at(if stretches.len() % 2 == 1 { 0.5 } else { 0.0 }), middle))
+}
+
+fn dashes(pen: &mut Pen, wall: &Wall, color: Color32) {
+    for dash in stretches(pen, wall, 12.0) {
+        pen.line(dash.at(0.25), dash.at(0.75), 1.5, color);
+    }
+}
+
+fn chevrons(pen: &mut Pen, wall: &Wall, color: Color32) {
+    for stretch in stretches(pen, wall, 15.0) {
+        let wing = across(pen, stretch, 5.0);
+        pen.line(stretch.at(0.35) + wing, stretch.at(0.7), 1.6, color);
+        pen.line(stretch.at(0.35) - wing, stretch.at(0.7), 1.6, color);
+    }
+}
+
+/// With the speed that breaks them.
+fn plates(pen: &mut Pen, wall: &Wall, color: Color32, armour: f64) {
+    let plates = stretches(pen, wall, 11.0);
+    for &plate in &plates {
+        let side = across(pen, plate, 5.0);
+        pen.line(plate.at(0.2) + side, plate.at(0.8) + side, 2.6, color);
+        pen.line(plate.at(0.2) - side, plate.at(0.8) - side, 2.6, color);
+    }
+    if let Some((at, _)) = halfway(&plates) {
+        pen.label(at, Vec2::ZERO, armour, 14.0, TEXT);
+    }
+}
+
+fn gem(pen: &mut Pen, wall: &Wall, color: Color32) {
+    let Some((at, stretch)) = halfway(&stretches(pen, wall, 4.0)) else { return };
+    let side = across(pen, stretch, 7.0);
+    pen.dot(at, 4.5, NIGHT);
+    for corner in [side, side.perp(), -side, -side.perp()] {
+        pen.line(at + corner, at + corner.perp(), 2.2, color);
+    }
+}
+
+fn links(pen: &mut Pen, wall: &Wall, color: Color32) {
+    for link in stretches(pen, wall, 17.0) {
+        pen.dot(link.at(0.5), 5.5, color);
+        pen.dot(link.at(0.5), 3.4, NIGHT);
     }
 }
 

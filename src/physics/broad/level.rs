@@ -15,7 +15,7 @@ pub const WIDEST: i64 = 31;
 pub type Quanta = [i64; 4];
 
 #[derive(Clone, Copy, Default)]
-pub struct Level {
+pub struct GridLevel {
     /// The widest box that it takes.
     pub room: f64,
     per_quantum: f64,
@@ -23,7 +23,7 @@ pub struct Level {
     filled: Quanta,
 }
 
-impl Level {
+impl GridLevel {
     pub fn new(room: f64) -> Self {
         Self { room, per_quantum: ROOM / room, filled: [i64::MAX, i64::MAX, i64::MIN, i64::MIN] }
     }

@@ -18,19 +18,19 @@ struct Node {
     children: [u32; WIDTH],
 }
 
-type Item = (Bounds, u32);
+type Leaf = (Bounds, u32);
 
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
     /// The root is last.
     nodes: Vec<Node>,
-    items: Vec<Item>,
+    items: Vec<Leaf>,
     /// A box that no item enters, such as the inside of a plain room, to answer most queries at once.
     clearing: Bounds,
 }
 
 impl Tree {
-    pub fn rebuild(&mut self, items: impl Iterator<Item = Item>) {
+    pub fn rebuild(&mut self, items: impl Iterator<Item = Leaf>) {
         self.nodes.clear();
         self.items.extend(items);
         if !self.items.is_empty() {
@@ -105,7 +105,7 @@ fn avoiding(clearing: Bounds, item: Bounds) -> Bounds {
     parts.into_iter().max_by(|a, b| area(a).total_cmp(&area(b))).unwrap_or(clearing)
 }
 
-fn build(nodes: &mut Vec<Node>, items: &mut [Item]) -> Item {
+fn build(nodes: &mut Vec<Node>, items: &mut [Leaf]) -> Leaf {
     let per_child = WIDTH.pow((items.len() - 1).max(1).ilog(WIDTH));
     arrange(items, per_child);
     // No query overlaps a box that is not a number.
@@ -127,7 +127,7 @@ fn build(nodes: &mut Vec<Node>, items: &mut [Item]) -> Item {
 }
 
 /// Orders the items so that each run of `group` of them lies close together.
-fn arrange(items: &mut [Item], group: usize) {
+fn arrange(items: &mut [Leaf], group: usize) {
     if group > 1 && items.len() > group {
         let spread = items.iter().map(|(bounds, _)| Bounds::around(bounds.center(), 0.0)).collect::<Bounds>().size();
         let axis = usize::from(spread.y > spread.x);

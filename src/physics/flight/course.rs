@@ -1,6 +1,6 @@
 //! A ball's course within a step: its path, moving on along that, and the start and end of contact.
 
-use super::event::{Event, Kind};
+use super::event::{Event, EventKind};
 use super::{Flight, keep_latest};
 use crate::physics::ball::{Body, Motion};
 use crate::physics::ballistic::Forces;
@@ -126,7 +126,7 @@ impl Flight<'_> {
         for &(index, _) in &self.scratch.rides {
             let (body, support) = (&self.balls.bodies[index], self.balls.details[index].support);
             if body.motion == Motion::Riding && self.walls.pieces[support.piece as usize].wall as usize == wall {
-                self.scratch.queue.push(Event::new(time, Kind::Review, index, 0, [body.stamp; 2]));
+                self.scratch.queue.push(Event::new(time, EventKind::Review, index, 0, [body.stamp; 2]));
             }
         }
     }

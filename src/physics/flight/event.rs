@@ -4,7 +4,7 @@ use crate::physics::ball::Body;
 
 /// Listed in the order in which ties are taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum EventKind {
     /// The end of the stretch of path that a ball has looked along.
     LegEnd,
     /// A ride ends, or it is time to see whether a ball is clear of a wall that it passes through.
@@ -29,7 +29,7 @@ const NUMBER_MASK: u64 = (1 << NUMBER_BITS) - 1;
 impl Event {
     /// `other` is the other ball of a pair. `stamps` are those that [`Self::balls`] have now.
     #[inline(always)]
-    pub fn new(time: f64, kind: Kind, ball: usize, other: usize, stamps: [u32; 2]) -> Self {
+    pub fn new(time: f64, kind: EventKind, ball: usize, other: usize, stamps: [u32; 2]) -> Self {
         let who = ((kind as u64) << NUMBER_BITS | ball as u64) << NUMBER_BITS | other as u64;
         Self { time: time.to_bits(), who, stamps: u64::from(stamps[0]) | u64::from(stamps[1]) << 32 }
     }
@@ -40,8 +40,9 @@ impl Event {
     }
 
     #[inline(always)]
-    pub fn kind(&self) -> Kind {
-        [Kind::LegEnd, Kind::Review, Kind::Wall, Kind::Pair][(self.who >> (2 * NUMBER_BITS)) as usize]
+    pub fn kind(&self) -> EventKind {
+        [EventKind::LegEnd, EventKind::Review, EventKind::Wall, EventKind::Pair]
+            [(self.who >> (2 * NUMBER_BITS)) as usize]
     }
 
     #[inline(always)]
@@ -57,7 +58,7 @@ impl Event {
     /// Its two balls, or its one ball twice.
     #[inline(always)]
     pub fn balls(&self) -> [usize; 2] {
-        [self.ball(), if self.kind() == Kind::Pair { self.other() } else { self.ball() }]
+        [self.ball(), if self.kind() == EventKind::Pair { self.other() } else { self.ball() }]
     }
 
     /// Sorts as the event does, apart from its stamps, with one comparison.

@@ -1,47 +1,16 @@
-//! The working behind one hit, for the inspector.
+//! Working out why a hit happened, for the inspector.
 
 use super::Flight;
 use crate::physics::budget::Budget;
+use crate::physics::explanation::{Candidate, Explanation};
 use crate::physics::geometry::{Line, Segment, line_line};
 use crate::physics::hit::Obstacle;
+use crate::physics::ids::{BallId, WallId};
 use crate::physics::sweep::Probe;
 use bevy::math::DVec2;
 
 /// Losing candidates that are kept, nearest first.
 const MOST_RIVALS: usize = 5;
-
-/// One obstacle, as the sweep saw it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Candidate {
-    /// What it is.
-    pub obstacle: Obstacle,
-    /// Its segment at the instant of the hit; one of no length for a ball or a peg, and `None`
-    /// for the curve of an arc.
-    pub segment: Option<Segment>,
-    /// How near the ball's centre may come to that.
-    pub reach: f64,
-    /// The share of the movement after which the ball would touch it or, for a miss, cross the
-    /// line of its offset side.
-    pub t: Option<f64>,
-    /// How far along its side that is.
-    pub t2: Option<f64>,
-    /// Whether the path touches it at all.
-    pub touches: bool,
-}
-
-/// Why a hit happened where it did.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Explanation {
-    /// What was left of the ball's move: from its last change of course to the end of the step.
-    /// Where the path is curved, this is the straight move that gets to the hit at the same instant.
-    pub movement: Line,
-    /// The ball's radius.
-    pub radius: f64,
-    /// What it hit.
-    pub winner: Candidate,
-    /// The nearest other obstacles.
-    pub rivals: Vec<Candidate>,
-}
 
 impl Flight<'_> {
     #[cold]
@@ -72,7 +41,7 @@ impl Flight<'_> {
                 .segment()
                 .and_then(|side| line_line(movement, side.offset_towards(body.position, reach).line).crossing());
             let candidate = Candidate {
-                obstacle: if wall.sensor { Obstacle::Sensor } else { Obstacle::Wall }(piece.wall as usize),
+                obstacle: Obstacle::of_wall(WallId(piece.wall as usize), wall.sensor),
                 segment: curve.segment(),
                 reach,
                 t: touch.map(|touch| share(touch.t)).or(missed.map(|crossing| crossing.t)),
@@ -88,8 +57,14 @@ impl Flight<'_> {
             if number != index && meets {
                 let when = self.foresee(index, number).hit;
                 let (segment, t) = (Some(Segment::new(center, center)), when.map(share));
-                let candidate =
-                    Candidate { obstacle: Obstacle::Ball(number), segment, reach, t, t2: None, touches: t.is_some() };
+                let candidate = Candidate {
+                    obstacle: Obstacle::Ball(BallId(number)),
+                    segment,
+                    reach,
+                    t,
+                    t2: None,
+                    touches: t.is_some(),
+                };
                 all.push((path.nearest(center).distance - reach, obstacle == candidate.obstacle, candidate));
             }
         }

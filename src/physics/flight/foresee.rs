@@ -4,7 +4,7 @@
 //! It is a point against one larger circle, from the later of their clocks.
 
 use super::Flight;
-use super::event::{Event, Kind};
+use super::event::{Event, EventKind};
 use super::sieve::sieve;
 use crate::physics::ball::{Body, Motion};
 use crate::physics::ballistic::Forces;
@@ -54,7 +54,7 @@ impl Flight<'_> {
             let forces = if first.motion == Motion::Free { self.step.forces } else { Forces::NONE };
             if let Some(time) = in_line(first, second, &forces, seconds).filter(|&time| time <= seconds) {
                 let time = if time > now { time } else { now };
-                self.scratch.queue.push(Event::new(time, Kind::Pair, ball, other, [first.stamp, second.stamp]));
+                self.scratch.queue.push(Event::new(time, EventKind::Pair, ball, other, [first.stamp, second.stamp]));
             }
         }
         found.clear();
@@ -78,7 +78,7 @@ impl Flight<'_> {
             self.budget.spent += outlook.work;
             self.balls.unsettled |= outlook.overlaps && self.meet(ball, other);
             if let Some(time) = outlook.hit.filter(|&time| time <= self.step.seconds) {
-                self.scratch.queue.push(Event::new(time.max(now), Kind::Pair, ball, other, stamps));
+                self.scratch.queue.push(Event::new(time.max(now), EventKind::Pair, ball, other, stamps));
             }
             false
         });

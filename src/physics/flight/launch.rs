@@ -1,20 +1,20 @@
 //! The start of a step: every ball plans its first leg.
 
 use super::open::OpenSpace;
-use super::{Flight, Phase};
+use super::{Flight, FlightPhase};
 use crate::physics::ball::{Body, Motion};
 use crate::physics::broad::{BATCH, Grid, Near, RUN, Spot};
 use crate::physics::settings::Method;
 use prefetch_index::prefetch_index;
 
 #[derive(Clone, Default)]
-pub struct Run {
+pub struct Neighbours {
     spots: Vec<Spot>,
     nears: Vec<Near>,
 }
 
 impl Flight<'_> {
-    pub(super) fn begin(&mut self) -> Phase {
+    pub(super) fn begin(&mut self) -> FlightPhase {
         self.scratch.now = 0.0;
         self.scratch.standstill = Default::default();
         self.scratch.hits_before_clump = 0;
@@ -24,26 +24,26 @@ impl Flight<'_> {
         self.grid.reset(&self.balls.bodies, self.step.seconds, self.step.settings.method == Method::BruteForce);
         self.scratch.open = self.open_space();
         let has_heaps = self.balls.asleep > 0 || self.balls.quiet_speed > 0.0;
-        if has_heaps { Phase::LaunchQuiet(0) } else { Phase::Launch(0) }
+        if has_heaps { FlightPhase::LaunchQuiet(0) } else { FlightPhase::Launch(0) }
     }
 
     /// Balls that cannot hit each other go first and look for no other, so a heap costs few tests.
     #[inline(never)]
-    pub(super) fn launch_quiet(&mut self, first: usize) -> Phase {
+    pub(super) fn launch_quiet(&mut self, first: usize) -> FlightPhase {
         for index in first..self.balls.len() {
             if self.is_quiet(&self.balls.bodies[index]) {
                 self.plan_quiet(index);
                 self.budget.spent += 1;
                 if self.budget.is_spent() {
-                    return Phase::LaunchQuiet(index + 1);
+                    return FlightPhase::LaunchQuiet(index + 1);
                 }
             }
         }
-        Phase::Launch(0)
+        FlightPhase::Launch(0)
     }
 
     #[inline(never)]
-    pub(super) fn launch(&mut self, mut next: usize) -> Phase {
+    pub(super) fn launch(&mut self, mut next: usize) -> FlightPhase {
         let mut run = std::mem::take(&mut self.scratch.run);
         while next < self.balls.len() {
             self.launch_run(next, &mut run);
@@ -54,10 +54,10 @@ impl Flight<'_> {
         }
         self.scratch.run = run;
         if next < self.balls.len() {
-            return Phase::Launch(next);
+            return FlightPhase::Launch(next);
         }
         self.plan_pairs(0.0);
-        Phase::Events
+        FlightPhase::Events
     }
 
     #[inline(always)]
@@ -69,7 +69,7 @@ impl Flight<'_> {
 
     /// Plans [`RUN`] balls in order. Each stretch of usual ones enters the grid together.
     #[inline(always)]
-    fn launch_run(&mut self, first: usize, Run { spots, nears }: &mut Run) {
+    fn launch_run(&mut self, first: usize, Neighbours { spots, nears }: &mut Neighbours) {
         spots.resize(RUN.min(self.balls.len() - first), Spot::default());
         let usual = find_usual(&self.balls.bodies[first..], &self.scratch.open, self.grid, spots);
         let mut at = 0;

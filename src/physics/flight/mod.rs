@@ -23,8 +23,6 @@ mod rebound;
 mod sieve;
 mod strike;
 
-pub use explain::{Candidate, Explanation};
-
 use super::ball::Balls;
 use super::broad::{Found, Grid};
 use super::budget::{self, Budget};
@@ -34,8 +32,8 @@ use super::record::Record;
 use super::ride::Ride;
 use super::step::Step;
 use super::walls::Walls;
-use event::{Event, Kind};
-use pair::Outcome;
+use event::{Event, EventKind};
+use pair::PairResult;
 use prefetch_index::prefetch_index;
 use queue::Queue;
 
@@ -44,7 +42,7 @@ const CACHED_AT_RANDOM: usize = 5000;
 
 /// What comes next in a sweep.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Phase {
+pub(super) enum FlightPhase {
     Begin,
     /// The quiet balls plan their first legs, from this number on.
     LaunchQuiet(usize),
@@ -54,7 +52,7 @@ pub(super) enum Phase {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Scratch {
+pub(super) struct FlightScratch {
     /// The time of the event after which the sweep paused.
     pub now: f64,
     /// Set when a wall turns out to press balls too hard for a step of this length.
@@ -63,7 +61,7 @@ pub(super) struct Scratch {
     pub cut: Option<f64>,
     queue: Queue,
     open: open::OpenSpace,
-    run: launch::Run,
+    run: launch::Neighbours,
     found: Found,
     /// Each ball that has planned a wall hit in this step, and the latest: the piece, and how it is touched.
     touches: Vec<(usize, (usize, Touch))>,
@@ -82,7 +80,7 @@ pub(super) struct Flight<'a> {
     pub balls: &'a mut Balls,
     pub walls: &'a mut Walls,
     pub grid: &'a mut Grid,
-    pub scratch: &'a mut Scratch,
+    pub scratch: &'a mut FlightScratch,
     pub step: Step,
     pub budget: &'a mut Budget,
     pub record: &'a mut Record,
@@ -91,16 +89,16 @@ pub(super) struct Flight<'a> {
 
 impl Flight<'_> {
     /// Does a phase, or what the budget allows of it. Returns what comes next, unless the sweep has ended.
-    pub fn run(mut self, phase: Phase) -> Option<Phase> {
+    pub fn run(mut self, phase: FlightPhase) -> Option<FlightPhase> {
         match phase {
-            Phase::Begin => Some(self.begin()),
-            Phase::LaunchQuiet(first) => Some(self.launch_quiet(first)),
-            Phase::Launch(first) => Some(self.launch(first)),
-            Phase::Events => self.take_events(),
+            FlightPhase::Begin => Some(self.begin()),
+            FlightPhase::LaunchQuiet(first) => Some(self.launch_quiet(first)),
+            FlightPhase::Launch(first) => Some(self.launch(first)),
+            FlightPhase::Events => self.take_events(),
         }
     }
 
-    fn take_events(&mut self) -> Option<Phase> {
+    fn take_events(&mut self) -> Option<FlightPhase> {
         while let Some(event) = self.scratch.queue.pop(&self.balls.bodies) {
             self.take(event);
             if std::mem::take(&mut self.scratch.is_too_long) {
@@ -109,7 +107,7 @@ impl Flight<'_> {
             }
             if self.budget.is_spent() {
                 self.scratch.now = event.time();
-                return Some(Phase::Events);
+                return Some(FlightPhase::Events);
             }
         }
         self.land();
@@ -133,15 +131,15 @@ impl Flight<'_> {
     #[inline(always)]
     fn take(&mut self, event: Event) {
         let (kind, time, ball, other) = (event.kind(), event.time(), event.ball(), event.other());
-        self.budget.spent += if kind == Kind::LegEnd { 2 } else { budget::HIT };
+        self.budget.spent += if kind == EventKind::LegEnd { 2 } else { budget::HIT };
         match kind {
-            Kind::LegEnd => self.balls.bodies[ball].legs = self.balls.bodies[ball].legs.saturating_add(1),
-            Kind::Review => self.review(ball, time),
-            Kind::Wall => self.strike(ball, self.scratch.touches[self.balls.details[ball].touch as usize].1),
-            Kind::Pair if !self.meet(ball, other) => return,
-            Kind::Pair => {
+            EventKind::LegEnd => self.balls.bodies[ball].legs = self.balls.bodies[ball].legs.saturating_add(1),
+            EventKind::Review => self.review(ball, time),
+            EventKind::Wall => self.strike(ball, self.scratch.touches[self.balls.details[ball].touch as usize].1),
+            EventKind::Pair if !self.meet(ball, other) => return,
+            EventKind::Pair => {
                 self.scratch.hits_before_clump = self.scratch.hits_before_clump.saturating_sub(1);
-                if self.collide(ball, other, time) == Outcome::Jammed && self.scratch.hits_before_clump == 0 {
+                if self.collide(ball, other, time) == PairResult::Jammed && self.scratch.hits_before_clump == 0 {
                     return self.clump([ball, other], time);
                 }
                 self.grid.remove(ball);

@@ -4,6 +4,7 @@ use super::{Flight, grip};
 use crate::physics::ball::{Body, Motion};
 use crate::physics::geometry::{Nearest, cross};
 use crate::physics::hit::{Hit, Obstacle};
+use crate::physics::ids::BallId;
 use crate::physics::settings::Settings;
 use crate::physics::step::Step;
 use crate::physics::tolerance::{
@@ -18,7 +19,7 @@ const SQUASHED_STALLS: u16 = 32;
 const PRESSED_SLACKS: f64 = 4.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
+pub enum PairResult {
     Bounced,
     /// Both balls have hit many times, and got nowhere.
     Jammed,
@@ -26,16 +27,16 @@ pub enum Outcome {
 
 impl Flight<'_> {
     #[inline(never)]
-    pub(super) fn collide(&mut self, a: usize, b: usize, time: f64) -> Outcome {
+    pub(super) fn collide(&mut self, a: usize, b: usize, time: f64) -> PairResult {
         let (a, b) = if self.balls.details[b].refereed { (b, a) } else { (a, b) };
         if self.record.is_asked() {
-            self.record.explanation = self.explain(a, Obstacle::Ball(b), None, time);
+            self.record.explanation = self.explain(a, Obstacle::Ball(BallId(b)), None, time);
         }
         let waits = [a, b].map(|ball| time - self.balls.bodies[ball].clock);
         let pull = self.release_pair(a, b, time);
-        let Ok([first, second]) = self.balls.bodies.get_disjoint_mut([a, b]) else { return Outcome::Bounced };
+        let Ok([first, second]) = self.balls.bodies.get_disjoint_mut([a, b]) else { return PairResult::Bounced };
         let Ok([first_detail, second_detail]) = self.balls.details.get_disjoint_mut([a, b]) else {
-            return Outcome::Bounced;
+            return PairResult::Bounced;
         };
 
         let Nearest { mut normal, distance, .. } = Nearest::of_point(first.position - second.position, DVec2::Y);
@@ -90,8 +91,8 @@ impl Flight<'_> {
         self.record.turn(a, t, first.position);
         self.record.turn(b, t, second.position);
         let hit = self.record.hits.push_mut(Hit {
-            ball: a,
-            obstacle: Obstacle::Ball(b),
+            ball: BallId(a),
+            obstacle: Obstacle::Ball(BallId(b)),
             t,
             t2: None,
             position,
@@ -106,7 +107,7 @@ impl Flight<'_> {
             hit.after = after;
             self.redirect(a, after);
         }
-        if jammed { Outcome::Jammed } else { Outcome::Bounced }
+        if jammed { PairResult::Jammed } else { PairResult::Bounced }
     }
 
     /// Moves two balls on to their hit, which ends whatever contact they were in. Returns the

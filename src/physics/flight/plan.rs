@@ -1,6 +1,6 @@
 //! Looking ahead: what a ball would meet on its next leg.
 
-use super::event::{Event, Kind};
+use super::event::{Event, EventKind};
 use super::open::OpenSpace;
 use super::{Flight, keep_latest};
 use crate::physics::ball::{Body, Motion};
@@ -47,15 +47,15 @@ impl Flight<'_> {
         let stride = (room - 2.0 * body.radius).min(self.stride_among_walls(body.legs));
         let start = path.at(now);
         let mut end = path.end(self.step.seconds);
-        let mut next = (end < self.step.seconds).then_some(Kind::Review);
+        let mut next = (end < self.step.seconds).then_some(EventKind::Review);
         let speed = path.top_speed(&start, end - now);
         if speed * (end - now) > stride && body.legs < u8::MAX {
             end = end.min(now + stride / speed);
-            next = Some(Kind::LegEnd);
+            next = Some(EventKind::LegEnd);
         }
         if let Some(time) = passage.filter(|&time| time <= end) {
             end = time.max(now);
-            next = Some(Kind::Review);
+            next = Some(EventKind::Review);
         }
         let margin = body.radius + 4.0 * ROUNDING * (start.position.abs().max_element() + speed * self.step.seconds);
         let mut bounds = path.bounds(&start, end - now).grown(margin);
@@ -68,7 +68,7 @@ impl Flight<'_> {
         if let Some((piece, touch)) = first {
             end = touch.t.max(now);
             bounds = path.bounds(&start, end - now).grown(margin);
-            next = Some(Kind::Wall);
+            next = Some(EventKind::Wall);
             let number = &mut self.balls.details[index].touch;
             keep_latest(&mut self.scratch.touches, number, index, (piece, Touch { t: end, ..touch }));
         }

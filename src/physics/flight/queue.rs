@@ -176,7 +176,7 @@ fn pages(earlier: &[u32], end: u32) -> impl Iterator<Item = Range<usize>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::physics::flight::event::Kind;
+    use crate::physics::flight::event::EventKind;
     use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
     #[test]
@@ -191,9 +191,10 @@ mod tests {
             loop {
                 for _ in 0..to_push {
                     let time = ((random.random::<f64>() * instants).round() / instants).max(now);
-                    let kind = [Kind::LegEnd, Kind::Review, Kind::Wall, Kind::Pair][random.random_range(0..4)];
+                    let kind = [EventKind::LegEnd, EventKind::Review, EventKind::Wall, EventKind::Pair]
+                        [random.random_range(0..4)];
                     let (ball, other) = (random.random_range(0..600), random.random_range(0..600));
-                    let balls = [ball, if kind == Kind::Pair { other } else { ball }];
+                    let balls = [ball, if kind == EventKind::Pair { other } else { ball }];
                     let stamps = balls.map(|ball| bodies[ball].stamp);
                     queue.push(Event::new(time, kind, ball, other, stamps));
                     listed.push(((time, kind as u8, ball, other), balls, stamps));

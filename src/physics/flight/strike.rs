@@ -5,6 +5,7 @@ use super::rebound::Arrival;
 use crate::physics::ball::{Body, Motion, Passing};
 use crate::physics::geometry::Touch;
 use crate::physics::hit::{Hit, Obstacle, Ruling};
+use crate::physics::ids::{BallId, WallId};
 use bevy::math::DVec2;
 
 impl Flight<'_> {
@@ -14,7 +15,7 @@ impl Flight<'_> {
         let Some(wall) = self.walls.get(wall_number) else { return };
         let (sensor, refereed) = (wall.sensor, wall.refereed || self.balls.details[ball].refereed);
         let restitution = wall.restitution.unwrap_or(self.step.settings.restitution);
-        let obstacle = if sensor { Obstacle::Sensor(wall_number) } else { Obstacle::Wall(wall_number) };
+        let obstacle = Obstacle::of_wall(WallId(wall_number), sensor);
         let asked = self.record.is_asked();
         let explanation = if asked { self.explain(ball, obstacle, Some(number), time) } else { None };
 
@@ -30,7 +31,8 @@ impl Flight<'_> {
         }
 
         let after = rebound.as_ref().map_or(before, |rebound| rebound.velocity);
-        let mut hit = Hit { ball, obstacle, t, t2, position, normal, before, after, passed: false, broke: false };
+        let mut hit =
+            Hit { ball: BallId(ball), obstacle, t, t2, position, normal, before, after, passed: false, broke: false };
         let ruling = if refereed { (self.referee)(&hit) } else { Ruling::default() };
         hit.passed = sensor || ruling.pass;
         hit.broke = ruling.break_wall;

@@ -3,21 +3,26 @@
 //! Their hits would mean nothing and have no end. Such a ball is *buried*: for this step it meets
 //! only walls, and the ball that it is in stands for both.
 
-use super::{Phase, Scratch, Stage};
+use super::{RestPhase, RestScratch, Resting};
 use crate::physics::ball::Body;
 use crate::physics::broad::Grid;
 use crate::physics::geometry::Bounds;
 
-impl Stage<'_> {
+impl Resting<'_> {
     /// Looks at each ball from `first` on, as far as the budget allows.
     #[cold]
-    pub(super) fn bury(&mut self, first: usize, grid: &mut Grid, Scratch { found, .. }: &mut Scratch) -> Phase {
+    pub(super) fn bury(
+        &mut self,
+        first: usize,
+        grid: &mut Grid,
+        RestScratch { found, .. }: &mut RestScratch,
+    ) -> RestPhase {
         if first == 0 {
             grid.reset(&self.balls.bodies, 0.0, false);
         }
         for index in first..self.balls.len() {
             if index > first && self.budget.is_spent() {
-                return Phase::Bury(index);
+                return RestPhase::Bury(index);
             }
             let Body { position, radius, .. } = self.balls.bodies[index];
             if radius == 0.0 {
@@ -34,6 +39,6 @@ impl Stage<'_> {
                 grid.insert(index, Bounds::around(position, radius), grid.level_for(2.0 * radius, 0).0);
             }
         }
-        Phase::WarmStart
+        RestPhase::WarmStart
     }
 }

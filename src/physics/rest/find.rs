@@ -1,6 +1,6 @@
 //! Finding what touches or nearly does.
 
-use super::{Contact, Scratch, Stage};
+use super::{Contact, RestScratch, Resting};
 use crate::physics::ball::{Body, Motion};
 use crate::physics::broad::{BATCH, Found, Grid};
 use crate::physics::geometry::{Bounds, Nearest, direction};
@@ -15,8 +15,8 @@ const MOST_WALLS: usize = 16;
 /// Radians. Balls on the very same spot part in directions this far apart, which never repeat.
 const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
 
-impl Stage<'_> {
-    fn begin_search(&self, grid: &mut Grid, scratch: &mut Scratch) {
+impl Resting<'_> {
+    fn begin_search(&self, grid: &mut Grid, scratch: &mut RestScratch) {
         grid.reset(&self.balls.bodies, 0.0, false);
         scratch.pairs.clear();
         scratch.on_walls.clear();
@@ -33,7 +33,7 @@ impl Stage<'_> {
 
     /// Looks around each ball from `first` on, as far as the budget allows. Returns the next ball's number.
     #[inline(never)]
-    pub(super) fn find_contacts(&mut self, first: usize, grid: &mut Grid, scratch: &mut Scratch) -> usize {
+    pub(super) fn find_contacts(&mut self, first: usize, grid: &mut Grid, scratch: &mut RestScratch) -> usize {
         if first == 0 {
             self.begin_search(grid, scratch);
         }
@@ -94,7 +94,7 @@ impl Stage<'_> {
     }
 
     #[inline(never)]
-    fn find_pairs(&mut self, Scratch { found, pairs, .. }: &mut Scratch) {
+    fn find_pairs(&mut self, RestScratch { found, pairs, .. }: &mut RestScratch) {
         let (bodies, details, step) = (&self.balls.bodies, &self.balls.details, self.step);
         let rest_speed = |a: &Body, b: &Body| step.rest_speed(if a.radius < b.radius { a.radius } else { b.radius });
         // First a sieve without branches, since which pairs pass is anyone's guess.

@@ -1,7 +1,7 @@
 //! After the solver: which balls it holds for this step, and at what velocities.
 
 use super::grips::WALL;
-use super::{Contact, Scratch, Stage};
+use super::{Contact, RestScratch, Resting};
 use crate::physics::ball::Motion;
 use crate::physics::tolerance::{LOADED, SLEEP_KICKS};
 
@@ -20,10 +20,10 @@ pub struct Loads {
     depth: f32,
 }
 
-impl Stage<'_> {
+impl Resting<'_> {
     /// Keeps each contact's load for the next step.
     #[inline(never)]
-    pub(super) fn remember(&mut self, Scratch { pairs, on_walls, loads, .. }: &mut Scratch) {
+    pub(super) fn remember(&mut self, RestScratch { pairs, on_walls, loads, .. }: &mut RestScratch) {
         let awake = self.balls.bodies.iter().enumerate().filter(|(_, body)| body.motion != Motion::Asleep);
         awake.for_each(|(index, _)| self.grips.forget(index));
         loads.clear();
@@ -51,7 +51,7 @@ impl Stage<'_> {
     /// Holds each ball that leans on another, or on several walls. One that lies on a single wall
     /// is left to ride it.
     #[inline(never)]
-    pub(super) fn hold(&mut self, Scratch { groups, movers, loads, pairs, .. }: &mut Scratch) {
+    pub(super) fn hold(&mut self, RestScratch { groups, movers, loads, pairs, .. }: &mut RestScratch) {
         let step = self.step;
         let twice_kick = step.forces.gravity * (2.0 * step.period);
         let tremor = SLEEP_KICKS * step.kick;

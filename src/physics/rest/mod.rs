@@ -32,7 +32,7 @@ const MOST_SEARCHES: u8 = 3;
 #[derive(Clone, Copy, Debug, Default)]
 struct Contact {
     ball: u32,
-    /// A ball, or in [`Scratch::on_walls`] a piece.
+    /// A ball, or in [`RestScratch::on_walls`] a piece.
     other: u32,
     /// Towards `ball`.
     normal: DVec2,
@@ -72,7 +72,7 @@ impl Contact {
 
 /// What comes next before the sweep.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Phase {
+pub(super) enum RestPhase {
     Begin,
     /// Contacts are looked for from this ball on, after this many searches that woke a heap.
     Find {
@@ -90,7 +90,7 @@ pub(super) enum Phase {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Scratch {
+pub(super) struct RestScratch {
     pairs: Vec<Contact>,
     on_walls: Vec<Contact>,
     found: Found,
@@ -99,13 +99,13 @@ pub(super) struct Scratch {
     shifts: Vec<DVec2>,
     groups: Groups,
     /// The balls, then one for each contact with a wall.
-    movers: Vec<solve::Mover>,
+    movers: Vec<solve::SolverBody>,
     loads: Vec<hold::Loads>,
     /// Whether some heap has been squeezed deep into itself, and needs more passes.
     strained: bool,
 }
 
-pub(super) struct Stage<'a> {
+pub(super) struct Resting<'a> {
     pub balls: &'a mut Balls,
     pub walls: &'a Walls,
     pub grips: &'a mut Grips,
@@ -113,34 +113,34 @@ pub(super) struct Stage<'a> {
     pub budget: &'a mut Budget,
 }
 
-impl Stage<'_> {
+impl Resting<'_> {
     /// Does a phase, or what the budget allows of it. Returns what comes next, if anything.
-    pub fn run(mut self, phase: Phase, grid: &mut Grid, scratch: &mut Scratch) -> Option<Phase> {
+    pub fn run(mut self, phase: RestPhase, grid: &mut Grid, scratch: &mut RestScratch) -> Option<RestPhase> {
         let everything = (self.balls.len() + scratch.pairs.len()) as u64;
         match phase {
-            Phase::Begin => {
+            RestPhase::Begin => {
                 self.balls.wall_pull = 0.0;
-                self.balls.unsettled.then_some(Phase::Find { next: 0, searches: 0 })
+                self.balls.unsettled.then_some(RestPhase::Find { next: 0, searches: 0 })
             }
-            Phase::Find { next, searches } => Some(self.find(next, searches, grid, scratch)),
-            Phase::Prepare => {
+            RestPhase::Find { next, searches } => Some(self.find(next, searches, grid, scratch)),
+            RestPhase::Prepare => {
                 self.budget.spent += 2 * everything;
                 self.balls.unsettled = false;
                 scratch.groups.gather(self.balls, self.walls, self.step, &scratch.pairs, &scratch.on_walls);
                 self.prepare(scratch);
                 scratch.stack.order(&mut scratch.pairs);
-                Some(Phase::Separate)
+                Some(RestPhase::Separate)
             }
-            Phase::Separate => {
+            RestPhase::Separate => {
                 self.budget.spent += everything;
                 let are_merged = scratch.pairs.iter().any(|pair| pair.depth() > 1.0);
                 self.separate(scratch);
-                Some(if are_merged { Phase::Bury(0) } else { Phase::WarmStart })
+                Some(if are_merged { RestPhase::Bury(0) } else { RestPhase::WarmStart })
             }
-            Phase::Bury(first) => Some(self.bury(first, grid, scratch)),
-            Phase::WarmStart => Some(self.warm_start(scratch)),
-            Phase::Solve(passes) => Some(self.solve(passes, scratch)),
-            Phase::Hold => {
+            RestPhase::Bury(first) => Some(self.bury(first, grid, scratch)),
+            RestPhase::WarmStart => Some(self.warm_start(scratch)),
+            RestPhase::Solve(passes) => Some(self.solve(passes, scratch)),
+            RestPhase::Hold => {
                 self.budget.spent += everything;
                 self.remember(scratch);
                 self.hold(scratch);
@@ -150,19 +150,19 @@ impl Stage<'_> {
         }
     }
 
-    fn find(&mut self, first: usize, searches: u8, grid: &mut Grid, scratch: &mut Scratch) -> Phase {
+    fn find(&mut self, first: usize, searches: u8, grid: &mut Grid, scratch: &mut RestScratch) -> RestPhase {
         let next = self.find_contacts(first, grid, scratch);
         if next < self.balls.len() {
-            return Phase::Find { next, searches };
+            return RestPhase::Find { next, searches };
         }
         let has_woken = !self.balls.disturbed.is_empty();
         self.balls.wake_disturbed();
         let searches = searches + 1;
-        if has_woken && searches < MOST_SEARCHES { Phase::Find { next: 0, searches } } else { Phase::Prepare }
+        if has_woken && searches < MOST_SEARCHES { RestPhase::Find { next: 0, searches } } else { RestPhase::Prepare }
     }
 
     #[inline(never)]
-    fn let_sleep(&mut self, Scratch { groups, shifts, .. }: &mut Scratch) {
+    fn let_sleep(&mut self, RestScratch { groups, shifts, .. }: &mut RestScratch) {
         let Balls { bodies, details, asleep, .. } = self.balls;
         for (index, (body, detail)) in bodies.iter().zip(details.iter_mut()).enumerate() {
             let group = groups.of_mut(index);

@@ -1,14 +1,14 @@
 //! Setting up the solver: each ball's velocity without contact, and each contact's shares and last load.
 
 use super::grips::WALL;
-use super::solve::Mover;
-use super::{Scratch, Stage};
+use super::solve::SolverBody;
+use super::{RestScratch, Resting};
 use crate::physics::ride::Track;
 use crate::physics::tolerance::{DEEP_HEAP, LEAN, RESTING_MASS_RATIO, SETTLING_KICKS, STRAIN};
 use bevy::math::DVec2;
 
-impl Stage<'_> {
-    pub(super) fn prepare(&mut self, scratch: &mut Scratch) {
+impl Resting<'_> {
+    pub(super) fn prepare(&mut self, scratch: &mut RestScratch) {
         self.prepare_balls(scratch);
         self.prepare_pairs(scratch);
         self.prepare_walls(scratch);
@@ -16,7 +16,7 @@ impl Stage<'_> {
 
     /// Gives each ball a whole step of gravity and drag.
     #[inline(never)]
-    fn prepare_balls(&self, Scratch { groups, movers, .. }: &mut Scratch) {
+    fn prepare_balls(&self, RestScratch { groups, movers, .. }: &mut RestScratch) {
         let forces = self.step.forces;
         let lapse = forces.lapse(self.step.seconds);
         let up = -forces.gravity.normalize_or_zero();
@@ -30,7 +30,7 @@ impl Stage<'_> {
             group.bottom = if height < group.bottom { height } else { group.bottom };
             let lightest = if group.supported { group.heaviest / RESTING_MASS_RATIO } else { 0.0 };
             let (velocity, rim) = (body.velocity * lapse.decay, detail.spin * body.radius);
-            let mut mover = Mover { velocity, rim, mass: detail.mass.max(lightest) };
+            let mut mover = SolverBody { velocity, rim, mass: detail.mass.max(lightest) };
             group.energy_before += mover.energy(detail.mass);
             mover.velocity += forces.gravity * lapse.coast;
             movers.push(mover);
@@ -38,7 +38,7 @@ impl Stage<'_> {
     }
 
     #[inline(never)]
-    fn prepare_pairs(&self, Scratch { pairs, groups, movers, strained, .. }: &mut Scratch) {
+    fn prepare_pairs(&self, RestScratch { pairs, groups, movers, strained, .. }: &mut RestScratch) {
         let (bodies, gravity) = (&self.balls.bodies, self.step.forces.gravity);
         let level = -gravity.normalize_or_zero();
         let settling_speed = SETTLING_KICKS * self.step.kick;
@@ -81,7 +81,7 @@ impl Stage<'_> {
 
     /// Adds a mover for each contact with a wall.
     #[inline(never)]
-    fn prepare_walls(&mut self, Scratch { on_walls, groups, movers, .. }: &mut Scratch) {
+    fn prepare_walls(&mut self, RestScratch { on_walls, groups, movers, .. }: &mut RestScratch) {
         for contact in on_walls {
             let (body, piece) = (&self.balls.bodies[contact.ball as usize], &self.walls.pieces[contact.other as usize]);
             contact.rests &= groups.of(contact.ball as usize).rests;
@@ -95,7 +95,7 @@ impl Stage<'_> {
                 velocity += contact.normal * here.aim(body.velocity, piece.size(body.radius), self.step.seconds);
                 self.balls.wall_pull = self.balls.wall_pull.max(here.heap_pull(piece, body.velocity));
             }
-            movers.push(Mover { velocity, ..Mover::default() });
+            movers.push(SolverBody { velocity, ..SolverBody::default() });
         }
     }
 }

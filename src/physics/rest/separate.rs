@@ -1,6 +1,6 @@
 //! Undoing overlap by moving balls, never by giving them speed.
 
-use super::{Contact, Scratch, Stage};
+use super::{Contact, RestScratch, Resting};
 use crate::physics::ball::Body;
 use crate::physics::geometry::{Bounds, Line, Touch, direction};
 use crate::physics::path::Path;
@@ -20,9 +20,9 @@ const MOST_SLIDES: usize = 4;
 /// Directions in which a ball looks for a way out of a peg.
 const PEG_SIDES: i32 = 24;
 
-impl Stage<'_> {
+impl Resting<'_> {
     #[inline(never)]
-    pub(super) fn separate(&mut self, Scratch { pairs, on_walls, shifts, strained, .. }: &mut Scratch) {
+    pub(super) fn separate(&mut self, RestScratch { pairs, on_walls, shifts, strained, .. }: &mut RestScratch) {
         let bodies = &self.balls.bodies;
         shifts.clear();
         shifts.resize(bodies.len(), DVec2::ZERO);

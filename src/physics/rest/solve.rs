@@ -1,6 +1,6 @@
 //! Resting contacts, by warm-started sequential impulses with Coulomb friction.
 
-use super::{Contact, Phase, Scratch, Stage};
+use super::{Contact, RestPhase, RestScratch, Resting};
 use bevy::math::DVec2;
 
 /// Passes over the contacts: the fewest that let a deep heap settle, and more while they are cheap.
@@ -18,7 +18,7 @@ const VISITS_A_UNIT: usize = 2;
 /// A ball, or the bit of a wall that one touches.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
-pub struct Mover {
+pub struct SolverBody {
     pub velocity: DVec2,
     /// The speed of its rim, from spin.
     pub rim: f64,
@@ -26,10 +26,13 @@ pub struct Mover {
     pub mass: f64,
 }
 
-impl Stage<'_> {
+impl Resting<'_> {
     /// Applies the last step's loads, and decides how many passes this one gets.
     #[inline(never)]
-    pub(super) fn warm_start(&mut self, Scratch { pairs, on_walls, movers, strained, .. }: &mut Scratch) -> Phase {
+    pub(super) fn warm_start(
+        &mut self,
+        RestScratch { pairs, on_walls, movers, strained, .. }: &mut RestScratch,
+    ) -> RestPhase {
         let resting = pairs.partition_point(|pair| pair.rests);
         let (pairs, rate, friction) = (&mut pairs[..resting], self.step.rate, self.step.settings.friction);
         let least_passes = match (*strained, self.step.kick > 0.0) {
@@ -40,7 +43,7 @@ impl Stage<'_> {
         let most_passes = if self.step.lossy || self.step.kick == 0.0 { MOST_PASSES } else { MOST_ELASTIC_PASSES };
         let passes = (CHEAP_VISITS / (resting + on_walls.len() + 1)).clamp(least_passes, most_passes);
         let first_wall = self.balls.len();
-        let warm = |contact: &mut Contact, a: &mut Mover, b: &mut Mover, has_rim: bool| {
+        let warm = |contact: &mut Contact, a: &mut SolverBody, b: &mut SolverBody, has_rim: bool| {
             contact.apply(a, b, contact.load, has_rim);
             contact.share += f64::from(contact.lean);
         };
@@ -49,16 +52,20 @@ impl Stage<'_> {
         visit_walls(movers, on_walls, first_wall, |contact, a, b, has_rim| {
             contact.relax(a, b, rate, friction, has_rim)
         });
-        Phase::Solve(passes)
+        RestPhase::Solve(passes)
     }
 
     /// Makes as many of these passes as the budget allows.
     #[inline(never)]
-    pub(super) fn solve(&mut self, passes: usize, Scratch { pairs, on_walls, movers, .. }: &mut Scratch) -> Phase {
+    pub(super) fn solve(
+        &mut self,
+        passes: usize,
+        RestScratch { pairs, on_walls, movers, .. }: &mut RestScratch,
+    ) -> RestPhase {
         let resting = pairs.partition_point(|pair| pair.rests);
         let (pairs, rate, friction) = (&mut pairs[..resting], self.step.rate, self.step.settings.friction);
         let first_wall = self.balls.len();
-        let relax = |contact: &mut Contact, a: &mut Mover, b: &mut Mover, has_rim: bool| {
+        let relax = |contact: &mut Contact, a: &mut SolverBody, b: &mut SolverBody, has_rim: bool| {
             contact.relax(a, b, rate, friction, has_rim);
         };
         for left in (0..passes).rev() {
@@ -66,23 +73,23 @@ impl Stage<'_> {
             visit_walls(movers, on_walls, first_wall, relax);
             self.budget.spent += ((resting + on_walls.len()) / VISITS_A_UNIT) as u64;
             if self.budget.is_spent() {
-                return Phase::Solve(left);
+                return RestPhase::Solve(left);
             }
         }
         // The walls have the last word.
         visit_walls(movers, on_walls, first_wall, |contact, a, b, _| {
             a.velocity += contact.normal * positive(contact.excess(a, b, rate))
         });
-        Phase::Hold
+        RestPhase::Hold
     }
 }
 
 /// Visits each pair with its two movers. Points meet no balls, so both have rims.
 #[inline(always)]
 fn visit_pairs(
-    movers: &mut [Mover],
+    movers: &mut [SolverBody],
     pairs: &mut [Contact],
-    visit: impl Fn(&mut Contact, &mut Mover, &mut Mover, bool),
+    visit: impl Fn(&mut Contact, &mut SolverBody, &mut SolverBody, bool),
 ) {
     for pair in pairs {
         if let Ok([a, b]) = movers.get_disjoint_mut([pair.ball as usize, pair.other as usize]) {
@@ -95,10 +102,10 @@ fn visit_pairs(
 /// are numbered from `first`.
 #[inline(always)]
 fn visit_walls(
-    movers: &mut [Mover],
+    movers: &mut [SolverBody],
     contacts: &mut [Contact],
     first: usize,
-    visit: impl Fn(&mut Contact, &mut Mover, &mut Mover, bool),
+    visit: impl Fn(&mut Contact, &mut SolverBody, &mut SolverBody, bool),
 ) {
     for (number, contact) in contacts.iter_mut().enumerate().filter(|(_, contact)| contact.rests) {
         if let Ok([a, b]) = movers.get_disjoint_mut([contact.ball as usize, first + number]) {
@@ -108,7 +115,7 @@ fn visit_walls(
     }
 }
 
-impl Mover {
+impl SolverBody {
     /// Twice its kinetic energy.
     pub fn energy(&self, mass: f64) -> f64 {
         mass * (self.velocity.length_squared() + self.rim * self.rim / 2.0)
@@ -124,12 +131,12 @@ fn positive(number: f64) -> f64 {
 impl Contact {
     /// How much faster they close than the gap allows.
     #[inline(always)]
-    fn excess(&self, a: &Mover, b: &Mover, rate: f64) -> f64 {
+    fn excess(&self, a: &SolverBody, b: &SolverBody, rate: f64) -> f64 {
         (b.velocity - a.velocity).dot(self.normal) - positive(self.gap) * rate
     }
 
     #[inline(always)]
-    fn relax(&mut self, a: &mut Mover, b: &mut Mover, rate: f64, friction: f64, has_rim: bool) {
+    fn relax(&mut self, a: &mut SolverBody, b: &mut SolverBody, rate: f64, friction: f64, has_rim: bool) {
         let push = positive(self.load.x + self.excess(a, b, rate));
         let slip = (a.velocity - b.velocity).dot(self.normal.perp()) - a.rim - b.rim;
         // A disc's rim takes twice the change that its centre does; a point has no rim.
@@ -141,7 +148,7 @@ impl Contact {
     }
 
     #[inline(always)]
-    fn apply(&self, a: &mut Mover, b: &mut Mover, load: DVec2, has_rim: bool) {
+    fn apply(&self, a: &mut SolverBody, b: &mut SolverBody, load: DVec2, has_rim: bool) {
         let (change, twist) = (self.normal.rotate(load), if has_rim { 2.0 * load.y } else { 0.0 });
         (a.velocity, a.rim) = (a.velocity + change * self.share, a.rim - twist * self.share);
         (b.velocity, b.rim) = (b.velocity - change * (1.0 - self.share), b.rim - twist * (1.0 - self.share));

@@ -29,20 +29,20 @@ enum Traction {
 
 /// How far a ball has gone along its track, how fast it goes, and how fast its spin moves its rim.
 #[derive(Clone, Copy, Debug)]
-struct Progress {
+struct Roll {
     distance: f64,
     speed: f64,
     rim: f64,
 }
 
-impl From<DVec3> for Progress {
+impl From<DVec3> for Roll {
     fn from(state: DVec3) -> Self {
         Self { distance: state.x, speed: state.y, rim: state.z }
     }
 }
 
-impl From<Progress> for DVec3 {
-    fn from(progress: Progress) -> Self {
+impl From<Roll> for DVec3 {
+    fn from(progress: Roll) -> Self {
         Self::new(progress.distance, progress.speed, progress.rim)
     }
 }
@@ -60,7 +60,7 @@ pub(super) struct Ride {
     friction: f64,
     radius: f64,
     traction: Traction,
-    first: Progress,
+    first: Roll,
     /// See [`Self::find_pace`].
     pace: f64,
     /// The speed of slip that is only rounding error.
@@ -94,7 +94,7 @@ impl Ride {
             friction: step.settings.friction,
             radius: ball.radius,
             traction: Traction::Slipping(0.0),
-            first: Progress { distance: 0.0, speed, rim: ball.spin * ball.radius },
+            first: Roll { distance: 0.0, speed, rim: ball.spin * ball.radius },
             pace: 0.0,
             noise,
             cubic: [0.0; 2],
@@ -207,7 +207,7 @@ impl Ride {
     }
 
     /// One step of the classical Runge–Kutta method, which is exact on a straight, still wall.
-    fn progress(&self, elapsed: f64) -> Progress {
+    fn progress(&self, elapsed: f64) -> Roll {
         let first = DVec3::from(self.first);
         let half = elapsed / 2.0;
         let one = self.rates(self.first, 0.0);
@@ -217,8 +217,8 @@ impl Ride {
         (first + (one + (two + three) * 2.0 + four) * (elapsed / 6.0)).into()
     }
 
-    /// The equations of motion: how fast each part of a [`Progress`] changes.
-    fn rates(&self, progress: Progress, elapsed: f64) -> DVec3 {
+    /// The equations of motion: how fast each part of a [`Roll`] changes.
+    fn rates(&self, progress: Roll, elapsed: f64) -> DVec3 {
         let station = self.track.station(progress.distance, elapsed);
         let friction = match self.traction {
             Traction::Rolling => self.rolling_friction(&station, progress),
@@ -231,13 +231,13 @@ impl Ride {
     }
 
     /// The friction that keeps the slip at zero.
-    fn rolling_friction(&self, station: &Station, progress: Progress) -> f64 {
+    fn rolling_friction(&self, station: &Station, progress: Roll) -> f64 {
         let pull = station.pull(progress.speed, &self.forces);
         if self.radius > 0.0 { -(pull + self.forces.drag * progress.rim) / 3.0 } else { -pull }
     }
 
     /// How fast the ball's surface moves over the wall's.
-    fn slip(&self, progress: Progress) -> f64 {
+    fn slip(&self, progress: Roll) -> f64 {
         progress.speed - progress.rim + self.track.drive.spin * self.radius
     }
 }

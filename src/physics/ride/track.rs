@@ -1,8 +1,8 @@
 //! The line or circle that a ball's centre follows while it touches one piece of wall.
 
 use crate::physics::ballistic::{Forces, Kinematics};
-use crate::physics::geometry::{Arc, Nearest, Segment, cross, direction};
-use crate::physics::piece::{Curve, Drive, Piece};
+use crate::physics::geometry::{Arc, Curve, Nearest, Segment, cross, direction};
+use crate::physics::piece::{Drive, Piece};
 use crate::physics::tolerance::{AIM_HEIGHT, ELASTIC_TOUCHING, STALL, hop_speed};
 use bevy::math::DVec2;
 use std::f64::consts::{FRAC_PI_2, TAU};

@@ -2,8 +2,8 @@
 
 use super::Probe;
 use crate::physics::ballistic::Ballistic;
-use crate::physics::geometry::{Arc, Line, Segment, Touch, sweep_arc, sweep_segment};
-use crate::physics::piece::{Curve, Piece};
+use crate::physics::geometry::{Arc, Curve, Line, Segment, Touch, sweep_arc, sweep_segment};
+use crate::physics::piece::Piece;
 use bevy::math::DVec2;
 
 #[inline]

@@ -1,131 +1,113 @@
 //! The pause card and the result card.
 
-use super::{Ending, Mode, Play};
-use crate::app::desk::{Desk, Route};
+use super::commands::PlayCommand;
+use super::round::{Ending, Mode, Round};
+use crate::app::board::BoardState;
+use crate::app::files::ProgressFile;
+use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::library::LEVELS;
+use crate::app::navigation::Screen;
+use crate::app::screens::settings::SettingsCard;
 use crate::app::theme::AMBER;
-use crate::app::widgets::{self, card, menu_button, note, pressed};
-use crate::rules::{self, Run};
-use bevy::tasks::block_on;
+use crate::app::widgets::{self, card, menu, note};
+use crate::rules::{self, Game};
+use bevy::prelude::*;
 use bevy_egui::egui::{Key, RichText, Ui};
 
-enum Choice {
-    Resume,
-    Retry,
-    Watch,
-    Inspect,
-    Settings,
-    NextBoard,
-    Go(Route),
+type Choices = Vec<(&'static str, PlayCommand)>;
+
+pub fn plugin(app: &mut App) {
+    let is_in_front = in_state(Screen::Play).and_then(not(resource_exists::<SettingsCard>));
+    app.add_systems(Interface, show.in_set(InterfaceSystems::Cards).run_if(is_in_front));
 }
 
-impl Play {
-    pub(super) fn card(&mut self, ui: &Ui, desk: &mut Desk) {
-        let ending = self.ending.filter(|_| !self.pause_open).map(|(ending, _)| ending);
-        let mut choices = ending.map_or_else(|| self.pause_choices(), |ending| self.result_choices(ending));
-        let (chosen, escaped) = card(ui, if ending.is_some() { "result" } else { "pause" }, 300.0, |ui| {
-            ui.vertical_centered(|ui| match ending {
-                Some(ending) => self.result(ui, ending, desk),
-                None => _ = ui.heading("Paused"),
-            });
-            let clicked: Vec<bool> = choices
-                .iter()
-                .enumerate()
-                .map(|(place, (name, _))| menu_button(ui, name, place == 0).clicked())
-                .collect();
-            let retry = pressed(ui, Key::R)
-                .then(|| choices.iter().position(|(_, choice)| matches!(choice, Choice::Retry)))
-                .flatten();
-            clicked.iter().position(|&clicked| clicked).or(retry)
+fn show(
+    (gui, saved): (Res<Gui>, Res<ProgressFile>),
+    (round, board): (Res<Round>, BoardState),
+    mut commands: MessageWriter<PlayCommand>,
+) {
+    let Some(game) = board.game().filter(|_| round.shows_card()) else { return };
+    let ending = round.ending.filter(|_| !round.is_menu_open);
+    let (name, choices, on_escape) = match ending {
+        Some(ending) => ("result", result_choices(&round, ending), PlayCommand::Leave),
+        None => ("pause", pause_choices(&round), PlayCommand::Resume),
+    };
+    let (chosen, escaped) = card(&gui.context, name, 300.0, |ui| {
+        ui.vertical_centered(|ui| match ending {
+            Some(ending) => result(ui, &round, game, ending, saved.progress.endless_best),
+            None => _ = ui.heading("Paused"),
         });
-        let on_escape = if ending.is_some() { choices.len() - 1 } else { 0 };
-        match chosen.or(escaped.then_some(on_escape)).map(|place| choices.swap_remove(place).1) {
-            None => return,
-            Some(Choice::Resume) => self.pause_open = false,
-            Some(Choice::Retry) => self.retry(),
-            Some(Choice::Watch) => self.watch(),
-            Some(Choice::Inspect) => (self.runner.paused, self.ending) = (true, ending.map(|ending| (ending, 0.0))),
-            Some(Choice::Settings) => desk.settings_open = true,
-            Some(Choice::NextBoard) => self.next_board(),
-            Some(Choice::Go(route)) => desk.go(route),
+        let offers_retry = choices.iter().any(|&(_, command)| command == PlayCommand::Retry);
+        let is_in_front = ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()));
+        let asks_retry = offers_retry && is_in_front && ui.input(|input| input.key_pressed(Key::R));
+        menu(ui, &choices).or(asks_retry.then_some(PlayCommand::Retry))
+    });
+    if let Some(command) = chosen.or(escaped.then_some(on_escape)) {
+        commands.write(command);
+    }
+}
+
+fn has_next_level(round: &Round) -> bool {
+    matches!(round.mode, Mode::Campaign(number) if number + 1 < LEVELS.len())
+}
+
+fn way_out(round: &Round) -> (&'static str, PlayCommand) {
+    let name = match round.mode {
+        Mode::Campaign(_) => "All levels",
+        Mode::Custom(Screen::Editor) => "Back to the editor",
+        Mode::Custom(_) => "Back to the sandbox",
+        Mode::Endless(_) => "End the run",
+    };
+    (name, PlayCommand::Leave)
+}
+
+fn pause_choices(round: &Round) -> Choices {
+    let mut choices = vec![("Resume", PlayCommand::Resume), ("Retry (R)", PlayCommand::Retry)];
+    if round.can_watch() {
+        choices.push(("Watch the solution", PlayCommand::Watch));
+    }
+    if has_next_level(round) {
+        choices.push(("Skip this level", PlayCommand::NextLevel));
+    }
+    choices.extend([("Settings", PlayCommand::Settings), way_out(round)]);
+    choices
+}
+
+fn result_choices(round: &Round, ending: Ending) -> Choices {
+    let mut choices = match ending {
+        Ending::OutOfShots => vec![("Same seed again", PlayCommand::SameSeed)],
+        _ if round.is_endless() => vec![("Next board", PlayCommand::NextBoard)],
+        _ if round.is_watching => {
+            vec![("Try it yourself (R)", PlayCommand::Retry), ("Watch again", PlayCommand::Watch)]
         }
-        ui.memory_mut(|memory| memory.stop_text_input());
-    }
+        _ if has_next_level(round) => vec![("Next level", PlayCommand::NextLevel), ("Retry (R)", PlayCommand::Retry)],
+        _ => vec![("Retry (R)", PlayCommand::Retry)],
+    };
+    choices.extend([("Inspect the last shot", PlayCommand::ToggleInspector), way_out(round)]);
+    choices
+}
 
-    fn next_level(&self) -> Option<Choice> {
-        let Mode::Campaign(number) = self.mode else { return None };
-        (number + 1 < LEVELS.len()).then_some(Choice::Go(Route::Level(number + 1)))
-    }
-
-    fn exit(&self) -> (&'static str, Choice) {
-        match self.mode {
-            Mode::Campaign(_) => ("All levels", Choice::Go(Route::Levels)),
-            Mode::Custom => ("Back to the sandbox", Choice::Go(Route::Sandbox)),
-            Mode::Endless(..) => ("End the run", Choice::Go(Route::EndlessMenu)),
+fn result(ui: &mut Ui, round: &Round, game: &Game, ending: Ending, best: u32) {
+    let par = round.par();
+    let title = match ending {
+        _ if round.is_watching => "That is one way",
+        Ending::OutOfShots => "Out of shots",
+        Ending::Cleared { shots } => ["Cleared", "On par", "Under par!"][usize::from(rules::stars(shots, par)) - 1],
+    };
+    ui.label(RichText::new(title).size(30.0));
+    if let Mode::Endless(run) = round.mode {
+        ui.label(RichText::new(round.score(game).to_string()).size(44.0).color(AMBER));
+        note(ui, format!("Board {} of seed {} · best {best}", run.board, run.seed));
+    } else if let Ending::Cleared { shots } = ending {
+        let earned = if round.is_practice || round.is_watching { 0 } else { rules::stars(shots, par) };
+        widgets::stars(ui, 26.0, earned);
+        let mut summary = format!("{shots} shot{} · par {par}", if shots == 1 { "" } else { "s" });
+        if (1..3).contains(&earned) {
+            summary += &format!(" · three stars take {}", par.saturating_sub(1).max(1));
         }
+        note(ui, summary);
     }
-
-    fn pause_choices(&self) -> Vec<(&'static str, Choice)> {
-        let mut choices = vec![("Resume", Choice::Resume), ("Retry (R)", Choice::Retry)];
-        choices.extend(self.can_watch().then_some(("Watch the solution", Choice::Watch)));
-        choices.extend(self.next_level().map(|next| ("Skip this level", next)));
-        choices.extend([("Settings", Choice::Settings), self.exit()]);
-        choices
-    }
-
-    fn result_choices(&self, ending: Ending) -> Vec<(&'static str, Choice)> {
-        let mut choices = match (&self.mode, ending) {
-            (Mode::Endless(run, _), Ending::OutOfShots) => {
-                vec![("Same seed again", Choice::Go(Route::Endless(run.seed)))]
-            }
-            (Mode::Endless(..), _) => vec![("Next board", Choice::NextBoard)],
-            _ if self.watching => {
-                vec![("Try it yourself (R)", Choice::Retry), ("Watch again", Choice::Watch)]
-            }
-            _ => self
-                .next_level()
-                .map(|next| ("Next level", next))
-                .into_iter()
-                .chain([("Retry (R)", Choice::Retry)])
-                .collect(),
-        };
-        choices.extend([("Inspect the last shot", Choice::Inspect), self.exit()]);
-        choices
-    }
-
-    fn result(&self, ui: &mut Ui, ending: Ending, desk: &Desk) {
-        let par = self.par();
-        let title = match ending {
-            _ if self.watching => "That is one way",
-            Ending::OutOfShots => "Out of shots",
-            Ending::Cleared { shots } => ["Cleared", "On par", "Under par!"][usize::from(rules::stars(shots, par)) - 1],
-        };
-        ui.label(RichText::new(title).size(30.0));
-        if let Mode::Endless(Run { seed, board, .. }, _) = self.mode {
-            ui.label(RichText::new(self.score().to_string()).size(44.0).color(AMBER));
-            note(ui, format!("Board {board} of seed {seed} · best {}", desk.saved.progress.endless_best));
-        } else if let Ending::Cleared { shots } = ending {
-            let earned = if self.practice || self.watching { 0 } else { rules::stars(shots, par) };
-            widgets::stars(ui, 26.0, earned);
-            let goal = if (1..3).contains(&earned) {
-                format!(" · three stars take {}", (par - 1).max(1))
-            } else {
-                String::new()
-            };
-            note(ui, format!("{shots} shot{} · par {par}{goal}", if shots == 1 { "" } else { "s" }));
-        }
-        if self.practice {
-            note(ui, "This was practice, so nothing is saved.");
-        }
-    }
-
-    fn next_board(&mut self) {
-        let (par, shots, practice) = (self.par(), self.game().shots, self.practice);
-        let targets = self.scene.goal_count();
-        if let Mode::Endless(run, next) = &mut self.mode
-            && let Some(next) = next.take()
-        {
-            *self = Self { practice, ..Self::board(run.advance(targets, par, shots), block_on(next)) };
-        }
+    if round.is_practice {
+        note(ui, "This was practice, so nothing is saved.");
     }
 }

@@ -9,7 +9,7 @@ mod block;
 pub use block::{Near, RUN, Spot};
 
 use super::cell::{Cells, Sides};
-use super::level::{CELL_BITS, Level, WIDEST};
+use super::level::{CELL_BITS, GridLevel, WIDEST};
 use super::sizing::best_room;
 use crate::physics::ball::Body;
 use crate::physics::geometry::Bounds;
@@ -35,9 +35,9 @@ pub struct Grid {
     next: Vec<u32>,
     /// For each ball, its cell and lane.
     slots: Vec<u32>,
-    levels: Vec<Level>,
+    levels: Vec<GridLevel>,
     /// The first of the levels, at hand.
-    finest: Level,
+    finest: GridLevel,
     /// A bit for each level in use.
     used: u64,
     /// A box outside this one can find nothing in the coarser levels.
@@ -64,7 +64,7 @@ impl Grid {
         self.levels.clear();
         if table > 0 {
             let rooms = std::iter::successors(Some(best_room(bodies, seconds)), |room| Some(room * LEVEL_RATIO));
-            self.levels.extend(rooms.take(LEVELS).map(Level::new));
+            self.levels.extend(rooms.take(LEVELS).map(GridLevel::new));
         }
         self.finest = self.levels.first().copied().unwrap_or_default();
     }
@@ -78,7 +78,7 @@ impl Grid {
     #[inline(always)]
     pub fn level_for(&self, width: f64, least: usize) -> (usize, f64) {
         let mut level = least;
-        while let Some(Level { room, .. }) = self.levels.get(level) {
+        while let Some(GridLevel { room, .. }) = self.levels.get(level) {
             if *room >= width {
                 return (level, *room);
             }

@@ -1,15 +1,15 @@
 //! Closing in on a touch that has no closed form: a curved path, or a wall that turns.
 
-mod view;
+mod stance;
 
 use super::{Clearance, Probe};
 use crate::physics::budget::Budget;
-use crate::physics::geometry::{Line, Touch, sweep_segment};
+use crate::physics::geometry::{Curve, Line, Touch, sweep_segment};
 use crate::physics::path::Path;
-use crate::physics::piece::{Curve, Piece};
+use crate::physics::piece::Piece;
 use crate::physics::tolerance::{SKIM, SKIN, TURNING_GAP, hop_speed};
 use bevy::math::DVec2;
-use view::View;
+use stance::Stance;
 
 /// The work of one stride, in the units of the budget.
 const STRIDE_WORK: u64 = 4;
@@ -85,12 +85,12 @@ impl<'a> Approach<'a> {
         None
     }
 
-    fn touch(&self, elapsed: f64, view: &View) -> Touch {
+    fn touch(&self, elapsed: f64, view: &Stance) -> Touch {
         Touch { t: self.start + elapsed, t2: view.near.t2, normal: view.near.normal }
     }
 
     /// The stride of a ball that does not touch.
-    fn clear_stride(&self, view: &View) -> f64 {
+    fn clear_stride(&self, view: &Stance) -> f64 {
         if view.clearance.gap > self.found { view.clearance.time_to_shut().max(view.elsewhere) } else { view.elsewhere }
     }
 
@@ -120,24 +120,24 @@ impl<'a> Approach<'a> {
         self.reach > self.probe.radius + self.piece.half_width
     }
 
-    fn is_touching(&self, view: &View) -> bool {
+    fn is_touching(&self, view: &Stance) -> bool {
         view.clearance.gap <= self.found && view.elsewhere == 0.0
     }
 
     /// Whether the ball all but touches, and keeps its distance.
-    fn hovers(&self, view: &View) -> bool {
+    fn hovers(&self, view: &Stance) -> bool {
         let Clearance { gap, rate, swerve } = view.clearance;
         let dip = self.dip(view);
         gap < dip && view.elsewhere == 0.0 && rate * rate < swerve * dip / 2.0
     }
 
     /// How far a skim may take the ball into the wall unseen.
-    fn dip(&self, view: &View) -> f64 {
+    fn dip(&self, view: &Stance) -> f64 {
         (SKIM * self.piece.size(self.probe.radius)).min(view.near.distance / 4.0)
     }
 
     /// Whether a ball that touches closes faster than rounding, or a graze, can account for.
-    fn is_closing(&self, view: &View) -> bool {
+    fn is_closing(&self, view: &Stance) -> bool {
         let Clearance { gap, rate, swerve } = view.clearance;
         let rounding = self.error.min(view.near.distance / 8.0) / self.probe.step;
         let graze = hop_speed(view.falling_away, gap.max(0.0) + self.found);
@@ -149,13 +149,13 @@ impl<'a> Approach<'a> {
     }
 
     /// How far a ball that touches may sink, and so show that it is pressed. A point stays on its side.
-    fn give(&self, view: &View) -> f64 {
+    fn give(&self, view: &Stance) -> f64 {
         view.near.distance.clamp(self.found / 16.0, self.found) / 4.0
     }
 
     /// The stride of a ball that touches, or nearly, and does not close. It may well stay so, as on the corner
     /// that two pieces share, so a long stride is tried before the sure one.
-    fn skim(&self, elapsed: f64, view: &View) -> f64 {
+    fn skim(&self, elapsed: f64, view: &Stance) -> f64 {
         let clearance = Clearance { gap: view.clearance.gap.max(0.0), ..view.clearance };
         let sure = clearance.time_to_sink(if clearance.gap > self.found { 0.0 } else { self.give(view) });
         let floor = view.clearance.gap.min(0.0) - self.give(view);

@@ -1,0 +1,107 @@
+//! Putting a scene on the board.
+
+use super::clock::Clock;
+use super::failures::{self, Failures};
+use super::history::History;
+use super::inspection::Inspector;
+use super::marks::Marks;
+use super::readings::{self, Readings};
+use super::travel::Travel;
+use super::waiting::Pending;
+use crate::app::view::pieces::Look;
+use crate::physics::WallId;
+use crate::rules::Rollout;
+use crate::scene::Scene;
+use crate::script::cues::Script;
+use crate::{Physics, RealTimeShare};
+use bevy::prelude::*;
+use std::sync::Arc;
+
+/// The board has jumped to another scene or another moment, so what was left behind on it is stale.
+#[derive(Event)]
+pub struct BoardReplaced;
+
+/// Starts a scene, with its cues.
+pub fn load(world: &mut World, scene: Arc<Scene>) {
+    let script = Script::of(&scene);
+    start(world, Rollout::new(scene), script);
+}
+
+/// Carries on from a snapshot, with no past and no cues.
+pub fn resume(world: &mut World, snapshot: Rollout) {
+    start(world, snapshot, Script::default());
+}
+
+/// Despawns every ball and wall.
+pub fn clear(world: &mut World) {
+    load(world, Arc::default());
+}
+
+fn start(world: &mut World, rollout: Rollout, script: Script) {
+    Shelf {
+        history: History::new(rollout.clone()),
+        clock: Clock::new(rollout.play.seconds, rollout.state.settings().frame_rate),
+        rollout,
+        script,
+        pending: Pending::default(),
+        failures: Failures::default(),
+    }
+    .put_on(world);
+}
+
+/// A board that has been put aside, with its past.
+pub struct Shelf {
+    rollout: Rollout,
+    script: Script,
+    history: History,
+    clock: Clock,
+    pending: Pending,
+    failures: Failures,
+}
+
+impl Shelf {
+    /// It leaves the board clear.
+    pub fn take_from(world: &mut World) -> Self {
+        fn take<R: Resource>(world: &mut World) -> R {
+            world.remove_resource().expect("the board always has a scene")
+        }
+        let shelf = Self {
+            rollout: Rollout::of(world.resource(), world.resource()),
+            script: take(world),
+            history: take(world),
+            clock: Clock { shown: 1.0, is_new: true, ..take(world) },
+            pending: take(world),
+            failures: take(world),
+        };
+        clear(world);
+        shelf
+    }
+
+    pub fn put_on(self, world: &mut World) {
+        world.resource_mut::<Readings>().start_afresh(&self.rollout.play.scene);
+        world.insert_resource(self.script);
+        world.insert_resource(self.history);
+        world.insert_resource(self.clock);
+        world.insert_resource(self.pending);
+        world.insert_resource(self.failures);
+        world.insert_resource(Travel::default());
+        world.insert_resource(RealTimeShare::default());
+        replace(world, self.rollout);
+    }
+}
+
+/// Makes the entities those of `rollout`. The script must already be at the same moment.
+pub(super) fn replace(world: &mut World, rollout: Rollout) {
+    let scene = rollout.play.scene.clone();
+    world.insert_resource(Marks::after(rollout.play.frame));
+    world.insert_resource(Inspector::default());
+    rollout.put_in(world);
+    for (number, (_, barrier)) in scene.barriers().enumerate() {
+        if let Some(entity) = world.resource::<Physics>().wall_entity(WallId(number)) {
+            world.entity_mut(entity).insert(Look::of(barrier));
+        }
+    }
+    world.run_system_cached(failures::check).expect("the board has its resources");
+    readings::retake(world);
+    world.trigger(BoardReplaced);
+}

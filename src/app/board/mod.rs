@@ -1,0 +1,87 @@
+//! The board: a scene as entities of the app's own world, with pausing, stepping and rewinding.
+
+mod clock;
+mod control;
+mod failures;
+mod history;
+mod inspection;
+mod load;
+mod marks;
+mod readings;
+mod seek;
+mod travel;
+mod waiting;
+
+pub use clock::{Clock, Tempo, seconds_at};
+pub use control::Control;
+pub use failures::Failures;
+pub use inspection::{Inspection, Inspector};
+pub use load::{BoardReplaced, Shelf, clear, load, resume};
+pub use marks::{Bounce, Mark, Marks};
+pub use readings::{PLOT_SECONDS, Readings, Sample};
+pub use seek::Way;
+pub use waiting::{Pending, Recorded};
+
+use super::gui::{Interface, InterfaceSystems};
+use crate::rules::{Game, Play, RulesSystems};
+use crate::{AfterSweep, Physics, RealTimeShare, between_frames};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use history::History;
+use std::ops::RangeInclusive;
+use travel::Travel;
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((clock::plugin, marks::plugin));
+    app.add_message::<Control>().add_message::<Recorded>();
+    app.init_resource::<Readings>();
+    clear(app.world_mut());
+
+    let each_drawn_frame =
+        (control::obey, seek::go_on, waiting::hurry, waiting::grow, waiting::record, control::set_pace);
+    app.add_systems(Interface, each_drawn_frame.chain().in_set(InterfaceSystems::Board));
+    let each_frame = (clock::show_frame, failures::check, history::note, readings::note_frame, waiting::take_up);
+    app.add_systems(AfterSweep, each_frame.chain().after(RulesSystems).run_if(between_frames));
+}
+
+/// All that a panel or a drawing may want to know of the board.
+#[derive(SystemParam)]
+pub struct BoardState<'w> {
+    pub physics: Res<'w, Physics>,
+    pub play: Res<'w, Play>,
+    pub clock: Res<'w, Clock>,
+    pub readings: Res<'w, Readings>,
+    pub pending: Res<'w, Pending>,
+    pub marks: Res<'w, Marks>,
+    pub failures: Res<'w, Failures>,
+    pub keeping_up: Res<'w, RealTimeShare>,
+    inspector: Res<'w, Inspector>,
+    history: Res<'w, History>,
+    travel: Res<'w, Travel>,
+}
+
+impl BoardState<'_> {
+    /// If the scene is a level.
+    pub fn game(&self) -> Option<&Game> {
+        self.play.game.as_ref()
+    }
+
+    pub fn inspection(&self) -> Option<&Inspection> {
+        self.inspector.0.as_ref()
+    }
+
+    /// The frame that is on screen, or soon will be.
+    pub fn frame(&self) -> u64 {
+        self.travel.goal().unwrap_or(self.play.frame)
+    }
+
+    /// The frames that can be returned to.
+    pub fn frames(&self) -> RangeInclusive<u64> {
+        self.history.frames()
+    }
+
+    /// Whether a step or a rewind is still on its way.
+    pub fn is_travelling(&self) -> bool {
+        self.travel.goal().is_some()
+    }
+}

@@ -1,0 +1,121 @@
+//! Figures about the board, worked out once for each frame or edit.
+
+use super::marks::Marks;
+use crate::Physics;
+use crate::physics::geometry::Bounds;
+use crate::rules::{Census, Play, Room};
+use crate::scene::Scene;
+use crate::script::cues::Script;
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use std::collections::VecDeque;
+
+pub const PLOT_SECONDS: f64 = 10.0;
+const MOST_SAMPLES: f64 = 1200.0;
+/// Simulated seconds for which a warning stays after its cause.
+const WARNING_SECONDS: f64 = 1.0;
+
+#[derive(Clone, Copy, Default)]
+pub struct Sample {
+    pub seconds: f64,
+    pub energy: f64,
+    pub momentum: f64,
+}
+
+#[derive(Resource, Default)]
+pub struct Readings {
+    /// It goes up whenever the board changes.
+    pub revision: u64,
+    /// What the camera fits.
+    pub bounds: Bounds,
+    pub room: Room,
+    pub census: Census,
+    pub escaped: usize,
+    /// Whether running on would change nothing.
+    pub is_still: bool,
+    pub latest: Sample,
+    /// Those of the last [`PLOT_SECONDS`].
+    pub samples: VecDeque<Sample>,
+    /// Averages over the last few frames.
+    pub physics_ms: f64,
+    pub hits_a_second: f64,
+    crushed_at: Option<f64>,
+    jammed_at: Option<f64>,
+}
+
+impl Readings {
+    pub(super) fn start_afresh(&mut self, scene: &Scene) {
+        *self = Self { revision: self.revision, bounds: scene.bounds(), room: Room::of(scene), ..default() };
+    }
+
+    pub fn has_crushed_lately(&self) -> bool {
+        self.is_recent(self.crushed_at)
+    }
+
+    pub fn has_jammed_lately(&self) -> bool {
+        self.is_recent(self.jammed_at)
+    }
+
+    fn is_recent(&self, when: Option<f64>) -> bool {
+        when.is_some_and(|when| (when..when + WARNING_SECONDS).contains(&self.latest.seconds))
+    }
+
+    fn take(&mut self, physics: &Physics, play: &Play, script: &Script) {
+        self.revision += 1;
+        self.census = Census::of(physics);
+        self.escaped = play.escaped(physics);
+        self.latest = Sample { seconds: play.seconds, energy: physics.energy(), momentum: physics.momentum().length() };
+        self.is_still = is_still(physics) && !awaits_anything(play, script);
+    }
+
+    fn plot_latest(&mut self) {
+        let now = self.latest.seconds;
+        while self.samples.pop_back_if(|last| last.seconds >= now).is_some() {}
+        while self.samples.pop_front_if(|first| first.seconds < now - PLOT_SECONDS).is_some() {}
+        if self.samples.back().is_none_or(|last| now - last.seconds >= PLOT_SECONDS / MOST_SAMPLES) {
+            self.samples.push_back(self.latest);
+        }
+    }
+}
+
+fn is_still(physics: &Physics) -> bool {
+    let is_weightless = physics.settings().gravity == DVec2::ZERO;
+    let balls_stand = || physics.balls().all(|ball| ball.velocity == DVec2::ZERO && ball.spin == 0.0);
+    let balls_stood = || physics.balls().map(|ball| ball.position).eq(physics.trace().starts.iter().copied());
+    let walls_stand = || physics.walls().all(|(_, wall)| !wall.moves());
+    physics.is_at_rest() || is_weightless && balls_stand() && balls_stood() && walls_stand()
+}
+
+/// Whether an action has yet to take effect, or an expectation to come due.
+fn awaits_anything(play: &Play, script: &Script) -> bool {
+    let awaits_action = script.entries.last().is_some_and(|last| last.frame >= play.frame);
+    awaits_action || play.scene.expects.iter().any(|expect| expect.frame > play.frame)
+}
+
+/// To be called after an edit between frames.
+pub fn retake(world: &mut World) {
+    world.resource_scope(|world, mut readings: Mut<Readings>| {
+        readings.take(world.resource(), world.resource(), world.resource());
+    });
+}
+
+pub fn note_frame(
+    mut readings: ResMut<Readings>,
+    physics: Res<Physics>,
+    play: Res<Play>,
+    script: Res<Script>,
+    marks: Res<Marks>,
+) {
+    readings.take(&physics, &play, &script);
+    readings.plot_latest();
+    let physics_ms = 1e3 * physics.time_spent().as_secs_f64();
+    let hits_a_second = marks.last_count as f64 * physics.settings().frame_rate;
+    readings.physics_ms += (physics_ms - readings.physics_ms) / 10.0;
+    readings.hits_a_second += (hits_a_second - readings.hits_a_second) / 20.0;
+    if physics.report().crushes > 0 {
+        readings.crushed_at = Some(play.seconds);
+    }
+    if physics.report().jams > 0 {
+        readings.jammed_at = Some(play.seconds);
+    }
+}

@@ -1,0 +1,175 @@
+//! What the editor's keys, buttons and gestures ask for, and the one system that changes the document.
+
+use super::edit::Edit;
+use super::figure;
+use super::solving::Solving;
+use super::state::Editor;
+use super::tools::{self, Tool};
+use crate::app::files::Document;
+use crate::app::gui::Gui;
+use crate::app::input::{bind, ctrl, ctrl_shift, key};
+use crate::app::navigation::{Challenge, Go, Screen};
+use crate::app::notices::Notices;
+use crate::scene::Form;
+use bevy::ecs::schedule::ScheduleConfigs;
+use bevy::ecs::system::{ScheduleSystem, SystemParam};
+use bevy::math::{DVec2, dvec2};
+use bevy::prelude::*;
+use bevy_egui::egui::Key;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// In grid steps, from an item to its copy.
+const COPY_OFFSET: DVec2 = dvec2(2.0, -2.0);
+
+#[derive(Message, Clone)]
+pub enum EditorCommand {
+    Choose(Tool),
+    Perform(Box<Edit>),
+    EndChain {
+        closed: bool,
+    },
+    Undo,
+    Redo,
+    SelectAll,
+    Duplicate,
+    Delete,
+    /// By this many grid steps.
+    Nudge(DVec2),
+    /// Ends the chain, and goes back to selecting.
+    Back,
+    Solve,
+    StopSolving,
+    Play,
+}
+
+impl From<Edit> for EditorCommand {
+    fn from(edit: Edit) -> Self {
+        Self::Perform(Box::new(edit))
+    }
+}
+
+pub fn keys() -> ScheduleConfigs<ScheduleSystem> {
+    use EditorCommand::*;
+    let always = bind([
+        (ctrl(Key::Z), Undo),
+        (ctrl(Key::Y), Redo),
+        (ctrl_shift(Key::Z), Redo),
+        (ctrl(Key::A), SelectAll),
+        (key(Key::Escape), Back),
+    ]);
+    let in_chain = bind([(key(Key::Enter), EndChain { closed: false })]);
+    let on_selection = bind([
+        (ctrl(Key::D), Duplicate),
+        (key(Key::Delete), Delete),
+        (key(Key::Backspace), Delete),
+        (key(Key::ArrowLeft), Nudge(DVec2::NEG_X)),
+        (key(Key::ArrowRight), Nudge(DVec2::X)),
+        (key(Key::ArrowUp), Nudge(DVec2::Y)),
+        (key(Key::ArrowDown), Nudge(DVec2::NEG_Y)),
+    ]);
+    let has_chain = |editor: Res<Editor>| !editor.chain.is_empty();
+    let has_selection = |editor: Res<Editor>| !editor.selection.is_empty() && editor.drag.is_none();
+    (always, in_chain.run_if(has_chain), on_selection.run_if(has_selection)).into_configs()
+}
+
+#[derive(SystemParam)]
+pub struct Editing<'w> {
+    editor: ResMut<'w, Editor>,
+    document: ResMut<'w, Document>,
+    notices: ResMut<'w, Notices>,
+}
+
+pub fn obey(
+    mut editing: Editing,
+    mut commands: MessageReader<EditorCommand>,
+    gui: Res<Gui>,
+    mut go: MessageWriter<Go>,
+) {
+    for command in commands.read() {
+        let Editor { selection, grid, .. } = &*editing.editor;
+        let (selection, grid) = (selection.clone(), *grid);
+        match command {
+            EditorCommand::Choose(tool) => editing.choose(*tool),
+            EditorCommand::Perform(edit) => editing.perform(Edit::clone(edit)),
+            EditorCommand::EndChain { closed } => editing.end_chain(*closed),
+            EditorCommand::Undo => editing.step_history(Document::undo),
+            EditorCommand::Redo => editing.step_history(Document::redo),
+            EditorCommand::SelectAll => {
+                editing.editor.selection = figure::items(editing.document.scene()).map(|(item, _)| item).collect();
+            }
+            EditorCommand::Duplicate => editing.perform_alone(Edit::Duplicate(selection, COPY_OFFSET * grid)),
+            EditorCommand::Nudge(steps) => editing.perform_alone(Edit::Move(selection, steps * grid)),
+            EditorCommand::Delete => {
+                editing.perform_alone(Edit::Delete(selection));
+                editing.editor.selection.clear();
+            }
+            EditorCommand::Back => {
+                editing.choose(Tool::Select);
+                editing.editor.selection.clear();
+            }
+            EditorCommand::Solve => editing.editor.solving = Some(Solving::start(editing.document.scene().clone())),
+            EditorCommand::StopSolving => editing.editor.solving = None,
+            EditorCommand::Play => {
+                _ = go.write(Go::Play(Challenge::Custom(editing.document.scene().clone(), Screen::Editor)))
+            }
+        }
+    }
+    // A drag, or a spell in one field of the panel, is one step to undo.
+    let (is_down, went_down) = gui.context.input(|input| (input.pointer.any_down(), input.pointer.any_pressed()));
+    editing.editor.is_amending &= (is_down || gui.context.text_edit_focused()) && !went_down;
+}
+
+/// Stores what the solver has found, unless the level has changed meanwhile.
+pub fn take_solution(mut editing: Editing) {
+    let Editing { editor, document, .. } = &mut editing;
+    editor.solving.take_if(|solving| !Arc::ptr_eq(&solving.scene, document.scene()));
+    // A drag works on the scene as it was when that began.
+    let is_dragging = editor.drag.is_some();
+    let Some(solving) = editor.solving.take_if(|solving| solving.is_finished() && !is_dragging) else { return };
+    let Some(solution) = solving.solution() else {
+        return editing.notices.warn("No solution was found in which every shot has an aim window of 1°.");
+    };
+    let (shots, window) = (solution.shots.len(), solution.window());
+    editing.notices.tell(format!("Solved in {shots}, with an aim window of {window:.1}°. Par is now {}.", shots + 1));
+    editing.perform_alone(Edit::StoreSolution(solution));
+}
+
+impl Editing<'_> {
+    fn perform(&mut self, edit: Edit) {
+        let mut added = BTreeSet::new();
+        match self.document.change(self.editor.is_amending, |scene| added = edit.apply(scene)) {
+            Ok(()) => self.editor.is_amending = true,
+            Err(error) => return self.notices.warn(format!("That change was not made. {error}")),
+        }
+        if !added.is_empty() {
+            self.editor.selection = added;
+        }
+    }
+
+    /// As a step of its own to undo.
+    fn perform_alone(&mut self, edit: Edit) {
+        self.editor.is_amending = false;
+        self.perform(edit);
+        self.editor.is_amending = false;
+    }
+
+    fn choose(&mut self, tool: Tool) {
+        self.end_chain(false);
+        self.editor.tool = tool;
+    }
+
+    fn end_chain(&mut self, closed: bool) {
+        let corners = std::mem::take(&mut self.editor.chain);
+        if corners.len() > 1 {
+            self.perform_alone(Edit::AddBarrier(Form::Wall, tools::chain(corners, closed)));
+        }
+    }
+
+    fn step_history(&mut self, step: fn(&mut Document)) {
+        step(&mut self.document);
+        self.editor.selection.clear();
+        self.editor.drag = None;
+        self.editor.is_amending = false;
+    }
+}

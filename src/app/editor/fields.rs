@@ -1,0 +1,134 @@
+//! The fields of each kind of item.
+
+use super::edit::Header;
+use crate::app::widgets::heading;
+use crate::physics::{Ball, limits};
+use crate::rules::TOP_SPEED;
+use crate::scene::{BallTable, Barrier, Crowd, Form, MOST_BALLS, Role, Xy};
+use bevy_egui::egui::{self, DragValue, Ui, Widget};
+use std::ops::RangeInclusive;
+
+/// Shows a copy for editing, and returns it if it has changed.
+pub fn edit<T: Clone + PartialEq>(
+    ui: &mut Ui,
+    title: &str,
+    value: &T,
+    show: impl FnOnce(&mut Ui, &mut T),
+) -> Option<T> {
+    let mut edited = value.clone();
+    heading(ui, title);
+    egui::Grid::new(title).min_col_width(84.0).show(ui, |ui| show(ui, &mut edited));
+    (edited != *value).then_some(edited)
+}
+
+/// `content` is given the id of the row's label.
+fn row(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui, egui::Id)) {
+    let label = ui.label(name).id;
+    ui.horizontal(|ui| content(ui, label));
+    ui.end_row();
+}
+
+fn widgets(ui: &mut Ui, name: &str, widgets: impl IntoIterator<Item = impl Widget>) {
+    row(ui, name, |ui, label| {
+        for widget in widgets {
+            ui.add(widget).labelled_by(label);
+        }
+    });
+}
+
+fn field(value: &mut f64, range: RangeInclusive<f64>) -> DragValue<'_> {
+    let speed = (range.end() / 200.0).min(0.5);
+    DragValue::new(value).range(range).clamp_existing_to_range(false).speed(speed).max_decimals(4)
+}
+
+fn number(ui: &mut Ui, name: &str, value: &mut f64, range: RangeInclusive<f64>, unit: &str) {
+    widgets(ui, name, [field(value, range).suffix(unit)]);
+}
+
+fn pair(ui: &mut Ui, name: &str, Xy(value): &mut Xy, range: RangeInclusive<f64>) {
+    widgets(ui, name, [field(&mut value.x, range.clone()), field(&mut value.y, range)]);
+}
+
+/// A number that may be left out.
+fn optional(ui: &mut Ui, name: &str, value: &mut Option<f64>, default: f64, range: RangeInclusive<f64>) {
+    row(ui, name, |ui, label| {
+        let mut is_given = value.is_some();
+        ui.checkbox(&mut is_given, "").labelled_by(label);
+        *value = is_given.then(|| value.unwrap_or(default));
+        if let Some(value) = value {
+            ui.add(field(value, range)).labelled_by(label);
+        }
+    });
+}
+
+fn text(ui: &mut Ui, name: &str, text: &mut String) {
+    row(ui, name, |ui, label| _ = ui.add_sized([210.0, 22.0], egui::TextEdit::singleline(text)).labelled_by(label));
+}
+
+pub fn barrier(ui: &mut Ui, form: Form, barrier: &mut Barrier) {
+    row(ui, "Role", |ui, label| {
+        let name = Role::ALL.iter().find(|(role, _)| *role == barrier.role).map_or("", |(_, name)| name);
+        let list = egui::ComboBox::from_id_salt("role").selected_text(name).show_ui(ui, |ui| {
+            for (role, name) in Role::ALL {
+                ui.selectable_value(&mut barrier.role, role, name);
+            }
+        });
+        list.response.labelled_by(label);
+        if form == Form::Wall {
+            ui.checkbox(&mut barrier.closed, "Closed");
+        }
+    });
+    if barrier.role == Role::Target {
+        number(ui, "Armour", &mut barrier.armour, 0.0..=TOP_SPEED, "");
+    } else {
+        barrier.armour = 0.0;
+    }
+    if let [start, end] = &mut barrier.points[..] {
+        pair(ui, "From", start, limits::COORDINATE);
+        pair(ui, "To", end, limits::COORDINATE);
+    }
+    if let Some(center) = &mut barrier.center {
+        pair(ui, "Centre", center, limits::COORDINATE);
+    }
+    if let Some(radius) = &mut barrier.radius {
+        number(ui, "Radius", radius, limits::SIZE, "");
+    }
+    if let Some(angles) = &mut barrier.angles {
+        pair(ui, "Angles", angles, -720.0..=720.0);
+    }
+    number(ui, "Thickness", &mut barrier.thickness, limits::SIZE, "");
+    pair(ui, "Velocity", &mut barrier.velocity, limits::VELOCITY);
+    optional(ui, "To and fro", &mut barrier.travel, 100.0, 1e-3..=*limits::SIZE.end());
+    number(ui, "Spin", &mut barrier.spin, limits::WALL_SPIN, " °/s");
+    optional(ui, "Restitution", &mut barrier.restitution, 1.0, limits::WALL_RESTITUTION);
+}
+
+pub fn ball(ui: &mut Ui, ball: &mut BallTable) {
+    pair(ui, "Position", &mut ball.position, limits::COORDINATE);
+    pair(ui, "Velocity", &mut ball.velocity, limits::VELOCITY);
+    number(ui, "Spin", &mut ball.spin, limits::BALL_SPIN, " °/s");
+    number(ui, "Radius", &mut ball.radius, limits::SIZE, "");
+    optional(ui, "Own mass", &mut ball.mass, Ball::default_mass(ball.radius), 1e-3..=1e9);
+}
+
+pub fn crowd(ui: &mut Ui, crowd: &mut Crowd) {
+    widgets(ui, "Count", [DragValue::new(&mut crowd.count).range(0..=MOST_BALLS)]);
+    pair(ui, "Radii", &mut crowd.radius, limits::SIZE);
+    number(ui, "Speed", &mut crowd.speed, limits::SIZE, " /s");
+    for corner in &mut crowd.within {
+        pair(ui, "Corner", corner, limits::COORDINATE);
+    }
+}
+
+pub fn header(ui: &mut Ui, Header { title, about, world, level }: &mut Header) {
+    text(ui, "Title", title);
+    text(ui, "About", about);
+    pair(ui, "Gravity", &mut world.gravity, limits::GRAVITY);
+    number(ui, "Restitution", &mut world.restitution, limits::RESTITUTION, "");
+    number(ui, "Friction", &mut world.friction, 0.0..=2.0, "");
+    number(ui, "Drag", &mut world.drag, 0.0..=10.0, " /s");
+    number(ui, "Frame rate", &mut world.frame_rate, 1.0..=240.0, " /s");
+    if let Some(level) = level {
+        widgets(ui, "Par", [DragValue::new(&mut level.par).range(1..=99).clamp_existing_to_range(false)]);
+    }
+}

@@ -1,0 +1,18 @@
+//! What hits and paths leave behind: trails, sparks and sound. None of it changes a result.
+
+mod sound;
+mod sparks;
+mod trails;
+
+pub mod speaker;
+
+pub use sound::Sound;
+pub use sparks::Sparks;
+pub use trails::{Corner, Trails};
+
+use bevy::prelude::*;
+
+pub fn plugin(app: &mut App) {
+    app.add_message::<Sound>();
+    app.add_plugins((sparks::plugin, trails::plugin));
+}

@@ -1,0 +1,97 @@
+//! The sounds, which are synthesised.
+
+use bevy::audio::{ChannelCount, SampleRate, Source};
+use bevy::prelude::*;
+use std::f32::consts::TAU;
+use std::time::Duration;
+
+const RATE: u32 = 44_100;
+/// Semitones of the major pentatonic scale, in which any run of notes sounds well.
+const SCALE: [u32; 5] = [0, 2, 4, 7, 9];
+const HIGHEST_STEP: u32 = 19;
+
+/// Writing one as a message plays it.
+#[derive(Message, Asset, TypePath, Clone, Copy, Debug, PartialEq)]
+pub enum Sound {
+    Fire,
+    /// A note this many steps up the scale.
+    Bounce(u32),
+    Shatter(u32),
+    /// A soft knock, for the sandbox.
+    Knock(u32),
+    Win,
+}
+
+impl Sound {
+    pub(super) fn seconds(self) -> f32 {
+        match self {
+            Self::Fire | Self::Knock(_) => 0.14,
+            Self::Bounce(_) => 0.3,
+            Self::Shatter(_) => 0.5,
+            Self::Win => 1.3,
+        }
+    }
+
+    fn sample(self, index: u32) -> f32 {
+        let time = index as f32 / RATE as f32;
+        let pitch = |step: u32| {
+            let step = step.min(HIGHEST_STEP);
+            220.0 * ((12 * (step / 5) + SCALE[step as usize % 5]) as f32 / 12.0).exp2()
+        };
+        let chime = |step: u32, time: f32, decay: f32| {
+            let phase = TAU * pitch(step) * time;
+            let overtone = 0.3 * (2.0 * phase).sin() * (-20.0 * time).exp();
+            let attack = (300.0 * time).clamp(0.0, 1.0);
+            (phase.sin() + overtone) * (-decay * time).exp() * attack
+        };
+        let noise = (index.wrapping_mul(index).wrapping_mul(0x9e37_79b9) >> 16) as f32 / 32_768.0 - 1.0;
+        let wave = match self {
+            Self::Fire => (TAU * time * (140.0 + 900.0 * time)).sin() * (-22.0 * time).exp(),
+            Self::Bounce(step) => 0.7 * chime(step, time, 16.0),
+            Self::Knock(step) => 0.22 * chime(step, time, 45.0),
+            Self::Shatter(step) => 0.4 * noise * (-30.0 * time).exp() + 0.5 * chime(step + 10, time, 9.0),
+            Self::Win => [5, 7, 8, 10]
+                .into_iter()
+                .zip(0u8..)
+                .map(|(step, i)| 0.4 * chime(step, (time - 0.11 * f32::from(i)).max(0.0), 4.5))
+                .sum(),
+        };
+        0.3 * wave * (20.0 * (self.seconds() - time)).min(1.0)
+    }
+}
+
+pub struct Samples(Sound, std::ops::Range<u32>);
+
+impl Iterator for Samples {
+    type Item = f32;
+
+    fn next(&mut self) -> Option<f32> {
+        self.1.next().map(|index| self.0.sample(index))
+    }
+}
+
+impl Source for Samples {
+    fn current_span_len(&self) -> Option<usize> {
+        None
+    }
+
+    fn channels(&self) -> ChannelCount {
+        ChannelCount::MIN
+    }
+
+    fn sample_rate(&self) -> SampleRate {
+        const { SampleRate::new(RATE).unwrap() }
+    }
+
+    fn total_duration(&self) -> Option<Duration> {
+        Some(Duration::from_secs_f32(self.0.seconds()))
+    }
+}
+
+impl Decodable for Sound {
+    type Decoder = Samples;
+
+    fn decoder(&self) -> Samples {
+        Samples(*self, 0..(self.seconds() * RATE as f32) as u32)
+    }
+}

@@ -1,0 +1,75 @@
+//! Shortcuts. Each becomes the same message as its button.
+
+use super::gui::{Gui, Interface, InterfaceSystems};
+use bevy::ecs::schedule::ScheduleConfigs;
+use bevy::ecs::system::ScheduleSystem;
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Key, KeyboardShortcut, Modifiers};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Interface, drop_repeats.in_set(InterfaceSystems::Begin));
+}
+
+pub const fn key(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::NONE, key)
+}
+
+pub const fn shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::SHIFT, key)
+}
+
+/// ⌘ on macOS.
+pub const fn ctrl(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND, key)
+}
+
+pub const fn ctrl_shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
+}
+
+/// A system that writes a message for each press of its shortcut. The press then reaches no focused widget.
+pub fn bind<M: Message + Clone>(
+    bindings: impl IntoIterator<Item = (KeyboardShortcut, M)>,
+) -> ScheduleConfigs<ScheduleSystem> {
+    let mut bindings: Vec<_> = bindings.into_iter().collect();
+    // A shortcut without Shift matches with it too, so those that have it are tried first.
+    bindings.sort_by_key(|(shortcut, _)| !shortcut.modifiers.shift);
+    let system = move |gui: Res<Gui>, mut messages: MessageWriter<M>| {
+        for (KeyboardShortcut { modifiers, logical_key }, message) in &bindings {
+            let closes_popup = *logical_key == Key::Escape && egui::Popup::is_any_open(&gui.context);
+            if shortcuts_apply(&gui) && !closes_popup {
+                let presses = gui.context.input_mut(|input| input.count_and_consume_key(*modifiers, *logical_key));
+                messages.write_batch(std::iter::repeat_n(message.clone(), presses));
+            }
+        }
+    };
+    system.in_set(InterfaceSystems::Keys)
+}
+
+pub fn is_held(gui: &Gui, key: Key) -> bool {
+    shortcuts_apply(gui) && gui.context.input(|input| input.key_down(key))
+}
+
+/// They do not while text is typed, or while a card is open.
+fn shortcuts_apply(gui: &Gui) -> bool {
+    !gui.context.text_edit_focused() && gui.context.memory(|memory| memory.top_modal_layer().is_none())
+}
+
+/// A held key counts once, for shortcuts and for egui's widgets alike, unless it is one that steps.
+fn drop_repeats(gui: Res<Gui>) {
+    gui.context.input_mut(|input| {
+        input.events.retain(|event| match *event {
+            egui::Event::Key { key, modifiers, repeat: true, .. } => steps(key, modifiers),
+            _ => true,
+        });
+    });
+}
+
+fn steps(key: Key, modifiers: Modifiers) -> bool {
+    match key {
+        Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown | Key::Tab => true,
+        Key::Backspace | Key::Delete | Key::Comma | Key::Period | Key::H => true,
+        Key::Z | Key::Y => modifiers.command,
+        _ => false,
+    }
+}

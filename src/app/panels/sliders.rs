@@ -1,0 +1,102 @@
+//! The sliders.
+
+use crate::app::board::{BoardState, Control};
+use crate::app::widgets::{Slider, heading};
+use crate::physics::Settings;
+use crate::rules::Census;
+use crate::scene::{Action, Xy};
+use bevy::math::DVec2;
+use bevy::prelude::MessageWriter;
+use bevy_egui::egui::Ui;
+
+const MOST_BALLS: f64 = 100_000.0;
+const MOST_RADIUS: f64 = 80.0;
+
+/// Where the sliders stand. One whose action has to wait stays where it was put.
+pub struct Dials {
+    pub settings: Settings,
+    census: Census,
+    wall_pace: f64,
+}
+
+impl Dials {
+    pub fn of(board: &BoardState) -> Self {
+        let mut settings = board.physics.settings();
+        let mut census = board.readings.census;
+        let mut wall_pace = board.play.machinery.pace;
+        for action in &board.pending.actions {
+            settings = action.applied_to(settings).unwrap_or(settings);
+            match *action {
+                Action::Radius(radius) => census.radius = radius,
+                Action::Speed(speed) => census.speed = speed,
+                Action::BallCount(count) => census.count = count,
+                Action::WallPace(pace) => wall_pace = pace,
+                _ => {}
+            }
+        }
+        if let Some(growth) = board.pending.growth {
+            census.radius = growth.wanted;
+        }
+        Self { settings, census, wall_pace }
+    }
+}
+
+pub fn balls(ui: &mut Ui, dials: &Dials, board: &BoardState, controls: &mut MessageWriter<Control>) {
+    let census = dials.census;
+    heading(ui, "Balls");
+
+    let help = "How far a typical ball moves in one frame. Past its own width, the naive test misses walls.";
+    let speed = Slider::new("Speed", "units/frame", 0.0..=20_000.0, help).logarithmic(0.1);
+    if let Some(speed) = speed.show(ui, census.speed) {
+        controls.write(Control::Act(Action::Speed(speed)));
+    }
+
+    let help = "The mean radius. Balls grow until they fill the room. At 0 a ball is a point, which meets only walls.";
+    let largest = board.readings.room.largest_radius(census).min(MOST_RADIUS);
+    let radius = Slider::new("Radius", "units", 0.0..=largest, help).logarithmic((largest / 100.0).min(0.2));
+    if let Some(radius) = radius.show(ui, census.radius) {
+        controls.write(Control::Resize(radius));
+    }
+
+    let help = "How many balls. If there would be no room they shrink, and slow to match.";
+    let count = Slider::new("Count", "balls", 0.0..=MOST_BALLS, help).logarithmic(1.0).whole();
+    if let Some(count) = count.show(ui, census.count as f64) {
+        controls.write(Control::Recount(count as usize));
+    }
+}
+
+pub fn world(ui: &mut Ui, dials: &Dials, board: &BoardState, controls: &mut MessageWriter<Control>) {
+    let settings = dials.settings;
+    let mut actions = Vec::new();
+    heading(ui, "World");
+
+    let restitution = Slider::new("Restitution", "×", 0.0..=1.0, "The share of closing speed that a hit gives back.");
+    actions.extend(restitution.show(ui, settings.restitution).map(Action::Restitution));
+
+    let gravity = Slider::new("Gravity", "units/s²", 0.0..=10_000.0, "The pull on every ball.").logarithmic(10.0);
+    let down = settings.gravity.try_normalize().unwrap_or(DVec2::NEG_Y);
+    actions.extend(gravity.show(ui, settings.gravity.length()).map(|pull| Action::Gravity(Xy(down * pull))));
+
+    let friction = Slider::new("Friction", "μ", 0.0..=2.0, "The Coulomb coefficient. With it, balls spin and roll.");
+    actions.extend(friction.show(ui, settings.friction).map(Action::Friction));
+
+    let drag = Slider::new("Drag", "/s", 0.0..=10.0, "Speed and spin decay as exp(-drag t).");
+    actions.extend(drag.logarithmic(0.01).show(ui, settings.drag).map(Action::Drag));
+
+    let walls_move =
+        board.play.scene.barriers().any(|(_, barrier)| barrier.spin != 0.0 || barrier.velocity.0 != DVec2::ZERO);
+    if walls_move {
+        let pace = Slider::new("Wall pace", "×", 0.0..=20.0, "How fast the moving walls slide and turn.");
+        actions.extend(pace.logarithmic(0.05).show(ui, dials.wall_pace).map(Action::WallPace));
+    }
+
+    let help = "Physics frames a second. Fewer frames make each move longer.";
+    let rate = Slider::new("Frame rate", "frames/s", 1.0..=240.0, help).logarithmic(1.0).whole();
+    actions.extend(rate.show(ui, settings.frame_rate).map(Action::FrameRate));
+    controls.write_batch(actions.into_iter().map(Control::Act));
+
+    let scale = Slider::new("Time scale", "×", 0.01..=8.0, "Slow motion or fast forward. It changes no result.");
+    if let Some(scale) = scale.logarithmic(0.01).show(ui, board.clock.time_scale) {
+        controls.write(Control::TimeScale(scale));
+    }
+}

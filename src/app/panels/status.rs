@@ -1,0 +1,59 @@
+//! One line on how the scene is running. It is always there, so that the sliders never shift under the pointer.
+
+use crate::app::board::BoardState;
+use crate::app::theme::AMBER;
+use crate::app::widgets::{note, short};
+use crate::physics::Method;
+use bevy_egui::egui::{RichText, Ui};
+use std::time::Duration;
+
+/// The share of real time below which the scene is said to run slow.
+const SLOW: f64 = 0.9;
+/// A frame that has taken this long shows its progress.
+const LONG_FRAME: Duration = Duration::from_millis(700);
+const SLOW_HELP: &str = "There is more work than this machine can do in real time. No hit is skipped.";
+
+pub fn show(ui: &mut Ui, board: &BoardState) {
+    if let Some((text, help)) = warning(board) {
+        ui.label(RichText::new(text).size(13.0).color(AMBER)).on_hover_text(help);
+    } else if board.physics.settings().method == Method::Naive {
+        note(ui, "Only the end of each move is tested.");
+    } else if board.play.sensed > 0 {
+        note(ui, format!("Sensors have counted {} crossings.", board.play.sensed));
+    } else {
+        note(ui, "Every hit is found, in time order.");
+    }
+}
+
+/// The most pressing, with its help.
+fn warning(board: &BoardState) -> Option<(String, &'static str)> {
+    let BoardState { physics, pending, readings, clock, .. } = board;
+    let changes_wait = !pending.actions.is_empty();
+    let is_working = !clock.is_paused || changes_wait || pending.wants_recording || board.is_travelling();
+    let is_long = physics.time_spent() >= LONG_FRAME;
+    let is_slow = board.keeping_up.0 < SLOW && !clock.is_paused && !readings.is_still;
+    if let Some(done) = physics.frame_share().filter(|_| is_working && is_long) {
+        let then = if pending.wants_recording {
+            "Record waits for its end."
+        } else if changes_wait {
+            "Changes wait for its end."
+        } else {
+            "Reset drops it."
+        };
+        Some((format!("Hard frame: {:.1}% done. {then}", 100.0 * done), SLOW_HELP))
+    } else if board.is_travelling() {
+        Some((format!("Running on to frame {}.", board.frame()), "Frames between snapshots are run again."))
+    } else if pending.growth.is_some() {
+        Some((format!("The radius has grown to {}.", short(readings.census.radius)), "Balls grow as they make way."))
+    } else if is_slow {
+        let percent = 100.0 * board.keeping_up.0;
+        let share = if percent < 1.0 { "under 1%".into() } else { format!("{percent:.0}%") };
+        Some((format!("Running at {share} of real time."), SLOW_HELP))
+    } else if readings.has_crushed_lately() {
+        Some(("A wall passed over a crushed ball.".into(), "Two walls left it no room. The outer wall always holds."))
+    } else if readings.has_jammed_lately() {
+        Some(("Jammed balls moved on together.".into(), "They hit each other or their walls without getting anywhere."))
+    } else {
+        None
+    }
+}

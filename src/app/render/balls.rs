@@ -1,0 +1,71 @@
+//! The balls, each on its true path at the instant on screen.
+
+use crate::app::board::BoardState;
+use crate::app::theme::{self, TEXT, VIOLET};
+use crate::app::view::overlays::Overlays;
+use crate::app::view::{Easel, Inked};
+use crate::physics::{BallId, Playback};
+use crate::rules::{Play, gauge_speed};
+use crate::scene::BallTable;
+use crate::{Angle, Ball, PhysicsId, Spin, Velocity};
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Color32};
+
+const MOST_ARROWS: usize = 2000;
+const MOST_GLOWING: usize = 600;
+/// Without a graphics card and with more balls than this, those under this radius in points are specks.
+const MOST_SHADED: usize = 20_000;
+const SPECK_RADIUS: f32 = 2.5;
+/// The radius in points under which a ball has no spot to show its turning.
+const SPOTTED_RADIUS: f32 = 3.5;
+
+#[inline]
+pub fn color(play: &Play, ball: BallId, velocity: DVec2) -> Color32 {
+    match (play.scene.balls.get(ball.0).and_then(BallTable::rgb), &play.game) {
+        (Some([red, green, blue]), _) => Color32::from_rgb(red, green, blue),
+        (None, Some(game)) if ball == game.shot() => theme::speed_color(gauge_speed(velocity)),
+        (None, Some(_)) => VIOLET,
+        (None, None) => theme::ball_color(ball.0),
+    }
+}
+
+pub fn draw(
+    mut easel: Easel,
+    balls: Query<(&PhysicsId, &Ball, &Velocity, &Angle, &Spin)>,
+    board: BoardState,
+    shown: Res<Overlays>,
+    mut playback: Local<Playback>,
+) {
+    let mut pen = easel.pen();
+    let (view, physics) = (pen.view, &board.physics);
+    let positions = playback.at(physics.trace(), physics.balls().map(|ball| ball.position), board.clock.shown);
+    let is_glowing = positions.len() <= MOST_GLOWING;
+    let least_radius = if is_glowing { 2.0 } else { 0.6 };
+    let has_specks = pen.canvas.is_software && positions.len() > MOST_SHADED;
+    let has_friction = physics.settings().friction > 0.0;
+    for (id, ball, velocity, angle, spin) in &balls {
+        let Some(id) = id.ball() else { continue };
+        let center = view.to_screen(positions[id.0]);
+        let radius = view.points(ball.radius).max(least_radius);
+        if !view.rect.expand(radius).contains(center) {
+            continue;
+        }
+        let color = color(&board.play, id, velocity.0);
+        if has_specks && radius < SPECK_RADIUS {
+            pen.canvas.speck(center, radius, color);
+            continue;
+        }
+        let has_spot = radius > SPOTTED_RADIUS && (has_friction || angle.0 != 0.0);
+        let turned = angle.0 - spin.0 * board.clock.behind();
+        let facing = if has_spot { egui::Vec2::angled(turned as f32) } else { egui::Vec2::ZERO };
+        let glow = if is_glowing { radius.clamp(7.0, 14.0) } else { 0.0 };
+        pen.canvas.ball(center, radius, facing, color.glowing(glow));
+    }
+    if shown.movement {
+        for (ball, &position) in physics.balls().zip(positions).take(MOST_ARROWS) {
+            let movement = ball.velocity / physics.settings().frame_rate;
+            pen.arrow(position, position + movement, 1.4, TEXT.faded(0.85));
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Systems that draw the board, a layer each.
+
+mod balls;
+mod hits;
+mod inspection;
+mod trails;
+mod walls;
+
+use super::gui::{Interface, InterfaceSystems};
+use super::view::Layer;
+use super::view::overlays::Overlays;
+use bevy::prelude::*;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Overlays>();
+    app.add_systems(Interface, hits::pick.in_set(InterfaceSystems::Pointer));
+    app.add_systems(
+        Update,
+        (
+            walls::draw.in_set(Layer::Walls),
+            trails::draw.in_set(Layer::Trails),
+            balls::draw.in_set(Layer::Balls),
+            (hits::flash, hits::annotate, hits::offer, hits::draw_failures).chain().in_set(Layer::Hits),
+            inspection::draw.in_set(Layer::Front),
+        ),
+    );
+}

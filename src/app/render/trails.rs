@@ -1,0 +1,64 @@
+//! The trails, fading with their age and their length.
+
+use super::balls;
+use crate::app::board::{BoardState, Clock};
+use crate::app::effects::{Corner, Trails};
+use crate::app::view::{Easel, Inked};
+use crate::physics::BallId;
+use crate::rules::BALL_RADIUS;
+use bevy::prelude::*;
+
+/// Seconds of trail while running, and while paused, when it is there to be clicked.
+const SPAN: f64 = 0.45;
+pub const PAUSED_SPAN: f64 = 1.4;
+/// Widths of the view that all trails together may cover, so that fast balls make no glare.
+const MOST_LENGTH: f64 = 24.0;
+
+/// A trail of about this many seconds, but never of less than a frame.
+pub fn span(seconds: f64, clock: &Clock) -> f64 {
+    seconds.max(1.2 * clock.length)
+}
+
+/// A ball's radius, or the shot's once that has gone.
+pub fn radius_of(ball: BallId, board: &BoardState) -> f64 {
+    if ball.0 < board.physics.ball_count() { board.physics.ball(ball).radius } else { BALL_RADIUS }
+}
+
+pub fn draw(mut easel: Easel, trails: Res<Trails>, board: BoardState) {
+    let mut pen = easel.pen();
+    let now = board.clock.now();
+    let is_paused = board.clock.is_paused;
+    let is_level = board.game().is_some();
+    let span = span(if is_paused { PAUSED_SPAN } else { SPAN }, &board.clock);
+    let longest = pen.view.bounds().size().max_element() * MOST_LENGTH / trails.len().max(8) as f64;
+    let strength = |seconds: f64, covered: f64| (1.0 - ((now - seconds) / span).max(covered / longest)).max(0.0) as f32;
+    let dimming = if board.inspection().is_some() { 0.3 } else { 1.0 };
+    let (opacity, glow) = if is_level { (0.9, 12.0) } else { (0.3, 0.0) };
+    for (number, trail) in trails.iter().enumerate() {
+        let width = pen.points(radius_of(BallId(number), &board)).clamp(1.6, 9.0);
+        let mut covered = 0.0;
+        for (&end, &start) in trail.iter().rev().zip(trail.iter().rev().skip(1)) {
+            let is_empty = start.position == end.position || start.seconds == end.seconds;
+            if is_empty || start.seconds >= now {
+                continue;
+            }
+            let velocity = (end.position - start.position) / (end.seconds - start.seconds);
+            let color = balls::color(&board.play, BallId(number), velocity);
+            let on_screen = Corner { seconds: now, position: start.position + velocity * (now - start.seconds) };
+            let end = if end.seconds > now { on_screen } else { end };
+            let head = strength(end.seconds, covered);
+            covered += start.position.distance(end.position);
+            // In a level, the whole shot stays as a faint line.
+            if is_level {
+                pen.beam(start.position, end.position, 1.4, 1.0, color.faded(if is_paused { 0.4 } else { 0.07 }));
+            }
+            if head > 0.0 {
+                let tail = (strength(start.seconds, covered) / head).powi(2);
+                let ink = color.faded(dimming * head * head * opacity).glowing(glow);
+                pen.beam(start.position, end.position, width * (0.35 + 0.65 * head), tail, ink);
+            } else if !is_level {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The bar over the sandbox and the editor, and what its buttons and keys do.
+
+use super::session::Sandbox;
+use crate::app::board::{self, BoardState, Control};
+use crate::app::files::{self, Document, FileCommand, Intent, ProgressFile};
+use crate::app::gui::{Gui, Interface, InterfaceSystems};
+use crate::app::input::{bind, key};
+use crate::app::library::SCENES;
+use crate::app::navigation::{Challenge, Go, Screen, shows_document};
+use crate::app::widgets;
+use crate::physics::Method;
+use crate::scene::Action;
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Key, Ui};
+
+#[derive(Message, Clone, Copy, PartialEq)]
+enum SandboxCommand {
+    Menu,
+    /// Closes the inspector, or else goes to the menu.
+    Back,
+    Edit,
+    Run,
+    Fit,
+    Reset,
+    Record,
+    PlayLevel,
+}
+
+pub fn plugin(app: &mut App) {
+    use SandboxCommand::*;
+    app.add_message::<SandboxCommand>();
+    let sandbox_keys = bind([(key(Key::Escape), Back), (key(Key::E), Edit), (key(Key::F), Fit), (key(Key::R), Reset)]);
+    let editor_keys = bind([(key(Key::E), Run), (key(Key::F), Fit)]);
+    app.add_systems(
+        Interface,
+        (
+            sandbox_keys.run_if(in_state(Screen::Sandbox)),
+            editor_keys.run_if(in_state(Screen::Editor)),
+            (show.in_set(InterfaceSystems::Bar), obey.in_set(InterfaceSystems::Obey)).run_if(shows_document),
+        ),
+    );
+}
+
+fn show(
+    mut gui: ResMut<Gui>,
+    (document, saved, screen): (Res<Document>, Res<ProgressFile>, Res<State<Screen>>),
+    mut commands: MessageWriter<SandboxCommand>,
+    mut files: MessageWriter<FileCommand>,
+) {
+    let mut button = |ui: &mut Ui, name: &str, help: &str, command: SandboxCommand| {
+        let button = egui::Button::new(name).selected(command == SandboxCommand::Run);
+        if ui.add(button).on_hover_text(help).clicked() {
+            commands.write(command);
+        }
+    };
+    let is_editing = *screen == Screen::Editor;
+    gui.lay_out("sandbox bar", |ui| {
+        widgets::bar(ui, |ui| {
+            button(ui, "Menu", "To the title screen. The scene stays open", SandboxCommand::Menu);
+            files::menu(ui, &saved, &mut files);
+            ui.allocate_ui(egui::vec2(222.0, 23.0), |ui| scene_list(ui, &document, &mut files));
+            if is_editing {
+                button(ui, "▶ Run it", "Run the scene from its start (E)", SandboxCommand::Run);
+            } else {
+                button(ui, "Edit", "Draw and change the scene (E)", SandboxCommand::Edit);
+            }
+            button(ui, "Fit", "Show the whole scene (F)", SandboxCommand::Fit);
+            if is_editing {
+                return;
+            }
+            button(ui, "Reset", "Start again from the scene as last saved or edited (R)", SandboxCommand::Reset);
+            button(
+                ui,
+                "⏺ Record",
+                "Save all that has happened since the last reset, as a test",
+                SandboxCommand::Record,
+            );
+            if document.scene().is_playable() {
+                button(ui, "Play this level", "Aim and fire, and then come back here", SandboxCommand::PlayLevel);
+            }
+        });
+    });
+}
+
+fn scene_list(ui: &mut Ui, document: &Document, files: &mut MessageWriter<FileCommand>) {
+    let name = format!("{}{}", document.name(), if document.has_unsaved_work() { " •" } else { "" });
+    let list = egui::ComboBox::from_id_salt("scenes").selected_text(name).width(220.0).height(520.0).truncate();
+    list.show_ui(ui, |ui| {
+        for (index, entry) in SCENES.iter().enumerate() {
+            if ui.selectable_label(false, &entry.scene.title).clicked() {
+                files.write(FileCommand::Request(Intent::BuiltIn(index)));
+            }
+        }
+    });
+}
+
+fn obey(
+    mut requests: MessageReader<SandboxCommand>,
+    (board, document): (BoardState, Res<Document>),
+    mut sandbox: ResMut<Sandbox>,
+    (mut go, mut controls): (MessageWriter<Go>, MessageWriter<Control>),
+    mut commands: Commands,
+) {
+    for request in requests.read() {
+        match request {
+            SandboxCommand::Back if board.inspection().is_some() => _ = controls.write(Control::CloseInspector),
+            SandboxCommand::Back | SandboxCommand::Menu => _ = go.write(Go::To(Screen::Title)),
+            SandboxCommand::Edit => _ = go.write(Go::To(Screen::Editor)),
+            SandboxCommand::Run => _ = go.write(Go::To(Screen::Sandbox)),
+            SandboxCommand::Fit => sandbox.fit(),
+            SandboxCommand::Record => _ = controls.write(Control::Record),
+            SandboxCommand::PlayLevel => {
+                _ = go.write(Go::Play(Challenge::Custom(document.work().clone(), Screen::Sandbox)))
+            }
+            SandboxCommand::Reset => {
+                let scene = document.scene().clone();
+                // A learner resets in order to watch the naive test fail again.
+                if board.physics.settings().method == Method::Naive && scene.world.method != Method::Naive {
+                    controls.write(Control::Act(Action::Method(Method::Naive)));
+                }
+                controls.write(Control::Pause(board.clock.is_paused));
+                controls.write(Control::TimeScale(board.clock.time_scale));
+                commands.queue(|world: &mut World| board::load(world, scene));
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The pointer in a running scene: slinging a ball, and leading the paddles.
+
+use crate::app::board::{BoardReplaced, BoardState, Control};
+use crate::app::gui::{Interface, InterfaceSystems};
+use crate::app::navigation::Screen;
+use crate::app::theme::{CYAN, TEXT};
+use crate::app::view::{Easel, Inked, Layer, Viewport};
+use crate::app::widgets::short;
+use crate::scene::{Action, BallTable, Role, Xy};
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use bevy_egui::egui::{self, PointerButton};
+
+/// A slung ball covers the length of the pull this many times a second.
+const SLING: f64 = 5.0;
+/// The radius in points of the first ball in an empty scene.
+const FIRST_RADIUS: f64 = 9.0;
+
+#[derive(Resource, Default)]
+struct Hands {
+    /// The ball that letting go would add.
+    slung: Option<BallTable>,
+    /// Where the paddles were last sent.
+    paddle: Option<DVec2>,
+}
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Hands>();
+    app.add_observer(|_: On<BoardReplaced>, mut hands: ResMut<Hands>| *hands = Hands::default());
+    app.add_systems(
+        Interface,
+        (lead_paddles, sling).in_set(InterfaceSystems::Pointer).run_if(in_state(Screen::Sandbox)),
+    );
+    app.add_systems(Update, draw_sling.in_set(Layer::Front));
+}
+
+fn lead_paddles(
+    viewport: Res<Viewport>,
+    board: BoardState,
+    mut hands: ResMut<Hands>,
+    mut controls: MessageWriter<Control>,
+) {
+    let Some(pointer) = viewport.hovered() else { return };
+    let target = pointer.clamp(board.readings.bounds.min, board.readings.bounds.max);
+    let has_paddle = || board.play.scene.barriers().any(|(_, barrier)| barrier.role == Role::Paddle);
+    if !board.clock.is_paused && hands.paddle != Some(target) && has_paddle() {
+        hands.paddle = Some(target);
+        controls.write(Control::Act(Action::Paddle(Xy(target))));
+    }
+}
+
+/// Pull back and let go.
+fn sling(viewport: Res<Viewport>, board: BoardState, mut hands: ResMut<Hands>, mut controls: MessageWriter<Control>) {
+    let Viewport { view, area: Some(area) } = &*viewport else { return };
+    let (origin, pointer) = area.ctx.input(|input| (input.pointer.press_origin(), input.pointer.latest_pos()));
+    if let Some(origin) = origin
+        && area.drag_started_by(PointerButton::Primary)
+        && board.game().is_none()
+    {
+        let census = board.readings.census;
+        let radius = if census.count == 0 { view.units(FIRST_RADIUS) } else { census.radius };
+        hands.slung = Some(BallTable::new(view.to_world(origin), DVec2::ZERO, radius));
+    }
+    if let Some(ball) = &mut hands.slung
+        && let Some(pointer) = pointer
+    {
+        ball.velocity = Xy((ball.position.0 - view.to_world(pointer)) * SLING);
+    }
+    if !area.dragged_by(PointerButton::Primary)
+        && let Some(ball) = hands.slung.take()
+        && ball.ball().check().is_ok()
+    {
+        controls.write(Control::Act(Action::Spawn(Box::new(ball))));
+    }
+}
+
+fn draw_sling(mut easel: Easel, hands: Res<Hands>, board: BoardState) {
+    let Some(BallTable { position: Xy(from), velocity: Xy(velocity), radius, .. }) = hands.slung else { return };
+    let pull = velocity / SLING;
+    let speed = short(velocity.length() / board.physics.settings().frame_rate);
+    let mut pen = easel.pen();
+    pen.dashes(from - pull, from, 1.5, TEXT.faded(0.6));
+    pen.arrow(from, from + pull, 2.0, CYAN.glowing(6.0));
+    pen.ball(from, radius, TEXT.glowing(12.0));
+    pen.label(from - pull, egui::vec2(0.0, 26.0), format!("{speed} units/frame"), 13.0, TEXT);
+}

@@ -1,0 +1,98 @@
+//! The sandbox: the open scene, running beside its sliders. The editor shares its bar and its camera.
+
+mod bar;
+mod hands;
+mod session;
+mod tuned;
+
+use crate::app::board::{BoardState, Bounce, Recorded};
+use crate::app::effects::Sound;
+use crate::app::files::FileCommand;
+use crate::app::gui::{Gui, Interface, InterfaceSystems};
+use crate::app::navigation::Screen;
+use crate::app::panels::{self, BoardPanel};
+use crate::app::theme::{CORAL, GREEN};
+use crate::app::view::{Easel, Layer, Viewport, pieces};
+use crate::app::widgets::{heading, note, side_panel};
+use crate::script::Failure;
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use bevy_egui::egui::{RichText, Ui};
+use std::sync::Arc;
+
+/// Seconds between knocks, so that a crowd patters and does not roar.
+const KNOCK_EVERY: f64 = 0.07;
+/// The least change of speed that is heard, in points a second.
+const AUDIBLE: f32 = 120.0;
+const FAILURES_SHOWN: usize = 3;
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((session::plugin, bar::plugin, hands::plugin, tuned::plugin));
+    let interface = (
+        panels::timeline_keys(),
+        (side, panels::timeline).chain().in_set(InterfaceSystems::Panels),
+        save_recording.in_set(InterfaceSystems::Keys),
+    );
+    app.add_systems(Interface, interface.run_if(in_state(Screen::Sandbox)));
+    app.add_systems(Update, (draw, knock).in_set(Layer::Screen).run_if(in_state(Screen::Sandbox)));
+}
+
+fn side(mut gui: ResMut<Gui>, mut panel: BoardPanel) {
+    gui.lay_out("sandbox", |ui| {
+        side_panel(ui, |ui| {
+            if panel.board.inspection().is_some() {
+                return panels::inspector(ui, &panel.board, &mut panel.controls);
+            }
+            if !panel.board.failures.is_empty() {
+                list_failures(ui, &panel.board.failures);
+            }
+            panel.tuning(ui);
+        });
+    });
+}
+
+fn list_failures(ui: &mut Ui, failures: &[Failure]) {
+    heading(ui, "Expected against actual");
+    for failure in failures.iter().take(FAILURES_SHOWN) {
+        ui.label(format!("Frame {}: {}", failure.frame, failure.subject));
+        ui.label(RichText::new(format!("expected {}", failure.expected)).size(13.0).color(GREEN));
+        ui.label(RichText::new(format!("actual {}", failure.actual)).size(13.0).color(CORAL));
+    }
+    note(ui, format!("{} failed so far.", failures.len()));
+}
+
+fn save_recording(mut recordings: ResMut<Messages<Recorded>>, mut files: MessageWriter<FileCommand>) {
+    for Recorded(recording) in recordings.drain() {
+        files.write(FileCommand::SaveRecording(Arc::new(recording)));
+    }
+}
+
+fn draw(mut easel: Easel, board: BoardState) {
+    if let Some(game) = board.game() {
+        pieces::launcher(&mut easel.pen(), game.launcher, DVec2::Y);
+    }
+    let about = &board.play.scene.about;
+    if board.clock.is_paused {
+        easel.footer("Paused. Click a ring on a trail to inspect that bounce.");
+    } else if about.is_empty() || easel.viewport.hovered().is_some() {
+        easel.footer("Drag to sling a ball · right-drag to pan · wheel to zoom · Space to pause");
+    } else {
+        easel.footer(about);
+    }
+}
+
+fn knock(
+    mut bounces: MessageReader<Bounce>,
+    (gui, viewport): (Res<Gui>, Res<Viewport>),
+    mut sounds: MessageWriter<Sound>,
+    mut quiet_for: Local<f64>,
+) {
+    *quiet_for += gui.seconds;
+    for hit in bounces.read() {
+        let is_audible = viewport.view.points((hit.after - hit.before).length()) > AUDIBLE;
+        if is_audible && *quiet_for > KNOCK_EVERY {
+            sounds.write(Sound::Knock(3 + hit.ball.0 as u32 % 9));
+            *quiet_for = 0.0;
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! What the sandbox keeps while it is off screen: its run, its camera and its overlays.
+
+use crate::app::board::{self, Readings, Shelf};
+use crate::app::files::{Document, Opened};
+use crate::app::gui::{Gui, Interface, InterfaceSystems};
+use crate::app::navigation::{Go, Screen, shows_document};
+use crate::app::view::overlays::Overlays;
+use crate::app::view::{Camera, View, Viewport};
+use crate::physics::geometry::Bounds;
+use bevy::prelude::*;
+
+/// Points kept free at the foot of the view, for a line of help.
+const FOOTER: f32 = 24.0;
+
+#[derive(Resource, Default)]
+pub struct Sandbox {
+    /// What the camera fits. It stays put while the scene is edited.
+    bounds: Option<Bounds>,
+    camera: Camera,
+    overlays: Overlays,
+    shelf: Option<Shelf>,
+    /// Whether the board, or the shelf, has a run of the open document.
+    pub has_run: bool,
+}
+
+impl Sandbox {
+    pub fn fit(&mut self) {
+        self.bounds = None;
+        self.camera = Camera::default();
+    }
+
+    fn drop_run(&mut self) {
+        self.shelf = None;
+        self.has_run = false;
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Sandbox>().add_observer(show_opened);
+    app.add_systems(OnEnter(Screen::Sandbox), enter).add_systems(OnExit(Screen::Sandbox), exit);
+    app.add_systems(OnEnter(Screen::Editor), enter_editor);
+    app.add_systems(Interface, frame.in_set(InterfaceSystems::View).run_if(shows_document));
+}
+
+fn show_opened(
+    opened: On<Opened>,
+    mut sandbox: ResMut<Sandbox>,
+    screen: Res<State<Screen>>,
+    mut go: MessageWriter<Go>,
+) {
+    sandbox.drop_run();
+    if *opened != Opened::Again {
+        sandbox.fit();
+    }
+    let stays_in_editor = *opened == Opened::Again && *screen == Screen::Editor;
+    let is_edited = *opened == Opened::ToEdit || stays_in_editor;
+    go.write(Go::To(if is_edited { Screen::Editor } else { Screen::Sandbox }));
+}
+
+fn enter(world: &mut World) {
+    world.resource_scope(|world, mut sandbox: Mut<Sandbox>| {
+        match sandbox.shelf.take() {
+            Some(shelf) => shelf.put_on(world),
+            None => board::load(world, world.resource::<Document>().scene().clone()),
+        }
+        sandbox.bounds.get_or_insert(world.resource::<Readings>().bounds);
+        sandbox.has_run = true;
+        world.insert_resource(sandbox.overlays);
+    });
+}
+
+fn exit(world: &mut World) {
+    world.resource_scope(|world, mut sandbox: Mut<Sandbox>| {
+        sandbox.overlays = std::mem::take(&mut *world.resource_mut::<Overlays>());
+        if sandbox.has_run {
+            sandbox.shelf = Some(Shelf::take_from(world));
+        } else {
+            board::clear(world);
+        }
+    });
+}
+
+fn enter_editor(mut sandbox: ResMut<Sandbox>, mut document: ResMut<Document>) {
+    sandbox.drop_run();
+    document.keep_tuning();
+}
+
+fn frame(mut gui: ResMut<Gui>, mut sandbox: ResMut<Sandbox>, document: Res<Document>, mut viewport: ResMut<Viewport>) {
+    let area = Viewport::listen(&mut gui);
+    let bounds = *sandbox.bounds.get_or_insert_with(|| document.scene().bounds());
+    let fitted = View::fit(bounds, area.rect.with_max_y(area.rect.max.y - FOOTER), 18.0);
+    viewport.view = sandbox.camera.steer(fitted, &area).covering(area.rect);
+    viewport.area = Some(area);
+}

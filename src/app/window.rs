@@ -1,0 +1,126 @@
+//! What only a real window has: the display, the renderer, the speaker and the system's dialog.
+
+use super::files::ProgressFile;
+use super::gui::{Gui, Interface, InterfaceSystems};
+use super::host::{DialogAnswer, DialogRequest, Host};
+use super::{effects, view};
+use bevy::app::TerminalCtrlCHandlerPlugin;
+use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::prelude::*;
+use bevy::render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin};
+use bevy::tasks::IoTaskPool;
+use bevy::time::TimeReceiver;
+use bevy::window::{MonitorSelection, WindowMode, WindowResizeConstraints};
+use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
+use bevy_egui::{EguiContext, EguiGlobalSettings, EguiInput, EguiPlugin, EguiPreUpdateSet, egui};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::Pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// Input, motion and a change to the open file each wake the window, so it may sleep for long.
+const IDLE_WAKE: Duration = Duration::from_secs(3600);
+/// In points. The interface shrinks so that every screen has at least this much room.
+const LEAST_ROOM: Vec2 = Vec2::new(1020.0, 620.0);
+const LEAST_ZOOM: f32 = 0.2;
+/// In logical pixels. The interface grows with a window that is larger than this.
+const ROOMY: Vec2 = Vec2::new(1440.0, 810.0);
+
+/// The error says why there is no window.
+pub fn open(app: &mut App) -> Result<(egui::Context, Host), String> {
+    let is_unset = |name| std::env::var_os(name).is_none_or(|value| value.is_empty());
+    let needs_display = cfg!(all(unix, not(target_os = "macos")));
+    if needs_display && ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().all(is_unset) {
+        return Err("there is no display to open a window on.".into());
+    }
+    // Bevy panics if the display or the graphics driver cannot be opened, and offers no other word.
+    catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(bevy_plugins())))
+        .map_err(|_| "the display or its graphics driver could not be opened.")?;
+    // With it, a frame's time is when the last was drawn. After a sleep, egui would take a click for a long hold.
+    app.world_mut().remove_resource::<TimeReceiver>();
+    let idle = UpdateMode::reactive_low_power(IDLE_WAKE);
+    app.insert_resource(WinitSettings { focused_mode: idle, unfocused_mode: idle });
+
+    app.add_plugins((EguiPlugin::default(), view::batch::plugin, effects::speaker::plugin));
+    app.add_systems(
+        PreUpdate,
+        drop_idle_events.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+    );
+    app.add_systems(Interface, follow_options.after(InterfaceSystems::Obey));
+    // A context with no schedule of its own has one pass, which spans the update. So panels can come before ticks.
+    app.world_mut().resource_mut::<EguiGlobalSettings>().auto_create_primary_context = false;
+    let mut egui = EguiContext::default();
+    let context = egui.get_mut().clone();
+    // The shader smooths its own edges.
+    app.world_mut().spawn((Camera2d, Msaa::Off, Tonemapping::None, egui));
+    Ok((context, host(app)))
+}
+
+fn bevy_plugins() -> impl PluginGroup {
+    let window = Window {
+        title: "Carom".into(),
+        name: Some("carom".into()),
+        resolution: (1280, 720).into(),
+        resize_constraints: WindowResizeConstraints { min_width: 640.0, min_height: 400.0, ..default() },
+        ..default()
+    };
+    DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
+        .set(bevy::log::LogPlugin { level: bevy::log::Level::WARN, ..default() })
+        // A window that sleeps between inputs must show each frame at once, and whole.
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .disable::<PipelinedRenderingPlugin>()
+        // It would wait for a frame that an idle window never draws. Unsaved work has its safety copy.
+        .disable::<TerminalCtrlCHandlerPlugin>()
+}
+
+fn host(app: &App) -> Host {
+    let events = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
+    let wake: Arc<dyn Fn() + Send + Sync> = Arc::new(move || _ = events.send_event(WinitUserEvent::WakeUp));
+    Host {
+        data_folder: directories::ProjectDirs::from("", "", "Carom").map(|folders| folders.data_dir().to_owned()),
+        wake: wake.clone(),
+        open_dialog: Box::new(move |request| open_dialog(request, wake.clone())),
+    }
+}
+
+fn open_dialog(request: DialogRequest, wake: Arc<dyn Fn() + Send + Sync>) -> DialogAnswer {
+    let dialog = rfd::AsyncFileDialog::new().set_title(request.title).set_directory(request.folder);
+    let dialog = dialog.add_filter("Carom scene", &["toml"]);
+    let choice: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match request.name {
+        Some(name) => Box::pin(dialog.set_file_name(name).save_file()),
+        None => Box::pin(dialog.pick_file()),
+    };
+    let answer = DialogAnswer::default();
+    let to_set = answer.clone();
+    let waiting = async move {
+        _ = to_set.set(choice.await.map(|file| file.path().to_owned()));
+        wake();
+    };
+    IoTaskPool::get().spawn(waiting).detach();
+    answer
+}
+
+/// bevy_egui reports the modifier keys in every frame, and egui repaints after any event, so the
+/// window would never sleep.
+fn drop_idle_events(mut input: Single<&mut EguiInput>, mut held: Local<egui::Modifiers>) {
+    input.events.retain(|event| match event {
+        egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *held, *now) != *now,
+        _ => true,
+    });
+}
+
+fn follow_options(mut window: Single<&mut Window>, mut gui: ResMut<Gui>, saved: Res<ProgressFile>) {
+    let options = saved.progress.options;
+    let wanted = options.interface_scale * (window.size() / ROOMY).min_element().max(1.0);
+    let zoom = wanted.min((window.size() / LEAST_ROOM).min_element()).max(LEAST_ZOOM);
+    if !gui.context.egui_is_using_pointer() && zoom != gui.context.zoom_factor() {
+        gui.context.set_zoom_factor(zoom);
+        gui.stir();
+    }
+    let full_screen = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
+    let mode = if options.full_screen { full_screen } else { WindowMode::Windowed };
+    if window.mode != mode {
+        window.mode = mode;
+    }
+}

@@ -1,0 +1,165 @@
+//! The gap between a ball and each kind of piece, and how fast it can shut.
+
+use super::Approach;
+use crate::physics::ballistic::Kinematics;
+use crate::physics::geometry::{Arc, Curve, Line, Nearest, Segment, cross, direction};
+use crate::physics::path::Path;
+use crate::physics::sweep::Clearance;
+use bevy::math::{DVec2, dvec2};
+use std::f64::consts::{PI, TAU};
+
+/// How the ball stands to the piece at one instant.
+pub struct Stance {
+    pub near: Nearest,
+    pub clearance: Clearance,
+    /// How fast the surface curves away under the ball.
+    pub falling_away: f64,
+    /// Seconds for which the ball is sure to stay clear, whatever the clearance says.
+    pub elsewhere: f64,
+}
+
+impl Approach<'_> {
+    #[inline]
+    pub fn view(&self, elapsed: f64) -> Stance {
+        let slide = self.piece.drive.velocity;
+        let ball = match &self.probe.path {
+            Path::Flying(_, flight) => {
+                let mut flight = flight.seen_from(slide, self.start);
+                flight.position -= self.origin;
+                flight.after(elapsed)
+            }
+            Path::Riding(ride) => {
+                let ball = ride.after(elapsed);
+                let position = ball.position - slide * (self.start + elapsed) - self.origin;
+                Kinematics { position, velocity: ball.velocity - slide, ..ball }
+            }
+        };
+        match &self.piece.curve {
+            Curve::Straight(segment) if self.piece.swings() => self.view_turning(segment, &ball, elapsed),
+            Curve::Straight(segment) => self.view_convex(self.nearest(segment, ball.position), &ball),
+            Curve::Round(arc) => self.view_arc(arc, &ball, elapsed),
+        }
+    }
+
+    /// For a point, an end cap is only as large as rounding error, and its normal means nothing. The
+    /// side's normal is used instead, unless the point comes end-on.
+    #[inline]
+    fn nearest(&self, segment: &Segment, position: DVec2) -> Nearest {
+        let near = segment.nearest(position);
+        let side = (position - segment.line.anchor).dot(segment.normal);
+        let on_tip = self.is_point() && near.t2.is_none() && near.distance <= self.reach + self.found;
+        if on_tip && side.abs() > self.error && segment.line.direction != DVec2::ZERO {
+            let t2 = (position - segment.line.anchor).dot(segment.line.direction) > 0.0;
+            return Nearest { distance: side.abs(), normal: segment.normal * side.signum(), t2: Some(t2.into()) };
+        }
+        near
+    }
+
+    /// A convex shape lies wholly behind its tangent at the nearest point.
+    #[inline]
+    fn view_convex(&self, near: Nearest, ball: &Kinematics) -> Stance {
+        let clearance = Clearance {
+            gap: near.distance - self.reach,
+            rate: ball.velocity.dot(near.normal),
+            swerve: self.pull_along(-near.normal, ball),
+        };
+        Stance { near, clearance, falling_away: self.falling_away(near, ball.velocity), elsewhere: 0.0 }
+    }
+
+    fn view_turning(&self, segment: &Segment, ball: &Kinematics, elapsed: f64) -> Stance {
+        let (spin, range) = (self.piece.drive.spin, self.piece.extent + self.reach);
+        let from_pivot = Nearest::of_point(ball.position, DVec2::Y);
+        if from_pivot.distance > 1.5 * range {
+            // Out of its range the bound on the swerve fails, but only the approach matters.
+            let clearance = Clearance {
+                gap: from_pivot.distance - 1.25 * range,
+                rate: ball.position.dot(ball.velocity) / from_pivot.distance,
+                swerve: self.pull_along(-from_pivot.normal, ball),
+            };
+            return Stance { near: from_pivot, clearance, falling_away: 0.0, elsewhere: 0.0 };
+        }
+        let line = Line { anchor: segment.line.anchor - self.origin, ..segment.line };
+        let turn = direction(spin * (self.start + elapsed));
+        let local = self.nearest(&Segment { line, ..*segment }, dvec2(turn.x, -turn.y).rotate(ball.position));
+        let near = Nearest { normal: turn.rotate(local.normal), ..local };
+        let velocity = ball.velocity - ball.position.perp() * spin;
+        let clearance = Clearance {
+            gap: near.distance - self.reach,
+            rate: velocity.dot(near.normal),
+            swerve: self.turning_swerve(ball, elapsed, range),
+        };
+        Stance { near, clearance, falling_away: self.falling_away(near, velocity), elsewhere: 0.0 }
+    }
+
+    fn view_arc(&self, arc: &Arc, ball: &Kinematics, elapsed: f64) -> Stance {
+        let near = arc.nearest_on_circle(ball.position);
+        let ball = Kinematics { position: ball.position - arc.center, ..*ball };
+        let distance = ball.position.length();
+        let elsewhere = self.time_beside(arc, &ball, elapsed);
+        if distance > arc.radius {
+            let falling_away = cross(near.normal, ball.velocity).powi(2) / distance;
+            return Stance { falling_away, elsewhere, ..self.view_convex(near, &ball) };
+        }
+        // Inside, the square of the distance from the centre is the smooth measure.
+        let inner = (arc.radius - self.reach).max(0.0);
+        let scale = inner.max(distance).max(self.found);
+        let clearance = Clearance {
+            gap: (inner - distance) * (inner + distance) / (2.0 * scale),
+            rate: -ball.position.dot(ball.velocity) / scale,
+            swerve: self.top_speed(&ball, elapsed).powi(2) / scale + self.top_pull(&ball),
+        };
+        Stance { near, clearance, falling_away: 0.0, elsewhere }
+    }
+
+    /// Seconds for which a ball is sure to stay in the part of an arc's circle that is open.
+    fn time_beside(&self, arc: &Arc, ball: &Kinematics, elapsed: f64) -> f64 {
+        if arc.span >= TAU {
+            return 0.0;
+        }
+        let spin = self.piece.drive.spin;
+        let range = ball.position.length().max(arc.radius + self.reach);
+        // The time to cross a line through the centre, from the side that `normal` points to.
+        let time_beyond = |normal: DVec2| {
+            let swerve =
+                if spin == 0.0 { self.pull_along(-normal, ball) } else { self.turning_swerve(ball, elapsed, range) };
+            let rate = (ball.velocity - ball.position.perp() * spin).dot(normal);
+            let clearance = Clearance { gap: ball.position.dot(normal), rate, swerve };
+            if clearance.gap > self.found { clearance.time_to_shut() } else { 0.0 }
+        };
+        let first = arc.start + spin * (self.start + elapsed);
+        let before = time_beyond(-direction(first).perp());
+        let after = time_beyond(direction(first + arc.span).perp());
+        if arc.span > PI {
+            return before.min(after);
+        }
+        before.max(after).max(time_beyond(-direction(first + arc.span / 2.0)))
+    }
+
+    fn falling_away(&self, near: Nearest, velocity: DVec2) -> f64 {
+        let on_cap = near.t2.is_none() && near.distance > 0.0;
+        if on_cap { cross(near.normal, velocity).powi(2) / near.distance } else { 0.0 }
+    }
+
+    /// The ball's greatest acceleration in one direction.
+    #[inline]
+    fn pull_along(&self, direction: DVec2, ball: &Kinematics) -> f64 {
+        (ball.acceleration.dot(direction) + self.probe.path.sway()).max(0.0)
+    }
+
+    fn top_pull(&self, ball: &Kinematics) -> f64 {
+        ball.acceleration.length() + self.probe.path.sway()
+    }
+
+    fn top_speed(&self, ball: &Kinematics, elapsed: f64) -> f64 {
+        let left = self.horizon - elapsed;
+        let coast = if let Path::Flying(_, flight) = &self.probe.path { flight.forces.lapse(left).coast } else { left };
+        ball.velocity.length() + self.top_pull(ball) * coast
+    }
+
+    /// The ball's greatest acceleration as a turning wall sees it, within twice `range` of the
+    /// pivot: Coriolis, centrifugal and its own.
+    fn turning_swerve(&self, ball: &Kinematics, elapsed: f64, range: f64) -> f64 {
+        let spin = self.piece.drive.spin.abs();
+        2.0 * spin * self.top_speed(ball, elapsed) + spin * spin * 2.0 * range + self.top_pull(ball)
+    }
+}

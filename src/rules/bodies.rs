@@ -1,0 +1,102 @@
+//! What the rules do to a simulation, whether it is entities or a bare copy.
+
+use crate::physics::{self, Ball, BallId, Settings, WallId};
+use crate::{CaromSettings, Physics, Spin, Velocity, ball_bundle};
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+/// A simulation that rules can edit. An edit need not show in `state` until the caller is done.
+pub trait Bodies {
+    fn state(&self) -> &physics::World;
+    fn set_settings(&mut self, settings: Settings);
+    fn add_balls(&mut self, balls: Vec<Ball>);
+    fn set_ball(&mut self, id: BallId, ball: Ball);
+    /// Removes all but the first `count` balls.
+    fn keep_balls(&mut self, count: usize);
+    fn steer_wall(&mut self, id: WallId, velocity: DVec2, spin: f64);
+    /// Gives a moving wall a new velocity at share `t` of the next frame.
+    fn reverse_wall(&mut self, id: WallId, t: f64, velocity: DVec2);
+}
+
+/// A running scene is edited as any game would edit it: through its components.
+impl Bodies for World {
+    fn state(&self) -> &physics::World {
+        self.resource::<Physics>()
+    }
+
+    fn set_settings(&mut self, settings: Settings) {
+        self.insert_resource(CaromSettings(settings));
+        if let Some(mut time) = self.get_resource_mut::<Time<Fixed>>() {
+            // Ticks that were due at the old rate are no more numerous at the new one.
+            let (due, overstep) = (time.overstep_fraction_f64(), time.overstep());
+            time.set_timestep_hz(settings.frame_rate);
+            time.discard_overstep(overstep);
+            let overstep = time.timestep().mul_f64(due);
+            time.accumulate_overstep(overstep);
+        }
+    }
+
+    fn add_balls(&mut self, balls: Vec<Ball>) {
+        self.spawn_batch(balls.into_iter().map(ball_bundle));
+    }
+
+    fn set_ball(&mut self, id: BallId, ball: Ball) {
+        if let Some(entity) = self.resource::<Physics>().ball_entity(id) {
+            self.entity_mut(entity).insert(ball_bundle(ball));
+        }
+    }
+
+    fn keep_balls(&mut self, count: usize) {
+        for id in (count..self.state().ball_count()).rev().map(BallId) {
+            if let Some(entity) = self.resource::<Physics>().ball_entity(id) {
+                self.despawn(entity);
+            }
+        }
+    }
+
+    fn steer_wall(&mut self, id: WallId, velocity: DVec2, spin: f64) {
+        if let Some(entity) = self.resource::<Physics>().wall_entity(id)
+            && let Ok(mut wall) = self.get_entity_mut(entity)
+        {
+            wall.insert((Velocity(velocity), Spin(spin)));
+        }
+    }
+
+    fn reverse_wall(&mut self, id: WallId, t: f64, velocity: DVec2) {
+        self.resource_mut::<Physics>().reverse_wall(id, t, velocity);
+    }
+}
+
+impl Bodies for physics::World {
+    fn state(&self) -> &physics::World {
+        self
+    }
+
+    fn set_settings(&mut self, settings: Settings) {
+        self.set_settings(settings);
+    }
+
+    fn add_balls(&mut self, balls: Vec<Ball>) {
+        for ball in balls {
+            self.add_ball(ball);
+        }
+    }
+
+    fn set_ball(&mut self, id: BallId, ball: Ball) {
+        self.set_ball(id, ball);
+    }
+
+    fn keep_balls(&mut self, count: usize) {
+        self.retain_balls(|id| id.0 < count);
+    }
+
+    fn steer_wall(&mut self, id: WallId, velocity: DVec2, spin: f64) {
+        if let Some(wall) = self.wall(id) {
+            self.set_wall(id, physics::Wall { velocity, spin, ..wall.clone() });
+        }
+    }
+
+    fn reverse_wall(&mut self, id: WallId, t: f64, velocity: DVec2) {
+        self.reverse_wall(id, t, velocity);
+    }
+}

@@ -1,0 +1,79 @@
+//! Replacing a file whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum WriteError {
+    #[error("not saved: the file has changed since it was read")]
+    Changed,
+    #[error("not saved: {0}")]
+    Failed(#[from] io::Error),
+}
+
+/// Writes `text` in place of `read`, unless the file now holds something else. With no `read`, it
+/// replaces whatever is there. A link is followed, and the file keeps its permissions.
+pub(crate) fn write_atomically(path: &Path, read: Option<&str>, text: &str) -> Result<(), WriteError> {
+    let (path, draft) = draft(path, text)?;
+    // Last of all, so that another program has next to no time to slip in.
+    if let Some(read) = read
+        && has_changed(&path, read)?
+    {
+        return Err(WriteError::Changed);
+    }
+    draft.persist(path).map_err(io::Error::from)?;
+    Ok(())
+}
+
+/// Whether the file holds anything but this text. One that is gone holds nothing to lose.
+pub(crate) fn has_changed(path: &Path, read: &str) -> io::Result<bool> {
+    if !fs::exists(path)? {
+        return Ok(false);
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(read.len() as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes != read.as_bytes())
+}
+
+/// The file's true path, and its new text on the disk beside it.
+fn draft(path: &Path, text: &str) -> io::Result<(PathBuf, NamedTempFile)> {
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    if let Ok(existing) = path.metadata() {
+        if existing.permissions().readonly() {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    Ok((path, file))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_no_litter() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("scene.toml");
+        write_atomically(&file, None, "old").unwrap();
+        for read in ["ol", "odd", "older"] {
+            assert!(matches!(write_atomically(&file, Some(read), "new"), Err(WriteError::Changed)), "{read}");
+        }
+        let taken = folder.path().join("folder.toml");
+        fs::create_dir(&taken).unwrap();
+        let mut permissions = file.metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&file, permissions).unwrap();
+        for path in [&file, &taken, &folder.path().join("missing/scene.toml")] {
+            assert!(write_atomically(path, None, "new").is_err(), "{}", path.display());
+        }
+        assert_eq!(fs::read_to_string(file).unwrap(), "old");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+    }
+}

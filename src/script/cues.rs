@@ -1,0 +1,80 @@
+//! The script of a running scene: its file's cues and its user's actions, taken as they come due.
+
+use crate::import_now;
+use crate::rules::{Play, RulesSystems};
+use crate::scene::{Action, Scene};
+use bevy::prelude::*;
+
+/// An action at a frame.
+#[derive(Clone)]
+pub(crate) struct Scripted {
+    pub frame: u64,
+    pub action: Action,
+    /// Whether it came from [`act`] and not from the file.
+    pub is_live: bool,
+}
+
+#[derive(Resource, Clone, Default)]
+pub(crate) struct Script {
+    /// In frame order.
+    pub entries: Vec<Scripted>,
+    /// How many of them have been taken.
+    pub cursor: usize,
+}
+
+impl Script {
+    pub fn of(scene: &Scene) -> Self {
+        let mut entries = Vec::new();
+        for cue in &scene.cues {
+            entries.extend(cue.actions().map(|action| Scripted { frame: cue.frame, action, is_live: false }));
+        }
+        entries.sort_by_key(|entry| entry.frame);
+        Self { entries, cursor: 0 }
+    }
+
+    pub fn done(&self) -> &[Scripted] {
+        &self.entries[..self.cursor]
+    }
+
+    /// Whether an action has been taken since this many frames had run.
+    pub fn has_acted_after(&self, frame: u64) -> bool {
+        self.done().last().is_some_and(|last| last.frame == frame)
+    }
+
+    /// The next action that is due once this many frames have run. It then counts as taken.
+    pub fn take_due(&mut self, frame: u64) -> Option<Action> {
+        let next = self.entries.get(self.cursor).filter(|next| next.frame <= frame)?;
+        self.cursor += 1;
+        Some(next.action.clone())
+    }
+}
+
+/// It needs the rules' plugin.
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Script>();
+    app.add_systems(FixedUpdate, catch_up.before(RulesSystems));
+}
+
+/// Takes the actions that are due before the next frame.
+pub(crate) fn catch_up(world: &mut World) {
+    let frame = world.resource::<Play>().frame;
+    while let Some(action) = world.resource_mut::<Script>().take_due(frame) {
+        world.resource_scope(|world, mut play: Mut<Play>| play.act(&action, world));
+        // A paddle's action comes every frame, and edits nothing until that frame runs.
+        if !matches!(action, Action::Paddle(_)) {
+            import_now(world);
+        }
+    }
+}
+
+/// Takes an action between frames and adds it to the script, so that a replay takes it too. After a
+/// rewind, it replaces whatever was done from here on before.
+pub(crate) fn act(world: &mut World, action: Action) {
+    let frame = world.resource::<Play>().frame;
+    let Script { entries, cursor } = world.resource_mut::<Script>().into_inner();
+    let future = entries.split_off(*cursor);
+    entries.extend(future.into_iter().filter(|entry| !entry.is_live));
+    let after_those_due = entries.partition_point(|entry| entry.frame <= frame);
+    entries.insert(after_those_due, Scripted { frame, action, is_live: true });
+    catch_up(world);
+}

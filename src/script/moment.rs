@@ -1,0 +1,82 @@
+//! What is true of a running scene now, in the terms of an `[[expect]]` table.
+
+use super::cues::Script;
+use crate::physics::{self, Ball};
+use crate::rules::{Bodies, Play};
+use crate::scene::{Cue, Expect, Scene, VERSION, Xy};
+use bevy::prelude::World;
+use std::hash::Hasher;
+
+/// Balls whose state a recording spells out, for a reader and for the screen. A hash covers all.
+const SPELLED_OUT: usize = 12;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Moment<'a> {
+    pub state: &'a physics::World,
+    pub play: &'a Play,
+}
+
+impl<'a> Moment<'a> {
+    pub fn of(world: &'a World) -> Self {
+        Self { state: world.state(), play: world.resource() }
+    }
+
+    pub fn state_hash(self) -> String {
+        let mut hasher = fnv::FnvHasher::default();
+        self.state.hash_state(&mut hasher);
+        format!("{:016x}", hasher.finish())
+    }
+
+    /// The ball that `expect` is about, if there is one of that number.
+    pub(super) fn ball(self, expect: &Expect) -> Option<Ball> {
+        let number = expect.ball.unwrap_or(0);
+        (number < self.state.ball_count()).then(|| self.state.ball(number))
+    }
+
+    /// `expect`, with each exact value that it gives replaced by what is true now.
+    pub(super) fn observe(self, expect: &Expect) -> Expect {
+        let Self { state, play } = self;
+        let ball = self.ball(expect);
+        Expect {
+            position: expect.position.map(|old| ball.map_or(old, |ball| Xy(ball.position))),
+            velocity: expect.velocity.map(|old| ball.map_or(old, |ball| Xy(ball.velocity))),
+            spin: expect.spin.map(|old| ball.map_or(old, |ball| ball.spin.to_degrees())),
+            ball_count: expect.ball_count.map(|_| state.ball_count()),
+            escaped: expect.escaped.map(|_| play.escaped(state)),
+            sensed: expect.sensed.map(|_| play.sensed),
+            targets_left: expect.targets_left.and(play.game.as_ref()).map(|game| game.targets_left()),
+            state: expect.state.as_ref().map(|_| self.state_hash()),
+            ..expect.clone()
+        }
+    }
+
+    /// Expectations come before their frame's actions, so a frame must have ended since the last of those.
+    pub fn can_record(self, script: &Script) -> bool {
+        !script.has_acted_after(self.play.frame) && !self.state.is_mid_frame()
+    }
+
+    /// The scene, with everything done to it as its cues, and what is true now as its expectations.
+    pub fn recording(self, script: &Script) -> Scene {
+        let blank = Expect { frame: self.play.frame, recorded: true, ..Expect::default() };
+        let whole = Expect {
+            ball_count: Some(0),
+            escaped: self.play.arena.and(Some(0)),
+            targets_left: Some(0),
+            state: Some(String::new()),
+            ..blank.clone()
+        };
+        // The first balls, and the latest, which a user has most likely just slung.
+        let count = self.state.ball_count();
+        let spelled_out = (0..count).filter(|&ball| ball < SPELLED_OUT / 2 || ball + SPELLED_OUT / 2 >= count);
+        let balls = spelled_out.map(|ball| {
+            let pair = Some(Xy::default());
+            Expect { ball: Some(ball), position: pair, velocity: pair, tolerance: Some(0.0), ..blank.clone() }
+        });
+        Scene {
+            version: Some(VERSION),
+            cues: script.done().iter().map(|done| Cue::new(done.frame, done.action.clone())).collect(),
+            expects: std::iter::once(whole).chain(balls).map(|expect| self.observe(&expect)).collect(),
+            ..Scene::clone(&self.play.scene)
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The editor's tools, each judged by the file that it saves.
+
+use super::BOX;
+use super::user::User;
+use bevy::math::dvec2;
+use bevy_egui::egui::{Key, Modifiers};
+use carom::app::Screen;
+use carom::scene::Xy;
+
+fn editing(more: &str) -> User {
+    let mut user = User::with_file(&format!("{BOX}{more}"));
+    user.click("Edit");
+    user
+}
+
+#[track_caller]
+fn assert_saves(user: &mut User, more: &str) {
+    assert_eq!(user.save(), crate::scene(&format!("{BOX}{more}")));
+}
+
+#[test]
+fn each_tool_draws_its_piece_as_one_step_to_undo() {
+    let line = "[[wall]]\npoints = [[200, 300], [230, 340]]\nthickness = 4\n";
+    let level = "[level]\nlauncher = [480, 40]\npar = 3";
+    for (tool, drawn) in [
+        ("Wall", line.to_owned()),
+        (
+            "Box",
+            "[[wall]]\npoints = [[200, 300], [230, 300], [230, 340], [200, 340]]\nclosed = true\nthickness = 4".into(),
+        ),
+        ("Arc", "[[arc]]\ncenter = [200, 300]\nradius = 50\nangles = [-37, 143]\nthickness = 4".into()),
+        ("Peg", "[[peg]]\ncenter = [200, 300]\nradius = 50".into()),
+        ("Ball", "[[ball]]\nposition = [200, 300]\nvelocity = [120, 160]".into()),
+        ("Sensor", format!("{line}role = 'sensor'")),
+        ("Kicker", format!("{line}role = 'kicker'")),
+        ("Target", format!("{line}role = 'target'\n{level}")),
+        ("Armour", format!("{line}role = 'target'\narmour = 40\n{level}")),
+        ("Lock", format!("{line}role = 'lock'\n{level}")),
+        ("Launcher", "[level]\nlauncher = [230, 340]\npar = 3".into()),
+    ] {
+        let mut user = editing("");
+        user.click(tool);
+        user.drag([202.0, 299.0], [229.0, 342.0]);
+        assert_saves(&mut user, &drawn);
+        user.chord(Modifiers::COMMAND, Key::Z);
+        assert_saves(&mut user, "");
+        user.click("Redo");
+        assert_saves(&mut user, &drawn);
+    }
+}
+
+#[test]
+fn a_chain_ends_with_enter_or_closes_on_its_first_corner() {
+    let corners = [[200.0, 200.0], [400.0, 200.0], [300.0, 350.0]];
+    let chain = "[[wall]]\npoints = [[200, 200], [400, 200], [300, 350]]\nthickness = 4\n";
+    for closed in [false, true] {
+        let mut user = editing("");
+        user.click("Chain");
+        for corner in corners {
+            user.click_at(corner);
+        }
+        if closed {
+            user.click_at(corners[0])
+        } else {
+            user.press(Key::Enter)
+        }
+        assert_saves(&mut user, &format!("{chain}closed = {closed}"));
+    }
+}
+
+#[test]
+fn a_selection_is_moved_reshaped_copied_and_deleted() {
+    let wall = |points: &str| format!("[[wall]]\npoints = {points}\n");
+    let mut user = editing(&wall("[[200, 300], [400, 300]]"));
+    user.drag([300.0, 300.0], [320.0, 350.0]);
+    assert_saves(&mut user, &wall("[[220, 350], [420, 350]]"));
+    user.drag([420.0, 350.0], [600.0, 400.0]);
+    user.press(Key::ArrowLeft);
+    let first = wall("[[210, 350], [590, 400]]");
+    assert_saves(&mut user, &first);
+    user.chord(Modifiers::COMMAND, Key::D);
+    assert_saves(&mut user, &(first + &wall("[[230, 330], [610, 380]]")));
+
+    user.drag([150.0, 250.0], [700.0, 450.0]);
+    user.assert_sees("2 ITEMS");
+    user.press(Key::Delete);
+    assert_saves(&mut user, "");
+    user.chord(Modifiers::COMMAND, Key::A);
+    user.assert_sees("3 ITEMS");
+}
+
+#[test]
+fn fields_change_the_selection_or_the_scene() {
+    let mut user = editing("");
+    user.enter("Title", "Mine");
+    user.enter("Friction", "0.25");
+    user.click_at([500.0, 500.0]);
+    user.enter("Radius", "33");
+    let saved = user.save();
+    assert_eq!((saved.title.as_str(), saved.world.friction, saved.balls[1].radius), ("Mine", 0.25, 33.0));
+    user.click("Undo");
+    assert_eq!(user.save().balls[1].radius, 10.0);
+}
+
+#[test]
+fn running_the_scene_leaves_it_as_it_was() {
+    let mut user = editing("");
+    assert_eq!(user.ball_positions(), []);
+    user.click("▶ Run it");
+    user.wait(30);
+    assert_ne!(user.ball_positions()[0], dvec2(100.0, 100.0));
+    user.press(Key::E);
+    user.save();
+    assert_eq!(user.read("scene.toml"), BOX);
+}
+
+#[test]
+fn a_new_level_is_solved_and_played() {
+    let mut user = User::with_file(BOX);
+    user.click("File");
+    user.click("New");
+    user.click("Target");
+    user.drag([300.0, 400.0], [660.0, 400.0]);
+    user.click("Solve for par");
+    user.wait_for("Solved in 1");
+    user.click("Play it");
+    user.press(Key::Space);
+    user.wait_for("Under par!");
+    user.click("Back to the editor");
+    assert_eq!(user.screen(), Screen::Editor);
+    user.chord(Modifiers::COMMAND, Key::S);
+    user.answer_dialog(Some("level.toml"));
+    let level = crate::scene(&user.read("level.toml"));
+    assert_eq!(level.level.as_ref().map(|level| (level.launcher, level.par)), Some((Xy(dvec2(480.0, 40.0)), 2)));
+    assert_eq!((level.expects.len(), carom::script::check(level)), (1, Vec::new()));
+}

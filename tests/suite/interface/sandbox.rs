@@ -1,0 +1,180 @@
+//! The sandbox: its entities, its sliders and its timeline.
+
+use super::BOX;
+use super::user::User;
+use bevy::math::{DVec2, dvec2};
+use bevy_egui::egui::{Key, Modifiers};
+use carom::app::Screen;
+use carom::app::library::SCENES;
+use carom::rules::Play;
+use carom::script::{Stage, check};
+use carom::{Budget, TickBudget};
+use std::collections::BTreeMap;
+
+fn frame(user: &User) -> u64 {
+    user.app.world().resource::<Play>().frame
+}
+
+#[test]
+fn the_apps_own_entities_move_to_the_bits_of_a_scripted_run() {
+    for entry in SCENES.iter().filter(|entry| entry.scene.all_balls().count() < 1000) {
+        let (mut user, mut stage) = (User::with_file(entry.text), Stage::new(entry.scene.clone()));
+        user.wait_until(|user| frame(user) >= 40);
+        stage.run_to(frame(&user));
+        let scripted: Vec<DVec2> = stage.state().balls().map(|ball| ball.position).collect();
+        assert_eq!(user.ball_positions(), scripted, "{}", entry.name);
+    }
+}
+
+#[test]
+fn simulated_time_follows_real_time_at_any_frame_rate_and_scale() {
+    for (rate, scale) in [(60.0, 1.0), (5.0, 1.0), (240.0, 0.5), (30.0, 2.0)] {
+        let mut user = User::with_file(BOX);
+        user.enter("Frame rate", &rate.to_string());
+        user.enter("Time scale", &scale.to_string());
+        // With no limit, the machine's speed plays no part.
+        user.app
+            .add_systems(bevy::app::FixedFirst, |mut limit: bevy::prelude::ResMut<carom::TimeLimit>| limit.0 = None);
+        let before = frame(&user);
+        user.wait(120);
+        let frames = (frame(&user) - before) as f64;
+        assert!((frames - 2.0 * rate * scale).abs() <= 1.0, "{frames} frames at {rate} and {scale}");
+    }
+}
+
+#[test]
+fn a_paused_or_still_window_asks_for_no_frames() {
+    let mut user = User::with_file(BOX);
+    user.wait(20);
+    assert!(user.wants_to_draw());
+    user.press(Key::Space);
+    let paused_at = frame(&user);
+    user.wait(20);
+    assert!(!user.wants_to_draw() && frame(&user) == paused_at);
+
+    let mut user = User::with_file("[[ball]]\nposition = [0, 0]");
+    user.wait(20);
+    assert!(!user.wants_to_draw());
+    user.enter("Gravity", "100");
+    user.wait(20);
+    assert!(user.wants_to_draw() && user.ball_positions()[0].y < 0.0);
+}
+
+#[test]
+fn rewinding_through_the_last_minute_and_running_on_gives_the_same_bits() {
+    let mut user = User::with_file(BOX);
+    let mut seen = BTreeMap::new();
+    let mut run = |user: &mut User, frames: u64| {
+        let end = frame(user) + frames;
+        while frame(user) < end {
+            user.wait(1);
+            seen.insert(frame(user), user.ball_positions());
+        }
+    };
+    user.enter("Time scale", "8");
+    for (slider, value) in [("Gravity", "300"), ("Count", "9"), ("Radius", "14"), ("Frame rate", "70"), ("Speed", "20")]
+    {
+        user.enter(slider, value);
+        user.drag([300.0, 300.0], [250.0, 260.0]);
+        run(&mut user, 500);
+    }
+    run(&mut user, 1500);
+    user.press(Key::Space);
+    let (end, at_end) = (frame(&user), user.ball_positions());
+    user.rewind_to(0.0);
+    assert!(frame(&user) > 0 && end - frame(&user) >= 60 * 60, "{} to {end}", frame(&user));
+
+    // At another pace, it stops at other frames.
+    user.enter("Time scale", "7");
+    user.press(Key::Space);
+    let mut compared = 0;
+    while frame(&user) + 20 < end {
+        user.wait(1);
+        if let Some(positions) = seen.get(&frame(&user)) {
+            assert_eq!(&user.ball_positions(), positions, "at frame {}", frame(&user));
+            compared += 1;
+        }
+    }
+    user.press(Key::Space);
+    user.rewind_to(0.999);
+    assert!(compared > 10, "{compared}");
+    assert_eq!((frame(&user), user.ball_positions()), (end, at_end));
+}
+
+#[test]
+fn frames_and_hits_are_stepped_both_ways() {
+    let mut user = User::with_file(BOX);
+    user.press(Key::Space);
+    user.rewind_to(0.0);
+    user.press(Key::Period);
+    user.click("Frame ⏵");
+    assert_eq!(user.ball_positions()[0], dvec2(130.0, 100.0));
+    user.press(Key::Comma);
+    assert_eq!(user.ball_positions()[0], dvec2(115.0, 100.0));
+
+    // Ball 0 has 850 to go at 15 a frame, and ball 1 has 130 at 7/6.
+    for (modifiers, frame, t) in
+        [(Modifiers::NONE, 57, "0.6667"), (Modifiers::NONE, 112, "0.4286"), (Modifiers::SHIFT, 57, "0.6667")]
+    {
+        user.chord(modifiers, Key::H);
+        user.wait_for(&format!("Hit 1 of 1 in frame {frame}"));
+        user.assert_sees(t);
+    }
+    user.press(Key::Escape);
+    assert!(user.screen() == Screen::Sandbox && !user.sees("Hit 1 of 1"));
+    user.click_at([950.0, 100.0]);
+    user.wait_for("Ball 0 meets wall 0");
+}
+
+#[test]
+fn a_recording_replays_what_was_done() {
+    let mut user = User::with_file(BOX);
+    user.enter("Speed", "5000");
+    user.click("Naive");
+    user.wait(30);
+    assert!(!user.sees("0 escaped"));
+    user.click("⏺ Record");
+    user.answer_dialog(Some("recording.toml"));
+    let recording = crate::scene(&user.read("recording.toml"));
+    assert_eq!((recording.cues.len(), recording.expects[0].escaped), (2, Some(2)));
+    assert_eq!(check(recording), []);
+}
+
+#[test]
+fn a_change_waits_for_a_hard_frame_and_reset_drops_it() {
+    let mut user = User::with_file(BOX);
+    user.enter("Speed", "20000");
+    user.app.insert_resource(TickBudget(Budget::new(0)));
+    user.wait_until(|user| user.physics().is_mid_frame());
+    user.enter("Gravity", "500");
+    assert_eq!((user.slider("Gravity"), user.physics().settings().gravity), (500.0, DVec2::ZERO));
+    user.press(Key::Space);
+    user.wait_until(|user| user.physics().settings().gravity == dvec2(0.0, -500.0));
+
+    user.press(Key::Space);
+    user.wait_until(|user| user.physics().is_mid_frame());
+    user.key_down(Key::R);
+    assert!(frame(&user) == 0 && !user.physics().is_mid_frame());
+    assert_eq!(user.ball_positions(), [dvec2(100.0, 100.0), dvec2(500.0, 500.0)]);
+}
+
+#[test]
+fn a_run_is_still_there_after_a_visit_to_the_title() {
+    let mut user = User::with_file(BOX);
+    user.wait(40);
+    user.press(Key::Space);
+    let left = user.ball_positions();
+    user.press(Key::Escape);
+    assert_eq!((user.screen(), user.ball_positions().len()), (Screen::Title, 28));
+    user.click("Sandbox");
+    assert_eq!(user.ball_positions(), left);
+    user.rewind_to(0.0);
+    assert_eq!(user.ball_positions()[0], dvec2(100.0, 100.0));
+}
+
+#[test]
+fn a_failed_expectation_is_shown() {
+    let mut user = User::with_file(&format!("{BOX}[[expect]]\nframe = 10\nposition = [251, 100]"));
+    user.wait_for("Frame 10: position of ball 0");
+    user.assert_sees("actual [250.0, 100.0]");
+}
