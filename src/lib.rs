@@ -7,7 +7,9 @@
 //!
 //! let mut app = App::new();
 //! app.add_plugins((MinimalPlugins, CaromPlugin)).add_systems(Update, |mut hits: MessageReader<Hit>| {
-//!     hits.read().for_each(|hit| println!("{} hit {} at {}", hit.ball, hit.other, hit.position));
+//!     for hit in hits.read() {
+//!         println!("{} hit {} at {}", hit.ball, hit.other, hit.position);
+//!     }
 //! });
 //! app.world_mut().spawn(Wall::new(Shape::rectangle(800.0, 600.0)));
 //! app.world_mut().spawn((Ball::new(5.0), Velocity(dvec2(90_000.0, 40_000.0))));

@@ -10,6 +10,7 @@ mod files;
 mod gui;
 mod host;
 mod input;
+mod modifiers;
 mod navigation;
 mod notices;
 mod panels;

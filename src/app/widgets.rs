@@ -168,7 +168,9 @@ impl<'a> Slider<'a> {
         let value = ui.data_mut(|data| data.remove_temp(held_id)).unwrap_or(value);
         let mut edited = value;
         ui.horizontal(|ui| {
-            let (label, number, unit) = (vec2(72.0, 20.0), vec2(52.0, 20.0), 60.0);
+            let label = vec2(72.0, 20.0);
+            let number = vec2(52.0, 20.0);
+            let unit = 60.0;
             ui.spacing_mut().interact_size.y = 20.0;
             ui.spacing_mut().item_spacing.x = 6.0;
             ui.spacing_mut().slider_width = ui.available_width() - label.x - number.x - unit - 18.0;

@@ -3,7 +3,7 @@
 use super::files::ProgressFile;
 use super::gui::{Gui, Interface, InterfaceSystems};
 use super::host::{DialogAnswer, DialogRequest, Host};
-use super::{effects, view};
+use super::{effects, modifiers, view};
 use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
@@ -12,7 +12,7 @@ use bevy::tasks::IoTaskPool;
 use bevy::time::TimeReceiver;
 use bevy::window::{MonitorSelection, WindowMode, WindowResizeConstraints};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
-use bevy_egui::{EguiContext, EguiGlobalSettings, EguiInput, EguiPlugin, EguiPreUpdateSet, egui};
+use bevy_egui::{EguiContext, EguiGlobalSettings, EguiPlugin, egui};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
 use std::sync::Arc;
@@ -41,11 +41,7 @@ pub fn open(app: &mut App) -> Result<(egui::Context, Host), String> {
     let idle = UpdateMode::reactive_low_power(IDLE_WAKE);
     app.insert_resource(WinitSettings { focused_mode: idle, unfocused_mode: idle });
 
-    app.add_plugins((EguiPlugin::default(), view::batch::plugin, effects::speaker::plugin));
-    app.add_systems(
-        PreUpdate,
-        drop_idle_events.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
-    );
+    app.add_plugins((EguiPlugin::default(), modifiers::plugin, view::batch::plugin, effects::speaker::plugin));
     app.add_systems(Interface, follow_options.after(InterfaceSystems::Obey));
     // A context with no schedule of its own has one pass, which spans the update. So panels can come before ticks.
     app.world_mut().resource_mut::<EguiGlobalSettings>().auto_create_primary_context = false;
@@ -99,15 +95,6 @@ fn open_dialog(request: DialogRequest, wake: Arc<dyn Fn() + Send + Sync>) -> Dia
     };
     IoTaskPool::get().spawn(waiting).detach();
     answer
-}
-
-/// bevy_egui reports the modifier keys in every frame, and egui repaints after any event, so the
-/// window would never sleep.
-fn drop_idle_events(mut input: Single<&mut EguiInput>, mut held: Local<egui::Modifiers>) {
-    input.events.retain(|event| match event {
-        egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *held, *now) != *now,
-        _ => true,
-    });
 }
 
 fn follow_options(mut window: Single<&mut Window>, mut gui: ResMut<Gui>, saved: Res<ProgressFile>) {

@@ -19,7 +19,9 @@ pub(super) fn check(paths: &[PathBuf], update: bool, out: &mut impl Write) -> St
         };
         match files_at(path) {
             Ok(files) => {
-                files.iter().for_each(|file| note(check_file(file, update, out).map_err(|error| error.in_file(file))))
+                for file in files {
+                    note(check_file(&file, update, out).map_err(|error| error.in_file(&file)));
+                }
             }
             Err(error) => note(Err(SceneError::new(error).in_file(path))),
         }
@@ -73,6 +75,8 @@ fn check_file(file: &Path, update: bool, out: &mut impl Write) -> Result<Option<
     }
     let failures = script::check_watched(scene.into(), |stage| meter.show(stage));
     meter.clear();
-    failures.iter().for_each(|failure| tell(format_args!("{}: {failure}", file.display())));
+    for failure in failures.iter() {
+        tell(format_args!("{}: {failure}", file.display()));
+    }
     Ok(Some(if failures.is_empty() { Status::Success } else { Status::Failed }))
 }

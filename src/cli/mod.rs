@@ -109,9 +109,11 @@ pub fn main() -> ExitCode {
         Some(Command::Solve { file, write, json }) => solve::solve(&file, write, json, out),
     };
     let flushed = io::Write::flush(out);
-    let status = match ended.and_then(|status| {
-        if status == Status::Success { flushed.map(|()| status).map_err(Error::from) } else { Ok(status) }
-    }) {
+    let ended = match (ended, flushed) {
+        (Ok(Status::Success), Err(error)) => Err(error.into()),
+        (ended, _) => ended,
+    };
+    let status = match ended {
         Ok(status) => status,
         // The reader has all that it wanted.
         Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Status::Success,

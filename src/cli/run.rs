@@ -101,7 +101,9 @@ pub(super) fn hits(span: &Frames, out: &mut impl Write) -> Result<Status, Error>
 
 pub(super) fn bench(span: &Frames, out: &mut impl Write) -> Result<Status, Error> {
     let mut stage = Stage::new(Scene::load(&span.file)?);
-    let (mut total, mut worst, mut hits) = (Duration::ZERO, Duration::ZERO, 0);
+    let mut total = Duration::ZERO;
+    let mut worst = Duration::ZERO;
+    let mut hits = 0;
     let mut meter = Meter::new(&span.file, span.frames);
     for frame in 1..=span.frames {
         let start = Instant::now();

@@ -83,8 +83,8 @@ fn report(solution: &Solution, par: u32, fairness: Option<Fairness>, out: &mut i
     if let Some(share) = fairness.need_sweep {
         writeln!(out, "An overlap test would miss a bounce in {:.0}% of skilled shots.", 100.0 * share)?;
     }
-    fairness
-        .shortfalls(false)
-        .iter()
-        .try_for_each(|shortfall| writeln!(out, "Outside the campaign's limits: {shortfall}."))
+    for shortfall in fairness.shortfalls(false) {
+        writeln!(out, "Outside the campaign's limits: {shortfall}.")?;
+    }
+    Ok(())
 }

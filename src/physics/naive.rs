@@ -36,10 +36,9 @@ pub(super) fn step(
         if body.radius > 0.0 {
             let bounds = Bounds::around(body.position, body.radius);
             grid.enter(index, bounds, grid.level_for(2.0 * body.radius, 0).0, 2, &mut neighbours);
-            neighbours
-                .drain(..)
-                .take(MOST_NEIGHBOURS)
-                .for_each(|[_, other]| part(balls, other as usize, index, step, record));
+            for [_, other] in neighbours.drain(..).take(MOST_NEIGHBOURS) {
+                part(balls, other as usize, index, step, record);
+            }
         }
     }
     let mut pieces = Vec::new();
@@ -47,7 +46,9 @@ pub(super) fn step(
         walls.around(balls.bodies[index].position, balls.bodies[index].radius, step.seconds, |_, piece, _| {
             pieces.push(*piece)
         });
-        pieces.drain(..).for_each(|piece| record.hits.extend(bounce(balls, index, walls, &piece, step, referee)));
+        for piece in pieces.drain(..) {
+            record.hits.extend(bounce(balls, index, walls, &piece, step, referee));
+        }
     }
 }
 
@@ -61,12 +62,13 @@ fn bounce(
 ) -> Option<Hit> {
     let (ball, wall) = (balls.get(index), walls.solid(piece)?);
     let near = piece.curve_at(step.seconds).nearest(ball.position)?;
-    let (depth, surface) =
-        (ball.radius + piece.half_width - near.distance, piece.drive.velocity_at(ball.position, step.seconds));
+    let depth = ball.radius + piece.half_width - near.distance;
+    let surface = piece.drive.velocity_at(ball.position, step.seconds);
     if depth <= 0.0 || !piece.layers.meet(ball.layers) {
         return None;
     }
-    let (position, closing) = (ball.position + near.normal * depth, (ball.velocity - surface).dot(near.normal) < 0.0);
+    let position = ball.position + near.normal * depth;
+    let closing = (ball.velocity - surface).dot(near.normal) < 0.0;
     let restitution = wall.restitution.unwrap_or(step.settings.restitution).min(1.0);
     let after =
         if closing { surface + reflect(ball.velocity - surface, near.normal, restitution) } else { ball.velocity };

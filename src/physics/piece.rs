@@ -137,10 +137,8 @@ impl Piece {
     pub fn swept_bounds(&self, seconds: f64) -> Bounds {
         let mut bounds = self.curve.bounds();
         if self.swings() {
-            let (swung, disc) = (
-                bounds.grown(self.extent * self.drive.spin.abs() * seconds),
-                Bounds::around(self.drive.pivot, self.extent),
-            );
+            let swung = bounds.grown(self.extent * self.drive.spin.abs() * seconds);
+            let disc = Bounds::around(self.drive.pivot, self.extent);
             bounds = swung.intersection(disc);
         }
         let slide = self.drive.velocity * seconds;

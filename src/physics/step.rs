@@ -101,7 +101,9 @@ impl Step {
     #[inline]
     pub fn rest_speed(&self, radius: f64) -> f64 {
         let (least, most) = REST_SPEED_RANGE;
-        let (wanted, least, most) = (REST_KICKS * self.kick, least * self.rate * radius, most * self.rate * radius);
+        let wanted = REST_KICKS * self.kick;
+        let least = least * self.rate * radius;
+        let most = most * self.rate * radius;
         let speed = if wanted > least { wanted } else { least };
         if speed < most { speed } else { most }
     }

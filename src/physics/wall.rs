@@ -181,14 +181,16 @@ impl Wall {
     /// Whether it is closed, with `point` inside its middle line.
     pub fn encloses(&self, point: DVec2) -> bool {
         let offset = point - self.position;
-        self.is_closed()
-            && match &self.shape {
-                Shape::Chain { points, .. } => {
-                    let local = direction(-self.angle).rotate(offset);
-                    sides(points, true).filter(|&(a, b)| Segment::is_right_of(a, b, local)).count() % 2 == 1
-                }
-                Shape::Arc { radius, .. } | Shape::Peg { radius } => offset.length() < *radius,
+        if !self.is_closed() {
+            return false;
+        }
+        match &self.shape {
+            Shape::Chain { points, .. } => {
+                let local = direction(-self.angle).rotate(offset);
+                sides(points, true).filter(|&(a, b)| Segment::is_right_of(a, b, local)).count() % 2 == 1
             }
+            Shape::Arc { radius, .. } | Shape::Peg { radius } => offset.length() < *radius,
+        }
     }
 
     /// The same for each of many points, without testing each against every side.

@@ -127,7 +127,9 @@ impl Walls {
         self.is_driven = is_driven;
         self.pieces.truncate(self.still_pieces);
         for &index in &self.mobile {
-            self.slots[index].iter().for_each(|slot| cut(&slot.wall, index, &mut self.pieces));
+            if let Some(slot) = &self.slots[index] {
+                cut(&slot.wall, index, &mut self.pieces);
+            }
         }
         let pieces = self.pieces.iter().enumerate().skip(self.still_pieces);
         self.moving.rebuild(pieces.map(|(index, piece)| (piece.swept_bounds(seconds), index as u32)));
@@ -173,7 +175,9 @@ impl Walls {
     /// Moves the mobile walls on.
     pub fn advance(&mut self, seconds: f64) {
         for &index in &self.mobile {
-            self.slots[index].iter_mut().for_each(|slot| slot.wall = slot.wall.after(seconds));
+            if let Some(slot) = &mut self.slots[index] {
+                slot.wall = slot.wall.after(seconds);
+            }
         }
     }
 

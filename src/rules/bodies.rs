@@ -28,7 +28,8 @@ impl Bodies for World {
         self.insert_resource(CaromSettings(settings));
         if let Some(mut time) = self.get_resource_mut::<Time<Fixed>>() {
             // Ticks that were due at the old rate are no more numerous at the new one.
-            let (due, overstep) = (time.overstep_fraction_f64(), time.overstep());
+            let due = time.overstep_fraction_f64();
+            let overstep = time.overstep();
             time.set_timestep_hz(settings.frame_rate);
             time.discard_overstep(overstep);
             let overstep = time.timestep().mul_f64(due);

@@ -116,7 +116,8 @@ impl Draft {
     /// Two kickers that a shot enters near 45 degrees, with armour across the far end.
     fn add_barrel(&mut self) {
         let side = if self.between(0.0, 1.0) < 0.5 { -1.0 } else { 1.0 };
-        let (near, length) = (self.between(110.0, 190.0).round(), self.between(320.0, 360.0).round());
+        let near = self.between(110.0, 190.0).round();
+        let length = self.between(320.0, 360.0).round();
         let at = |x: f64, y: f64| LAUNCHER + dvec2(side * (near + x), near + y);
         self.scene.walls.extend([
             bar(Role::Kicker, at(0.0, 10.0), at(0.0, length)),
@@ -133,7 +134,9 @@ impl Draft {
             return;
         }
         let half_length = (46.0 - 1.5 * f64::from(self.difficulty)).max(24.0);
-        let (mut flown, mut next, mut placed) = (0.0, self.between(180.0, 420.0), 0);
+        let mut flown = 0.0;
+        let mut next = self.between(180.0, 420.0);
+        let mut placed = 0;
         for stretch in preview(&start, degrees).path {
             flown += stretch.from.distance(stretch.to);
             let across = ((stretch.to - stretch.from).normalize_or_zero().perp() * half_length).round();
@@ -153,9 +156,9 @@ impl Draft {
         let clear = |other: crate::physics::Wall| {
             spots.iter().all(|&spot| other.distance(spot) > CLEARANCE + wall.half_width())
         };
-        let fits = spots.iter().all(|&spot| Bounds::between(DVec2::ZERO, FIELD).contains(spot))
-            && wall.distance(LAUNCHER) > 4.0 * CLEARANCE
-            && self.scene.barriers().all(|(form, other)| clear(other.wall(form)));
+        let is_on_field = spots.iter().all(|&spot| Bounds::between(DVec2::ZERO, FIELD).contains(spot));
+        let spares_launcher = wall.distance(LAUNCHER) > 4.0 * CLEARANCE;
+        let fits = is_on_field && spares_launcher && self.scene.barriers().all(|(form, other)| clear(other.wall(form)));
         if fits {
             self.scene.barriers_of(form).push(barrier);
         }

@@ -37,7 +37,8 @@ pub struct Machinery {
 impl Machinery {
     pub(super) fn new(scene: &Scene) -> Self {
         let machines = scene.barriers().enumerate().filter_map(|(index, (form, barrier))| {
-            let (wall, paddle) = (barrier.wall(form), barrier.role == Role::Paddle);
+            let wall = barrier.wall(form);
+            let paddle = barrier.role == Role::Paddle;
             let machine = Machine {
                 wall: WallId(index),
                 start: wall.position,

@@ -70,19 +70,21 @@ struct Trial {
 
 /// Plays the level with each model. `progress` hears the share of the work that is done.
 pub fn measure(scene: &Arc<Scene>, solution: &Solution, mut progress: impl FnMut(f64)) -> Option<Fairness> {
-    let (board, par) = (Board::new(scene.clone())?, scene.level.as_ref()?.par);
+    let board = Board::new(scene.clone())?;
+    let par = scene.level.as_ref()?.par;
     let mut trial = Trial { moments: board.moments().collect(), board, random: Xoshiro256PlusPlus::seed_from_u64(1) };
-    let mut cleared = [0; 4];
+    let mut replays_won = 0;
+    let mut games_won = [(Player::Random, 0), (Player::Casual, 0), (Player::Skilled, 0)];
     let (mut shots, mut brisk) = (Vec::new(), 0);
     for round in 0..GAMES {
         progress(round as f64 / GAMES as f64);
         let left = solution.shots.iter().fold(trial.board.game.standing, |standing, shot| {
             standing & !trial.shoot_with_error(standing, shot.frame as usize, shot.degrees).broke
         });
-        cleared[0] += usize::from(left == 0);
-        for (slot, player) in [(1, Player::Random), (2, Player::Casual), (3, Player::Skilled)] {
+        replays_won += usize::from(left == 0);
+        for &mut (player, ref mut won) in &mut games_won {
             let (game, taken, at_last) = trial.play(player, if player == Player::Skilled { MOST_SHOTS } else { par });
-            cleared[slot] += usize::from(game.standing == 0 && taken.len() <= par as usize);
+            *won += usize::from(game.standing == 0 && taken.len() <= par as usize);
             if player == Player::Skilled {
                 brisk += usize::from(game.standing == 0 && at_last <= 2);
                 shots.extend(taken);
@@ -90,17 +92,18 @@ pub fn measure(scene: &Arc<Scene>, solution: &Solution, mut progress: impl FnMut
         }
     }
     shots.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    let [replayed, random, casual, skilled] = cleared.map(|games| games as f64 / GAMES as f64);
+    let share = |games: usize| games as f64 / GAMES as f64;
+    let [random, casual, skilled] = games_won.map(|(_, won)| share(won));
     let need_sweep = shots.iter().filter(|shot| shot.needs_sweep).count() as f64 / shots.len() as f64;
     Some(Fairness {
         window: solution.window(),
-        replayed,
+        replayed: share(replays_won),
         random,
         casual,
         skilled,
         median_seconds: shots.get(shots.len() / 2)?.seconds,
         long_seconds: shots.get(shots.len() * 95 / 100)?.seconds,
-        brisk_endings: brisk as f64 / GAMES as f64,
+        brisk_endings: share(brisk),
         need_sweep: (trial.board.armoured() != 0).then_some(need_sweep),
     })
 }
@@ -108,7 +111,9 @@ pub fn measure(scene: &Arc<Scene>, solution: &Solution, mut progress: impl FnMut
 impl Trial {
     /// One game: how it ended, its shots, and how many of them were at the last target.
     fn play(&mut self, player: Player, most_shots: u32) -> (Game, Vec<Outcome>, u32) {
-        let (mut game, mut shots, mut at_last) = (self.board.game.clone(), Vec::new(), 0);
+        let mut game = self.board.game.clone();
+        let mut shots = Vec::new();
+        let mut at_last = 0;
         while game.standing != 0 && shots.len() < most_shots as usize {
             at_last += u32::from(game.targets_left() == 1);
             let outcome = if player == Player::Random {
@@ -139,9 +144,10 @@ impl Trial {
         let armoured = self.board.armoured() & game.standing;
         let worth = |outcome: &Outcome| {
             let (broke, kicks) = outcome.by_bounce[game.preview_bounces() as usize - 1];
-            f64::from(broke.count_ones() + 2 * (broke & armoured).count_ones())
-                + if broke == game.standing { 5.0 } else { 0.0 }
-                + if armoured != 0 && kicks >= 3 { 0.4 } else { 0.0 }
+            let for_breaks = f64::from(broke.count_ones() + 2 * (broke & armoured).count_ones());
+            let for_clearing = if broke == game.standing { 5.0 } else { 0.0 };
+            let for_charging = if armoured != 0 && kicks >= 3 { 0.4 } else { 0.0 };
+            for_breaks + for_clearing + for_charging
         };
         self.board.survey(game.standing, moment).iter().map(worth).collect()
     }
@@ -156,7 +162,8 @@ impl Trial {
 
     /// The aim and moment in the middle of the best range.
     fn study(&mut self, game: &Game) -> (usize, usize) {
-        let mut best = (f64::NEG_INFINITY, 0, 0);
+        let mut best_value = f64::NEG_INFINITY;
+        let mut best = (0, 0);
         for moment in self.moments.clone() {
             let worth = self.appraise(game, moment);
             for (first, range) in worth.windows(2 * CARE + 1).enumerate() {
@@ -164,9 +171,12 @@ impl Trial {
                     range.iter().enumerate().map(|(at, worth)| worth * (CARE + 1 - at.abs_diff(CARE)) as f64);
                 // Among equals the choice is random, as a person's would be.
                 let value = weighted.sum::<f64>() + self.random.random::<f64>() / 100.0;
-                best = if value > best.0 { (value, moment, first + CARE) } else { best };
+                if value > best_value {
+                    best_value = value;
+                    best = (moment, first + CARE);
+                }
             }
         }
-        (best.1, best.2)
+        best
     }
 }

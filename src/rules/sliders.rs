@@ -37,7 +37,8 @@ fn edit_all(bodies: &mut impl Bodies, mut edit: impl FnMut(Ball) -> Ball) {
 
 /// Balls that are all still are sent off in random directions.
 pub(super) fn set_speed(bodies: &mut impl Bodies, speed: f64) {
-    let (factor, frame_rate) = (speed / rms_speed(bodies.state()), bodies.state().settings().frame_rate);
+    let factor = speed / rms_speed(bodies.state());
+    let frame_rate = bodies.state().settings().frame_rate;
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     edit_all(bodies, |ball| {
         let fresh = |heading: f64| direction(TAU * heading) * speed * frame_rate;

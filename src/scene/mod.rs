@@ -7,22 +7,26 @@
 //! assert_eq!(scene.balls[0].radius, 10.0);
 //! ```
 
+mod ball;
 mod barrier;
 mod crowd;
 mod cue;
 mod file;
 mod inline;
 mod number;
+mod origin;
 mod read;
 mod tables;
 mod validate;
 mod write;
 
+pub use ball::BallTable;
 pub use barrier::{Barrier, Form, Role};
 pub use cue::{Action, Cue, Expect};
 pub use number::Xy;
+pub use origin::Origin;
 pub use read::{MOST_BYTES, SceneError};
-pub use tables::{BallTable, Crowd, Level, Origin, Scene, WorldTable};
+pub use tables::{Crowd, Level, Scene, WorldTable};
 pub use validate::{MOST_BALLS, MOST_FRAMES, MOST_POINTS, MOST_TARGETS, VERSION};
 
 pub(crate) use file::write_atomically;

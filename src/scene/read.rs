@@ -169,13 +169,15 @@ fn key_at(text: &str, offset: usize) -> String {
         match value.get_ref() {
             DeValue::Table(table) => {
                 let dot = if path.is_empty() { "" } else { "." };
-                table
-                    .iter()
-                    .for_each(|(key, value)| visit(key.span().start, format!("{path}{dot}{}", key.get_ref()), value));
+                for (key, value) in table {
+                    visit(key.span().start, format!("{path}{dot}{}", key.get_ref()), value);
+                }
             }
             DeValue::Array(items) => {
                 let tables = items.iter().enumerate().filter(|(_, item)| item.get_ref().is_table());
-                tables.for_each(|(index, item)| visit(item.span().start, format!("{path}[{index}]"), item));
+                for (index, item) in tables {
+                    visit(item.span().start, format!("{path}[{index}]"), item);
+                }
             }
             _ => {}
         }

@@ -1,7 +1,7 @@
-//! The file's top level, and the tables for the world, the balls and a level.
+//! The file's top level, and the tables for the world, a crowd and a level.
 
 use super::number::{Xy, corners, is_default, is_zero, some_corners, some_whole, whole};
-use super::{Barrier, Cue, Expect, Form, Role};
+use super::{BallTable, Barrier, Cue, Expect, Form, Origin, Role};
 use crate::physics::geometry::Bounds;
 use crate::physics::{Ball, Method, Settings};
 use bevy::math::DVec2;
@@ -125,17 +125,6 @@ impl Scene {
     }
 }
 
-/// Which table of its file an item was read from, so that saving keeps that table's comments.
-/// It takes no part in comparisons.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Origin(pub(super) Option<usize>);
-
-impl PartialEq for Origin {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
 /// `[world]`: see [`Settings`] for each key.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -168,55 +157,6 @@ impl From<Settings> for WorldTable {
 impl From<WorldTable> for Settings {
     fn from(WorldTable { frame_rate, gravity, restitution, friction, drag, method }: WorldTable) -> Self {
         Self { frame_rate, gravity: gravity.0, restitution, friction, drag, method }
-    }
-}
-
-/// `[[ball]]`
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct BallTable {
-    /// Its centre.
-    pub position: Xy,
-    /// In units a second.
-    #[serde(default, skip_serializing_if = "Xy::is_zero")]
-    pub velocity: Xy,
-    /// In degrees a second.
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub spin: f64,
-    /// With 0 it is a point.
-    #[serde(default = "default_radius")]
-    pub radius: f64,
-    /// By default, proportional to area.
-    pub mass: Option<f64>,
-    /// How it is drawn, as `"#rrggbb"`.
-    pub color: Option<String>,
-    /// Where it was read from.
-    #[serde(skip)]
-    pub origin: Origin,
-}
-
-fn default_radius() -> f64 {
-    10.0
-}
-
-impl BallTable {
-    /// A ball with nothing else set.
-    pub fn new(position: DVec2, velocity: DVec2, radius: f64) -> Self {
-        let (position, velocity) = (Xy(position), Xy(velocity));
-        Self { position, velocity, spin: 0.0, radius, mass: None, color: None, origin: Origin::default() }
-    }
-
-    /// The ball that this describes.
-    pub fn ball(&self) -> Ball {
-        let ball = Ball::new(self.position.0, self.velocity.0, self.radius);
-        Ball { spin: self.spin.to_radians(), mass: self.mass.unwrap_or(ball.mass), ..ball }
-    }
-
-    /// Its colour's red, green and blue, if it has a well-formed one.
-    pub fn rgb(&self) -> Option<[u8; 3]> {
-        let digits = self.color.as_ref()?.strip_prefix('#').filter(|digits| digits.len() == 6)?;
-        let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
-        Some([red, green, blue])
     }
 }
 

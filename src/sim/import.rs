@@ -95,7 +95,8 @@ type Ticks<'w, 's, T> = Query<
 fn any_edited<T: Component>(query: &Ticks<T>, written: Option<Tick>) -> bool {
     let (Ok(mut tables), Some(written)) = (query.contiguous_iter(), written) else { return true };
     tables.any(|(kind, position, angle, velocity, spin)| {
-        let (now, since) = (kind.this_run_tick().get(), kind.last_run_tick().get());
+        let now = kind.this_run_tick().get();
+        let since = kind.last_run_tick().get();
         let edited = |tick: &Tick| (now.wrapping_sub(tick.get()) < now.wrapping_sub(since)) & (*tick != written);
         let columns = [
             kind.changed_ticks_slice(),
@@ -116,7 +117,9 @@ fn import_balls(physics: &mut Physics, roster: &mut Roster, balls: &mut BallQuer
             continue;
         }
         let Ball { radius, mass, layers, refereed } = *ball;
-        let (position, velocity, spin) = (body.position.0, body.velocity.0, body.spin.0);
+        let position = body.position.0;
+        let velocity = body.velocity.0;
+        let spin = body.spin.0;
         let ball = physics::Ball { position, velocity, spin, radius, mass, layers, refereed };
         let is_same = body.id.ball().is_some_and(|id| world.ball(id) == ball);
         if is_same || !body.admit(ball.check(), roster, commands) {
@@ -156,7 +159,9 @@ fn import_walls(physics: &mut Physics, roster: &mut Roster, walls: &mut WallQuer
             continue;
         }
         let Wall { shape, thickness, restitution, sensor, layers, refereed } = Wall::clone(&wall);
-        let (position, angle, spin) = (body.position.0, angle.0, body.spin.0);
+        let position = body.position.0;
+        let angle = angle.0;
+        let spin = body.spin.0;
         let velocity = target.map_or(body.velocity.0, |target| (target.0 - position) * world.settings().frame_rate);
         let wall =
             physics::Wall { shape, thickness, position, angle, velocity, spin, restitution, sensor, layers, refereed };

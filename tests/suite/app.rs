@@ -15,7 +15,9 @@ fn shows(step: usize, handles: &[[f64; 2]], adjust: impl Fn(&mut Knobs), wanted:
     let mut knobs = Knobs { handles: handles.iter().map(|&handle| handle.into()).collect(), ..Knobs::new(&[]) };
     adjust(&mut knobs);
     let text = (STEPS[step - 1].draw)(&knobs).text();
-    wanted.iter().for_each(|wanted| assert!(text.contains(wanted), "step {step} lacks `{wanted}`:\n{text}"));
+    for wanted in wanted.iter() {
+        assert!(text.contains(wanted), "step {step} lacks `{wanted}`:\n{text}");
+    }
 }
 
 const EXAMPLE: [[f64; 2]; 4] = [[0.0, 0.0], [100.0, 0.0], [25.0, -10.0], [25.0, 90.0]];

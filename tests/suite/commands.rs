@@ -158,7 +158,9 @@ fn nothing_to_check_and_bad_calls_exit_with_2() {
         &["run", &file, "--frames", "1", "--every", "0"],
         &["solve", &file],
     ];
-    calls.into_iter().for_each(|call| assert_eq!(carom(call).0, 2, "{call:?}"));
+    for call in calls {
+        assert_eq!(carom(call).0, 2, "{call:?}");
+    }
 }
 
 #[test]

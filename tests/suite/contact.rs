@@ -224,7 +224,9 @@ fn deep_heaps_and_frictionless_ones_fall_asleep() {
         heap(include_str!("../scripts/contact-deep-frictionless-heap.toml")),
     ];
     for mut heap in heaps {
-        (0..1800).for_each(|_| heap.step());
+        for _ in 0..1800 {
+            heap.step();
+        }
         assert!(heap.is_at_rest(), "{} balls", heap.ball_count());
         assert!(heap.worst_overlap() < 0.01, "{} balls: {}", heap.ball_count(), heap.worst_overlap());
     }

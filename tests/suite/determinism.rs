@@ -31,7 +31,9 @@ fn entities_and_the_bare_physics_give_the_same_bits() {
     for (name, scene) in scenes_in("assets/scenes").into_iter().filter(|(_, scene)| scene.cues.is_empty()) {
         let (mut stage, mut bare) = (Stage::new(scene.clone()), Rollout::new(scene));
         stage.run_to(90);
-        (0..90).for_each(|_| bare.step());
+        for _ in 0..90 {
+            bare.step();
+        }
         assert!(stage.state().balls().eq(bare.state.balls()), "{name}");
     }
 }

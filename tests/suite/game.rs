@@ -30,7 +30,9 @@ fn shaft(role: &str, more: &str) -> Stage {
 fn each_bounce_adds_twelve_percent_and_the_eighth_ends_the_shot() {
     let speeds: Vec<f64> = fly(&mut shaft("wall", ""), 90.0).iter().map(|hit| gauge_speed(hit.after)).collect();
     assert_eq!((speeds.len(), speeds[7]), (8, 0.0));
-    (1..=7).for_each(|bounce| assert!((speeds[bounce - 1] - 12.0 * 1.12f64.powi(bounce as i32)).abs() < 1e-9));
+    for bounce in 1..=7 {
+        assert!((speeds[bounce - 1] - 12.0 * 1.12f64.powi(bounce as i32)).abs() < 1e-9);
+    }
 }
 
 #[test]

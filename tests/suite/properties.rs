@@ -66,7 +66,9 @@ fn points_that_slide_along_a_sensor_stay_inside_the_wall_under_it() {
     for seed in (850..1000).filter(|seed| seed % 3 > 0) {
         let mut scene = arena(seed, Kind { most_balls: 12.0, top_speed: 2000.0, ..STILL });
         scene.world.restitution = 0.0;
-        scene.balls.iter_mut().for_each(|ball| ball.radius = 0.0);
+        for ball in scene.balls.iter_mut() {
+            ball.radius = 0.0;
+        }
         let lining = scene.walls.first().map(|wall| Barrier { role: Role::Sensor, ..wall.clone() });
         scene.walls.extend(lining.filter(|wall| wall.closed));
         let mut rollout = start(scene);
@@ -125,7 +127,9 @@ fn elastic_flights_retrace_when_reversed() {
         for (index, ball) in rollout.state.clone().balls().enumerate() {
             rollout.state.set_ball(index, Ball { velocity: -ball.velocity, ..ball });
         }
-        (0..frames).for_each(|_| rollout.step());
+        for _ in 0..frames {
+            rollout.step();
+        }
         for (start, end) in starts.iter().zip(rollout.state.balls()) {
             assert!(start.position.distance(end.position) < 1e-5, "seed {seed}: {start:?} came back as {end:?}");
         }

@@ -103,7 +103,9 @@ fn survives(text: &str) {
         for _ in 0..3 {
             stage.advance(carom::Budget::new(1_000_000));
         }
-        scene.expects.iter().for_each(|expect| drop(stage.failures(expect)));
+        for expect in scene.expects.iter() {
+            drop(stage.failures(expect));
+        }
         assert!(
             stage
                 .state()
@@ -121,7 +123,9 @@ proptest! {
     fn extreme_numbers_never_panic(sample in 0..SAMPLES.len(), swaps in prop::collection::vec((any::<prop::sample::Index>(), 0..NUMBERS.len()), 1..4)) {
         let mut words: Vec<&str> = SAMPLES[sample].split_inclusive([' ', '\n', ',', '[', ']']).flat_map(|word| [&word[..word.len() - 1], &word[word.len() - 1..]]).collect();
         let numbers: Vec<usize> = (0..words.len()).filter(|&at| words[at].parse::<f64>().is_ok()).collect();
-        swaps.iter().for_each(|(place, number)| words[*place.get(&numbers)] = NUMBERS[*number]);
+        for (place, number) in swaps.iter() {
+words[*place.get(&numbers)] = NUMBERS[*number];
+}
         survives(&words.concat());
     }
 

@@ -69,7 +69,9 @@ fn playback_goes_round_the_corner() {
 #[test]
 fn a_heap_sleeps_and_wakes_when_it_is_hit_or_its_floor_goes() {
     let mut heap = Rollout::new(scene(include_str!("../scripts/pile.toml")).into());
-    (0..1200).for_each(|_| heap.step());
+    for _ in 0..1200 {
+        heap.step();
+    }
     assert!(heap.state.is_at_rest());
 
     let (mut struck, mut dropped) = (heap.state.clone(), heap.state.clone());
@@ -98,7 +100,9 @@ fn an_elastic_ball_keeps_its_energy_however_low_it_hops() {
         world.set_settings(Settings { gravity: dvec2(0.0, -900.0), ..Settings::default() });
         world.add_wall(Wall::new(Shape::segment(dvec2(-1e3, -10.0), dvec2(1e3, -10.0))));
         world.add_ball(Ball::new(dvec2(0.0, height), DVec2::ZERO, 10.0));
-        (0..600).for_each(|_| world.step());
+        for _ in 0..600 {
+            world.step();
+        }
         assert!((world.energy() / (900.0 * height) - 1.0).abs() < 1e-6, "from {height}: {}", world.energy() / 900.0);
     }
 }

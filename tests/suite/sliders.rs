@@ -67,7 +67,9 @@ fn no_ball_passes_through_anything(start: u32, most_balls: usize, frames: u32, w
     let mut faults = Vec::new();
     for (name, scene) in scenes_in("assets/scenes") {
         let mut rollout = Rollout::new(scene);
-        (0..start).for_each(|_| rollout.step());
+        for _ in 0..start {
+            rollout.step();
+        }
         for (number, slider) in ends(most_balls).iter().enumerate() {
             let fault = fault(&mut rollout.clone(), slider, frames, work);
             faults.extend(fault.map(|fault| format!("{name} from frame {start}, slider end {number}: {fault}")));
@@ -108,7 +110,9 @@ fn frames_still_end_once_drag_has_taken_all_the_speed() {
         [include_str!("../../assets/scenes/13-heap.toml"), include_str!("../../assets/scenes/04-galton-board.toml")]
     {
         let mut rollout = Rollout::new(scene(text).into());
-        (0..60).for_each(|_| rollout.step());
+        for _ in 0..60 {
+            rollout.step();
+        }
         for action in [Action::FrameRate(1.0), Action::Restitution(0.0), Action::Gravity(Xy::default())] {
             rollout.act(&action);
         }

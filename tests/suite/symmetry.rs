@@ -30,7 +30,9 @@ impl Change {
     fn apply(self, scene: &mut Scene) {
         let energy = |scene: &Scene| scene.all_balls().map(|ball| ball.energy(scene.world.gravity.0)).sum::<f64>();
         // Masses are made explicit, so that energy scales with the square of length.
-        scene.balls.iter_mut().for_each(|ball| ball.mass = Some(ball.ball().mass));
+        for ball in scene.balls.iter_mut() {
+            ball.mass = Some(ball.ball().mass);
+        }
         let old_energy = energy(scene) * self.scale * self.scale;
         self.vector(&mut scene.world.gravity);
         for barrier in scene.walls.iter_mut().chain(&mut scene.pegs).chain(&mut scene.arcs) {
@@ -47,7 +49,9 @@ impl Change {
                 .chain(&mut barrier.travel)
                 .chain([&mut barrier.thickness])
                 .for_each(|size| *size *= self.scale);
-            barrier.angles.iter_mut().for_each(|angles| angles.0 += self.degrees);
+            for angles in barrier.angles.iter_mut() {
+                angles.0 += self.degrees;
+            }
         }
         for ball in &mut scene.balls {
             self.point(&mut ball.position);
@@ -57,11 +61,19 @@ impl Change {
         // Height is counted from the origin, so a shift changes what a ratio is a ratio of.
         let weight = old_energy / energy(scene);
         for expect in &mut scene.expects {
-            expect.position.iter_mut().for_each(|point| self.point(point));
-            expect.velocity.iter_mut().for_each(|velocity| self.vector(velocity));
-            expect.max_speed.iter_mut().for_each(|speed| *speed *= self.scale);
+            for point in expect.position.iter_mut() {
+                self.point(point);
+            }
+            for velocity in expect.velocity.iter_mut() {
+                self.vector(velocity);
+            }
+            for speed in expect.max_speed.iter_mut() {
+                *speed *= self.scale;
+            }
             if self.shift != DVec2::ZERO {
-                expect.energy_ratio.iter_mut().for_each(|ratio| ratio.0 = 1.0 + (ratio.0 - 1.0) * weight);
+                for ratio in expect.energy_ratio.iter_mut() {
+                    ratio.0 = 1.0 + (ratio.0 - 1.0) * weight;
+                }
             }
             if expect.spin.is_none() {
                 expect.tolerance = Some(expect.tolerance.unwrap_or(1e-6) * self.scale);
@@ -124,6 +136,8 @@ fn with_the_balls_reordered() {
     all_pass_after(|scene| {
         let last = scene.balls.len() - 1;
         scene.balls.reverse();
-        scene.expects.iter_mut().for_each(|expect| expect.ball = Some(last - expect.ball.unwrap_or(0)));
+        for expect in scene.expects.iter_mut() {
+            expect.ball = Some(last - expect.ball.unwrap_or(0));
+        }
     });
 }

@@ -94,7 +94,8 @@ pub fn set_pace(
     time.set_relative_speed_f64(clock.time_scale * tempo.0);
     if !physics.is_mid_frame() {
         // The next tick is due when the rest of the last frame has been shown.
-        let (overstep, shown) = (fixed.overstep(), fixed.timestep().mul_f64(clock.shown));
+        let overstep = fixed.overstep();
+        let shown = fixed.timestep().mul_f64(clock.shown);
         fixed.discard_overstep(overstep);
         fixed.accumulate_overstep(shown);
     }

@@ -16,7 +16,8 @@ pub struct Solving {
 impl Solving {
     pub fn start(scene: Arc<Scene>) -> Self {
         let surveyed = Arc::new(AtomicUsize::new(0));
-        let (level, counter) = (scene.clone(), Arc::downgrade(&surveyed));
+        let level = scene.clone();
+        let counter = Arc::downgrade(&surveyed);
         let search = async move {
             solve(&level, |_| counter.upgrade().map(|count| count.fetch_add(1, Ordering::Relaxed)).is_some())
         };

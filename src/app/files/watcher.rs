@@ -57,8 +57,10 @@ mod tests {
 
     #[test]
     fn wakes_for_a_change_and_not_otherwise() {
-        let (file, (wake, woken)) = (tempfile::NamedTempFile::new().unwrap(), std::sync::mpsc::channel());
-        let (watcher, path) = (Watcher::start(move || _ = wake.send(())), Some(file.path()));
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let (wake, woken) = std::sync::mpsc::channel();
+        let watcher = Watcher::start(move || _ = wake.send(()));
+        let path = Some(file.path());
         let wakes = || woken.recv_timeout(Duration::from_secs(60)).is_ok();
         // A new file stirs it once, in case it was written just after it was read.
         assert!(!watcher.stirred(path) && wakes() && watcher.stirred(path));

@@ -48,7 +48,8 @@ pub fn tunnelling(knobs: &Knobs) -> Sheet {
 
 pub fn parametric(knobs: &Knobs) -> Sheet {
     let (mut sheet, line) = (Sheet::default(), knobs.line(0));
-    let (point, DVec2 { x: run, y: rise }) = (line.at(knobs.scalar), line.direction);
+    let point = line.at(knobs.scalar);
+    let DVec2 { x: run, y: rise } = line.direction;
     sheet.mark(Figure::Endless(line), MUTED);
     sheet.mark(Figure::Arrow(line), MOVE);
     sheet.label(line.anchor, (-line.direction.perp()).normalize_or(DVec2::NEG_Y), "anchor", MOVE);
@@ -72,7 +73,9 @@ pub fn parametric(knobs: &Knobs) -> Sheet {
 
 /// The move, the wall, and the vector from one to the other.
 fn two_lines(knobs: &Knobs) -> (Sheet, Line, Line, DVec2) {
-    let (mut sheet, movement, wall) = (Sheet::default(), knobs.line(0), knobs.line(2));
+    let mut sheet = Sheet::default();
+    let movement = knobs.line(0);
+    let wall = knobs.line(2);
     let between = Line::through(movement.anchor, wall.anchor);
     sheet.mark(Figure::Endless(movement), MOVE);
     sheet.mark(Figure::Endless(wall), WALL);
@@ -122,7 +125,8 @@ pub fn t_and_t2(knobs: &Knobs) -> Sheet {
         sheet.row(format!("t2 = cross(C, A) / cross(A, B) = {} / 0", num(cross(c, a))));
         return no_crossing(sheet, movement, wall);
     };
-    let (by_wall, met) = (wall.at(crossing.t2), matches!(meeting, Meeting::Hit(_)));
+    let by_wall = wall.at(crossing.t2);
+    let met = matches!(meeting, Meeting::Hit(_));
     sheet.plotted = Some(dvec2(crossing.t, crossing.t2));
     sheet.mark(Figure::Dot(crossing.point), if met { super::sheet::NORMAL } else { ALARM });
     sheet.row(format!("t  = cross(C, B) / cross(A, B) = {}", num(crossing.t)));

@@ -19,7 +19,9 @@ fn normal(sheet: &mut Sheet, at: DVec2, normal: DVec2) {
 }
 
 fn ball_and_wall(knobs: &Knobs) -> (Sheet, Line, Segment) {
-    let (mut sheet, movement, wall) = (Sheet::default(), knobs.line(0), knobs.segment(2));
+    let mut sheet = Sheet::default();
+    let movement = knobs.line(0);
+    let wall = knobs.segment(2);
     sheet.mark(Figure::Solid(wall.line), WALL);
     sheet.mark(Figure::Ring(movement.anchor, knobs.radius), MOVE);
     sheet.vector(movement, ["P", "A"], MOVE);
@@ -92,7 +94,8 @@ pub fn caps(knobs: &Knobs) -> Sheet {
             num(radius - closest.distance)
         ));
     }
-    let (center, after) = (movement.at(touch.t), reflect(movement.direction, touch.normal, 1.0) * (1.0 - touch.t));
+    let center = movement.at(touch.t);
+    let after = reflect(movement.direction, touch.normal, 1.0) * (1.0 - touch.t);
     sheet.mark(Figure::Ring(center, radius), TEXT);
     sheet.mark(Figure::Dashed(Line { anchor: center, direction: after }), MOVE);
     normal(&mut sheet, center, touch.normal);
@@ -105,7 +108,9 @@ pub fn caps(knobs: &Knobs) -> Sheet {
 
 /// One real frame of the simulation, shown hit by hit.
 pub fn reflection(knobs: &Knobs) -> Sheet {
-    let (mut sheet, mut world, aim) = (Sheet::default(), World::default(), knobs.line(0));
+    let mut sheet = Sheet::default();
+    let mut world = World::default();
+    let aim = knobs.line(0);
     world.set_settings(Settings { frame_rate: 1.0, ..Settings::default() });
     for wall in [knobs.line(2), knobs.line(4)] {
         world.add_wall(Wall::new(Shape::segment(wall.anchor, wall.at(1.0))));
@@ -113,7 +118,8 @@ pub fn reflection(knobs: &Knobs) -> Sheet {
     }
     world.add_ball(Ball::new(aim.anchor, aim.direction * MOVE_SCALE, SMALL_RADIUS));
     world.step();
-    let (hits, full) = (world.hits(), aim.direction.length() * MOVE_SCALE);
+    let hits = world.hits();
+    let full = aim.direction.length() * MOVE_SCALE;
     let shown = &hits[..knobs.hits.min(hits.len())];
     sheet.hits = hits.len();
     sheet.mark(Figure::Dashed(aim), MUTED);
@@ -149,8 +155,10 @@ pub fn reflection(knobs: &Knobs) -> Sheet {
 }
 
 pub fn pair(knobs: &Knobs) -> Sheet {
-    let (mut sheet, first, second, reach) =
-        (Sheet::default(), knobs.line(0), knobs.line(2), knobs.radius + OTHER_RADIUS);
+    let mut sheet = Sheet::default();
+    let first = knobs.line(0);
+    let second = knobs.line(2);
+    let reach = knobs.radius + OTHER_RADIUS;
     let relative = Line { direction: first.direction - second.direction, ..first };
     for (line, radius, names, color) in
         [(first, knobs.radius, ["P", "A"], MOVE), (second, OTHER_RADIUS, ["Q", "B"], WALL)]

@@ -72,7 +72,8 @@ fn header(ui: &mut Ui, stars: &[u8], go: &mut MessageWriter<Go>) {
 }
 
 fn level_card(ui: &Ui, number: usize, picture: Rect, stars: u8) -> egui::Response {
-    let (painter, title) = (ui.painter(), &LEVELS[number].scene.title);
+    let painter = ui.painter();
+    let title = &LEVELS[number].scene.title;
     if number.is_multiple_of(LEVELS_A_CHAPTER) {
         let chapter = CHAPTERS[number / LEVELS_A_CHAPTER];
         painter.text(picture.min + vec2(2.0, -7.0), Align2::LEFT_BOTTOM, chapter, FontId::proportional(16.0), CYAN);

@@ -48,7 +48,8 @@ impl View {
 
     #[inline]
     pub fn to_screen(self, point: DVec2) -> Pos2 {
-        let (offset, middle) = ((point - self.center) * self.scale, self.rect.center());
+        let offset = (point - self.center) * self.scale;
+        let middle = self.rect.center();
         pos2(middle.x + offset.x as f32, middle.y - offset.y as f32)
     }
 

@@ -44,8 +44,10 @@ impl<'a> Pen<'a> {
         if bounds.contains(from) && bounds.contains(to) {
             return Some((from, to));
         }
-        let (a, b) = ((bounds.min - from) / line.direction, (bounds.max - from) / line.direction);
-        let (enter, leave) = (a.min(b).max_element().max(0.0), a.max(b).min_element().min(1.0));
+        let a = (bounds.min - from) / line.direction;
+        let b = (bounds.max - from) / line.direction;
+        let enter = a.min(b).max_element().max(0.0);
+        let leave = a.max(b).min_element().min(1.0);
         (enter <= leave).then(|| (line.at(enter), line.at(leave)))
     }
 

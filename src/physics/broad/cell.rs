@@ -59,14 +59,18 @@ impl Cells {
 
     /// Leaves this many cells, all empty.
     pub fn reset(&mut self, count: usize) {
-        self.halves.iter_mut().for_each(|halves| halves.resize(count, Half::default()));
+        for halves in self.halves.iter_mut() {
+            halves.resize(count, Half::default());
+        }
         self.taken.clear();
         self.taken.resize(count, 0);
     }
 
     /// Adds an empty cell, and returns its number.
     pub fn add(&mut self) -> usize {
-        self.halves.iter_mut().for_each(|halves| halves.push(Half::default()));
+        for halves in self.halves.iter_mut() {
+            halves.push(Half::default());
+        }
         self.taken.push(0);
         self.len() - 1
     }
@@ -108,7 +112,8 @@ impl Cells {
     #[inline(always)]
     pub fn overlapping<const CELLS: usize>(&self, cells: [usize; CELLS], count: usize, sides: Sides) -> u64 {
         const LOWER: u64 = 0x00ff_00ff_00ff_00ff;
-        let (taken, lower) = (&self.taken[..count], &self.halves[0][..count]);
+        let taken = &self.taken[..count];
+        let lower = &self.halves[0][..count];
         let taken = gather(cells, |cell| taken[cell]);
         let lower = gather(cells, |cell| lower[cell].missing(sides));
         let mut missing = (lower | lower >> HALF) & LOWER;

@@ -18,7 +18,8 @@ pub fn best_room(bodies: &[Body], seconds: f64) -> f64 {
     let common = solid[solid.len() / 4];
     let radius = solid.iter().copied().rfind(|&radius| radius <= 2.0 * common).unwrap_or(common);
     let travel = sorted(|body| body.velocity.abs().max_element())[SAMPLES * 3 / 4] * seconds;
-    let (xs, ys) = (sorted(|body| body.position.x), sorted(|body| body.position.y));
+    let xs = sorted(|body| body.position.x);
+    let ys = sorted(|body| body.position.y);
     let [width, height] = [xs, ys].map(|sample| 2.0 * (sample[SAMPLES * 3 / 4] - sample[SAMPLES / 4]));
     let count = bodies.len() as f64;
     let spacing = (width * height / count).sqrt().max(width.max(height) / count);

@@ -68,8 +68,8 @@ pub fn nearest_allowed(wanted: DVec2, constraints: &[Constraint], fastest: f64) 
     });
     let allowed = |velocity: &DVec2| {
         let error = ROUNDING * (velocity.length() + wanted.length());
-        velocity.length() <= fastest * (1.0 + ROUNDING)
-            && constraints.iter().all(|c| velocity.dot(c.normal) >= c.speed - error)
+        let is_slow_enough = velocity.length() <= fastest * (1.0 + ROUNDING);
+        is_slow_enough && constraints.iter().all(|c| velocity.dot(c.normal) >= c.speed - error)
     };
     let candidates = std::iter::once(wanted).chain(on_one).chain(on_two).filter(allowed);
     candidates.min_by(|a, b| a.distance_squared(wanted).total_cmp(&b.distance_squared(wanted)))

@@ -69,7 +69,8 @@ impl Flight<'_> {
     /// it, it flies.
     #[inline(never)]
     pub(super) fn begin_ride(&mut self, index: usize) {
-        let (ball, detail) = (self.balls.get(index), self.balls.details[index]);
+        let ball = self.balls.get(index);
+        let detail = self.balls.details[index];
         let piece = self.walls.pieces.get(detail.support.piece as usize);
         let piece = piece.filter(|piece| self.walls.solid(piece).is_some());
         let piece = piece.filter(|piece| self.balls.meets(index, piece.wall, piece.layers));
@@ -124,7 +125,8 @@ impl Flight<'_> {
     #[cold]
     pub(super) fn drop_riders(&mut self, wall: usize, time: f64) {
         for &(index, _) in &self.scratch.rides {
-            let (body, support) = (&self.balls.bodies[index], self.balls.details[index].support);
+            let body = &self.balls.bodies[index];
+            let support = self.balls.details[index].support;
             if body.motion == Motion::Riding && self.walls.pieces[support.piece as usize].wall as usize == wall {
                 self.scratch.queue.push(Event::new(time, EventKind::Review, index, 0, [body.stamp; 2]));
             }
@@ -147,7 +149,8 @@ impl Flight<'_> {
     /// A held ball has had gravity's work for the whole step. It gives back that of the part of its
     /// velocity with which it will not descend after all.
     pub(super) fn repay(&mut self, index: usize, forgone: DVec2) {
-        let (body, detail) = (&mut self.balls.bodies[index], &mut self.balls.details[index]);
+        let body = &mut self.balls.bodies[index];
+        let detail = &mut self.balls.details[index];
         let unearned = self.step.forces.gravity.dot(forgone) * self.step.left(body.clock);
         if detail.prepaid && unearned > 0.0 {
             let rim = detail.spin * body.radius;

@@ -74,3 +74,11 @@ impl Event {
         self.stamps == u64::from(bodies[ball].stamp) | u64::from(bodies[other].stamp) << 32
     }
 }
+
+/// What came of a hit between two balls.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PairResult {
+    Bounced,
+    /// Both balls have hit many times, and got nowhere.
+    Jammed,
+}

@@ -21,7 +21,8 @@ impl Flight<'_> {
         struck: Option<usize>,
         time: f64,
     ) -> Option<Explanation> {
-        let (body, course) = (self.balls.bodies[index], self.path(index));
+        let body = self.balls.bodies[index];
+        let course = self.path(index);
         let probe =
             Probe { path: course, radius: body.radius, end: course.end(self.step.seconds), step: self.step.seconds };
         let left = (self.step.seconds - body.clock).max(f64::MIN_POSITIVE);
@@ -35,7 +36,8 @@ impl Flight<'_> {
         let mut all: Vec<(f64, bool, Candidate)> = Vec::new();
         for (number, piece) in self.walls.pieces.iter().enumerate().filter(|(_, piece)| piece.layers.meet(layers)) {
             let Some(wall) = self.walls.get(piece.wall as usize) else { continue };
-            let (curve, reach) = (piece.curve_at(time), piece.reach(body.radius));
+            let curve = piece.curve_at(time);
+            let reach = piece.reach(body.radius);
             let touch = probe.sweep(piece, &mut Budget::new(0));
             let missed = curve
                 .segment()
@@ -56,7 +58,8 @@ impl Flight<'_> {
             let meets = other.radius > 0.0 && body.radius > 0.0 && self.balls.details[number].layers.meet(layers);
             if number != index && meets {
                 let when = self.foresee(index, number).hit;
-                let (segment, t) = (Some(Segment::new(center, center)), when.map(share));
+                let segment = Some(Segment::new(center, center));
+                let t = when.map(share);
                 let candidate = Candidate {
                     obstacle: Obstacle::Ball(BallId(number)),
                     segment,

@@ -42,7 +42,9 @@ impl Flight<'_> {
         if self.has_curves() {
             self.plan_curved_pairs(now);
         }
-        let (bodies, details, seconds) = (&self.balls.bodies[..], &self.balls.details, self.step.seconds);
+        let bodies = &self.balls.bodies[..];
+        let details = &self.balls.details;
+        let seconds = self.step.seconds;
         let found = &mut self.scratch.found;
         let overlap = |[a, b]: [u32; 2]| {
             self.balls.unsettled |= details[a as usize].layers.meet(details[b as usize].layers);
@@ -66,7 +68,8 @@ impl Flight<'_> {
         let mut found = std::mem::take(&mut self.scratch.found);
         found.retain(|&[a, b]| {
             let (ball, other) = (a.min(b) as usize, a.max(b) as usize);
-            let (first, second) = (&self.balls.bodies[ball], &self.balls.bodies[other]);
+            let first = &self.balls.bodies[ball];
+            let second = &self.balls.bodies[other];
             if self.are_in_line(first, second) {
                 return true;
             }
@@ -116,7 +119,8 @@ impl Flight<'_> {
         let paths = [self.path(a), self.path(b)];
         let start = bodies[0].clock.max(bodies[1].clock);
         let [first, second] = [paths[0].at(start), paths[1].at(start)];
-        let (offset, reach) = (first.position - second.position, bodies[0].radius + bodies[1].radius);
+        let offset = first.position - second.position;
+        let reach = bodies[0].radius + bodies[1].radius;
         let slack = f64::from(bodies[0].slack.min(bodies[1].slack));
         let overlaps = offset.length_squared() < (1.0 - OVERLAP) * reach * reach;
         let mut outlook = Outlook { hit: None, overlaps, work: 0 };
@@ -138,7 +142,8 @@ impl Flight<'_> {
     fn close_in(&self, paths: &[Path; 2], [a, b]: [&Body; 2], start: f64, work: &mut u64) -> Option<f64> {
         let seconds = self.step.seconds;
         let end = paths[0].end(seconds).min(paths[1].end(seconds));
-        let (reach, slack) = (a.radius + b.radius, f64::from(a.slack.min(b.slack)));
+        let reach = a.radius + b.radius;
+        let slack = f64::from(a.slack.min(b.slack));
         let travel = (a.velocity.abs() + b.velocity.abs()).max_element() * seconds;
         let found = SKIN * (a.position.abs().max_element() + reach) / 4.0 + ROUNDING * travel;
         let least_closing = slack.max(ROUNDING * (travel + reach) / seconds);

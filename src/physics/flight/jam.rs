@@ -11,6 +11,15 @@ use bevy::math::DVec2;
 /// Jams in a row after which a ball stops trying to slide out, and waits.
 const MOST_JAMS: u8 = 8;
 
+/// The walls that pin a ball, taken together.
+#[derive(Clone, Copy)]
+struct Pinning {
+    /// That of the fastest.
+    wall_speed: f64,
+    /// Whether any is curved or turns.
+    bends: bool,
+}
+
 impl Flight<'_> {
     /// Keeps the motion that all the walls at the ball allow. If they allow none it is a crush, and
     /// the weakest wall passes over. A ball that is `wedged` has come to rest between them.
@@ -23,63 +32,76 @@ impl Flight<'_> {
         self.balls.bodies[index].jams = body.jams.saturating_add(1);
         self.balls.bodies[index].losses = body.losses.saturating_add(1);
         let mut constraints = std::mem::take(&mut self.scratch.constraints);
-        let mut wall_speed = 0.0_f64;
-        let mut bends = false;
-        self.walls.around(body.position, body.radius * (1.0 + TOUCHING), time, |number, piece, near| {
-            let (gap, wall) = (near.distance - piece.reach(body.radius), piece.wall as usize);
-            self.budget.spent += 2;
-            if gap <= TOUCHING * piece.size(body.radius) / 8.0 && self.balls.meets(index, piece.wall, piece.layers) {
-                let track = Track::under(piece, body.position - near.normal * gap.max(0.0), body.radius, time);
-                let aim = |track: Track| track.here().aim(body.velocity, piece.size(body.radius), self.step.left(time));
-                let speed = piece.drive.velocity_at(body.position, time).dot(near.normal) + track.map_or(0.0, aim);
-                bends |= piece.bends();
-                constraints.push(Constraint { ball: index, normal: near.normal, speed, gap, wall, piece: number });
-                wall_speed = wall_speed.max(piece.top_speed());
-            }
-        });
-        constraints.sort_by(|a, b| a.gap.total_cmp(&b.gap).then(a.piece.cmp(&b.piece)));
-        constraints.dedup_by_key(|constraint| constraint.piece);
-        constraints.truncate(MOST_CONSTRAINTS);
-        let mut fastest = body.velocity.length() + SQUEEZE_CAP * wall_speed;
-        if body.jams >= MOST_JAMS {
-            fastest = -1.0;
-        }
+        let pinning = self.list_pinning(index, time, &mut constraints);
+        let squeezed = body.velocity.length() + SQUEEZE_CAP * pinning.wall_speed;
+        // No speed is allowed to a ball that has given up, until a wall has made way.
+        let mut fastest = if body.jams >= MOST_JAMS { -1.0 } else { squeezed };
         loop {
             if let Some(velocity) = nearest_allowed(body.velocity, &constraints, fastest) {
-                // A ball in a channel may still fall along it, so it is held only if it jams again and again.
-                let keeps_jamming = body.jams > 0 || body.losses > COLLAPSE_AFTER;
-                let falls_on = self.step.forced && !wedged && !keeps_jamming && body.motion != Motion::Held;
-                let was_prepaid = body.motion == Motion::Held && self.balls.details[index].prepaid;
-                self.balls.hold(index);
-                self.balls.details[index].held = !falls_on && (self.step.forced || bends);
-                self.balls.bodies[index].velocity = velocity;
-                if falls_on {
-                    self.release(index);
-                } else if wall_speed == 0.0 {
-                    // It goes straight from here on, and must not climb for nothing.
-                    self.balls.details[index].prepaid = true;
-                    self.repay(index, if was_prepaid { body.velocity - velocity } else { -velocity });
-                }
+                self.slide_out(index, &body, velocity, pinning, wedged);
                 break;
             }
             let holder = constraints.first().map_or(*struck, |held| self.walls.pieces[held.piece]);
             let weakest = self.weakest(&constraints, time);
             let weakest = weakest.or_else(|| self.would_crush(&holder, index, time).then_some(holder.wall as usize));
             let Some(wall) = weakest else {
-                let holder = holder.drive;
-                let velocity = body.velocity.reject_from_normalized(normal)
-                    + normal * holder.velocity_at(body.position, time).dot(normal);
-                self.park(index, holder, time, velocity);
+                let along = body.velocity.reject_from_normalized(normal);
+                let carried = normal * holder.drive.velocity_at(body.position, time).dot(normal);
+                self.park(index, holder.drive, time, along + carried);
                 break;
             };
             self.pass_over(index, wall);
             constraints.retain(|constraint| constraint.wall != wall);
-            fastest = body.velocity.length() + SQUEEZE_CAP * wall_speed;
+            fastest = squeezed;
         }
         constraints.clear();
         self.scratch.constraints = constraints;
         self.scratch.standstill.note(time, self.step.period);
         self.break_deadlock(index, time);
+    }
+
+    /// Lists what the walls that touch the ball demand, nearest first.
+    fn list_pinning(&mut self, index: usize, time: f64, constraints: &mut Vec<Constraint>) -> Pinning {
+        let Body { position, velocity, radius, .. } = self.balls.bodies[index];
+        let mut pinning = Pinning { wall_speed: 0.0, bends: false };
+        self.walls.around(position, radius * (1.0 + TOUCHING), time, |number, piece, near| {
+            self.budget.spent += 2;
+            let gap = near.distance - piece.reach(radius);
+            let touches = gap <= TOUCHING * piece.size(radius) / 8.0;
+            if !touches || !self.balls.meets(index, piece.wall, piece.layers) {
+                return;
+            }
+            let track = Track::under(piece, position - near.normal * gap.max(0.0), radius, time);
+            let aim = |track: Track| track.here().aim(velocity, piece.size(radius), self.step.left(time));
+            let speed = piece.drive.velocity_at(position, time).dot(near.normal) + track.map_or(0.0, aim);
+            let wall = piece.wall as usize;
+            constraints.push(Constraint { ball: index, normal: near.normal, speed, gap, wall, piece: number });
+            pinning.bends |= piece.bends();
+            pinning.wall_speed = pinning.wall_speed.max(piece.top_speed());
+        });
+        constraints.sort_by(|a, b| a.gap.total_cmp(&b.gap).then(a.piece.cmp(&b.piece)));
+        constraints.dedup_by_key(|constraint| constraint.piece);
+        constraints.truncate(MOST_CONSTRAINTS);
+        pinning
+    }
+
+    /// Gives the ball, which was as `before` has it, a velocity that its walls allow.
+    fn slide_out(&mut self, index: usize, before: &Body, velocity: DVec2, pinning: Pinning, wedged: bool) {
+        // A ball in a channel may still fall along it, so it is held only if it jams again and again.
+        let keeps_jamming = before.jams > 0 || before.losses > COLLAPSE_AFTER;
+        let was_held = before.motion == Motion::Held;
+        let falls_on = self.step.forced && !wedged && !keeps_jamming && !was_held;
+        let was_prepaid = was_held && self.balls.details[index].prepaid;
+        self.balls.hold(index);
+        self.balls.details[index].held = !falls_on && (self.step.forced || pinning.bends);
+        self.balls.bodies[index].velocity = velocity;
+        if falls_on {
+            self.release(index);
+        } else if pinning.wall_speed == 0.0 {
+            // It goes straight from here on, and must not climb for nothing.
+            self.balls.details[index].prepaid = true;
+            self.repay(index, if was_prepaid { before.velocity - velocity } else { -velocity });
+        }
     }
 
     /// Whether a moving wall, in carrying the ball for the rest of the step, might take it through another.

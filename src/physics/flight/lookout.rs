@@ -66,7 +66,8 @@ impl Flight<'_> {
     /// Forgets the walls that the ball is clear of, and says when to look at the others again.
     #[cold]
     pub(super) fn check_passage(&mut self, index: usize) -> Option<f64> {
-        let (body, walls) = (self.balls.bodies[index], &*self.walls);
+        let body = self.balls.bodies[index];
+        let walls = &*self.walls;
         let passing = self.balls.passing.get_mut(&index)?;
         let mut again = None::<f64>;
         passing.retain(|passing| {

@@ -32,8 +32,7 @@ use super::record::Record;
 use super::ride::Ride;
 use super::step::Step;
 use super::walls::Walls;
-use event::{Event, EventKind};
-use pair::PairResult;
+use event::{Event, EventKind, PairResult};
 use prefetch_index::prefetch_index;
 use queue::Queue;
 
@@ -130,7 +129,10 @@ impl Flight<'_> {
 
     #[inline(always)]
     fn take(&mut self, event: Event) {
-        let (kind, time, ball, other) = (event.kind(), event.time(), event.ball(), event.other());
+        let kind = event.kind();
+        let time = event.time();
+        let ball = event.ball();
+        let other = event.other();
         self.budget.spent += if kind == EventKind::LegEnd { 2 } else { budget::HIT };
         match kind {
             EventKind::LegEnd => self.balls.bodies[ball].legs = self.balls.bodies[ball].legs.saturating_add(1),

@@ -1,5 +1,6 @@
 //! Ball against ball: what a hit does.
 
+use super::event::PairResult;
 use super::{Flight, grip};
 use crate::physics::ball::{Body, Motion};
 use crate::physics::geometry::{Nearest, cross};
@@ -18,13 +19,6 @@ const SQUASHED_STALLS: u16 = 32;
 /// Times its slack. A collapsing ball that is hit more slowly than this is handed to the resting solver.
 const PRESSED_SLACKS: f64 = 4.0;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum PairResult {
-    Bounced,
-    /// Both balls have hit many times, and got nowhere.
-    Jammed,
-}
-
 impl Flight<'_> {
     #[inline(never)]
     pub(super) fn collide(&mut self, a: usize, b: usize, time: f64) -> PairResult {
@@ -40,7 +34,8 @@ impl Flight<'_> {
         };
 
         let Nearest { mut normal, distance, .. } = Nearest::of_point(first.position - second.position, DVec2::Y);
-        let (before, relative) = (first.velocity, first.velocity - second.velocity);
+        let before = first.velocity;
+        let relative = first.velocity - second.velocity;
         let aside = cross(relative, normal) * distance / (HEAD_ON * (first.position.abs().max_element() + distance));
         if aside != 0.0 && aside.abs() < -relative.dot(normal) {
             normal = -relative / relative.length();
@@ -49,7 +44,8 @@ impl Flight<'_> {
         let smaller = first.radius.min(second.radius);
         let squashed = first.radius + second.radius - distance > SQUASH * smaller;
         let total = first_detail.mass + second_detail.mass;
-        let (share_a, share_b) = (second_detail.mass / total, first_detail.mass / total);
+        let share_a = second_detail.mass / total;
+        let share_b = first_detail.mass / total;
         let (least_travel, most_stalls) = jam_limits(&self.step.settings, self.walls.is_driven, share_a, share_b);
         for (body, wait) in [(&mut *first, waits[0]), (&mut *second, waits[1])] {
             let stalls = body.stalls.saturating_add(if squashed { SQUASHED_STALLS } else { 1 });

@@ -86,8 +86,8 @@ impl Flight<'_> {
     pub(super) fn replan(&mut self, index: usize, now: f64) {
         self.grid.remove(index);
         let body = &self.balls.bodies[index];
-        if body.clock == now
-            && body.legs == 0
+        let has_just_turned = body.clock == now && body.legs == 0;
+        if has_just_turned
             && body.motion != Motion::Riding
             && let Some(bounds) = self.scratch.open.leg(body)
         {

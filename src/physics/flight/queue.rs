@@ -151,11 +151,16 @@ impl Queue {
         }
         self.opened += 1;
         for page in pages(&self.earlier, self.ends.get(self.opened).copied().unwrap_or(0)) {
-            page.step_by(64 / size_of::<Event>()).for_each(|at| prefetch_index(&self.waiting, at));
+            for at in page.step_by(64 / size_of::<Event>()) {
+                prefetch_index(&self.waiting, at);
+            }
         }
-        self.ready[first..].iter().flat_map(Event::balls).for_each(|ball| prefetch_index(bodies, ball));
+        for ball in self.ready[first..].iter().flat_map(Event::balls) {
+            prefetch_index(bodies, ball);
+        }
         // Without branches, since which events hold is anyone's guess.
-        let (events, mut kept) = (&mut self.ready[first..], 0);
+        let events = &mut self.ready[first..];
+        let mut kept = 0;
         for at in 0..events.len() {
             let event = events[at];
             events[kept] = event;
@@ -181,7 +186,8 @@ mod tests {
 
     #[test]
     fn gives_the_events_that_hold_in_order_whatever_the_last_step_was_like() {
-        let (mut random, mut queue) = (Xoshiro256PlusPlus::seed_from_u64(1), Queue::default());
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let mut queue = Queue::default();
         // A count of events, and of the instants that they fall on.
         for (count, instants) in [(3, 1e9), (900, 1e9), (900, 1e9), (900, 3.0), (5, 1e9), (0, 1.0), (700, 1.0)] {
             let (mut bodies, mut listed) = (vec![Body::default(); 600], Vec::new());
@@ -193,7 +199,8 @@ mod tests {
                     let time = ((random.random::<f64>() * instants).round() / instants).max(now);
                     let kind = [EventKind::LegEnd, EventKind::Review, EventKind::Wall, EventKind::Pair]
                         [random.random_range(0..4)];
-                    let (ball, other) = (random.random_range(0..600), random.random_range(0..600));
+                    let ball = random.random_range(0..600);
+                    let other = random.random_range(0..600);
                     let balls = [ball, if kind == EventKind::Pair { other } else { ball }];
                     let stamps = balls.map(|ball| bodies[ball].stamp);
                     queue.push(Event::new(time, kind, ball, other, stamps));
@@ -207,7 +214,9 @@ mod tests {
                     expected
                 );
                 let Some(event) = event else { break };
-                event.balls().into_iter().for_each(|ball| bodies[ball].stamp += 1);
+                for ball in event.balls() {
+                    bodies[ball].stamp += 1;
+                }
                 (now, to_push) = (event.time(), random.random_range(0..3));
             }
         }

@@ -63,8 +63,10 @@ impl Flight<'_> {
 
     pub(super) fn rebound(&mut self, arrival: &Arrival, restitution: f64) -> Rebound {
         let Arrival { ball, piece, time, normal, surface, incoming, station, .. } = *arrival;
-        let (body, step) = (self.balls.bodies[ball], &self.step);
-        let (closing, size) = (arrival.closing(), piece.size(body.radius));
+        let body = self.balls.bodies[ball];
+        let step = &self.step;
+        let closing = arrival.closing();
+        let size = piece.size(body.radius);
         let (load, bend) = station.map_or((0.0, 0.0), |station| {
             let speed = station.speed(body.velocity);
             (station.load(speed, &step.forces), station.bend(speed))
@@ -106,8 +108,10 @@ impl Flight<'_> {
 
     /// Applies friction to `outgoing`, and returns the ball's new spin.
     fn rub(&self, &Arrival { ball, normal, incoming, .. }: &Arrival, outgoing: &mut DVec2) -> f64 {
-        let (radius, spin) = (self.balls.bodies[ball].radius, self.balls.details[ball].spin);
-        let (tangent, push) = (normal.perp(), (*outgoing - incoming).dot(normal));
+        let radius = self.balls.bodies[ball].radius;
+        let spin = self.balls.details[ball].spin;
+        let tangent = normal.perp();
+        let push = (*outgoing - incoming).dot(normal);
         let ease = if radius > 0.0 { 3.0 } else { 1.0 };
         let slide = grip(outgoing.dot(tangent) - spin * radius, ease, self.step.settings.friction, push);
         *outgoing += tangent * slide;
@@ -116,11 +120,13 @@ impl Flight<'_> {
 
     /// The factor on a ball's speed relative to the wall that keeps it under the cap on heating.
     fn cooling(&mut self, &Arrival { ball, piece, surface, incoming, .. }: &Arrival, outgoing: DVec2) -> f64 {
-        let (before, after) = ((surface + incoming).length(), (surface + outgoing).length());
+        let before = (surface + incoming).length();
+        let after = (surface + outgoing).length();
         if after <= before {
             return 1.0;
         }
-        let (size, boosts) = (piece.size(self.balls.bodies[ball].radius), &mut self.balls.details[ball].boosts);
+        let size = piece.size(self.balls.bodies[ball].radius);
+        let boosts = &mut self.balls.details[ball].boosts;
         let lasting_cap = (BOOST_CAP * size).max(SQUEEZE_CAP * piece.top_speed()).max(before);
         let cap = if *boosts < FREE_BOOSTS { lasting_cap.max(*limits::VELOCITY.end()) } else { lasting_cap };
         let count = if after > lasting_cap { libm::log(after / lasting_cap) / libm::log(BOOST_GAIN) } else { 1.0 };
@@ -128,7 +134,8 @@ impl Flight<'_> {
         if after <= cap {
             return 1.0;
         }
-        let (a, b) = (outgoing.length_squared(), outgoing.dot(surface));
+        let a = outgoing.length_squared();
+        let b = outgoing.dot(surface);
         ((b * b + a * (cap * cap - surface.length_squared())).max(0.0).sqrt() - b) / a
     }
 }

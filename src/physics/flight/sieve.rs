@@ -16,11 +16,11 @@ pub fn sieve(bodies: &[Body], pairs: &mut [[u32; 2]], seconds: f64, mut overlap:
         let (one, two) = (pairs[at], pairs[next]);
         let side = |side: usize| Lanes::new(&bodies[one[side] as usize], &bodies[two[side] as usize]);
         let (may_hit, overlapping) = test(side(0), side(1), seconds);
-        if overlapping != 0 {
-            [(one, 1), (two, 2)]
-                .into_iter()
-                .filter(|(_, lane)| overlapping & lane != 0)
-                .for_each(|(pair, _)| overlap(pair));
+        if overlapping & 1 != 0 {
+            overlap(one);
+        }
+        if overlapping & 2 != 0 {
+            overlap(two);
         }
         pairs[passed] = one;
         passed += may_hit & 1;
@@ -35,8 +35,14 @@ pub fn sieve(bodies: &[Body], pairs: &mut [[u32; 2]], seconds: f64, mut overlap:
 fn test(a: Lanes, b: Lanes, seconds: f64) -> (usize, u32) {
     let start = a.clock.fast_max(b.clock);
     let ([ax, ay], [bx, by]) = (a.at(start), b.at(start));
-    let (dx, dy, vx, vy, reach) = (ax - bx, ay - by, a.vx - b.vx, a.vy - b.vy, a.radius + b.radius);
-    let (apart, approach, aside) = (dx * dx + dy * dy - reach * reach, -(dx * vx + dy * vy), dx * vy - dy * vx);
+    let dx = ax - bx;
+    let dy = ay - by;
+    let vx = a.vx - b.vx;
+    let vy = a.vy - b.vy;
+    let reach = a.radius + b.radius;
+    let apart = dx * dx + dy * dy - reach * reach;
+    let approach = -(dx * vx + dy * vy);
+    let aside = dx * vy - dy * vx;
     let closing = approach.simd_gt(a.slack.fast_min(b.slack) * reach);
     // The squared distance never shrinks faster than it does now.
     let in_time = (2.0 * approach * (seconds - start)).simd_ge(apart);

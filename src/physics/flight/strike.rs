@@ -13,7 +13,8 @@ impl Flight<'_> {
         let piece = self.walls.pieces[number];
         let (wall_number, Touch { t: time, t2, normal }) = (piece.wall as usize, touch);
         let Some(wall) = self.walls.get(wall_number) else { return };
-        let (sensor, refereed) = (wall.sensor, wall.refereed || self.balls.details[ball].refereed);
+        let sensor = wall.sensor;
+        let refereed = wall.refereed || self.balls.details[ball].refereed;
         let restitution = wall.restitution.unwrap_or(self.step.settings.restitution);
         let obstacle = Obstacle::of_wall(WallId(wall_number), sensor);
         let asked = self.record.is_asked();

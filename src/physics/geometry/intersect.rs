@@ -116,9 +116,12 @@ impl Meeting {
 /// ```
 #[inline]
 pub fn line_line(movement: Line, wall: Line) -> Meeting {
-    let (a, b, c) = (movement.direction, wall.direction, wall.anchor - movement.anchor);
+    let a = movement.direction;
+    let b = wall.direction;
+    let c = wall.anchor - movement.anchor;
     let denominator = cross(a, b);
-    let (t, t2) = (cross(c, b) / denominator, cross(c, a) / denominator);
+    let t = cross(c, b) / denominator;
+    let t2 = cross(c, a) / denominator;
     if t.is_finite() && t2.is_finite() {
         Meeting::Hit(Crossing { t, t2, point: movement.at(t) })
     } else {

@@ -56,7 +56,8 @@ impl Segment {
     /// How `point` stands to the segment.
     #[inline]
     pub fn nearest(&self, point: DVec2) -> Nearest {
-        let (offset, run) = (point - self.line.anchor, self.line.direction);
+        let offset = point - self.line.anchor;
+        let run = self.line.direction;
         let (along, full) = (offset.dot(run), run.length_squared());
         if along <= 0.0 {
             Nearest::of_point(offset, self.normal)

@@ -115,7 +115,8 @@ pub fn sweep_segment(path: Line, wall: &Segment, reach: f64) -> Option<Touch> {
 /// if it touches the wall there, and the sign of the side it is on.
 #[inline]
 fn past_cap(path: Line, end: DVec2, inward: DVec2, normal: DVec2, reach: f64) -> Option<(f64, f64)> {
-    let (behind, approach) = ((end - path.anchor).dot(inward), path.direction.dot(inward));
+    let behind = (end - path.anchor).dot(inward);
+    let approach = path.direction.dot(inward);
     if behind < 0.0 || approach <= 0.0 {
         return None;
     }
@@ -144,7 +145,8 @@ pub fn sweep_arc(path: Line, arc: &Arc, turn: f64, reach: f64) -> Option<Touch> 
 
 fn sweep_arc_sides(path: Line, arc: &Arc, turn: f64, reach: f64) -> Option<Touch> {
     let covers = |outward: DVec2, t: f64| Arc { start: arc.start + turn * t, ..*arc }.covers(outward);
-    let (d, v) = (path.anchor - arc.center, path.direction);
+    let d = path.anchor - arc.center;
+    let v = path.direction;
     let distance = d.length();
     let outside = distance > arc.radius;
     if outside {
@@ -153,7 +155,9 @@ fn sweep_arc_sides(path: Line, arc: &Arc, turn: f64, reach: f64) -> Option<Touch
             return Some(touch);
         }
     }
-    let (b, speed_squared, aside) = (d.dot(v), v.length_squared(), cross(d, v));
+    let b = d.dot(v);
+    let speed_squared = v.length_squared();
+    let aside = cross(d, v);
     let mut inner = (arc.radius - reach).max(0.0);
     let enters = b < 0.0 && speed_squared * inner * inner > aside * aside;
     if distance >= inner && !enters {

@@ -30,7 +30,8 @@ impl Resting<'_> {
             }
             self.budget.spent += grid.find(index, Bounds::around(position, 0.0), found) + found.len() as u64;
             let is_buried = found.drain(..).any(|[_, other]| {
-                let (body, details) = (&self.balls.bodies[other as usize], &self.balls.details);
+                let body = &self.balls.bodies[other as usize];
+                let details = &self.balls.details;
                 let is_inside = position.distance(body.position) < body.radius && radius < 2.0 * body.radius;
                 is_inside && details[index].layers.meet(details[other as usize].layers)
             });

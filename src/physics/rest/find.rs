@@ -53,8 +53,10 @@ impl Resting<'_> {
                 self.find_walls(index, &mut scratch.on_walls);
             }
             if radius > 0.0 {
-                let (range, found) = (radius + margin / 2.0, &mut scratch.found);
-                let (level, first) = (grid.level_for(2.0 * range, 0).0, found.len());
+                let range = radius + margin / 2.0;
+                let found = &mut scratch.found;
+                let level = grid.level_for(2.0 * range, 0).0;
+                let first = found.len();
                 self.budget.spent +=
                     1 + grid.enter(index, Bounds::around(position, range), level, MOST_CELLS_DEEP, found);
                 if grid.may_repeat() || found.len() > first + MOST_SQUASHED {
@@ -73,9 +75,12 @@ impl Resting<'_> {
     #[inline(never)]
     fn thin_out(&self, found: &mut Found, first: usize) {
         found[first..].sort_unstable();
-        let (mut kept, mut squashed, mut last) = (first, 0, None);
+        let mut kept = first;
+        let mut squashed = 0;
+        let mut last = None;
         for at in first..found.len() {
-            let (body, other) = (&self.balls.bodies[found[at][0] as usize], &self.balls.bodies[found[at][1] as usize]);
+            let body = &self.balls.bodies[found[at][0] as usize];
+            let other = &self.balls.bodies[found[at][1] as usize];
             let deep = body.position.distance_squared(other.position) < (body.radius + other.radius / 2.0).powi(2);
             squashed += usize::from(deep);
             let is_new = last.replace(found[at]) != Some(found[at]);
@@ -95,19 +100,23 @@ impl Resting<'_> {
 
     #[inline(never)]
     fn find_pairs(&mut self, RestScratch { found, pairs, .. }: &mut RestScratch) {
-        let (bodies, details, step) = (&self.balls.bodies, &self.balls.details, self.step);
+        let bodies = &self.balls.bodies;
+        let details = &self.balls.details;
+        let step = self.step;
         let rest_speed = |a: &Body, b: &Body| step.rest_speed(if a.radius < b.radius { a.radius } else { b.radius });
         // First a sieve without branches, since which pairs pass is anyone's guess.
         let mut near = 0;
         self.budget.spent += found.len() as u64;
         for at in 0..found.len() {
-            let (body, other) = (&bodies[found[at][0] as usize], &bodies[found[at][1] as usize]);
+            let body = &bodies[found[at][0] as usize];
+            let other = &bodies[found[at][1] as usize];
             let range = body.radius + other.radius + rest_speed(body, other) * step.seconds;
             found[near] = found[at];
             near += usize::from(body.position.distance_squared(other.position) <= range * range);
         }
         for [ball, number] in found.drain(..).take(near) {
-            let (body, other) = (&bodies[ball as usize], &bodies[number as usize]);
+            let body = &bodies[ball as usize];
+            let other = &bodies[number as usize];
             let Nearest { distance, mut normal, .. } = Nearest::of_point(body.position - other.position, DVec2::ZERO);
             let gap = distance - body.radius - other.radius;
             let pressed = [ball, number].map(|ball| details[ball as usize].pressed);
@@ -148,10 +157,13 @@ impl Resting<'_> {
 
     #[inline(never)]
     fn find_walls(&mut self, index: usize, contacts: &mut Vec<Contact>) {
-        let (body, first, step) = (&self.balls.bodies[index], contacts.len(), self.step);
+        let body = &self.balls.bodies[index];
+        let first = contacts.len();
+        let step = self.step;
         let margin = self.margin(body.radius);
         self.walls.around(body.position, body.radius + margin, 0.0, |number, piece, near| {
-            let (gap, size) = (near.distance - piece.reach(body.radius), piece.size(body.radius));
+            let gap = near.distance - piece.reach(body.radius);
+            let size = piece.size(body.radius);
             self.budget.spent += 1;
             // A point cannot rest on the tip of a wall, whose normal is only rounding error.
             let on_tip = body.radius + piece.half_width == 0.0 && near.t2.is_none() && piece.curve.segment().is_some();
@@ -170,7 +182,9 @@ impl Resting<'_> {
             };
             let bumper = self.walls.solid(piece).and_then(|wall| wall.restitution).is_some_and(|own| own > 1.0);
             let rests = slow && !(bumper && closing > step.kick * TOUCHING);
-            let (ball, other, smaller) = (index as u32, number as u32, body.radius as f32);
+            let ball = index as u32;
+            let other = number as u32;
+            let smaller = body.radius as f32;
             contacts.push(Contact {
                 ball,
                 other,
@@ -201,10 +215,9 @@ impl Resting<'_> {
             };
             let hides = |nearer: &Contact| {
                 let depth = (body.radius + contact.gap) * contact.normal.dot(nearer.normal);
-                nearer.other == contact.other
-                    || mobile(nearer) == mobile(&contact)
-                        && contact.normal.dot(nearer.normal) > 0.5
-                        && depth >= body.radius + nearer.gap - error
+                let faces_alike = mobile(nearer) == mobile(&contact) && contact.normal.dot(nearer.normal) > 0.5;
+                let lies_behind = depth >= body.radius + nearer.gap - error;
+                nearer.other == contact.other || faces_alike && lies_behind
             };
             if kept - first < MOST_WALLS && !contacts[first..kept].iter().any(hides) {
                 contacts[kept] = contact;

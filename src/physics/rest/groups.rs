@@ -1,6 +1,6 @@
 //! Balls joined by slow contacts, found by union-find.
 
-use super::Contact;
+use super::contact::Contact;
 use crate::physics::ball::Balls;
 use crate::physics::step::Step;
 use crate::physics::walls::Walls;
@@ -76,7 +76,8 @@ impl Groups {
         self.roots.clear();
         self.roots.extend(0..balls.len() as u32);
         for pair in pairs.iter().filter(|pair| pair.rests) {
-            let (a, b) = (self.find(pair.ball), self.find(pair.other));
+            let a = self.find(pair.ball);
+            let b = self.find(pair.other);
             self.roots[a.max(b) as usize] = a.min(b);
         }
         self.groups.clear();

@@ -25,7 +25,9 @@ impl Resting<'_> {
     #[inline(never)]
     pub(super) fn remember(&mut self, RestScratch { pairs, on_walls, loads, .. }: &mut RestScratch) {
         let awake = self.balls.bodies.iter().enumerate().filter(|(_, body)| body.motion != Motion::Asleep);
-        awake.for_each(|(index, _)| self.grips.forget(index));
+        for (index, _) in awake {
+            self.grips.forget(index);
+        }
         loads.clear();
         loads.resize(self.balls.len(), Loads::default());
         let least_load = LOADED * self.step.kick;
@@ -63,10 +65,13 @@ impl Resting<'_> {
                 group.disturbed |= mover.velocity.distance(self.balls.bodies[index].velocity) > tremor;
             }
         }
-        groups.all_mut().for_each(|group| group.brake = group.find_brake());
+        for group in groups.all_mut() {
+            group.brake = group.find_brake();
+        }
         let mut least_slack = f32::INFINITY;
         for (index, loads) in loads.iter().enumerate() {
-            let (body, group) = (&mut self.balls.bodies[index], groups.of(index));
+            let body = &mut self.balls.bodies[index];
+            let group = groups.of(index);
             if body.motion == Motion::Asleep {
                 continue;
             }

@@ -5,6 +5,7 @@
 //! faster, and everything in mid-air, is left to the sweep and stays exact.
 
 mod bury;
+mod contact;
 mod find;
 mod grips;
 mod groups;
@@ -23,52 +24,11 @@ use super::step::Step;
 use super::tolerance::{SLEEP_AFTER, SLEEP_KICKS, SLEEP_SHIFT};
 use super::walls::Walls;
 use bevy::math::DVec2;
+use contact::Contact;
 use groups::Groups;
 
 /// A ball that has come to lean on a sleeping heap wakes it, and its contacts are then needed too.
 const MOST_SEARCHES: u8 = 3;
-
-/// Two things that touch or nearly do.
-#[derive(Clone, Copy, Debug, Default)]
-struct Contact {
-    ball: u32,
-    /// A ball, or in [`RestScratch::on_walls`] a piece.
-    other: u32,
-    /// Towards `ball`.
-    normal: DVec2,
-    /// Negative in overlap.
-    gap: f64,
-    /// The changes of normal and sliding speed that it makes, which each side takes its share of.
-    load: DVec2,
-    /// The share of `ball`.
-    share: f64,
-    /// What `ball` takes beyond that in the solver's corrections, of which the upper ball takes more.
-    lean: f32,
-    /// How high it is, for sorting.
-    height: f32,
-    /// The smaller radius.
-    smaller: f32,
-    /// Whether `ball` has it, and so remembers the load.
-    ball_is_smaller: bool,
-    /// Whether it is part of a heap that is pressed against a wall.
-    heaped: bool,
-    /// Whether it is slow enough to rest and, once groups are known, whether it does.
-    rests: bool,
-}
-
-impl Contact {
-    /// The overlap, as a share of the smaller radius.
-    #[inline]
-    fn depth(&self) -> f32 {
-        -self.gap as f32 / self.smaller
-    }
-
-    /// For two balls: which remembers the load, and under what key.
-    #[inline]
-    fn memory(&self) -> (usize, u32) {
-        if self.ball_is_smaller { (self.ball as usize, self.other) } else { (self.other as usize, self.ball) }
-    }
-}
 
 /// What comes next before the sweep.
 #[derive(Clone, Copy, Debug)]

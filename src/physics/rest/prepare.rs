@@ -29,7 +29,8 @@ impl Resting<'_> {
             group.top = if height > group.top { height } else { group.top };
             group.bottom = if height < group.bottom { height } else { group.bottom };
             let lightest = if group.supported { group.heaviest / RESTING_MASS_RATIO } else { 0.0 };
-            let (velocity, rim) = (body.velocity * lapse.decay, detail.spin * body.radius);
+            let velocity = body.velocity * lapse.decay;
+            let rim = detail.spin * body.radius;
             let mut mover = SolverBody { velocity, rim, mass: detail.mass.max(lightest) };
             group.energy_before += mover.energy(detail.mass);
             mover.velocity += forces.gravity * lapse.coast;
@@ -39,7 +40,8 @@ impl Resting<'_> {
 
     #[inline(never)]
     fn prepare_pairs(&self, RestScratch { pairs, groups, movers, strained, .. }: &mut RestScratch) {
-        let (bodies, gravity) = (&self.balls.bodies, self.step.forces.gravity);
+        let bodies = &self.balls.bodies;
+        let gravity = self.step.forces.gravity;
         let level = -gravity.normalize_or_zero();
         let settling_speed = SETTLING_KICKS * self.step.kick;
         for group in groups.all_mut() {
@@ -49,7 +51,9 @@ impl Resting<'_> {
         }
         *strained = false;
         for pair in pairs {
-            let (a, b, group) = (pair.ball as usize, pair.other as usize, groups.of(pair.ball as usize));
+            let a = pair.ball as usize;
+            let b = pair.other as usize;
+            let group = groups.of(pair.ball as usize);
             pair.rests &= group.rests;
             pair.heaped = pair.rests && group.supported && self.step.kick > 0.0;
             pair.share = movers[b].mass / (movers[a].mass + movers[b].mass);
@@ -83,7 +87,8 @@ impl Resting<'_> {
     #[inline(never)]
     fn prepare_walls(&mut self, RestScratch { on_walls, groups, movers, .. }: &mut RestScratch) {
         for contact in on_walls {
-            let (body, piece) = (&self.balls.bodies[contact.ball as usize], &self.walls.pieces[contact.other as usize]);
+            let body = &self.balls.bodies[contact.ball as usize];
+            let piece = &self.walls.pieces[contact.other as usize];
             contact.rests &= groups.of(contact.ball as usize).rests;
             contact.load = self.grips.get(contact.ball as usize, contact.other | WALL);
             let mut velocity = piece.drive.velocity_at(body.position - contact.normal * body.radius, 0.0);

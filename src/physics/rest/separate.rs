@@ -36,15 +36,17 @@ impl Resting<'_> {
             let allowed = RESTING_OVERLAP * f64::from(pair.smaller);
             if pair.rests || is_pulled && -pair.gap <= allowed { -pair.gap - allowed } else { -pair.gap }
         };
-        if on_walls.iter().all(|contact| -contact.gap <= error(contact.ball))
-            && pairs.iter().all(|pair| depth(pair) <= error(pair.ball))
-        {
+        let walls_are_clear = on_walls.iter().all(|contact| -contact.gap <= error(contact.ball));
+        if walls_are_clear && pairs.iter().all(|pair| depth(pair) <= error(pair.ball)) {
             return;
         }
         self.balls.unsettled = true;
         for _ in 0..if *strained { STRAINED_PASSES } else { PASSES } {
             for pair in pairs.iter() {
-                let (a, b, depth, mut normal) = (pair.ball as usize, pair.other as usize, depth(pair), pair.normal);
+                let a = pair.ball as usize;
+                let b = pair.other as usize;
+                let depth = depth(pair);
+                let mut normal = pair.normal;
                 if depth > SQUASH * f64::from(pair.smaller) {
                     let tilt = if (a ^ b >> 1) & 1 == 0 { SQUASH_TILT } else { -SQUASH_TILT };
                     normal = dvec2(1.0 - tilt * tilt / 2.0, tilt).rotate(normal);
@@ -75,7 +77,8 @@ impl Resting<'_> {
             *shift = self.balls.bodies[index].position - from;
         }
         for contact in on_walls.iter() {
-            let (index, from) = (contact.ball as usize, self.balls.bodies[contact.ball as usize].position);
+            let index = contact.ball as usize;
+            let from = self.balls.bodies[contact.ball as usize].position;
             if -contact.gap > SQUASH * f64::from(contact.smaller) {
                 self.leave_peg(index, contact.other as usize);
                 shifts[index] += self.balls.bodies[index].position - from;
@@ -92,7 +95,8 @@ impl Resting<'_> {
     /// A ball in a still peg that has no room on its own side moves out on the nearest side that has.
     #[cold]
     fn leave_peg(&mut self, index: usize, number: usize) {
-        let (piece, Body { position, radius, .. }) = (self.walls.pieces[number], self.balls.bodies[index]);
+        let piece = self.walls.pieces[number];
+        let Body { position, radius, .. } = self.balls.bodies[index];
         let is_peg = piece.extent == 0.0 && !piece.moves();
         let Some(near) = piece.curve.nearest(position).filter(|near| is_peg && near.distance < piece.half_width) else {
             return;

@@ -34,7 +34,9 @@ impl Resting<'_> {
         RestScratch { pairs, on_walls, movers, strained, .. }: &mut RestScratch,
     ) -> RestPhase {
         let resting = pairs.partition_point(|pair| pair.rests);
-        let (pairs, rate, friction) = (&mut pairs[..resting], self.step.rate, self.step.settings.friction);
+        let pairs = &mut pairs[..resting];
+        let rate = self.step.rate;
+        let friction = self.step.settings.friction;
         let least_passes = match (*strained, self.step.kick > 0.0) {
             (true, _) => STRAINED_PASSES,
             (false, true) => LEANING_PASSES,
@@ -63,7 +65,9 @@ impl Resting<'_> {
         RestScratch { pairs, on_walls, movers, .. }: &mut RestScratch,
     ) -> RestPhase {
         let resting = pairs.partition_point(|pair| pair.rests);
-        let (pairs, rate, friction) = (&mut pairs[..resting], self.step.rate, self.step.settings.friction);
+        let pairs = &mut pairs[..resting];
+        let rate = self.step.rate;
+        let friction = self.step.settings.friction;
         let first_wall = self.balls.len();
         let relax = |contact: &mut Contact, a: &mut SolverBody, b: &mut SolverBody, has_rim: bool| {
             contact.relax(a, b, rate, friction, has_rim);
@@ -140,7 +144,8 @@ impl Contact {
         let push = positive(self.load.x + self.excess(a, b, rate));
         let slip = (a.velocity - b.velocity).dot(self.normal.perp()) - a.rim - b.rim;
         // A disc's rim takes twice the change that its centre does; a point has no rim.
-        let (slide, most) = (self.load.y - slip * if has_rim { 1.0 / 3.0 } else { 1.0 }, friction * push);
+        let slide = self.load.y - slip * if has_rim { 1.0 / 3.0 } else { 1.0 };
+        let most = friction * push;
         let slide = if slide < most { slide } else { most };
         let load = DVec2::new(push, if slide > -most { slide } else { -most });
         self.apply(a, b, load - self.load, has_rim);
@@ -149,7 +154,8 @@ impl Contact {
 
     #[inline(always)]
     fn apply(&self, a: &mut SolverBody, b: &mut SolverBody, load: DVec2, has_rim: bool) {
-        let (change, twist) = (self.normal.rotate(load), if has_rim { 2.0 * load.y } else { 0.0 });
+        let change = self.normal.rotate(load);
+        let twist = if has_rim { 2.0 * load.y } else { 0.0 };
         (a.velocity, a.rim) = (a.velocity + change * self.share, a.rim - twist * self.share);
         (b.velocity, b.rim) = (b.velocity - change * (1.0 - self.share), b.rim - twist * (1.0 - self.share));
     }

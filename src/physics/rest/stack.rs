@@ -36,7 +36,9 @@ impl Stack {
         );
         self.starts.clear();
         self.starts.resize(top as usize + 2, 0);
-        self.layers.iter().for_each(|&layer| self.starts[layer as usize] += 1);
+        for &layer in self.layers.iter() {
+            self.starts[layer as usize] += 1;
+        }
         self.starts.iter_mut().fold(0, |before, start| before + std::mem::replace(start, before));
         self.sorted.resize(pairs.len(), Contact::default());
         for (pair, &layer) in pairs.iter().zip(&self.layers) {

@@ -194,7 +194,8 @@ impl Ride {
 
     /// Fits the cubic to the distance and speed at both ends.
     fn fit(&mut self, seconds: f64) {
-        let (first, last) = (self.first, self.progress(seconds));
+        let first = self.first;
+        let last = self.progress(seconds);
         if seconds > 0.0 {
             let mean = last.distance / seconds;
             let square = (3.0 * mean - 2.0 * first.speed - last.speed) / seconds;

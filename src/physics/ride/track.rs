@@ -156,7 +156,8 @@ impl Station {
 
 /// To a point, the normal at a wall's tip is only rounding error, so the side runs on past it.
 fn nearest_side(segment: &Segment, position: DVec2) -> Option<Nearest> {
-    let (offset, run) = (position - segment.line.anchor, segment.line.direction);
+    let offset = position - segment.line.anchor;
+    let run = segment.line.direction;
     let side = offset.dot(segment.normal);
     let normal = if side < 0.0 { -segment.normal } else { segment.normal };
     (run != DVec2::ZERO).then(|| Nearest {

@@ -5,9 +5,11 @@
 
 mod approach;
 mod clearance;
+mod probe;
 mod straight;
 
 pub(super) use clearance::Clearance;
+pub(super) use probe::Probe;
 
 use super::ballistic::Forces;
 use super::budget::Budget;
@@ -15,16 +17,6 @@ use super::geometry::Touch;
 use super::path::Path;
 use super::piece::Piece;
 use approach::Approach;
-
-/// A ball's path, to be followed up to `end`, in seconds into a step.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Probe<'a> {
-    pub path: Path<'a>,
-    pub radius: f64,
-    pub end: f64,
-    /// The length of the step.
-    pub step: f64,
-}
 
 impl Probe<'_> {
     /// The first touch, with `t` in seconds into the step. It may come after the probe's end.

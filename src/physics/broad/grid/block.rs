@@ -35,7 +35,8 @@ impl Grid {
     #[inline(always)]
     pub fn spot(&self, bounds: Bounds) -> Spot {
         let quanta @ [left, bottom, ..] = self.finest.quantise(bounds);
-        let (home, block) = (self.cell(left, bottom, 0), self.cell(left - WIDEST, bottom - WIDEST, 0));
+        let home = self.cell(left, bottom, 0);
+        let block = self.cell(left - WIDEST, bottom - WIDEST, 0);
         Spot { bounds, sides: quanta.into(), home, block }
     }
 
@@ -82,7 +83,9 @@ impl Grid {
     #[inline(never)]
     pub fn enter_run<'a>(&mut self, first: usize, spots: &[Spot], nears: &'a mut Vec<Near>) -> (usize, &'a [Near]) {
         nears.resize(RUN, Near::default());
-        let (nears, mut entered, mut kept) = (&mut nears[..RUN], 0, 0);
+        let nears = &mut nears[..RUN];
+        let mut entered = 0;
+        let mut kept = 0;
         for spot in spots {
             if self.beyond_block(spot) != 0 || self.cells.is_full(spot.home as usize) {
                 break;
@@ -100,12 +103,15 @@ impl Grid {
     pub fn list(&self, &Near { mut lanes, id, block }: &Near, found: &mut Found) {
         // Most balls find two or fewer, and taking two unasked is quicker than a branch.
         let mut take = || {
-            let (bit, any) = (lanes.trailing_zeros() as usize % 64, lanes != 0);
+            let bit = lanes.trailing_zeros() as usize % 64;
+            let any = lanes != 0;
             lanes &= lanes.wrapping_sub(1);
             ([id, self.cells.id(self.corner(block, bit / LANES), bit % LANES)], any, lanes != 0)
         };
         loop {
-            let ((one, any, _), (two, another, more), before) = (take(), take(), found.len());
+            let (one, any, _) = take();
+            let (two, another, more) = take();
+            let before = found.len();
             found.extend_from_slice(&[one, two]);
             found.truncate(before + usize::from(any) + usize::from(another));
             if !more {

@@ -90,7 +90,8 @@ impl Grid {
     /// The cell that holds a box with this lower left corner, in quanta.
     #[inline(always)]
     fn cell(&self, left: i64, bottom: i64, level: usize) -> u32 {
-        let (column, row) = ((left >> CELL_BITS) as u32, (bottom >> CELL_BITS) as u32);
+        let column = (left >> CELL_BITS) as u32;
+        let row = (bottom >> CELL_BITS) as u32;
         let hash = column.wrapping_add(row.wrapping_mul(self.stride));
         hash.wrapping_add((level as u32).wrapping_mul(0x9e37_79b9)) & (self.table as u32).wrapping_sub(1)
     }
@@ -192,7 +193,9 @@ impl Grid {
             for row in (bottom - WIDEST) >> CELL_BITS..=top >> CELL_BITS {
                 for column in (left - WIDEST) >> CELL_BITS..=right >> CELL_BITS {
                     // Cut down to what this cell's boxes can reach, so that low bytes will do.
-                    let (x, y, reach) = (column * CELL, row * CELL, CELL + WIDEST);
+                    let x = column * CELL;
+                    let y = row * CELL;
+                    let reach = CELL + WIDEST;
                     let sides = Sides::from([left.max(x), bottom.max(y), right.min(x + reach), top.min(y + reach)]);
                     for index in self.chain(self.cell(x, y, level) as usize).take(depth) {
                         let mut lanes = self.cells.overlapping([index], self.cells.len(), sides);
@@ -217,7 +220,8 @@ mod tests {
 
     #[test]
     fn finds_every_overlapping_box_whatever_the_sizes_and_crowding() {
-        let (mut random, mut grid) = (Xoshiro256PlusPlus::seed_from_u64(1), Grid::default());
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let mut grid = Grid::default();
         for (spread, largest, origin) in [(20.0, 2.0, 0.0), (300.0, 3.0, -1e7), (300.0, 200.0, 0.0), (1e5, 1e4, 5e8)] {
             let mut body = || Body {
                 position: dvec2(random.random(), random.random()) * spread + origin,

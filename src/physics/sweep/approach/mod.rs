@@ -4,17 +4,26 @@ mod stance;
 
 use super::{Clearance, Probe};
 use crate::physics::budget::Budget;
-use crate::physics::geometry::{Curve, Line, Touch, sweep_segment};
+use crate::physics::geometry::{Curve, Line, Nearest, Touch, sweep_segment};
 use crate::physics::path::Path;
 use crate::physics::piece::Piece;
 use crate::physics::tolerance::{SKIM, SKIN, TURNING_GAP, hop_speed};
 use bevy::math::DVec2;
-use stance::Stance;
 
 /// The work of one stride, in the units of the budget.
 const STRIDE_WORK: u64 = 4;
 /// A skim that ends in the wall is tried again this many times shorter.
 const SKIM_RETREAT: f64 = 8.0;
+
+/// How the ball stands to the piece at one instant.
+struct Stance {
+    near: Nearest,
+    clearance: Clearance,
+    /// How fast the surface curves away under the ball.
+    falling_away: f64,
+    /// Seconds for which the ball is sure to stay clear, whatever the clearance says.
+    elsewhere: f64,
+}
 
 /// One ball against one piece, seen from the piece as it slides. Times count from the path's start.
 pub struct Approach<'a> {
@@ -59,7 +68,7 @@ impl<'a> Approach<'a> {
         let mut elapsed = self.first_near()?;
         while self.start + elapsed <= self.probe.end {
             budget.spent += STRIDE_WORK;
-            let view = self.view(elapsed);
+            let view = self.stance(elapsed);
             let touching = self.is_touching(&view);
             if touching && self.is_closing(&view) {
                 return Some(self.touch(elapsed, &view));
@@ -76,7 +85,7 @@ impl<'a> Approach<'a> {
         let mut elapsed = self.first_near()?;
         while self.start + elapsed <= self.probe.end {
             budget.spent += STRIDE_WORK;
-            let view = self.view(elapsed);
+            let view = self.stance(elapsed);
             if self.is_touching(&view) {
                 return (elapsed > 0.0).then(|| self.touch(elapsed, &view));
             }
@@ -103,7 +112,8 @@ impl<'a> Approach<'a> {
             return Some(0.0);
         };
         let flight = flight.seen_from(self.piece.drive.velocity, self.start);
-        let (forces, lapse) = (flight.forces, flight.forces.lapse(self.horizon));
+        let forces = flight.forces;
+        let lapse = flight.forces.lapse(self.horizon);
         let movement =
             Line { anchor: flight.position, direction: flight.velocity * lapse.coast + forces.gravity * lapse.fall };
         let bow = forces.gravity.length() * self.horizon * self.horizon / 8.0;
@@ -162,7 +172,7 @@ impl<'a> Approach<'a> {
         let mut stride = clearance.time_to_sink(self.dip(view));
         while stride > sure {
             let within = stride.min(self.horizon - elapsed);
-            let then = self.view(elapsed + within);
+            let then = self.stance(elapsed + within);
             if then.clearance.gap >= floor || then.elsewhere > 0.0 {
                 return stride;
             }

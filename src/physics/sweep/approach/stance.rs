@@ -1,6 +1,6 @@
 //! The gap between a ball and each kind of piece, and how fast it can shut.
 
-use super::Approach;
+use super::{Approach, Stance};
 use crate::physics::ballistic::Kinematics;
 use crate::physics::geometry::{Arc, Curve, Line, Nearest, Segment, cross, direction};
 use crate::physics::path::Path;
@@ -8,19 +8,9 @@ use crate::physics::sweep::Clearance;
 use bevy::math::{DVec2, dvec2};
 use std::f64::consts::{PI, TAU};
 
-/// How the ball stands to the piece at one instant.
-pub struct Stance {
-    pub near: Nearest,
-    pub clearance: Clearance,
-    /// How fast the surface curves away under the ball.
-    pub falling_away: f64,
-    /// Seconds for which the ball is sure to stay clear, whatever the clearance says.
-    pub elsewhere: f64,
-}
-
 impl Approach<'_> {
     #[inline]
-    pub fn view(&self, elapsed: f64) -> Stance {
+    pub(super) fn stance(&self, elapsed: f64) -> Stance {
         let slide = self.piece.drive.velocity;
         let ball = match &self.probe.path {
             Path::Flying(_, flight) => {
@@ -35,9 +25,9 @@ impl Approach<'_> {
             }
         };
         match &self.piece.curve {
-            Curve::Straight(segment) if self.piece.swings() => self.view_turning(segment, &ball, elapsed),
-            Curve::Straight(segment) => self.view_convex(self.nearest(segment, ball.position), &ball),
-            Curve::Round(arc) => self.view_arc(arc, &ball, elapsed),
+            Curve::Straight(segment) if self.piece.swings() => self.stance_turning(segment, &ball, elapsed),
+            Curve::Straight(segment) => self.stance_convex(self.nearest(segment, ball.position), &ball),
+            Curve::Round(arc) => self.stance_arc(arc, &ball, elapsed),
         }
     }
 
@@ -57,7 +47,7 @@ impl Approach<'_> {
 
     /// A convex shape lies wholly behind its tangent at the nearest point.
     #[inline]
-    fn view_convex(&self, near: Nearest, ball: &Kinematics) -> Stance {
+    fn stance_convex(&self, near: Nearest, ball: &Kinematics) -> Stance {
         let clearance = Clearance {
             gap: near.distance - self.reach,
             rate: ball.velocity.dot(near.normal),
@@ -66,8 +56,9 @@ impl Approach<'_> {
         Stance { near, clearance, falling_away: self.falling_away(near, ball.velocity), elsewhere: 0.0 }
     }
 
-    fn view_turning(&self, segment: &Segment, ball: &Kinematics, elapsed: f64) -> Stance {
-        let (spin, range) = (self.piece.drive.spin, self.piece.extent + self.reach);
+    fn stance_turning(&self, segment: &Segment, ball: &Kinematics, elapsed: f64) -> Stance {
+        let spin = self.piece.drive.spin;
+        let range = self.piece.extent + self.reach;
         let from_pivot = Nearest::of_point(ball.position, DVec2::Y);
         if from_pivot.distance > 1.5 * range {
             // Out of its range the bound on the swerve fails, but only the approach matters.
@@ -91,14 +82,14 @@ impl Approach<'_> {
         Stance { near, clearance, falling_away: self.falling_away(near, velocity), elsewhere: 0.0 }
     }
 
-    fn view_arc(&self, arc: &Arc, ball: &Kinematics, elapsed: f64) -> Stance {
+    fn stance_arc(&self, arc: &Arc, ball: &Kinematics, elapsed: f64) -> Stance {
         let near = arc.nearest_on_circle(ball.position);
         let ball = Kinematics { position: ball.position - arc.center, ..*ball };
         let distance = ball.position.length();
         let elsewhere = self.time_beside(arc, &ball, elapsed);
         if distance > arc.radius {
             let falling_away = cross(near.normal, ball.velocity).powi(2) / distance;
-            return Stance { falling_away, elsewhere, ..self.view_convex(near, &ball) };
+            return Stance { falling_away, elsewhere, ..self.stance_convex(near, &ball) };
         }
         // Inside, the square of the distance from the centre is the smooth measure.
         let inner = (arc.radius - self.reach).max(0.0);
