@@ -30,8 +30,15 @@ macro_rules! actions {
         impl Cue {
             /// A cue with one action.
             pub fn new(frame: u64, action: Action) -> Self {
+                let mut cue = Self { frame, ..Self::default() };
+                cue.set(action);
+                cue
+            }
+
+            /// Gives it this action, in place of any of the same kind.
+            pub fn set(&mut self, action: Action) {
                 match action {
-                    $(Action::$variant(value) => Self { frame, $key: Some(value), ..Self::default() },)+
+                    $(Action::$variant(value) => self.$key = Some(value),)+
                 }
             }
 

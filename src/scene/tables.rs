@@ -77,6 +77,11 @@ impl Scene {
         lists.into_iter().flat_map(|(form, list)| list.iter().map(move |barrier| (form, barrier)))
     }
 
+    /// How many balls it starts with.
+    pub fn ball_count(&self) -> usize {
+        self.balls.len() + self.crowds.iter().map(|crowd| crowd.count).sum::<usize>()
+    }
+
     /// The listed balls, then each crowd's.
     pub fn all_balls(&self) -> impl Iterator<Item = Ball> {
         self.balls.iter().map(BallTable::ball).chain(self.crowds.iter().flat_map(|crowd| crowd.balls(self)))

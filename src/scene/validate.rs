@@ -98,18 +98,29 @@ impl Scene {
             cue.actions().try_for_each(|action| self.check_action(&action))
         })?;
 
-        let counts = self.ball_counts(balls);
-        let gravity = self.world.gravity.0;
-        let energy = std::cell::LazyCell::new(|| self.all_balls().map(|ball| ball.energy(gravity)).sum::<f64>());
-        each("expect", &self.expects, |expect| {
+        each("expect", &self.expects, self.expect_checker())
+    }
+
+    /// Removes the expectations that a change has left without meaning, such as those of a ball that is gone.
+    #[cfg(feature = "game")]
+    pub(crate) fn drop_impossible_expects(&mut self) {
+        let mut expects = std::mem::take(&mut self.expects);
+        let check = self.expect_checker();
+        expects.retain(|expect| check(expect).is_ok());
+        drop(check);
+        self.expects = expects;
+    }
+
+    fn expect_checker(&self) -> impl Fn(&Expect) -> Checked {
+        let counts = self.ball_counts(self.ball_count());
+        let energy =
+            std::cell::LazyCell::new(|| self.all_balls().map(|ball| ball.energy(self.world.gravity.0)).sum::<f64>());
+        move |expect| {
             let (_, balls) = counts[counts.partition_point(|&(from, _)| from <= expect.frame) - 1];
-            ensure(
-                expect.energy_ratio.is_none() || *energy > 0.0,
-                "energy_ratio",
-                "needs a positive energy at frame 0",
-            )?;
+            let has_ratio = expect.energy_ratio.is_none() || *energy > 0.0;
+            ensure(has_ratio, "energy_ratio", "needs a positive energy at frame 0")?;
             self.check_expect(expect, balls)
-        })
+        }
     }
 
     /// The most balls that there can be from each frame on.

@@ -58,6 +58,7 @@ impl Plugin for CaromPlugin {
             .init_resource::<roster::Roster>()
             .add_message::<Hit>()
             .add_message::<Sensed>()
+            .add_systems(First, pace::begin_drawn_frame)
             .edit_schedule(AfterSweep, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()))
             .configure_sets(FixedPostUpdate, (CaromSystems::Import, CaromSystems::Sweep).chain())
             .configure_sets(

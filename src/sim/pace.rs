@@ -117,6 +117,11 @@ pub(super) fn ticks_are_held(physics: Res<Physics>, lately: Res<Lately>, time: R
     physics.is_mid_frame() && lately.work == 0 && !time.is_paused()
 }
 
+/// Work that was done after the last drawn frame's ticks does not count against this one's.
+pub(super) fn begin_drawn_frame(mut lately: ResMut<Lately>) {
+    *lately = Lately { lost: lately.lost, ..default() };
+}
+
 pub(super) fn lose_held_time(time: Res<Time<Virtual>>, mut lately: ResMut<Lately>) {
     lately.lost += time.delta();
 }

@@ -45,7 +45,7 @@ impl Entities {
     pub(super) fn of(&self, obstacle: Obstacle) -> Entity {
         match obstacle {
             Obstacle::Ball(id) => self.balls[id.0],
-            Obstacle::Wall(id) | Obstacle::Sensor(id) => self.walls[id.0],
+            Obstacle::Wall(id) | Obstacle::Sensor(id) => self.wall(id).unwrap_or(Entity::PLACEHOLDER),
         }
     }
 

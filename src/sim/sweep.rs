@@ -78,7 +78,7 @@ fn work(world: &mut World, physics: &mut Physics, allowance: &mut Allowance) -> 
 
 /// Runs one fixed tick now, or carries on with a paused frame: for stepping or replaying a paused game.
 ///
-/// It must not be called from the fixed schedules.
+/// It panics if it is called from within a tick: from the fixed schedules, [`AfterSweep`] or an [`Impact`] observer.
 pub fn tick_now(world: &mut World) -> Progress {
     if world.resource::<Physics>().is_mid_frame() {
         world.run_system_cached(sweep).expect("the plugin has added the resources that sweeping needs");

@@ -26,6 +26,8 @@ const MOST_RUN_UP: f64 = 400.0;
 const SLOWEST_RUN_UP: f64 = 0.4;
 /// Frames ahead in which the next hit is looked for.
 const LOOK_AHEAD: u64 = 1200;
+/// With no more balls than this, all of those frames are looked through, however busy the machine is.
+const FEW_BALLS: usize = 100;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Way {
@@ -158,7 +160,9 @@ pub fn step_hit(world: &mut World, way: Way) {
         if let Some(&Mark { frame, number, .. }) = found {
             return inspect(world, frame, number);
         }
-        let is_out_of_time = began.elapsed() > PATIENCE || world.resource::<Travel>().goal().is_some();
+        let physics = world.resource::<Physics>();
+        let is_quick = physics.ball_count() <= FEW_BALLS && !physics.is_mid_frame();
+        let is_out_of_time = !is_quick && began.elapsed() > PATIENCE || world.resource::<Travel>().goal().is_some();
         let earliest = marks.first_frame;
         match way {
             Way::On if !is_out_of_time && frame(world) < start + LOOK_AHEAD => {

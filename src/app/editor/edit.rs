@@ -139,6 +139,9 @@ fn add_ball(scene: &mut Scene, ball: BallTable) -> Item {
             expect.ball = Some(number + 1);
         }
     }
+    for cue in scene.cues.iter_mut().filter(|cue| cue.frame == 0) {
+        cue.ball_count = cue.ball_count.map(|count| count + 1);
+    }
     scene.balls.push(BallTable { origin: Origin::default(), ..ball });
     Item::Ball(index)
 }

@@ -12,6 +12,7 @@ mod tools;
 
 pub use edit::{Edit, Item};
 
+use super::files::Opened;
 use super::gui::{Interface, InterfaceSystems};
 use super::navigation::Screen;
 use super::view::Layer;
@@ -20,7 +21,9 @@ use state::Editor;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Editor>().add_message::<commands::EditorCommand>();
-    app.add_systems(OnExit(Screen::Editor), |mut editor: ResMut<Editor>| *editor = Editor::default());
+    // Playing the level leaves the editor as it was. The sandbox, or another document, may renumber its items.
+    app.add_systems(OnEnter(Screen::Sandbox), |mut editor: ResMut<Editor>| editor.let_go());
+    app.add_observer(|_: On<Opened>, mut editor: ResMut<Editor>| editor.let_go());
     let interface = (
         commands::keys(),
         panel::show.in_set(InterfaceSystems::Panels),

@@ -59,6 +59,11 @@ impl Default for Editor {
 }
 
 impl Editor {
+    /// Drops all but the choices of snapping.
+    pub fn let_go(&mut self) {
+        *self = Self { snap_to_grid: self.snap_to_grid, snap_to_points: self.snap_to_points, ..Self::default() };
+    }
+
     /// The item that is selected, if it is the only one.
     pub fn only_item(&self) -> Option<Item> {
         self.selection.first().copied().filter(|_| self.selection.len() == 1)

@@ -7,7 +7,7 @@ use crate::app::view::{Easel, Inked};
 use crate::physics::{BallId, Playback};
 use crate::rules::{Play, gauge_speed};
 use crate::scene::BallTable;
-use crate::{Angle, Ball, PhysicsId, Spin, Velocity};
+use crate::{Angle, Ball, PhysicsId, Position, Spin, Velocity};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32};
@@ -33,13 +33,21 @@ pub fn color(play: &Play, ball: BallId, velocity: DVec2) -> Color32 {
 pub fn draw(
     mut easel: Easel,
     balls: Query<(&PhysicsId, &Ball, &Velocity, &Angle, &Spin)>,
+    ends: Query<(&PhysicsId, &Position), With<Ball>>,
     board: BoardState,
     shown: Res<Overlays>,
     mut playback: Local<Playback>,
+    mut by_number: Local<Vec<DVec2>>,
 ) {
     let mut pen = easel.pen();
     let (view, physics) = (pen.view, &board.physics);
-    let positions = playback.at(physics.trace(), physics.balls().map(|ball| ball.position), board.clock.shown);
+    by_number.resize(physics.ball_count(), DVec2::ZERO);
+    for (id, position) in &ends {
+        if let Some(id) = id.ball() {
+            by_number[id.0] = position.0;
+        }
+    }
+    let positions = playback.at(physics.trace(), by_number.iter().copied(), board.clock.shown);
     let is_glowing = positions.len() <= MOST_GLOWING;
     let least_radius = if is_glowing { 2.0 } else { 0.6 };
     let has_specks = pen.canvas.is_software && positions.len() > MOST_SHADED;

@@ -122,12 +122,12 @@ fn a_new_level_is_solved_and_played() {
     user.click("Target");
     user.drag([300.0, 400.0], [660.0, 400.0]);
     user.click("Solve for par");
-    user.wait_for("Solved in 1");
     user.click("Play it");
     user.press(Key::Space);
     user.wait_for("Under par!");
     user.click("Back to the editor");
     assert_eq!(user.screen(), Screen::Editor);
+    user.wait_for("LEVEL, PAR 2");
     user.chord(Modifiers::COMMAND, Key::S);
     user.answer_dialog(Some("level.toml"));
     let level = crate::scene(&user.read("level.toml"));

@@ -40,7 +40,7 @@ fn save_keeps_what_was_set_and_added() {
     user.assert_sees("Box •");
     let saved = user.save();
     assert!(user.read("scene.toml").starts_with("# A box.") && !user.sees("•"));
-    assert_eq!((saved.world.gravity.0, saved.balls.len(), saved.cues.len()), (dvec2(0.0, -500.0), 3, 3));
+    assert_eq!((saved.world.gravity.0, saved.balls.len(), saved.cues.len()), (dvec2(0.0, -500.0), 4, 1));
     assert!(saved.balls[2].position.0.distance(dvec2(300.0, 300.0)) < 1e-3);
     assert!(saved.balls[2].velocity.0.distance(dvec2(200.0, 100.0)) < 1e-2);
 
@@ -48,7 +48,7 @@ fn save_keeps_what_was_set_and_added() {
     stage.step();
     assert_eq!(stage.state().ball_count(), 21);
     assert!(stage.state().balls().all(|ball| (ball.radius - 6.0).abs() < 1e-9));
-    assert!(stage.state().ball(20).velocity.distance(dvec2(0.0, 250.0 - 500.0 / 60.0)) < 1e-2);
+    assert!(stage.state().ball(3).velocity.distance(dvec2(0.0, 250.0 - 500.0 / 60.0)) < 1e-2);
 
     assert_eq!(user.save(), saved, "a second save adds nothing");
     user.press(Key::R);
@@ -81,6 +81,30 @@ fn every_slider_is_saved_as_it_stands() {
     assert!((user.slider("Speed") - 8.0).abs() < 0.1, "{}", user.slider("Speed"));
     user.close_window();
     assert!(user.has_quit());
+}
+
+#[test]
+fn a_lower_count_saves_though_the_file_expects_things_of_the_lost_balls() {
+    let expects = "[[expect]]\nframe = 9\nball = 1\nspin = 0\n[[expect]]\nframe = 9\nball = 0\nspin = 0\n";
+    let mut user = User::with_file(&format!("{BOX}{expects}"));
+    user.enter("Count", "1");
+    let saved = user.save();
+    assert_eq!((saved.balls.len(), saved.cues.len(), saved.expects.len(), saved.expects[0].ball), (1, 0, 1, Some(0)));
+
+    user.press(Key::E);
+    user.click("Ball");
+    user.click_at([300.0, 300.0]);
+    user.press(Key::E);
+    assert_eq!(user.ball_positions()[1], dvec2(300.0, 300.0));
+}
+
+#[test]
+fn a_slider_that_a_cue_sets_is_saved_in_that_cue() {
+    let text = format!("{BOX}\n# Slowly.\n[[at]]\nframe = 0\nspeed = 4 # a frame\n");
+    let mut user = User::with_file(&text);
+    user.enter("Speed", "7");
+    user.save();
+    assert_eq!(user.read("scene.toml"), text.replace("speed = 4", "speed = 7.0"));
 }
 
 #[test]
@@ -136,6 +160,8 @@ fn every_way_out_asks_first_and_does_as_it_is_told() {
                 let is_still_open = !user.has_quit()
                     && user.texts().iter().any(|text| ["Box", "Box •"].contains(text) && user.sees("•"));
                 assert_eq!(is_still_open, answer == "Cancel", "way {number}, {answer}");
+                let opened = ["", "", "Untitled", "Theirs", "Theirs", "Theirs", "Newton's cradle"][number];
+                assert!(answer == "Cancel" || user.sees(opened), "way {number}, {answer}");
                 assert_eq!(user.has_quit(), number < 2 && answer != "Cancel", "way {number}, {answer}");
             }
         }

@@ -92,6 +92,15 @@ fn changed_physics_is_practice_until_a_retry() {
 }
 
 #[test]
+fn a_number_that_is_still_being_typed_does_not_outlive_a_retry() {
+    let mut user = at_level(0);
+    user.press(Key::T);
+    user.type_in("Frame rate", "30");
+    user.click("Retry");
+    assert_eq!((user.physics().settings().frame_rate, user.sees("Practice")), (60.0, false));
+}
+
+#[test]
 fn watching_the_solution_earns_nothing() {
     let mut user = at_level(0);
     user.press(Key::Escape);

@@ -228,10 +228,15 @@ impl User {
     /// Replaces what is in the field with this label, and presses Enter.
     #[track_caller]
     pub fn enter(&mut self, label: &str, text: &str) {
+        self.type_in(label, text);
+        self.press(Key::Enter);
+    }
+
+    #[track_caller]
+    pub fn type_in(&mut self, label: &str, text: &str) {
         self.click_point(rect_of(self.named_by(label, &[Role::SpinButton, Role::TextInput])).center());
         self.chord(Modifiers::COMMAND, Key::A);
         self.send(Event::Text(text.into()));
-        self.press(Key::Enter);
     }
 
     // The pointer.

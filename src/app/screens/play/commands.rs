@@ -101,12 +101,12 @@ fn obey(
             round.go_back(game);
             round.undo.clear();
             let scene = round.unsolved();
-            commands.queue(|world: &mut World| board::load(world, scene));
+            replace_board(&mut commands, |world| board::load(world, scene));
         }
         PlayCommand::Undo => {
             if let Some(before) = round.undo.pop() {
                 round.go_back(game);
-                commands.queue(|world: &mut World| board::resume(world, before));
+                replace_board(&mut commands, |world| board::resume(world, before));
             }
         }
         PlayCommand::Watch => {
@@ -114,7 +114,7 @@ fn obey(
             round.undo.clear();
             round.is_watching = true;
             let scene = round.scene.clone();
-            commands.queue(|world: &mut World| board::load(world, scene));
+            replace_board(&mut commands, |world| board::load(world, scene));
         }
         PlayCommand::ToggleTuning => round.is_tuning_open ^= true,
         PlayCommand::ToggleInspector => {
@@ -127,7 +127,7 @@ fn obey(
         PlayCommand::Settings => commands.init_resource::<SettingsCard>(),
         PlayCommand::NextBoard => {
             if let Some(next) = round.next_in_run(game) {
-                commands.queue(|world: &mut World| next.begin(world));
+                replace_board(&mut commands, |world| next.begin(world));
             }
         }
         PlayCommand::NextLevel | PlayCommand::SameSeed | PlayCommand::Leave => {
@@ -135,6 +135,14 @@ fn obey(
         }
     }
     gui.drop_focus();
+}
+
+/// A slider's last move was meant for the old board, and must not change the new one unnoticed.
+fn replace_board(commands: &mut Commands, load: impl FnOnce(&mut World) + Send + 'static) {
+    commands.queue(|world: &mut World| {
+        world.resource_mut::<Messages<Control>>().clear();
+        load(world);
+    });
 }
 
 fn destination(request: PlayCommand, mode: Mode) -> Go {

@@ -6,6 +6,7 @@ use crate::app::editor::Edit;
 use crate::app::files::Document;
 use crate::app::gui::{Interface, InterfaceSystems};
 use crate::app::navigation::Screen;
+use crate::physics::Ball;
 use crate::rules::Play;
 use crate::scene::{Action, Cue, Scene};
 use crate::script::cues::Script;
@@ -35,7 +36,7 @@ fn tune(
     *known_scene = play.scene.clone();
     *known_actions = actions.cloned().collect();
     let mut scene = Scene::clone(&play.scene);
-    for action in known_actions {
+    for action in without_repeats(known_actions) {
         start_with(&mut scene, action);
     }
     document.tune(scene);
@@ -46,36 +47,100 @@ fn lasts(action: &Action) -> bool {
     !matches!(action, Action::Paddle(_) | Action::Shoot(_))
 }
 
-/// Settings go to `[world]` and a ball to `[[ball]]`. What acts on every ball is a cue at frame 0, and so
-/// is a ball that was added after one, which must not act on it.
-fn start_with(scene: &mut Scene, action: &Action) {
-    let has_opening_cues = scene.cues.iter().any(|cue| cue.frame == 0);
-    match (action.applied_to(scene.world.into()), action) {
-        (Some(settings), _) if !is_cued(scene, action) => {
-            // A speed is in units a frame.
-            for cue in scene.cues.iter_mut().filter(|cue| cue.frame == 0 && cue.frame_rate.is_none()) {
-                cue.speed = cue.speed.map(|speed| speed * (scene.world.frame_rate / settings.frame_rate));
-            }
-            scene.world = settings.into();
+/// Of each slider's moves between one slung ball and the next, only the last matters.
+fn without_repeats(actions: &[Action]) -> Vec<&Action> {
+    let mut kept: Vec<&Action> = Vec::new();
+    for action in actions {
+        let since_ball = kept.iter().rposition(|kept| matches!(kept, Action::Spawn(_))).map_or(0, |place| place + 1);
+        if let Some(place) = (since_ball..kept.len()).find(|&place| discriminant(kept[place]) == discriminant(action)) {
+            kept.remove(place);
         }
-        (_, Action::Spawn(ball)) if !has_opening_cues => _ = Edit::AddBall((**ball).clone()).apply(scene),
-        _ => add_opening_cue(scene, action),
+        kept.push(action);
+    }
+    kept
+}
+
+/// It goes into the scene's tables, where the editor can change it. What they cannot say is a cue at frame 0.
+fn start_with(scene: &mut Scene, action: &Action) {
+    let mut changed = scene.clone();
+    let is_in_tables = put_in_tables(&mut changed, action);
+    changed.drop_impossible_expects();
+    if is_in_tables && changed.check().is_ok() {
+        *scene = changed;
+        return;
+    }
+    match opening_cue_like(scene, action) {
+        Some(cue) => cue.set(action.clone()),
+        None => scene.cues.push(Cue::new(0, action.clone())),
+    }
+    scene.drop_impossible_expects();
+}
+
+fn opening_cue_like<'a>(scene: &'a mut Scene, action: &Action) -> Option<&'a mut Cue> {
+    let does_the_like = |cue: &Cue| cue.actions().any(|cued| discriminant(&cued) == discriminant(action));
+    let is_slider = !matches!(action, Action::Spawn(_));
+    scene.cues.iter_mut().rfind(|cue| is_slider && cue.frame == 0 && does_the_like(cue))
+}
+
+/// Returns whether it could.
+fn put_in_tables(scene: &mut Scene, action: &Action) -> bool {
+    if let Action::BallCount(count) = *action {
+        return keep_balls(scene, count);
+    }
+    // The cue would undo it.
+    if opening_cue_like(scene, action).is_some() {
+        return false;
+    }
+    if let Some(settings) = action.applied_to(scene.world.into()) {
+        scene.world = settings.into();
+        return true;
+    }
+    let mean = |scene: &Scene, of: fn(Ball) -> f64| scene.all_balls().map(of).sum::<f64>() / scene.ball_count() as f64;
+    match *action {
+        Action::Spawn(ref ball) => _ = Edit::AddBall((**ball).clone()).apply(scene),
+        Action::Radius(radius) => scale_radii(scene, radius / mean(scene, |ball| ball.radius)),
+        Action::Speed(speed) => {
+            let typical = mean(scene, |ball| ball.velocity.length_squared()).sqrt();
+            scale_speeds(scene, speed * scene.world.frame_rate / typical);
+        }
+        _ => return false,
+    }
+    scene.ball_count() > 0
+}
+
+/// Removes the latest balls. It cannot add any, since only the running scene knows where they fit.
+fn keep_balls(scene: &mut Scene, count: usize) -> bool {
+    let Some(mut surplus) = scene.ball_count().checked_sub(count) else { return false };
+    for crowd in scene.crowds.iter_mut().rev() {
+        let removed = surplus.min(crowd.count);
+        crowd.count -= removed;
+        surplus -= removed;
+    }
+    scene.balls.truncate(count);
+    for cue in scene.cues.iter_mut().filter(|cue| cue.frame == 0) {
+        cue.ball_count = None;
+    }
+    scene.cues.retain(|cue| cue.actions().next().is_some());
+    true
+}
+
+/// Density and the speed of each rim are kept, as by the slider.
+fn scale_radii(scene: &mut Scene, factor: f64) {
+    for ball in &mut scene.balls {
+        ball.radius *= factor;
+        ball.mass = ball.mass.map(|mass| mass * factor * factor);
+        ball.spin /= factor;
+    }
+    for crowd in &mut scene.crowds {
+        crowd.radius.0 *= factor;
     }
 }
 
-/// Whether a cue at frame 0 does the like, and so would undo a change to `[world]`.
-fn is_cued(scene: &Scene, action: &Action) -> bool {
-    let mut opening = scene.cues.iter().filter(|cue| cue.frame == 0).flat_map(Cue::actions);
-    opening.any(|cued| discriminant(&cued) == discriminant(action))
-}
-
-/// It takes the place of one that does only the like, unless a ball has been added since.
-fn add_opening_cue(scene: &mut Scene, action: &Action) {
-    let opening = scene.cues.iter().enumerate().rev().filter(|(_, cue)| cue.frame == 0);
-    let mut since_last_ball = opening.take_while(|(_, cue)| cue.spawn.is_none());
-    let does_the_like = |cue: &Cue| cue.actions().map(|cued| discriminant(&cued)).eq([discriminant(action)]);
-    if let Some((place, _)) = since_last_ball.find(|(_, cue)| does_the_like(cue)) {
-        scene.cues.remove(place);
+fn scale_speeds(scene: &mut Scene, factor: f64) {
+    for ball in &mut scene.balls {
+        ball.velocity.0 *= factor;
     }
-    scene.cues.push(Cue::new(0, action.clone()));
+    for crowd in &mut scene.crowds {
+        crowd.speed *= factor;
+    }
 }
