@@ -130,7 +130,7 @@ def is_portable(scene):
 
 def correctness(carom, peers):
     scenes = {file: tomllib.loads(file.read_text()) for file in sorted((HERE / "../tests/scripts").glob("*.toml"))}
-    left_out = {file for file in scenes if "centrifuge" in file.name or file.name.startswith("contact-")}
+    left_out = {file for file in scenes if "centrifuge" in file.name or file.name.startswith(("contact-", "part-"))}
     files = [file for file, scene in scenes.items() if is_portable(scene) and file not in left_out]
 
     def count(engine_for):

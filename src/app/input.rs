@@ -31,13 +31,27 @@ pub const fn ctrl_shift(key: Key) -> KeyboardShortcut {
 pub fn bind<M: Message + Clone>(
     bindings: impl IntoIterator<Item = (KeyboardShortcut, M)>,
 ) -> ScheduleConfigs<ScheduleSystem> {
+    bind_when(shortcuts_apply, bindings)
+}
+
+/// The same for shortcuts that mean nothing to a text field, and so work while text is typed.
+pub fn bind_while_typing<M: Message + Clone>(
+    bindings: impl IntoIterator<Item = (KeyboardShortcut, M)>,
+) -> ScheduleConfigs<ScheduleSystem> {
+    bind_when(has_no_card, bindings)
+}
+
+fn bind_when<M: Message + Clone>(
+    applies: fn(&Gui) -> bool,
+    bindings: impl IntoIterator<Item = (KeyboardShortcut, M)>,
+) -> ScheduleConfigs<ScheduleSystem> {
     let mut bindings: Vec<_> = bindings.into_iter().collect();
     // A shortcut without Shift matches with it too, so those that have it are tried first.
     bindings.sort_by_key(|(shortcut, _)| !shortcut.modifiers.shift);
     let system = move |gui: Res<Gui>, mut messages: MessageWriter<M>| {
         for (KeyboardShortcut { modifiers, logical_key }, message) in &bindings {
             let closes_popup = *logical_key == Key::Escape && egui::Popup::is_any_open(&gui.context);
-            if shortcuts_apply(&gui) && !closes_popup {
+            if applies(&gui) && !closes_popup {
                 let presses = gui.context.input_mut(|input| input.count_and_consume_key(*modifiers, *logical_key));
                 messages.write_batch(std::iter::repeat_n(message.clone(), presses));
             }
@@ -50,9 +64,19 @@ pub fn is_held(gui: &Gui, key: Key) -> bool {
     shortcuts_apply(gui) && gui.context.input(|input| input.key_down(key))
 }
 
+/// The same, counting a tap that began and ended within this drawn frame. The key then reaches no focused widget.
+pub fn take_held(gui: &Gui, key: Key) -> bool {
+    let was_tapped = shortcuts_apply(gui) && gui.context.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+    was_tapped || is_held(gui, key)
+}
+
 /// They do not while text is typed, or while a card is open.
 fn shortcuts_apply(gui: &Gui) -> bool {
-    !gui.context.text_edit_focused() && gui.context.memory(|memory| memory.top_modal_layer().is_none())
+    !gui.context.text_edit_focused() && has_no_card(gui)
+}
+
+fn has_no_card(gui: &Gui) -> bool {
+    gui.context.memory(|memory| memory.top_modal_layer().is_none())
 }
 
 /// A held key counts once, for shortcuts and for egui's widgets alike, unless it is one that steps.

@@ -3,32 +3,26 @@
 //! A frame is one or more steps. A step solves the resting contacts, and then sweeps in parts: one up
 //! to each reversal of a wall.
 
-use super::ball::Balls;
-use super::broad::Grid;
+use super::balls::Balls;
+use super::broad::{Grid, Tree};
 use super::budget::{Budget, Progress};
 use super::flight::{Flight, FlightPhase, FlightScratch};
 use super::hit::Referee;
-use super::naive;
+use super::naive::Naive;
 use super::record::Record;
 use super::rest::{Grips, RestPhase, RestScratch, Resting};
 use super::settings::{Method, Settings};
+use super::source::Sources;
 use super::step::Step;
+use super::survey::Survey;
 use super::tolerance::{MOST_STEPS, POINT_FALL_SIZE};
-use super::walls::Walls;
-use bevy::math::DVec2;
+use super::wake::wake_near_changes;
+use super::walls::{Reversal, Walls};
+use super::zone::Zones;
 
 /// The work of setting up a part of a step, and of each moving piece in it.
 const PART_WORK: u64 = 100;
 const PIECE_WORK: u64 = 10;
-
-/// A change of a wall's velocity within a frame.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Reversal {
-    /// How far through the frame, from 0 to 1.
-    pub t: f64,
-    pub wall: usize,
-    pub velocity: DVec2,
-}
 
 /// What comes next in a frame.
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +56,7 @@ impl Split {
 pub(super) struct Place {
     phase: Phase,
     split: Split,
+    survey: Survey,
     step: Step,
     /// The seconds into that step at which its current part begins and ends.
     from: f64,
@@ -74,27 +69,41 @@ pub(super) struct Scratch {
     grid: Grid,
     flight: FlightScratch,
     rest: RestScratch,
+    changes: Tree,
 }
 
 pub(super) struct Frame<'a> {
     pub settings: Settings,
     pub balls: &'a mut Balls,
     pub walls: &'a mut Walls,
+    pub zones: &'a Zones,
+    pub sources: &'a mut Sources,
     pub grips: &'a mut Grips,
     pub reversals: &'a mut Vec<Reversal>,
     pub record: &'a mut Record,
     pub scratch: &'a mut Scratch,
     pub budget: &'a mut Budget,
-    pub referee: Referee<'a>,
+    pub referee: &'a mut dyn Referee,
 }
 
 impl Frame<'_> {
     pub fn begin(&mut self) -> Place {
         self.record.clear(self.balls);
+        self.sources.begin_frame(self.settings.frame_rate.recip());
+        let survey = self.take_stock();
+        self.walls.start_swings(self.settings.frame_rate, self.reversals);
         self.reversals.sort_unstable_by(|a, b| b.t.total_cmp(&a.t).then(b.wall.cmp(&a.wall)));
+        let split = self.split_from(0.0, survey);
+        Place { phase: Phase::BeginStep, split, survey, step: self.next_step(split, survey), from: 0.0, to: 0.0 }
+    }
+
+    /// Takes in what has changed since the last step, and looks at what acts on the balls.
+    fn take_stock(&mut self) -> Survey {
         self.walls.refresh();
-        let split = self.split_from(0.0);
-        Place { phase: Phase::BeginStep, split, step: self.next_step(split), from: 0.0, to: 0.0 }
+        wake_near_changes(self.walls, self.balls, self.grips, &mut self.scratch.changes);
+        self.balls.may_spin |= self.walls.kinds.own_friction > 0;
+        let survey = Survey::take(&self.settings, self.zones, &self.sources.all, self.balls);
+        Survey { lossy: survey.lossy || self.walls.kinds.lossy > 0, ..survey }
     }
 
     /// Carries on until the frame ends or the budget is spent.
@@ -117,14 +126,14 @@ impl Frame<'_> {
     }
 
     /// Strong gravity, a fast drum or a long frame would let heaps sink, so such a frame is split.
-    fn split_from(&self, start: f64) -> Split {
-        let steps = (self.steps_a_frame() * (1.0 - start)).ceil();
+    fn split_from(&self, start: f64, survey: Survey) -> Split {
+        let steps = (self.steps_a_frame(survey) * (1.0 - start)).ceil();
         Split { start, steps, done: 0.0 }
     }
 
-    fn steps_a_frame(&self) -> f64 {
+    fn steps_a_frame(&self, survey: Survey) -> f64 {
         let Self { settings, balls, walls, .. } = self;
-        let pull = settings.gravity.length() + balls.wall_pull;
+        let pull = settings.gravity.length() + balls.wall_pull + survey.extra_pull;
         if pull == 0.0 || settings.method == Method::Naive || self.is_dormant() {
             return 1.0;
         }
@@ -134,26 +143,25 @@ impl Frame<'_> {
         (Step::rate_for(pull, smallest) / settings.frame_rate).clamp(1.0, MOST_STEPS)
     }
 
-    /// Whether every ball sleeps, and no wall could wake one.
+    /// Whether every ball sleeps, and no wall or new ball could wake one.
     fn is_dormant(&self) -> bool {
-        self.balls.asleep == self.balls.len() && !self.walls.any_moves()
+        self.balls.asleep == self.balls.len() && !self.walls.any_moves() && self.sources.next_due().is_none()
     }
 
-    fn next_step(&self, split: Split) -> Step {
+    fn next_step(&self, split: Split, survey: Survey) -> Step {
         let seconds = (1.0 - split.start) / split.steps / self.settings.frame_rate;
-        Step::new(self.settings, self.walls.lossy, self.balls.wall_pull, split.reached(), seconds)
+        Step::new(self.settings, survey, self.balls.wall_pull, split.reached(), seconds)
     }
 
     fn begin_step(&mut self, place: &mut Place) -> Phase {
-        self.walls.refresh();
-        place.step = self.next_step(place.split);
+        if self.record.report.steps > 0 {
+            place.survey = self.take_stock();
+        }
+        place.step = self.next_step(place.split, place.survey);
         place.from = 0.0;
         self.balls.steps = self.balls.steps.wrapping_add(1);
         self.balls.wake_disturbed();
-        // A heap that kept its old loads would spring apart when its floor was taken away.
-        if std::mem::take(&mut self.walls.renumbered) {
-            *self.grips = Grips::default();
-        }
+        self.balls.part_pairs(place.step.frame_start);
         Phase::BeginPart
     }
 
@@ -161,14 +169,15 @@ impl Frame<'_> {
         let Place { step, from, .. } = *place;
         let time_of = |reversal: &Reversal| (reversal.t - step.frame_start) / step.settings.frame_rate;
         while let Some(reversal) = self.reversals.pop_if(|next| time_of(next) <= from) {
-            self.walls.steer(reversal.wall, reversal.velocity);
+            self.walls.reverse(reversal);
         }
         place.to = self.reversals.last().map_or(step.period, time_of).min(step.period);
         let part = place.part();
         self.walls.prepare(part.seconds, self.settings.method == Method::BruteForce);
-        self.budget.spent += PART_WORK + PIECE_WORK * self.walls.mobile_pieces() as u64 + self.balls.len() as u64;
+        self.budget.spent += PART_WORK + PIECE_WORK * self.walls.mobile_pieces as u64 + self.balls.len() as u64;
         if self.settings.method == Method::Naive {
-            naive::step(self.balls, self.walls, &mut self.scratch.grid, &part, self.record, self.referee);
+            let Self { balls, walls, sources, record, referee, .. } = self;
+            Naive { balls, walls, step: &part, record, referee: *referee }.run(sources, &mut self.scratch.grid);
             Phase::EndPart
         } else if self.is_dormant() {
             Phase::EndPart
@@ -187,16 +196,27 @@ impl Frame<'_> {
     }
 
     fn sweep(&mut self, place: &Place, phase: FlightPhase) -> Phase {
-        let Self { balls, walls, record, scratch, budget, referee, .. } = self;
+        let Self { balls, walls, zones, sources, record, scratch, budget, referee, .. } = self;
         let Scratch { grid, flight: scratch, .. } = scratch;
-        let flight = Flight { balls, walls, grid, scratch, step: place.part(), budget, record, referee };
+        let flight = Flight {
+            balls,
+            walls,
+            zones,
+            sources,
+            grid,
+            scratch,
+            step: place.part(),
+            budget,
+            record,
+            referee: *referee,
+        };
         flight.run(phase).map_or(Phase::EndPart, Phase::Sweep)
     }
 
     fn end_part(&mut self, place: &mut Place) -> Phase {
         if let Some(time) = self.scratch.flight.cut.take() {
             self.walls.advance(time);
-            place.split = self.split_from(place.part().frame_share(time));
+            place.split = self.split_from(place.part().frame_share(time), place.survey);
             return Phase::EndStep;
         }
         self.walls.advance(place.to - place.from);
@@ -215,8 +235,9 @@ impl Frame<'_> {
             return Phase::BeginStep;
         }
         while let Some(reversal) = self.reversals.pop() {
-            self.walls.steer(reversal.wall, reversal.velocity);
+            self.walls.reverse(reversal);
         }
+        self.sources.end_frame();
         self.record.asked = None;
         Phase::Done
     }

@@ -2,10 +2,11 @@
 
 use super::ids::{BallId, WallId};
 use super::settings::limits;
+use super::source::Birth;
 use bevy::math::DVec2;
 
 /// What a ball met.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Obstacle {
     /// Another ball.
@@ -19,6 +20,14 @@ pub enum Obstacle {
 impl Obstacle {
     pub(super) fn of_wall(wall: WallId, is_sensor: bool) -> Self {
         if is_sensor { Self::Sensor(wall) } else { Self::Wall(wall) }
+    }
+
+    /// The wall's number, if it is a wall or a sensor.
+    pub fn wall(self) -> Option<WallId> {
+        match self {
+            Self::Ball(_) => None,
+            Self::Wall(wall) | Self::Sensor(wall) => Some(wall),
+        }
     }
 }
 
@@ -50,8 +59,7 @@ pub struct Hit {
 /// What happens at a hit, decided before the rest of the frame is swept. The default is a bounce.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Ruling {
-    /// The ball flies straight on, and ignores this wall until it is clear of it. Two balls
-    /// always bounce; keep them apart with [`Layers`](super::Layers).
+    /// The ball flies straight on, and ignores this wall or ball until it is clear of it. A drain spares it.
     pub pass: bool,
     /// The wall is removed.
     pub break_wall: bool,
@@ -59,9 +67,25 @@ pub struct Ruling {
     pub speed: Option<f64>,
     /// The direction in which it leaves, of any length. One into the wall is only another hit.
     pub heading: Option<DVec2>,
+    /// Where the ball's centre goes on from: a portal. Sensors that it arrives on do not fire.
+    pub position: Option<DVec2>,
+    /// How many copies of the ball leave with it, up to 32: a splitter. They pass through each other
+    /// until they are apart. A ball is split only once in one place.
+    pub copies: u8,
+    /// The radians between their headings. They fan out to the ball's left and right in turn.
+    pub spread: f64,
+    /// The ball goes no farther, and is removed as by a drain.
+    pub remove_ball: bool,
 }
 
 impl Ruling {
+    pub(super) const MOST_COPIES: u8 = 32;
+
+    /// Where to go on from, unless that is outside the limits.
+    pub(super) fn destination(&self) -> Option<DVec2> {
+        self.position.filter(|position| position.to_array().iter().all(|side| limits::COORDINATE.contains(side)))
+    }
+
     /// The velocity to leave with in place of `after`, if any. It stays within the limits whatever
     /// was asked for.
     pub(super) fn steer(&self, after: DVec2) -> Option<DVec2> {
@@ -72,4 +96,16 @@ impl Ruling {
     }
 }
 
-pub(super) type Referee<'a> = &'a mut dyn FnMut(&Hit) -> Ruling;
+/// Whoever has a say in a frame while it runs.
+pub(crate) trait Referee {
+    fn rule(&mut self, hit: &Hit) -> Ruling;
+
+    /// Hears of a new ball before any of its hits.
+    fn welcome(&mut self, _birth: &Birth) {}
+}
+
+impl<F: FnMut(&Hit) -> Ruling> Referee for F {
+    fn rule(&mut self, hit: &Hit) -> Ruling {
+        self(hit)
+    }
+}

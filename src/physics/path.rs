@@ -1,7 +1,7 @@
 //! Where a ball goes from its last change of course until its next.
 
-use super::ball::Body;
 use super::ballistic::{Ballistic, Forces, Kinematics};
+use super::balls::Body;
 use super::geometry::{Bounds, Line};
 use super::ride::Ride;
 use bevy::math::DVec2;

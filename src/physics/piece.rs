@@ -3,6 +3,7 @@
 use super::ball::Layers;
 use super::geometry::{Arc, Bounds, Curve, Line, Segment, direction};
 use super::tolerance::{LEAST_SIZE, POINT_SIZE, ROUNDING, SENSOR_MARGIN, SKIN, STALL, STALL_SKINS, TURNING_SKIN};
+use super::wall::Wall;
 use bevy::math::DVec2;
 
 /// How a wall moves during a step, from its pose at the step's start.
@@ -14,6 +15,10 @@ pub(super) struct Drive {
 }
 
 impl Drive {
+    pub fn of(wall: &Wall) -> Self {
+        Self { pivot: wall.position, velocity: wall.velocity, spin: wall.spin }
+    }
+
     pub fn is_still(&self) -> bool {
         self.velocity == DVec2::ZERO && self.spin == 0.0
     }
@@ -48,13 +53,33 @@ pub(super) struct Piece {
     pub scale: f64,
     /// For a turning piece, how far it reaches from the pivot; otherwise its length.
     pub extent: f64,
+    /// [`Self::NO_WALL`] once that has been removed.
     pub wall: u32,
+    /// Its place among its wall's curves.
+    pub part: u32,
     pub layers: Layers,
     pub drive: Drive,
 }
 
 impl Piece {
-    pub fn new(curve: Curve, half_width: f64, wall: usize, layers: Layers, drive: Drive) -> Self {
+    pub const NO_WALL: u32 = u32::MAX;
+
+    /// Visits each piece of the wall with this number.
+    pub fn cut(wall: &Wall, number: usize, mut visit: impl FnMut(Self)) {
+        let mut part = 0;
+        wall.for_each_curve(|curve| {
+            let piece = Self::new(curve, wall.half_width(), Drive::of(wall));
+            visit(Self { wall: number as u32, part, layers: wall.layers, ..piece });
+            part += 1;
+        });
+    }
+
+    /// A still line that belongs to no wall.
+    pub fn bare(curve: Curve) -> Self {
+        Self::new(curve, 0.0, Drive::default())
+    }
+
+    fn new(curve: Curve, half_width: f64, drive: Drive) -> Self {
         let bounds = curve.bounds();
         let extent = match curve {
             Curve::Straight(Segment { line, .. }) if drive.spin != 0.0 => {
@@ -63,7 +88,7 @@ impl Piece {
             _ => bounds.size().length(),
         };
         let scale = bounds.min.abs().max(bounds.max.abs()).max_element() + half_width + extent;
-        Self { curve, half_width, scale, extent, wall: wall as u32, layers, drive }
+        Self { curve, half_width, scale, extent, wall: Self::NO_WALL, part: 0, layers: Layers::NONE, drive }
     }
 
     pub fn moves(&self) -> bool {

@@ -1,17 +1,25 @@
 //! Questions about a world as it stands.
 
 use super::ball::{Ball, Layers};
+use super::broad::Tree;
 use super::budget::Budget;
-use super::geometry::{Line, Touch, sweep_circle};
+use super::geometry::{Bounds, Line, Touch, sweep_circle};
 use super::hit::Obstacle;
-use super::ids::BallId;
+use super::ids::{BallId, WallId};
+use super::lookup::{BallIndex, PieceIndex};
 use super::overlap;
 use super::path::Path;
-use super::piece::{Drive, Piece};
+use super::piece::Piece;
 use super::sweep::Probe;
+use super::tolerance::{NEAR_TOUCH, SKIN};
+use super::wall::Wall;
 use super::world::World;
 use bevy::math::DVec2;
 use std::hash::Hasher;
+
+/// A long cast is looked along in stretches of this many balls' or walls' spacings, or in this many.
+const STRETCH: f64 = 8.0;
+const MOST_STRETCHES: f64 = 256.0;
 
 /// The first thing on a path: see [`World::cast`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,29 +30,175 @@ pub struct Cast {
     pub touch: Touch,
 }
 
+/// Something that a disc overlaps or touches: see [`World::overlaps`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Overlap {
+    /// What it is.
+    pub obstacle: Obstacle,
+    /// How far the disc is sunk into it. It is infinite if the centre is inside a closed sensor.
+    pub depth: f64,
+}
+
 impl World {
     /// The first solid wall or ball that a ball of this radius would touch on `path`, with
     /// everything held where it now stands. A ball that the path starts inside is ignored.
     pub fn cast(&self, path: Line, radius: f64, layers: Layers) -> Option<Cast> {
-        let mut first: Option<Cast> = None;
-        let mut offer = |obstacle, touch: Option<Touch>| {
-            if let Some(touch) = touch.filter(|touch| touch.t <= first.map_or(1.0, |first| first.touch.t)) {
-                first = Some(Cast { obstacle, touch });
-            }
-        };
-        let probe = Probe { path: Path::along(path), radius, end: 1.0, step: 1.0 };
-        for (id, wall) in self.walls().filter(|(_, wall)| !wall.sensor && wall.layers.meet(layers)) {
-            wall.for_each_curve(|curve| {
-                let piece = Piece::new(curve, wall.half_width(), id.0, layers, Drive::default());
-                offer(Obstacle::Wall(id), probe.sweep(&piece, &mut Budget::new(0)));
-            });
+        self.cast_where(path, radius, layers, |obstacle| !matches!(obstacle, Obstacle::Sensor(_)))
+    }
+
+    /// The same among the things that `accepts`, which is offered sensors too.
+    pub fn cast_where(
+        &self,
+        path: Line,
+        radius: f64,
+        layers: Layers,
+        mut accepts: impl FnMut(Obstacle) -> bool,
+    ) -> Option<Cast> {
+        if !(path.at(1.0).is_finite() && radius.is_finite()) {
+            return None;
         }
-        for (index, ball) in self.balls().enumerate() {
-            if ball.layers.meet(layers) && ball.position.distance(path.anchor) > ball.radius && ball.radius > 0.0 {
-                offer(Obstacle::Ball(BallId(index)), sweep_circle(path, ball.position, ball.radius + radius));
+        let stretch = STRETCH * self.walls.spacing.max(self.ball_index().room()).max(radius);
+        let stretch = if stretch > 0.0 { stretch } else { f64::INFINITY };
+        let stretches = (path.direction.length() / stretch).ceil().clamp(1.0, MOST_STRETCHES);
+        let probe = Probe { path: Path::along(path), radius, end: 1.0, step: 1.0 };
+        let margin = radius + SKIN * (path.anchor.abs() + path.direction.abs()).max_element();
+        let mut first: Option<Cast> = None;
+        for done in (0..stretches as u32).map(f64::from) {
+            let (from, to) = (done / stretches, (done + 1.0) / stretches);
+            let bounds = Bounds::between(path.at(from), path.at(to)).grown(margin);
+            let mut offer = |obstacle, touch: Touch| {
+                let is_sooner = first.is_none_or(|first| (touch.t, obstacle) < (first.touch.t, first.obstacle));
+                if touch.t <= 1.0 && is_sooner && accepts(obstacle) {
+                    first = Some(Cast { obstacle, touch });
+                }
+            };
+            self.pieces_near(bounds, layers, |piece, wall| {
+                let touch = probe.sweep(piece, &mut Budget::new(0));
+                if let Some(touch) = touch.filter(|touch| wall.faces(piece.part, path.at(touch.t))) {
+                    offer(obstacle(piece, wall), touch);
+                }
+            });
+            self.balls_near(bounds, layers, |id, ball| {
+                let is_outside = ball.position.distance(path.anchor) > ball.radius && ball.radius > 0.0;
+                if let Some(touch) = sweep_circle(path, ball.position, ball.radius + radius).filter(|_| is_outside) {
+                    offer(Obstacle::Ball(id), touch);
+                }
+            });
+            if first.is_some_and(|first| first.touch.t < to) {
+                break;
             }
         }
         first
+    }
+
+    /// The balls, walls and sensors that a disc overlaps, each once and in order. A closed sensor is a region,
+    /// which overlaps all that is inside it.
+    pub fn overlaps(&self, center: DVec2, radius: f64, layers: Layers) -> Vec<Overlap> {
+        self.within(center, radius, layers, 0.0)
+    }
+
+    /// What touches a ball now, whether it hit or only came to rest there.
+    pub fn touching(&self, id: impl Into<BallId>) -> Vec<Overlap> {
+        self.near_ball(id.into(), NEAR_TOUCH)
+    }
+
+    /// The balls that touch a wall now, or are in a closed sensor.
+    pub fn touching_wall(&self, id: impl Into<WallId>) -> Vec<Overlap> {
+        self.near_wall(id.into(), NEAR_TOUCH)
+    }
+
+    /// What is within this share of a ball's size of it.
+    pub(crate) fn near_ball(&self, id: BallId, share: f64) -> Vec<Overlap> {
+        let ball = self.ball(id);
+        let mut near = self.within(ball.position, ball.radius, ball.layers, share);
+        near.retain(|other| other.obstacle != Obstacle::Ball(id));
+        near
+    }
+
+    /// The balls that are within this share of their size of a wall.
+    pub(crate) fn near_wall(&self, id: WallId, share: f64) -> Vec<Overlap> {
+        let Some(wall) = self.wall(id) else { return Vec::new() };
+        let mut near = Vec::new();
+        // The grid knows the balls' own boxes, and not how much larger each one's share makes it.
+        let margin = share * self.ball_index().largest_radius;
+        Piece::cut(wall, id.0, |piece| {
+            self.balls_near(
+                piece.swept_bounds(0.0).grown(margin + share * piece.size(0.0)),
+                wall.layers,
+                |id, ball| {
+                    let depth = depth_in(&piece, wall, ball.position, ball.radius, share);
+                    near.extend(depth.map(|depth| Overlap { obstacle: Obstacle::Ball(id), depth }));
+                },
+            );
+        });
+        if self.walls.regions.contains(&id.0) {
+            self.balls_near(wall.bounds(), wall.layers, |id, ball| {
+                if wall.encloses(ball.position) {
+                    near.push(Overlap { obstacle: Obstacle::Ball(id), depth: f64::INFINITY });
+                }
+            });
+        }
+        deepest_of_each(near)
+    }
+
+    fn within(&self, center: DVec2, radius: f64, layers: Layers, share: f64) -> Vec<Overlap> {
+        let mut near = Vec::new();
+        if !(center.is_finite() && radius.is_finite()) {
+            return near;
+        }
+        let bounds = Bounds::around(center, radius * (1.0 + share));
+        self.pieces_near(bounds, layers, |piece, wall| {
+            let depth = depth_in(piece, wall, center, radius, share);
+            near.extend(depth.map(|depth| Overlap { obstacle: obstacle(piece, wall), depth }));
+        });
+        self.balls_near(bounds, layers, |id, ball| {
+            let depth = radius + ball.radius - center.distance(ball.position);
+            if depth >= -share * radius.min(ball.radius) {
+                near.push(Overlap { obstacle: Obstacle::Ball(id), depth });
+            }
+        });
+        self.region_index().query(Bounds::around(center, 0.0), &mut |number| {
+            if self.wall(number).is_some_and(|wall| wall.layers.meet(layers) && wall.encloses(center)) {
+                near.push(Overlap { obstacle: Obstacle::Sensor(WallId(number)), depth: f64::INFINITY });
+            }
+        });
+        deepest_of_each(near)
+    }
+
+    fn pieces_near(&self, bounds: Bounds, layers: Layers, mut visit: impl FnMut(&Piece, &Wall)) {
+        let mut visit = |piece: &Piece| {
+            if let Some(wall) = self.wall(piece.wall as usize).filter(|wall| wall.layers.meet(layers)) {
+                visit(piece, wall);
+            }
+        };
+        let loose = || self.walls.unfiled().filter_map(|number| Some((WallId(number), self.wall(number)?)));
+        self.walls.filed_near(bounds, &mut visit);
+        self.lookup.loose_walls.get_or_init(|| PieceIndex::new(loose())).near(bounds, &mut visit);
+    }
+
+    fn balls_near(&self, bounds: Bounds, layers: Layers, mut visit: impl FnMut(BallId, Ball)) {
+        self.ball_index().near(bounds, |index| {
+            let ball = self.ball(index);
+            if ball.layers.meet(layers) {
+                visit(BallId(index), ball);
+            }
+        });
+    }
+
+    fn ball_index(&self) -> &BallIndex {
+        let build =
+            || if self.is_mid_frame() { BallIndex::of(self.balls()) } else { BallIndex::new(&self.balls.bodies) };
+        self.lookup.balls.get_or_init(build)
+    }
+
+    fn region_index(&self) -> &Tree {
+        self.lookup.regions.get_or_init(|| {
+            let mut tree = Tree::default();
+            tree.rebuild(
+                self.walls.regions.iter().filter_map(|&number| Some((self.wall(number)?.bounds(), number as u32))),
+            );
+            tree
+        })
     }
 
     /// Motion, spin, and height from the origin, over all balls.
@@ -70,4 +224,20 @@ impl World {
             }
         }
     }
+}
+
+fn obstacle(piece: &Piece, wall: &Wall) -> Obstacle {
+    Obstacle::of_wall(WallId(piece.wall as usize), !wall.is_solid())
+}
+
+/// How far a disc is sunk into a piece, if it is within this share of its size of it.
+fn depth_in(piece: &Piece, wall: &Wall, center: DVec2, radius: f64, share: f64) -> Option<f64> {
+    let depth = radius + piece.half_width - piece.curve.distance(center);
+    (depth >= -share * piece.size(radius) && wall.faces(piece.part, center)).then_some(depth)
+}
+
+fn deepest_of_each(mut overlaps: Vec<Overlap>) -> Vec<Overlap> {
+    overlaps.sort_unstable_by(|a, b| a.obstacle.cmp(&b.obstacle).then(b.depth.total_cmp(&a.depth)));
+    overlaps.dedup_by_key(|overlap| overlap.obstacle);
+    overlaps
 }

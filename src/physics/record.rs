@@ -1,9 +1,11 @@
 //! What a frame leaves for the caller to read, in bounded memory.
 
-use super::ball::{Balls, Motion};
+use super::ball::Ball;
+use super::balls::{Balls, Motion, close_up};
 use super::explanation::Explanation;
-use super::hit::Hit;
+use super::hit::{Hit, Obstacle};
 use super::ids::BallId;
+use super::source::{Birth, Parent};
 use super::trace::{Trace, Turn};
 use bevy::math::DVec2;
 
@@ -25,8 +27,20 @@ pub struct Report {
     pub crushes: u32,
 }
 
+/// A ball that a drain or a [`Ruling`](super::Ruling) removed at the end of a frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Drained {
+    /// The number that it had during the frame.
+    pub was: BallId,
+    /// As it was when it was drained.
+    pub ball: Ball,
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Record {
+    pub births: Vec<Birth>,
+    /// In order of number.
+    pub drained: Vec<Drained>,
     pub hits: Vec<Hit>,
     /// The frame's hits before those, which were handed over at a pause.
     earlier_hits: usize,
@@ -39,6 +53,8 @@ pub(super) struct Record {
 
 impl Record {
     pub fn clear(&mut self, balls: &Balls) {
+        self.births.clear();
+        self.drained.clear();
         self.hits.clear();
         self.earlier_hits = 0;
         self.trace.turns.clear();
@@ -85,13 +101,43 @@ impl Record {
         }
     }
 
+    /// Notes that the last ball came at share `t` of the frame. Until then its path stands still.
+    pub fn note_birth(&mut self, balls: &Balls, parent: Parent, t: f64) -> Birth {
+        let index = balls.len() - 1;
+        let birth = Birth { ball: balls.get(index), t, serial: balls.serials[index], parent };
+        self.births.push(birth);
+        self.trace.starts.push(birth.ball.position);
+        self.turn(index, t, birth.ball.position);
+        birth
+    }
+
+    /// Gives the hits the numbers that their balls have once the drained ones come last.
+    pub fn renumber_hits(&mut self, balls_left: usize) {
+        let renumber = |id: &mut BallId| {
+            id.0 = match self.drained.binary_search_by_key(id, |drained| drained.was) {
+                Ok(place) => balls_left + place,
+                Err(drained_before) => id.0 - drained_before,
+            };
+        };
+        for hit in &mut self.hits {
+            renumber(&mut hit.ball);
+            if let Obstacle::Ball(other) = &mut hit.obstacle {
+                renumber(other);
+            }
+        }
+        for birth in &mut self.births {
+            if let Parent::Ball(parent) = &mut birth.parent {
+                renumber(parent);
+            }
+        }
+    }
+
     /// Follows a removal of balls; `numbers` has each ball's new number.
     pub fn renumber(&mut self, numbers: &[Option<usize>]) {
         if self.trace.turns.len() >= MOST_TURNS {
             self.trace = Trace::default();
         }
-        let mut kept = numbers.iter().map(Option::is_some);
-        self.trace.starts.retain(|_| kept.next() == Some(true));
+        close_up(&mut self.trace.starts, numbers);
         self.trace.turns.retain_mut(|turn| {
             let Some(number) = numbers[turn.ball.0] else { return false };
             turn.ball = BallId(number);

@@ -1,6 +1,7 @@
 //! What holds for the whole world.
 
 use bevy::math::DVec2;
+use bevy::reflect::Reflect;
 
 /// The range of each quantity that the physics is built and tested for.
 pub mod limits {
@@ -26,6 +27,14 @@ pub mod limits {
     pub const FRICTION: RangeInclusive<f64> = 0.0..=100.0;
     /// Drag, per second.
     pub const DRAG: RangeInclusive<f64> = 0.0..=1e4;
+    /// The coefficient of rolling resistance.
+    pub const ROLLING: RangeInclusive<f64> = 0.0..=10.0;
+    /// Braking, in units a second squared.
+    pub const BRAKING: RangeInclusive<f64> = 0.0..=1e12;
+    /// A source's balls a second.
+    pub const RATE: RangeInclusive<f64> = 0.0..=1e4;
+    /// Sources and splits add no ball to a world that has this many.
+    pub const MOST_BALLS: usize = 500_000;
     /// A wall's spin, in degrees a second.
     pub const WALL_SPIN: RangeInclusive<f64> = -1e5..=1e5;
     /// A ball's spin, in degrees a second.
@@ -55,18 +64,18 @@ pub mod limits {
             let short = |n: f64| {
                 if n == 0.0 || (1e-3..1e6).contains(&n.abs()) { format!("{n}") } else { format!("{n:e}") }
             };
-            format!(
-                "is {}, but must be from {} to {}",
-                short(self.value),
-                short(*self.range.start()),
-                short(*self.range.end())
-            )
+            let [value, least, most] = [self.value, *self.range.start(), *self.range.end()].map(short);
+            if least == most {
+                format!("is {value}, but must be {least}")
+            } else {
+                format!("is {value}, but must be from {least} to {most}")
+            }
         }
     }
 }
 
 /// How collisions are found.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Method {
     /// Test each ball's whole path.
@@ -79,7 +88,7 @@ pub enum Method {
 }
 
 /// What holds for the whole world.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 pub struct Settings {
     /// Frames a second. A ball's movement vector is its velocity divided by this.
     pub frame_rate: f64,
@@ -91,6 +100,10 @@ pub struct Settings {
     pub friction: f64,
     /// Velocity and spin decay as `exp(-drag t)`.
     pub drag: f64,
+    /// Rolling resistance: a torque of `rolling × load × radius` against a ball's spin.
+    pub rolling: f64,
+    /// A steady slowing until a ball stops, in units a second squared: cloth or grass, seen from above.
+    pub braking: f64,
     /// How collisions are found.
     pub method: Method,
 }
@@ -103,6 +116,8 @@ impl Default for Settings {
             restitution: 1.0,
             friction: 0.0,
             drag: 0.0,
+            rolling: 0.0,
+            braking: 0.0,
             method: Method::Sweep,
         }
     }
@@ -115,6 +130,29 @@ impl Settings {
         limits::require("gravity", limits::GRAVITY, &self.gravity.to_array())?;
         limits::require("restitution", limits::RESTITUTION, &[self.restitution])?;
         limits::require("friction", limits::FRICTION, &[self.friction])?;
-        limits::require("drag", limits::DRAG, &[self.drag])
+        limits::require("drag", limits::DRAG, &[self.drag])?;
+        limits::require("rolling", limits::ROLLING, &[self.rolling])?;
+        limits::require("braking", limits::BRAKING, &[self.braking])
+    }
+
+    /// These, with each setting of `wanted` that is within its limits.
+    pub(crate) fn updated(mut self, wanted: Self) -> Self {
+        let updates: [fn(Self, Self) -> Self; 8] = [
+            |now, Self { frame_rate, .. }| Self { frame_rate, ..now },
+            |now, Self { gravity, .. }| Self { gravity, ..now },
+            |now, Self { restitution, .. }| Self { restitution, ..now },
+            |now, Self { friction, .. }| Self { friction, ..now },
+            |now, Self { drag, .. }| Self { drag, ..now },
+            |now, Self { rolling, .. }| Self { rolling, ..now },
+            |now, Self { braking, .. }| Self { braking, ..now },
+            |now, Self { method, .. }| Self { method, ..now },
+        ];
+        for update in updates {
+            let next = update(self, wanted);
+            if next.check().is_ok() {
+                self = next;
+            }
+        }
+        self
     }
 }

@@ -2,10 +2,12 @@
 
 use super::broad::Tree;
 use super::geometry::{Bounds, Curve, Segment};
-use super::wall::{Shape, Wall};
+use super::shape::Shape;
+use super::wall::Wall;
 use bevy::math::DVec2;
 
 /// Each question costs about the logarithm of the number of walls and of their points.
+#[derive(Default)]
 pub(crate) struct Solids {
     walls: Vec<Wall>,
     /// Each wall's box.
@@ -50,6 +52,20 @@ impl Solids {
         let mut inside = false;
         self.closed.query(Bounds::around(point, 0.0), &mut |wall| inside = inside || self.encloses(wall, point));
         inside
+    }
+
+    /// Visits the number of each closed wall that has the point inside its middle line.
+    pub(super) fn each_around(&self, point: DVec2, mut visit: impl FnMut(usize)) {
+        self.closed.query(Bounds::around(point, 0.0), &mut |wall| {
+            if self.encloses(wall, point) {
+                visit(wall);
+            }
+        });
+    }
+
+    /// Visits every curve that may enter `bounds`.
+    pub(super) fn each_near(&self, bounds: Bounds, mut visit: impl FnMut(Curve)) {
+        self.outlines.query(bounds, &mut |number| visit(self.curves[number].0));
     }
 
     fn encloses(&self, wall: usize, point: DVec2) -> bool {

@@ -1,12 +1,23 @@
-//! One step of a frame: its length, and the speeds that count as slow in it.
+//! One step of a frame: its length, what acts in it, and the speeds that count as slow.
 
 use super::ballistic::Forces;
+use super::balls::Balls;
+use super::field::Field;
 use super::settings::Settings;
+use super::survey::Survey;
 use super::tolerance::{
     CONTACTS_A_SLACK, ELASTIC_REST_KICKS, FALL_PER_STEP, HEAP_SLACK, MOST_STEPS, REST_KICKS, REST_SPEED_RANGE,
     STEP_MISFIT,
 };
+use super::wall::Wall;
 use bevy::math::DVec2;
+
+/// How two things that touch act on each other.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Material {
+    pub restitution: f64,
+    pub friction: f64,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
@@ -19,13 +30,15 @@ pub(super) struct Step {
     pub rate: f64,
     pub settings: Settings,
     pub forces: Forces,
-    /// Whether there is gravity or drag.
+    /// Whether a free ball's path may be curved.
     pub forced: bool,
+    /// Whether each ball has forces of its own, in place of those above.
+    pub is_varied: bool,
     /// Whether anything takes energy, so that slow hits end in rest.
     pub lossy: bool,
     /// The speed that gravity and the walls' own acceleration press into a heap in one period.
     pub kick: f64,
-    /// The walls' part of that.
+    /// The part of that which is not the world's gravity, and so may come from any side.
     wall_kick: f64,
     /// The share of the frame that went before.
     pub frame_start: f64,
@@ -33,7 +46,8 @@ pub(super) struct Step {
 
 impl Step {
     /// `wall_pull` is the greatest acceleration that a wall gives a heap.
-    pub fn new(settings: Settings, lossy_walls: bool, wall_pull: f64, frame_start: f64, period: f64) -> Self {
+    pub fn new(settings: Settings, survey: Survey, wall_pull: f64, frame_start: f64, period: f64) -> Self {
+        let wall_pull = wall_pull + survey.extra_pull;
         let forces = Forces { gravity: settings.gravity, drag: settings.drag };
         Self {
             seconds: period,
@@ -42,11 +56,50 @@ impl Step {
             rate: period.recip(),
             settings,
             forces,
-            forced: forces != Forces::NONE,
-            lossy: lossy_walls || settings.restitution < 1.0 || settings.friction > 0.0 || settings.drag > 0.0,
+            forced: forces != Forces::NONE || survey.is_varied,
+            is_varied: survey.is_varied,
+            lossy: survey.lossy || settings.restitution < 1.0 || settings.friction > 0.0 || settings.drag > 0.0,
             kick: (settings.gravity.length() + wall_pull) * period,
             wall_kick: wall_pull * period,
             frame_start,
+        }
+    }
+
+    /// What acts on a ball where it was last looked at.
+    #[inline(always)]
+    pub fn field(&self, balls: &Balls, ball: usize) -> Field {
+        if self.is_varied { balls.fields[ball] } else { Field { forces: self.forces, braking: 0.0 } }
+    }
+
+    /// Of a ball against a wall.
+    #[inline]
+    pub fn wall_material(&self, balls: &Balls, ball: usize, wall: &Wall) -> Material {
+        let own = self.ball_material(balls, ball);
+        Material {
+            restitution: wall.restitution.unwrap_or(own.restitution),
+            friction: wall.friction.unwrap_or(own.friction),
+        }
+    }
+
+    /// Of two balls.
+    #[inline(always)]
+    pub fn pair_material(&self, balls: &Balls, a: usize, b: usize) -> Material {
+        if balls.own.is_empty() {
+            return Material { restitution: self.settings.restitution, friction: self.settings.friction };
+        }
+        let [first, second] = [a, b].map(|ball| self.ball_material(balls, ball));
+        Material {
+            restitution: first.restitution.min(second.restitution),
+            friction: first.friction.min(second.friction),
+        }
+    }
+
+    #[inline]
+    fn ball_material(&self, balls: &Balls, ball: usize) -> Material {
+        let own = balls.own(ball);
+        Material {
+            restitution: own.restitution.unwrap_or(self.settings.restitution),
+            friction: own.friction.unwrap_or(self.settings.friction),
         }
     }
 

@@ -34,6 +34,9 @@ pub const ELASTIC_TOUCHING: f64 = 1e-6;
 /// Share of a ball's size by which it may miss a sensor and still fire it, as when that lies on a wall.
 pub const SENSOR_MARGIN: f64 = 1e-6;
 
+/// Radians. A ball that rolls onto a wall comes within that margin of its end at a seventh of this angle.
+pub const ROLLING_ONTO: f64 = 0.01;
+
 /// Share of a radius. A hit that follows the last one after less travel made no progress.
 pub const STALL: f64 = 1e-6;
 
@@ -162,6 +165,25 @@ pub const FOLLOWING_STEPS: u32 = 8;
 
 /// Radians that a track may turn in one ride. The error goes as the fifth power: 3e-9 here.
 pub const RIDE_TURN: f64 = 0.05;
+
+/// Radians that gravity may turn a braked ball while the braking keeps one direction. The error goes
+/// as the square: 2e-5 of the braking here.
+pub const BRAKED_TURN: f64 = 0.02;
+
+/// Share of a step. A ball that has all but stopped turns, or crosses a zone's edge, no more often.
+pub const LEAST_COURSE: f64 = 1.0 / 64.0;
+
+/// Courses in one step after which a slow ball is taken to dither about a zone's edge.
+pub const DITHERS_AFTER: u32 = 16;
+
+/// Skins by which a ball's centre goes past a zone's edge before it is looked at, so that its side is sure.
+pub const EDGE_SKINS: f64 = 3.0;
+
+/// Share of a frame. A source's ball that is due this near the frame's end belongs to the next.
+pub const DUE_ROUNDING: f64 = 1e-9;
+
+/// Share of a ball's size within which a query says that it touches. Resting balls lie far closer.
+pub const NEAR_TOUCH: f64 = 5e-3;
 
 /// Share of a riding ball's speeds and accelerations that is taken for rounding error.
 pub const RIDE_NOISE: f64 = 1e-9;

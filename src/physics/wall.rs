@@ -1,57 +1,22 @@
-//! A wall: its shape, pose and motion. A new shape is added here.
+//! A wall: its shape, pose and motion.
 
 use super::ball::Layers;
 use super::geometry::{Arc, Bounds, Curve, Segment, cross, direction};
 use super::settings::limits::{self, OutOfRange};
-use bevy::math::{DVec2, dvec2};
+use super::shape::Shape;
+use bevy::math::DVec2;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 /// With no more sides than this, testing each is quicker than sorting.
 const FEW_SIDES: usize = 32;
 
-/// The line along a wall's middle, relative to the wall's position. Walls are solid from both
-/// sides and have round ends.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Shape {
-    /// Straight segments from each point to the next.
-    Chain {
-        /// The corners.
-        points: std::sync::Arc<[DVec2]>,
-        /// Whether the last point joins the first.
-        closed: bool,
-    },
-    /// A true circular arc about the wall's position.
-    Arc {
-        /// The circle's radius.
-        radius: f64,
-        /// Where it starts, in radians.
-        start: f64,
-        /// How far it runs counter-clockwise, in radians; `TAU` is the whole circle.
-        span: f64,
-    },
-    /// A solid disc at the wall's position.
-    Peg {
-        /// The disc's radius.
-        radius: f64,
-    },
-}
-
-impl Shape {
-    /// One straight segment.
-    pub fn segment(start: DVec2, end: DVec2) -> Self {
-        Self::Chain { points: [start, end].into(), closed: false }
-    }
-
-    /// A closed rectangle centred on the wall's position.
-    pub fn rectangle(width: f64, height: f64) -> Self {
-        let (x, y) = (width / 2.0, height / 2.0);
-        Self::Chain { points: [dvec2(-x, -y), dvec2(x, -y), dvec2(x, y), dvec2(-x, y)].into(), closed: true }
-    }
-
-    /// A whole circle, hollow.
-    pub fn circle(radius: f64) -> Self {
-        Self::Arc { radius, start: 0.0, span: TAU }
-    }
+/// A turn at a steady rate that stops at exactly one angle, even within a frame: a flipper's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Swing {
+    /// Where it stops, as a [`Wall::total_angle`].
+    pub angle: f64,
+    /// In radians a second, whichever way it must turn.
+    pub rate: f64,
 }
 
 /// An obstacle that balls cannot move.
@@ -63,16 +28,26 @@ pub struct Wall {
     pub thickness: f64,
     /// Where the shape's origin is. The wall turns about this point.
     pub position: DVec2,
-    /// How far it has turned, in radians.
+    /// How far it has turned, in radians, less its `turns`.
     pub angle: f64,
+    /// The whole turns that frames have taken off its angle, to keep that precise.
+    pub turns: i64,
     /// In units a second.
     pub velocity: DVec2,
     /// In radians a second, counter-clockwise.
     pub spin: f64,
-    /// Replaces the world's restitution. Above 1 the wall adds speed.
+    /// While it has one, each frame sets its spin.
+    pub swing: Option<Swing>,
+    /// Replaces the world's restitution, and the ball's. Above 1 the wall adds speed.
     pub restitution: Option<f64>,
+    /// Replaces the world's friction, and the ball's.
+    pub friction: Option<f64>,
+    /// It stops only balls on its left, looking from its first point to its last. An arc's left is its inside.
+    pub one_way: bool,
     /// A sensor reports each ball that reaches it, and deflects none.
     pub sensor: bool,
+    /// A drain is a sensor that removes each ball that reaches it.
+    pub drain: bool,
     /// What it collides with.
     pub layers: Layers,
     /// Whether its hits go to the referee of [`World::step_with`](super::World::step_with).
@@ -87,10 +62,15 @@ impl Wall {
             thickness: 0.0,
             position: DVec2::ZERO,
             angle: 0.0,
+            turns: 0,
             velocity: DVec2::ZERO,
             spin: 0.0,
+            swing: None,
             restitution: None,
+            friction: None,
+            one_way: false,
             sensor: false,
+            drain: false,
             layers: Layers::default(),
             refereed: false,
         }
@@ -98,17 +78,46 @@ impl Wall {
 
     /// Whether it slides or turns.
     pub fn moves(&self) -> bool {
-        self.velocity != DVec2::ZERO || self.spin != 0.0
+        let swings = self.swing.is_some_and(|swing| swing.rate > 0.0 && swing.angle != self.total_angle());
+        self.velocity != DVec2::ZERO || self.spin != 0.0 || swings
+    }
+
+    /// Whether it deflects balls, and is no sensor or drain.
+    #[inline]
+    pub fn is_solid(&self) -> bool {
+        !self.sensor && !self.drain
+    }
+
+    /// How far it has turned, in radians, whole turns included.
+    pub fn total_angle(&self) -> f64 {
+        self.angle + TAU * self.turns as f64
     }
 
     /// The wall as it will stand `seconds` from now.
     pub fn after(&self, seconds: f64) -> Self {
         let mut angle = self.angle + self.spin * seconds;
-        // A small angle keeps its precision.
+        let mut turns = self.turns;
         if angle.abs() > PI {
-            angle -= TAU * (angle / TAU).round();
+            let whole = (angle / TAU).round();
+            angle -= TAU * whole;
+            turns = turns.saturating_add(whole as i64);
         }
-        Self { position: self.position + self.velocity * seconds, angle, ..self.clone() }
+        Self { position: self.position + self.velocity * seconds, angle, turns, ..self.clone() }
+    }
+
+    /// Whether it stops a ball at `center` that touches the curve with this number.
+    pub(super) fn faces(&self, part: u32, center: DVec2) -> bool {
+        if !self.one_way {
+            return true;
+        }
+        let offset = center - self.position;
+        match &self.shape {
+            Shape::Peg { .. } => true,
+            Shape::Arc { radius, .. } => offset.length() <= *radius,
+            Shape::Chain { points, closed } => {
+                is_on_left(points, *closed, part as usize, direction(-self.angle).rotate(offset))
+            }
+        }
     }
 
     /// How far its surface is from its middle line.
@@ -265,8 +274,34 @@ impl Wall {
         limits::require("angle", limits::COORDINATE, &[self.angle])?;
         limits::require("velocity", limits::VELOCITY, &self.velocity.to_array())?;
         limits::require("spin", limits::WALL_SPIN, &[self.spin.to_degrees()])?;
+        if let Some(Swing { angle, rate }) = self.swing {
+            limits::require("angle", limits::COORDINATE, &[angle])?;
+            limits::require("rate", 0.0..=*limits::WALL_SPIN.end(), &[rate.to_degrees()])?;
+        }
+        limits::require("friction", limits::FRICTION, self.friction.as_slice())?;
         limits::require("restitution", limits::WALL_RESTITUTION, self.restitution.as_slice())
     }
+}
+
+/// Whether a point is on the left of a chain, where it is nearest to the side that begins at `first`.
+/// Beyond a corner, both of its sides have a say.
+fn is_on_left(points: &[DVec2], closed: bool, first: usize, point: DVec2) -> bool {
+    let count = points.len();
+    let second = (first + 1) % count;
+    let (start, end) = (points[first], points[second]);
+    let left = |from: DVec2, to: DVec2| (to - from).perp().normalize_or_zero();
+    let mut normal = left(start, end);
+    let mut corner = start;
+    if (point - start).dot(end - start) <= 0.0 {
+        let mut earlier = (1..=if closed { count } else { first }).map(|back| points[(first + count - back) % count]);
+        normal += earlier.find(|&before| before != start).map_or(DVec2::ZERO, |before| left(before, start));
+    }
+    if (point - end).dot(end - start) >= 0.0 {
+        let mut later = (1..if closed { count } else { count - second }).map(|on| points[(second + on) % count]);
+        normal += later.find(|&after| after != end).map_or(DVec2::ZERO, |after| left(end, after));
+        corner = end;
+    }
+    (point - corner).dot(normal) >= 0.0
 }
 
 /// Each pair of neighbouring points. A lone point is its own neighbour.

@@ -1,7 +1,7 @@
 //! What the rules do to a simulation, whether it is entities or a bare copy.
 
-use crate::physics::{self, Ball, BallId, Settings, WallId};
-use crate::{CaromSettings, Physics, Spin, Velocity, ball_bundle};
+use crate::physics::{self, Ball, BallId, Settings, Swing, WallId};
+use crate::{CaromSettings, Physics, Spin, TurnTo, Velocity, ball_bundle};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
@@ -14,6 +14,7 @@ pub trait Bodies {
     /// Removes all but the first `count` balls.
     fn keep_balls(&mut self, count: usize);
     fn steer_wall(&mut self, id: WallId, velocity: DVec2, spin: f64);
+    fn swing_wall(&mut self, id: WallId, swing: Swing);
     /// Gives a moving wall a new velocity at share `t` of the next frame.
     fn reverse_wall(&mut self, id: WallId, t: f64, velocity: DVec2);
 }
@@ -42,8 +43,10 @@ impl Bodies for World {
     }
 
     fn set_ball(&mut self, id: BallId, ball: Ball) {
-        if let Some(entity) = self.resource::<Physics>().ball_entity(id) {
-            self.entity_mut(entity).insert(ball_bundle(ball));
+        if let Some(entity) = self.resource::<Physics>().ball_entity(id)
+            && let Ok(mut entity) = self.get_entity_mut(entity)
+        {
+            entity.insert(ball_bundle(ball));
         }
     }
 
@@ -60,6 +63,14 @@ impl Bodies for World {
             && let Ok(mut wall) = self.get_entity_mut(entity)
         {
             wall.insert((Velocity(velocity), Spin(spin)));
+        }
+    }
+
+    fn swing_wall(&mut self, id: WallId, Swing { angle, rate }: Swing) {
+        if let Some(entity) = self.resource::<Physics>().wall_entity(id)
+            && let Ok(mut wall) = self.get_entity_mut(entity)
+        {
+            wall.insert(TurnTo { angle, rate });
         }
     }
 
@@ -94,6 +105,12 @@ impl Bodies for physics::World {
     fn steer_wall(&mut self, id: WallId, velocity: DVec2, spin: f64) {
         if let Some(wall) = self.wall(id) {
             self.set_wall(id, physics::Wall { velocity, spin, ..wall.clone() });
+        }
+    }
+
+    fn swing_wall(&mut self, id: WallId, swing: Swing) {
+        if let Some(wall) = self.wall(id) {
+            self.set_wall(id, physics::Wall { swing: Some(swing), ..wall.clone() });
         }
     }
 

@@ -112,23 +112,35 @@ impl Game {
         }
     }
 
+    /// A ball is a plain wall to the rules. So is a wall that is not the level's, even with a broken goal's number.
+    fn piece(&self, obstacle: Obstacle) -> GamePiece {
+        let own = obstacle.wall().and_then(|wall| self.pieces.get(wall.0));
+        let standing = own.filter(|piece| piece.goal & !self.standing == 0);
+        standing.copied().unwrap_or(GamePiece { role: Role::Wall, armour: 0.0, goal: 0 })
+    }
+
     pub(super) fn judge(&mut self, hit: &Hit) -> Ruling {
-        const STOP: Ruling = Ruling { pass: false, break_wall: false, speed: Some(0.0), heading: None };
+        let stop = Ruling { speed: Some(0.0), ..Ruling::default() };
         let is_shot = hit.ball == self.shot();
+        let piece = self.piece(hit.obstacle);
+        if let Obstacle::Sensor(_) = hit.obstacle {
+            if piece.role == Role::Drain
+                && let Some(flight) = self.flight.as_mut().filter(|_| is_shot)
+            {
+                flight.spent.get_or_insert(flight.seconds);
+            }
+            // A level's balls keep their numbers, so none is removed.
+            return if piece.role == Role::Drain { Ruling { pass: true, ..stop } } else { Ruling::default() };
+        }
         let Some(flight) = &mut self.flight else { return Ruling::default() };
-        let piece = match hit.obstacle {
-            Obstacle::Sensor(_) => return Ruling::default(),
-            Obstacle::Wall(wall) => self.pieces[wall.0],
-            Obstacle::Ball(_) => GamePiece { role: Role::Wall, armour: 0.0, goal: 0 },
-        };
         if is_shot && flight.spent.is_some() {
-            return STOP;
+            return stop;
         }
         let speed = gauge_speed(hit.before);
         let breaks = match piece.role {
             Role::Target => speed >= piece.armour,
             Role::Lock => !is_shot,
-            Role::Wall | Role::Sensor | Role::Paddle | Role::Kicker => false,
+            Role::Wall | Role::Sensor | Role::Drain | Role::Paddle | Role::Kicker => false,
         };
         if breaks {
             self.standing &= !piece.goal;
@@ -136,9 +148,9 @@ impl Game {
             return Ruling { pass: true, break_wall: true, ..Ruling::default() };
         }
         if !is_shot {
-            let bounces = &mut flight.knocked[hit.ball.0];
+            let Some(bounces) = flight.knocked.get_mut(hit.ball.0) else { return Ruling::default() };
             *bounces = bounces.saturating_add(u8::from(matches!(hit.obstacle, Obstacle::Wall(_))));
-            return if *bounces >= KNOCKED_BOUNCES { STOP } else { Ruling::default() };
+            return if *bounces >= KNOCKED_BOUNCES { stop } else { Ruling::default() };
         }
         // Rounding must not leave a ball just under the top speed, with free bounces for ever.
         if piece.role == Role::Kicker && speed < TOP_SPEED * (1.0 - 1e-9) {
@@ -148,7 +160,7 @@ impl Game {
         }
         if flight.counted >= BOUNCES {
             flight.spent = Some(flight.seconds);
-            return STOP;
+            return stop;
         }
         let faster = GAIN * speed.max(gauge_speed(hit.after));
         Ruling { speed: Some(faster.min(TOP_SPEED) * GAUGE_RATE), ..Ruling::default() }

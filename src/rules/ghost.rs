@@ -24,6 +24,7 @@ pub fn ghost(mut start: Rollout, mut ball: BallId) -> Ghost {
     }
     if start.play.game.is_none() {
         start.state.retain_balls(|other| other == ball);
+        start.state.set_sources(Vec::new());
         ball = BallId(0);
     }
     start.state.set_settings(Settings { method: Method::Naive, ..start.state.settings() });
@@ -31,7 +32,8 @@ pub fn ghost(mut start: Rollout, mut ball: BallId) -> Ghost {
     let mut ghost = Ghost { radius: first.radius, frames: vec![first.position], tunnels: Vec::new() };
     while ghost.frames.len() <= MOST_FRAMES && ghost.tunnels.len() < MOST_TUNNELS && ball.0 < start.state.ball_count() {
         start.advance(&mut { Budget::UNLIMITED }, |now| {
-            let path = Line::through(now.state.trace().starts[ball.0], now.state.ball(ball).position);
+            let Some(&from) = now.state.trace().starts.get(ball.0) else { return };
+            let path = Line::through(from, now.state.ball(ball).position);
             if let Some(cast) =
                 now.state.cast(path, 0.0, first.layers).filter(|cast| matches!(cast.obstacle, Obstacle::Wall(_)))
             {

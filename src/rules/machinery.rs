@@ -1,9 +1,9 @@
-//! Walls that a scene steers: shuttles that slide to and fro, and paddles.
+//! Walls that a scene steers: shuttles that slide to and fro, paddles and flippers.
 
 use super::bodies::Bodies;
 use super::sliders::within_limits;
-use crate::physics::{WallId, limits};
-use crate::scene::{Role, Scene};
+use crate::physics::{Swing, WallId, limits};
+use crate::scene::{Key, Role, Scene};
 use bevy::math::DVec2;
 use std::sync::Arc;
 
@@ -23,9 +23,20 @@ struct Machine {
     paddle: bool,
 }
 
+#[derive(Clone, Copy)]
+struct Flipper {
+    wall: WallId,
+    key: Key,
+    /// While its key is held.
+    swing: Swing,
+}
+
 #[derive(Clone)]
 pub struct Machinery {
     machines: Arc<[Machine]>,
+    flippers: Arc<[Flipper]>,
+    /// By [`Key`].
+    held: [bool; 2],
     /// A multiple of the speeds in the file.
     pub pace: f64,
     /// Seconds that the shuttles have run, at their pace in the file.
@@ -50,15 +61,53 @@ impl Machinery {
             (wall.moves() || paddle).then_some(machine)
         });
         let has_sensors = scene.barriers().any(|(_, barrier)| barrier.role == Role::Sensor);
-        Self { machines: machines.collect(), pace: 1.0, clock: 0.0, paddle_target: None, has_sensors }
+        let flippers = scene.barriers().enumerate().filter_map(|(index, (_, barrier))| {
+            let swing = Swing { angle: barrier.full_swing()?, rate: barrier.spin.abs().to_radians() };
+            Some(Flipper { wall: WallId(index), key: barrier.key?, swing })
+        });
+        Self {
+            machines: machines.collect(),
+            flippers: flippers.collect(),
+            held: [false; 2],
+            pace: 1.0,
+            clock: 0.0,
+            paddle_target: None,
+            has_sensors,
+        }
     }
 
     pub(super) fn send_paddles(&mut self, target: DVec2) {
         self.paddle_target = Some(target);
     }
 
+    pub fn has_flippers(&self) -> bool {
+        !self.flippers.is_empty()
+    }
+
+    pub fn is_held(&self, key: Key) -> bool {
+        self.held[key as usize]
+    }
+
+    pub(super) fn hold(&mut self, key: Key, is_held: bool, bodies: &mut impl Bodies) {
+        self.held[key as usize] = is_held;
+        self.swing_flippers(bodies);
+    }
+
+    fn swing_flippers(&self, bodies: &mut impl Bodies) {
+        for &Flipper { wall, key, swing } in self.flippers.iter() {
+            let angle = if self.is_held(key) { swing.angle } else { 0.0 };
+            bodies.swing_wall(wall, Swing { angle, rate: self.paced(swing.rate) });
+        }
+    }
+
+    fn paced(&self, spin: f64) -> f64 {
+        let most = (limits::WALL_SPIN.end() * 0.999).to_radians().max(spin.abs());
+        (spin * self.pace).clamp(-most, most)
+    }
+
     pub(super) fn set_pace(&mut self, pace: f64, bodies: &mut impl Bodies) {
         self.pace = pace;
+        self.swing_flippers(bodies);
         for machine in self.machines.iter() {
             self.steer(machine, machine.velocity * pace, bodies);
         }
@@ -108,7 +157,6 @@ impl Machinery {
     }
 
     fn steer(&self, machine: &Machine, velocity: DVec2, bodies: &mut impl Bodies) {
-        let most = (limits::WALL_SPIN.end() * 0.999).to_radians().max(machine.spin.abs());
-        bodies.steer_wall(machine.wall, within_limits(velocity), (machine.spin * self.pace).clamp(-most, most));
+        bodies.steer_wall(machine.wall, within_limits(velocity), self.paced(machine.spin));
     }
 }

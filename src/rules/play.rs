@@ -4,8 +4,10 @@ use super::bodies::Bodies;
 use super::game::Game;
 use super::machinery::Machinery;
 use super::sliders;
-use crate::physics::{self, Ball, Budget, Hit, Obstacle, Progress, Ruling, WallId};
-use crate::scene::{Action, Scene};
+use crate::physics::geometry::direction;
+use crate::physics::{self, Ball, Birth, Budget, Hit, Obstacle, Progress, Ruling, WallId};
+use crate::scene::{Action, Scene, SourceTable, ZoneTable};
+use bevy::math::DVec2;
 use std::sync::Arc;
 
 #[derive(Clone, bevy::prelude::Resource)]
@@ -17,8 +19,8 @@ pub struct Play {
     pub machinery: Machinery,
     /// The wall that balls can escape from.
     pub arena: Option<WallId>,
-    /// The balls that began outside it, and so cannot escape, in order.
-    outsiders: Arc<Vec<usize>>,
+    /// The serials of the balls that began outside it, and so cannot escape, in order.
+    outsiders: Arc<Vec<u64>>,
     /// How many times balls have reached sensors.
     pub sensed: usize,
 }
@@ -33,6 +35,8 @@ impl Play {
             | Action::Restitution(_)
             | Action::Friction(_)
             | Action::Drag(_)
+            | Action::Rolling(_)
+            | Action::Braking(_)
             | Action::Method(_) => {
                 bodies.set_settings(action.applied_to(settings).unwrap_or(settings));
             }
@@ -40,6 +44,8 @@ impl Play {
             Action::Speed(speed) => sliders::set_speed(bodies, speed),
             Action::WallPace(pace) => self.machinery.set_pace(pace, bodies),
             Action::Paddle(point) => self.machinery.send_paddles(point.0),
+            Action::Press(key) => self.machinery.hold(key, true, bodies),
+            Action::Release(key) => self.machinery.hold(key, false, bodies),
             Action::Shoot(angle) => {
                 if let Some(game) = &mut self.game {
                     game.fire(angle, bodies);
@@ -47,10 +53,7 @@ impl Play {
             }
             // A level's balls are its own: the shot must stay the last of them.
             Action::BallCount(_) | Action::Spawn(_) if self.game.is_some() => {}
-            Action::BallCount(wanted) if wanted < count => {
-                bodies.keep_balls(wanted);
-                Arc::make_mut(&mut self.outsiders).retain(|&index| index < wanted);
-            }
+            Action::BallCount(wanted) if wanted < count => bodies.keep_balls(wanted),
             Action::BallCount(wanted) => {
                 let balls = sliders::more_balls(bodies.state(), &self.scene, self.arena, self.frame, wanted - count);
                 self.add(balls, bodies);
@@ -60,12 +63,31 @@ impl Play {
     }
 
     fn add(&mut self, balls: Vec<Ball>, bodies: &mut impl Bodies) {
-        if let Some(arena) = self.arena.and_then(|arena| bodies.state().wall(arena)) {
-            let numbered =
-                (bodies.state().ball_count()..).zip(arena.encloses_each(balls.iter().map(|ball| ball.position)));
-            Arc::make_mut(&mut self.outsiders).extend(numbered.filter(|&(_, inside)| !inside).map(|(index, _)| index));
-        }
+        self.note_outsiders(bodies.state(), bodies.state().next_serial(), balls.iter().map(|ball| ball.position));
         bodies.add_balls(balls);
+    }
+
+    fn note_births(&mut self, state: &physics::World) {
+        let Some((first, arena)) = state.births().first().zip(self.arena.and_then(|arena| state.wall(arena))) else {
+            return;
+        };
+        // Each place is carried along with the arena, from the ball's birth to the frame's end.
+        let carried = |birth: &Birth| {
+            let then = arena.after((birth.t - 1.0) / state.settings().frame_rate);
+            arena.position + direction(arena.angle - then.angle).rotate(birth.ball.position - then.position)
+        };
+        self.note_outsiders(state, first.serial, state.births().iter().map(carried));
+    }
+
+    /// New balls at these places have the serials from `first` on.
+    fn note_outsiders(&mut self, state: &physics::World, first: u64, places: impl Iterator<Item = DVec2>) {
+        let Some(arena) = self.arena.and_then(|arena| state.wall(arena)) else { return };
+        let inside = arena.encloses_each(places);
+        if inside.contains(&false) {
+            let outsiders = Arc::make_mut(&mut self.outsiders);
+            outsiders.retain(|&serial| state.ball_with_serial(serial).is_some());
+            outsiders.extend((first..).zip(inside).filter(|&(_, inside)| !inside).map(|(serial, _)| serial));
+        }
     }
 
     pub fn before_frame(&mut self, bodies: &mut impl Bodies) {
@@ -77,9 +99,11 @@ impl Play {
     }
 
     /// To be called with each batch of hits.
-    pub fn count_crossings(&mut self, hits: &[Hit]) {
+    pub fn count_crossings(&mut self, state: &physics::World) {
         if self.machinery.has_sensors {
-            self.sensed += hits.iter().filter(|hit| matches!(hit.obstacle, Obstacle::Sensor(_))).count();
+            let is_sensor = |id| state.wall(id).is_some_and(|wall| !wall.drain);
+            self.sensed +=
+                state.hits().iter().filter(|hit| matches!(hit.obstacle, Obstacle::Sensor(id) if is_sensor(id))).count();
         }
     }
 
@@ -88,6 +112,7 @@ impl Play {
         let seconds = bodies.state().settings().frame_rate.recip();
         self.frame += 1;
         self.seconds += seconds;
+        self.note_births(bodies.state());
         self.game.as_mut().is_some_and(|game| game.after_frame(seconds, bodies))
     }
 
@@ -95,7 +120,8 @@ impl Play {
     pub fn escaped(&self, state: &physics::World) -> usize {
         let Some(arena) = self.arena.and_then(|arena| state.wall(arena)) else { return 0 };
         let inside = arena.encloses_each(state.balls().map(|ball| ball.position));
-        (0..inside.len()).filter(|index| !inside[*index] && self.outsiders.binary_search(index).is_err()).count()
+        let is_outsider = |index: usize| self.outsiders.binary_search(&state.serial(index)).is_ok();
+        (0..inside.len()).filter(|&index| !inside[index] && !is_outsider(index)).count()
     }
 }
 
@@ -114,13 +140,18 @@ impl Rollout {
         for (form, barrier) in scene.barriers() {
             state.add_wall(barrier.wall(form));
         }
-        let balls = scene.all_balls().map(|ball| Ball { refereed, ..ball }).collect();
+        state.set_zones(scene.zones.iter().map(ZoneTable::zone).collect());
+        state.set_sources(scene.sources.iter().map(SourceTable::source).collect());
+        state.reserve_balls(scene.ball_count());
+        for ball in scene.all_balls() {
+            state.add_ball(Ball { refereed, ..ball });
+        }
         let game = Game::new(&scene);
         let machinery = Machinery::new(&scene);
         let arena = scene.arena().map(WallId);
         let mut play =
             Play { scene, frame: 0, seconds: 0.0, game, machinery, arena, outsiders: Arc::default(), sensed: 0 };
-        play.add(balls, &mut state);
+        play.note_outsiders(&state, 0, state.balls().map(|ball| ball.position));
         Self { state, play }
     }
 
@@ -142,7 +173,7 @@ impl Rollout {
             self.play.before_frame(&mut self.state);
         }
         let progress = self.state.advance(budget, |hit| self.play.judge(hit));
-        self.play.count_crossings(self.state.hits());
+        self.play.count_crossings(&self.state);
         if progress == Progress::Finished {
             watch(self);
             self.play.after_frame(&mut self.state);

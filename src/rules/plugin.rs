@@ -24,7 +24,7 @@ fn referee(mut impact: On<Impact>, mut play: ResMut<Play>) {
 }
 
 fn count_crossings(physics: Res<Physics>, mut play: ResMut<Play>) {
-    play.count_crossings(physics.hits());
+    play.count_crossings(&physics);
 }
 
 fn after_frame(world: &mut World) {

@@ -2,7 +2,7 @@
 
 use super::sliders::{mean_radius, rms_speed};
 use crate::physics;
-use crate::scene::{Action, Role, Scene};
+use crate::scene::{Action, Scene};
 use std::f64::consts::PI;
 
 /// The share of the room that the Radius slider can fill. Balls lock together at about 0.8, and
@@ -40,10 +40,10 @@ impl Room {
         for (number, (form, barrier)) in scene.barriers().enumerate() {
             if Some(number) == arena {
                 whole = barrier.wall(form).area();
-            } else if barrier.role != Role::Sensor {
+            } else if barrier.role.is_solid() {
                 let wall = barrier.wall(form);
                 taken += wall.area();
-                is_stirred |= wall.moves();
+                is_stirred |= wall.moves() || wall.swing.is_some();
             }
         }
         // Closed shapes that take more than this are rooms themselves, or overlap.

@@ -75,7 +75,7 @@ pub(super) fn more_balls(
     let bounds = arena.map_or_else(|| scene.bounds(), Wall::bounds);
     let closed = state
         .walls()
-        .filter(|&(id, wall)| !wall.sensor && Some(id) != arena_id && (wall.is_loop() || wall.half_width() > 0.0));
+        .filter(|&(id, wall)| wall.is_solid() && Some(id) != arena_id && (wall.is_loop() || wall.half_width() > 0.0));
     // With no arena, a chain that only ends where it starts may be the room itself.
     let is_room = |wall: &Wall| arena.is_none() && wall.is_loop();
     let holes = Solids::new(closed.map(|(_, wall)| wall.clone()).filter(|wall| !is_room(wall)));

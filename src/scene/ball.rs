@@ -23,6 +23,12 @@ pub struct BallTable {
     pub radius: f64,
     /// By default, proportional to area.
     pub mass: Option<f64>,
+    /// Replaces the world's.
+    pub restitution: Option<f64>,
+    /// Replaces the world's.
+    pub friction: Option<f64>,
+    /// Replaces the world's.
+    pub drag: Option<f64>,
     /// How it is drawn, as `"#rrggbb"`.
     pub color: Option<String>,
     /// Where it was read from.
@@ -30,7 +36,7 @@ pub struct BallTable {
     pub origin: Origin,
 }
 
-fn default_radius() -> f64 {
+pub(super) fn default_radius() -> f64 {
     10.0
 }
 
@@ -38,13 +44,25 @@ impl BallTable {
     /// A ball with nothing else set.
     pub fn new(position: DVec2, velocity: DVec2, radius: f64) -> Self {
         let (position, velocity) = (Xy(position), Xy(velocity));
-        Self { position, velocity, spin: 0.0, radius, mass: None, color: None, origin: Origin::default() }
+        Self {
+            position,
+            velocity,
+            spin: 0.0,
+            radius,
+            mass: None,
+            restitution: None,
+            friction: None,
+            drag: None,
+            color: None,
+            origin: Origin::default(),
+        }
     }
 
     /// The ball that this describes.
     pub fn ball(&self) -> Ball {
         let ball = Ball::new(self.position.0, self.velocity.0, self.radius);
-        Ball { spin: self.spin.to_radians(), mass: self.mass.unwrap_or(ball.mass), ..ball }
+        let Self { restitution, friction, drag, .. } = *self;
+        Ball { spin: self.spin.to_radians(), mass: self.mass.unwrap_or(ball.mass), restitution, friction, drag, ..ball }
     }
 
     /// Its colour's red, green and blue, if it has a well-formed one.

@@ -2,7 +2,7 @@
 
 use super::Origin;
 use super::number::{Xy, is_default, is_zero};
-use crate::physics::{Shape, Wall};
+use crate::physics::{Shape, Swing, Wall};
 use bevy::math::DVec2;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
@@ -38,6 +38,8 @@ pub enum Role {
     Wall,
     /// It reports balls and deflects none.
     Sensor,
+    /// It removes each ball that reaches it. In a level, it stops the ball and ends the shot.
+    Drain,
     /// It follows the mouse, or a script's `paddle`.
     Paddle,
     /// In a level, bounces off it are free.
@@ -50,19 +52,35 @@ pub enum Role {
 
 impl Role {
     /// Every role, with its name in the file.
-    pub const ALL: [(Self, &str); 6] = [
+    pub const ALL: [(Self, &str); 7] = [
         (Self::Wall, "wall"),
         (Self::Sensor, "sensor"),
+        (Self::Drain, "drain"),
         (Self::Paddle, "paddle"),
         (Self::Kicker, "kicker"),
         (Self::Target, "target"),
         (Self::Lock, "lock"),
     ];
 
+    /// Whether balls can bounce off it.
+    pub fn is_solid(self) -> bool {
+        !matches!(self, Self::Sensor | Self::Drain)
+    }
+
     /// Whether a level is won only once it is broken.
     pub fn is_goal(self) -> bool {
         matches!(self, Self::Target | Self::Lock)
     }
+}
+
+/// What works a flipper.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Key {
+    /// The left arrow.
+    Left,
+    /// The right arrow.
+    Right,
 }
 
 /// A wall, peg or arc.
@@ -100,8 +118,17 @@ pub struct Barrier {
     pub spin: f64,
     /// What a wall turns about; by default the mean of its points.
     pub pivot: Option<Xy>,
-    /// Replaces the world's restitution.
+    /// A flipper turns at `spin` by this many degrees while its `key` is held, and back when it is not.
+    pub swing: Option<f64>,
+    /// What works a flipper.
+    pub key: Option<Key>,
+    /// Replaces the world's restitution, and the ball's.
     pub restitution: Option<f64>,
+    /// Replaces the world's friction, and the ball's.
+    pub friction: Option<f64>,
+    /// It stops only balls on its left, looking from its first point to its last.
+    #[serde(skip_serializing_if = "is_default")]
+    pub one_way: bool,
     /// Where it was read from.
     #[serde(skip)]
     pub origin: Origin,
@@ -122,6 +149,13 @@ impl Barrier {
     pub fn middle(&self) -> DVec2 {
         let mean = || self.points.iter().map(|point| point.0).sum::<DVec2>() / self.points.len().max(1) as f64;
         self.center.or(self.pivot).map_or_else(mean, |point| point.0)
+    }
+
+    /// The radians by which a flipper has turned at the top of its swing. It goes clockwise if its
+    /// `spin` or its `swing` is negative.
+    pub fn full_swing(&self) -> Option<f64> {
+        let swing = self.swing?.to_radians();
+        Some(if self.spin < 0.0 { -swing.abs() } else { swing })
     }
 
     /// The wall that this describes.
@@ -149,8 +183,12 @@ impl Barrier {
             thickness: self.thickness,
             position,
             velocity: self.velocity.0,
-            spin: self.spin.to_radians(),
+            spin: if self.swing.is_some() { 0.0 } else { self.spin.to_radians() },
+            swing: self.swing.map(|_| Swing { angle: 0.0, rate: self.spin.abs().to_radians() }),
             restitution: self.restitution,
+            friction: self.friction,
+            one_way: self.one_way,
+            drain: self.role == Role::Drain,
             sensor: self.role == Role::Sensor,
             ..Wall::new(shape)
         }

@@ -1,6 +1,6 @@
 //! Where a `[[crowd]]` puts its balls.
 
-use super::{Crowd, Form, Role, Scene};
+use super::{Crowd, Form, Scene};
 use crate::physics::geometry::{Bounds, direction};
 use crate::physics::{Ball, Solids};
 use bevy::math::{DVec2, dvec2};
@@ -63,7 +63,7 @@ impl Crowd {
             let covers =
                 own.contains(bounds.center()) && area(own.intersection(bounds)) >= CONTAINER_SHARE * area(bounds);
             let is_inner = wall.is_loop() && Some(number) != arena && !covers;
-            let is_solid = barrier.role != Role::Sensor && (form == Form::Peg || is_inner);
+            let is_solid = barrier.role.is_solid() && (form == Form::Peg || is_inner);
             (is_solid && own.overlaps(bounds.grown(self.radius.0.max_element()))).then_some(wall)
         }))
     }

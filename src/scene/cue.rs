@@ -1,7 +1,7 @@
 //! The script: what happens at given frames, and what must then be true.
 
 use super::number::{Xy, is_default, some_corners, some_whole, whole};
-use super::{BallTable, Origin};
+use super::{BallTable, Key, Origin};
 use crate::physics::{Method, Settings};
 use serde::{Deserialize, Serialize};
 
@@ -61,6 +61,10 @@ actions! {
     friction: Friction(f64),
     /// Sets drag.
     drag: Drag(f64),
+    /// Sets rolling resistance.
+    rolling: Rolling(f64),
+    /// Sets braking.
+    braking: Braking(f64),
     /// Switches between the sweep and the naive test.
     method: Method(Method),
     /// Scales every radius so that their mean is this.
@@ -77,6 +81,10 @@ actions! {
     spawn: Spawn(Box<BallTable>),
     /// Sends the paddles to this point.
     paddle: Paddle(Xy),
+    /// Lets go of a flippers' key.
+    release: Release(Key),
+    /// Holds a flippers' key.
+    press: Press(Key),
     /// In a level, fires at this angle in degrees, unless a shot is in flight.
     shoot: Shoot(f64),
 }
@@ -90,9 +98,11 @@ impl Action {
             Self::Restitution(restitution) => Some(Settings { restitution, ..settings }),
             Self::Friction(friction) => Some(Settings { friction, ..settings }),
             Self::Drag(drag) => Some(Settings { drag, ..settings }),
+            Self::Rolling(rolling) => Some(Settings { rolling, ..settings }),
+            Self::Braking(braking) => Some(Settings { braking, ..settings }),
             Self::Method(method) => Some(Settings { method, ..settings }),
             Self::Radius(_) | Self::BallCount(_) | Self::Speed(_) | Self::WallPace(_) => None,
-            Self::Spawn(_) | Self::Paddle(_) | Self::Shoot(_) => None,
+            Self::Spawn(_) | Self::Paddle(_) | Self::Release(_) | Self::Press(_) | Self::Shoot(_) => None,
         }
     }
 }

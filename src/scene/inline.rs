@@ -2,7 +2,7 @@
 //!
 //! `toml_edit` gives the comment after an item's comma to the next item, so the gaps are shared out anew.
 
-use toml_edit::{Array, RawString, Value};
+use toml_edit::{Array, InlineTable, RawString, Value};
 
 struct Commented {
     /// The lines above it, and its indent.
@@ -80,4 +80,17 @@ impl InlineList {
         }
         array.set_trailing(line_end + &self.closing);
     }
+}
+
+/// Gives `last_key` back the rest of its line, which `toml_edit` keeps at the end of the table, behind any new keys.
+pub(super) fn keep_line_end(table: &mut InlineTable, last_key: Option<&str>) {
+    let (line_end, closing) = split(text(Some(table.trailing())));
+    let Some(last) = last_key.and_then(|key| table.key(key)).filter(|_| !line_end.is_empty()) else { return };
+    let indent = text(last.leaf_decor().prefix()).rsplit('\n').next().unwrap_or_default().to_owned();
+    let mut before = line_end;
+    for (mut key, value) in table.iter_mut().skip_while(|(key, _)| Some(key.get()) != last_key).skip(1) {
+        key.leaf_decor_mut().set_prefix(std::mem::replace(&mut before, "\n".into()) + &indent);
+        value.decor_mut().set_suffix("");
+    }
+    table.set_trailing(before + &closing);
 }

@@ -12,6 +12,7 @@ mod barrier;
 mod crowd;
 mod cue;
 mod file;
+mod fixture;
 mod inline;
 mod number;
 mod origin;
@@ -21,8 +22,9 @@ mod validate;
 mod write;
 
 pub use ball::BallTable;
-pub use barrier::{Barrier, Form, Role};
+pub use barrier::{Barrier, Form, Key, Role};
 pub use cue::{Action, Cue, Expect};
+pub use fixture::{SourceTable, ZoneTable};
 pub use number::Xy;
 pub use origin::Origin;
 pub use read::{MOST_BYTES, SceneError};

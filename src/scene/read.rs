@@ -116,11 +116,12 @@ impl Scene {
     }
 
     /// Each list of tables, by name.
-    pub(super) fn origins(&mut self) -> [(&'static str, Vec<&mut Origin>); 7] {
+    pub(super) fn origins(&mut self) -> [(&'static str, Vec<&mut Origin>); 9] {
         macro_rules! of {
             ($($name:literal: $list:ident),+) => { [$(($name, self.$list.iter_mut().map(|item| &mut item.origin).collect())),+] };
         }
-        of!("wall": walls, "peg": pegs, "arc": arcs, "ball": balls, "crowd": crowds, "at": cues, "expect": expects)
+        of!("wall": walls, "peg": pegs, "arc": arcs, "zone": zones, "source": sources,
+            "ball": balls, "crowd": crowds, "at": cues, "expect": expects)
     }
 }
 

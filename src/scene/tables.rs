@@ -1,9 +1,9 @@
 //! The file's top level, and the tables for the world, a crowd and a level.
 
 use super::number::{Xy, corners, is_default, is_zero, some_corners, some_whole, whole};
-use super::{BallTable, Barrier, Cue, Expect, Form, Origin, Role};
+use super::{BallTable, Barrier, Cue, Expect, Form, Origin, SourceTable, ZoneTable};
 use crate::physics::geometry::Bounds;
-use crate::physics::{Ball, Method, Settings};
+use crate::physics::{Ball, Method, Settings, Wall};
 use bevy::math::DVec2;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
@@ -38,6 +38,12 @@ pub struct Scene {
     /// `[[arc]]`
     #[serde(rename = "arc", skip_serializing_if = "Vec::is_empty")]
     pub arcs: Vec<Barrier>,
+    /// `[[zone]]`
+    #[serde(rename = "zone", skip_serializing_if = "Vec::is_empty")]
+    pub zones: Vec<ZoneTable>,
+    /// `[[source]]`
+    #[serde(rename = "source", skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<SourceTable>,
     /// `[[ball]]`
     #[serde(rename = "ball", skip_serializing_if = "Vec::is_empty")]
     pub balls: Vec<BallTable>,
@@ -89,7 +95,7 @@ impl Scene {
 
     /// The wall number of the largest solid closed wall or circle: the one that balls can escape.
     pub fn arena(&self) -> Option<usize> {
-        let walls = self.barriers().enumerate().filter(|(_, (_, barrier))| barrier.role != Role::Sensor);
+        let walls = self.barriers().enumerate().filter(|(_, (_, barrier))| barrier.role.is_solid());
         let closed =
             walls.map(|(index, (form, barrier))| (index, barrier.wall(form))).filter(|(_, wall)| wall.is_closed());
         let sized = closed.map(|(index, wall)| (index, wall.bounds().size().element_product()));
@@ -113,13 +119,15 @@ impl Scene {
         }
         let walls = self.barriers().map(|(form, barrier)| {
             let wall = barrier.wall(form);
-            let turns = if wall.spin == 0.0 { 1 } else { 32 };
-            (0..turns)
-                .map(|turn| crate::physics::Wall { angle: TAU * f64::from(turn) / 32.0, ..wall.clone() }.bounds())
-                .collect()
+            let poses = if barrier.spin == 0.0 { 1 } else { 32 };
+            let whole_turn = barrier.full_swing().unwrap_or(TAU);
+            let posed = |pose| Wall { angle: whole_turn * f64::from(pose) / 32.0, ..wall.clone() };
+            (0..poses).map(|pose| posed(pose).bounds()).collect()
         });
+        let zones = self.zones.iter().map(|zone| zone.zone().outline().bounds());
+        let balls = self.all_balls().chain(self.sources.iter().map(|source| source.source().ball));
         let all: Bounds =
-            walls.chain(self.all_balls().map(|ball| Bounds::around(ball.position, ball.radius))).collect();
+            walls.chain(zones).chain(balls.map(|ball| Bounds::around(ball.position, ball.radius))).collect();
         let size = all.size().max_element();
         if size > 0.0 {
             let open = self.arena().is_none();
@@ -143,6 +151,10 @@ pub struct WorldTable {
     pub friction: f64,
     #[serde(skip_serializing_if = "is_zero")]
     pub drag: f64,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub rolling: f64,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub braking: f64,
     #[serde(skip_serializing_if = "is_default")]
     pub method: Method,
 }
@@ -154,14 +166,16 @@ impl Default for WorldTable {
 }
 
 impl From<Settings> for WorldTable {
-    fn from(Settings { frame_rate, gravity, restitution, friction, drag, method }: Settings) -> Self {
-        Self { frame_rate, gravity: Xy(gravity), restitution, friction, drag, method }
+    fn from(Settings { frame_rate, gravity, restitution, friction, drag, rolling, braking, method }: Settings) -> Self {
+        Self { frame_rate, gravity: Xy(gravity), restitution, friction, drag, rolling, braking, method }
     }
 }
 
 impl From<WorldTable> for Settings {
-    fn from(WorldTable { frame_rate, gravity, restitution, friction, drag, method }: WorldTable) -> Self {
-        Self { frame_rate, gravity: gravity.0, restitution, friction, drag, method }
+    fn from(
+        WorldTable { frame_rate, gravity, restitution, friction, drag, rolling, braking, method }: WorldTable,
+    ) -> Self {
+        Self { frame_rate, gravity: gravity.0, restitution, friction, drag, rolling, braking, method }
     }
 }
 

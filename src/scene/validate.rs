@@ -1,13 +1,13 @@
 //! What a well-formed file must also satisfy.
 
-use super::{Action, BallTable, Barrier, Crowd, Expect, Form, Role, Scene, Xy};
+use super::{Action, BallTable, Barrier, Crowd, Expect, Form, Role, Scene, Xy, ZoneTable};
 use crate::physics::Settings;
 use crate::physics::limits::{self, OutOfRange, require};
 
 /// The newest format that this program reads, and the one it writes.
 pub const VERSION: u32 = 1;
 /// The most balls in a scene.
-pub const MOST_BALLS: usize = 500_000;
+pub const MOST_BALLS: usize = limits::MOST_BALLS;
 /// The most wall points, pegs and arcs in a scene, together.
 pub const MOST_POINTS: usize = 500_000;
 /// The latest frame that a script may name.
@@ -75,6 +75,15 @@ impl Scene {
                 check_barrier(form, barrier)
             })?;
         }
+        each("zone", &self.zones, |zone| {
+            points += zone.points.len();
+            ensure(points <= MOST_POINTS, "points", format_args!("a scene holds at most {MOST_POINTS} wall points"))?;
+            check_zone(zone)
+        })?;
+        each("source", &self.sources, |source| {
+            ensure(self.level.is_none(), "position", "a level cannot have a source")?;
+            Ok(source.source().check()?)
+        })?;
         if let Some(level) = &self.level {
             let cause = format!("in a level it is at most {MOST_LEVEL_FRAME_RATE}");
             at("world", None, ensure(self.world.frame_rate <= MOST_LEVEL_FRAME_RATE, "frame_rate", cause))?;
@@ -128,6 +137,9 @@ impl Scene {
         let mut cues: Vec<_> = self.cues.iter().collect();
         cues.sort_by_key(|cue| cue.frame);
         let shot = usize::from(self.level.is_some());
+        if !self.sources.is_empty() {
+            return vec![(0, at_start), (1, MOST_BALLS)];
+        }
         let mut count = at_start;
         let later = cues.into_iter().map(|cue| {
             count = cue.ball_count.unwrap_or(count) + usize::from(cue.spawn.is_some());
@@ -143,7 +155,9 @@ impl Scene {
             Action::Restitution(share) => require("restitution", limits::RESTITUTION, &[*share])?,
             Action::Friction(friction) => require("friction", limits::FRICTION, &[*friction])?,
             Action::Drag(drag) => require("drag", limits::DRAG, &[*drag])?,
-            Action::Method(_) => {}
+            Action::Rolling(rolling) => require("rolling", limits::ROLLING, &[*rolling])?,
+            Action::Braking(braking) => require("braking", limits::BRAKING, &[*braking])?,
+            Action::Method(_) | Action::Press(_) | Action::Release(_) => {}
             Action::Radius(radius) => require("radius", limits::SIZE, &[*radius])?,
             Action::BallCount(count) => {
                 ensure(*count <= MOST_BALLS, "ball_count", format_args!("must be at most {MOST_BALLS}"))?
@@ -206,6 +220,21 @@ fn check_ball(ball: &BallTable) -> Checked {
     ensure(ball.color.is_none() || ball.rgb().is_some(), "color", "must be written \"#rrggbb\"")
 }
 
+fn check_zone(zone: &ZoneTable) -> Checked {
+    ensure(zone.points.len() >= 3, "points", "a zone needs at least 3")?;
+    Ok(zone.zone().check()?)
+}
+
+fn check_flipper(barrier: &Barrier) -> Checked {
+    let Some(swing) = barrier.swing else {
+        return ensure(barrier.key.is_none(), "key", "needs `swing`, the degrees that the flipper turns by");
+    };
+    require("swing", -360.0..=360.0, &[swing])?;
+    require("spin", limits::WALL_SPIN, &[barrier.spin])?;
+    ensure(barrier.key.is_some(), "swing", "needs key = \"left\" or \"right\"")?;
+    ensure(barrier.spin != 0.0, "swing", "needs `spin`, the degrees a second at which the flipper turns")
+}
+
 fn check_crowd(crowd: &Crowd) -> Checked {
     coordinates("within", &crowd.within)?;
     require("radius", limits::SIZE, &crowd.radius.0.to_array())?;
@@ -228,6 +257,7 @@ fn check_barrier(form: Form, barrier: &Barrier) -> Checked {
         ("center", barrier.center.is_some(), !chain, !chain),
         ("radius", barrier.radius.is_some(), !chain, !chain),
         ("angles", barrier.angles.is_some(), form == Form::Arc, false),
+        ("one_way", barrier.one_way, form != Form::Peg, false),
     ];
     for (key, given, taken, needed) in keys {
         ensure(given || !needed, key, format_args!("is missing or empty, and every [[{}]] needs it", form.table()))?;
@@ -240,5 +270,6 @@ fn check_barrier(form: Form, barrier: &Barrier) -> Checked {
     require("armour", limits::SIZE, &[barrier.armour])?;
     ensure(barrier.armour == 0.0 || barrier.role == Role::Target, "armour", "needs role = \"target\"")?;
     require("travel", 1e-12..=*limits::SIZE.end(), barrier.travel.as_slice())?;
+    check_flipper(barrier)?;
     Ok(barrier.wall(form).check()?)
 }

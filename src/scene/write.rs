@@ -1,6 +1,6 @@
 //! Saving: only what has changed is rewritten, so a hand-written file keeps its comments and layout.
 
-use super::inline::InlineList;
+use super::inline::{InlineList, keep_line_end};
 use super::read::{MOST_BYTES, SceneError};
 use super::tables::Scene;
 use super::validate::VERSION;
@@ -105,7 +105,11 @@ fn merge_table(written: &mut dyn TableLike, old: Option<&Value>, new: &Value) {
 fn merge_value(written: &mut Value, old: Option<&Value>, new: &Value) {
     match written {
         _ if same(old, Some(new)) => {}
-        Value::InlineTable(table) if new.is_inline_table() => merge_table(table, old, new),
+        Value::InlineTable(table) if new.is_inline_table() => {
+            let last_key = table.iter().last().map(|(key, _)| key.to_owned());
+            merge_table(table, old, new);
+            keep_line_end(table, last_key.as_deref());
+        }
         Value::Array(array) if new.is_array() => {
             let new = items_of(Some(new));
             let origins: Vec<_> = (0..new.len()).map(Some).collect();

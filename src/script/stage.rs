@@ -6,7 +6,8 @@ use super::moment::Moment;
 use crate::physics::{self, Budget, Progress};
 use crate::rules::{self, Bodies, Rollout};
 use crate::scene::{Action, Expect, Scene};
-use crate::{CaromPlugin, Hit, Sensed, TickBudget, tick_now};
+use crate::sim::drop_old_messages;
+use crate::{CaromPlugin, TickBudget, tick_now};
 use bevy::app::MainSchedulePlugin;
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
@@ -71,8 +72,7 @@ impl Stage {
     pub fn advance(&mut self, budget: Budget) -> Progress {
         self.world.resource_mut::<TickBudget>().0 = budget;
         // An `App` does these in each update. Without them, messages and removals pile up for ever.
-        self.world.resource_mut::<Messages<Hit>>().update();
-        self.world.resource_mut::<Messages<Sensed>>().update();
+        drop_old_messages(&mut self.world);
         self.world.clear_trackers();
         tick_now(&mut self.world)
     }

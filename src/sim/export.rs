@@ -6,8 +6,8 @@ use super::motion::{Angle, Position, Spin, Velocity};
 use super::resources::Entities;
 use super::roster::PhysicsId;
 use crate::physics::{self, Obstacle};
+use bevy::ecs::change_detection::{ContiguousComponentTicksMut, Tick};
 use bevy::prelude::*;
-use std::f64::consts::TAU;
 
 /// Hits name balls at random, so their entities are fetched from memory this many hits early.
 const HITS_AHEAD: usize = 16;
@@ -17,35 +17,77 @@ type Written =
 pub(super) type BallColumns = QueryState<Written, (With<Ball>, Without<Wall>)>;
 pub(super) type WallColumns = QueryState<Written, (With<Wall>, Without<Ball>)>;
 
+#[inline(never)]
 pub(super) fn write_balls(world: &mut World, balls: &mut BallColumns, state: &physics::World) {
     let seconds = state.settings().frame_rate.recip();
-    let ball = |id: &PhysicsId| id.ball().map(|id| state.ball(id));
-    for (ids, mut positions, mut angles, mut velocities, mut spins) in
-        balls.contiguous_iter_mut(world).into_iter().flatten()
-    {
-        for ((id, position), velocity) in ids.iter().zip(&mut positions[..]).zip(&mut velocities[..]) {
-            if let Some(ball) = ball(id) {
-                position.0 = ball.position;
-                velocity.0 = ball.velocity;
-            }
+    for (ids, positions, angles, velocities, spins) in balls.contiguous_iter_mut(world).into_iter().flatten() {
+        let (mut positions, mut velocities) = (Column::new(positions), Column::new(velocities));
+        for ((id, position), velocity) in ids.iter().zip(positions.cells()).zip(velocities.cells()) {
+            let Some((now_at, moving_at)) = id.ball().map(|id| state.motion(id)) else { continue };
+            position.set(Position(now_at));
+            velocity.set(Velocity(moving_at));
         }
-        if state.may_spin() {
-            for ((id, angle), spin) in ids.iter().zip(&mut angles[..]).zip(&mut spins[..]) {
-                let Some(ball) = ball(id) else { continue };
-                let turned = angle.0 + ball.spin * seconds;
-                angle.0 = if turned.abs() > TAU { turned % TAU } else { turned };
-                spin.0 = ball.spin;
-            }
+        if !state.may_spin() {
+            continue;
         }
+        let (mut angles, mut spins) = (Column::new(angles), Column::new(spins));
+        for ((id, angle), spin) in ids.iter().zip(angles.cells()).zip(spins.cells()) {
+            let Some(ball) = id.ball().map(|id| state.ball(id)) else { continue };
+            let turned = Angle(angle.value.0 + ball.spin * seconds);
+            angle.set(turned);
+            spin.set(Spin(ball.spin));
+        }
+    }
+}
+
+/// One component of a table's entities, written so that only the values that differ count as changed.
+struct Column<'w, T> {
+    values: &'w mut [T],
+    ticks: ContiguousComponentTicksMut<'w>,
+}
+
+struct ColumnCell<'a, T> {
+    value: &'a mut T,
+    changed: &'a mut Tick,
+    now: Tick,
+}
+
+impl<'w, T> Column<'w, T> {
+    fn new(column: ContiguousMut<'w, T>) -> Self {
+        let (values, ticks) = ContiguousMut::bypass_change_detection_split(column);
+        Self { values, ticks }
+    }
+
+    fn cells(&mut self) -> impl Iterator<Item = ColumnCell<'_, T>> {
+        let now = self.ticks.this_run();
+        self.values.iter_mut().zip(self.ticks.changed_mut()).map(move |(value, changed)| ColumnCell {
+            value,
+            changed,
+            now,
+        })
+    }
+}
+
+impl<T: PartialEq> ColumnCell<'_, T> {
+    #[inline(always)]
+    fn set(self, value: T) {
+        // Without a branch, since which balls were hit is anyone's guess.
+        *self.changed = std::hint::select_unpredictable(*self.value == value, *self.changed, self.now);
+        *self.value = value;
     }
 }
 
 pub(super) fn write_walls(world: &mut World, walls: &mut WallColumns, state: &physics::World, entities: &Entities) {
     for (id, wall) in state.mobile_walls() {
-        if let Ok((_, mut position, mut angle, mut velocity, _)) = walls.get_mut(world, entities.walls[id.0]) {
+        if let Ok((own, mut position, mut angle, mut velocity, mut spin)) = walls.get_mut(world, entities.walls[id.0])
+            && own.wall() == Some(id)
+        {
             position.set_if_neq(Position(wall.position));
-            angle.set_if_neq(Angle(wall.angle));
+            angle.set_if_neq(Angle(wall.total_angle()));
             velocity.set_if_neq(Velocity(wall.velocity));
+            if wall.swing.is_some() {
+                spin.set_if_neq(Spin(wall.spin));
+            }
         }
     }
 }

@@ -59,3 +59,22 @@ pub struct Impact {
     /// The same hit as [`Physics`](super::Physics) has it, with numbers in place of entities.
     pub record: physics::Hit,
 }
+
+/// Triggered just after each [`Impact`], on the ball and then on what it met, for an observer that watches one entity.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use carom::{Shape, Struck, Wall};
+///
+/// let bumper = Wall::new(Shape::Peg { radius: 20.0 }).refereed();
+/// World::new().spawn(bumper).observe(|mut struck: On<Struck>| struck.ruling.speed = Some(900.0));
+/// ```
+#[derive(EntityEvent, Clone, Copy, Debug)]
+pub struct Struck {
+    /// The one that is watched: the hit's `ball` or its `other`.
+    pub entity: Entity,
+    /// The hit, with the velocity that an ordinary bounce would give.
+    pub hit: Hit,
+    /// What happens to the hit's `ball`, as the observers before this one have left it.
+    pub ruling: Ruling,
+}

@@ -1,88 +1,45 @@
 //! The Bevy plugin: balls and walls as entities, moved by systems in the fixed schedule.
 
+mod census;
 mod components;
 mod export;
+mod fixtures;
+mod home;
 mod import;
 mod messages;
 mod motion;
 mod pace;
+mod plugin;
+mod queries;
+mod referee;
 mod resources;
 mod restore;
 mod roster;
+mod snapshot;
 mod sweep;
+mod touches;
 mod transforms;
 mod waiting;
 
+#[cfg(feature = "debug-draw")]
+mod debug_draw;
+
 pub use components::{Ball, Invalid, Wall, ball_bundle, wall_bundle};
+#[cfg(feature = "debug-draw")]
+pub use debug_draw::{CaromGizmos, DebugDrawPlugin};
+pub use fixtures::{BornOf, Source, Zone};
 pub use import::import_now;
-pub use messages::{Hit, Impact, Sensed};
-pub use motion::{Angle, MoveTo, Position, Spin, Velocity};
+pub use messages::{Hit, Impact, Sensed, Struck};
+pub use motion::{Angle, Force, Impulse, MoveTo, Position, Spin, TurnTo, Velocity};
 pub use pace::{RealTimeShare, TickBudget, TimeLimit};
+pub use plugin::{CaromPlugin, CaromSystems};
+pub use queries::Filter;
 pub use resources::{CaromSettings, Physics, between_frames};
 pub use restore::restore;
 pub use roster::PhysicsId;
+pub use snapshot::Snapshot;
 pub use sweep::{AfterSweep, tick_now};
+pub use touches::{TouchEnded, TouchStarted, Touches};
+pub use transforms::ScaleIgnored;
 
-use bevy::app::{RunFixedMainLoop, RunFixedMainLoopSystems};
-use bevy::ecs::schedule::SingleThreadedExecutor;
-use bevy::prelude::*;
-
-/// Moves every [`Ball`] and [`Wall`] in `FixedPostUpdate`, after a game's own `FixedUpdate`.
-///
-/// The length of a frame is that of `Time<Fixed>`, so pausing or scaling `Time<Virtual>` pauses or
-/// scales the simulation. A frame with more work than the [`TickBudget`] holds up the next
-/// tick, but not the drawing.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct CaromPlugin;
-
-/// The plugin's systems, for ordering others around them.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum CaromSystems {
-    /// In `FixedPostUpdate`: takes in whatever was spawned, despawned or edited, unless a frame is paused.
-    Import,
-    /// Next: sweeps the frame, triggers [`Impact`], writes components, [`Hit`] and [`Sensed`], and runs [`AfterSweep`].
-    Sweep,
-    /// Once per drawn frame, before `Update`: puts each `Transform` on its ball's true path.
-    Transforms,
-}
-
-impl Plugin for CaromPlugin {
-    fn build(&self, app: &mut App) {
-        app.init_resource::<CaromSettings>()
-            .init_resource::<Physics>()
-            .init_resource::<TickBudget>()
-            .init_resource::<TimeLimit>()
-            .init_resource::<RealTimeShare>()
-            .init_resource::<pace::Lately>()
-            .init_resource::<waiting::Waiting>()
-            .init_resource::<roster::Roster>()
-            .add_message::<Hit>()
-            .add_message::<Sensed>()
-            .add_systems(First, pace::begin_drawn_frame)
-            .edit_schedule(AfterSweep, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()))
-            .configure_sets(FixedPostUpdate, (CaromSystems::Import, CaromSystems::Sweep).chain())
-            .configure_sets(
-                RunFixedMainLoop,
-                (
-                    RunFixedMainLoopSystems::FixedMainLoop.run_if(between_frames),
-                    CaromSystems::Transforms.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
-                ),
-            )
-            .add_systems(
-                RunFixedMainLoop,
-                (pace::lose_held_time, sweep::sweep)
-                    .chain()
-                    .run_if(pace::ticks_are_held)
-                    .in_set(RunFixedMainLoopSystems::AfterFixedMainLoop)
-                    .before(CaromSystems::Transforms),
-            )
-            .add_systems(
-                FixedPostUpdate,
-                (
-                    import::import.run_if(between_frames).in_set(CaromSystems::Import),
-                    sweep::sweep.in_set(CaromSystems::Sweep),
-                ),
-            )
-            .add_systems(RunFixedMainLoop, (transforms::keep_in_step, pace::measure).in_set(CaromSystems::Transforms));
-    }
-}
+pub(crate) use sweep::drop_old_messages;

@@ -1,5 +1,6 @@
 //! Running slow: how much work a tick may do, and how much of real time that keeps up with.
 
+use super::home::Home;
 use super::resources::Physics;
 use crate::physics::{Budget, Progress};
 use bevy::platform::time::Instant;
@@ -103,6 +104,7 @@ impl Allowance {
         lately.work = lately.work.saturating_add(self.spent);
         let is_full = lately.work >= self.allowed || self.is_late();
         if (is_full || progress == Progress::Paused)
+            && world.resource::<Home>().is_fixed()
             && let Some(mut time) = world.get_resource_mut::<Time<Fixed>>()
         {
             let due = time.timestep() * time.overstep_fraction_f64() as u32;
@@ -115,6 +117,11 @@ impl Allowance {
 /// Whether a paused frame has kept this drawn frame's ticks from running.
 pub(super) fn ticks_are_held(physics: Res<Physics>, lately: Res<Lately>, time: Res<Time<Virtual>>) -> bool {
     physics.is_mid_frame() && lately.work == 0 && !time.is_paused()
+}
+
+/// Whether no tick is to come, so that queries would go on missing what has been spawned.
+pub(super) fn time_stands_still(time: Option<Res<Time<Virtual>>>) -> bool {
+    time.is_some_and(|time| time.is_paused() || time.relative_speed_f64() == 0.0)
 }
 
 /// Work that was done after the last drawn frame's ticks does not count against this one's.

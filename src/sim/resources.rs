@@ -1,16 +1,16 @@
 //! The settings, and the simulation that the components mirror.
 
-use crate::physics::geometry::{Line, Touch};
-use crate::physics::{self, BallId, Layers, Obstacle, Settings, WallId};
+use crate::physics::{self, BallId, Obstacle, Settings, WallId};
 use bevy::ecs::change_detection::Tick;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use prefetch_index::prefetch_index;
 use std::time::Duration;
 
-/// Gravity, restitution and the rest. Where there is a `Time<Fixed>`, it sets the frame rate;
+/// Gravity, restitution and the rest. In the fixed schedules, `Time<Fixed>` sets the frame rate;
 /// a `frame_rate` that rounds to its timestep is used exactly.
-#[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut)]
+#[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut, Reflect)]
+#[reflect(Resource, Default)]
 pub struct CaromSettings(pub Settings);
 
 /// The simulation as of its last finished frame, to read. It dereferences to the [`physics::World`].
@@ -26,11 +26,13 @@ pub struct Physics {
     pub(super) time_spent: Duration,
 }
 
-/// The entity of each ball number and wall number.
-#[derive(Default)]
+/// The entity of each ball, wall, zone and source, by its number.
+#[derive(Clone, Default)]
 pub(super) struct Entities {
     pub balls: Vec<Entity>,
     pub walls: Vec<Entity>,
+    pub zones: Vec<Entity>,
+    pub sources: Vec<Entity>,
 }
 
 impl Entities {
@@ -60,13 +62,6 @@ impl Entities {
 }
 
 impl Physics {
-    /// The first wall or ball that a ball of this radius would touch on going from `start` by
-    /// `movement`, for an aim line. The touch is at `start + movement * touch.t`.
-    pub fn cast(&self, start: DVec2, movement: DVec2, radius: f64, layers: Layers) -> Option<(Entity, Touch)> {
-        let cast = self.world.cast(Line { anchor: start, direction: movement }, radius, layers)?;
-        Some((self.entities.of(cast.obstacle), cast.touch))
-    }
-
     /// The entity that is this ball. [`PhysicsId`](super::PhysicsId) goes the other way.
     pub fn ball_entity(&self, id: BallId) -> Option<Entity> {
         self.entities.balls.get(id.0).copied()
@@ -75,6 +70,14 @@ impl Physics {
     /// The entity that is this wall.
     pub fn wall_entity(&self, id: WallId) -> Option<Entity> {
         self.world.wall(id).and(self.entities.wall(id))
+    }
+
+    /// The entity that is this ball or wall.
+    pub fn entity(&self, obstacle: Obstacle) -> Option<Entity> {
+        match obstacle {
+            Obstacle::Ball(id) => self.ball_entity(id),
+            Obstacle::Wall(id) | Obstacle::Sensor(id) => self.wall_entity(id),
+        }
     }
 
     /// The real time that the paused frame has taken so far, or else that the last frame took.

@@ -1,76 +1,150 @@
 //! Putting a kept or newly made simulation in the place of the running one.
 
 use super::components::{Ball, Wall, ball_bundle, wall_bundle};
-use super::motion::{Angle, Position, Spin, Velocity};
+use super::fixtures::{Source, Zone};
+use super::home::Home;
+use super::motion::{Angle, Force, Impulse, LetGo, MoveTo, Position, Spin, TurnTo, Velocity};
 use super::resources::{CaromSettings, Entities, Physics};
 use super::roster::{PhysicsId, Roster};
 use super::waiting::{self, Waiting};
-use crate::physics::{self, BallId};
+use crate::physics::{self, BallId, Swing};
+use bevy::ecs::entity::EntityHashSet;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::math::DVec2;
 use bevy::prelude::*;
 
-/// Makes the balls, the walls, the settings and the timestep those of `state`, which goes on bit for bit.
+/// The entities that are part of the simulation, or would be if they were valid.
+pub(super) type IsBody = Or<(With<Ball>, With<Wall>, With<Zone>, With<Source>)>;
+
+/// Makes the balls, walls, zones, sources, settings and timestep those of `state`, which goes on bit for bit.
 /// A frame that is paused is dropped.
 ///
-/// An entity stays if `state` has a ball or wall of its number, and becomes that one. The others are
-/// despawned, and those that are lacking are spawned. A clone of [`Physics`] is such a state.
+/// An entity stays if `state` has something of its kind and number, and becomes that. The others are
+/// despawned, and those that are lacking are spawned. To go back to an earlier moment, use a
+/// [`Snapshot`](super::Snapshot), which keeps each entity the ball that it was.
 pub fn restore(world: &mut World, state: physics::World) {
-    let mut entities = Entities { balls: vec![Entity::PLACEHOLDER; state.ball_count()], walls: Vec::new() };
-    restore_balls(world, &state, &mut entities);
+    let mut wanted = world.resource::<Physics>().entities.clone();
+    // One that has been disabled or has lost its component is no longer the simulation's to use.
+    let mut bodies = world.query_filtered::<(), IsBody>();
+    for entity in wanted.balls.iter_mut().chain(&mut wanted.walls).chain(&mut wanted.zones).chain(&mut wanted.sources) {
+        if bodies.get(world, *entity).is_err() {
+            *entity = Entity::PLACEHOLDER;
+        }
+    }
+    restore_into(world, state, wanted, &EntityHashSet::new());
+}
+
+/// The same with these entities, as far as they still exist. Bodies that are `spared` are left alone.
+pub(super) fn restore_into(world: &mut World, state: physics::World, mut entities: Entities, spared: &EntityHashSet) {
+    let unfinished_births = if state.is_mid_frame() { state.births() } else { &[] };
+    entities.balls.resize(state.ball_count() + unfinished_births.len(), Entity::PLACEHOLDER);
+    entities.zones.resize(state.zones().len(), Entity::PLACEHOLDER);
+    entities.sources.resize(state.sources().len(), Entity::PLACEHOLDER);
+    for (number, entity) in entities.walls.iter_mut().enumerate() {
+        if state.wall(number).is_none() {
+            *entity = Entity::PLACEHOLDER;
+        }
+    }
+    despawn_surplus(world, &entities, spared);
+
+    restore_balls(world, &state, &mut entities.balls[..state.ball_count()]);
+    for (entity, birth) in entities.balls[state.ball_count()..].iter_mut().zip(unfinished_births) {
+        *entity = fill(world, *entity, (ball_bundle(birth.ball), PhysicsId::default())).id();
+    }
     restore_walls(world, &state, &mut entities);
-    let mut roster = world.resource_mut::<Roster>();
-    roster.departed_balls.clear();
-    roster.departed_walls.clear();
+    restore_fixtures(world, &state, &mut entities);
+    world.resource_mut::<Roster>().clear();
+    world.resource_mut::<LetGo<MoveTo>>().clear();
+    world.resource_mut::<LetGo<TurnTo>>().clear();
 
     world.insert_resource(Waiting::default());
     if state.is_mid_frame() {
         waiting::begin(world);
     }
     world.insert_resource(CaromSettings(state.settings()));
-    if let Some(mut time) = world.get_resource_mut::<Time<Fixed>>() {
+    if world.resource::<Home>().is_fixed()
+        && let Some(mut time) = world.get_resource_mut::<Time<Fixed>>()
+    {
         time.set_timestep_hz(state.settings().frame_rate);
     }
     world.insert_resource(Physics { world: state, entities, ..default() });
 }
 
-fn restore_balls(world: &mut World, state: &physics::World, entities: &mut Entities) {
-    let mut balls =
-        world.query::<(Entity, &PhysicsId, &mut Ball, &mut Position, &mut Angle, &mut Velocity, &mut Spin)>();
-    let mut surplus = Vec::new();
-    for (entity, id, mut ball, mut position, mut angle, mut velocity, mut spin) in balls.iter_mut(world) {
-        match id.ball() {
-            Some(id) if id.0 < state.ball_count() => {
-                (*ball, *position, *velocity, *spin) = ball_bundle(state.ball(id));
-                *angle = Angle::default();
-                entities.balls[id.0] = entity;
-            }
-            _ => surplus.push(entity),
-        }
-    }
+fn despawn_surplus(world: &mut World, kept: &Entities, spared: &EntityHashSet) {
+    let kept: EntityHashSet =
+        [&kept.balls, &kept.walls, &kept.zones, &kept.sources].into_iter().flatten().copied().collect();
+    let mut bodies = world.query_filtered::<Entity, IsBody>();
+    let surplus: Vec<Entity> =
+        bodies.iter(world).filter(|entity| !kept.contains(entity) && !spared.contains(entity)).collect();
     for entity in surplus.into_iter().rev() {
         _ = world.try_despawn(entity);
     }
-    let is_lacking = |id: &BallId| entities.balls[id.0] == Entity::PLACEHOLDER;
-    let lacking: Vec<BallId> = (0..state.ball_count()).map(BallId).filter(is_lacking).collect();
-    let spawned = world.spawn_batch(lacking.iter().map(|&id| (ball_bundle(state.ball(id)), PhysicsId::of(id))));
-    for (entity, id) in spawned.zip(&lacking) {
-        entities.balls[id.0] = entity;
+}
+
+/// Gives the components to this entity, or to a new one if it is gone.
+fn fill(world: &mut World, entity: Entity, components: impl Bundle) -> EntityWorldMut<'_> {
+    if world.get_entity(entity).is_err() {
+        return world.spawn(components);
+    }
+    let mut kept = world.entity_mut(entity);
+    kept.remove::<Disabled>().insert(components);
+    kept
+}
+
+fn restore_balls(world: &mut World, state: &physics::World, entities: &mut [Entity]) {
+    let mut balls = world.query::<(&mut PhysicsId, &mut Ball, &mut Position, &mut Angle, &mut Velocity, &mut Spin)>();
+    let components = |id: BallId| (ball_bundle(state.ball(id)), Angle::default(), PhysicsId::of(id));
+    let mut lacking = Vec::new();
+    for (id, &entity) in (0..).map(BallId).zip(entities.iter()) {
+        if let Ok((mut own, mut ball, mut position, mut angle, mut velocity, mut spin)) = balls.get_mut(world, entity) {
+            ((*ball, *position, *velocity, *spin), *angle, *own) = components(id);
+        } else if world.get_entity(entity).is_ok() {
+            fill(world, entity, components(id));
+        } else {
+            lacking.push(id);
+        }
+    }
+    for (entity, id) in world.spawn_batch(lacking.iter().copied().map(components)).zip(&lacking) {
+        entities[id.0] = entity;
+    }
+
+    for (id, mut force) in world.query::<(&PhysicsId, &mut Force)>().iter_mut(world) {
+        if let Some(id) = id.ball().filter(|id| id.0 < state.ball_count()) {
+            force.0 = state.ball(id).force;
+        }
+    }
+    for (ball, &entity) in state.balls().zip(entities.iter()).filter(|(ball, _)| ball.force != DVec2::ZERO) {
+        fill(world, entity, Force(ball.force));
+    }
+    for mut impulse in world.query::<&mut Impulse>().iter_mut(world) {
+        impulse.0 = DVec2::ZERO;
     }
 }
 
 fn restore_walls(world: &mut World, state: &physics::World, entities: &mut Entities) {
-    let mut walls = world.query_filtered::<(Entity, &PhysicsId), With<Wall>>();
-    let old: Vec<_> = walls.iter(world).map(|(entity, id)| (entity, id.wall())).collect();
-    for (entity, id) in old {
-        match id {
-            Some(id) if state.wall(id).is_some() => entities.set_wall(id, entity),
-            _ => _ = world.try_despawn(entity),
-        }
-    }
     for (id, wall) in state.walls() {
-        let components = (wall_bundle(wall.clone()), PhysicsId::of(id));
-        match entities.wall(id).and_then(|entity| world.get_entity_mut(entity).ok()) {
-            Some(mut kept) => _ = kept.insert(components),
-            None => entities.set_wall(id, world.spawn(components).id()),
+        let kept = entities.wall(id).unwrap_or(Entity::PLACEHOLDER);
+        let mut entity = fill(world, kept, (wall_bundle(wall.clone()), PhysicsId::of(id)));
+        match wall.swing {
+            Some(Swing { angle, rate }) => entity.insert(TurnTo { angle, rate }),
+            None => entity.remove::<TurnTo>(),
+        };
+        entities.set_wall(id, entity.id());
+    }
+}
+
+fn restore_fixtures(world: &mut World, state: &physics::World, entities: &mut Entities) {
+    for (entity, zone) in entities.zones.iter_mut().zip(state.zones()) {
+        *entity = fill(world, *entity, Zone::bundle(zone.clone())).id();
+    }
+    for (entity, &source) in entities.sources.iter_mut().zip(state.sources()) {
+        *entity = fill(world, *entity, Source::bundle(source)).id();
+    }
+    // Importing lists them by arrival, and a kept entity may come after a new one.
+    for &entity in entities.zones.iter().chain(&entities.sources) {
+        let arrival = world.resource_mut::<Roster>().next_arrival();
+        if let Some(mut id) = world.get_mut::<PhysicsId>(entity) {
+            id.arrival = arrival;
         }
     }
 }

@@ -1,7 +1,10 @@
 //! Which entity is which ball or wall of the simulation, and which have come and gone.
 
+use super::motion::angle_of;
 use super::motion::{Angle, Position};
 use crate::physics::{BallId, WallId};
+use bevy::ecs::entity::EntityHashSet;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::{lifecycle::HookContext, world::DeferredWorld};
 use bevy::prelude::*;
 
@@ -60,26 +63,33 @@ impl From<WallId> for Member {
 
 #[derive(Resource, Default)]
 pub(super) struct Roster {
-    /// Those that have left since the last import.
-    pub departed_balls: Vec<BallId>,
+    /// Those that have left since the last import. A ball's number may change meanwhile, and a wall's cannot.
+    pub departed_balls: EntityHashSet,
     pub departed_walls: Vec<WallId>,
+    /// Those that the next import must look at, though nothing of theirs may show as changed.
+    pub returned: Vec<Entity>,
     arrivals: u64,
 }
 
 impl Roster {
-    pub fn strike_off(&mut self, id: &mut PhysicsId) {
-        self.departed_balls.extend(id.ball());
+    pub fn strike_off(&mut self, entity: Entity, id: &mut PhysicsId) {
+        self.departed_balls.extend(id.ball().map(|_| entity));
         self.departed_walls.extend(id.wall());
         id.member = None;
+    }
+
+    pub fn next_arrival(&mut self) -> u64 {
+        self.arrivals += 1;
+        self.arrivals
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self { arrivals: self.arrivals, ..default() };
     }
 }
 
 pub(super) fn arrive(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    let mut arrival = 0;
-    if let Some(mut roster) = world.get_resource_mut::<Roster>() {
-        roster.arrivals += 1;
-        arrival = roster.arrivals;
-    }
+    let arrival = world.get_resource_mut::<Roster>().map_or(0, |mut roster| roster.next_arrival());
     if let Some(mut id) = world.get_mut::<PhysicsId>(entity) {
         id.arrival = arrival;
     }
@@ -92,7 +102,7 @@ pub(super) fn arrive(mut world: DeferredWorld, HookContext { entity, .. }: HookC
     if let Some(mut angle) = world.get_mut::<Angle>(entity)
         && angle.0 == 0.0
     {
-        angle.0 = 2.0 * libm::atan2(rotation.z.into(), rotation.w.into());
+        angle.0 = angle_of(rotation);
     }
 }
 
@@ -101,6 +111,28 @@ pub(super) fn depart(mut world: DeferredWorld, HookContext { entity, .. }: HookC
     let mut departed = *id;
     id.member = None;
     if let Some(mut roster) = world.get_resource_mut::<Roster>() {
-        roster.strike_off(&mut departed);
+        // One that was both a ball and a wall has no number, and may now be valid.
+        roster.returned.extend(departed.member.is_none().then_some(entity));
+        roster.strike_off(entity, &mut departed);
+    }
+}
+
+pub(super) fn disable(
+    event: On<Add, Disabled>,
+    mut ids: Query<&mut PhysicsId, Allow<Disabled>>,
+    mut roster: ResMut<Roster>,
+) {
+    if let Ok(mut id) = ids.get_mut(event.entity) {
+        roster.strike_off(event.entity, &mut id);
+    }
+}
+
+pub(super) fn enable(
+    event: On<Remove, Disabled>,
+    ids: Query<(), (With<PhysicsId>, Allow<Disabled>)>,
+    mut roster: ResMut<Roster>,
+) {
+    if ids.contains(event.entity) {
+        roster.returned.push(event.entity);
     }
 }

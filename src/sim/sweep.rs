@@ -1,11 +1,15 @@
 //! The system that moves the balls: a spell of work on a frame, and then its results.
 
+use super::census;
 use super::export::{self, BallColumns, WallColumns};
-use super::messages::{Hit, Impact, Sensed};
+use super::home::Home;
+use super::messages::{Hit, Sensed};
 use super::pace::Allowance;
+use super::referee::Observers;
 use super::resources::Physics;
+use super::touches::{self, TouchEnded, TouchStarted, Watchers};
 use super::waiting::{self, Edits};
-use crate::physics::{Progress, Ruling};
+use crate::physics::Progress;
 use bevy::app::FixedMain;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
@@ -17,8 +21,9 @@ use bevy::prelude::*;
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AfterSweep;
 
-pub(super) fn sweep(world: &mut World, balls: &mut BallColumns, walls: &mut WallColumns) {
+pub(super) fn sweep(world: &mut World, balls: &mut BallColumns, walls: &mut WallColumns, watchers: &mut Watchers) {
     let mut allowance = Allowance::begin(world);
+    let mut touches = touches::Changes::default();
     let progress = world.resource_scope(|world, physics: Mut<Physics>| {
         let physics = physics.into_inner();
         let is_resumed = physics.is_mid_frame();
@@ -28,33 +33,32 @@ pub(super) fn sweep(world: &mut World, balls: &mut BallColumns, walls: &mut Wall
         physics.time_spent = earlier + allowance.elapsed();
 
         physics.written = Some(world.change_tick());
-        match progress {
-            Progress::Finished => {
-                let edits = Edits::find(world);
-                if !was_at_rest {
-                    export::write_balls(world, balls, physics);
-                }
-                export::write_walls(world, walls, physics, &physics.entities);
-                // What changes from here on must count as a game's edit.
-                world.increment_change_tick();
-                edits.repeat(world);
+        if progress == Progress::Paused {
+            world.increment_change_tick();
+            waiting::begin(world);
+            if !physics.hits().is_empty() {
+                // Bevy drops old messages only as ticks pass, and none does during a frame.
+                drop_old_messages(world);
             }
-            Progress::Paused => {
-                world.increment_change_tick();
-                if !is_resumed {
-                    waiting::begin(world);
-                }
-                if !physics.hits().is_empty() {
-                    // Bevy drops old messages only as ticks pass, and none does during a frame.
-                    world.resource_mut::<Messages<Hit>>().update();
-                    world.resource_mut::<Messages<Sensed>>().update();
-                }
-            }
+            export::announce(world, &physics.entities, physics.hits());
+            return progress;
         }
+        let edits = Edits::find(world);
+        census::renumber(world, physics);
+        if !was_at_rest {
+            export::write_balls(world, balls, physics);
+        }
+        export::write_walls(world, walls, physics, &physics.entities);
+        touches = touches::update(world, watchers, physics);
+        // What changes from here on must count as a game's edit.
+        world.increment_change_tick();
+        edits.repeat(world);
         export::announce(world, &physics.entities, physics.hits());
+        census::settle(world, physics);
         progress
     });
     world.flush();
+    touches.tell(world);
     world.run_schedule(AfterSweep);
     allowance.end(world, progress);
 }
@@ -62,13 +66,10 @@ pub(super) fn sweep(world: &mut World, balls: &mut BallColumns, walls: &mut Wall
 /// Sweeps until the frame ends, has hits to hand over, or has used up the allowance.
 fn work(world: &mut World, physics: &mut Physics, allowance: &mut Allowance) -> Progress {
     let Physics { world: state, entities, .. } = physics;
+    let mut observers = Observers { world, entities };
     loop {
         let mut slice = allowance.next_slice();
-        let progress = state.advance(&mut slice, |&record| {
-            let mut impact = Impact { hit: export::message(entities, &record), ruling: Ruling::default(), record };
-            world.trigger_ref(&mut impact);
-            impact.ruling
-        });
+        let progress = state.advance_before(&mut slice, &mut observers);
         allowance.spend(slice);
         if progress == Progress::Finished || !state.hits().is_empty() || allowance.is_used_up() {
             return progress;
@@ -76,14 +77,25 @@ fn work(world: &mut World, physics: &mut Physics, allowance: &mut Allowance) -> 
     }
 }
 
+/// Does for the plugin's messages what an `App` does as ticks pass.
+pub(crate) fn drop_old_messages(world: &mut World) {
+    world.resource_mut::<Messages<Hit>>().update();
+    world.resource_mut::<Messages<Sensed>>().update();
+    world.resource_mut::<Messages<TouchStarted>>().update();
+    world.resource_mut::<Messages<TouchEnded>>().update();
+}
+
 /// Runs one fixed tick now, or carries on with a paused frame: for stepping or replaying a paused game.
 ///
-/// It panics if it is called from within a tick: from the fixed schedules, [`AfterSweep`] or an [`Impact`] observer.
+/// It panics if it is called from within a tick: from the fixed schedules, [`AfterSweep`] or an observer of the plugin's events.
 pub fn tick_now(world: &mut World) -> Progress {
+    let home = *world.resource::<Home>();
     if world.resource::<Physics>().is_mid_frame() {
         world.run_system_cached(sweep).expect("the plugin has added the resources that sweeping needs");
-    } else {
+    } else if home.is_fixed() {
         run_fixed_schedules(world);
+    } else {
+        world.run_schedule(home.0);
     }
     if world.resource::<Physics>().is_mid_frame() { Progress::Paused } else { Progress::Finished }
 }

@@ -21,8 +21,11 @@ fn numbers((position, angle, velocity, spin): (&Position, &Angle, &Velocity, &Sp
     [position.x, position.y, angle.0, velocity.x, velocity.y, spin.0]
 }
 
-/// To be called at a frame's first pause.
+/// To be called before a game can edit anything within a frame. Only the first call in a frame counts.
 pub(super) fn begin(world: &mut World) {
+    if !world.resource::<Waiting>().shown.is_empty() {
+        return;
+    }
     let mut bodies = world.query_filtered::<(Entity, Editable), With<PhysicsId>>();
     let shown = bodies.iter(world).map(|(entity, motion)| (entity, numbers(motion))).collect();
     world.resource_mut::<Waiting>().shown = shown;

@@ -35,7 +35,7 @@ impl Dice {
         direction(self.between(0.0, TAU))
     }
 
-    fn point(&mut self) -> DVec2 {
+    pub fn point(&mut self) -> DVec2 {
         dvec2(self.between(-400.0, 400.0), self.between(-400.0, 400.0))
     }
 }

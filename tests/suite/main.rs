@@ -8,14 +8,20 @@ mod crowding;
 mod determinism;
 mod game;
 mod geometry;
+mod habits;
+mod parts;
 mod pausing;
 mod plugin;
 mod properties;
+mod queries;
 mod reading;
+mod rollback;
 mod rulings;
 mod saving;
 mod sliders;
 mod symmetry;
+mod tables;
+mod touches;
 mod vessels;
 
 #[cfg(feature = "game")]

@@ -12,7 +12,7 @@ use carom::script::Stage;
 use carom::{Ball, CaromPlugin, Hit, Physics, Position, RealTimeShare, Shape, TickBudget, Velocity, Wall};
 
 /// Runs a scene twice: in whole frames, and with a pause wherever there can be one. Returns the pauses.
-fn hold_to_whole_frames(scene: Scene, frames: u64, name: &str) -> usize {
+pub fn hold_to_whole_frames(scene: Scene, frames: u64, name: &str) -> usize {
     let mut whole = Rollout::new(scene.into());
     let mut paused = whole.clone();
     let mut pauses = 0_usize;

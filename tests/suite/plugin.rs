@@ -11,27 +11,27 @@ use carom::{
 use std::time::Duration;
 
 /// One fixed frame for each update, at Bevy's 64 a second.
-fn app() -> App {
+pub fn app() -> App {
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, CaromPlugin)).insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
     app.update();
     app
 }
 
-fn upright(x: f64) -> (Wall, Position) {
+pub fn upright(x: f64) -> (Wall, Position) {
     (Wall::new(Shape::segment(dvec2(0.0, -50.0), dvec2(0.0, 50.0))), Position(dvec2(x, 0.0)))
 }
 
 /// Radius 5, and 100 to the right a frame.
-fn shoot(app: &mut App, y: f64) -> Entity {
+pub fn shoot(app: &mut App, y: f64) -> Entity {
     app.world_mut().spawn((Ball::new(5.0), Position(dvec2(0.0, y)), Velocity(dvec2(6400.0, 0.0)))).id()
 }
 
-fn position(app: &App, entity: Entity) -> DVec2 {
+pub fn position(app: &App, entity: Entity) -> DVec2 {
     app.world().get::<Position>(entity).unwrap().0
 }
 
-fn drain<M: Message>(app: &mut App) -> Vec<M> {
+pub fn drain<M: Message>(app: &mut App) -> Vec<M> {
     app.world_mut().resource_mut::<Messages<M>>().drain().collect()
 }
 

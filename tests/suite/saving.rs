@@ -103,6 +103,14 @@ fn comments_stay_with_inline_tables_when_others_come_and_go() {
 }
 
 #[test]
+fn a_new_key_in_a_table_of_several_lines_gets_a_line_of_its_own() {
+    let text = "world = {\n  restitution = 0.5, # soft\n}\n";
+    let mut edited = scene(text);
+    edited.world.friction = 0.25;
+    assert_eq!(edited.to_text(text).unwrap(), text.replace("soft\n", "soft\n  friction = 0.25,\n"));
+}
+
+#[test]
 fn line_ends_and_the_byte_order_mark_are_kept() {
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     for text in [HAND_WRITTEN, INLINE] {

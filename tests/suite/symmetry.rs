@@ -35,6 +35,17 @@ impl Change {
         }
         let old_energy = energy(scene) * self.scale * self.scale;
         self.vector(&mut scene.world.gravity);
+        scene.world.braking *= self.scale;
+        for zone in &mut scene.zones {
+            zone.points.iter_mut().for_each(|point| self.point(point));
+            zone.gravity.iter_mut().for_each(|gravity| self.vector(gravity));
+            zone.braking = zone.braking.map(|braking| braking * self.scale);
+        }
+        for source in &mut scene.sources {
+            self.point(&mut source.position);
+            self.vector(&mut source.velocity);
+            source.radius *= self.scale;
+        }
         for barrier in scene.walls.iter_mut().chain(&mut scene.pegs).chain(&mut scene.arcs) {
             barrier
                 .points
@@ -96,7 +107,8 @@ fn all_pass_after(alter: impl Fn(&mut Scene)) {
         let file = entry.unwrap().path();
         let mut scene = Scene::load(&file).unwrap();
         let recorded = scene.expects.iter().any(|expect| expect.recorded);
-        if recorded || !scene.cues.iter().all(|cue| cue.actions().all(|action| matches!(action, Action::WallPace(_)))) {
+        let is_placeless = |action| matches!(action, Action::WallPace(_) | Action::Press(_) | Action::Release(_));
+        if recorded || !scene.cues.iter().all(|cue| cue.actions().all(is_placeless)) {
             continue;
         }
         let crowded: Vec<_> = scene.all_balls().skip(scene.balls.len()).collect();
@@ -134,7 +146,7 @@ fn enlarged() {
 #[test]
 fn with_the_balls_reordered() {
     all_pass_after(|scene| {
-        let last = scene.balls.len() - 1;
+        let Some(last) = scene.balls.len().checked_sub(1) else { return };
         scene.balls.reverse();
         for expect in scene.expects.iter_mut() {
             expect.ball = Some(last - expect.ball.unwrap_or(0));

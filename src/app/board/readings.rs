@@ -83,7 +83,8 @@ fn is_still(physics: &Physics) -> bool {
     let balls_stand = || physics.balls().all(|ball| ball.velocity == DVec2::ZERO && ball.spin == 0.0);
     let balls_stood = || physics.balls().map(|ball| ball.position).eq(physics.trace().starts.iter().copied());
     let walls_stand = || physics.walls().all(|(_, wall)| !wall.moves());
-    physics.is_at_rest() || is_weightless && balls_stand() && balls_stood() && walls_stand()
+    let has_source = physics.sources().iter().any(|source| source.rate > 0.0);
+    physics.is_at_rest() || is_weightless && !has_source && balls_stand() && balls_stood() && walls_stand()
 }
 
 /// Whether an action has yet to take effect, or an expectation to come due.

@@ -10,7 +10,7 @@ use crate::app::gui::Gui;
 use crate::app::input::{bind, ctrl, ctrl_shift, key};
 use crate::app::navigation::{Challenge, Go, Screen};
 use crate::app::notices::Notices;
-use crate::scene::Form;
+use crate::scene::{Barrier, Form, Xy};
 use bevy::ecs::schedule::ScheduleConfigs;
 use bevy::ecs::system::{ScheduleSystem, SystemParam};
 use bevy::math::{DVec2, dvec2};
@@ -26,6 +26,7 @@ const COPY_OFFSET: DVec2 = dvec2(2.0, -2.0);
 pub enum EditorCommand {
     Choose(Tool),
     Perform(Box<Edit>),
+    AddCorner(DVec2),
     EndChain {
         closed: bool,
     },
@@ -92,8 +93,9 @@ pub fn obey(
         match command {
             EditorCommand::Choose(tool) => editing.choose(*tool),
             EditorCommand::Perform(edit) => editing.perform(Edit::clone(edit)),
+            EditorCommand::AddCorner(at) => editing.add_corner(*at),
             EditorCommand::EndChain { closed } => editing.end_chain(*closed),
-            EditorCommand::Undo => editing.step_history(Document::undo),
+            EditorCommand::Undo => editing.undo(),
             EditorCommand::Redo => editing.step_history(Document::redo),
             EditorCommand::SelectAll => {
                 editing.editor.selection = figure::items(editing.document.scene()).map(|(item, _)| item).collect();
@@ -137,6 +139,7 @@ pub fn take_solution(mut editing: Editing) {
 
 impl Editing<'_> {
     fn perform(&mut self, edit: Edit) {
+        self.editor.chain.clear();
         let mut added = BTreeSet::new();
         match self.document.change(self.editor.is_amending, |scene| added = edit.apply(scene)) {
             Ok(()) => self.editor.is_amending = true,
@@ -159,15 +162,51 @@ impl Editing<'_> {
         self.editor.tool = tool;
     }
 
-    fn end_chain(&mut self, closed: bool) {
-        let corners = std::mem::take(&mut self.editor.chain);
-        if corners.len() > 1 {
-            self.perform_alone(Edit::AddBarrier(Form::Wall, tools::chain(corners, closed)));
+    /// A chain is in the document from its second corner on, so nothing can lose it.
+    fn add_corner(&mut self, at: DVec2) {
+        let corners = [&self.editor.chain[..], &[at]].concat();
+        let before = self.document.scene().clone();
+        match corners.len() {
+            1 => {}
+            2 => self.perform_alone(Edit::AddBarrier(Form::Wall, tools::chain(corners.clone(), false))),
+            _ => self.change_chain(|chain| chain.points.push(Xy(at))),
         }
+        let was_refused = corners.len() > 1 && Arc::ptr_eq(&before, self.document.scene());
+        if !was_refused {
+            self.editor.chain = corners;
+        }
+    }
+
+    /// The one that is being drawn is the last wall.
+    fn change_chain(&mut self, change: impl FnOnce(&mut Barrier)) {
+        let walls = &self.document.scene().walls;
+        if let Some(mut chain) = walls.last().cloned() {
+            change(&mut chain);
+            self.perform_alone(Edit::SetBarrier(Form::Wall, walls.len() - 1, chain));
+        }
+    }
+
+    fn end_chain(&mut self, closed: bool) {
+        if closed && self.editor.chain.len() > 2 {
+            self.change_chain(|chain| chain.closed = true);
+        }
+        self.editor.chain.clear();
+    }
+
+    /// In a chain it takes back the last corner.
+    fn undo(&mut self) {
+        let mut corners = std::mem::take(&mut self.editor.chain);
+        let is_only_a_corner = corners.len() == 1;
+        if !is_only_a_corner {
+            self.step_history(Document::undo);
+        }
+        corners.pop();
+        self.editor.chain = corners;
     }
 
     fn step_history(&mut self, step: fn(&mut Document)) {
         step(&mut self.document);
+        self.editor.chain.clear();
         self.editor.selection.clear();
         self.editor.drag = None;
         self.editor.is_amending = false;

@@ -1,7 +1,7 @@
 //! The changes that the editor makes to a scene.
 
 use crate::rules::Solution;
-use crate::scene::{BallTable, Barrier, Crowd, Form, Level, Origin, Scene, WorldTable, Xy};
+use crate::scene::{BallTable, Barrier, Crowd, Form, Level, Origin, Scene, SourceTable, WorldTable, Xy, ZoneTable};
 use bevy::math::{DVec2, dvec2};
 use std::collections::BTreeSet;
 
@@ -15,6 +15,8 @@ pub enum Item {
     Barrier(Form, usize),
     Ball(usize),
     Crowd(usize),
+    Zone(usize),
+    Source(usize),
     Launcher,
 }
 
@@ -37,9 +39,13 @@ impl Header {
 pub enum Edit {
     AddBarrier(Form, Barrier),
     AddBall(BallTable),
+    AddZone(ZoneTable),
+    AddSource(SourceTable),
     SetBarrier(Form, usize, Barrier),
     SetBall(usize, BallTable),
     SetCrowd(usize, Crowd),
+    SetZone(usize, ZoneTable),
+    SetSource(usize, SourceTable),
     SetHeader(Header),
     /// The cues and the expectations.
     RemoveScript,
@@ -58,12 +64,16 @@ impl Edit {
         match self {
             Self::AddBarrier(form, barrier) => _ = added.insert(add_barrier(scene, form, barrier)),
             Self::AddBall(ball) => _ = added.insert(add_ball(scene, ball)),
+            Self::AddZone(zone) => _ = added.insert(add_zone(scene, zone)),
+            Self::AddSource(source) => _ = added.insert(add_source(scene, source)),
             Self::SetBarrier(form, index, barrier) => {
                 make_level_for(scene, &barrier);
                 replace(scene.barriers_of(form), index, barrier);
             }
             Self::SetBall(index, ball) => replace(&mut scene.balls, index, ball),
             Self::SetCrowd(index, crowd) => replace(&mut scene.crowds, index, crowd),
+            Self::SetZone(index, zone) => replace(&mut scene.zones, index, zone),
+            Self::SetSource(index, source) => replace(&mut scene.sources, index, source),
             Self::SetHeader(Header { title, about, world, level }) => {
                 *scene = Scene { title, about, world, level, ..std::mem::take(scene) }
             }
@@ -110,6 +120,8 @@ fn anchors(scene: &mut Scene, item: Item) -> Vec<&mut Xy> {
         }
         Item::Ball(index) => scene.balls.get_mut(index).map(|ball| &mut ball.position).into_iter().collect(),
         Item::Crowd(index) => scene.crowds.get_mut(index).into_iter().flat_map(|crowd| &mut crowd.within).collect(),
+        Item::Zone(index) => scene.zones.get_mut(index).into_iter().flat_map(|zone| &mut zone.points).collect(),
+        Item::Source(index) => scene.sources.get_mut(index).map(|source| &mut source.position).into_iter().collect(),
         Item::Launcher => scene.level.iter_mut().map(|level| &mut level.launcher).collect(),
     }
 }
@@ -146,6 +158,16 @@ fn add_ball(scene: &mut Scene, ball: BallTable) -> Item {
     Item::Ball(index)
 }
 
+fn add_zone(scene: &mut Scene, zone: ZoneTable) -> Item {
+    scene.zones.push(ZoneTable { origin: Origin::default(), ..zone });
+    Item::Zone(scene.zones.len() - 1)
+}
+
+fn add_source(scene: &mut Scene, source: SourceTable) -> Item {
+    scene.sources.push(SourceTable { origin: Origin::default(), ..source });
+    Item::Source(scene.sources.len() - 1)
+}
+
 fn duplicate(scene: &mut Scene, item: Item) -> Option<Item> {
     match item {
         Item::Barrier(form, index) => {
@@ -156,6 +178,8 @@ fn duplicate(scene: &mut Scene, item: Item) -> Option<Item> {
             scene.crowds.push(crowd);
             Item::Crowd(scene.crowds.len() - 1)
         }),
+        Item::Zone(index) => scene.zones.get(index).cloned().map(|zone| add_zone(scene, zone)),
+        Item::Source(index) => scene.sources.get(index).cloned().map(|source| add_source(scene, source)),
         Item::Launcher => None,
     }
 }
@@ -198,6 +222,9 @@ fn delete(scene: &mut Scene, items: &BTreeSet<Item>) {
     }
     remove(&mut scene.balls, Item::Ball, items);
     remove(&mut scene.crowds, Item::Crowd, items);
+    remove(&mut scene.zones, Item::Zone, items);
+    remove(&mut scene.sources, Item::Source, items);
+    scene.drop_impossible_expects();
 }
 
 fn renumbering(all: impl Iterator<Item = Item>, deleted: &BTreeSet<Item>) -> Vec<Option<usize>> {

@@ -1,10 +1,12 @@
 //! The fields of each kind of item.
 
 use super::edit::Header;
+use super::tools::{FLIPPER_SPIN, FLIPPER_SWING, SAND_BRAKING};
 use crate::app::widgets::heading;
 use crate::physics::{Ball, limits};
 use crate::rules::TOP_SPEED;
-use crate::scene::{BallTable, Barrier, Crowd, Form, MOST_BALLS, Role, Xy};
+use crate::scene::{BallTable, Barrier, Crowd, Form, Key, MOST_BALLS, Role, SourceTable, Xy, ZoneTable};
+use bevy::math::dvec2;
 use bevy_egui::egui::{self, DragValue, Ui, Widget};
 use std::ops::RangeInclusive;
 
@@ -52,11 +54,25 @@ fn pair(ui: &mut Ui, name: &str, Xy(value): &mut Xy, range: RangeInclusive<f64>)
 /// A number that may be left out.
 fn optional(ui: &mut Ui, name: &str, value: &mut Option<f64>, default: f64, range: RangeInclusive<f64>) {
     row(ui, name, |ui, label| {
-        let mut is_given = value.is_some();
-        ui.checkbox(&mut is_given, "").labelled_by(label);
-        *value = is_given.then(|| value.unwrap_or(default));
-        if let Some(value) = value {
+        if let Some(value) = switch(ui, label, value, default) {
             ui.add(field(value, range)).labelled_by(label);
+        }
+    });
+}
+
+/// A check box that gives the value or leaves it out.
+fn switch<'a, T: Copy>(ui: &mut Ui, label: egui::Id, value: &'a mut Option<T>, default: T) -> Option<&'a mut T> {
+    let mut is_given = value.is_some();
+    ui.checkbox(&mut is_given, "").labelled_by(label);
+    *value = is_given.then(|| value.unwrap_or(default));
+    value.as_mut()
+}
+
+fn optional_pair(ui: &mut Ui, name: &str, value: &mut Option<Xy>, default: Xy, range: RangeInclusive<f64>) {
+    row(ui, name, |ui, label| {
+        if let Some(Xy(value)) = switch(ui, label, value, default) {
+            ui.add(field(&mut value.x, range.clone())).labelled_by(label);
+            ui.add(field(&mut value.y, range)).labelled_by(label);
         }
     });
 }
@@ -100,7 +116,47 @@ pub fn barrier(ui: &mut Ui, form: Form, barrier: &mut Barrier) {
     pair(ui, "Velocity", &mut barrier.velocity, limits::VELOCITY);
     optional(ui, "To and fro", &mut barrier.travel, 100.0, 1e-3..=*limits::SIZE.end());
     number(ui, "Spin", &mut barrier.spin, limits::WALL_SPIN, " °/s");
+    if form == Form::Wall && barrier.spin != 0.0 {
+        let middle = Xy(barrier.middle());
+        optional_pair(ui, "Pivot", &mut barrier.pivot, middle, limits::COORDINATE);
+    }
+    flipper(ui, barrier);
     optional(ui, "Restitution", &mut barrier.restitution, 1.0, limits::WALL_RESTITUTION);
+    optional(ui, "Friction", &mut barrier.friction, 0.5, 0.0..=2.0);
+    if form != Form::Peg {
+        widgets(ui, "One-way", [egui::Checkbox::without_text(&mut barrier.one_way)]);
+    }
+}
+
+fn flipper(ui: &mut Ui, barrier: &mut Barrier) {
+    row(ui, "Flipper", |ui, label| {
+        let Some(swing) = switch(ui, label, &mut barrier.swing, FLIPPER_SWING) else {
+            if barrier.key.take().is_some() {
+                barrier.spin = 0.0;
+            }
+            return;
+        };
+        ui.add(field(swing, -360.0..=360.0).suffix("°")).labelled_by(label);
+        if barrier.spin == 0.0 && barrier.key.is_none() {
+            barrier.spin = FLIPPER_SPIN;
+        }
+        let key = barrier.key.get_or_insert(Key::Left);
+        ui.selectable_value(key, Key::Left, "Left");
+        ui.selectable_value(key, Key::Right, "Right");
+    });
+}
+
+pub fn zone(ui: &mut Ui, zone: &mut ZoneTable) {
+    optional(ui, "Braking", &mut zone.braking, SAND_BRAKING, limits::BRAKING);
+    optional(ui, "Drag", &mut zone.drag, 3.0, limits::DRAG);
+    optional_pair(ui, "Gravity", &mut zone.gravity, Xy(dvec2(0.0, -200.0)), limits::GRAVITY);
+}
+
+pub fn source(ui: &mut Ui, source: &mut SourceTable) {
+    pair(ui, "Position", &mut source.position, limits::COORDINATE);
+    pair(ui, "Velocity", &mut source.velocity, limits::VELOCITY);
+    number(ui, "Radius", &mut source.radius, limits::SIZE, "");
+    number(ui, "Rate", &mut source.rate, limits::RATE, " /s");
 }
 
 pub fn ball(ui: &mut Ui, ball: &mut BallTable) {
@@ -109,6 +165,9 @@ pub fn ball(ui: &mut Ui, ball: &mut BallTable) {
     number(ui, "Spin", &mut ball.spin, limits::BALL_SPIN, " °/s");
     number(ui, "Radius", &mut ball.radius, limits::SIZE, "");
     optional(ui, "Own mass", &mut ball.mass, Ball::default_mass(ball.radius), 1e-3..=1e9);
+    optional(ui, "Restitution", &mut ball.restitution, 0.5, limits::RESTITUTION);
+    optional(ui, "Friction", &mut ball.friction, 0.5, 0.0..=2.0);
+    optional(ui, "Drag", &mut ball.drag, 1.0, 0.0..=10.0);
 }
 
 pub fn crowd(ui: &mut Ui, crowd: &mut Crowd) {
@@ -127,6 +186,8 @@ pub fn header(ui: &mut Ui, Header { title, about, world, level }: &mut Header) {
     number(ui, "Restitution", &mut world.restitution, limits::RESTITUTION, "");
     number(ui, "Friction", &mut world.friction, 0.0..=2.0, "");
     number(ui, "Drag", &mut world.drag, 0.0..=10.0, " /s");
+    number(ui, "Rolling", &mut world.rolling, 0.0..=1.0, "");
+    number(ui, "Braking", &mut world.braking, limits::BRAKING, " /s²");
     number(ui, "Frame rate", &mut world.frame_rate, 1.0..=240.0, " /s");
     if let Some(level) = level {
         widgets(ui, "Par", [DragValue::new(&mut level.par).range(1..=99).clamp_existing_to_range(false)]);

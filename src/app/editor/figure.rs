@@ -5,8 +5,8 @@ use super::tools::{ARROW_SECONDS, chain, round};
 use crate::app::theme::{self, CYAN, MUTED, VIOLET};
 use crate::app::view::{Inked, Pen, pieces};
 use crate::physics::geometry::{Bounds, direction};
-use crate::physics::{Shape, Wall};
-use crate::scene::{BallTable, Form, Scene, Xy};
+use crate::physics::{Ball, Shape, Wall};
+use crate::scene::{BallTable, Form, Scene, SourceTable, Xy};
 use bevy::math::{DVec2, dvec2};
 use bevy_egui::egui::Color32;
 
@@ -29,17 +29,24 @@ pub fn items(scene: &Scene) -> impl Iterator<Item = (Item, Wall)> {
         let [Xy(a), Xy(b)] = crowd.within;
         (Item::Crowd(index), chain([a, dvec2(b.x, a.y), b, dvec2(a.x, b.y)], true).wall(Form::Wall))
     });
-    barriers
+    let zones = scene.zones.iter().enumerate().map(|(index, zone)| (Item::Zone(index), zone.zone().outline()));
+    let sources = scene.sources.iter().enumerate();
+    let sources = sources.map(move |(index, source)| (Item::Source(index), disc(source.position.0, source.radius)));
+    zones
+        .chain(barriers)
+        .chain(sources)
         .chain(balls)
         .chain(crowds)
         .chain(scene.level.iter().map(move |level| (Item::Launcher, disc(level.launcher.0, pieces::LAUNCHER_RADIUS))))
 }
 
-/// The item nearest to a point, within `range`. Of two that it is inside, it is the later.
+/// The item nearest to a point, within `range`. Of two that it is inside, it is the later. Failing
+/// that, it is a zone that the point is in.
 pub fn pick(scene: &Scene, point: DVec2, range: f64) -> Option<Item> {
     let distances = items(scene).map(|(item, shape)| (item, shape.distance(point).max(0.0)));
     let near = distances.filter(|&(_, distance)| distance < range);
-    near.reduce(|best, next| if next.1 <= best.1 { next } else { best }).map(|(item, _)| item)
+    let nearest = near.reduce(|best, next| if next.1 <= best.1 { next } else { best }).map(|(item, _)| item);
+    nearest.or_else(|| scene.zones.iter().rposition(|zone| zone.zone().outline().encloses(point)).map(Item::Zone))
 }
 
 /// Those that lie wholly in the box.
@@ -48,7 +55,7 @@ pub fn items_within(scene: &Scene, within: Bounds) -> impl Iterator<Item = Item>
     items(scene).filter(move |(_, shape)| is_within(shape.bounds())).map(|(item, _)| item)
 }
 
-/// The points that reshape an item: a wall's corners, an arc's ends, a peg's rim, a ball's velocity.
+/// The points that reshape an item: its corners, an arc's ends, a peg's rim, a ball's or a source's velocity.
 pub fn handles(scene: &Scene, item: Item, grid: f64) -> Vec<DVec2> {
     match item {
         Item::Barrier(form, index) => {
@@ -62,18 +69,24 @@ pub fn handles(scene: &Scene, item: Item, grid: f64) -> Vec<DVec2> {
             }
         }
         Item::Ball(index) => {
-            // At rest the handle waits beside the ball, so that the ball itself can be dragged.
-            let reach = |ball: &BallTable| {
-                if ball.velocity.0 == DVec2::ZERO {
-                    DVec2::X * (ball.radius + grid)
-                } else {
-                    ball.velocity.0 * ARROW_SECONDS
-                }
-            };
-            scene.balls.get(index).map(|ball| ball.position.0 + reach(ball)).into_iter().collect()
+            let tip = |ball: &BallTable| velocity_handle(&ball.ball(), grid);
+            scene.balls.get(index).map(tip).into_iter().collect()
+        }
+        Item::Source(index) => {
+            let tip = |source: &SourceTable| velocity_handle(&source.source().ball, grid);
+            scene.sources.get(index).map(tip).into_iter().collect()
+        }
+        Item::Zone(index) => {
+            scene.zones.get(index).into_iter().flat_map(|zone| &zone.points).map(|point| point.0).collect()
         }
         Item::Crowd(_) | Item::Launcher => Vec::new(),
     }
+}
+
+/// At rest it waits beside the ball, so that the ball itself can be dragged.
+fn velocity_handle(ball: &Ball, grid: f64) -> DVec2 {
+    let is_still = ball.velocity == DVec2::ZERO;
+    ball.position + if is_still { DVec2::X * (ball.radius + grid) } else { ball.velocity * ARROW_SECONDS }
 }
 
 /// The edit that puts a handle at `to`.
@@ -83,6 +96,8 @@ pub fn reshape(scene: &Scene, item: Item, handle: usize, to: DVec2, grid: f64) -
             let mut barrier = scene.barrier(form, index)?.clone();
             let arm = to - barrier.middle();
             if let Some(point) = barrier.points.get_mut(handle) {
+                // A flipper's hinge goes with the end that it is on.
+                barrier.pivot = barrier.pivot.map(|pivot| if pivot == *point { Xy(to) } else { pivot });
                 point.0 = to;
             }
             if let Some(radius) = &mut barrier.radius {
@@ -102,6 +117,16 @@ pub fn reshape(scene: &Scene, item: Item, handle: usize, to: DVec2, grid: f64) -
                 BallTable { velocity: Xy((to - ball.position.0) / ARROW_SECONDS), ..ball.clone() },
             ))
         }
+        Item::Source(index) => {
+            let source = scene.sources.get(index)?;
+            let velocity = Xy((to - source.position.0) / ARROW_SECONDS);
+            Some(Edit::SetSource(index, SourceTable { velocity, ..source.clone() }))
+        }
+        Item::Zone(index) => {
+            let mut zone = scene.zones.get(index)?.clone();
+            zone.points.get_mut(handle)?.0 = to;
+            Some(Edit::SetZone(index, zone))
+        }
         Item::Crowd(_) | Item::Launcher => None,
     }
 }
@@ -115,6 +140,12 @@ pub fn draw(pen: &mut Pen, scene: &Scene) {
             None => theme::ball_color(index),
         };
         pen.ball(ball.position, ball.radius, color);
+    }
+    for (form, barrier) in scene.barriers() {
+        if let Some(angle) = barrier.full_swing() {
+            let swung = Wall { angle, ..barrier.wall(form) };
+            pieces::outline(pen, &swung, pen.points(swung.thickness).max(2.0), CYAN.faded(0.2));
+        }
     }
     // A cue's ball cannot be picked, but it should not be a surprise.
     for ball in scene.cues.iter().filter_map(|cue| cue.spawn.as_ref()) {

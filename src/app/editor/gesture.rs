@@ -116,13 +116,8 @@ fn click(editor: &mut Editor, pointer: Pointing, scene: &Scene) -> Option<Editor
             None
         }
         Tool::Chain if editor.chain.last() == Some(&at) => Some(EditorCommand::EndChain { closed: false }),
-        Tool::Chain if editor.chain.first() == Some(&at) => {
-            Some(EditorCommand::EndChain { closed: editor.chain.len() > 2 })
-        }
-        Tool::Chain => {
-            editor.chain.push(at);
-            None
-        }
+        Tool::Chain if editor.chain.first() == Some(&at) => Some(EditorCommand::EndChain { closed: true }),
+        Tool::Chain => Some(EditorCommand::AddCorner(at)),
         tool => tool.make(at, at, editor.grid).map(EditorCommand::from),
     }
 }

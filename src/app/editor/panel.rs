@@ -100,6 +100,14 @@ fn properties(ui: &mut Ui, editor: &Editor, scene: &Scene) -> Option<Edit> {
             let edited = fields::edit(ui, &format!("Crowd {index}"), scene.crowds.get(index)?, fields::crowd)?;
             Some(Edit::SetCrowd(index, edited))
         }
+        Some(Item::Zone(index)) => {
+            let edited = fields::edit(ui, &format!("Zone {index}"), scene.zones.get(index)?, fields::zone)?;
+            Some(Edit::SetZone(index, edited))
+        }
+        Some(Item::Source(index)) => {
+            let edited = fields::edit(ui, &format!("Source {index}"), scene.sources.get(index)?, fields::source)?;
+            Some(Edit::SetSource(index, edited))
+        }
         None if editor.selection.len() > 1 => {
             heading(ui, &format!("{} items", editor.selection.len()));
             None

@@ -2,19 +2,29 @@
 
 use super::edit::Edit;
 use crate::physics::geometry::Bounds;
-use crate::scene::{BallTable, Barrier, Form, Role, Xy};
+use crate::scene::{BallTable, Barrier, Form, Key, Origin, Role, SourceTable, Xy, ZoneTable};
 use bevy::math::{DVec2, dvec2};
 
 /// Seconds of flight that a ball's velocity arrow shows.
 pub const ARROW_SECONDS: f64 = 0.25;
 const THICKNESS: f64 = 4.0;
 const ARMOUR: f64 = 40.0;
+/// A new flipper's, in degrees a second and in degrees.
+pub const FLIPPER_SPIN: f64 = 1200.0;
+pub const FLIPPER_SWING: f64 = 50.0;
+/// A new zone's, in units a second squared.
+pub const SAND_BRAKING: f64 = 400.0;
+const SOURCE_RATE: f64 = 2.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tool {
     Select,
     Line(Role),
     Armour,
+    Gate,
+    Flipper,
+    Zone,
+    Source,
     Chain,
     Box,
     Arc,
@@ -23,7 +33,7 @@ pub enum Tool {
     Launcher,
 }
 
-pub const TOOLS: [(Tool, &str, &str); 13] = [
+pub const TOOLS: [(Tool, &str, &str); 18] = [
     (Tool::Select, "Select", "Click or drag a box to select; Shift adds. Drag to move, and drag a handle to reshape."),
     (Tool::Line(Role::Wall), "Wall", "Drag from one end to the other."),
     (Tool::Chain, "Chain", "Click each corner. Enter ends it, and a click on the first corner closes it."),
@@ -32,6 +42,11 @@ pub const TOOLS: [(Tool, &str, &str); 13] = [
     (Tool::Peg, "Peg", "Drag from the centre to the rim."),
     (Tool::Ball, "Ball", "Click to place it, or drag to give it a velocity too."),
     (Tool::Line(Role::Sensor), "Sensor", "Drag a line that counts balls and deflects none."),
+    (Tool::Flipper, "Flipper", "Drag from the hinge to the tip. The left and right arrows work them."),
+    (Tool::Gate, "One-way", "Drag a wall that stops balls only on its left."),
+    (Tool::Zone, "Zone", "Drag a box of sand, water or slope."),
+    (Tool::Source, "Source", "Click where balls are to come from, or drag to give them a velocity too."),
+    (Tool::Line(Role::Drain), "Drain", "Drag a line that removes balls."),
     (Tool::Line(Role::Target), "Target", "Drag a target. The first makes the scene a level."),
     (Tool::Armour, "Armour", "Drag a target that breaks only at speed."),
     (Tool::Line(Role::Kicker), "Kicker", "Drag a wall whose bounces are free."),
@@ -58,10 +73,24 @@ impl Tool {
             Self::Select | Self::Chain => None,
             Self::Line(role) => wall(Barrier { role, ..chain([from, to], false) }),
             Self::Armour => wall(Barrier { role: Role::Target, armour: ARMOUR, ..chain([from, to], false) }),
-            Self::Box => {
-                let Bounds { min, max } = Bounds::between(from, to);
-                wall(chain([min, dvec2(max.x, min.y), max, dvec2(min.x, max.y)], true))
+            Self::Gate => wall(Barrier { one_way: true, ..chain([from, to], false) }),
+            Self::Flipper => wall(flipper(from, to)),
+            Self::Box => wall(chain(corners(from, to), true)),
+            Self::Zone => {
+                let zone = ZoneTable {
+                    points: corners(from, to).map(Xy).into(),
+                    braking: Some(SAND_BRAKING),
+                    ..ZoneTable::default()
+                };
+                dragged.then_some(Edit::AddZone(zone))
             }
+            Self::Source => Some(Edit::AddSource(SourceTable {
+                position: Xy(from),
+                velocity: Xy((to - from) / ARROW_SECONDS),
+                radius: grid,
+                rate: SOURCE_RATE,
+                origin: Origin::default(),
+            })),
             Self::Arc => {
                 let angles = Some(Xy((to - from).to_angle().to_degrees().round() + dvec2(-90.0, 90.0)));
                 dragged.then_some(Edit::AddBarrier(
@@ -76,6 +105,18 @@ impl Tool {
             Self::Launcher => Some(Edit::PlaceLauncher(to)),
         }
     }
+}
+
+fn corners(from: DVec2, to: DVec2) -> [DVec2; 4] {
+    let Bounds { min, max } = Bounds::between(from, to);
+    [min, dvec2(max.x, min.y), max, dvec2(min.x, max.y)]
+}
+
+/// It swings upwards, on the key of the side that its hinge is on.
+fn flipper(hinge: DVec2, tip: DVec2) -> Barrier {
+    let (key, spin) = if tip.x >= hinge.x { (Key::Left, FLIPPER_SPIN) } else { (Key::Right, -FLIPPER_SPIN) };
+    let bat = Barrier { thickness: 3.0 * THICKNESS, ..Barrier::chain([hinge, tip]) };
+    Barrier { pivot: Some(Xy(hinge)), spin, swing: Some(FLIPPER_SWING), key: Some(key), ..bat }
 }
 
 /// To a tenth of the grid, so that saved numbers stay short.

@@ -44,6 +44,11 @@ fn extend(mut trails: ResMut<Trails>, physics: Res<Physics>, play: Res<Play>) {
     if trace.starts.is_empty() || trace.starts.len() > MOST_TRAILS {
         return trails.clear();
     }
+    for drained in physics.drained().iter().rev() {
+        if drained.was.0 < trails.len() {
+            trails.remove(drained.was.0);
+        }
+    }
     let corner = |t, position| Corner { seconds: seconds_at(t, &physics, &play), position };
     trails.resize(trace.starts.len(), VecDeque::new());
     for (trail, &start) in trails.iter_mut().zip(&trace.starts) {

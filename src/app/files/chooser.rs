@@ -23,7 +23,7 @@ pub struct Chooser {
     replacing: Option<PathBuf>,
 }
 
-/// The file that a name to save under stands for: one that ends in `.toml`, unless it exists as it is.
+/// The file that a name stands for: one that ends in `.toml`, unless it exists as it is.
 pub fn with_suffix(path: &Path) -> PathBuf {
     let has_suffix = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
     if has_suffix || path.exists() { path.to_owned() } else { path.with_added_extension("toml") }
@@ -54,7 +54,7 @@ impl Chooser {
         }
         let typed = PathBuf::from(self.typed.trim());
         self.list(ui, &typed);
-        let path = if self.is_saving() { with_suffix(&typed) } else { typed };
+        let path = with_suffix(&typed);
         let is_warned = self.replacing.as_ref() == Some(&path);
         let mut verb = if self.is_saving() { "Save" } else { "Open" };
         if is_warned {

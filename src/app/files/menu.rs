@@ -3,7 +3,7 @@
 use super::progress::ProgressFile;
 use super::question::Intent;
 use super::workspace::FileCommand;
-use crate::app::input::{bind, ctrl, ctrl_shift};
+use crate::app::input::{bind_while_typing, ctrl, ctrl_shift};
 use crate::app::widgets::note;
 use bevy::ecs::schedule::ScheduleConfigs;
 use bevy::ecs::system::ScheduleSystem;
@@ -19,7 +19,7 @@ const ENTRIES: [(&str, KeyboardShortcut, FileCommand); 5] = [
 ];
 
 pub(super) fn shortcuts() -> ScheduleConfigs<ScheduleSystem> {
-    bind(ENTRIES.map(|(_, shortcut, command)| (shortcut, command)))
+    bind_while_typing(ENTRIES.map(|(_, shortcut, command)| (shortcut, command)))
 }
 
 pub fn menu(ui: &mut Ui, saved: &ProgressFile, files: &mut MessageWriter<FileCommand>) {

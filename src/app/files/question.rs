@@ -46,6 +46,7 @@ pub struct Asking(pub Option<Question>);
 #[derive(Message, Clone)]
 pub enum Answer {
     Save,
+    Overwrite,
     Restore,
     Discard,
     TypeInstead,
@@ -69,7 +70,12 @@ pub fn show(gui: Res<Gui>, mut asking: ResMut<Asking>, document: Res<Document>, 
                 context,
                 "The file has changed",
                 "Another program wrote it, and you have unsaved changes here.".into(),
-                &[("Save mine as…", Answer::Save), (discard, Answer::Discard), ("Keep mine", Answer::Cancel)],
+                &[
+                    ("Save mine as…", Answer::Save),
+                    ("Save mine over it", Answer::Overwrite),
+                    (discard, Answer::Discard),
+                    ("Cancel", Answer::Cancel),
+                ],
             )
         }
         Question::Recover(_, found) => ask(

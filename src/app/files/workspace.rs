@@ -108,6 +108,11 @@ impl Workspace<'_, '_> {
             (Question::Unsaved(intent), Answer::Save) => self.save(Some(intent)),
             (Question::Unsaved(intent), Answer::Discard) => self.carry_out(intent),
             (Question::Conflict(then), Answer::Save) => self.open_dialog(Purpose::Save(then)),
+            (Question::Conflict(then), Answer::Overwrite) => {
+                if let Some(path) = self.document.path().map(Path::to_owned) {
+                    self.use_path(path, Purpose::Save(then));
+                }
+            }
             (Question::Conflict(then), Answer::Discard) => self.carry_out(then.unwrap_or(Intent::Reload)),
             (Question::Recover(copy, document), Answer::Restore) => {
                 self.recovery.adopt(copy);

@@ -83,6 +83,19 @@ pub fn world(ui: &mut Ui, dials: &Dials, board: &BoardState, controls: &mut Mess
     let drag = Slider::new("Drag", "/s", 0.0..=10.0, "Speed and spin decay as exp(-drag t).");
     actions.extend(drag.logarithmic(0.01).show(ui, settings.drag).map(Action::Drag));
 
+    // These two are for the scenes that use them, so that the panel fits the others.
+    let world = &board.play.scene.world;
+    if world.rolling > 0.0 || settings.rolling > 0.0 {
+        let rolling =
+            Slider::new("Rolling", "×", 0.0..=1.0, "Rolling resistance: a torque of this times load times radius.");
+        actions.extend(rolling.logarithmic(0.001).show(ui, settings.rolling).map(Action::Rolling));
+    }
+    if world.braking > 0.0 || settings.braking > 0.0 {
+        let braking =
+            Slider::new("Braking", "units/s²", 0.0..=2000.0, "A steady slowing until a ball stops, as on cloth.");
+        actions.extend(braking.logarithmic(1.0).show(ui, settings.braking).map(Action::Braking));
+    }
+
     let walls_move =
         board.play.scene.barriers().any(|(_, barrier)| barrier.spin != 0.0 || barrier.velocity.0 != DVec2::ZERO);
     if walls_move {

@@ -5,12 +5,13 @@ use crate::app::theme::{self, TEXT, VIOLET};
 use crate::app::view::overlays::Overlays;
 use crate::app::view::{Easel, Inked};
 use crate::physics::{BallId, Playback};
-use crate::rules::{Play, gauge_speed};
+use crate::rules::gauge_speed;
 use crate::scene::BallTable;
 use crate::{Angle, Ball, PhysicsId, Position, Spin, Velocity};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32};
+use std::f64::consts::TAU;
 
 const MOST_ARROWS: usize = 2000;
 const MOST_GLOWING: usize = 600;
@@ -21,12 +22,14 @@ const SPECK_RADIUS: f32 = 2.5;
 const SPOTTED_RADIUS: f32 = 3.5;
 
 #[inline]
-pub fn color(play: &Play, ball: BallId, velocity: DVec2) -> Color32 {
-    match (play.scene.balls.get(ball.0).and_then(BallTable::rgb), &play.game) {
+pub fn color(BoardState { physics, play, .. }: &BoardState, ball: BallId, velocity: DVec2) -> Color32 {
+    // A ball keeps its colour when a drain changes its number.
+    let serial = if ball.0 < physics.ball_count() { physics.serial(ball) as usize } else { ball.0 };
+    match (play.scene.balls.get(serial).and_then(BallTable::rgb), &play.game) {
         (Some([red, green, blue]), _) => Color32::from_rgb(red, green, blue),
         (None, Some(game)) if ball == game.shot() => theme::speed_color(gauge_speed(velocity)),
         (None, Some(_)) => VIOLET,
-        (None, None) => theme::ball_color(ball.0),
+        (None, None) => theme::ball_color(serial),
     }
 }
 
@@ -59,14 +62,14 @@ pub fn draw(
         if !view.rect.expand(radius).contains(center) {
             continue;
         }
-        let color = color(&board.play, id, velocity.0);
+        let color = color(&board, id, velocity.0);
         if has_specks && radius < SPECK_RADIUS {
             pen.canvas.speck(center, radius, color);
             continue;
         }
         let has_spot = radius > SPOTTED_RADIUS && (has_friction || angle.0 != 0.0);
         let turned = angle.0 - spin.0 * board.clock.behind();
-        let facing = if has_spot { egui::Vec2::angled(turned as f32) } else { egui::Vec2::ZERO };
+        let facing = if has_spot { egui::Vec2::angled((turned % TAU) as f32) } else { egui::Vec2::ZERO };
         let glow = if is_glowing { radius.clamp(7.0, 14.0) } else { 0.0 };
         pen.canvas.ball(center, radius, facing, color.glowing(glow));
     }

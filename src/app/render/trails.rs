@@ -43,7 +43,7 @@ pub fn draw(mut easel: Easel, trails: Res<Trails>, board: BoardState) {
                 continue;
             }
             let velocity = (end.position - start.position) / (end.seconds - start.seconds);
-            let color = balls::color(&board.play, BallId(number), velocity);
+            let color = balls::color(&board, BallId(number), velocity);
             let on_screen = Corner { seconds: now, position: start.position + velocity * (now - start.seconds) };
             let end = if end.seconds > now { on_screen } else { end };
             let head = strength(end.seconds, covered);

@@ -1,10 +1,10 @@
-//! The walls, where they stand at the instant on screen.
+//! The zones, sources and walls, where they stand at the instant on screen.
 
 use crate::PhysicsId;
 use crate::app::board::BoardState;
-use crate::app::view::Easel;
 use crate::app::view::overlays::{self, Overlays};
 use crate::app::view::pieces::{self, Look};
+use crate::app::view::{Easel, fixtures};
 use crate::rules::BALL_RADIUS;
 use bevy::prelude::*;
 
@@ -13,6 +13,12 @@ pub fn draw(mut easel: Easel, walls: Query<(&PhysicsId, &Look)>, board: BoardSta
     let on_screen = |id| Some(board.physics.wall(id?)?.after(-board.clock.behind()));
     if let Some(arena) = on_screen(board.play.arena) {
         pieces::floor(pen, &arena);
+    }
+    for zone in board.physics.zones() {
+        fixtures::zone(pen, zone);
+    }
+    for source in board.physics.sources() {
+        fixtures::source(pen, source);
     }
     let radius = if board.game().is_some() { BALL_RADIUS } else { board.readings.census.radius };
     let count = walls.count();

@@ -18,8 +18,11 @@ pub fn plugin(app: &mut App) {
 }
 
 /// Unlike other shortcuts, it works under a card too.
-fn toggle_full_screen(gui: Res<Gui>, mut saved: ResMut<ProgressFile>) {
-    saved.progress.options.full_screen ^= gui.context.input(|input| input.key_pressed(Key::F11));
+fn toggle_full_screen(gui: Res<Gui>, mut saved: ResMut<ProgressFile>, mut notices: ResMut<Notices>) {
+    if gui.context.input(|input| input.key_pressed(Key::F11)) {
+        saved.progress.options.full_screen ^= true;
+        saved.save_or_warn(&mut notices);
+    }
 }
 
 fn show(gui: Res<Gui>, mut saved: ResMut<ProgressFile>, mut notices: ResMut<Notices>, mut commands: Commands) {

@@ -7,6 +7,7 @@ mod specks;
 mod viewport;
 
 pub mod batch;
+pub mod fixtures;
 pub mod overlays;
 pub mod pieces;
 

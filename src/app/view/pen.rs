@@ -3,7 +3,8 @@
 use super::camera::View;
 use super::canvas::{Canvas, Ink};
 use crate::app::theme;
-use crate::physics::geometry::{Arc, Curve, Line, Segment};
+use crate::physics::Wall;
+use crate::physics::geometry::{Arc, Curve, Line, Segment, cross};
 use bevy::math::DVec2;
 use bevy_egui::egui::{Align2, Color32, Context, FontId, LayerId, Painter, Vec2, vec2};
 use std::f64::consts::TAU;
@@ -138,6 +139,24 @@ impl<'a> Pen<'a> {
                 width,
                 ink,
             );
+        }
+    }
+
+    /// Tints the inside of a closed wall, if all of it can be seen from its middle.
+    pub fn tint(&mut self, outline: &Wall, ink: Ink) {
+        let mut sides = Vec::new();
+        for curve in outline.curves() {
+            match curve {
+                Curve::Straight(side) => sides.push(side.line),
+                Curve::Round(circle) => return self.dot(circle.center, self.points(circle.radius), ink),
+            }
+        }
+        let middle = sides.iter().map(|side| side.anchor).sum::<DVec2>() / sides.len() as f64;
+        let turns = || sides.iter().map(|side| cross(side.anchor - middle, side.direction));
+        if turns().all(|turn| turn >= 0.0) || turns().all(|turn| turn <= 0.0) {
+            for (side, next) in sides.iter().zip(sides.iter().cycle().skip(1)) {
+                self.canvas.triangle([middle, side.anchor, next.anchor].map(|corner| self.view.to_screen(corner)), ink);
+            }
         }
     }
 

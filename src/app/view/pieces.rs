@@ -1,8 +1,8 @@
 //! How each kind of wall looks. They differ in shape as well as in colour.
 
-use super::{Ink, Inked, Pen};
+use super::{Ink, Inked, Pen, fixtures};
 use crate::app::theme::{AMBER, CORAL, CYAN, FLOOR, GREEN, MUTED, NIGHT, TEXT, VIOLET, WALL};
-use crate::physics::geometry::{Curve, Line, cross};
+use crate::physics::geometry::{Curve, Line};
 use crate::physics::{Shape, Wall};
 use crate::scene::{Barrier, Role, Scene};
 use bevy::math::DVec2;
@@ -24,16 +24,19 @@ pub const LAUNCHER_RADIUS: f64 = 17.0;
 pub struct Look {
     role: Role,
     armour: f64,
+    is_flipper: bool,
 }
 
 impl Look {
     pub fn of(barrier: &Barrier) -> Self {
-        Self { role: barrier.role, armour: barrier.armour }
+        Self { role: barrier.role, armour: barrier.armour, is_flipper: barrier.swing.is_some() }
     }
 
     pub fn color(self) -> Color32 {
         match self.role {
+            Role::Wall if self.is_flipper => CYAN,
             Role::Wall => WALL,
+            Role::Drain => CORAL,
             Role::Sensor => MUTED,
             Role::Paddle => CYAN,
             Role::Kicker => GREEN,
@@ -50,28 +53,19 @@ pub fn still_life(pen: &mut Pen, scene: &Scene) {
     if let Some(arena) = scene.arena() {
         floor(pen, &walls[arena].0);
     }
+    for zone in &scene.zones {
+        fixtures::zone(pen, &zone.zone());
+    }
+    for source in &scene.sources {
+        fixtures::source(pen, &source.source());
+    }
     for (wall, look) in &walls {
         piece(pen, wall, *look, walls.len());
     }
 }
 
-/// Tints the inside of the arena, if all of it can be seen from its middle.
 pub fn floor(pen: &mut Pen, arena: &Wall) {
-    let ink = FLOOR.faded(0.6);
-    let mut sides = Vec::new();
-    for curve in arena.curves() {
-        match curve {
-            Curve::Straight(side) => sides.push(side.line),
-            Curve::Round(circle) => return pen.dot(circle.center, pen.points(circle.radius), ink),
-        }
-    }
-    let middle = sides.iter().map(|side| side.anchor).sum::<DVec2>() / sides.len() as f64;
-    let turns = || sides.iter().map(|side| cross(side.anchor - middle, side.direction));
-    if turns().all(|turn| turn >= 0.0) || turns().all(|turn| turn <= 0.0) {
-        for (side, next) in sides.iter().zip(sides.iter().cycle().skip(1)) {
-            pen.canvas.triangle([middle, side.anchor, next.anchor].map(|corner| pen.view.to_screen(corner)), ink);
-        }
-    }
+    pen.tint(arena, FLOOR.faded(0.6));
 }
 
 /// The wall's middle line, at this width in points.
@@ -117,6 +111,9 @@ pub fn piece(pen: &mut Pen, wall: &Wall, look: Look, count: usize) {
     if look.role == Role::Sensor {
         return dashes(pen, wall, color);
     }
+    if look.role == Role::Drain {
+        return pit(pen, wall, color);
+    }
     let is_thumbnail = pen.view.scale < THUMBNAIL_SCALE && pen.view.rect.width() < THUMBNAIL_WIDTH;
     let width = pen.points(2.0 * wall.half_width()).max(if is_thumbnail { 1.4 } else { 2.0 });
     let glow = match look.role {
@@ -131,7 +128,11 @@ pub fn piece(pen: &mut Pen, wall: &Wall, look: Look, count: usize) {
     if is_thumbnail {
         return;
     }
-    let has_pivot = wall.spin != 0.0 && !wall.is_closed() && !matches!(wall.shape, Shape::Arc { .. });
+    if wall.one_way {
+        wedges(pen, wall, color);
+    }
+    let has_pivot =
+        (wall.spin != 0.0 || look.is_flipper) && !wall.is_closed() && !matches!(wall.shape, Shape::Arc { .. });
     if has_pivot {
         pen.dot(wall.position, 3.0, TEXT);
     }
@@ -140,7 +141,7 @@ pub fn piece(pen: &mut Pen, wall: &Wall, look: Look, count: usize) {
         Role::Target if look.armour > 0.0 => plates(pen, wall, color, look.armour),
         Role::Target => gem(pen, wall, color),
         Role::Lock => links(pen, wall, color),
-        Role::Wall | Role::Sensor | Role::Paddle => {}
+        Role::Wall | Role::Sensor | Role::Drain | Role::Paddle => {}
     }
 }
 
@@ -158,6 +159,23 @@ fn halfway(stretches: &[Line]) -> Option<(DVec2, Line)> {
 fn dashes(pen: &mut Pen, wall: &Wall, color: Color32) {
     for dash in stretches(pen, wall, 12.0) {
         pen.line(dash.at(0.25), dash.at(0.75), 1.5, color);
+    }
+}
+
+/// A dark slot or hole.
+fn pit(pen: &mut Pen, wall: &Wall, color: Color32) {
+    let width = pen.points(2.0 * wall.half_width()).max(6.0);
+    outline(pen, wall, width + 3.0, color.glowing(12.0));
+    outline(pen, wall, width, Color32::BLACK);
+}
+
+/// They point the way that balls can pass.
+fn wedges(pen: &mut Pen, wall: &Wall, color: Color32) {
+    for stretch in stretches(pen, wall, 16.0) {
+        let edge = across(pen, stretch, f64::from(pen.points(wall.half_width())) + 2.0);
+        let tip = stretch.at(0.5) + edge + across(pen, stretch, 5.0);
+        pen.line(stretch.at(0.2) + edge, tip, 1.5, color);
+        pen.line(stretch.at(0.8) + edge, tip, 1.5, color);
     }
 }
 

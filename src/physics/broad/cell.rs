@@ -6,7 +6,7 @@
 use super::level::Quanta;
 use prefetch_index::prefetch_index;
 use wide::bytemuck::cast;
-use wide::{u8x16, u32x4};
+use wide::{i8x16, u8x16, u32x4};
 
 pub const LANES: usize = 16;
 const HALF: usize = LANES / 2;
@@ -39,7 +39,8 @@ impl Half {
         let filled = (sides & u32x4::splat(0xff)) * u32x4::splat(0x0101_0101);
         let [min, max]: [u8x16; 2] = cast([filled.interleave_low(filled), filled.interleave_high(filled)]);
         let [mins, maxes]: [u8x16; 2] = cast(self.sides);
-        ((max - mins) | (maxes - min)).to_bitmask() as u16
+        let signs: i8x16 = cast((max - mins) | (maxes - min));
+        signs.is_negative().to_bitmask() as u16
     }
 }
 

@@ -1,6 +1,6 @@
 //! How large the grid's finest cells should be.
 
-use crate::physics::ball::Body;
+use crate::physics::balls::Body;
 
 const SAMPLES: usize = 32;
 

@@ -4,7 +4,7 @@
 
 use super::Flight;
 use super::constraint::{Constraint, MOST_CONSTRAINTS, nearest_allowed};
-use crate::physics::ball::Body;
+use crate::physics::balls::Body;
 use crate::physics::geometry::Bounds;
 use crate::physics::piece::Drive;
 use crate::physics::ride::Track;
@@ -78,7 +78,7 @@ impl Flight<'_> {
             found.dedup();
             for [_, other] in found.drain(..) {
                 let (other, body) = (other as usize, &self.balls.bodies[other as usize]);
-                let may_join = body.stalls >= least_stalls && self.meet(ball, other);
+                let may_join = body.stalls >= least_stalls && self.balls.meet(ball, other);
                 if may_join && self.path(other).at(time).position.distance(position) <= range + body.radius {
                     self.grid.remove(other);
                     self.advance(other, time);
@@ -99,7 +99,7 @@ impl Flight<'_> {
             self.walls.around(position, radius * (1.0 + CLUMP_GAP), time, |number, piece, near| {
                 self.budget.spent += 2;
                 let gap = near.distance - piece.reach(radius);
-                if gap > CLUMP_GAP * radius || !self.balls.meets(ball, piece.wall, piece.layers) {
+                if gap > CLUMP_GAP * radius || !self.balls.meets(ball, piece) {
                     return;
                 }
                 let speed = piece.drive.velocity_at(position, time).dot(near.normal);
@@ -157,7 +157,7 @@ impl Flight<'_> {
                 return DVec2::ZERO;
             };
             for constraint in constraints.extract_if(.., |constraint| constraint.wall == wall) {
-                if self.balls.meets(constraint.ball, wall as u32, self.walls.pieces[constraint.piece].layers) {
+                if self.balls.meets(constraint.ball, &self.walls.pieces[constraint.piece]) {
                     self.pass_over(constraint.ball, wall);
                 }
             }

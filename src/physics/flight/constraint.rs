@@ -1,8 +1,8 @@
 //! What the walls at a jam allow, and which of them gives way if they allow nothing.
 
 use super::Flight;
-use crate::physics::ball::Passing;
 use crate::physics::geometry::cross;
+use crate::physics::passage::{Passing, Reason};
 use crate::physics::tolerance::ROUNDING;
 use bevy::math::DVec2;
 use std::cmp::Reverse;
@@ -52,7 +52,7 @@ impl Flight<'_> {
 
     /// Lets a wall pass over a ball that it crushes.
     pub(super) fn pass_over(&mut self, ball: usize, wall: usize) {
-        self.balls.start_passing(ball, Passing { wall, crushed: true });
+        self.balls.start_passing(ball, Passing { wall, reason: Reason::Crushed });
         self.record.report.crushes = self.record.report.crushes.saturating_add(1);
     }
 }

@@ -2,8 +2,8 @@
 
 use super::event::{Event, EventKind};
 use super::{Flight, keep_latest};
-use crate::physics::ball::{Body, Motion};
 use crate::physics::ballistic::Forces;
+use crate::physics::balls::{Body, Motion};
 use crate::physics::path::Path;
 use crate::physics::ride::Ride;
 use crate::physics::tolerance::LEAST_SIZE;
@@ -17,7 +17,7 @@ impl Flight<'_> {
         let body = &self.balls.bodies[index];
         let forces = match body.motion {
             Motion::Riding => return Path::Riding(self.ride(index)),
-            Motion::Free => self.step.forces,
+            Motion::Free => self.forces(index),
             Motion::Held | Motion::Parked | Motion::Asleep => Forces::NONE,
         };
         Path::flying(body, forces)
@@ -55,14 +55,18 @@ impl Flight<'_> {
             }
             (position, velocity)
         } else {
-            if self.step.forces.drag > 0.0 && self.balls.may_spin {
-                self.balls.details[index].spin *= self.step.forces.lapse((time - body.clock).max(0.0)).decay;
+            let forces = self.step.field(self.balls, index).forces;
+            if forces.drag > 0.0 && self.balls.may_spin {
+                self.balls.details[index].spin *= forces.lapse((time - body.clock).max(0.0)).decay;
             }
             let ball = self.path(index).at(time);
             (ball.position, ball.velocity)
         };
         self.balls.bodies[index].position = position;
         self.balls.bodies[index].velocity = velocity;
+        if self.step.is_varied {
+            self.brake(index, (time - body.clock).max(0.0), time);
+        }
     }
 
     /// Plans the next stretch of a riding ball's way along its support. If that no longer carries
@@ -72,10 +76,14 @@ impl Flight<'_> {
         let ball = self.balls.get(index);
         let detail = self.balls.details[index];
         let piece = self.walls.pieces.get(detail.support.piece as usize);
-        let piece = piece.filter(|piece| self.walls.solid(piece).is_some());
-        let piece = piece.filter(|piece| self.balls.meets(index, piece.wall, piece.layers));
         let clock = self.balls.bodies[index].clock;
-        let Some(ride) = piece.and_then(|piece| Ride::begin(piece, &ball, clock, &self.step)) else {
+        let piece =
+            piece.filter(|piece| self.walls.stops(piece, ball.position, clock) && self.balls.meets(index, piece));
+        let begin = |piece| {
+            let friction = self.step.wall_material(self.balls, index, self.walls.solid(piece)?).friction;
+            Ride::begin(piece, &ball, clock, &self.step, self.step.field(self.balls, index), friction)
+        };
+        let Some(ride) = piece.and_then(begin) else {
             self.balls.bodies[index].motion = Motion::Free;
             return;
         };
@@ -93,6 +101,9 @@ impl Flight<'_> {
             self.restore_skin(index, time);
         }
         if self.balls.bodies[index].motion != Motion::Riding {
+            if self.step.is_varied {
+                self.record.turn(index, self.step.frame_share(time), self.balls.bodies[index].position);
+            }
             return;
         }
         let distance = self.ride(index).distance(time).abs();
@@ -115,13 +126,13 @@ impl Flight<'_> {
         self.walls.around(position, radius, time, |_, piece, near| {
             let is_sunk = near.t2.is_some() && near.distance < piece.reach(radius) - piece.skin() / 2.0;
             let is_fine = piece.reach(radius) <= LEAST_SIZE * piece.scale;
-            if is_sunk && is_fine && self.balls.meets(index, piece.wall, piece.layers) {
+            if is_sunk && is_fine && self.balls.meets(index, piece) {
                 self.balls.bodies[index].position = position + near.normal * (piece.skin() / 4.0);
             }
         });
     }
 
-    /// Ends, at `time`, the rides on a wall that has been broken.
+    /// Ends, at `time`, the rides on a wall that is about to break.
     #[cold]
     pub(super) fn drop_riders(&mut self, wall: usize, time: f64) {
         for &(index, _) in &self.scratch.rides {
@@ -149,9 +160,10 @@ impl Flight<'_> {
     /// A held ball has had gravity's work for the whole step. It gives back that of the part of its
     /// velocity with which it will not descend after all.
     pub(super) fn repay(&mut self, index: usize, forgone: DVec2) {
+        let gravity = self.step.field(self.balls, index).forces.gravity;
         let body = &mut self.balls.bodies[index];
         let detail = &mut self.balls.details[index];
-        let unearned = self.step.forces.gravity.dot(forgone) * self.step.left(body.clock);
+        let unearned = gravity.dot(forgone) * self.step.left(body.clock);
         if detail.prepaid && unearned > 0.0 {
             let rim = detail.spin * body.radius;
             let energy = body.velocity.length_squared() / 2.0 + rim * rim / 4.0;
@@ -168,7 +180,8 @@ impl Flight<'_> {
         let curving = if self.has_curves() { self.balls.len() } else { 0 };
         for index in 0..curving {
             let motion = self.balls.bodies[index].motion;
-            let only_coasts = motion == Motion::Asleep || motion == Motion::Held && step.forces.drag == 0.0;
+            let only_coasts =
+                motion == Motion::Asleep || motion == Motion::Held && step.field(self.balls, index).forces.drag == 0.0;
             if !only_coasts {
                 self.follow_curve(index, step.seconds);
                 self.balls.bodies[index].clock = step.seconds;

@@ -1,6 +1,6 @@
 //! Something that a ball is predicted to meet.
 
-use crate::physics::ball::Body;
+use crate::physics::balls::Body;
 
 /// Listed in the order in which ties are taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

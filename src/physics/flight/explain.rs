@@ -43,7 +43,7 @@ impl Flight<'_> {
                 .segment()
                 .and_then(|side| line_line(movement, side.offset_towards(body.position, reach).line).crossing());
             let candidate = Candidate {
-                obstacle: Obstacle::of_wall(WallId(piece.wall as usize), wall.sensor),
+                obstacle: Obstacle::of_wall(WallId(piece.wall as usize), !wall.is_solid()),
                 segment: curve.segment(),
                 reach,
                 t: touch.map(|touch| share(touch.t)).or(missed.map(|crossing| crossing.t)),

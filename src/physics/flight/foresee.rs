@@ -1,13 +1,13 @@
 //! Ball against ball: when two meet.
 //!
-//! Gravity and drag act alike on all free balls, so one of them goes straight as seen from another.
+//! Where gravity and drag act alike on two free balls, one of them goes straight as seen from another.
 //! It is a point against one larger circle, from the later of their clocks.
 
 use super::Flight;
 use super::event::{Event, EventKind};
 use super::sieve::sieve;
-use crate::physics::ball::{Body, Motion};
 use crate::physics::ballistic::Forces;
+use crate::physics::balls::{Body, Motion};
 use crate::physics::geometry::{Line, Nearest, cross, sweep_circle};
 use crate::physics::path::Path;
 use crate::physics::sweep::Clearance;
@@ -44,22 +44,24 @@ impl Flight<'_> {
         }
         let bodies = &self.balls.bodies[..];
         let details = &self.balls.details;
+        let unsettled = &mut self.balls.unsettled;
         let seconds = self.step.seconds;
-        let found = &mut self.scratch.found;
+        let mut found = std::mem::take(&mut self.scratch.found);
         let overlap = |[a, b]: [u32; 2]| {
-            self.balls.unsettled |= details[a as usize].layers.meet(details[b as usize].layers);
+            *unsettled |= details[a as usize].layers.meet(details[b as usize].layers);
         };
-        let passed = sieve(bodies, found, seconds, overlap);
+        let passed = sieve(bodies, &mut found, seconds, overlap);
         for &[a, b] in &found[..passed] {
             let (ball, other) = (a.min(b) as usize, a.max(b) as usize);
             let (first, second) = (&bodies[ball], &bodies[other]);
-            let forces = if first.motion == Motion::Free { self.step.forces } else { Forces::NONE };
+            let forces = if first.motion == Motion::Free { self.forces(ball) } else { Forces::NONE };
             if let Some(time) = in_line(first, second, &forces, seconds).filter(|&time| time <= seconds) {
                 let time = if time > now { time } else { now };
                 self.scratch.queue.push(Event::new(time, EventKind::Pair, ball, other, [first.stamp, second.stamp]));
             }
         }
         found.clear();
+        self.scratch.found = found;
     }
 
     /// Plans the pairs that the sieve cannot judge, and leaves it the others.
@@ -70,16 +72,16 @@ impl Flight<'_> {
             let (ball, other) = (a.min(b) as usize, a.max(b) as usize);
             let first = &self.balls.bodies[ball];
             let second = &self.balls.bodies[other];
-            if self.are_in_line(first, second) {
+            if self.are_in_line(ball, other) {
                 return true;
             }
-            if self.are_left_to_heap(first, second) {
+            if !self.step.is_varied && self.are_left_to_heap(first, second) {
                 return false;
             }
             let stamps = [first.stamp, second.stamp];
             let outlook = self.foresee(ball, other);
             self.budget.spent += outlook.work;
-            self.balls.unsettled |= outlook.overlaps && self.meet(ball, other);
+            self.balls.unsettled |= outlook.overlaps && self.balls.meet(ball, other);
             if let Some(time) = outlook.hit.filter(|&time| time <= self.step.seconds) {
                 self.scratch.queue.push(Event::new(time.max(now), EventKind::Pair, ball, other, stamps));
             }
@@ -90,14 +92,16 @@ impl Flight<'_> {
 
     /// Whether their stored positions and velocities give their true motion relative to each other.
     #[inline(always)]
-    fn are_in_line(&self, a: &Body, b: &Body) -> bool {
-        let goes_straight = |body: &Body| match body.motion {
-            Motion::Free => !self.step.forced,
+    fn are_in_line(&self, ball: usize, other: usize) -> bool {
+        let (a, b) = (&self.balls.bodies[ball], &self.balls.bodies[other]);
+        let goes_straight = |index: usize| match self.balls.bodies[index].motion {
+            Motion::Free => self.forces(index) == Forces::NONE,
             Motion::Riding => false,
             Motion::Held | Motion::Parked | Motion::Asleep => true,
         };
         let fall_together = a.motion == Motion::Free && b.motion == Motion::Free && a.clock == b.clock;
-        fall_together || goes_straight(a) && goes_straight(b)
+        let fall_alike = || !self.step.is_varied || self.forces(ball) == self.forces(other);
+        fall_together && fall_alike() || goes_straight(ball) && goes_straight(other)
     }
 
     /// Whether they close so slowly that a whole step of falling and drag would still leave that within their slack.
@@ -133,13 +137,16 @@ impl Flight<'_> {
                     outlook.hit = in_line(&a, &b, &one.forces, self.step.seconds);
                 }
             }
-            _ => outlook.hit = self.close_in(&paths, bodies, start, &mut outlook.work),
+            _ => {
+                let [drag, other_drag] = [a, b].map(|ball| self.step.field(self.balls, ball).forces.drag);
+                outlook.hit = self.close_in(&paths, bodies, drag.max(other_drag), start, &mut outlook.work);
+            }
         }
         outlook
     }
 
-    /// Where one ball is carried and the other is not, strides to the hit as the sweep of a wall does.
-    fn close_in(&self, paths: &[Path; 2], [a, b]: [&Body; 2], start: f64, work: &mut u64) -> Option<f64> {
+    /// Where the two are not pulled alike, strides to the hit as the sweep of a wall does.
+    fn close_in(&self, paths: &[Path; 2], [a, b]: [&Body; 2], drag: f64, start: f64, work: &mut u64) -> Option<f64> {
         let seconds = self.step.seconds;
         let end = paths[0].end(seconds).min(paths[1].end(seconds));
         let reach = a.radius + b.radius;
@@ -150,7 +157,7 @@ impl Flight<'_> {
         let give = GIVE * a.radius.min(b.radius);
         let sway = paths[0].sway() + paths[1].sway();
         // The share of an acceleration that drag can take away.
-        let fade = (self.step.forces.drag * (end - start)).min(1.0);
+        let fade = (drag * (end - start)).min(1.0);
         let mut time = start;
         while time <= end {
             *work += 1;

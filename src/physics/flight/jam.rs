@@ -2,7 +2,7 @@
 
 use super::Flight;
 use super::constraint::{Constraint, MOST_CONSTRAINTS, nearest_allowed};
-use crate::physics::ball::{Body, Motion};
+use crate::physics::balls::{Body, Motion};
 use crate::physics::piece::Piece;
 use crate::physics::ride::Track;
 use crate::physics::tolerance::{COLLAPSE_AFTER, SQUEEZE_CAP, TOUCHING};
@@ -68,7 +68,7 @@ impl Flight<'_> {
             self.budget.spent += 2;
             let gap = near.distance - piece.reach(radius);
             let touches = gap <= TOUCHING * piece.size(radius) / 8.0;
-            if !touches || !self.balls.meets(index, piece.wall, piece.layers) {
+            if !touches || !self.balls.meets(index, piece) {
                 return;
             }
             let track = Track::under(piece, position - near.normal * gap.max(0.0), radius, time);
@@ -108,7 +108,7 @@ impl Flight<'_> {
     fn would_crush(&self, holder: &Piece, index: usize, time: f64) -> bool {
         let Body { position, radius, .. } = self.balls.bodies[index];
         let holds_it_in = self.walls.get(holder.wall as usize).is_some_and(|wall| wall.after(time).encloses(position));
-        if !holder.moves() || holds_it_in || !self.balls.meets(index, holder.wall, holder.layers) {
+        if !holder.moves() || holds_it_in || !self.balls.meets(index, holder) {
             return false;
         }
         let range = radius + holder.top_speed() * (self.step.seconds - time);
@@ -116,8 +116,7 @@ impl Flight<'_> {
         self.walls.around(position, range, time, |_, piece, near| {
             let in_range =
                 near.distance <= piece.reach(radius) + range + piece.top_speed() * (self.step.seconds - time);
-            is_near_another |=
-                in_range && piece.wall != holder.wall && self.balls.meets(index, piece.wall, piece.layers);
+            is_near_another |= in_range && piece.wall != holder.wall && self.balls.meets(index, piece);
         });
         is_near_another
     }

@@ -2,8 +2,9 @@
 
 use super::Flight;
 use super::rebound::{Arrival, Rebound};
-use crate::physics::ball::{Body, Motion};
+use crate::physics::balls::{Body, Motion};
 use crate::physics::geometry::Touch;
+use crate::physics::passage::{Passing, Reason};
 use crate::physics::piece::Piece;
 use crate::physics::tolerance::{CROWD_STALL, DEAD_JAMMED_AFTER, FOLLOWING_STEPS, GENTLE_JOINT, JAMMED_AFTER, OVERLAP};
 use bevy::math::DVec2;
@@ -78,12 +79,21 @@ impl Flight<'_> {
         let recent = self.balls.steps.wrapping_sub(support.step) <= FOLLOWING_STEPS;
         let followed = self.walls.pieces.get(support.piece as usize).filter(|_| recent);
         // A referee must hear of each wall that a ball comes to.
-        let following = followed.is_some_and(|followed| followed.wall == arrival.piece.wall || !refereed);
+        let is_announced = self.balls.passages.is_announced(arrival.ball, arrival.piece);
+        let following =
+            is_announced || followed.is_some_and(|followed| followed.wall == arrival.piece.wall || !refereed);
         let gentle = rebound.soft || rebound.is_low || arrival.closing() < GENTLE_JOINT * arrival.incoming.length();
         let is_held = self.balls.bodies[arrival.ball].motion == Motion::Held;
         let was_lying = rebound.touches && followed.is_none();
         let settles_in_heap = rebound.soft && is_held && !refereed;
         was_lying || following && gentle || settles_in_heap
+    }
+
+    /// Notes that the ball lies on a refereed wall.
+    pub(super) fn announce(&mut self, ball: usize, piece: &Piece) {
+        if !self.balls.passages.is_announced(ball, piece) {
+            self.balls.start_passing(ball, Passing { wall: piece.wall as usize, reason: Reason::Announced });
+        }
     }
 
     /// Gives the ball its new motion, unless it is jammed.

@@ -2,7 +2,7 @@
 
 use super::open::OpenSpace;
 use super::{Flight, FlightPhase};
-use crate::physics::ball::{Body, Motion};
+use crate::physics::balls::{Body, Motion};
 use crate::physics::broad::{BATCH, Grid, Near, RUN, Spot};
 use crate::physics::settings::Method;
 use prefetch_index::prefetch_index;
@@ -21,6 +21,8 @@ impl Flight<'_> {
         self.scratch.queue.reset(self.step.seconds, self.balls.len());
         self.scratch.touches.clear();
         self.scratch.rides.clear();
+        self.scratch.courses.clear();
+        self.make_room_for_courses();
         self.grid.reset(&self.balls.bodies, self.step.seconds, self.step.settings.method == Method::BruteForce);
         self.scratch.open = self.open_space();
         let has_heaps = self.balls.asleep > 0 || self.balls.quiet_speed > 0.0;

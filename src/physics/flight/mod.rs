@@ -4,6 +4,7 @@
 //! *leg*, a stretch of its path short enough for the grid, and queues what it would meet. A hit
 //! voids the ball's other predictions by changing its stamp.
 
+mod birth;
 mod clump;
 mod constraint;
 mod course;
@@ -20,18 +21,22 @@ mod park;
 mod plan;
 mod queue;
 mod rebound;
+mod ruling;
 mod sieve;
+mod steady;
 mod strike;
 
-use super::ball::Balls;
+use super::balls::Balls;
 use super::broad::{Found, Grid};
 use super::budget::{self, Budget};
 use super::geometry::{Bounds, Touch};
 use super::hit::Referee;
 use super::record::Record;
 use super::ride::Ride;
+use super::source::Sources;
 use super::step::Step;
 use super::walls::Walls;
+use super::zone::Zones;
 use event::{Event, EventKind, PairResult};
 use prefetch_index::prefetch_index;
 use queue::Queue;
@@ -66,6 +71,8 @@ pub(super) struct FlightScratch {
     touches: Vec<(usize, (usize, Touch))>,
     /// Each ball that has ridden in this step, and its latest ride.
     rides: Vec<(usize, Ride)>,
+    /// For each ball, in a step that `is_varied`.
+    courses: Vec<steady::Planned>,
     parked: Vec<park::Parked>,
     standstill: park::Standstill,
     constraints: Vec<constraint::Constraint>,
@@ -78,12 +85,14 @@ pub(super) struct FlightScratch {
 pub(super) struct Flight<'a> {
     pub balls: &'a mut Balls,
     pub walls: &'a mut Walls,
+    pub zones: &'a Zones,
+    pub sources: &'a mut Sources,
     pub grid: &'a mut Grid,
     pub scratch: &'a mut FlightScratch,
     pub step: Step,
     pub budget: &'a mut Budget,
     pub record: &'a mut Record,
-    pub referee: Referee<'a>,
+    pub referee: &'a mut dyn Referee,
 }
 
 impl Flight<'_> {
@@ -98,14 +107,25 @@ impl Flight<'_> {
     }
 
     fn take_events(&mut self) -> Option<FlightPhase> {
-        while let Some(event) = self.scratch.queue.pop(&self.balls.bodies) {
-            self.take(event);
+        let mut next_birth = self.next_birth();
+        loop {
+            let now = match self.scratch.queue.pop(&self.balls.bodies) {
+                Some(event) if event.time() < next_birth => {
+                    self.take(event);
+                    event.time()
+                }
+                None if next_birth == f64::INFINITY => break,
+                later => {
+                    self.emit(next_birth, later);
+                    std::mem::replace(&mut next_birth, self.next_birth())
+                }
+            };
             if std::mem::take(&mut self.scratch.is_too_long) {
-                self.cut_short(event.time());
+                self.cut_short(now);
                 break;
             }
             if self.budget.is_spent() {
-                self.scratch.now = event.time();
+                self.scratch.now = now;
                 return Some(FlightPhase::Events);
             }
         }
@@ -138,7 +158,7 @@ impl Flight<'_> {
             EventKind::LegEnd => self.balls.bodies[ball].legs = self.balls.bodies[ball].legs.saturating_add(1),
             EventKind::Review => self.review(ball, time),
             EventKind::Wall => self.strike(ball, self.scratch.touches[self.balls.details[ball].touch as usize].1),
-            EventKind::Pair if !self.meet(ball, other) => return,
+            EventKind::Pair if !self.meet_at(ball, other, time) => return,
             EventKind::Pair => {
                 self.scratch.hits_before_clump = self.scratch.hits_before_clump.saturating_sub(1);
                 if self.collide(ball, other, time) == PairResult::Jammed && self.scratch.hits_before_clump == 0 {
@@ -151,11 +171,6 @@ impl Flight<'_> {
         self.replan(ball, time);
         self.fetch_ahead();
         self.plan_pairs(time);
-    }
-
-    #[inline]
-    fn meet(&self, a: usize, b: usize) -> bool {
-        self.balls.details[a].layers.meet(self.balls.details[b].layers)
     }
 
     /// Events in time order are scattered in space, so a large world would wait on memory for each.

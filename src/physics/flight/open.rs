@@ -1,6 +1,6 @@
 //! The usual ball, which stays in the walls' clearing and needs only one leg for the rest of the step.
 
-use crate::physics::ball::Body;
+use crate::physics::balls::Body;
 use crate::physics::geometry::Bounds;
 use crate::physics::step::Step;
 use crate::physics::tolerance::ROUNDING;

@@ -2,12 +2,11 @@
 
 use super::event::PairResult;
 use super::{Flight, grip};
-use crate::physics::ball::{Body, Motion};
+use crate::physics::balls::{Body, Motion};
 use crate::physics::geometry::{Nearest, cross};
 use crate::physics::hit::{Hit, Obstacle};
 use crate::physics::ids::BallId;
-use crate::physics::settings::Settings;
-use crate::physics::step::Step;
+use crate::physics::step::{Material, Step};
 use crate::physics::tolerance::{
     COLLAPSE_AFTER, COLLAPSE_JAMMED_AFTER, COLLAPSE_SLACK, CROWD_STALL, HEAD_ON, JAMMED_AFTER, LEAST_STALL,
     REST_SPEED_RANGE, SQUASH, STALL,
@@ -28,6 +27,7 @@ impl Flight<'_> {
         }
         let waits = [a, b].map(|ball| time - self.balls.bodies[ball].clock);
         let pull = self.release_pair(a, b, time);
+        let material = self.step.pair_material(self.balls, a, b);
         let Ok([first, second]) = self.balls.bodies.get_disjoint_mut([a, b]) else { return PairResult::Bounced };
         let Ok([first_detail, second_detail]) = self.balls.details.get_disjoint_mut([a, b]) else {
             return PairResult::Bounced;
@@ -35,6 +35,7 @@ impl Flight<'_> {
 
         let Nearest { mut normal, distance, .. } = Nearest::of_point(first.position - second.position, DVec2::Y);
         let before = first.velocity;
+        let arrivals = [(first.velocity, first_detail.spin), (second.velocity, second_detail.spin)];
         let relative = first.velocity - second.velocity;
         let aside = cross(relative, normal) * distance / (HEAD_ON * (first.position.abs().max_element() + distance));
         if aside != 0.0 && aside.abs() < -relative.dot(normal) {
@@ -46,7 +47,7 @@ impl Flight<'_> {
         let total = first_detail.mass + second_detail.mass;
         let share_a = second_detail.mass / total;
         let share_b = first_detail.mass / total;
-        let (least_travel, most_stalls) = jam_limits(&self.step.settings, self.walls.is_driven, share_a, share_b);
+        let (least_travel, most_stalls) = jam_limits(material, self.walls.is_driven, share_a, share_b);
         for (body, wait) in [(&mut *first, waits[0]), (&mut *second, waits[1])] {
             let stalls = body.stalls.saturating_add(if squashed { SQUASHED_STALLS } else { 1 });
             body.stalls = if squashed || closing * wait < least_travel * body.radius { stalls } else { 0 };
@@ -55,12 +56,12 @@ impl Flight<'_> {
         let jammed = first.stalls.min(second.stalls) >= most_stalls;
         let landing_speed = self.step.landing_speed(-pull.dot(normal)).min(self.step.rest_speed(smaller));
         let lands = closing < landing_speed;
-        let restitution = if lands { 0.0 } else { self.step.settings.restitution };
+        let restitution = if lands { 0.0 } else { material.restitution };
         let push = (1.0 + restitution) * closing;
         let mut change = normal * push;
-        if self.step.settings.friction > 0.0 {
+        if material.friction > 0.0 {
             let rims = first_detail.spin * first.radius + second_detail.spin * second.radius;
-            let slide = grip(relative.dot(normal.perp()) - rims, 3.0, self.step.settings.friction, push);
+            let slide = grip(relative.dot(normal.perp()) - rims, 3.0, material.friction, push);
             change += normal.perp() * slide;
             first_detail.spin -= 2.0 * slide * share_a / first.radius;
             second_detail.spin -= 2.0 * slide * share_b / second.radius;
@@ -86,7 +87,7 @@ impl Flight<'_> {
         let (position, after) = (first.position, first.velocity);
         self.record.turn(a, t, first.position);
         self.record.turn(b, t, second.position);
-        let hit = self.record.hits.push_mut(Hit {
+        self.record.hits.push(Hit {
             ball: BallId(a),
             obstacle: Obstacle::Ball(BallId(b)),
             t,
@@ -98,12 +99,34 @@ impl Flight<'_> {
             passed: false,
             broke: false,
         });
-        let steered = if first_detail.refereed { (self.referee)(hit).steer(after) } else { None };
-        if let Some(after) = steered {
+        if first_detail.refereed && self.judge_pair([a, b], arrivals, time) {
+            return PairResult::Bounced;
+        }
+        if jammed { PairResult::Jammed } else { PairResult::Bounced }
+    }
+
+    /// Puts the last hit to the referee. `arrivals` are the two balls' velocities and spins before it.
+    /// Returns whether they are now out of each other's way.
+    #[inline(never)]
+    fn judge_pair(&mut self, [a, b]: [usize; 2], arrivals: [(DVec2, f64); 2], time: f64) -> bool {
+        let Some(mut hit) = self.record.hits.pop() else { return false };
+        let ruling = self.referee.rule(&hit);
+        if ruling.pass {
+            for (ball, (velocity, spin)) in [a, b].into_iter().zip(arrivals) {
+                self.balls.bodies[ball].velocity = velocity;
+                self.balls.details[ball].spin = spin;
+            }
+            self.balls.passages.merge(a, b, hit.t);
+            hit.passed = true;
+            hit.after = hit.before;
+        }
+        if let Some(after) = ruling.steer(hit.after) {
             hit.after = after;
             self.redirect(a, after);
         }
-        if jammed { PairResult::Jammed } else { PairResult::Bounced }
+        self.record.hits.push(hit);
+        self.carry_out(&ruling, a, time);
+        ruling.pass || ruling.remove_ball || self.balls.bodies[a].position != hit.position
     }
 
     /// Moves two balls on to their hit, which ends whatever contact they were in. Returns the
@@ -129,10 +152,10 @@ impl Flight<'_> {
 /// For two balls with these shares of their mass: the travel between hits that is progress, in radii,
 /// and the hits without it that are a jam.
 #[inline]
-fn jam_limits(settings: &Settings, is_driven: bool, share_a: f64, share_b: f64) -> (f64, u16) {
-    let can_collapse = settings.restitution < 1.0 || settings.friction > 0.0;
+fn jam_limits(material: Material, is_driven: bool, share_a: f64, share_b: f64) -> (f64, u16) {
+    let can_collapse = material.restitution < 1.0 || material.friction > 0.0;
     let mut least_travel = if can_collapse || is_driven { CROWD_STALL } else { STALL };
-    if settings.restitution == 1.0 && share_a != share_b {
+    if material.restitution == 1.0 && share_a != share_b {
         // A light ball turns a heavy one back from a wall in a gap that is this much narrower.
         least_travel = (least_travel * 2.0 * (share_a * share_b).sqrt()).max(LEAST_STALL);
     }

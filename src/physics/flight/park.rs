@@ -1,7 +1,8 @@
 //! The last resorts of a jam: a ball is fixed to a wall for the rest of the step.
 
 use super::Flight;
-use crate::physics::ball::{Body, Motion};
+use crate::physics::balls::{Body, Motion};
+use crate::physics::passage::Reason;
 use crate::physics::piece::Drive;
 use crate::physics::tolerance::{DEADLOCK_JAMS, INSTANT};
 use bevy::math::DVec2;
@@ -69,7 +70,14 @@ impl Flight<'_> {
             return;
         }
         let container = self.walls.mobile().find(|&(number, wall)| {
-            !wall.sensor && self.balls.meets(index, number as u32, wall.layers) && wall.after(time).encloses(position)
+            let is_passing = self
+                .balls
+                .passages
+                .of(index)
+                .iter()
+                .any(|passing| passing.wall == number && passing.reason != Reason::Announced);
+            let meets = wall.is_solid() && wall.layers.meet(self.balls.details[index].layers) && !is_passing;
+            meets && wall.after(time).encloses(position)
         });
         self.sit_out(index, container.map_or_else(Drive::default, |(_, wall)| Drive::of(wall)), time, velocity);
     }

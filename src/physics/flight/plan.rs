@@ -3,8 +3,8 @@
 use super::event::{Event, EventKind};
 use super::open::OpenSpace;
 use super::{Flight, keep_latest};
-use crate::physics::ball::{Body, Motion};
 use crate::physics::ballistic::Forces;
+use crate::physics::balls::{Body, Motion};
 use crate::physics::geometry::{Bounds, Touch};
 use crate::physics::path::Path;
 use crate::physics::sweep::Probe;
@@ -27,6 +27,9 @@ impl Flight<'_> {
             return;
         }
         let Body { motion, legs, .. } = self.balls.bodies[index];
+        if self.step.is_varied && legs == 0 {
+            self.begin_course(index);
+        }
         if motion == Motion::Riding && legs == 0 {
             self.begin_ride(index);
         }
@@ -46,7 +49,11 @@ impl Flight<'_> {
         let (level, room) = self.grid.level_for(LEAST_ROOM * body.radius, usize::from(body.legs / LEGS_A_LEVEL));
         let stride = (room - 2.0 * body.radius).min(self.stride_among_walls(body.legs));
         let start = path.at(now);
+        let is_varied = CURVED && self.step.is_varied;
         let mut end = path.end(self.step.seconds);
+        if is_varied {
+            end = end.min(self.course_end(index)).max(now);
+        }
         let mut next = (end < self.step.seconds).then_some(EventKind::Review);
         let speed = path.top_speed(&start, end - now);
         if speed * (end - now) > stride && body.legs < u8::MAX {
@@ -61,7 +68,14 @@ impl Flight<'_> {
         let mut bounds = path.bounds(&start, end - now).grown(margin);
         let mut budget = *self.budget;
         let mut first = None;
-        if self.walls.has_sensors || self.walls.any_near(bounds) {
+        if is_varied {
+            let probe = Probe { path, radius: 0.0, end, step: self.step.seconds };
+            if let Some(time) = self.crossing(index, &probe, bounds, &mut budget).filter(|&time| time <= end) {
+                end = time.max(now);
+                next = Some(EventKind::Review);
+            }
+        }
+        if self.walls.kinds.grazed > 0 || self.walls.any_near(bounds) {
             let probe = Probe { path, radius: body.radius, end, step: self.step.seconds };
             first = self.first_wall(index, &probe, bounds, &mut budget);
         }
@@ -100,7 +114,8 @@ impl Flight<'_> {
     /// Where [`Self::plan`] would queue nothing for a first leg, and file it in the finest level.
     pub(super) fn open_space(&self) -> OpenSpace {
         let room = self.grid.finest_room();
-        OpenSpace::new(self.walls.clearing(), room.min(self.stride_among_walls(0)), room / LEAST_ROOM, &self.step)
+        let clearing = if self.step.is_varied { Bounds::EMPTY } else { self.walls.clearing() };
+        OpenSpace::new(clearing, room.min(self.stride_among_walls(0)), room / LEAST_ROOM, &self.step)
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@
 //! that still hold, and has buckets for about as long a time as the last one took.
 
 use super::event::Event;
-use crate::physics::ball::Body;
+use crate::physics::balls::Body;
 use prefetch_index::prefetch_index;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

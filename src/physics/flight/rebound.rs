@@ -1,11 +1,12 @@
 //! Ball against wall: the motion that a bounce or a landing gives.
 
 use super::{Flight, grip};
-use crate::physics::ball::Motion;
+use crate::physics::balls::Motion;
 use crate::physics::geometry::reflect;
 use crate::physics::piece::Piece;
 use crate::physics::ride::{Station, Track};
 use crate::physics::settings::limits;
+use crate::physics::step::Material;
 use crate::physics::tolerance::{
     BOOST_CAP, BOOST_GAIN, DEAD_JAMMED_AFTER, ELASTIC_TOUCHING, FREE_BOOSTS, LEAST_HOP, LOW_HOP, SQUEEZE_CAP, hop_speed,
 };
@@ -61,7 +62,7 @@ impl Flight<'_> {
         Track::under(piece, body.position, body.radius, time).map(|track| track.here())
     }
 
-    pub(super) fn rebound(&mut self, arrival: &Arrival, restitution: f64) -> Rebound {
+    pub(super) fn rebound(&mut self, arrival: &Arrival, Material { restitution, friction }: Material) -> Rebound {
         let Arrival { ball, piece, time, normal, surface, incoming, station, .. } = *arrival;
         let body = self.balls.bodies[ball];
         let step = &self.step;
@@ -69,7 +70,10 @@ impl Flight<'_> {
         let size = piece.size(body.radius);
         let (load, bend) = station.map_or((0.0, 0.0), |station| {
             let speed = station.speed(body.velocity);
-            (station.load(speed, &step.forces), station.bend(speed))
+            (
+                station.load(speed, &step.field(self.balls, ball).forces_heading(body.velocity.normalize_or_zero())),
+                station.bend(speed),
+            )
         });
         let is_held = body.motion == Motion::Held;
         let pinched = is_held || body.stalls >= DEAD_JAMMED_AFTER;
@@ -96,7 +100,7 @@ impl Flight<'_> {
             let along = heading.reject_from_normalized(normal);
             outgoing += along.normalize_or_zero() * heading.length() - along;
         }
-        let spin = self.rub(arrival, &mut outgoing);
+        let spin = self.rub(arrival, friction, &mut outgoing);
         if let Some(station) = station.filter(|_| is_held && lands) {
             outgoing += normal * station.aim(surface + outgoing, size, self.step.left(time));
         }
@@ -107,13 +111,13 @@ impl Flight<'_> {
     }
 
     /// Applies friction to `outgoing`, and returns the ball's new spin.
-    fn rub(&self, &Arrival { ball, normal, incoming, .. }: &Arrival, outgoing: &mut DVec2) -> f64 {
+    fn rub(&self, &Arrival { ball, normal, incoming, .. }: &Arrival, friction: f64, outgoing: &mut DVec2) -> f64 {
         let radius = self.balls.bodies[ball].radius;
         let spin = self.balls.details[ball].spin;
         let tangent = normal.perp();
         let push = (*outgoing - incoming).dot(normal);
         let ease = if radius > 0.0 { 3.0 } else { 1.0 };
-        let slide = grip(outgoing.dot(tangent) - spin * radius, ease, self.step.settings.friction, push);
+        let slide = grip(outgoing.dot(tangent) - spin * radius, ease, friction, push);
         *outgoing += tangent * slide;
         if radius > 0.0 { spin - 2.0 * slide / radius } else { spin }
     }

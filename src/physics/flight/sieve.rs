@@ -1,7 +1,7 @@
 //! A quick test of many pairs of balls, two at a time. It has no branches on whether a pair passes,
 //! since that is anyone's guess.
 
-use crate::physics::ball::Body;
+use crate::physics::balls::Body;
 use crate::physics::tolerance::OVERLAP;
 use wide::f64x2;
 

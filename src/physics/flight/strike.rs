@@ -1,55 +1,81 @@
 //! Ball against wall: the order of what happens at the hit.
 
 use super::Flight;
-use super::rebound::Arrival;
-use crate::physics::ball::{Body, Motion, Passing};
+use super::rebound::{Arrival, Rebound};
+use crate::physics::balls::{Body, Motion};
 use crate::physics::geometry::Touch;
 use crate::physics::hit::{Hit, Obstacle, Ruling};
 use crate::physics::ids::{BallId, WallId};
-use bevy::math::DVec2;
+use crate::physics::passage::{Passing, Reason};
+use crate::physics::tolerance::ROLLING_ONTO;
 
 impl Flight<'_> {
     pub(super) fn strike(&mut self, ball: usize, (number, touch): (usize, Touch)) {
         let piece = self.walls.pieces[number];
         let (wall_number, Touch { t: time, t2, normal }) = (piece.wall as usize, touch);
         let Some(wall) = self.walls.get(wall_number) else { return };
-        let sensor = wall.sensor;
-        let refereed = wall.refereed || self.balls.details[ball].refereed;
-        let restitution = wall.restitution.unwrap_or(self.step.settings.restitution);
+        if wall.one_way && self.is_behind(ball, &piece, wall, touch) {
+            self.arrive(ball, &piece, number, touch, true);
+            return self.balls.start_passing(ball, Passing { wall: wall_number, reason: Reason::Behind(piece.part) });
+        }
+        let (sensor, drains, has_referee) = (!wall.is_solid(), wall.drain, wall.refereed);
+        let refereed = has_referee || self.balls.details[ball].refereed;
+        let rolls_on = has_referee && !sensor && self.is_graze(ball, &piece, time);
+        let material = self.step.wall_material(self.balls, ball, wall);
         let obstacle = Obstacle::of_wall(WallId(wall_number), sensor);
         let asked = self.record.is_asked();
         let explanation = if asked { self.explain(ball, obstacle, Some(number), time) } else { None };
 
-        let arrival = self.arrive(ball, &piece, number, touch, sensor);
+        let arrival = self.arrive(ball, &piece, number, touch, sensor || rolls_on);
         let Body { position, velocity: before, .. } = self.balls.bodies[ball];
         let t = self.step.frame_share(time);
         self.record.turn(ball, t, position);
-        let rebound = (!sensor).then(|| self.rebound(&arrival, restitution));
-        if let Some(rebound) = rebound.as_ref().filter(|rebound| self.stays_in_touch(&arrival, rebound, refereed)) {
+        let rebound = (!sensor && !rolls_on).then(|| self.rebound(&arrival, material));
+        let stays = rebound.as_ref().is_some_and(|rebound| self.stays_in_touch(&arrival, rebound, refereed));
+        let is_level = || arrival.closing() < ROLLING_ONTO * arrival.incoming.length();
+        if has_referee && !sensor && (stays || rolls_on || is_level()) {
+            self.announce(ball, &piece);
+        }
+        if let Some(rebound) = rebound.as_ref().filter(|_| stays) {
             self.balls.lay_on(ball, number as u32);
-            self.bounce(&arrival, rebound);
-            return;
+            return self.bounce(&arrival, rebound);
         }
 
         let after = rebound.as_ref().map_or(before, |rebound| rebound.velocity);
         let mut hit =
             Hit { ball: BallId(ball), obstacle, t, t2, position, normal, before, after, passed: false, broke: false };
-        let ruling = if refereed { (self.referee)(&hit) } else { Ruling::default() };
+        let ruling = if refereed { self.referee.rule(&hit) } else { Ruling::default() };
         hit.passed = sensor || ruling.pass;
         hit.broke = ruling.break_wall;
-        if hit.broke {
-            self.walls.remove(wall_number);
-            self.balls.disturb_all();
-            self.drop_riders(wall_number, time);
+        self.go_on_from(&mut hit, &arrival, rebound, &ruling);
+        self.record.hits.push(hit);
+        if refereed || drains {
+            let remove_ball = ruling.remove_ball || drains && !ruling.pass;
+            self.carry_out(&Ruling { remove_ball, ..ruling }, ball, time);
         }
-        if let Some(rebound) = rebound.filter(|_| !hit.passed) {
-            self.bounce(&arrival, &rebound);
-            hit.after =
-                if self.balls.bodies[ball].motion == Motion::Parked { after } else { self.balls.bodies[ball].velocity };
-        } else {
-            hit.after = before;
+        if asked {
+            self.record.explanation = explanation;
+        }
+    }
+
+    /// Breaks the wall, and bounces, passes or steers the ball, as the hit and the ruling say.
+    #[inline(always)]
+    fn go_on_from(&mut self, hit: &mut Hit, arrival: &Arrival, rebound: Option<Rebound>, ruling: &Ruling) {
+        let Arrival { ball, piece, time, .. } = *arrival;
+        let wall = piece.wall as usize;
+        if hit.broke {
+            self.drop_riders(wall, time);
+            self.walls.remove(wall);
+        }
+        if hit.passed {
+            hit.after = hit.before;
             self.balls.bodies[ball].jams = 0;
-            self.balls.start_passing(ball, Passing { wall: wall_number, crushed: false });
+            self.balls.start_passing(ball, Passing { wall, reason: Reason::Allowed });
+        } else if let Some(rebound) = rebound {
+            self.bounce(arrival, &rebound);
+            if self.balls.bodies[ball].motion != Motion::Parked {
+                hit.after = self.balls.bodies[ball].velocity;
+            }
         }
         // A jam overrules the referee, who might steer into the wall for ever.
         let Body { motion, jams, .. } = self.balls.bodies[ball];
@@ -57,23 +83,10 @@ impl Flight<'_> {
             let stands = !hit.passed && !hit.broke;
             self.redirect(ball, wanted);
             if stands && piece.moves() {
-                self.keep_ahead(&arrival);
+                self.keep_ahead(arrival);
             }
             hit.after = self.balls.bodies[ball].velocity;
         }
-        self.record.hits.push(hit);
-        if asked {
-            self.record.explanation = explanation;
-        }
-    }
-
-    /// Gives the ball the velocity that a referee has ruled. A stop lasts the rest of the step.
-    pub(super) fn redirect(&mut self, ball: usize, velocity: DVec2) {
-        self.release(ball);
-        if velocity == DVec2::ZERO {
-            self.balls.hold(ball);
-        }
-        self.balls.bodies[ball].velocity = velocity;
     }
 
     /// A ball that is ruled to go slower than the wall that struck it is pushed along by that wall.

@@ -4,7 +4,7 @@
 //! only walls, and the ball that it is in stands for both.
 
 use super::{RestPhase, RestScratch, Resting};
-use crate::physics::ball::Body;
+use crate::physics::balls::Body;
 use crate::physics::broad::Grid;
 use crate::physics::geometry::Bounds;
 
@@ -31,9 +31,8 @@ impl Resting<'_> {
             self.budget.spent += grid.find(index, Bounds::around(position, 0.0), found) + found.len() as u64;
             let is_buried = found.drain(..).any(|[_, other]| {
                 let body = &self.balls.bodies[other as usize];
-                let details = &self.balls.details;
                 let is_inside = position.distance(body.position) < body.radius && radius < 2.0 * body.radius;
-                is_inside && details[index].layers.meet(details[other as usize].layers)
+                is_inside && self.balls.meet(index, other as usize)
             });
             self.balls.bodies[index].buried = is_buried;
             if !is_buried {

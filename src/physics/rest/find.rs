@@ -1,7 +1,7 @@
 //! Finding what touches or nearly does.
 
 use super::{Contact, RestScratch, Resting};
-use crate::physics::ball::{Body, Motion};
+use crate::physics::balls::{Body, Motion};
 use crate::physics::broad::{BATCH, Found, Grid};
 use crate::physics::geometry::{Bounds, Nearest, direction};
 use crate::physics::tolerance::{ELASTIC_TOUCHING, HEAP_SHOCK, OVERLAP, SKIN, SLEEP_KICKS, TOUCHING};
@@ -120,7 +120,7 @@ impl Resting<'_> {
             let Nearest { distance, mut normal, .. } = Nearest::of_point(body.position - other.position, DVec2::ZERO);
             let gap = distance - body.radius - other.radius;
             let pressed = [ball, number].map(|ball| details[ball as usize].pressed);
-            if !details[ball as usize].layers.meet(details[number as usize].layers) {
+            if !self.balls.meet(ball as usize, number as usize) {
                 continue;
             }
             if distance == 0.0 {
@@ -167,7 +167,7 @@ impl Resting<'_> {
             self.budget.spent += 1;
             // A point cannot rest on the tip of a wall, whose normal is only rounding error.
             let on_tip = body.radius + piece.half_width == 0.0 && near.t2.is_none() && piece.curve.segment().is_some();
-            if on_tip || gap > margin.max(piece.skin()) || !self.balls.meets(index, piece.wall, piece.layers) {
+            if on_tip || gap > margin.max(piece.skin()) || !self.balls.meets(index, piece) {
                 return;
             }
             let closing = (piece.drive.velocity_at(body.position, 0.0) - body.velocity).dot(near.normal);

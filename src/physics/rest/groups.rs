@@ -1,7 +1,7 @@
 //! Balls joined by slow contacts, found by union-find.
 
 use super::contact::Contact;
-use crate::physics::ball::Balls;
+use crate::physics::balls::Balls;
 use crate::physics::step::Step;
 use crate::physics::walls::Walls;
 

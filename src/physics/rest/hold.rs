@@ -2,7 +2,7 @@
 
 use super::grips::WALL;
 use super::{Contact, RestScratch, Resting};
-use crate::physics::ball::Motion;
+use crate::physics::balls::Motion;
 use crate::physics::tolerance::{LOADED, SLEEP_KICKS};
 
 /// Share of their slack at which two balls, even head-on, close more slowly than that slack.
@@ -55,11 +55,11 @@ impl Resting<'_> {
     #[inline(never)]
     pub(super) fn hold(&mut self, RestScratch { groups, movers, loads, pairs, .. }: &mut RestScratch) {
         let step = self.step;
-        let twice_kick = step.forces.gravity * (2.0 * step.period);
         let tremor = SLEEP_KICKS * step.kick;
         for (index, (mover, detail)) in movers.iter().zip(&self.balls.details).enumerate() {
             let group = groups.of_mut(index);
             group.energy_after += mover.energy(detail.mass);
+            let twice_kick = step.field(self.balls, index).forces.gravity * (2.0 * step.period);
             group.work += detail.mass * twice_kick.dot(mover.velocity);
             if !step.lossy {
                 group.disturbed |= mover.velocity.distance(self.balls.bodies[index].velocity) > tremor;

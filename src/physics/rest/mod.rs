@@ -11,13 +11,14 @@ mod grips;
 mod groups;
 mod hold;
 mod prepare;
+mod resist;
 mod separate;
 mod solve;
 mod stack;
 
 pub(super) use grips::Grips;
 
-use super::ball::{Balls, Motion};
+use super::balls::{Balls, Motion};
 use super::broad::{Found, Grid};
 use super::budget::Budget;
 use super::step::Step;
@@ -61,6 +62,8 @@ pub(super) struct RestScratch {
     /// The balls, then one for each contact with a wall.
     movers: Vec<solve::SolverBody>,
     loads: Vec<hold::Loads>,
+    /// For each ball, if there is braking or rolling resistance.
+    resisted: Vec<resist::Resisted>,
     /// Whether some heap has been squeezed deep into itself, and needs more passes.
     strained: bool,
 }

@@ -3,6 +3,7 @@
 use super::grips::WALL;
 use super::solve::SolverBody;
 use super::{RestScratch, Resting};
+use crate::physics::ballistic::Forces;
 use crate::physics::ride::Track;
 use crate::physics::tolerance::{DEEP_HEAP, LEAN, RESTING_MASS_RATIO, SETTLING_KICKS, STRAIN};
 use bevy::math::DVec2;
@@ -17,11 +18,12 @@ impl Resting<'_> {
     /// Gives each ball a whole step of gravity and drag.
     #[inline(never)]
     fn prepare_balls(&self, RestScratch { groups, movers, .. }: &mut RestScratch) {
-        let forces = self.step.forces;
-        let lapse = forces.lapse(self.step.seconds);
-        let up = -forces.gravity.normalize_or_zero();
+        let pulled = |forces: Forces| (forces, forces.lapse(self.step.seconds), -forces.gravity.normalize_or_zero());
+        let common = pulled(self.step.forces);
         movers.clear();
         for (index, (body, detail)) in self.balls.bodies.iter().zip(&self.balls.details).enumerate() {
+            let (forces, lapse, up) =
+                if self.step.is_varied { pulled(self.balls.fields[index].forces) } else { common };
             let first = &self.balls.bodies[groups.root(index) as usize];
             let height = (body.position - first.position).dot(up) / (body.radius + first.radius);
             let group = groups.of_mut(index);
@@ -41,8 +43,7 @@ impl Resting<'_> {
     #[inline(never)]
     fn prepare_pairs(&self, RestScratch { pairs, groups, movers, strained, .. }: &mut RestScratch) {
         let bodies = &self.balls.bodies;
-        let gravity = self.step.forces.gravity;
-        let level = -gravity.normalize_or_zero();
+        let level = -self.step.forces.gravity.normalize_or_zero();
         let settling_speed = SETTLING_KICKS * self.step.kick;
         for group in groups.all_mut() {
             let is_slow = group.energy_before < group.mass * settling_speed * settling_speed;
@@ -63,7 +64,8 @@ impl Resting<'_> {
                 continue;
             }
             let middle = (bodies[a].position + bodies[b].position) / 2.0;
-            let mut up = level;
+            let gravity = self.step.field(self.balls, a).forces.gravity;
+            let mut up = if self.step.is_varied { -gravity.normalize_or_zero() } else { level };
             let mut height = -gravity.dot(middle);
             if let Some(piece) = group.container {
                 // In a turning container, down is also outwards.

@@ -1,7 +1,7 @@
 //! Undoing overlap by moving balls, never by giving them speed.
 
 use super::{Contact, RestScratch, Resting};
-use crate::physics::ball::Body;
+use crate::physics::balls::Body;
 use crate::physics::geometry::{Bounds, Line, Touch, direction};
 use crate::physics::path::Path;
 use crate::physics::piece::{Drive, Piece};
@@ -118,11 +118,12 @@ impl Resting<'_> {
         let probe = Probe { path: Path::along(way), radius, end: 1.0, step: 1.0 };
         self.walls.first_touch(Bounds::between(way.anchor, way.at(1.0)).grown(radius), |number, piece| {
             self.budget.spent += 1;
-            let is_solid = self.walls.solid(piece).is_some() && self.balls.meets(index, piece.wall, piece.layers);
+            let is_solid = self.walls.solid(piece).is_some() && self.balls.meets(index, piece);
             if !is_solid || ignored == Some(number) {
                 return None;
             }
-            probe.sweep(&Piece { drive: Drive::default(), ..*piece }, self.budget).filter(|touch| touch.t <= 1.0)
+            let touch = probe.sweep(&Piece { drive: Drive::default(), ..*piece }, self.budget);
+            touch.filter(|touch| touch.t <= 1.0 && self.walls.stops(piece, way.at(touch.t), 0.0))
         })
     }
 

@@ -31,12 +31,12 @@ impl Resting<'_> {
     #[inline(never)]
     pub(super) fn warm_start(
         &mut self,
-        RestScratch { pairs, on_walls, movers, strained, .. }: &mut RestScratch,
+        RestScratch { pairs, on_walls, movers, strained, resisted, .. }: &mut RestScratch,
     ) -> RestPhase {
         let resting = pairs.partition_point(|pair| pair.rests);
         let pairs = &mut pairs[..resting];
         let rate = self.step.rate;
-        let friction = self.step.settings.friction;
+        self.begin_resisting(resisted);
         let least_passes = match (*strained, self.step.kick > 0.0) {
             (true, _) => STRAINED_PASSES,
             (false, true) => LEANING_PASSES,
@@ -52,7 +52,7 @@ impl Resting<'_> {
         visit_walls(movers, on_walls, first_wall, warm);
         visit_pairs(movers, pairs, warm);
         visit_walls(movers, on_walls, first_wall, |contact, a, b, has_rim| {
-            contact.relax(a, b, rate, friction, has_rim)
+            contact.relax(a, b, rate, self.wall_friction(contact), has_rim)
         });
         RestPhase::Solve(passes)
     }
@@ -62,19 +62,25 @@ impl Resting<'_> {
     pub(super) fn solve(
         &mut self,
         passes: usize,
-        RestScratch { pairs, on_walls, movers, .. }: &mut RestScratch,
+        RestScratch { pairs, on_walls, movers, resisted, .. }: &mut RestScratch,
     ) -> RestPhase {
         let resting = pairs.partition_point(|pair| pair.rests);
         let pairs = &mut pairs[..resting];
         let rate = self.step.rate;
         let friction = self.step.settings.friction;
         let first_wall = self.balls.len();
-        let relax = |contact: &mut Contact, a: &mut SolverBody, b: &mut SolverBody, has_rim: bool| {
-            contact.relax(a, b, rate, friction, has_rim);
-        };
         for left in (0..passes).rev() {
-            visit_pairs(movers, pairs, relax);
-            visit_walls(movers, on_walls, first_wall, relax);
+            self.resist(resisted, movers, pairs, on_walls);
+            if self.balls.own.is_empty() {
+                visit_pairs(movers, pairs, |pair, a, b, has_rim| pair.relax(a, b, rate, friction, has_rim));
+            } else {
+                visit_pairs(movers, pairs, |pair, a, b, has_rim| {
+                    pair.relax(a, b, rate, self.pair_friction(pair), has_rim)
+                });
+            }
+            visit_walls(movers, on_walls, first_wall, |contact, a, b, has_rim| {
+                contact.relax(a, b, rate, self.wall_friction(contact), has_rim)
+            });
             self.budget.spent += ((resting + on_walls.len()) / VISITS_A_UNIT) as u64;
             if self.budget.is_spent() {
                 return RestPhase::Solve(left);
@@ -85,6 +91,20 @@ impl Resting<'_> {
             a.velocity += contact.normal * positive(contact.excess(a, b, rate))
         });
         RestPhase::Hold
+    }
+
+    fn pair_friction(&self, pair: &Contact) -> f64 {
+        self.step.pair_material(self.balls, pair.ball as usize, pair.other as usize).friction
+    }
+
+    #[inline(always)]
+    fn wall_friction(&self, contact: &Contact) -> f64 {
+        let common = self.step.settings.friction;
+        if self.balls.own.is_empty() && self.walls.kinds.own_friction == 0 {
+            return common;
+        }
+        let wall = self.walls.solid(&self.walls.pieces[contact.other as usize]);
+        wall.map_or(common, |wall| self.step.wall_material(self.balls, contact.ball as usize, wall).friction)
     }
 }
 

@@ -1,19 +1,22 @@
 //! A lone ball that rolls or slides on one piece of wall.
 //!
 //! It has one degree of freedom, its distance along a [`Track`]. A [`Ride`] is one stretch of that
-//! motion. It ends at the instant when the piece ends, the load reaches zero, or slip starts or
-//! stops; and sooner where the track turns, so that one Runge–Kutta step always covers it.
+//! motion. It ends at the instant when the piece ends, the load reaches zero, slip starts or
+//! stops, or resistance stops the ball; and sooner where the track turns, so that one Runge–Kutta step always covers it.
 
+mod resistance;
 mod track;
 
 pub(super) use track::{Station, Track};
 
 use super::ball::Ball;
 use super::ballistic::{Forces, Kinematics};
+use super::field::{Field, braked};
 use super::piece::Piece;
 use super::step::Step;
 use super::tolerance::{ELASTIC_TOUCHING, RIDE_NOISE, RIDE_TURN, ROUNDING, hop_speed};
 use bevy::math::{DVec2, DVec3};
+use resistance::{Resistance, way_of};
 
 /// Halvings that find the end of a ride to the last bit of its length.
 const HALVINGS: u32 = 52;
@@ -60,6 +63,7 @@ pub(super) struct Ride {
     friction: f64,
     radius: f64,
     traction: Traction,
+    resistance: Option<Resistance>,
     first: Roll,
     /// See [`Self::find_pace`].
     pace: f64,
@@ -71,13 +75,20 @@ pub(super) struct Ride {
 
 impl Ride {
     /// The ride of a ball from `time` on, if it lies on the piece and is pressed against it.
-    pub fn begin(piece: &Piece, ball: &Ball, time: f64, step: &Step) -> Option<Self> {
+    pub fn begin(piece: &Piece, ball: &Ball, time: f64, step: &Step, field: Field, friction: f64) -> Option<Self> {
         let track = Track::under(piece, ball.position, ball.radius, time)?;
-        let (here, forces) = (track.here(), step.forces);
+        let here = track.here();
         let speed = here.speed(ball.velocity);
+        // On a still wall, braking lies along the track. On a moving one it is a steady pull, for a while.
+        let is_braked_aslant = field.braking > 0.0 && piece.moves();
+        let (forces, longest) = if is_braked_aslant {
+            field.on_moving_wall(ball.velocity, here.normal, step.period)
+        } else {
+            (field.forces, f64::INFINITY)
+        };
         let load = here.load(speed, &forces);
         let pull = here.pull(speed, &forces).abs();
-        let noise = RIDE_NOISE * (speed.abs() + here.velocity.length() + (load + pull) * step.period);
+        let noise = RIDE_NOISE * (speed.abs() + here.velocity.length() + (load + pull + field.braking) * step.period);
         let parting = (ball.velocity - here.velocity).dot(here.normal).abs();
         let pressed = load > RIDE_NOISE * (pull + here.acceleration.length());
         // A wall that slides far enough would lose a point in the rounding of its travel.
@@ -91,18 +102,26 @@ impl Ride {
             sway: 0.0,
             work: 1,
             forces,
-            friction: step.settings.friction,
+            friction,
             radius: ball.radius,
             traction: Traction::Slipping(0.0),
+            resistance: None,
             first: Roll { distance: 0.0, speed, rim: ball.spin * ball.radius },
             pace: 0.0,
             noise,
             cubic: [0.0; 2],
         };
+        if field.braking > 0.0 || step.settings.rolling > 0.0 {
+            ride.find_resistance(
+                field.braking,
+                if is_braked_aslant { 0.0 } else { field.braking },
+                step.settings.rolling,
+            );
+        }
         if ride.friction > 0.0 {
             ride.find_traction(&here);
         }
-        ride.find_end(&here, step.seconds);
+        ride.find_end(&here, step.seconds.min(time + longest));
         Some(ride)
     }
 
@@ -132,6 +151,19 @@ impl Ride {
             position -= station.normal * self.track.gap.clamp(-rounding, rounding);
         }
         (position, station.velocity_at(progress.speed), progress.rim)
+    }
+
+    fn find_resistance(&mut self, rim_braking: f64, braking: f64, rolling: f64) {
+        if self.first.speed.abs() <= self.noise {
+            self.first.speed = 0.0;
+        }
+        if self.turning(self.first).abs() <= self.noise {
+            self.first.rim = self.track.drive.spin * self.radius;
+        }
+        let way = way_of(self.first.speed);
+        let is_rolling = self.friction > 0.0 && self.slip(self.first).abs() <= self.noise;
+        let rim_way = if is_rolling { way } else { way_of(self.turning(self.first)) };
+        self.resistance = Some(Resistance { braking, rim_braking, rolling, way, rim_way });
     }
 
     fn find_traction(&mut self, here: &Station) {
@@ -175,7 +207,8 @@ impl Ride {
         let swinging =
             (curvature.abs() * (self.forces.acceleration(here.velocity) - here.acceleration).length()).sqrt();
         let braking = if self.traction == Traction::Rolling { 1.0 } else { 1.0 + 2.0 * self.friction };
-        (turning + swinging) * braking + self.forces.drag
+        let rolling = self.resistance.map_or(0.0, |resistance| 2.0 * resistance.rolling);
+        (turning + swinging) * (braking + rolling) + self.forces.drag
     }
 
     /// Whether the ball still rides in the same way after this long.
@@ -189,7 +222,11 @@ impl Ride {
             }
             Traction::Slipping(way) => way * self.slip(progress) >= -self.noise / 4.0,
         };
-        self.track.holds(progress.distance) && load > 0.0 && same_traction
+        let same_way = self.resistance.is_none_or(|Resistance { way, rim_way, .. }| {
+            let is_slipping = self.traction != Traction::Rolling;
+            way * progress.speed >= 0.0 && !(is_slipping && rim_way * self.turning(progress) < -self.noise / 4.0)
+        });
+        self.track.holds(progress.distance) && load > 0.0 && same_traction && same_way
     }
 
     /// Fits the cubic to the distance and speed at both ends.
@@ -228,13 +265,36 @@ impl Ride {
         let speed = station.pull(progress.speed, &self.forces) + friction;
         // A disc's rim takes twice the change that its centre does.
         let rim = if self.radius > 0.0 { -2.0 * friction - self.forces.drag * progress.rim } else { 0.0 };
+        let Some(resistance) = &self.resistance else { return DVec3::new(progress.speed, speed, rim) };
+        let load = station.load(progress.speed, &self.forces);
+        let [speed, rim] = match self.traction {
+            Traction::Rolling if self.radius > 0.0 => {
+                let pull = station.pull(progress.speed, &self.forces);
+                [resistance.rolling(pull, self.forces.drag * progress.rim, load).0; 2]
+            }
+            Traction::Rolling => [0.0; 2],
+            Traction::Slipping(_) => resistance.slipping(speed, rim, load),
+        };
         DVec3::new(progress.speed, speed, rim)
     }
 
     /// The friction that keeps the slip at zero.
     fn rolling_friction(&self, station: &Station, progress: Roll) -> f64 {
         let pull = station.pull(progress.speed, &self.forces);
-        if self.radius > 0.0 { -(pull + self.forces.drag * progress.rim) / 3.0 } else { -pull }
+        let rim_drag = self.forces.drag * progress.rim;
+        match (&self.resistance, self.radius > 0.0) {
+            (None, true) => -(pull + rim_drag) / 3.0,
+            (None, false) => -pull,
+            (Some(resistance), true) => {
+                resistance.rolling(pull, rim_drag, station.load(progress.speed, &self.forces)).1
+            }
+            (Some(resistance), false) => -braked(pull, resistance.braking),
+        }
+    }
+
+    /// How fast its spin moves its rim, beyond what the wall's own turning would.
+    fn turning(&self, progress: Roll) -> f64 {
+        progress.rim - self.track.drive.spin * self.radius
     }
 
     /// How fast the ball's surface moves over the wall's.

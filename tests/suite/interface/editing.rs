@@ -32,6 +32,14 @@ fn each_tool_draws_its_piece_as_one_step_to_undo() {
         ("Peg", "[[peg]]\ncenter = [200, 300]\nradius = 50".into()),
         ("Ball", "[[ball]]\nposition = [200, 300]\nvelocity = [120, 160]".into()),
         ("Sensor", format!("{line}role = 'sensor'")),
+        ("Drain", format!("{line}role = 'drain'")),
+        ("One-way", format!("{line}one_way = true")),
+        (
+            "Flipper",
+            format!("{}pivot = [200, 300]\nspin = 1200\nswing = 50\nkey = 'left'", line.replace("= 4", "= 12")),
+        ),
+        ("Zone", "[[zone]]\npoints = [[200, 300], [230, 300], [230, 340], [200, 340]]\nbraking = 400".into()),
+        ("Source", "[[source]]\nposition = [200, 300]\nvelocity = [120, 160]\nrate = 2".into()),
         ("Kicker", format!("{line}role = 'kicker'")),
         ("Target", format!("{line}role = 'target'\n{level}")),
         ("Armour", format!("{line}role = 'target'\narmour = 40\n{level}")),
@@ -66,6 +74,45 @@ fn a_chain_ends_with_enter_or_closes_on_its_first_corner() {
         }
         assert_saves(&mut user, &format!("{chain}closed = {closed}"));
     }
+}
+
+#[test]
+fn an_unfinished_chain_is_saved_and_undone_corner_by_corner() {
+    let chain = |points: &str| format!("[[wall]]\npoints = [[200, 200], [400, 200]{points}]\nthickness = 4\n");
+    let mut user = editing("");
+    user.click("Chain");
+    for corner in [[200.0, 200.0], [400.0, 200.0], [300.0, 350.0]] {
+        user.click_at(corner);
+    }
+    assert_saves(&mut user, &chain(", [300, 350]"));
+    user.chord(Modifiers::COMMAND, Key::Z);
+    assert_saves(&mut user, &chain(""));
+    user.click_at([600.0, 300.0]);
+    assert_saves(&mut user, &chain(", [600, 300]"));
+}
+
+#[test]
+fn a_zone_and_a_source_are_picked_changed_moved_and_deleted() {
+    let zone = |left: u32, braking: u32| {
+        format!("[[zone]]\npoints = [[{left}, 200], [400, 200], [400, 400]]\nbraking = {braking}\n")
+    };
+    let source = |y: u32, rate: u32| format!("[[source]]\nposition = [700, {y}]\nrate = {rate}\n");
+    let mut user = editing(&(zone(200, 9) + &source(300, 1)));
+    user.click_at([350.0, 250.0]);
+    user.enter("Braking", "75");
+    user.drag([200.0, 200.0], [250.0, 200.0]);
+    user.drag([700.0, 300.0], [700.0, 340.0]);
+    user.enter("Rate", "8");
+    assert_saves(&mut user, &(zone(250, 75) + &source(340, 8)));
+    user.press(Key::Delete);
+    assert_saves(&mut user, &zone(250, 75));
+}
+
+#[test]
+fn saving_works_while_text_is_typed() {
+    let mut user = editing("");
+    user.type_in("Title", "Half typed");
+    assert_eq!(user.save().title, "Half typed");
 }
 
 #[test]

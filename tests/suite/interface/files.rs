@@ -186,11 +186,28 @@ fn an_outside_edit_is_never_overwritten() {
     let mut user = with_gravity_set();
     user.write("scene.toml", THEIRS);
     user.wait_for("The file has changed");
-    user.click("Keep mine");
+    user.click("Cancel");
     user.save();
     assert_eq!(user.read("scene.toml"), THEIRS);
     user.click("Discard mine and reload");
     assert_eq!(user.ball_positions(), [dvec2(1.0, 2.0)]);
+
+    let mut user = with_gravity_set();
+    user.write("scene.toml", THEIRS);
+    user.wait_for("The file has changed");
+    user.click("Save mine over it");
+    assert!(has_work(&user, "scene.toml"));
+}
+
+#[test]
+fn a_name_without_its_ending_opens_and_full_screen_is_remembered() {
+    let mut user = User::with_file(BOX);
+    user.write("other.toml", THEIRS);
+    user.chord(Modifiers::COMMAND | Modifiers::SHIFT, Key::O);
+    user.enter("Open a scene", user.path("other").to_str().unwrap());
+    user.wait_for("Theirs");
+    user.press(Key::F11);
+    assert!(user.saved_progress().progress.options.full_screen);
 }
 
 #[test]

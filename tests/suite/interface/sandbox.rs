@@ -178,3 +178,34 @@ fn a_failed_expectation_is_shown() {
     user.wait_for("Frame 10: position of ball 0");
     user.assert_sees("actual [250.0, 100.0]");
 }
+
+#[test]
+fn the_arrows_work_the_flippers_and_are_no_unsaved_work() {
+    let flipper =
+        "[[wall]]\npoints = [[700, 300], [600, 300]]\npivot = [700, 300]\nspin = -900\nswing = 40\nkey = 'right'";
+    let mut user = User::with_file(&format!("{BOX}{flipper}"));
+    let degrees = |user: &User| user.physics().wall(1).unwrap().angle.to_degrees().round();
+    for (key, swung) in [(Key::ArrowLeft, 0.0), (Key::ArrowRight, -40.0)] {
+        user.key_down(key);
+        user.wait(8);
+        assert_eq!(degrees(&user), swung);
+        user.key_up(key);
+        user.wait(8);
+        assert_eq!(degrees(&user), 0.0);
+    }
+    assert!(!user.sees("•"));
+}
+
+#[test]
+fn an_empty_scene_with_a_source_runs_and_rewinds_to_the_same_balls() {
+    let drain = "[[wall]]\npoints = [[100, -50], [100, 50]]\nrole = 'drain'";
+    let mut user = User::with_file(&format!("{drain}\n[[source]]\nposition = [0, 0]\nvelocity = [200, 0]\nrate = 7"));
+    user.wait(100);
+    user.press(Key::Space);
+    let balls = user.ball_positions();
+    assert!((3..=4).contains(&balls.len()), "{balls:?}");
+    user.rewind_to(0.3);
+    assert_ne!(user.ball_positions(), balls);
+    user.rewind_to(0.999);
+    assert_eq!(user.ball_positions(), balls);
+}

@@ -37,10 +37,14 @@ fn show(
             Some(ending) => result(ui, &round, game, ending, saved.progress.endless_best),
             None => _ = ui.heading("Paused"),
         });
-        let offers_retry = choices.iter().any(|&(_, command)| command == PlayCommand::Retry);
         let is_in_front = ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()));
-        let asks_retry = offers_retry && is_in_front && ui.input(|input| input.key_pressed(Key::R));
-        menu(ui, &choices).or(asks_retry.then_some(PlayCommand::Retry))
+        let is_asked_for = |&(key, command): &(Key, PlayCommand)| {
+            let is_offered = choices.iter().any(|&(_, choice)| choice == command);
+            is_offered && is_in_front && ui.input(|input| input.key_pressed(key))
+        };
+        let by_key =
+            [(Key::R, PlayCommand::Retry), (Key::I, PlayCommand::ToggleInspector)].into_iter().find(is_asked_for);
+        menu(ui, &choices).or(by_key.map(|(_, command)| command))
     });
     if let Some(command) = chosen.or(escaped.then_some(on_escape)) {
         commands.write(command);

@@ -1,12 +1,13 @@
-//! The pointer in a running scene: slinging a ball, and leading the paddles.
+//! The user in a running scene: slinging a ball, leading the paddles, and working the flippers.
 
 use crate::app::board::{BoardReplaced, BoardState, Control};
-use crate::app::gui::{Interface, InterfaceSystems};
+use crate::app::gui::{Gui, Interface, InterfaceSystems};
+use crate::app::input::take_held;
 use crate::app::navigation::Screen;
 use crate::app::theme::{CYAN, TEXT};
 use crate::app::view::{Easel, Inked, Layer, Viewport};
 use crate::app::widgets::short;
-use crate::scene::{Action, BallTable, Role, Xy};
+use crate::scene::{Action, BallTable, Key, Role, Xy};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, PointerButton};
@@ -22,6 +23,8 @@ struct Hands {
     slung: Option<BallTable>,
     /// Where the paddles were last sent.
     paddle: Option<DVec2>,
+    /// Whether each flipper key was last seen down.
+    keys: [bool; 2],
 }
 
 pub fn plugin(app: &mut App) {
@@ -31,6 +34,7 @@ pub fn plugin(app: &mut App) {
         Interface,
         (lead_paddles, sling).in_set(InterfaceSystems::Pointer).run_if(in_state(Screen::Sandbox)),
     );
+    app.add_systems(Interface, work_flippers.in_set(InterfaceSystems::Keys).run_if(in_state(Screen::Sandbox)));
     app.add_systems(Update, draw_sling.in_set(Layer::Front));
 }
 
@@ -46,6 +50,19 @@ fn lead_paddles(
     if !board.clock.is_paused && hands.paddle != Some(target) && has_paddle() {
         hands.paddle = Some(target);
         controls.write(Control::Act(Action::Paddle(Xy(target))));
+    }
+}
+
+/// Only changes are sent, so a replay's own presses are left alone.
+fn work_flippers(gui: Res<Gui>, board: BoardState, mut hands: ResMut<Hands>, mut controls: MessageWriter<Control>) {
+    if !board.play.machinery.has_flippers() {
+        return;
+    }
+    for (key, arrow) in [(Key::Left, egui::Key::ArrowLeft), (Key::Right, egui::Key::ArrowRight)] {
+        let is_down = take_held(&gui, arrow);
+        if std::mem::replace(&mut hands.keys[key as usize], is_down) != is_down {
+            controls.write(Control::Act(if is_down { Action::Press(key) } else { Action::Release(key) }));
+        }
     }
 }
 

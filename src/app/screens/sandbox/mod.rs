@@ -74,6 +74,8 @@ fn draw(mut easel: Easel, board: BoardState) {
     let about = &board.play.scene.about;
     if board.clock.is_paused {
         easel.footer("Paused. Click a ring on a trail to inspect that bounce.");
+    } else if board.play.machinery.has_flippers() && (about.is_empty() || easel.viewport.hovered().is_some()) {
+        easel.footer("← and → work the flippers · drag to sling a ball · Space to pause");
     } else if about.is_empty() || easel.viewport.hovered().is_some() {
         easel.footer("Drag to sling a ball · right-drag to pan · wheel to zoom · Space to pause");
     } else {

@@ -44,7 +44,7 @@ fn tune(
 
 /// Whether it changes the scene, and is not just a move in it.
 fn lasts(action: &Action) -> bool {
-    !matches!(action, Action::Paddle(_) | Action::Shoot(_))
+    !matches!(action, Action::Paddle(_) | Action::Press(_) | Action::Release(_) | Action::Shoot(_))
 }
 
 /// Of each slider's moves between one slung ball and the next, only the last matters.

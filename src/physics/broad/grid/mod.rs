@@ -11,7 +11,7 @@ pub use block::{Near, RUN, Spot};
 use super::cell::{Cells, Sides};
 use super::level::{CELL_BITS, GridLevel, WIDEST};
 use super::sizing::best_room;
-use crate::physics::ball::Body;
+use crate::physics::balls::Body;
 use crate::physics::geometry::Bounds;
 
 const CELL: i64 = 1 << CELL_BITS;
@@ -67,6 +67,11 @@ impl Grid {
             self.levels.extend(rooms.take(LEVELS).map(GridLevel::new));
         }
         self.finest = self.levels.first().copied().unwrap_or_default();
+    }
+
+    /// Makes room for one more ball than it was reset for.
+    pub fn add_slot(&mut self) {
+        self.slots.push(NONE);
     }
 
     /// The widest box that the finest level takes; 0 if the grid has no cells.

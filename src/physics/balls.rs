@@ -1,0 +1,327 @@
+//! How balls are stored.
+
+use super::ball::{Ball, Layers};
+use super::field::Field;
+use super::passage::{Passages, Passing};
+use super::piece::Piece;
+use super::tolerance::TOUCHING;
+use bevy::math::DVec2;
+use std::collections::BTreeMap;
+
+/// What moves a ball in the current step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Motion {
+    /// Gravity and drag.
+    #[default]
+    Free,
+    /// It rolls or slides on one piece of wall, its [`Detail::support`].
+    Riding,
+    /// It leans on other balls or on several walls, and goes straight at the velocity that they allow.
+    Held,
+    /// It waits out the step, and then takes up its velocity again.
+    Parked,
+    /// Nothing: it lies in a still heap.
+    Asleep,
+}
+
+/// What every step reads of every ball, in one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(super) struct Body {
+    /// Its position and velocity at `clock`.
+    pub position: DVec2,
+    pub velocity: DVec2,
+    /// Seconds into the step of its last change of course.
+    pub clock: f64,
+    pub radius: f64,
+    /// Counts its changes of course, so that older predictions are void.
+    pub stamp: u32,
+    /// Closing speed that it leaves to the resting solver.
+    pub slack: f32,
+    /// Hits in a row without progress.
+    pub stalls: u16,
+    /// Jams, and lossy hits on other balls, in this step.
+    pub losses: u8,
+    /// Legs flown since its last change of course.
+    pub legs: u8,
+    /// Walls it was jammed against since it last made progress.
+    pub jams: u8,
+    pub motion: Motion,
+    /// Whether it starts the step inside another ball, and so meets only walls.
+    pub buried: bool,
+    /// Whether it has an entry in [`Passages::walls`].
+    pub passing: bool,
+}
+
+impl Body {
+    /// Where its velocity alone takes it by `time`.
+    #[inline]
+    pub fn coasted(&self, time: f64) -> DVec2 {
+        self.position + self.velocity * (time - self.clock)
+    }
+
+    /// Whether it is swept against other balls.
+    #[inline]
+    pub fn meets_balls(&self) -> bool {
+        self.radius > 0.0 && !self.buried
+    }
+
+    /// Notes a change of course at `time`, which voids what was predicted for it.
+    #[inline]
+    pub fn restart(&mut self, time: f64) {
+        self.clock = time;
+        self.stamp = self.stamp.wrapping_add(1);
+        self.legs = 0;
+    }
+}
+
+/// The piece of wall that a ball lies on, or last lay on.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Support {
+    pub piece: u32,
+    /// The one before that, in the same step.
+    pub previous: u32,
+    /// The last step in which it touched, by [`Balls::steps`].
+    pub step: u32,
+    /// Landings in a row in that step, without progress.
+    pub landings: u8,
+}
+
+impl Support {
+    pub const NO_PIECE: u32 = u32::MAX;
+}
+
+impl Default for Support {
+    fn default() -> Self {
+        Self { piece: Self::NO_PIECE, previous: Self::NO_PIECE, step: 0, landings: 0 }
+    }
+}
+
+/// What only hits and contacts read, also in one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(super) struct Detail {
+    pub spin: f64,
+    pub mass: f64,
+    pub layers: Layers,
+    /// The heap it sleeps in.
+    pub heap: u32,
+    pub support: Support,
+    /// The numbers of its ride and of its planned wall hit in this step, if it has them.
+    pub ride: u32,
+    pub touch: u32,
+    /// Whether other balls lean on it.
+    pub pressed: bool,
+    /// Whether contacts held it in the last step, with no hit since.
+    pub held: bool,
+    /// Whether it is held among still walls, and has had gravity's work for the whole step in advance.
+    pub prepaid: bool,
+    /// Whether it has been in a heap, and so may keep a tremor of the solver's making.
+    pub was_heaped: bool,
+    /// Steps for which it has been nearly still.
+    pub calm: u8,
+    /// Hits that have added energy to it, or to a ball that then hit it.
+    pub boosts: u8,
+    pub refereed: bool,
+}
+
+/// What a ball has in place of the world's settings.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Own {
+    pub restitution: Option<f64>,
+    pub friction: Option<f64>,
+    pub drag: Option<f64>,
+    pub force: DVec2,
+}
+
+impl Own {
+    pub fn of(&Ball { restitution, friction, drag, force, .. }: &Ball) -> Self {
+        Self { restitution, friction, drag, force }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Balls {
+    pub bodies: Vec<Body>,
+    pub details: Vec<Detail>,
+    /// For each ball, how many were added before it.
+    pub serials: Vec<u64>,
+    pub next_serial: u64,
+    /// It stops at the last ball that has had any, so it is usually empty.
+    pub own: Vec<Own>,
+    /// What acts on each ball where it now is. It is kept up only in a step that `is_varied`.
+    pub fields: Vec<Field>,
+    pub passages: Passages,
+    /// The balls that the frame's end removes, as they were when they were drained.
+    pub drained: BTreeMap<usize, Ball>,
+    /// Whether the next step must look for overlap and resting contacts.
+    pub unsettled: bool,
+    /// Heaps that must wake before the next step.
+    pub disturbed: Vec<u32>,
+    pub asleep: usize,
+    /// Two balls with slack that are both slower than this cannot hit in the current step.
+    pub quiet_speed: f64,
+    /// The greatest acceleration that a wall gave a heap in the last step.
+    pub wall_pull: f64,
+    /// Counts the steps, and wraps.
+    pub steps: u32,
+    /// Whether any ball was ever given a spin, or friction to give it one.
+    pub may_spin: bool,
+}
+
+impl Balls {
+    pub fn len(&self) -> usize {
+        self.bodies.len()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Ball {
+        let Body { position, velocity, radius, .. } = self.bodies[index];
+        let Detail { spin, mass, layers, refereed, .. } = self.details[index];
+        let Own { restitution, friction, drag, force } = self.own(index);
+        Ball { position, velocity, spin, radius, mass, layers, refereed, restitution, friction, drag, force }
+    }
+
+    #[inline(always)]
+    pub fn own(&self, index: usize) -> Own {
+        self.own.get(index).copied().unwrap_or_default()
+    }
+
+    /// Returns its number.
+    pub fn add(&mut self, ball: Ball) -> usize {
+        self.bodies.push(Body::default());
+        self.details.push(Detail::default());
+        self.serials.push(self.next_serial);
+        self.next_serial += 1;
+        self.set(self.len() - 1, ball);
+        self.len() - 1
+    }
+
+    pub fn set(&mut self, index: usize, ball: Ball) {
+        self.disturb(index);
+        let Ball { position, velocity, spin, radius, mass, layers, refereed, .. } = ball;
+        let own = Own::of(&ball);
+        self.may_spin |= spin != 0.0 || own.friction.is_some();
+        if own != self.own(index) {
+            self.own.resize(self.own.len().max(index + 1), Own::default());
+            self.own[index] = own;
+        }
+        self.bodies[index] = Body { position, velocity, radius, ..self.bodies[index] };
+        self.details[index] =
+            Detail { spin, mass, layers, refereed, held: false, was_heaped: false, ..self.details[index] };
+        self.unsettled = true;
+    }
+
+    /// Wakes a ball at once, and the rest of its heap before the next step.
+    #[inline(always)]
+    pub fn disturb(&mut self, index: usize) {
+        if self.bodies[index].motion == Motion::Asleep {
+            self.disturbed.push(self.details[index].heap);
+            self.wake(index);
+        }
+    }
+
+    pub fn wake_disturbed(&mut self) {
+        let mut heaps = std::mem::take(&mut self.disturbed);
+        if !heaps.is_empty() {
+            heaps.sort_unstable();
+            self.wake_where(|heap| heaps.binary_search(&heap).is_ok());
+            heaps.clear();
+        }
+        self.disturbed = heaps;
+    }
+
+    pub fn wake_all(&mut self) {
+        self.wake_where(|_| true);
+        self.unsettled = true;
+    }
+
+    fn wake_where(&mut self, wanted: impl Fn(u32) -> bool) {
+        for index in 0..if self.asleep > 0 { self.len() } else { 0 } {
+            if self.bodies[index].motion == Motion::Asleep && wanted(self.details[index].heap) {
+                self.wake(index);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn wake(&mut self, index: usize) {
+        self.hold(index);
+        self.details[index].calm = 0;
+        self.asleep -= 1;
+    }
+
+    pub fn hold(&mut self, index: usize) {
+        self.bodies[index].motion = Motion::Held;
+        self.details[index].prepaid = false;
+        self.unsettled = true;
+    }
+
+    /// Notes that the ball lies on this piece now.
+    pub fn lay_on(&mut self, index: usize, piece: u32) {
+        let support = &mut self.details[index].support;
+        if support.step != self.steps {
+            support.previous = Support::NO_PIECE;
+            support.landings = 0;
+        }
+        if support.piece != piece {
+            support.previous = support.piece;
+        }
+        support.piece = piece;
+        support.step = self.steps;
+    }
+
+    /// Whether the ball meets the piece's layers, and is not passing through it.
+    #[inline]
+    pub fn meets(&self, index: usize, piece: &Piece) -> bool {
+        let passes = || self.passages.is_passing(index, piece);
+        piece.layers.meet(self.details[index].layers) && !(self.bodies[index].passing && passes())
+    }
+
+    /// Whether two balls' layers meet, and they are not passing through each other.
+    #[inline]
+    pub fn meet(&self, a: usize, b: usize) -> bool {
+        self.details[a].layers.meet(self.details[b].layers) && !self.passages.are_merged(a, b)
+    }
+
+    /// Forgets the pairs that have passed through each other by this share of the frame.
+    pub fn part_pairs(&mut self, t: f64) {
+        self.passages.pairs.retain(|pair, since| {
+            let [a, b] = pair.map(|ball| &self.bodies[ball]);
+            *since = t;
+            a.position.distance(b.position) <= (1.0 + TOUCHING) * (a.radius + b.radius)
+        });
+    }
+
+    pub fn start_passing(&mut self, index: usize, passing: Passing) {
+        self.bodies[index].passing = true;
+        self.passages.walls.entry(index).or_default().push(passing);
+    }
+
+    /// Leaves a ball where it is, and out of everything's way, until the frame's end removes it.
+    #[cold]
+    pub fn drain(&mut self, index: usize) {
+        self.drained.insert(index, self.get(index));
+        self.details[index].layers = Layers::NONE;
+        self.bodies[index].velocity = DVec2::ZERO;
+        self.hold(index);
+    }
+
+    /// Removes each ball whose new number is `None`.
+    pub fn renumber(&mut self, numbers: &[Option<usize>]) {
+        for index in (0..self.len()).filter(|&index| numbers[index].is_none()) {
+            self.disturb(index);
+        }
+        close_up(&mut self.bodies, numbers);
+        close_up(&mut self.details, numbers);
+        close_up(&mut self.serials, numbers);
+        close_up(&mut self.own, numbers);
+        self.passages.renumber(numbers);
+    }
+}
+
+/// Removes each item whose ball's new number is `None`.
+pub(super) fn close_up<T>(items: &mut Vec<T>, numbers: &[Option<usize>]) {
+    let mut numbers = numbers.iter();
+    items.retain(|_| numbers.next().is_some_and(Option::is_some));
+}

@@ -1,0 +1,244 @@
+//! All the walls, cut into pieces and indexed for lookup.
+//!
+//! Still walls are in one tree. Walls that move, and those that have changed since that tree was
+//! built, are in a second. So an edit costs little, and the other pieces keep their numbers.
+
+mod file;
+mod search;
+
+use super::broad::Tree;
+use super::geometry::Bounds;
+use super::piece::Piece;
+use super::wall::Wall;
+use bevy::math::DVec2;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+/// Where a wall's pieces are to be found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Filing {
+    /// Nowhere: it is new or changed, and has yet to be cut.
+    Pending,
+    Still,
+    /// In the second tree.
+    Loose,
+}
+
+#[derive(Clone, Debug)]
+struct WallSlot {
+    wall: Wall,
+    /// Stays set once it has moved, so that a paddle's pauses change nothing.
+    mobile: bool,
+    filing: Filing,
+    pieces: Range<usize>,
+}
+
+/// A change of a wall's motion within a frame.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reversal {
+    /// How far through the frame, from 0 to 1.
+    pub t: f64,
+    pub wall: usize,
+    pub change: Change,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Change {
+    Velocity(DVec2),
+    /// Its swing ends.
+    Arrival,
+}
+
+/// How many walls there are of the kinds that a step must allow for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Kinds {
+    /// Those that take energy from a hit.
+    pub lossy: isize,
+    pub own_friction: isize,
+    /// Those that must hear of a ball that only grazes them.
+    pub grazed: isize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Walls {
+    /// A removed wall leaves its slot empty, so the others keep their numbers.
+    slots: Vec<Option<WallSlot>>,
+    vacant: Vec<usize>,
+    pub pieces: Vec<Piece>,
+    /// How many of those belong to walls that are gone.
+    dead_pieces: usize,
+    still: Tree,
+    moving: Tree,
+    /// The numbers of the walls that are pending, of the loose still ones, and of the mobile ones.
+    pending: Vec<usize>,
+    recent: Vec<usize>,
+    mobile: Vec<usize>,
+    /// The closed sensors.
+    pub regions: BTreeSet<usize>,
+    /// Whether any wall has changed since the last refresh, and since the second tree was built.
+    stale: bool,
+    moving_is_stale: bool,
+    /// The boxes of the pieces that have come, gone or changed, for the next step to wake what is there.
+    pub changed: Vec<Bounds>,
+    /// Set when the pieces' numbers change, for whoever remembers them to clear.
+    pub renumbered: bool,
+    /// The length of the step that they were last prepared for.
+    seconds: f64,
+    /// Test every piece, for [`Method::BruteForce`](super::Method::BruteForce).
+    exhaustive: bool,
+    pub kinds: Kinds,
+    /// Whether some solid wall moves in the current step.
+    pub is_driven: bool,
+    /// How many pieces move, or may.
+    pub mobile_pieces: usize,
+    /// A typical distance between still pieces.
+    pub spacing: f64,
+    /// The width of the still walls together, or of the widest other one.
+    pub span: f64,
+}
+
+impl Walls {
+    #[inline]
+    fn slot(&self, index: usize) -> Option<&WallSlot> {
+        self.slots.get(index)?.as_ref()
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<&Wall> {
+        self.slot(index).map(|slot| &slot.wall)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &Wall)> {
+        self.slots.iter().enumerate().filter_map(|(index, slot)| Some((index, &slot.as_ref()?.wall)))
+    }
+
+    pub fn is_mobile(&self, piece: usize) -> bool {
+        self.slot(self.pieces[piece].wall as usize).is_some_and(|slot| slot.mobile)
+    }
+
+    pub fn mobile(&self) -> impl Iterator<Item = (usize, &Wall)> {
+        self.mobile.iter().filter_map(|&index| Some((index, self.get(index)?)))
+    }
+
+    pub fn any_moves(&self) -> bool {
+        let mut walls = self.mobile.iter().chain(&self.pending).filter_map(|&index| self.get(index));
+        walls.any(Wall::moves)
+    }
+
+    /// Whether a wall has been added, changed or removed since the last step began.
+    pub fn have_changed(&self) -> bool {
+        self.stale || !self.changed.is_empty()
+    }
+
+    pub fn add(&mut self, wall: Wall) -> usize {
+        let index = self.vacant.pop().unwrap_or(self.slots.len());
+        self.slots.resize(self.slots.len().max(index + 1), None);
+        self.fill(index, wall, false, 0..0);
+        index
+    }
+
+    pub fn set(&mut self, index: usize, wall: Wall) {
+        let Some(Some(slot)) = self.slots.get_mut(index) else { return };
+        let Wall { velocity, spin, swing, .. } = wall;
+        let is_only_steered = Wall { velocity, spin, swing, ..slot.wall.clone() } == wall;
+        if is_only_steered && (slot.mobile || !is_mobile(&wall)) {
+            slot.wall = wall;
+        } else if let Some(old) = self.take(index) {
+            // Mobile pieces come after still ones, so that ties go to the wall that stands.
+            let starts_moving = is_mobile(&wall) && !old.mobile;
+            let pieces = if starts_moving { self.discard(old.pieces) } else { old.pieces };
+            self.fill(index, wall, old.mobile, pieces);
+        }
+    }
+
+    pub fn remove(&mut self, index: usize) {
+        if let Some(old) = self.take(index) {
+            self.discard(old.pieces);
+            self.vacant.push(index);
+        }
+    }
+
+    fn fill(&mut self, index: usize, wall: Wall, was_mobile: bool, pieces: Range<usize>) {
+        self.kinds.count(&wall, 1);
+        if !wall.is_solid() && wall.is_closed() {
+            self.regions.insert(index);
+        }
+        let mobile = was_mobile || is_mobile(&wall);
+        self.slots[index] = Some(WallSlot { wall, mobile, filing: Filing::Pending, pieces });
+        self.pending.push(index);
+        self.stale = true;
+    }
+
+    fn take(&mut self, index: usize) -> Option<WallSlot> {
+        let slot = self.slots.get_mut(index)?.take()?;
+        self.kinds.count(&slot.wall, -1);
+        self.regions.remove(&index);
+        if slot.filing != Filing::Pending {
+            self.changed.extend(self.pieces[slot.pieces.clone()].iter().map(|piece| piece.swept_bounds(self.seconds)));
+        }
+        self.stale = true;
+        Some(slot)
+    }
+
+    /// Returns what is left of them.
+    fn discard(&mut self, pieces: Range<usize>) -> Range<usize> {
+        self.dead_pieces += pieces.len();
+        for piece in &mut self.pieces[pieces] {
+            piece.wall = Piece::NO_WALL;
+        }
+        0..0
+    }
+
+    /// Sets the spin of each wall that swings, and lists the swings that end within the frame.
+    pub fn start_swings(&mut self, frame_rate: f64, reversals: &mut Vec<Reversal>) {
+        for &index in &self.mobile {
+            let Some(WallSlot { wall, .. }) = &mut self.slots[index] else { continue };
+            let Some(swing) = wall.swing else { continue };
+            let way = swing.angle - wall.total_angle();
+            wall.spin = if way == 0.0 { 0.0 } else { swing.rate.copysign(way) };
+            let t = way / wall.spin * frame_rate;
+            if (0.0..=1.0).contains(&t) {
+                reversals.push(Reversal { t, wall: index, change: Change::Arrival });
+            }
+        }
+    }
+
+    /// Changes the motion of a wall that is mobile already.
+    pub fn reverse(&mut self, Reversal { wall, change, .. }: Reversal) {
+        let Some(Some(WallSlot { wall, mobile: true, .. })) = self.slots.get_mut(wall) else { return };
+        match change {
+            Change::Velocity(velocity) => wall.velocity = velocity,
+            Change::Arrival => {
+                wall.angle = wall.swing.map_or(wall.total_angle(), |swing| swing.angle);
+                wall.turns = 0;
+                wall.spin = 0.0;
+            }
+        }
+    }
+
+    /// Moves the mobile walls on.
+    pub fn advance(&mut self, seconds: f64) {
+        for &index in &self.mobile {
+            let Some(WallSlot { wall, .. }) = &mut self.slots[index] else { continue };
+            let mut moved = wall.after(seconds);
+            if wall.spin == 0.0 {
+                // Taking whole turns off would round it away from where its swing ended.
+                (moved.angle, moved.turns) = (wall.angle, wall.turns);
+            }
+            *wall = moved;
+        }
+    }
+}
+
+fn is_mobile(wall: &Wall) -> bool {
+    wall.moves() || wall.swing.is_some()
+}
+
+impl Kinds {
+    fn count(&mut self, wall: &Wall, change: isize) {
+        let is_rough = wall.friction.is_some_and(|own| own > 0.0);
+        self.lossy += change * isize::from(is_rough || wall.restitution.is_some_and(|own| own < 1.0));
+        self.own_friction += change * isize::from(wall.friction.is_some());
+        self.grazed += change * isize::from(!wall.is_solid() || wall.refereed);
+    }
+}

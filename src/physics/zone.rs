@@ -1,0 +1,109 @@
+//! Places with their own gravity, drag or braking: slopes, water and sand.
+
+use super::ball::Layers;
+use super::ballistic::Forces;
+use super::balls::Own;
+use super::budget::Budget;
+use super::field::Field;
+use super::geometry::{Bounds, Touch};
+use super::piece::Piece;
+use super::settings::Settings;
+use super::settings::limits::{self, OutOfRange};
+use super::shape::Shape;
+use super::solids::Solids;
+use super::sweep::Probe;
+use super::wall::Wall;
+use bevy::math::DVec2;
+
+/// Each value that it has replaces the world's, from the instant a ball's centre enters until it leaves.
+/// Where zones overlap, the later one's count.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Zone {
+    /// Its outline. A chain is closed, and an arc or a peg is its whole circle.
+    pub shape: Shape,
+    /// Where the shape's origin is.
+    pub position: DVec2,
+    /// How far it is turned, in radians.
+    pub angle: f64,
+    /// In units a second squared.
+    pub gravity: Option<DVec2>,
+    /// Per second. It replaces a ball's own as well.
+    pub drag: Option<f64>,
+    /// In units a second squared.
+    pub braking: Option<f64>,
+}
+
+impl Zone {
+    /// A zone at the origin that changes nothing.
+    pub fn new(shape: Shape) -> Self {
+        Self { shape, position: DVec2::ZERO, angle: 0.0, gravity: None, drag: None, braking: None }
+    }
+
+    /// A closed wall along its edge, for measuring and drawing it.
+    pub fn outline(&self) -> Wall {
+        let shape = match &self.shape {
+            Shape::Chain { points, .. } => Shape::Chain { points: points.clone(), closed: true },
+            Shape::Arc { radius, .. } | Shape::Peg { radius } => Shape::circle(*radius),
+        };
+        Wall { position: self.position, angle: self.angle, layers: Layers::NONE, ..Wall::new(shape) }
+    }
+
+    /// The first quantity that is outside its [`limits`], if any.
+    pub fn check(&self) -> Result<(), OutOfRange> {
+        self.outline().check()?;
+        limits::require("gravity", limits::GRAVITY, &self.gravity.unwrap_or_default().to_array())?;
+        limits::require("drag", limits::DRAG, self.drag.as_slice())?;
+        limits::require("braking", limits::BRAKING, self.braking.as_slice())
+    }
+}
+
+/// All the zones, indexed for lookup.
+#[derive(Default)]
+pub(super) struct Zones {
+    pub all: Vec<Zone>,
+    outlines: Solids,
+}
+
+impl Zones {
+    pub fn new(all: Vec<Zone>) -> Self {
+        Self { outlines: Solids::new(all.iter().map(Zone::outline)), all }
+    }
+
+    /// What acts on a ball of this mass at this point.
+    pub fn field(&self, settings: &Settings, own: Own, mass: f64, point: DVec2) -> Field {
+        // Each value, with the number of the zone that it is from.
+        let mut gravity = (None, settings.gravity);
+        let mut drag = (None, own.drag.unwrap_or(settings.drag));
+        let mut braking = (None, settings.braking);
+        self.outlines.each_around(point, |number| {
+            let zone = &self.all[number];
+            overrule(&mut gravity, number, zone.gravity);
+            overrule(&mut drag, number, zone.drag);
+            overrule(&mut braking, number, zone.braking);
+        });
+        Field { forces: Forces { gravity: gravity.1 + own.force / mass, drag: drag.1 }, braking: braking.1 }
+    }
+
+    /// The first edge that a point's path reaches within `bounds`, and how.
+    pub fn first_edge(&self, probe: &Probe, bounds: Bounds, budget: &mut Budget) -> Option<(Piece, Touch)> {
+        let mut first: Option<(Piece, Touch)> = None;
+        self.outlines.each_near(bounds, |curve| {
+            budget.spent += 1;
+            let edge = Piece::bare(curve);
+            if let Some(touch) = probe.sweep(&edge, budget)
+                && touch.t <= first.map_or(probe.end, |(_, first)| first.t)
+            {
+                first = Some((edge, touch));
+            }
+        });
+        first
+    }
+}
+
+fn overrule<T>(current: &mut (Option<usize>, T), zone: usize, value: Option<T>) {
+    if let Some(value) = value
+        && current.0 < Some(zone)
+    {
+        *current = (Some(zone), value);
+    }
+}

@@ -1,0 +1,100 @@
+//! Taking in balls.
+
+use super::edited::{Ticks, edited};
+use super::{Door, check_is_single};
+use crate::physics::{self, BallId, limits};
+use crate::sim::components::{Ball, Wall};
+use crate::sim::motion::{Force, Impulse, LetGo, Position, Spin, Velocity};
+use crate::sim::resources::Physics;
+use crate::sim::roster::PhysicsId;
+use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Parts {
+    id: &'static mut PhysicsId,
+    ball: &'static Ball,
+    position: &'static Position,
+    velocity: &'static mut Velocity,
+    spin: &'static Spin,
+    force: Option<&'static Force>,
+    impulse: Option<&'static mut Impulse>,
+    is_also_wall: Has<Wall>,
+}
+
+type Pushed = Query<'static, 'static, Entity, Or<(Changed<Force>, Changed<Impulse>)>>;
+
+#[derive(SystemParam)]
+pub struct BallImport<'w, 's> {
+    queries: ParamSet<'w, 's, (Query<'static, 'static, Ticks<Ball>>, Pushed, Query<'static, 'static, Parts>)>,
+    unforced: ResMut<'w, LetGo<Force>>,
+}
+
+impl BallImport<'_, '_> {
+    pub fn run(&mut self, physics: &mut Physics, door: &mut Door, returned: &[Entity]) {
+        let mut to_see = edited(self.queries.p0(), physics.written);
+        to_see.extend(self.queries.p1().iter());
+        to_see.append(&mut self.unforced);
+        to_see.extend(returned);
+        let mut balls = self.queries.p2();
+        let mut arrivals = Vec::new();
+        for entity in to_see {
+            let Ok(mut parts) = balls.get_mut(entity) else { continue };
+            parts.take_impulse();
+            let ball = parts.plain();
+            if !door.admit(entity, check_is_single(parts.is_also_wall).and_then(|()| ball.check())) {
+                door.roster.strike_off(entity, &mut parts.id);
+            } else if let Some(id) = parts.id.ball() {
+                physics.world.set_ball(id, ball);
+            } else {
+                arrivals.push((parts.id.arrival, entity));
+            }
+        }
+
+        let first_renumbered = remove_departed(physics, door);
+        arrivals.sort_unstable();
+        arrivals.dedup();
+        for (_, entity) in arrivals {
+            if let Ok(parts) = balls.get_mut(entity) {
+                physics.world.add_ball(parts.plain());
+                physics.entities.balls.push(entity);
+            }
+        }
+        for (number, &entity) in physics.entities.balls.iter().enumerate().skip(first_renumbered) {
+            if let Ok(mut parts) = balls.get_mut(entity) {
+                parts.id.member = Some(BallId(number).into());
+            }
+        }
+    }
+}
+
+/// Returns how many balls keep their numbers.
+fn remove_departed(Physics { world, entities, .. }: &mut Physics, door: &mut Door) -> usize {
+    if door.roster.departed_balls.is_empty() {
+        return entities.balls.len();
+    }
+    let departed = std::mem::take(&mut door.roster.departed_balls);
+    let first = entities.balls.iter().position(|entity| departed.contains(entity)).unwrap_or(entities.balls.len());
+    world.retain_balls(|id| !departed.contains(&entities.balls[id.0]));
+    entities.balls.retain(|entity| !departed.contains(entity));
+    first
+}
+
+impl PartsItem<'_, '_> {
+    fn take_impulse(&mut self) {
+        if let Some(impulse) = &mut self.impulse
+            && impulse.0 != DVec2::ZERO
+            && limits::MASS.contains(&self.ball.mass)
+        {
+            self.velocity.0 += std::mem::take(&mut impulse.0) / self.ball.mass;
+        }
+    }
+
+    fn plain(&self) -> physics::Ball {
+        let force = self.force.map_or(DVec2::ZERO, |force| force.0);
+        physics::Ball { spin: self.spin.0, force, ..self.ball.plain(self.position.0, self.velocity.0) }
+    }
+}

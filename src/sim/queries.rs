@@ -1,0 +1,60 @@
+//! Asking the simulation what is where, in terms of entities.
+
+use super::resources::Physics;
+use crate::physics::geometry::{Line, Touch};
+use crate::physics::{Layers, Obstacle};
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+/// What a query can find. By default, every ball and solid wall.
+///
+/// ```
+/// use bevy::{math::DVec2, prelude::*};
+/// use carom::{Filter, Physics};
+///
+/// fn is_in_sight(physics: &Physics, from: DVec2, to: DVec2, target: Entity) -> bool {
+///     let filter = Filter { accepts: &|entity| entity != target, ..default() };
+///     physics.cast_with(from, to - from, 0.0, filter).is_none()
+/// }
+/// ```
+#[derive(Clone, Copy)]
+pub struct Filter<'a> {
+    /// It finds what a ball in these layers would meet.
+    pub layers: Layers,
+    /// Whether it finds sensors and drains too.
+    pub sensors: bool,
+    /// It finds only the entities for which this is true.
+    pub accepts: &'a dyn Fn(Entity) -> bool,
+}
+
+impl Default for Filter<'_> {
+    fn default() -> Self {
+        Self { layers: Layers::ALL, sensors: false, accepts: &|_| true }
+    }
+}
+
+impl Physics {
+    /// The first wall or ball that a ball of this radius would touch on going from `start` by
+    /// `movement`, for an aim line. The touch is at `start + movement * touch.t`.
+    pub fn cast(&self, start: DVec2, movement: DVec2, radius: f64, layers: Layers) -> Option<(Entity, Touch)> {
+        self.cast_with(start, movement, radius, Filter { layers, ..default() })
+    }
+
+    /// The same among what the filter finds.
+    pub fn cast_with(&self, start: DVec2, movement: DVec2, radius: f64, filter: Filter) -> Option<(Entity, Touch)> {
+        let path = Line { anchor: start, direction: movement };
+        let cast = self.world.cast_where(path, radius, filter.layers, |obstacle| self.passes(obstacle, filter))?;
+        Some((self.entities.of(cast.obstacle), cast.touch))
+    }
+
+    /// What a disc overlaps, or with no radius a point. A closed sensor overlaps all that is inside it.
+    pub fn overlaps(&self, center: DVec2, radius: f64, filter: Filter) -> Vec<Entity> {
+        let found = self.world.overlaps(center, radius, filter.layers).into_iter().map(|overlap| overlap.obstacle);
+        found.filter(|&obstacle| self.passes(obstacle, filter)).map(|obstacle| self.entities.of(obstacle)).collect()
+    }
+
+    fn passes(&self, obstacle: Obstacle, filter: Filter) -> bool {
+        let is_sensor = matches!(obstacle, Obstacle::Sensor(_));
+        (filter.sensors || !is_sensor) && (filter.accepts)(self.entities.of(obstacle))
+    }
+}

@@ -1,0 +1,105 @@
+//! A moment to go back to.
+
+use super::components::Invalid;
+use super::import::import_now;
+use super::motion::{Angle, LetGo, MoveTo};
+use super::resources::{Entities, Physics};
+use super::restore::{IsBody, restore_into};
+use super::roster::PhysicsId;
+use super::touches::Touches;
+use crate::physics;
+use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::prelude::*;
+
+/// The whole simulation, heaps included, and which entity was what. It goes on to the same bits each time
+/// it is restored, as rollback and undo need. It holds none of a game's own components.
+///
+/// Take and restore it between ticks, as from an exclusive system in `Update`.
+#[derive(Clone)]
+pub struct Snapshot {
+    state: physics::World,
+    entities: Entities,
+    /// Of each ball.
+    angles: Vec<Angle>,
+    paddles: Vec<(Entity, MoveTo)>,
+    touches: Vec<(Entity, Touches)>,
+    /// The bodies that sat out, and whether that was for being disabled.
+    absent: Vec<(Entity, bool)>,
+}
+
+impl Snapshot {
+    /// It takes in any spawns and edits first.
+    pub fn take(world: &mut World) -> Self {
+        import_now(world);
+        let mut absent =
+            world.query_filtered::<(Entity, Has<Disabled>), (IsBody, Or<(With<Disabled>, With<Invalid>)>)>();
+        let absent = absent.iter(world).collect();
+        let paddles = world.query::<(Entity, &MoveTo)>().iter(world).map(|(entity, &to)| (entity, to)).collect();
+        let touches =
+            world.query::<(Entity, &Touches)>().iter(world).map(|(entity, all)| (entity, all.clone())).collect();
+        let physics = world.resource::<Physics>();
+        let angles = physics.entities.balls.iter().map(|&ball| world.get(ball).copied().unwrap_or_default()).collect();
+        Self { state: physics.world.clone(), entities: physics.entities.clone(), angles, paddles, touches, absent }
+    }
+
+    /// Despawns the bodies that have come since, and puts the others back. One that has been despawned since
+    /// is spawned anew, with only Carom's components: the map gives its new entity by its old one. To keep
+    /// a body whole, disable it in place of despawning it.
+    pub fn restore(&self, world: &mut World) -> EntityHashMap<Entity> {
+        let spared: EntityHashSet = self.absent.iter().map(|&(entity, _)| entity).collect();
+        for &(entity, was_disabled) in &self.absent {
+            if let Ok(mut body) = world.get_entity_mut(entity)
+                && was_disabled
+            {
+                body.insert(Disabled);
+            } else if let Some(mut id) = world.get_mut::<PhysicsId>(entity) {
+                id.member = None;
+            }
+        }
+        restore_into(world, self.state.clone(), self.entities.clone(), &spared);
+        let now = world.resource::<Physics>().entities.clone();
+        let mut respawned = self.entities.changes_to(&now);
+        for (&entity, &angle) in now.balls.iter().zip(&self.angles) {
+            if let Some(mut own) = world.get_mut::<Angle>(entity) {
+                *own = angle;
+            }
+        }
+        self.restore_extras(world, &mut respawned);
+        respawned
+    }
+
+    fn restore_extras(&self, world: &mut World, respawned: &mut EntityHashMap<Entity>) {
+        let paddles: Vec<Entity> = world.query_filtered::<Entity, With<MoveTo>>().iter(world).collect();
+        for paddle in paddles {
+            world.entity_mut(paddle).remove::<MoveTo>();
+        }
+        world.resource_mut::<LetGo<MoveTo>>().clear();
+        for &(entity, move_to) in &self.paddles {
+            if let Ok(mut paddle) = world.get_entity_mut(respawned.get_mapped(entity)) {
+                paddle.insert(move_to);
+            }
+        }
+        for (entity, touches) in &self.touches {
+            let mut touches = touches.clone();
+            Component::map_entities(&mut touches, respawned);
+            if let Ok(mut watcher) = world.get_entity_mut(respawned.get_mapped(*entity)) {
+                watcher.insert(touches);
+            }
+        }
+    }
+}
+
+impl Entities {
+    /// Each entity that has been replaced, and its replacement.
+    fn changes_to(&self, now: &Self) -> EntityHashMap<Entity> {
+        let lists = [
+            (&self.balls, &now.balls),
+            (&self.walls, &now.walls),
+            (&self.zones, &now.zones),
+            (&self.sources, &now.sources),
+        ];
+        let pairs = lists.into_iter().flat_map(|(old, new)| old.iter().copied().zip(new.iter().copied()));
+        pairs.filter(|&(old, new)| old != new && new != Entity::PLACEHOLDER).collect()
+    }
+}
