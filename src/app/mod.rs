@@ -1,7 +1,7 @@
 //! The game: one Bevy app, built on [`CaromPlugin`] through its public API.
 //!
 //! In each drawn frame, keys and panels write messages, systems obey them, the plugin runs the ticks
-//! that are due, and queries draw the result. [`gui::InterfaceSystems`] has the order.
+//! that are due, and queries draw the result. `gui::InterfaceSystems` has the order.
 
 mod board;
 mod editor;

@@ -4,13 +4,23 @@ use super::ballistic::Forces;
 use super::balls::Balls;
 use super::field::Field;
 use super::settings::Settings;
-use super::survey::Survey;
 use super::tolerance::{
     CONTACTS_A_SLACK, ELASTIC_REST_KICKS, FALL_PER_STEP, HEAP_SLACK, MOST_STEPS, REST_KICKS, REST_SPEED_RANGE,
     STEP_MISFIT,
 };
 use super::wall::Wall;
 use bevy::math::DVec2;
+
+/// How zones, braking and the balls' own values make a step differ from the world's settings.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Survey {
+    /// Whether the forces may differ from ball to ball, or from moment to moment.
+    pub is_varied: bool,
+    /// Whether any of those things takes energy.
+    pub lossy: bool,
+    /// The most that any ball's acceleration, before drag and braking, differs from gravity.
+    pub extra_pull: f64,
+}
 
 /// How two things that touch act on each other.
 #[derive(Clone, Copy, Debug)]

@@ -1,20 +1,11 @@
-//! How zones, braking and the balls' own values make one step differ from the world's settings.
+//! Finding how zones, braking and the balls' own values make one step differ from the world's settings.
 
 use super::balls::{Balls, Own};
 use super::settings::Settings;
 use super::source::Source;
+use super::step::Survey;
 use super::zone::Zones;
 use bevy::math::DVec2;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Survey {
-    /// Whether the forces may differ from ball to ball, or from moment to moment.
-    pub is_varied: bool,
-    /// Whether any of those things takes energy.
-    pub lossy: bool,
-    /// The most that any ball's acceleration, before drag and braking, differs from gravity.
-    pub extra_pull: f64,
-}
 
 impl Survey {
     /// It brings [`Balls::fields`] up to date.

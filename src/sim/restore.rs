@@ -1,6 +1,6 @@
 //! Putting a kept or newly made simulation in the place of the running one.
 
-use super::components::{Ball, Wall, ball_bundle, wall_bundle};
+use super::components::{Ball, Invalid, Wall, ball_bundle, wall_bundle};
 use super::fixtures::{Source, Zone};
 use super::home::Home;
 use super::motion::{Angle, Force, Impulse, LetGo, MoveTo, Position, Spin, TurnTo, Velocity};
@@ -53,6 +53,12 @@ pub(super) fn restore_into(world: &mut World, state: physics::World, mut entitie
     }
     restore_walls(world, &state, &mut entities);
     restore_fixtures(world, &state, &mut entities);
+    let mut invalid = world.query_filtered::<(Entity, &PhysicsId), With<Invalid>>();
+    let mended: Vec<Entity> =
+        invalid.iter(world).filter(|(_, id)| id.member.is_some()).map(|(entity, _)| entity).collect();
+    for entity in mended {
+        world.entity_mut(entity).remove::<Invalid>();
+    }
     world.resource_mut::<Roster>().clear();
     world.resource_mut::<LetGo<MoveTo>>().clear();
     world.resource_mut::<LetGo<TurnTo>>().clear();

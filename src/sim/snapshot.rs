@@ -24,8 +24,8 @@ pub struct Snapshot {
     angles: Vec<Angle>,
     paddles: Vec<(Entity, MoveTo)>,
     touches: Vec<(Entity, Touches)>,
-    /// The bodies that sat out, and whether that was for being disabled.
-    absent: Vec<(Entity, bool)>,
+    /// The bodies that sat out: for this fault, or else for being disabled.
+    absent: Vec<(Entity, Option<Invalid>)>,
 }
 
 impl Snapshot {
@@ -33,8 +33,8 @@ impl Snapshot {
     pub fn take(world: &mut World) -> Self {
         import_now(world);
         let mut absent =
-            world.query_filtered::<(Entity, Has<Disabled>), (IsBody, Or<(With<Disabled>, With<Invalid>)>)>();
-        let absent = absent.iter(world).collect();
+            world.query_filtered::<(Entity, Option<&Invalid>), (IsBody, Or<(With<Disabled>, With<Invalid>)>)>();
+        let absent = absent.iter(world).map(|(entity, fault)| (entity, fault.cloned())).collect();
         let paddles = world.query::<(Entity, &MoveTo)>().iter(world).map(|(entity, &to)| (entity, to)).collect();
         let touches =
             world.query::<(Entity, &Touches)>().iter(world).map(|(entity, all)| (entity, all.clone())).collect();
@@ -48,14 +48,12 @@ impl Snapshot {
     /// a body whole, disable it in place of despawning it.
     pub fn restore(&self, world: &mut World) -> EntityHashMap<Entity> {
         let spared: EntityHashSet = self.absent.iter().map(|&(entity, _)| entity).collect();
-        for &(entity, was_disabled) in &self.absent {
-            if let Ok(mut body) = world.get_entity_mut(entity)
-                && was_disabled
-            {
-                body.insert(Disabled);
-            } else if let Some(mut id) = world.get_mut::<PhysicsId>(entity) {
-                id.member = None;
-            }
+        for (entity, fault) in &self.absent {
+            let Ok(mut body) = world.get_entity_mut(*entity) else { continue };
+            match fault {
+                Some(fault) => body.insert((fault.clone(), PhysicsId::default())),
+                None => body.insert(Disabled),
+            };
         }
         restore_into(world, self.state.clone(), self.entities.clone(), &spared);
         let now = world.resource::<Physics>().entities.clone();

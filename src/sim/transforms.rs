@@ -52,6 +52,11 @@ pub(super) fn take_in(
     mut has_warned: Local<bool>,
 ) {
     for mut body in &mut bodies {
+        let is_untouched =
+            |before: &Placement| before.transform == *body.transform && before.parent == DAffine2::IDENTITY;
+        if body.child_of.is_none() && body.placement.as_deref().is_some_and(is_untouched) {
+            continue;
+        }
         let before = body.placement.as_deref().copied();
         let parent = parent_to_world(body.child_of, &ancestors);
         // Nothing can be placed within a parent that has been scaled to nothing.

@@ -1,12 +1,12 @@
 //! The indexes that queries need beyond the walls' own. Each is built by the first query after a change.
 
-use super::ball::Ball;
-use super::balls::Body;
-use super::broad::{Found, Grid, Tree};
-use super::geometry::Bounds;
-use super::ids::WallId;
-use super::piece::Piece;
-use super::wall::Wall;
+use crate::physics::ball::Ball;
+use crate::physics::balls::Body;
+use crate::physics::broad::{Found, Grid, Tree};
+use crate::physics::geometry::Bounds;
+use crate::physics::ids::WallId;
+use crate::physics::piece::Piece;
+use crate::physics::wall::Wall;
 use std::sync::OnceLock;
 
 #[derive(Default)]

@@ -1,19 +1,19 @@
 //! Questions about a world as it stands.
 
-use super::ball::{Ball, Layers};
-use super::broad::Tree;
-use super::budget::Budget;
-use super::geometry::{Bounds, Line, Touch, sweep_circle};
-use super::hit::Obstacle;
-use super::ids::{BallId, WallId};
+use super::World;
 use super::lookup::{BallIndex, PieceIndex};
-use super::overlap;
-use super::path::Path;
-use super::piece::Piece;
-use super::sweep::Probe;
-use super::tolerance::{NEAR_TOUCH, SKIN};
-use super::wall::Wall;
-use super::world::World;
+use crate::physics::ball::{Ball, Layers};
+use crate::physics::broad::Tree;
+use crate::physics::budget::Budget;
+use crate::physics::geometry::{Bounds, Line, Touch, sweep_circle};
+use crate::physics::hit::Obstacle;
+use crate::physics::ids::{BallId, WallId};
+use crate::physics::overlap;
+use crate::physics::path::Path;
+use crate::physics::piece::Piece;
+use crate::physics::sweep::Probe;
+use crate::physics::tolerance::{NEAR_TOUCH, SKIN};
+use crate::physics::wall::Wall;
 use bevy::math::DVec2;
 use std::hash::Hasher;
 

@@ -1,0 +1,206 @@
+//! The simulation's state, and the ways to step it.
+
+mod balls;
+mod lookup;
+mod queries;
+mod results;
+mod walls;
+
+pub use queries::{Cast, Overlap};
+
+use super::balls::{Balls, Body, Detail, Motion};
+use super::budget::{Budget, Progress};
+use super::frame::{Frame, Place, Scratch};
+use super::hit::{Hit, Referee, Ruling};
+use super::piece::Piece;
+use super::record::Record;
+use super::rest::Grips;
+use super::settings::Settings;
+use super::source::Sources;
+use super::wall::Wall;
+use super::walls::{Reversal, Walls};
+use super::zone::Zones;
+use bevy::math::DVec2;
+use lookup::Lookup;
+use std::sync::Arc;
+
+/// What a paused frame shows in place of its half-moved balls and walls. The trace has the positions.
+#[derive(Clone, Default)]
+struct Start {
+    velocities: Vec<DVec2>,
+    /// Empty while no ball can spin.
+    spins: Vec<f64>,
+    /// The mobile walls, in order of number.
+    walls: Vec<(usize, Wall)>,
+}
+
+impl Start {
+    fn keep(&mut self, balls: &Balls, walls: &Walls) {
+        self.velocities.clear();
+        self.velocities.extend(balls.bodies.iter().map(|body| body.velocity));
+        self.spins.clear();
+        if balls.may_spin {
+            self.spins.extend(balls.details.iter().map(|detail| detail.spin));
+        }
+        self.walls.clear();
+        self.walls.extend(walls.mobile().map(|(number, wall)| (number, wall.clone())));
+    }
+}
+
+/// Balls and walls. Each is known by a [`BallId`](super::BallId) or a [`WallId`](super::WallId), or by the bare number in that.
+///
+/// A clone goes on to the same bits as the original. It starts without the last frame's hits and
+/// trace. Values outside their [`limits`](super::limits) are the caller's to refuse, with
+/// [`Ball::check`](super::Ball::check), [`Wall::check`] and [`Settings::check`].
+///
+/// While a frame is [paused](Self::advance), balls and walls read as they were at its start, though
+/// a wall that it has broken is gone. An edit first runs the rest of that frame, as [`Self::step`] does.
+#[derive(Default)]
+pub struct World {
+    settings: Settings,
+    balls: Balls,
+    walls: Walls,
+    zones: Arc<Zones>,
+    sources: Sources,
+    grips: Grips,
+    /// Those of the next frame.
+    reversals: Vec<Reversal>,
+    record: Record,
+    /// Where the frame that is under way has paused.
+    paused: Option<Place>,
+    start: Start,
+    scratch: Scratch,
+    lookup: Lookup,
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let mut clone = Self {
+            settings: self.settings,
+            balls: self.balls.clone(),
+            walls: self.walls.clone(),
+            zones: self.zones.clone(),
+            sources: self.sources.clone(),
+            grips: self.grips.clone(),
+            reversals: self.reversals.clone(),
+            paused: self.paused,
+            ..Self::default()
+        };
+        if self.is_mid_frame() {
+            clone.record = self.record.clone();
+            clone.start = self.start.clone();
+            clone.scratch = self.scratch.clone();
+        }
+        clone
+    }
+}
+
+impl World {
+    /// Gravity, restitution and the rest.
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    /// Changes them from the next frame on.
+    pub fn set_settings(&mut self, settings: Settings) {
+        if settings != self.settings {
+            self.finish_frame();
+            self.settings = settings;
+            self.balls.may_spin |= settings.friction > 0.0;
+            self.balls.wake_all();
+        }
+    }
+
+    /// Whether every ball is asleep or stands still, no wall moves and no source runs, so that a frame
+    /// changes nothing.
+    pub fn is_at_rest(&self) -> bool {
+        let Balls { asleep, disturbed, unsettled, .. } = &self.balls;
+        let all_stand = || !unsettled && (0..self.balls.len()).all(|index| self.stands_still(index));
+        let all_still = !self.is_mid_frame() && (*asleep == self.balls.len() || all_stand());
+        let may_wake = !disturbed.is_empty() || self.balls.len() > 0 && self.walls.have_changed();
+        all_still && !may_wake && !self.walls.any_moves() && !self.sources.any_runs()
+    }
+
+    fn stands_still(&self, index: usize) -> bool {
+        let Body { position, velocity, motion, .. } = self.balls.bodies[index];
+        let Detail { spin, mass, .. } = self.balls.details[index];
+        let is_pulled = || self.zones.field(&self.settings, self.balls.own(index), mass, position).moves_a_still_ball();
+        motion == Motion::Asleep || velocity == DVec2::ZERO && spin == 0.0 && !is_pulled()
+    }
+
+    /// Runs one frame, or the rest of a paused one, in which every hit is a bounce.
+    pub fn step(&mut self) {
+        self.step_with(|_| Ruling::default());
+    }
+
+    /// The same, asking `referee` at the instant of each hit on a refereed ball or wall.
+    pub fn step_with(&mut self, referee: impl FnMut(&Hit) -> Ruling) {
+        self.advance(&mut { Budget::UNLIMITED }, referee);
+    }
+
+    /// The same, but pausing if `budget` runs out. The next call carries on, to the same bits.
+    ///
+    /// ```
+    /// use carom::physics::{Budget, Progress, Ruling, World};
+    ///
+    /// let mut world = World::default();
+    /// while world.advance(&mut Budget::new(10_000), |_| Ruling::default()) == Progress::Paused {
+    ///     // Draw the last finished frame, and read the keyboard.
+    /// }
+    /// ```
+    pub fn advance(&mut self, budget: &mut Budget, mut referee: impl FnMut(&Hit) -> Ruling) -> Progress {
+        self.advance_before(budget, &mut referee)
+    }
+
+    pub(crate) fn advance_before(&mut self, budget: &mut Budget, referee: &mut dyn Referee) -> Progress {
+        self.lookup = Lookup::default();
+        if self.is_mid_frame() {
+            self.record.forget_early_hits();
+        } else if *budget != Budget::UNLIMITED {
+            self.walls.refresh();
+            self.start.keep(&self.balls, &self.walls);
+        }
+        let Self { settings, balls, walls, zones, sources, grips, reversals, record, paused, scratch, .. } = self;
+        let settings = *settings;
+        let mut frame =
+            Frame { settings, balls, walls, zones, sources, grips, reversals, record, scratch, budget, referee };
+        let mut place = paused.unwrap_or_else(|| frame.begin());
+        let progress = frame.run(&mut place);
+        *paused = (progress == Progress::Paused).then_some(place);
+        if progress == Progress::Finished && !self.balls.drained.is_empty() {
+            self.remove_drained();
+        }
+        progress
+    }
+
+    /// Whether a frame has paused, and is not yet finished.
+    #[inline]
+    pub fn is_mid_frame(&self) -> bool {
+        self.paused.is_some()
+    }
+
+    /// How much of a paused frame's time has been swept, from 0 to 1.
+    pub fn frame_share(&self) -> Option<f64> {
+        self.paused.map(|place| place.share(&self.scratch))
+    }
+
+    fn finish_frame(&mut self) {
+        if self.is_mid_frame() {
+            self.step();
+        }
+    }
+
+    fn begin_edit(&mut self) {
+        self.finish_frame();
+        self.lookup = Lookup::default();
+    }
+
+    /// Roughly the bytes that a clone takes.
+    pub fn clone_size(&self) -> usize {
+        self.balls.len() * (size_of::<Body>() + size_of::<Detail>() + size_of::<u64>())
+            + size_of_val(&self.balls.own[..])
+            + size_of_val(&self.balls.fields[..])
+            + self.grips.size()
+            + self.walls.pieces.len() * (size_of::<Piece>() + size_of::<Wall>())
+    }
+}

@@ -1,0 +1,58 @@
+//! What the last frame left to read.
+
+use super::World;
+use crate::physics::explanation::Explanation;
+use crate::physics::hit::Hit;
+use crate::physics::ids::BallId;
+use crate::physics::record::{Drained, Report};
+use crate::physics::source::Birth;
+use crate::physics::trace::Trace;
+
+impl World {
+    /// The balls that sources and splits added in the last frame, or so far in a paused one, in order.
+    pub fn births(&self) -> &[Birth] {
+        &self.record.births
+    }
+
+    /// The balls that the last frame removed. In its hits they have the numbers from [`Self::ball_count`]
+    /// on, in this order.
+    pub fn drained(&self) -> &[Drained] {
+        &self.record.drained
+    }
+
+    /// The number that a ball of the last frame's hits had before that frame's drained ones were removed.
+    pub fn number_in_frame(&self, BallId(number): BallId) -> BallId {
+        match number.checked_sub(self.balls.len()).and_then(|place| self.drained().get(place)) {
+            Some(drained) => drained.was,
+            None => BallId(self.drained().iter().fold(number, |was, drained| was + usize::from(drained.was.0 <= was))),
+        }
+    }
+
+    /// The last frame's hits and sensor crossings, in time order.
+    ///
+    /// A paused frame gives none until half a million have built up. It then gives those at its next
+    /// pause, and forgets them. So to see every hit, read these after each call of [`Self::advance`].
+    pub fn hits(&self) -> &[Hit] {
+        if self.is_mid_frame() { self.record.early_hits() } else { &self.record.hits }
+    }
+
+    /// The last frame's paths. A frame that is paused has none, nor has one with over a million corners.
+    pub fn trace(&self) -> &Trace {
+        self.record.paths(!self.is_mid_frame())
+    }
+
+    /// How the last frame went.
+    pub fn report(&self) -> Report {
+        self.record.report
+    }
+
+    /// Asks the next frame that ends to explain its hit with this number. It changes no result.
+    pub fn ask_about(&mut self, hit: usize) {
+        self.record.asked = Some(hit);
+    }
+
+    /// The answer to [`Self::ask_about`], if the last frame had such a hit.
+    pub fn explanation(&self) -> Option<&Explanation> {
+        self.record.explanation.as_ref()
+    }
+}

@@ -1,0 +1,83 @@
+//! Reading and editing the walls, zones and sources.
+
+use super::World;
+use crate::physics::ids::WallId;
+use crate::physics::source::Source;
+use crate::physics::wall::Wall;
+use crate::physics::walls::{Change, Reversal};
+use crate::physics::zone::{Zone, Zones};
+use bevy::math::DVec2;
+use std::sync::Arc;
+
+impl World {
+    /// The zones, in order.
+    pub fn zones(&self) -> &[Zone] {
+        &self.zones.all
+    }
+
+    /// Replaces them all.
+    pub fn set_zones(&mut self, zones: Vec<Zone>) {
+        if zones != self.zones.all {
+            self.finish_frame();
+            self.zones = Arc::new(Zones::new(zones));
+            self.balls.wake_all();
+        }
+    }
+
+    /// The sources, in order.
+    pub fn sources(&self) -> &[Source] {
+        &self.sources.all
+    }
+
+    /// Replaces them all.
+    pub fn set_sources(&mut self, sources: Vec<Source>) {
+        self.finish_frame();
+        self.sources.all = sources;
+    }
+
+    /// The wall with this number, unless it has been removed.
+    pub fn wall(&self, id: impl Into<WallId>) -> Option<&Wall> {
+        let WallId(index) = id.into();
+        self.walls.get(index).map(|wall| self.as_shown(index, wall))
+    }
+
+    /// A wall as it stood at the start of a paused frame.
+    fn as_shown<'a>(&'a self, number: usize, wall: &'a Wall) -> &'a Wall {
+        let moved = if self.is_mid_frame() { &self.start.walls[..] } else { &[] };
+        moved.binary_search_by_key(&number, |&(number, _)| number).map_or(wall, |at| &moved[at].1)
+    }
+
+    /// Every wall, with its number.
+    pub fn walls(&self) -> impl Iterator<Item = (WallId, &Wall)> {
+        self.walls.iter().map(|(number, wall)| (WallId(number), self.as_shown(number, wall)))
+    }
+
+    /// The walls that move or have moved, as of the last frame.
+    pub fn mobile_walls(&self) -> impl Iterator<Item = (WallId, &Wall)> {
+        self.walls.mobile().map(|(number, wall)| (WallId(number), self.as_shown(number, wall)))
+    }
+
+    /// Returns its number, which may be that of a removed wall.
+    pub fn add_wall(&mut self, wall: Wall) -> WallId {
+        self.begin_edit();
+        WallId(self.walls.add(wall))
+    }
+
+    /// Replaces a wall. To move one with a sweep, change its velocity and not its position.
+    pub fn set_wall(&mut self, id: impl Into<WallId>, wall: Wall) {
+        self.begin_edit();
+        self.walls.set(id.into().0, wall);
+    }
+
+    /// Gives a moving wall a new velocity at share `t` of the next frame.
+    pub(crate) fn reverse_wall(&mut self, WallId(wall): WallId, t: f64, velocity: DVec2) {
+        self.finish_frame();
+        self.reversals.push(Reversal { t, wall, change: Change::Velocity(velocity) });
+    }
+
+    /// Removes a wall. The others keep their numbers.
+    pub fn remove_wall(&mut self, id: impl Into<WallId>) {
+        self.begin_edit();
+        self.walls.remove(id.into().0);
+    }
+}
