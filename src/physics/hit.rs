@@ -100,6 +100,11 @@ impl Ruling {
 pub(crate) trait Referee {
     fn rule(&mut self, hit: &Hit) -> Ruling;
 
+    /// Of two balls, the second has its say too. The hit is as that one sees it, and `pass` is for both.
+    fn rule_for_other(&mut self, _hit: &Hit, pass: bool) -> Ruling {
+        Ruling { pass, ..Ruling::default() }
+    }
+
     /// Hears of a new ball before any of its hits.
     fn welcome(&mut self, _birth: &Birth) {}
 }

@@ -13,6 +13,8 @@ pub(crate) struct Solids {
     /// Each wall's box.
     bounds: Vec<Bounds>,
     closed: Tree,
+    /// The number of each wall's first curve.
+    firsts: Vec<usize>,
     /// Each curve, and the number of its wall.
     curves: Vec<(Curve, usize)>,
     outlines: Tree,
@@ -23,13 +25,15 @@ impl Solids {
         let walls: Vec<Wall> = walls.collect();
         let bounds: Vec<Bounds> = walls.iter().map(Wall::bounds).collect();
         let mut curves = Vec::new();
+        let mut firsts = Vec::new();
         for (number, wall) in walls.iter().enumerate() {
+            firsts.push(curves.len());
             wall.for_each_curve(|curve| curves.push((curve, number)));
         }
         let (mut closed, mut outlines) = (Tree::default(), Tree::default());
         closed.rebuild(bounds.iter().copied().zip(0..).filter(|&(_, number)| walls[number as usize].is_loop()));
         outlines.rebuild(curves.iter().map(|(curve, wall)| curve.bounds().grown(walls[*wall].half_width())).zip(0..));
-        Self { walls, bounds, closed, curves, outlines }
+        Self { walls, bounds, closed, firsts, curves, outlines }
     }
 
     /// Whether a ball here would overlap a wall, or be inside a closed one.
@@ -80,11 +84,19 @@ impl Solids {
         let mut inside = false;
         let ray = Bounds::between(point, point.with_x(self.bounds[wall].max.x));
         self.outlines.query(ray, &mut |number| {
-            if let (Curve::Straight(Segment { line, .. }), owner) = self.curves[number]
-                && owner == wall
-            {
-                inside ^= Segment::is_right_of(line.anchor, line.at(1.0), point);
+            let (side, owner) = self.curves[number];
+            if owner != wall {
+                return;
             }
+            let next = self
+                .curves
+                .get(number + 1)
+                .filter(|(_, owner)| *owner == wall)
+                .unwrap_or(&self.curves[self.firsts[wall]]);
+            let [start, end] = [side.at(0.0), next.0.at(0.0)];
+            // Two outlines that share a side do the very same sum, so a point on it is in just one of them.
+            let (low, high) = if start.y < end.y { (start, end) } else { (end, start) };
+            inside ^= Segment::is_right_of(low, high, point);
         });
         inside
     }

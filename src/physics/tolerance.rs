@@ -177,7 +177,7 @@ pub const LEAST_COURSE: f64 = 1.0 / 64.0;
 pub const DITHERS_AFTER: u32 = 16;
 
 /// Skins by which a ball's centre goes past a zone's edge before it is looked at, so that its side is sure.
-pub const EDGE_SKINS: f64 = 3.0;
+pub const EDGE_SKINS: f64 = 4.0;
 
 /// Share of a frame. A source's ball that is due this near the frame's end belongs to the next.
 pub const DUE_ROUNDING: f64 = 1e-9;

@@ -276,7 +276,7 @@ impl Wall {
         limits::require("spin", limits::WALL_SPIN, &[self.spin.to_degrees()])?;
         if let Some(Swing { angle, rate }) = self.swing {
             limits::require("angle", limits::COORDINATE, &[angle])?;
-            limits::require("rate", 0.0..=*limits::WALL_SPIN.end(), &[rate.to_degrees()])?;
+            limits::require("degrees a second of the turn", 0.0..=*limits::WALL_SPIN.end(), &[rate.to_degrees()])?;
         }
         limits::require("friction", limits::FRICTION, self.friction.as_slice())?;
         limits::require("restitution", limits::WALL_RESTITUTION, self.restitution.as_slice())

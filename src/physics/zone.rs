@@ -3,15 +3,13 @@
 use super::ball::Layers;
 use super::ballistic::Forces;
 use super::balls::Own;
-use super::budget::Budget;
 use super::field::Field;
-use super::geometry::{Bounds, Touch};
+use super::geometry::Bounds;
 use super::piece::Piece;
 use super::settings::Settings;
 use super::settings::limits::{self, OutOfRange};
 use super::shape::Shape;
 use super::solids::Solids;
-use super::sweep::Probe;
 use super::wall::Wall;
 use bevy::math::DVec2;
 
@@ -84,19 +82,9 @@ impl Zones {
         Field { forces: Forces { gravity: gravity.1 + own.force / mass, drag: drag.1 }, braking: braking.1 }
     }
 
-    /// The first edge that a point's path reaches within `bounds`, and how.
-    pub fn first_edge(&self, probe: &Probe, bounds: Bounds, budget: &mut Budget) -> Option<(Piece, Touch)> {
-        let mut first: Option<(Piece, Touch)> = None;
-        self.outlines.each_near(bounds, |curve| {
-            budget.spent += 1;
-            let edge = Piece::bare(curve);
-            if let Some(touch) = probe.sweep(&edge, budget)
-                && touch.t <= first.map_or(probe.end, |(_, first)| first.t)
-            {
-                first = Some((edge, touch));
-            }
-        });
-        first
+    /// Visits every edge that may enter `bounds`.
+    pub fn each_edge(&self, bounds: Bounds, mut visit: impl FnMut(Piece)) {
+        self.outlines.each_near(bounds, |curve| visit(Piece::bare(curve)));
     }
 }
 

@@ -27,20 +27,32 @@ pub(super) fn renumber(world: &mut World, Physics { world: state, entities, .. }
 /// Queues the despawning of the drained balls, and the state that the new ones end the frame in.
 pub(super) fn settle(world: &mut World, Physics { world: state, entities, .. }: &mut Physics) {
     let mut commands = world.commands();
-    for id in state.births().iter().filter_map(|birth| state.ball_with_serial(birth.serial)) {
-        let (entity, ball) = (entities.balls[id.0], state.ball(id));
-        commands.queue(move |world: &mut World| enrol(world, entity, id, ball));
+    for birth in state.births() {
+        let Some(id) = state.ball_with_serial(birth.serial) else { continue };
+        let (entity, balls) = (entities.balls[id.0], [birth.ball, state.ball(id)]);
+        commands.queue(move |world: &mut World| enrol(world, entity, id, balls));
     }
     for entity in entities.balls.drain(state.ball_count()..) {
         commands.entity(entity).try_despawn();
     }
 }
 
-fn enrol(world: &mut World, entity: Entity, id: BallId, ball: physics::Ball) {
+/// What an observer has set since the ball's birth stands, as an edit at the frame's end.
+fn enrol(world: &mut World, entity: Entity, id: BallId, [then, now]: [physics::Ball; 2]) {
     match world.get_entity_mut(entity) {
         Ok(mut born) if born.contains::<Ball>() && !born.contains::<Disabled>() => {
-            born.insert((Position(ball.position), Velocity(ball.velocity), Spin(ball.spin), PhysicsId::of(id)));
+            born.insert(PhysicsId::of(id));
+            update(&mut born, Position(then.position), Position(now.position));
+            update(&mut born, Velocity(then.velocity), Velocity(now.velocity));
+            update(&mut born, Spin(then.spin), Spin(now.spin));
+            world.resource_mut::<Roster>().returned.push(entity);
         }
         _ => _ = world.resource_mut::<Roster>().departed_balls.insert(entity),
+    }
+}
+
+fn update<T: Component + PartialEq>(entity: &mut EntityWorldMut, then: T, now: T) {
+    if entity.get::<T>() == Some(&then) {
+        entity.insert(now);
     }
 }

@@ -3,6 +3,7 @@
 use super::components::Ball;
 use super::motion::{Angle, Position};
 use super::roster::{self, PhysicsId};
+use crate::physics::geometry::direction;
 use crate::physics::{self, Shape};
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -50,7 +51,7 @@ impl Zone {
 pub struct Source {
     /// What it spawns.
     pub ball: Ball,
-    /// Of each ball, in units a second.
+    /// Of each ball, in units a second. The source's [`Angle`] turns it.
     pub velocity: DVec2,
     /// Balls a second. With 0 it spawns none.
     pub rate: f64,
@@ -58,11 +59,12 @@ pub struct Source {
 
 impl Source {
     pub(super) fn bundle(physics::Source { ball, rate, .. }: physics::Source) -> impl Bundle {
-        (Self { ball: Ball::of(&ball), velocity: ball.velocity, rate }, Position(ball.position))
+        (Self { ball: Ball::of(&ball), velocity: ball.velocity, rate }, Position(ball.position), Angle(0.0))
     }
 
-    pub(super) fn plain(&self, position: DVec2) -> physics::Source {
-        physics::Source::new(self.ball.plain(position, self.velocity), self.rate)
+    pub(super) fn plain(&self, position: DVec2, angle: f64) -> physics::Source {
+        let velocity = if angle == 0.0 { self.velocity } else { direction(angle).rotate(self.velocity) };
+        physics::Source::new(self.ball.plain(position, velocity), self.rate)
     }
 }
 

@@ -1,5 +1,6 @@
 //! How a game hears of hits, and has its say in them.
 
+use super::touches::{TouchEnded, TouchStarted};
 use crate::physics::{self, Ruling};
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -61,6 +62,7 @@ pub struct Impact {
 }
 
 /// Triggered just after each [`Impact`], on the ball and then on what it met, for an observer that watches one entity.
+/// To a ball's observer, that ball is always the hit's `ball`, so the ruling is about it.
 ///
 /// ```
 /// use bevy::prelude::*;
@@ -71,10 +73,18 @@ pub struct Impact {
 /// ```
 #[derive(EntityEvent, Clone, Copy, Debug)]
 pub struct Struck {
-    /// The one that is watched: the hit's `ball` or its `other`.
+    /// The one that is watched: the hit's `ball`, or the wall that it met.
     pub entity: Entity,
     /// The hit, with the velocity that an ordinary bounce would give.
     pub hit: Hit,
     /// What happens to the hit's `ball`, as the observers before this one have left it.
     pub ruling: Ruling,
+}
+
+/// Does for the plugin's messages what an `App` does as ticks pass.
+pub(crate) fn drop_old_messages(world: &mut World) {
+    world.resource_mut::<Messages<Hit>>().update();
+    world.resource_mut::<Messages<Sensed>>().update();
+    world.resource_mut::<Messages<TouchStarted>>().update();
+    world.resource_mut::<Messages<TouchEnded>>().update();
 }

@@ -72,6 +72,9 @@ pub(super) struct Allowance {
 impl Allowance {
     pub fn begin(world: &mut World) -> Self {
         let began = Instant::now();
+        if !world.resource::<Home>().is_fixed() {
+            return Self { allowed: Budget::UNLIMITED.left(), spent: 0, began, deadline: None };
+        }
         let first_began = *world.resource_mut::<Lately>().began.get_or_insert(began);
         let deadline = world.resource::<TimeLimit>().0.and_then(|limit| first_began.checked_add(limit));
         Self { allowed: world.resource::<TickBudget>().left(), spent: 0, began, deadline }
@@ -104,7 +107,6 @@ impl Allowance {
         lately.work = lately.work.saturating_add(self.spent);
         let is_full = lately.work >= self.allowed || self.is_late();
         if (is_full || progress == Progress::Paused)
-            && world.resource::<Home>().is_fixed()
             && let Some(mut time) = world.get_resource_mut::<Time<Fixed>>()
         {
             let due = time.timestep() * time.overstep_fraction_f64() as u32;

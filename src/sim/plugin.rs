@@ -5,9 +5,8 @@ use super::motion::LetGo;
 use super::{
     AfterSweep, Angle, Ball, BornOf, CaromSettings, Force, Hit, Impulse, Invalid, MoveTo, Physics, Position,
     RealTimeShare, ScaleIgnored, Sensed, Source, Spin, TickBudget, TimeLimit, TouchEnded, TouchStarted, Touches,
-    TurnTo, Velocity, Wall, Zone, between_frames, import, pace, roster, sweep, transforms, waiting,
+    TurnTo, Velocity, Wall, Zone, between_frames, import, pace, placement, roster, sweep, transforms, waiting,
 };
-use crate::physics::Budget;
 use bevy::app::{RunFixedMainLoop, RunFixedMainLoopSystems};
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
@@ -22,7 +21,8 @@ pub struct CaromPlugin;
 
 impl CaromPlugin {
     /// The same in another schedule. Outside the fixed schedules, each run of it is one whole frame, whose
-    /// length [`CaromSettings`] gives, as a rollback library needs.
+    /// length [`CaromSettings`] gives, as a rollback library needs. No frame pauses there, so [`TickBudget`] and
+    /// [`TimeLimit`] do nothing.
     pub fn in_schedule(schedule: impl ScheduleLabel) -> impl Plugin {
         Home(schedule.intern())
     }
@@ -52,9 +52,6 @@ impl Plugin for Home {
     }
 
     fn build(&self, app: &mut App) {
-        if !self.is_fixed() && !app.world().contains_resource::<TickBudget>() {
-            app.insert_resource(TickBudget(Budget::UNLIMITED));
-        }
         add_resources(app.insert_resource(*self));
         if app.world().contains_resource::<AppTypeRegistry>() {
             register_types(app);
@@ -63,12 +60,12 @@ impl Plugin for Home {
         app.edit_schedule(AfterSweep, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
         app.add_systems(First, pace::begin_drawn_frame);
 
-        let import = (transforms::take_in, import::import).chain().run_if(between_frames);
+        let import = (placement::take_in, import::import).chain().run_if(between_frames);
         app.configure_sets(self.0, (CaromSystems::Import, CaromSystems::Sweep).chain());
         app.add_systems(self.0, (import.in_set(CaromSystems::Import), sweep::sweep.in_set(CaromSystems::Sweep)));
         let import_if_paused = import::import.run_if(between_frames).run_if(pace::time_stands_still);
         let draw =
-            (transforms::take_in, import_if_paused, transforms::keep_in_step).chain().in_set(CaromSystems::Transforms);
+            (placement::take_in, import_if_paused, transforms::keep_in_step).chain().in_set(CaromSystems::Transforms);
         if self.is_fixed() {
             app.add_systems(RunFixedMainLoop, draw);
             pace_ticks(app);

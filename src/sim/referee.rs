@@ -22,7 +22,16 @@ impl Referee for Observers<'_> {
         self.world.trigger_ref(&mut impact);
         let mut struck = Struck { entity: hit.ball, hit, ruling: impact.ruling };
         self.world.trigger_ref(&mut struck);
-        struck.entity = hit.other;
+        if record.obstacle.wall().is_some() {
+            struck.entity = hit.other;
+            self.world.trigger_ref(&mut struck);
+        }
+        struck.ruling
+    }
+
+    fn rule_for_other(&mut self, record: &physics::Hit, pass: bool) -> Ruling {
+        let hit = export::message(self.entities, record);
+        let mut struck = Struck { entity: hit.ball, hit, ruling: Ruling { pass, ..default() } };
         self.world.trigger_ref(&mut struck);
         struck.ruling
     }
@@ -46,7 +55,7 @@ impl Observers<'_> {
         self.world.flush();
         let own = (ball_bundle(ball), BornOf(parent));
         let Ok(mut parent) = self.world.get_entity_mut(parent) else { return self.world.spawn(own).id() };
-        let copy = parent.clone_and_spawn_with_opt_out(|cloner| _ = cloner.linked_cloning(true));
+        let copy = parent.clone_and_spawn_with_opt_out(|cloner| _ = cloner.linked_cloning(true).add_observers(true));
         if let Ok(mut copy) = self.world.get_entity_mut(copy) {
             if let Some(mut touches) = copy.get_mut::<Touches>() {
                 *touches = default();

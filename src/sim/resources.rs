@@ -2,6 +2,7 @@
 
 use crate::physics::{self, BallId, Obstacle, Settings, WallId};
 use bevy::ecs::change_detection::Tick;
+use bevy::ecs::entity::EntityHashSet;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use prefetch_index::prefetch_index;
@@ -24,6 +25,8 @@ pub struct Physics {
     /// When the plugin last wrote the components, to tell its own changes from a game's.
     pub(super) written: Option<Tick>,
     pub(super) time_spent: Duration,
+    /// The balls that a game has moved since the last frame, whose paths through it no longer lead to them.
+    pub(super) jumped: EntityHashSet,
 }
 
 /// The entity of each ball, wall, zone and source, by its number.

@@ -3,7 +3,9 @@
 use super::components::{Ball, Invalid, Wall, ball_bundle, wall_bundle};
 use super::fixtures::{Source, Zone};
 use super::home::Home;
+use super::messages::drop_old_messages;
 use super::motion::{Angle, Force, Impulse, LetGo, MoveTo, Position, Spin, TurnTo, Velocity};
+use super::placement::forget_placements;
 use super::resources::{CaromSettings, Entities, Physics};
 use super::roster::{PhysicsId, Roster};
 use super::waiting::{self, Waiting};
@@ -49,7 +51,7 @@ pub(super) fn restore_into(world: &mut World, state: physics::World, mut entitie
 
     restore_balls(world, &state, &mut entities.balls[..state.ball_count()]);
     for (entity, birth) in entities.balls[state.ball_count()..].iter_mut().zip(unfinished_births) {
-        *entity = fill(world, *entity, (ball_bundle(birth.ball), PhysicsId::default())).id();
+        *entity = fill(world, *entity, (ball_bundle(birth.ball), Angle::default(), PhysicsId::default())).id();
     }
     restore_walls(world, &state, &mut entities);
     restore_fixtures(world, &state, &mut entities);
@@ -60,6 +62,10 @@ pub(super) fn restore_into(world: &mut World, state: physics::World, mut entitie
         world.entity_mut(entity).remove::<Invalid>();
     }
     world.resource_mut::<Roster>().clear();
+    forget_placements(world);
+    // They tell of a future that has been dropped. Bevy keeps messages for two ticks.
+    drop_old_messages(world);
+    drop_old_messages(world);
     world.resource_mut::<LetGo<MoveTo>>().clear();
     world.resource_mut::<LetGo<TurnTo>>().clear();
 

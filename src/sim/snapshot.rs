@@ -1,11 +1,14 @@
 //! A moment to go back to.
 
 use super::components::Invalid;
+use super::fixtures::Source;
 use super::import::import_now;
 use super::motion::{Angle, LetGo, MoveTo};
+use super::placement::Placement;
 use super::resources::{Entities, Physics};
 use super::restore::{IsBody, restore_into};
 use super::roster::PhysicsId;
+use super::sweep::tick_now;
 use super::touches::Touches;
 use crate::physics;
 use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
@@ -24,13 +27,19 @@ pub struct Snapshot {
     angles: Vec<Angle>,
     paddles: Vec<(Entity, MoveTo)>,
     touches: Vec<(Entity, Touches)>,
+    sources: Vec<(Entity, (Source, Angle))>,
+    /// The bodies that have a parent, and their places within it.
+    children: Vec<(Entity, (Transform, Placement))>,
     /// The bodies that sat out: for this fault, or else for being disabled.
     absent: Vec<(Entity, Option<Invalid>)>,
 }
 
 impl Snapshot {
-    /// It takes in any spawns and edits first.
+    /// It first finishes a frame that is paused, and takes in any spawns and edits.
     pub fn take(world: &mut World) -> Self {
+        while world.resource::<Physics>().is_mid_frame() {
+            tick_now(world);
+        }
         import_now(world);
         let mut absent =
             world.query_filtered::<(Entity, Option<&Invalid>), (IsBody, Or<(With<Disabled>, With<Invalid>)>)>();
@@ -38,9 +47,23 @@ impl Snapshot {
         let paddles = world.query::<(Entity, &MoveTo)>().iter(world).map(|(entity, &to)| (entity, to)).collect();
         let touches =
             world.query::<(Entity, &Touches)>().iter(world).map(|(entity, all)| (entity, all.clone())).collect();
+        let mut sources = world.query::<(Entity, &Source, &Angle)>();
+        let sources = sources.iter(world).map(|(entity, &source, &angle)| (entity, (source, angle))).collect();
+        let mut children = world.query_filtered::<(Entity, &Transform, &Placement), With<ChildOf>>();
+        let children =
+            children.iter(world).map(|(entity, &transform, &placement)| (entity, (transform, placement))).collect();
         let physics = world.resource::<Physics>();
         let angles = physics.entities.balls.iter().map(|&ball| world.get(ball).copied().unwrap_or_default()).collect();
-        Self { state: physics.world.clone(), entities: physics.entities.clone(), angles, paddles, touches, absent }
+        Self {
+            state: physics.world.clone(),
+            entities: physics.entities.clone(),
+            angles,
+            paddles,
+            touches,
+            sources,
+            children,
+            absent,
+        }
     }
 
     /// Despawns the bodies that have come since, and puts the others back. One that has been despawned since
@@ -73,17 +96,22 @@ impl Snapshot {
             world.entity_mut(paddle).remove::<MoveTo>();
         }
         world.resource_mut::<LetGo<MoveTo>>().clear();
-        for &(entity, move_to) in &self.paddles {
-            if let Ok(mut paddle) = world.get_entity_mut(respawned.get_mapped(entity)) {
-                paddle.insert(move_to);
-            }
+        let mut touches = self.touches.clone();
+        for (_, touches) in &mut touches {
+            Component::map_entities(touches, respawned);
         }
-        for (entity, touches) in &self.touches {
-            let mut touches = touches.clone();
-            Component::map_entities(&mut touches, respawned);
-            if let Ok(mut watcher) = world.get_entity_mut(respawned.get_mapped(*entity)) {
-                watcher.insert(touches);
-            }
+        put_back(world, &self.paddles, respawned);
+        put_back(world, &touches, respawned);
+        put_back(world, &self.sources, respawned);
+        // One that has been spawned anew has no parent.
+        put_back(world, &self.children, &EntityHashMap::new());
+    }
+}
+
+fn put_back<B: Bundle + Clone>(world: &mut World, kept: &[(Entity, B)], respawned: &EntityHashMap<Entity>) {
+    for (entity, components) in kept {
+        if let Ok(mut entity) = world.get_entity_mut(*respawned.get(entity).unwrap_or(entity)) {
+            entity.insert(components.clone());
         }
     }
 }

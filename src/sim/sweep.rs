@@ -3,11 +3,11 @@
 use super::census;
 use super::export::{self, BallColumns, WallColumns};
 use super::home::Home;
-use super::messages::{Hit, Sensed};
+use super::messages::drop_old_messages;
 use super::pace::Allowance;
 use super::referee::Observers;
 use super::resources::Physics;
-use super::touches::{self, TouchEnded, TouchStarted, Watchers};
+use super::touches::{self, Watchers};
 use super::waiting::{self, Edits};
 use crate::physics::Progress;
 use bevy::app::FixedMain;
@@ -16,7 +16,7 @@ use bevy::prelude::*;
 
 /// A schedule that runs after each spell of work on a frame: at its end, and at each pause in a hard one.
 ///
-/// A system here sees every [`Hit`]. With [`between_frames`](super::between_frames) it runs once for each
+/// A system here sees every [`Hit`](super::Hit). With [`between_frames`](super::between_frames) it runs once for each
 /// frame, even one that ends between ticks.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AfterSweep;
@@ -27,6 +27,7 @@ pub(super) fn sweep(world: &mut World, balls: &mut BallColumns, walls: &mut Wall
     let progress = world.resource_scope(|world, physics: Mut<Physics>| {
         let physics = physics.into_inner();
         let is_resumed = physics.is_mid_frame();
+        physics.jumped.clear();
         let was_at_rest = physics.is_at_rest();
         let progress = work(world, physics, &mut allowance);
         let earlier = if is_resumed { physics.time_spent } else { default() };
@@ -75,14 +76,6 @@ fn work(world: &mut World, physics: &mut Physics, allowance: &mut Allowance) -> 
             return progress;
         }
     }
-}
-
-/// Does for the plugin's messages what an `App` does as ticks pass.
-pub(crate) fn drop_old_messages(world: &mut World) {
-    world.resource_mut::<Messages<Hit>>().update();
-    world.resource_mut::<Messages<Sensed>>().update();
-    world.resource_mut::<Messages<TouchStarted>>().update();
-    world.resource_mut::<Messages<TouchEnded>>().update();
 }
 
 /// Runs one fixed tick now, or carries on with a paused frame: for stepping or replaying a paused game.

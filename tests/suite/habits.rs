@@ -239,10 +239,47 @@ struct Lockstep;
 fn in_another_schedule_each_run_is_one_frame_of_the_settings_length() {
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, CaromPlugin::in_schedule(Lockstep)));
+    app.insert_resource(carom::TickBudget(carom::Budget::new(0)));
     app.world_mut().resource_mut::<CaromSettings>().frame_rate = 32.0;
     let ball = app.world_mut().spawn((Ball::new(5.0), Velocity(dvec2(6400.0, 0.0)), Transform::default())).id();
     app.world_mut().run_schedule(Lockstep);
     carom::tick_now(app.world_mut());
     update(&mut app, 3);
     assert_eq!((position(&app, ball).x, translation(&app, ball).x), (400.0, 400.0));
+}
+
+#[test]
+fn a_ball_is_dragged_by_its_transform_while_time_is_paused() {
+    let mut app = app();
+    let ball = app.world_mut().spawn((Ball::new(5.0), Transform::default())).id();
+    update(&mut app, 2);
+    app.world_mut().resource_mut::<Time<Virtual>>().pause();
+    for _ in 0..5 {
+        app.world_mut().get_mut::<Transform>(ball).unwrap().translation.x += 10.0;
+        app.update();
+    }
+    assert_eq!((position(&app, ball).x, translation(&app, ball).x), (50.0, 50.0));
+}
+
+#[test]
+fn a_wall_that_loses_its_steering_while_it_is_disabled_comes_back_still() {
+    let mut app = app();
+    let wall = app.world_mut().spawn((upright(0.0), MoveTo(dvec2(10.0, 0.0)))).id();
+    app.update();
+    app.world_mut().entity_mut(wall).insert(Disabled).remove::<MoveTo>();
+    app.update();
+    app.world_mut().entity_mut(wall).remove::<Disabled>();
+    update(&mut app, 3);
+    assert_eq!(room(&app), 10.0);
+}
+
+#[test]
+fn a_bad_impulse_harms_no_velocity() {
+    let mut app = app();
+    let ball = app.world_mut().spawn((Ball::new(10.0), Impulse(DVec2::NAN))).id();
+    app.update();
+    assert_eq!(app.world().get::<Invalid>(ball).unwrap().0.name, "impulse");
+    app.world_mut().entity_mut(ball).insert(Impulse(dvec2(64.0, 0.0)));
+    app.update();
+    assert_near(position(&app, ball), [1.0, 0.0]);
 }

@@ -79,6 +79,41 @@ fn a_bullet_is_slowed_by_all_the_sand_that_it_crosses_in_a_frame() {
 }
 
 #[test]
+fn a_zone_counts_from_its_edge_even_for_a_ball_that_starts_turns_or_ends_a_frame_exactly_there() {
+    let strip = "[[zone]]\npoints = [[100, -50], [200, -50], [200, 50], [100, 50]]\ndrag = 1\n";
+    let cushion = "[[wall]]\npoints = [[210, -50], [210, 50]]";
+    // Each crossing takes 100 off its speed.
+    for (start, speed, more, left) in
+        [(0, 600, "", 500.0), (100, 600, "", 500.0), (200, -600, "", -500.0), (3, 700, cushion, -500.0)]
+    {
+        for frame_rate in [1, 60] {
+            let ball = format!("[[ball]]\nposition = [{start}, 0]\nvelocity = [{speed}, 0]\n");
+            let world = run(&format!("[world]\nframe_rate = {frame_rate}\n{strip}{ball}{more}"), frame_rate);
+            assert!(
+                (world.ball(0).velocity.x - left).abs() < 1e-6,
+                "from {start} at {frame_rate}: {:?}",
+                world.ball(0)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_ball_on_the_seam_of_two_zones_is_in_one_of_them() {
+    for [x, y] in [[100, 100], [0, 100], [100, 0], [-100, 100], [30, -70]] {
+        let half =
+            |side: i32| format!("[[zone]]\npoints = [[0, 0], [{x}, {y}], [{}, {}]]\ndrag = 1\n", -side * y, side * x);
+        let ball = format!("[[ball]]\nposition = [{}, {}]\nvelocity = [{}, {}]", -x, -y, 6 * x, 6 * y);
+        let world = run(&format!("{}{}{ball}", half(1), half(-1)), 60);
+        assert!(
+            world.ball(0).velocity.distance(5.0 * dvec2(x.into(), y.into())) < 1e-6,
+            "{x}, {y}: {:?}",
+            world.ball(0)
+        );
+    }
+}
+
+#[test]
 fn of_two_zones_the_later_replaces_only_what_it_gives() {
     let mut world = lone_ball(Settings { gravity: dvec2(0.0, -7.0), ..Settings::default() }, DVec2::ZERO);
     world.set_ball(0, Ball { drag: Some(9.0), force: dvec2(4.0, 0.0), mass: 2.0, ..world.ball(0) });
@@ -264,6 +299,15 @@ fn a_drained_ball_meets_nothing_more_and_the_hits_follow_the_new_numbers() {
     assert_eq!([0, 1].map(|ball| world.number_in_frame(BallId(ball))), [BallId(1), BallId(0)]);
     assert_near(world.ball(0).position, [15.0, 0.0]);
     assert_near(world.ball(1).position, [20.0, 0.0]);
+}
+
+#[test]
+fn a_ball_that_starts_on_a_drain_is_drained_whichever_way_it_goes() {
+    let balls = [[0, 0], [55, 0], [55, 900], [61, 0]]
+        .map(|[x, speed]| format!("[[ball]]\nposition = [{x}, 0]\nvelocity = [{speed}, 0]\n"));
+    let left = balls
+        .map(|ball| run(&format!("[[peg]]\ncenter = [0, 0]\nradius = 50\nrole = 'drain'\n{ball}"), 1).ball_count());
+    assert_eq!(left, [0, 0, 0, 1]);
 }
 
 #[test]

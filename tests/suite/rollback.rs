@@ -78,17 +78,52 @@ fn a_snapshot_goes_on_to_the_same_bits_whatever_was_done_since() {
 }
 
 #[test]
-fn a_snapshot_of_a_paused_frame_finishes_that_frame() {
+fn a_copy_of_a_paused_frame_finishes_that_frame() {
     let (mut app, ..) = busy_table();
     app.insert_resource(TickBudget(Budget::new(0)));
     while app.world().resource::<Physics>().births().is_empty() {
         assert_eq!(tick_now(app.world_mut()), Progress::Paused);
     }
-    let snapshot = Snapshot::take(app.world_mut());
+    let paused = physics::World::clone(app.world().resource::<Physics>());
     app.insert_resource(TickBudget::default());
     let first = run(&mut app, 30);
-    snapshot.restore(app.world_mut());
+    restore(app.world_mut(), paused);
     assert!(run(&mut app, 30) == first);
+}
+
+#[test]
+fn a_snapshot_in_a_paused_frame_has_what_was_just_spawned_and_restoring_drops_old_messages() {
+    let mut app = app();
+    app.insert_resource(TickBudget(Budget::new(0))).world_mut().spawn(upright(125.0));
+    shoot(&mut app, 0.0);
+    assert_eq!(tick_now(app.world_mut()), Progress::Paused);
+    let late = shoot(&mut app, 200.0);
+    let snapshot = Snapshot::take(app.world_mut());
+    app.insert_resource(TickBudget::default());
+    for _ in 0..2 {
+        snapshot.restore(app.world_mut());
+        app.update();
+        assert_eq!((position(&app, late).x, app.world().resource::<Messages<carom::Hit>>().len()), (100.0, 1));
+    }
+}
+
+#[test]
+fn a_body_on_a_moving_body_keeps_its_place_however_often_it_is_drawn_or_taken_back() {
+    let mut app = app();
+    let mill = (upright(0.0), carom::Velocity(dvec2(640.0, 0.0)), carom::Spin(6.4), Transform::default());
+    let mill = app.world_mut().spawn(mill).id();
+    let sail = app.world_mut().spawn((upright(0.0).0, Transform::from_xyz(10.0, 0.0, 0.0), ChildOf(mill))).id();
+    run(&mut app, 10);
+    let snapshot = Snapshot::take(app.world_mut());
+    run(&mut app, 10);
+    let drawn = position(&app, sail);
+    assert_near(drawn, [200.0 + 10.0 * 2_f64.cos(), 10.0 * 2_f64.sin()]);
+    snapshot.restore(app.world_mut());
+    for _ in 0..10 {
+        tick_now(app.world_mut());
+    }
+    import_now(app.world_mut());
+    assert_eq!(position(&app, sail), drawn);
 }
 
 #[test]

@@ -150,3 +150,39 @@ fn a_zone_acts_where_its_entity_is_until_that_is_despawned() {
     app.world_mut().despawn(zone);
     assert_near(speed_after(&mut app), [6400.0, 0.0]);
 }
+
+#[test]
+fn a_balls_own_observer_rules_on_that_ball_and_goes_with_its_copies() {
+    for bullet_is_first in [true, false] {
+        let mut app = app();
+        let [first, second] = [(); 2].map(|()| app.world_mut().spawn(Ball::new(5.0).refereed()).id());
+        let (bullet, enemy) = if bullet_is_first { (first, second) } else { (second, first) };
+        app.world_mut().entity_mut(enemy).insert(Position(dvec2(50.0, 0.0)));
+        app.world_mut().entity_mut(bullet).insert((Shot, Velocity(dvec2(6400.0, 0.0)))).observe(
+            move |mut struck: On<Struck>| {
+                struck.ruling.pass = true;
+                struck.ruling.copies = u8::from(struck.hit.other == enemy);
+                struck.ruling.remove_ball = true;
+            },
+        );
+        app.world_mut().spawn(upright(85.0));
+        app.update();
+        assert_eq!(drain::<Hit>(&mut app).len(), 2);
+        let left: Vec<Entity> = app.world_mut().query_filtered::<Entity, With<Ball>>().iter(app.world()).collect();
+        assert_eq!((left, position(&app, enemy)), (vec![enemy], dvec2(50.0, 0.0)));
+    }
+}
+
+#[test]
+fn a_source_aims_by_its_angle_and_an_observer_can_change_what_it_spawns() {
+    let mut app = app();
+    let source = Source { ball: Ball::new(5.0), velocity: dvec2(0.0, 6400.0), rate: 1.0 };
+    app.world_mut().spawn((source, carom::Angle(-std::f64::consts::FRAC_PI_2)));
+    app.world_mut().spawn((upright(0.0).0.refereed(), upright(85.0).1));
+    app.add_observer(|born: On<Add, BornOf>, mut commands: Commands| {
+        commands.entity(born.entity).insert(Velocity(dvec2(0.0, 64.0)));
+    });
+    app.update();
+    app.update();
+    assert_near(app.world_mut().query_filtered::<&Position, With<Ball>>().single(app.world()).unwrap().0, [60.0, 1.0]);
+}

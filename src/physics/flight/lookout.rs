@@ -63,6 +63,9 @@ impl Flight<'_> {
                 return None;
             }
             let radius = probe.radius + SENSOR_MARGIN * piece.size(probe.radius);
+            if let Some(touch) = self.lies_on_drain(probe, piece, radius) {
+                return Some(touch);
+            }
             let touch = Probe { radius, end, ..*probe }.graze(piece, budget).filter(|touch| touch.t <= end)?;
             // One that comes more steeply is about to hit.
             let ball = probe.path.at(touch.t);
@@ -74,6 +77,14 @@ impl Flight<'_> {
     #[inline]
     fn stands_in_way(&self, piece: &Piece, index: usize) -> bool {
         self.balls.meets(index, piece) && self.walls.get(piece.wall as usize).is_some()
+    }
+
+    /// A drain takes even a ball that begins its path on it.
+    fn lies_on_drain(&self, probe: &Probe, piece: &Piece, radius: f64) -> Option<Touch> {
+        self.walls.get(piece.wall as usize).filter(|wall| wall.drain)?;
+        let t = probe.path.start();
+        let near = piece.curve_at(t).nearest(probe.path.at(t).position)?;
+        (near.distance <= piece.reach(radius)).then_some(Touch { t, t2: near.t2, normal: near.normal })
     }
 
     /// Whether a touch on a solid piece is that of the slightly larger ball.

@@ -111,22 +111,29 @@ impl Flight<'_> {
     fn judge_pair(&mut self, [a, b]: [usize; 2], arrivals: [(DVec2, f64); 2], time: f64) -> bool {
         let Some(mut hit) = self.record.hits.pop() else { return false };
         let ruling = self.referee.rule(&hit);
-        if ruling.pass {
+        let Body { position, velocity: after, .. } = self.balls.bodies[b];
+        let (ball, obstacle) = (BallId(b), Obstacle::Ball(BallId(a)));
+        let seen_by_other = Hit { ball, obstacle, position, normal: -hit.normal, before: arrivals[1].0, after, ..hit };
+        let other_ruling = self.referee.rule_for_other(&seen_by_other, ruling.pass);
+        hit.passed = other_ruling.pass;
+        if hit.passed {
             for (ball, (velocity, spin)) in [a, b].into_iter().zip(arrivals) {
                 self.balls.bodies[ball].velocity = velocity;
                 self.balls.details[ball].spin = spin;
             }
             self.balls.passages.merge(a, b, hit.t);
-            hit.passed = true;
-            hit.after = hit.before;
         }
-        if let Some(after) = ruling.steer(hit.after) {
-            hit.after = after;
-            self.redirect(a, after);
+        for (ball, ruling) in [(a, &ruling), (b, &other_ruling)] {
+            if let Some(velocity) = ruling.steer(self.balls.bodies[ball].velocity) {
+                self.redirect(ball, velocity);
+            }
         }
+        hit.after = self.balls.bodies[a].velocity;
         self.record.hits.push(hit);
         self.carry_out(&ruling, a, time);
-        ruling.pass || ruling.remove_ball || self.balls.bodies[a].position != hit.position
+        self.carry_out(&other_ruling, b, time);
+        let have_moved = [self.balls.bodies[a].position, self.balls.bodies[b].position] != [hit.position, position];
+        hit.passed || ruling.remove_ball || other_ruling.remove_ball || have_moved
     }
 
     /// Moves two balls on to their hit, which ends whatever contact they were in. Returns the

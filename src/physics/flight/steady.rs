@@ -2,7 +2,7 @@
 //! zone, and wherever braking stops or turns it.
 
 use super::Flight;
-use crate::physics::ballistic::Forces;
+use crate::physics::ballistic::{Forces, Kinematics};
 use crate::physics::balls::{Body, Motion};
 use crate::physics::budget::Budget;
 use crate::physics::field::{Course, Field, braked};
@@ -54,16 +54,37 @@ impl Flight<'_> {
     /// When the ball's centre is just across the first edge of a zone that it reaches on this leg.
     #[inline(never)]
     pub(super) fn crossing(&self, index: usize, probe: &Probe, bounds: Bounds, budget: &mut Budget) -> Option<f64> {
-        let (edge, touch) = self.zones.first_edge(probe, bounds, budget)?;
-        let ball = probe.path.at(touch.t);
-        let closing = ball.velocity.dot(touch.normal).abs();
-        let skin = edge.skin() + 2.0 * edge.rounding(ball.position, ball.velocity, probe.step);
+        let start = probe.path.start();
+        let origin = probe.path.at(start);
+        let mut first = None::<f64>;
+        self.zones.each_edge(bounds, |edge| {
+            budget.spent += 1;
+            let skin = edge.skin() + 2.0 * edge.rounding(origin.position, origin.velocity, probe.step);
+            // A ball that starts on the edge has no sure side yet, whichever way it goes.
+            let touch = match edge.curve.nearest(origin.position).filter(|near| near.distance <= skin) {
+                Some(near) => Some((start, near.normal)),
+                None => probe.sweep(&edge, budget).map(|touch| (touch.t, touch.normal)),
+            };
+            if let Some((time, normal)) = touch
+                && let Some(lag) = self.lag(index, probe.path.at(time), normal, skin)
+            {
+                let across = (time + lag).next_up();
+                first = Some(first.map_or(across, |first| first.min(across)));
+            }
+        });
+        first
+    }
+
+    /// The seconds in which a ball on an edge is surely off it, unless it keeps to the edge.
+    fn lag(&self, index: usize, ball: Kinematics, normal: DVec2, skin: f64) -> Option<f64> {
+        let speed = ball.velocity.dot(normal).abs();
+        let pull = ball.acceleration.dot(normal).abs();
         let longest = LEAST_COURSE * self.step.period;
         // Between two zones that both push it back, a ball would cross ever more often.
-        let is_slow = closing < self.balls.fields[index].forces.gravity.length() * longest;
+        let is_slow = speed < self.balls.fields[index].forces.gravity.length() * longest;
         let dithers = is_slow && self.scratch.courses[index].count > DITHERS_AFTER;
-        let lag = if dithers { longest } else { (EDGE_SKINS * skin / closing).min(longest) };
-        Some((touch.t + lag).next_up())
+        let lag = (EDGE_SKINS * skin / speed).min((2.0 * EDGE_SKINS * skin / pull).sqrt());
+        lag.is_finite().then_some(if dithers { longest } else { lag.min(longest) })
     }
 
     /// What braking does to a free ball that has been moved on by these seconds to `time`, beyond its path.

@@ -2,9 +2,9 @@
 
 use super::edited::{Ticks, edited};
 use super::{Door, check_is_single};
-use crate::physics::{self, BallId, limits};
+use crate::physics::{self, BallId, limits, limits::OutOfRange};
 use crate::sim::components::{Ball, Wall};
-use crate::sim::motion::{Force, Impulse, LetGo, Position, Spin, Velocity};
+use crate::sim::motion::{Angle, Force, Impulse, LetGo, Position, Spin, Velocity};
 use crate::sim::resources::Physics;
 use crate::sim::roster::PhysicsId;
 use bevy::ecs::query::QueryData;
@@ -18,6 +18,7 @@ struct Parts {
     id: &'static mut PhysicsId,
     ball: &'static Ball,
     position: &'static Position,
+    angle: &'static Angle,
     velocity: &'static mut Velocity,
     spin: &'static Spin,
     force: Option<&'static Force>,
@@ -45,9 +46,12 @@ impl BallImport<'_, '_> {
             let Ok(mut parts) = balls.get_mut(entity) else { continue };
             parts.take_impulse();
             let ball = parts.plain();
-            if !door.admit(entity, check_is_single(parts.is_also_wall).and_then(|()| ball.check())) {
+            if !door.admit(entity, parts.check().and_then(|()| ball.check())) {
                 door.roster.strike_off(entity, &mut parts.id);
             } else if let Some(id) = parts.id.ball() {
+                if physics.ball(id).position != ball.position {
+                    physics.jumped.insert(entity);
+                }
                 physics.world.set_ball(id, ball);
             } else {
                 arrivals.push((parts.id.arrival, entity));
@@ -87,10 +91,20 @@ impl PartsItem<'_, '_> {
     fn take_impulse(&mut self) {
         if let Some(impulse) = &mut self.impulse
             && impulse.0 != DVec2::ZERO
+            && impulse.is_finite()
             && limits::MASS.contains(&self.ball.mass)
         {
             self.velocity.0 += std::mem::take(&mut impulse.0) / self.ball.mass;
         }
+    }
+
+    /// What the plain ball does not have.
+    fn check(&self) -> Result<(), OutOfRange> {
+        let finite = f64::MIN..=f64::MAX;
+        let impulse = self.impulse.as_ref().map_or(DVec2::ZERO, |impulse| impulse.0);
+        check_is_single(self.is_also_wall)?;
+        limits::require("impulse", finite.clone(), &impulse.to_array())?;
+        limits::require("angle", finite, &[self.angle.0])
     }
 
     fn plain(&self) -> physics::Ball {

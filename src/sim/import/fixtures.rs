@@ -33,8 +33,8 @@ impl FixtureImport<'_, '_> {
         }
         if has_changed(&self.sources, &entities.sources, returned) {
             let sources = in_order(&self.sources, &entities.sources).filter_map(|(entity, place)| {
-                let (_, _, source, position, _) = self.sources.get(entity).ok()?;
-                let source = keeping_time(source.plain(position.0), place.map(|place| world.sources()[place]));
+                let (_, _, source, position, angle) = self.sources.get(entity).ok()?;
+                let source = keeping_time(source.plain(position.0, angle.0), place.map(|place| world.sources()[place]));
                 door.admit(entity, source.check()).then_some((entity, source))
             });
             let plain;

@@ -7,9 +7,9 @@ mod walls;
 
 use super::components::Invalid;
 use super::home::Home;
+use super::placement;
 use super::resources::{CaromSettings, Physics};
 use super::roster::Roster;
-use super::transforms;
 use crate::physics::{self, limits, limits::OutOfRange};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -83,7 +83,7 @@ impl Door<'_, '_> {
 /// While a frame is paused it does nothing.
 pub fn import_now(world: &mut World) {
     if !world.resource::<Physics>().is_mid_frame() {
-        world.run_system_cached(transforms::take_in).expect("it needs no resource");
+        world.run_system_cached(placement::take_in).expect("it needs no resource");
         world.run_system_cached(import).expect("the plugin has added the resources that importing needs");
     }
 }

@@ -2,11 +2,12 @@
 
 use super::edited::{Ticks, edited};
 use super::{Door, check_is_single};
-use crate::physics::{self, Swing};
+use crate::physics::{self, Swing, limits, limits::OutOfRange};
 use crate::sim::components::{Ball, Wall};
 use crate::sim::motion::{Angle, LetGo, MoveTo, Position, Spin, TurnTo, Velocity};
 use crate::sim::resources::Physics;
 use crate::sim::roster::PhysicsId;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
@@ -27,10 +28,13 @@ struct Parts {
 }
 
 type Steered = Query<'static, 'static, Entity, Or<(With<MoveTo>, Changed<TurnTo>)>>;
+type Edits = Query<'static, 'static, Ticks<Wall>>;
+type Enabled = Query<'static, 'static, Parts>;
+type EvenDisabled = Query<'static, 'static, Parts, Allow<Disabled>>;
 
 #[derive(SystemParam)]
 pub struct WallImport<'w, 's> {
-    queries: ParamSet<'w, 's, (Query<'static, 'static, Ticks<Wall>>, Steered, Query<'static, 'static, Parts>)>,
+    queries: ParamSet<'w, 's, (Edits, Steered, Enabled, EvenDisabled)>,
     unmoved: ResMut<'w, LetGo<MoveTo>>,
     unturned: ResMut<'w, LetGo<TurnTo>>,
 }
@@ -48,7 +52,7 @@ impl WallImport<'_, '_> {
         for entity in to_see {
             let Ok(mut parts) = walls.get_mut(entity) else { continue };
             let wall = parts.plain(physics);
-            if !door.admit(entity, check_is_single(parts.is_also_ball).and_then(|()| wall.check())) {
+            if !door.admit(entity, parts.check().and_then(|()| wall.check())) {
                 door.roster.strike_off(entity, &mut parts.id);
             } else if let Some(id) = parts.id.wall() {
                 physics.world.set_wall(id, wall);
@@ -73,17 +77,17 @@ impl WallImport<'_, '_> {
 
     /// Takes from a wall the motion that a removed component gave it, unless the game has set another.
     fn stop_unsteered(&mut self, physics: &Physics) {
-        let mut walls = self.queries.p2();
+        let mut walls = self.queries.p3();
         for &entity in self.unmoved.iter() {
             if let Ok(mut parts) = walls.get_mut(entity)
-                && parts.known(physics).is_some_and(|known| known.velocity == parts.velocity.0)
+                && parts.known(physics).is_none_or(|known| known.velocity == parts.velocity.0)
             {
                 parts.velocity.0 = DVec2::ZERO;
             }
         }
         for &entity in self.unturned.iter() {
             if let Ok(mut parts) = walls.get_mut(entity)
-                && parts.known(physics).is_some_and(|known| known.spin == parts.spin.0)
+                && parts.known(physics).is_none_or(|known| known.spin == parts.spin.0)
             {
                 parts.spin.0 = 0.0;
             }
@@ -92,6 +96,12 @@ impl WallImport<'_, '_> {
 }
 
 impl PartsItem<'_, '_> {
+    /// What the plain wall does not have.
+    fn check(&self) -> Result<(), OutOfRange> {
+        check_is_single(self.is_also_ball)?;
+        limits::require("MoveTo", limits::COORDINATE, &self.move_to.map_or(DVec2::ZERO, |target| target.0).to_array())
+    }
+
     fn known<'a>(&self, state: &'a physics::World) -> Option<&'a physics::Wall> {
         state.wall(self.id.wall()?)
     }
