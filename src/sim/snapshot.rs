@@ -3,7 +3,7 @@
 use super::components::Invalid;
 use super::fixtures::Source;
 use super::import::import_now;
-use super::motion::{Angle, LetGo, MoveTo};
+use super::motion::{Angle, LetGo, MoveTo, Position, Spin, Velocity};
 use super::placement::Placement;
 use super::resources::{Entities, Physics};
 use super::restore::{IsBody, restore_into};
@@ -28,6 +28,7 @@ pub struct Snapshot {
     paddles: Vec<(Entity, MoveTo)>,
     touches: Vec<(Entity, Touches)>,
     sources: Vec<(Entity, (Source, Angle))>,
+    disabled: Vec<(Entity, (Position, Angle, Velocity, Spin))>,
     /// The bodies that have a parent, and their places within it.
     children: Vec<(Entity, (Transform, Placement))>,
     /// The bodies that sat out: for this fault, or else for being disabled.
@@ -52,6 +53,11 @@ impl Snapshot {
         let mut children = world.query_filtered::<(Entity, &Transform, &Placement), With<ChildOf>>();
         let children =
             children.iter(world).map(|(entity, &transform, &placement)| (entity, (transform, placement))).collect();
+        let mut disabled = world.query_filtered::<(Entity, &Position, &Angle, &Velocity, &Spin), With<Disabled>>();
+        let disabled = disabled
+            .iter(world)
+            .map(|(entity, &at, &angle, &velocity, &spin)| (entity, (at, angle, velocity, spin)))
+            .collect();
         let physics = world.resource::<Physics>();
         let angles = physics.entities.balls.iter().map(|&ball| world.get(ball).copied().unwrap_or_default()).collect();
         Self {
@@ -61,6 +67,7 @@ impl Snapshot {
             paddles,
             touches,
             sources,
+            disabled,
             children,
             absent,
         }
@@ -103,6 +110,7 @@ impl Snapshot {
         put_back(world, &self.paddles, respawned);
         put_back(world, &touches, respawned);
         put_back(world, &self.sources, respawned);
+        put_back(world, &self.disabled, respawned);
         // One that has been spawned anew has no parent.
         put_back(world, &self.children, &EntityHashMap::new());
     }

@@ -72,6 +72,7 @@ fn a_snapshot_goes_on_to_the_same_bits_whatever_was_done_since() {
         let respawned = snapshot.restore(app.world_mut());
         assert!(respawned.contains_key(&balls[0]) && !respawned.contains_key(&balls[1]));
         assert!(app.world().get_entity(late).is_err() && app.world().get::<Disabled>(absent).is_some());
+        assert_eq!(position(&app, absent), DVec2::ZERO);
         assert_eq!(touching(&mut app), touches);
         assert!(run(&mut app, 90) == first);
     }

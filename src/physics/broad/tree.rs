@@ -61,15 +61,21 @@ impl Tree {
         }
     }
 
-    fn descend(&self, node: &Node, mut found: u32, query: &[f32x8; 4], visit: &mut impl FnMut(usize)) {
+    fn descend<'a>(&'a self, mut node: &'a Node, mut found: u32, query: &[f32x8; 4], visit: &mut impl FnMut(usize)) {
         while found != 0 {
             let child = node.children[found.trailing_zeros() as usize % WIDTH];
             found &= found - 1;
             if child & ITEM != 0 {
                 visit((child & !ITEM) as usize);
-            } else {
-                let node = &self.nodes[child as usize];
-                self.descend(node, node.overlapping(query), query, visit);
+                continue;
+            }
+            let below = &self.nodes[child as usize];
+            let found_below = below.overlapping(query);
+            // The last child needs no call of its own, and most nodes have only one.
+            if found == 0 {
+                (node, found) = (below, found_below);
+            } else if found_below != 0 {
+                self.descend(below, found_below, query, visit);
             }
         }
     }

@@ -132,7 +132,7 @@ impl Flight<'_> {
         });
     }
 
-    /// Ends, at `time`, the rides on a wall that is about to break.
+    /// Ends, at `time`, the rides on a wall that has been broken.
     #[cold]
     pub(super) fn drop_riders(&mut self, wall: usize, time: f64) {
         for &(index, _) in &self.scratch.rides {

@@ -64,8 +64,8 @@ impl Flight<'_> {
         let Arrival { ball, piece, time, .. } = *arrival;
         let wall = piece.wall as usize;
         if hit.broke {
-            self.drop_riders(wall, time);
             self.walls.remove(wall);
+            self.drop_riders(wall, time);
         }
         if hit.passed {
             hit.after = hit.before;

@@ -54,6 +54,10 @@ impl Walls {
         }
         self.pending = pending;
         self.mobile.sort_unstable();
+        for number in self.discarded.drain(..).flatten() {
+            self.pieces[number].wall = Piece::NO_WALL;
+            self.dead_pieces += 1;
+        }
 
         let is_mostly_dead = self.dead_pieces > self.pieces.len() / 2 + FEW_PIECES;
         if is_mostly_dead {
@@ -81,7 +85,7 @@ impl Walls {
             self.pieces.truncate(first);
         } else {
             let old = std::mem::replace(&mut slot.pieces, first..self.pieces.len());
-            self.discard(old);
+            self.discarded.push(old);
         }
     }
 

@@ -67,6 +67,8 @@ pub(super) struct Walls {
     pub pieces: Vec<Piece>,
     /// How many of those belong to walls that are gone.
     dead_pieces: usize,
+    /// Those that the next refresh is to mark so. No piece changes within a step.
+    discarded: Vec<Range<usize>>,
     still: Tree,
     moving: Tree,
     /// The numbers of the walls that are pending, of the loose still ones, and of the mobile ones.
@@ -146,14 +148,14 @@ impl Walls {
         } else if let Some(old) = self.take(index) {
             // Mobile pieces come after still ones, so that ties go to the wall that stands.
             let starts_moving = is_mobile(&wall) && !old.mobile;
-            let pieces = if starts_moving { self.discard(old.pieces) } else { old.pieces };
-            self.fill(index, wall, old.mobile, pieces);
+            self.discarded.extend(starts_moving.then(|| old.pieces.clone()));
+            self.fill(index, wall, old.mobile, if starts_moving { 0..0 } else { old.pieces });
         }
     }
 
     pub fn remove(&mut self, index: usize) {
         if let Some(old) = self.take(index) {
-            self.discard(old.pieces);
+            self.discarded.push(old.pieces);
             self.vacant.push(index);
         }
     }
@@ -178,15 +180,6 @@ impl Walls {
         }
         self.stale = true;
         Some(slot)
-    }
-
-    /// Returns what is left of them.
-    fn discard(&mut self, pieces: Range<usize>) -> Range<usize> {
-        self.dead_pieces += pieces.len();
-        for piece in &mut self.pieces[pieces] {
-            piece.wall = Piece::NO_WALL;
-        }
-        0..0
     }
 
     /// Sets the spin of each wall that swings, and lists the swings that end within the frame.
