@@ -135,6 +135,10 @@ fn merge(
 fn watch_brim(brim: Single<&Touches, With<Brim>>, time: Res<Time>, mut game: ResMut<Game>) {
     if !game.is_over() {
         game.overfull = if brim.is_empty() { 0.0 } else { game.overfull + time.delta_secs_f64() };
+        // So that a click that was meant as a drop does not clear the jar away.
+        if game.is_over() {
+            game.wait = PATIENCE;
+        }
     }
 }
 
@@ -197,7 +201,7 @@ fn face(Fruit(kind): Fruit, paint: &mut Paint) -> [Painted; 7] {
 fn dress_fruit(fruits: Query<(Entity, &Fruit), Added<Fruit>>, mut paint: Paint, mut commands: Commands) {
     for (entity, &kind) in &fruits {
         let parts = Children::spawn(SpawnIter(face(kind, &mut paint).into_iter()));
-        commands.entity(entity).insert((Transform::default(), Visibility::default(), parts));
+        commands.entity(entity).insert((Transform::from_xyz(0.0, 0.0, kind.0 as f32), Visibility::default(), parts));
     }
 }
 
@@ -234,8 +238,10 @@ fn show_hand(
 }
 
 fn show_score(mut contexts: EguiContexts, game: Res<Game>) -> Result {
-    let prompt =
-        if game.is_over() { "The jar is full. Click to play again." } else { "Click to drop. Two alike become one." };
+    if game.is_over() {
+        looks::banner(&mut contexts, "The jar is full")?;
+    }
+    let prompt = if game.is_over() { "Click to play again." } else { "Click to drop. Two alike become one." };
     looks::board(&mut contexts, game.points, egui::Color32::from_rgb(96, 52, 24), &[prompt, "D shows outlines"])
 }
 

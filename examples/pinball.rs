@@ -14,7 +14,7 @@ use std::f64::consts::PI;
 
 const RADIUS: f64 = 10.0;
 const PLUNGER: DVec2 = dvec2(232.0, -400.0);
-const LAUNCH_SPEED: f64 = 1650.0;
+const LAUNCH_SPEED: f64 = 1550.0;
 const BUMPER_SPEED: f64 = 720.0;
 /// In radians, and in radians a second.
 const SWING: f64 = 0.95;
@@ -80,6 +80,8 @@ fn build_table(mut commands: Commands, mut settings: ResMut<CaromSettings>) {
     commands.spawn((rail(Shape::chain(cabinet)), Tint(RAIL)));
     commands.spawn((rail(Shape::Arc { radius: 250.0, start: 0.0, span: PI }), Position(dvec2(0.0, 180.0)), Tint(RAIL)));
     commands.spawn((rail(Shape::segment(dvec2(214.0, -413.0), dvec2(214.0, 150.0))), Tint(RAIL)));
+    let deflector = rail(Shape::chain([dvec2(-250.0, 130.0), dvec2(-202.0, 70.0), dvec2(-250.0, 30.0)]));
+    commands.spawn((Wall { restitution: Some(0.8), ..deflector }, Tint(RAIL)));
     let gate = Wall::new(Shape::segment(dvec2(214.0, 152.0), dvec2(250.0, 178.0)));
     commands.spawn((Wall { one_way: true, ..gate }, Tint(GOLD)));
     commands.spawn(Wall::drain(Shape::segment(dvec2(-250.0, -405.0), dvec2(205.0, -405.0))));
@@ -93,7 +95,7 @@ fn build_table(mut commands: Commands, mut settings: ResMut<CaromSettings>) {
         let at_rest = TurnTo { angle: 0.0, rate: SWING_RATE };
         commands.spawn((Flipper(side), bat, Position(at(102.0, -304.0)), at_rest, Tint(CYAN)));
     }
-    for at in [dvec2(-100.0, 240.0), dvec2(64.0, 240.0), dvec2(-18.0, 130.0), dvec2(-222.0, 110.0)] {
+    for at in [dvec2(-100.0, 240.0), dvec2(64.0, 240.0), dvec2(-18.0, 130.0)] {
         let bumper = Wall::new(Shape::Peg { radius: 30.0 }).refereed();
         commands.spawn((bumper, Position(at), Lamp(0.0), Tint(PINK))).observe(bump);
     }
@@ -150,6 +152,7 @@ fn lose_balls(mut drained: MessageReader<Sensed>, balls: Query<(), With<Ball>>, 
 fn serve(
     (mut controls, mut score): (ResMut<Controls>, ResMut<Score>),
     mut balls: Query<(&Position, &mut Impulse)>,
+    time: Res<Time>,
     mut commands: Commands,
 ) {
     let launch = std::mem::take(&mut controls.launch);
@@ -163,7 +166,7 @@ fn serve(
     for (position, mut impulse) in &mut balls {
         if launch && position.distance(PLUNGER) < RADIUS {
             // No two launches are alike.
-            impulse.y += LAUNCH_SPEED + f64::from((score.points / 100 + 3 * score.balls_left) % 7) * 25.0;
+            impulse.y += LAUNCH_SPEED + 120.0 * time.elapsed_secs_f64().sin();
         }
     }
 }
@@ -211,7 +214,9 @@ fn dress_balls(balls: Query<Entity, (With<Ball>, Without<Transform>)>, mut paint
 
 fn show_score(mut contexts: EguiContexts, score: Res<Score>) -> Result {
     let status = match *score {
-        Score { balls_left: 0, .. } => "Game over. Space plays again.".into(),
+        Score { balls_left: 0, .. } => {
+            looks::banner(&mut contexts, "Game over").map(|()| "Space plays again".into())?
+        }
         Score { targets_down: TARGETS, .. } => "Hit a bumper for multiball!".into(),
         Score { balls_left, .. } => format!("Ball {} of 3", 4 - balls_left),
     };

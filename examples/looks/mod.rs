@@ -91,3 +91,12 @@ pub fn board(contexts: &mut EguiContexts, figure: u32, color: egui::Color32, lin
     });
     Ok(())
 }
+
+/// Large words across the middle of the window.
+pub fn banner(contexts: &mut EguiContexts, words: &str) -> Result {
+    let area = egui::Area::new("banner".into()).anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]).interactable(false);
+    let plate = egui::Frame::new().fill(egui::Color32::from_black_alpha(215)).corner_radius(16).inner_margin(24);
+    let words = egui::Label::new(egui::RichText::new(words).size(56.0).color(egui::Color32::WHITE)).extend();
+    area.show(contexts.ctx_mut()?, |ui| plate.show(ui, |ui| ui.add(words)));
+    Ok(())
+}

@@ -149,7 +149,7 @@ pub(super) struct Balls {
     pub next_serial: u64,
     /// It stops at the last ball that has had any, so it is usually empty.
     pub own: Vec<Own>,
-    /// What acts on each ball where it now is. It is kept up only in a step that `is_varied`.
+    /// What acts on each ball where it now is. It is empty unless the step `is_varied`.
     pub fields: Vec<Field>,
     pub passages: Passages,
     /// The balls that the frame's end removes, as they were when they were drained.
@@ -272,7 +272,7 @@ impl Balls {
     }
 
     /// Whether the ball meets the piece's layers, and is not passing through it.
-    #[inline]
+    #[inline(always)]
     pub fn meets(&self, index: usize, piece: &Piece) -> bool {
         let passes = || self.passages.is_passing(index, piece);
         piece.layers.meet(self.details[index].layers) && !(self.bodies[index].passing && passes())

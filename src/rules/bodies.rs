@@ -1,7 +1,7 @@
 //! What the rules do to a simulation, whether it is entities or a bare copy.
 
 use crate::physics::{self, Ball, BallId, Settings, Swing, WallId};
-use crate::{CaromSettings, Physics, Spin, TurnTo, Velocity, ball_bundle};
+use crate::{CaromSettings, Physics, Source, Spin, TurnTo, Velocity, ball_bundle};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
@@ -13,6 +13,8 @@ pub trait Bodies {
     fn set_ball(&mut self, id: BallId, ball: Ball);
     /// Removes all but the first `count` balls.
     fn keep_balls(&mut self, count: usize);
+    /// Gives the balls of the source at this place a new size.
+    fn resize_source(&mut self, place: usize, radius: f64, mass: f64);
     fn steer_wall(&mut self, id: WallId, velocity: DVec2, spin: f64);
     fn swing_wall(&mut self, id: WallId, swing: Swing);
     /// Gives a moving wall a new velocity at share `t` of the next frame.
@@ -58,6 +60,15 @@ impl Bodies for World {
         }
     }
 
+    fn resize_source(&mut self, place: usize, radius: f64, mass: f64) {
+        if let Some(entity) = self.resource::<Physics>().source_entity(place)
+            && let Some(mut source) = self.get_mut::<Source>(entity)
+        {
+            source.ball.radius = radius;
+            source.ball.mass = mass;
+        }
+    }
+
     fn steer_wall(&mut self, id: WallId, velocity: DVec2, spin: f64) {
         if let Some(entity) = self.resource::<Physics>().wall_entity(id)
             && let Ok(mut wall) = self.get_entity_mut(entity)
@@ -100,6 +111,12 @@ impl Bodies for physics::World {
 
     fn keep_balls(&mut self, count: usize) {
         self.retain_balls(|id| id.0 < count);
+    }
+
+    fn resize_source(&mut self, place: usize, radius: f64, mass: f64) {
+        let mut sources = self.sources().to_vec();
+        sources[place].ball = Ball { radius, mass, ..sources[place].ball };
+        self.set_sources(sources);
     }
 
     fn steer_wall(&mut self, id: WallId, velocity: DVec2, spin: f64) {

@@ -88,7 +88,7 @@ impl Growth {
     /// The next change of radius, if there is room for one.
     pub fn next(&mut self, state: &physics::World, now: f64) -> Option<Action> {
         let radius = mean_radius(state);
-        let next = if self.wanted <= radius {
+        let next = if self.wanted <= radius || state.ball_count() == 0 {
             self.wanted
         } else if radius == 0.0 {
             FIRST_SIZE * self.wanted
@@ -99,7 +99,7 @@ impl Growth {
             }
             (radius * (1.0 + growth)).min(self.wanted)
         };
-        self.grew_at = if next == self.wanted || state.ball_count() == 0 { f64::NEG_INFINITY } else { now };
+        self.grew_at = if next == self.wanted { f64::NEG_INFINITY } else { now };
         Some(Action::Radius(next))
     }
 
@@ -125,7 +125,7 @@ impl Census {
     pub fn of(state: &physics::World) -> Self {
         let (count, radius) = (state.ball_count(), mean_radius(state));
         let squares: f64 = state.balls().map(|ball| ball.radius * ball.radius).sum();
-        let variety = if radius > 0.0 { squares / (count as f64 * radius * radius) } else { 1.0 };
+        let variety = if squares > 0.0 { squares / (count as f64 * radius * radius) } else { 1.0 };
         Self { count, radius, speed: rms_speed(state), variety }
     }
 }

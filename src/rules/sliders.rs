@@ -22,7 +22,12 @@ pub fn rms_speed(state: &physics::World) -> f64 {
     (total / state.ball_count().max(1) as f64).sqrt() / state.settings().frame_rate
 }
 
+/// While there are no balls, it is that of the sources' balls.
 pub fn mean_radius(state: &physics::World) -> f64 {
+    if state.ball_count() == 0 {
+        let total: f64 = state.sources().iter().map(|source| source.ball.radius).sum();
+        return total / state.sources().len().max(1) as f64;
+    }
     state.balls().map(|ball| ball.radius).sum::<f64>() / state.ball_count().max(1) as f64
 }
 
@@ -47,10 +52,10 @@ pub(super) fn set_speed(bodies: &mut impl Bodies, speed: f64) {
     });
 }
 
-/// Density and the speed of each rim are kept.
+/// Density and the speed of each rim are kept. The balls that sources have yet to add change alike.
 pub(super) fn set_radius(bodies: &mut impl Bodies, radius: f64) {
     let factor = radius / mean_radius(bodies.state());
-    edit_all(bodies, |ball| {
+    let resized = |ball: Ball| {
         if factor.is_normal() && ball.radius > 0.0 {
             let mass = (ball.mass * factor * factor).clamp(*limits::MASS.start(), *limits::MASS.end());
             Ball { radius: ball.radius * factor, mass, spin: ball.spin / factor, ..ball }
@@ -59,7 +64,14 @@ pub(super) fn set_radius(bodies: &mut impl Bodies, radius: f64) {
         } else {
             Ball { radius, mass: Ball::default_mass(radius), spin: 0.0, ..ball }
         }
-    });
+    };
+    edit_all(bodies, resized);
+    for place in 0..bodies.state().sources().len() {
+        let ball = resized(bodies.state().sources()[place].ball);
+        if ball.check().is_ok() {
+            bodies.resize_source(place, ball.radius, ball.mass);
+        }
+    }
 }
 
 /// New balls like those there are, scattered over the arena or the view. The frame seeds them.

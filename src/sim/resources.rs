@@ -75,6 +75,11 @@ impl Physics {
         self.world.wall(id).and(self.entities.wall(id))
     }
 
+    /// The entity of the source at this place in [`physics::World::sources`].
+    pub fn source_entity(&self, place: usize) -> Option<Entity> {
+        self.entities.sources.get(place).copied()
+    }
+
     /// The entity that is this ball or wall.
     pub fn entity(&self, obstacle: Obstacle) -> Option<Entity> {
         match obstacle {

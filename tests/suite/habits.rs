@@ -283,3 +283,20 @@ fn a_bad_impulse_harms_no_velocity() {
     app.update();
     assert_near(position(&app, ball), [1.0, 0.0]);
 }
+
+#[cfg(feature = "game")]
+#[test]
+fn debug_drawing_outlines_a_ball_and_a_wall_where_they_are() {
+    use bevy::gizmos::GizmoPlugin;
+    let mut app = app();
+    app.add_plugins((AssetPlugin::default(), bevy::mesh::MeshPlugin, GizmoPlugin, carom::DebugDrawPlugin));
+    app.world_mut().spawn(upright(100.0));
+    app.world_mut().spawn(Ball::new(5.0));
+    app.update();
+    let drawn = app.world().resource::<Assets<GizmoAsset>>().iter().map(|(_, lines)| lines.buffer());
+    let points: Vec<Vec3> =
+        drawn.flat_map(|lines| lines.list_positions.iter().chain(&lines.strip_positions)).copied().collect();
+    for corner in [vec3(100.0, 50.0, 0.0), vec3(100.0, -50.0, 0.0), vec3(5.0, 0.0, 0.0)] {
+        assert!(points.iter().any(|point| point.distance(corner) < 1e-3), "{corner} is not among {points:?}");
+    }
+}

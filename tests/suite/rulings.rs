@@ -229,3 +229,21 @@ fn an_edit_far_from_a_heap_leaves_it_asleep() {
     world.step();
     assert!(!world.is_at_rest());
 }
+
+#[test]
+fn a_ball_that_lies_on_a_ledge_makes_no_hit_when_a_wall_breaks_elsewhere() {
+    let mut world = lane(&[(4025.0, false)]);
+    world.set_settings(Settings { gravity: dvec2(0.0, -420.0), ..Settings::default() });
+    for y in [900.0, 2000.0] {
+        world.add_wall(Wall::new(Shape::segment(dvec2(-12.0, y), dvec2(12.0, y))));
+    }
+    world.add_ball(Ball { refereed: true, ..Ball::new(dvec2(0.0, 920.0), DVec2::ZERO, 20.0) });
+    let mut asked = Vec::new();
+    for _ in 0..60 {
+        world.step_with(|hit| {
+            asked.push(hit.obstacle);
+            Ruling { break_wall: true, ..Ruling::default() }
+        });
+    }
+    assert_eq!(asked, [Obstacle::Wall(WallId(0))]);
+}

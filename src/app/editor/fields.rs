@@ -100,7 +100,11 @@ pub fn barrier(ui: &mut Ui, form: Form, barrier: &mut Barrier) {
         barrier.armour = 0.0;
     }
     if let [start, end] = &mut barrier.points[..] {
+        let is_hinged = barrier.pivot == Some(*start);
         pair(ui, "From", start, limits::COORDINATE);
+        if is_hinged {
+            barrier.pivot = Some(*start);
+        }
         pair(ui, "To", end, limits::COORDINATE);
     }
     if let Some(center) = &mut barrier.center {
@@ -121,8 +125,10 @@ pub fn barrier(ui: &mut Ui, form: Form, barrier: &mut Barrier) {
         optional_pair(ui, "Pivot", &mut barrier.pivot, middle, limits::COORDINATE);
     }
     flipper(ui, barrier);
-    optional(ui, "Restitution", &mut barrier.restitution, 1.0, limits::WALL_RESTITUTION);
-    optional(ui, "Friction", &mut barrier.friction, 0.5, 0.0..=2.0);
+    if barrier.role.is_solid() {
+        optional(ui, "Restitution", &mut barrier.restitution, 1.0, limits::WALL_RESTITUTION);
+        optional(ui, "Friction", &mut barrier.friction, 0.5, 0.0..=2.0);
+    }
     if form != Form::Peg {
         widgets(ui, "One-way", [egui::Checkbox::without_text(&mut barrier.one_way)]);
     }
@@ -136,7 +142,7 @@ fn flipper(ui: &mut Ui, barrier: &mut Barrier) {
             }
             return;
         };
-        ui.add(field(swing, -360.0..=360.0).suffix("°")).labelled_by(label);
+        ui.add(field(swing, -360.0..=360.0).prefix("swing ").suffix("°")).labelled_by(label);
         if barrier.spin == 0.0 && barrier.key.is_none() {
             barrier.spin = FLIPPER_SPIN;
         }
@@ -187,7 +193,7 @@ pub fn header(ui: &mut Ui, Header { title, about, world, level }: &mut Header) {
     number(ui, "Friction", &mut world.friction, 0.0..=2.0, "");
     number(ui, "Drag", &mut world.drag, 0.0..=10.0, " /s");
     number(ui, "Rolling", &mut world.rolling, 0.0..=1.0, "");
-    number(ui, "Braking", &mut world.braking, limits::BRAKING, " /s²");
+    number(ui, "Braking", &mut world.braking, limits::BRAKING, " units/s²");
     number(ui, "Frame rate", &mut world.frame_rate, 1.0..=240.0, " /s");
     if let Some(level) = level {
         widgets(ui, "Par", [DragValue::new(&mut level.par).range(1..=99).clamp_existing_to_range(false)]);

@@ -43,7 +43,11 @@ pub const TOOLS: [(Tool, &str, &str); 18] = [
     (Tool::Ball, "Ball", "Click to place it, or drag to give it a velocity too."),
     (Tool::Line(Role::Sensor), "Sensor", "Drag a line that counts balls and deflects none."),
     (Tool::Flipper, "Flipper", "Drag from the hinge to the tip. The left and right arrows work them."),
-    (Tool::Gate, "One-way", "Drag a wall that stops balls only on its left."),
+    (
+        Tool::Gate,
+        "One-way",
+        "Drag a wall that balls cross only the way that its teeth point. Drawn rightwards, it is a floor.",
+    ),
     (Tool::Zone, "Zone", "Drag a box of sand, water or slope."),
     (Tool::Source, "Source", "Click where balls are to come from, or drag to give them a velocity too."),
     (Tool::Line(Role::Drain), "Drain", "Drag a line that removes balls."),

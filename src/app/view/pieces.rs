@@ -108,6 +108,9 @@ fn stretches(pen: &Pen, wall: &Wall, spacing: f64) -> Vec<Line> {
 /// One wall of `count`.
 pub fn piece(pen: &mut Pen, wall: &Wall, look: Look, count: usize) {
     let color = look.color();
+    if wall.one_way {
+        wedges(pen, wall, color);
+    }
     if look.role == Role::Sensor {
         return dashes(pen, wall, color);
     }
@@ -127,9 +130,6 @@ pub fn piece(pen: &mut Pen, wall: &Wall, look: Look, count: usize) {
     }
     if is_thumbnail {
         return;
-    }
-    if wall.one_way {
-        wedges(pen, wall, color);
     }
     let has_pivot =
         (wall.spin != 0.0 || look.is_flipper) && !wall.is_closed() && !matches!(wall.shape, Shape::Arc { .. });

@@ -35,12 +35,27 @@ fn in_line(a: &Body, b: &Body, forces: &Forces, seconds: f64) -> Option<f64> {
     closes.then(|| start + forces.seconds_to_coast(touch.t))
 }
 
+/// Whether two balls' stored positions and velocities give their true motion relative to each other, given
+/// whether each is under a force if it is free, and whether those are alike.
+#[inline(always)]
+fn are_in_line([a, b]: [&Body; 2], are_forced: [bool; 2], are_alike: bool) -> bool {
+    let goes_straight = |body: &Body, is_forced: bool| match body.motion {
+        Motion::Free => !is_forced,
+        Motion::Riding => false,
+        Motion::Held | Motion::Parked | Motion::Asleep => true,
+    };
+    let fall_together = are_alike && a.motion == Motion::Free && b.motion == Motion::Free && a.clock == b.clock;
+    fall_together || goes_straight(a, are_forced[0]) && goes_straight(b, are_forced[1])
+}
+
 impl Flight<'_> {
     /// Queues the hits among the pairs that planning has found.
     pub(super) fn plan_pairs(&mut self, now: f64) {
         self.budget.spent += self.scratch.found.len() as u64;
-        if self.has_curves() {
-            self.plan_curved_pairs(now);
+        if self.step.is_varied {
+            self.plan_curved_pairs::<true>(now);
+        } else if self.has_curves() {
+            self.plan_curved_pairs::<false>(now);
         }
         let bodies = &self.balls.bodies[..];
         let details = &self.balls.details;
@@ -64,18 +79,21 @@ impl Flight<'_> {
         self.scratch.found = found;
     }
 
-    /// Plans the pairs that the sieve cannot judge, and leaves it the others.
+    /// Plans the pairs that the sieve cannot judge, and leaves it the others. It is compiled twice, so that
+    /// a world with the same forces everywhere pays nothing for the others.
     #[inline(never)]
-    fn plan_curved_pairs(&mut self, now: f64) {
+    fn plan_curved_pairs<const VARIED: bool>(&mut self, now: f64) {
         let mut found = std::mem::take(&mut self.scratch.found);
         found.retain(|&[a, b]| {
             let (ball, other) = (a.min(b) as usize, a.max(b) as usize);
             let first = &self.balls.bodies[ball];
             let second = &self.balls.bodies[other];
-            if self.are_in_line(ball, other) {
+            let forces = if VARIED { [self.forces(ball), self.forces(other)] } else { [self.step.forces; 2] };
+            let are_forced = if VARIED { forces.map(|forces| forces != Forces::NONE) } else { [self.step.forced; 2] };
+            if are_in_line([first, second], are_forced, !VARIED || forces[0] == forces[1]) {
                 return true;
             }
-            if !self.step.is_varied && self.are_left_to_heap(first, second) {
+            if !VARIED && self.are_left_to_heap(first, second) {
                 return false;
             }
             let stamps = [first.stamp, second.stamp];
@@ -88,20 +106,6 @@ impl Flight<'_> {
             false
         });
         self.scratch.found = found;
-    }
-
-    /// Whether their stored positions and velocities give their true motion relative to each other.
-    #[inline(always)]
-    fn are_in_line(&self, ball: usize, other: usize) -> bool {
-        let (a, b) = (&self.balls.bodies[ball], &self.balls.bodies[other]);
-        let goes_straight = |index: usize| match self.balls.bodies[index].motion {
-            Motion::Free => self.forces(index) == Forces::NONE,
-            Motion::Riding => false,
-            Motion::Held | Motion::Parked | Motion::Asleep => true,
-        };
-        let fall_together = a.motion == Motion::Free && b.motion == Motion::Free && a.clock == b.clock;
-        let fall_alike = || !self.step.is_varied || self.forces(ball) == self.forces(other);
-        fall_together && fall_alike() || goes_straight(ball) && goes_straight(other)
     }
 
     /// Whether they close so slowly that a whole step of falling and drag would still leave that within their slack.

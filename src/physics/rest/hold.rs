@@ -55,11 +55,13 @@ impl Resting<'_> {
     #[inline(never)]
     pub(super) fn hold(&mut self, RestScratch { groups, movers, loads, pairs, .. }: &mut RestScratch) {
         let step = self.step;
+        let common_kick = step.forces.gravity * (2.0 * step.period);
         let tremor = SLEEP_KICKS * step.kick;
         for (index, (mover, detail)) in movers.iter().zip(&self.balls.details).enumerate() {
             let group = groups.of_mut(index);
             group.energy_after += mover.energy(detail.mass);
-            let twice_kick = step.field(self.balls, index).forces.gravity * (2.0 * step.period);
+            let twice_kick =
+                self.balls.fields.get(index).map_or(common_kick, |field| field.forces.gravity * (2.0 * step.period));
             group.work += detail.mass * twice_kick.dot(mover.velocity);
             if !step.lossy {
                 group.disturbed |= mover.velocity.distance(self.balls.bodies[index].velocity) > tremor;

@@ -209,3 +209,31 @@ fn an_empty_scene_with_a_source_runs_and_rewinds_to_the_same_balls() {
     user.rewind_to(0.999);
     assert_eq!(user.ball_positions(), balls);
 }
+
+#[test]
+fn a_flipper_whose_release_was_rewound_away_falls_back() {
+    let flipper = "[[wall]]\npoints = [[600, 300], [700, 300]]\nspin = 900\nswing = 40\nkey = 'left'";
+    let mut user = User::with_file(&format!("{BOX}{flipper}"));
+    user.key_down(Key::ArrowLeft);
+    user.wait(90);
+    user.key_up(Key::ArrowLeft);
+    user.press(Key::Space);
+    user.rewind_to(0.5);
+    user.drag([300.0, 500.0], [280.0, 500.0]);
+    assert!(user.physics().wall(1).unwrap().angle > 0.0);
+    user.press(Key::Space);
+    user.wait(10);
+    assert_eq!(user.physics().wall(1).unwrap().angle, 0.0);
+}
+
+#[test]
+fn radius_sizes_a_sources_balls_and_is_saved() {
+    let mut user = User::with_file(
+        "view = [[-900, -900], [900, 900]]\n[[source]]\nposition = [0, 0]\nvelocity = [300, 0]\nrate = 2",
+    );
+    user.enter("Radius", "4");
+    user.wait(70);
+    assert!(user.physics().ball_count() >= 3 && user.physics().balls().all(|ball| (ball.radius - 4.0).abs() < 1e-9));
+    let saved = user.save();
+    assert!(saved.cues.is_empty() && (saved.sources[0].radius - 4.0).abs() < 1e-9, "{saved:?}");
+}

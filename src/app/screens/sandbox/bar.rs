@@ -86,6 +86,7 @@ fn scene_list(ui: &mut Ui, document: &Document, files: &mut MessageWriter<FileCo
     let name = format!("{}{}", document.name(), if document.has_unsaved_work() { " •" } else { "" });
     let list = egui::ComboBox::from_id_salt("scenes").selected_text(name).width(220.0).height(520.0).truncate();
     list.show_ui(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
         for (index, entry) in SCENES.iter().enumerate() {
             if ui.selectable_label(false, &entry.scene.title).clicked() {
                 files.write(FileCommand::Request(Intent::BuiltIn(index)));

@@ -8,6 +8,7 @@ use crate::app::theme::{CYAN, TEXT};
 use crate::app::view::{Easel, Inked, Layer, Viewport};
 use crate::app::widgets::short;
 use crate::scene::{Action, BallTable, Key, Role, Xy};
+use crate::script::cues::Script;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, PointerButton};
@@ -53,17 +54,31 @@ fn lead_paddles(
     }
 }
 
-/// Only changes are sent, so a replay's own presses are left alone.
-fn work_flippers(gui: Res<Gui>, board: BoardState, mut hands: ResMut<Hands>, mut controls: MessageWriter<Control>) {
+/// Only changes are sent, so a file's or a replay's own presses are left alone.
+fn work_flippers(
+    (gui, script): (Res<Gui>, Res<Script>),
+    board: BoardState,
+    mut hands: ResMut<Hands>,
+    mut controls: MessageWriter<Control>,
+) {
     if !board.play.machinery.has_flippers() {
         return;
     }
     for (key, arrow) in [(Key::Left, egui::Key::ArrowLeft), (Key::Right, egui::Key::ArrowRight)] {
         let is_down = take_held(&gui, arrow);
-        if std::mem::replace(&mut hands.keys[key as usize], is_down) != is_down {
+        let has_changed = std::mem::replace(&mut hands.keys[key as usize], is_down) != is_down;
+        let is_stuck =
+            || board.play.machinery.is_held(key) && board.pending.actions.is_empty() && is_left_pressed(&script, key);
+        if has_changed || !is_down && !board.clock.is_paused && is_stuck() {
             controls.write(Control::Act(if is_down { Action::Press(key) } else { Action::Release(key) }));
         }
     }
+}
+
+/// Whether the user's last word on a key is a press, as when a rewind has undone its release.
+fn is_left_pressed(script: &Script, key: Key) -> bool {
+    let last = script.entries.iter().rfind(|entry| [Action::Press(key), Action::Release(key)].contains(&entry.action));
+    last.is_some_and(|entry| entry.is_live && entry.action == Action::Press(key))
 }
 
 /// Pull back and let go.

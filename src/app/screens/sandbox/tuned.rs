@@ -98,6 +98,11 @@ fn put_in_tables(scene: &mut Scene, action: &Action) -> bool {
     let mean = |scene: &Scene, of: fn(Ball) -> f64| scene.all_balls().map(of).sum::<f64>() / scene.ball_count() as f64;
     match *action {
         Action::Spawn(ref ball) => _ = Edit::AddBall((**ball).clone()).apply(scene),
+        Action::Radius(radius) if scene.ball_count() == 0 && !scene.sources.is_empty() => {
+            let total: f64 = scene.sources.iter().map(|source| source.radius).sum();
+            scale_radii(scene, radius * scene.sources.len() as f64 / total);
+            return true;
+        }
         Action::Radius(radius) => scale_radii(scene, radius / mean(scene, |ball| ball.radius)),
         Action::Speed(speed) => {
             let typical = mean(scene, |ball| ball.velocity.length_squared()).sqrt();
@@ -133,6 +138,9 @@ fn scale_radii(scene: &mut Scene, factor: f64) {
     }
     for crowd in &mut scene.crowds {
         crowd.radius.0 *= factor;
+    }
+    for source in &mut scene.sources {
+        source.radius *= factor;
     }
 }
 
