@@ -1,4 +1,4 @@
-.PHONY: run test lint soak bench media
+.PHONY: run test lint soak levels bench media
 
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 HEADLESS := --release --no-default-features
@@ -20,6 +20,9 @@ lint:
 
 soak:
 	cargo test --locked $(HEADLESS) --test suite soak -- --ignored --nocapture
+
+levels:
+	cargo test --locked $(HEADLESS) --test suite measured -- --ignored --nocapture
 
 bench:
 	@.ci/packages bench

@@ -9,7 +9,7 @@ struct Shape {
     kind: u32,
 }
 
-// These match `Kind` in canvas.rs. Kind 0 is an unused slot.
+// These match `Primitive` in canvas.rs. Kind 0 is an unused slot.
 const STROKE = 1u;
 const BEAM = 2u;
 const BALL = 3u;
@@ -17,6 +17,7 @@ const ARC = 4u;
 const TRIANGLE = 5u;
 const BACKDROP = 6u;
 const SPECKS = 7u;
+const BRICK = 8u;
 const TAU = 6.2831853;
 
 // The window's size in points, the pixels to a point, and its width in pixels.
@@ -50,7 +51,7 @@ fn vertex(@location(0) vertex: vec3<f32>) -> Fragment {
         out.local = vec2(max(vertex.x, 0.0) * run + select(0.0, vertex.x * reach, kind == STROKE), vertex.y * reach);
         out.size.x = run;
         at += along * out.local.x + vec2(-along.y, along.x) * out.local.y;
-    } else if kind == BALL || kind == ARC {
+    } else if kind == BALL || kind == ARC || kind == BRICK {
         out.local = vertex.xy * (reach + select(0.0, shape.extra, kind == ARC));
         at += out.local * vec2(1.0, -1.0);
     } else if kind == TRIANGLE {
@@ -61,6 +62,20 @@ fn vertex(@location(0) vertex: vec3<f32>) -> Fragment {
     }
     out.clip = vec4((at / screen.xy * 2.0 - 1.0) * vec2(1.0, -1.0), 0.5, 1.0);
     return out;
+}
+
+// Glass is a pane with a glint, stone is a bevelled block, and steel is a braced plate.
+fn brick_shade(place: vec2<f32>, grade: u32, pixels: f32) -> f32 {
+    let size = abs(place);
+    let rim = clamp((max(size.x, size.y) - 0.74) * pixels + 0.5, 0.0, 1.0);
+    let lit = clamp((place.y - place.x) * pixels, -1.0, 1.0);
+    if grade == 0u {
+        let glint = clamp((0.16 - abs(place.y - place.x - 0.55)) * pixels + 0.5, 0.0, 1.0);
+        return mix(0.17 + 0.05 * place.y + 0.2 * glint, 0.72 + 0.14 * lit, rim);
+    }
+    let block = mix(0.72 + 0.08 * place.y, 0.7 + 0.34 * lit, rim);
+    let brace = clamp((0.2 - abs(size.x - size.y)) * pixels + 0.5, 0.0, 1.0) * (1.0 - rim);
+    return select(block, block * mix(mix(0.22, 1.0, rim), 1.15, brace), grade == 2u);
 }
 
 @fragment
@@ -93,6 +108,11 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
             }
         }
         outside -= in.size.w;
+    } else if kind == BRICK {
+        let round = 0.22 * radius;
+        outside = length(max(abs(in.local) - (radius - round), vec2(0.0))) - round;
+        let body = color.rgb * brick_shade(in.local / radius, u32(in.size.w), radius * screen.z);
+        color = vec4(mix(body, 0.7 * body + 0.6 * color.rgb + 0.14, in.size.x), color.a);
     } else if kind == SPECKS {
         // Squaring is near enough to sRGB, and as dark as a shaded ball.
         let speck = unpack4x8unorm(specks[u32(in.clip.y) * u32(screen.w) + u32(in.clip.x)]);

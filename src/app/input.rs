@@ -70,6 +70,26 @@ pub fn take_held(gui: &Gui, key: Key) -> bool {
     was_tapped || is_held(gui, key)
 }
 
+/// The turns of the mouse's wheel in this drawn frame.
+pub fn wheel_notches(gui: &Gui) -> f64 {
+    /// Points of smooth scrolling that count as a notch.
+    const NOTCH: f32 = 40.0;
+    let notches = |event: &egui::Event| match *event {
+        egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, .. } => delta.y / NOTCH,
+        egui::Event::MouseWheel { delta, .. } => delta.y,
+        _ => 0.0,
+    };
+    gui.context.input(|input| input.events.iter().map(notches).sum::<f32>()).into()
+}
+
+/// A system for screens where the arrow keys steer, and must not also wander among the buttons.
+pub fn keep_keyboard(gui: Res<Gui>) {
+    if has_no_card(&gui) {
+        gui.drop_focus();
+        gui.context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+    }
+}
+
 /// They do not while text is typed, or while a card is open.
 fn shortcuts_apply(gui: &Gui) -> bool {
     !gui.context.text_edit_focused() && has_no_card(gui)

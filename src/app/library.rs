@@ -4,10 +4,9 @@ use crate::scene::Scene;
 use include_dir::{Dir, include_dir};
 use std::sync::{Arc, LazyLock};
 
-/// Each brings one idea, and has [`LEVELS_A_CHAPTER`] levels.
-pub const CHAPTERS: [&str; 6] =
-    ["Banks", "Kickers and armour", "Tips, pegs and arcs", "Moving walls", "Knocking", "Gravity"];
-pub const LEVELS_A_CHAPTER: usize = 4;
+/// Each has its own arena and palette, and [`LEVELS_A_CHAPTER`] levels.
+pub const CHAPTERS: [&str; 6] = ["Glasshouse", "Furnace", "Lagoon", "Clocktower", "Attic", "Glacier"];
+pub const LEVELS_A_CHAPTER: usize = 6;
 
 pub struct Entry {
     /// Its file's name without the number that orders it. Progress is saved under this.

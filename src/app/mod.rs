@@ -7,6 +7,7 @@ mod board;
 mod editor;
 mod effects;
 mod files;
+mod gamepad;
 mod gui;
 mod host;
 mod input;
@@ -52,7 +53,7 @@ pub fn add_to(app: &mut App, context: egui::Context, host: Host, document: Optio
         app.insert_resource(document);
     }
     app.add_plugins((CaromPlugin, rules::plugin, script::cues::plugin));
-    app.add_plugins((gui::plugin, input::plugin, notices::plugin, navigation::plugin, view::plugin));
+    app.add_plugins((gui::plugin, input::plugin, gamepad::plugin, notices::plugin, navigation::plugin, view::plugin));
     app.add_plugins((files::plugin, board::plugin, effects::plugin, render::plugin));
     app.add_plugins((screens::plugin, editor::plugin, lesson::plugin));
 }

@@ -1,6 +1,7 @@
 //! The screens, and going from one to another.
 
 use super::gui::{Gui, Interface, InterfaceSystems};
+use crate::rules::run::Run;
 use crate::scene::Scene;
 use bevy::prelude::*;
 use std::sync::Arc;
@@ -10,8 +11,12 @@ pub enum Screen {
     #[default]
     Title,
     Levels,
-    Endless,
+    /// The run's menu.
+    Run,
+    /// Between two rounds of a run.
+    Table,
     Play,
+    Ending,
     Sandbox,
     Editor,
     Lesson,
@@ -23,15 +28,13 @@ pub enum Go {
     Play(Challenge),
 }
 
-/// What [`Screen::Play`] begins with.
+/// What [`Screen::Play`] or [`Screen::Table`] begins with.
 #[derive(Resource, Clone)]
 pub enum Challenge {
     Level(usize),
     /// The open scene, and the screen that it was played from.
     Custom(Arc<Scene>, Screen),
-    Endless {
-        seed: u32,
-    },
+    Run(Run),
 }
 
 pub fn plugin(app: &mut App) {
@@ -55,7 +58,8 @@ fn go(
         Go::To(screen) => next.set(*screen),
         Go::Play(challenge) => {
             commands.insert_resource(challenge.clone());
-            next.set(Screen::Play);
+            let is_placing = matches!(challenge, Challenge::Run(run) if run.is_placing());
+            next.set(if is_placing { Screen::Table } else { Screen::Play });
         }
     }
     gui.drop_focus();

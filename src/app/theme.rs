@@ -1,9 +1,9 @@
 //! The palette and the look of the panels.
 
+use crate::scene::{Grade, Palette, Scene};
 use bevy_egui::egui::{self, Color32, CornerRadius, FontFamily, FontId, Stroke, TextStyle, vec2};
 
 pub const NIGHT: Color32 = Color32::from_rgb(11, 15, 30);
-pub const FLOOR: Color32 = Color32::from_rgb(24, 34, 66);
 pub const PANEL: Color32 = Color32::from_rgb(15, 19, 34);
 pub const RAISED: Color32 = Color32::from_rgb(32, 41, 68);
 pub const EDGE: Color32 = Color32::from_rgb(52, 65, 102);
@@ -15,6 +15,43 @@ pub const GREEN: Color32 = Color32::from_rgb(84, 230, 150);
 pub const AMBER: Color32 = Color32::from_rgb(255, 196, 80);
 pub const CORAL: Color32 = Color32::from_rgb(255, 102, 120);
 pub const VIOLET: Color32 = Color32::from_rgb(190, 150, 255);
+pub const ORANGE: Color32 = Color32::from_rgb(255, 140, 60);
+pub const BLUE: Color32 = Color32::from_rgb(110, 150, 255);
+pub const PINK: Color32 = Color32::from_rgb(255, 120, 225);
+
+/// The colours of a level's floor, walls and bricks.
+#[derive(Clone, Copy)]
+pub struct Colors {
+    pub floor: Color32,
+    pub wall: Color32,
+    bricks: [Color32; 3],
+}
+
+impl Colors {
+    pub fn of(palette: Palette) -> Self {
+        let rgb = match palette {
+            Palette::Night => [0x18_2242, 0x80_94cc, 0x4f_b8f0, 0xe8_5a78, 0xc9_d3ea],
+            Palette::Ember => [0x3a_1618, 0xd0_7e62, 0xff_8f5a, 0xc2_3448, 0xdd_cfc8],
+            Palette::Lagoon => [0x0c_3238, 0x5c_b8b0, 0x3f_e0c8, 0xf0_6f92, 0xcf_e6e4],
+            Palette::Brass => [0x28_2a14, 0xb0_a668, 0xa6_d85c, 0xc2_6a32, 0xdc_dccb],
+            Palette::Orchid => [0x2e_1644, 0xb0_84d8, 0xe0_7cf0, 0x6e_62e8, 0xdd_d2ea],
+            Palette::Frost => [0x20_3446, 0xb4_d4ec, 0xbc_e6ff, 0x3f_7cd8, 0x9a_a6b8],
+        };
+        let [floor, wall, glass, stone, steel] = rgb.map(|rgb: u32| {
+            let [_, red, green, blue] = rgb.to_be_bytes();
+            Color32::from_rgb(red, green, blue)
+        });
+        Self { floor, wall, bricks: [glass, stone, steel] }
+    }
+
+    pub fn of_scene(scene: &Scene) -> Self {
+        Self::of(scene.level.as_ref().map(|level| level.palette).unwrap_or_default())
+    }
+
+    pub fn brick(self, grade: Grade) -> Color32 {
+        self.bricks[grade as usize]
+    }
+}
 
 /// Scattered, so that neighbours in a grid of balls make no stripes.
 #[inline]

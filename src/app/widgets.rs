@@ -9,6 +9,7 @@ use std::ops::RangeInclusive;
 
 /// In points.
 const SIDE_WIDTH: f32 = 340.0;
+const COLUMN_MARGIN: egui::Margin = egui::Margin::symmetric(16, 14);
 
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(5.0);
@@ -60,6 +61,28 @@ pub fn name_button(response: &Response, name: &str) {
 pub fn card<T>(context: &egui::Context, name: &str, width: f32, content: impl FnOnce(&mut Ui) -> T) -> (T, bool) {
     let frame = egui::Frame::new().fill(PANEL).stroke(Stroke::new(1.0, EDGE)).corner_radius(14).inner_margin(24);
     let modal = egui::Modal::new(egui::Id::new(name)).frame(frame).backdrop_color(Color32::from_black_alpha(150));
+    show_card(context, modal, width, content)
+}
+
+/// The same in the top left corner, over a [`column`], so that it hides nothing of the scene.
+pub fn side_card<T>(context: &egui::Context, name: &str, width: f32, content: impl FnOnce(&mut Ui) -> T) -> (T, bool) {
+    let area = egui::Modal::default_area(egui::Id::new(name)).anchor(egui::Align2::LEFT_TOP, Vec2::ZERO);
+    let frame = egui::Frame::new().inner_margin(COLUMN_MARGIN);
+    let modal = egui::Modal::new(egui::Id::new(name)).area(area).frame(frame).backdrop_color(Color32::TRANSPARENT);
+    show_card(context, modal, width - COLUMN_MARGIN.sum().x, content)
+}
+
+/// A narrow panel beside a board.
+pub fn column(panel: egui::Panel, width: f32) -> egui::Panel {
+    panel.frame(panel_frame().inner_margin(COLUMN_MARGIN)).resizable(false).exact_size(width)
+}
+
+fn show_card<T>(
+    context: &egui::Context,
+    modal: egui::Modal,
+    width: f32,
+    content: impl FnOnce(&mut Ui) -> T,
+) -> (T, bool) {
     let shown = modal.show(context, |ui| {
         ui.set_width(width);
         ui.spacing_mut().item_spacing.y = 9.0;
@@ -125,6 +148,20 @@ pub fn key_hints(ui: &mut Ui, hints: &[(&str, &str)]) {
             note(ui, *meaning);
         });
     }
+}
+
+/// A large number under its name.
+pub fn figure(ui: &mut Ui, name: &str, value: impl ToString, size: f32, color: Color32) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let label = note(ui, name);
+        ui.label(RichText::new(value.to_string()).size(size).color(color)).labelled_by(label.id);
+    });
+}
+
+/// With commas between the thousands.
+pub fn points(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", points(number / 1000), number % 1000) }
 }
 
 /// A number in few characters, whatever its size.

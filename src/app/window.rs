@@ -3,7 +3,7 @@
 use super::files::ProgressFile;
 use super::gui::{Gui, Interface, InterfaceSystems};
 use super::host::{DialogAnswer, DialogRequest, Host};
-use super::{effects, modifiers, view};
+use super::{effects, gamepad, modifiers, view};
 use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
@@ -49,7 +49,10 @@ pub fn open(app: &mut App) -> Result<(egui::Context, Host), String> {
     let context = egui.get_mut().clone();
     // The shader smooths its own edges.
     app.world_mut().spawn((Camera2d, Msaa::Off, Tonemapping::None, egui));
-    Ok((context, host(app)))
+    let host = host(app);
+    let wake = host.wake.clone();
+    gamepad::wake_on_input(move || wake());
+    Ok((context, host))
 }
 
 fn bevy_plugins() -> impl PluginGroup {

@@ -2,7 +2,7 @@
 
 use super::{Error, Status, tell};
 use crate::rules::{self, Fairness, Solution};
-use crate::scene::{Scene, SceneError, read_text, write_atomically};
+use crate::scene::{Level, Scene, SceneError, read_text, write_atomically};
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ pub(super) fn solve(file: &Path, write: bool, json: bool, out: &mut impl Write) 
     let text = read_text(file)?;
     let mut scene = Arc::new(Scene::parse(&text).map_err(|error| error.in_file(file))?);
     if !scene.is_playable() {
-        return Err(SceneError::new("nothing to solve: a level needs a [level] table and a target")
+        return Err(SceneError::new("nothing to solve: a level needs a [level] table, and a target or a gem")
             .in_file(file)
             .into());
     }
@@ -45,19 +45,19 @@ pub(super) fn solve(file: &Path, write: bool, json: bool, out: &mut impl Write) 
     }
     let fairness =
         rules::measure(&scene, &solution, |share| progress(format_args!("simulating players: {:.0}%", 100.0 * share)));
-    let par = scene.level.as_ref().map_or(0, |level| level.par);
+    let Some(level) = &scene.level else { return Ok(Status::Failed) };
     if json {
         super::run::print(
-            &serde_json::json!({"title": scene.title, "par": par, "solution": solution, "players": fairness}),
+            &serde_json::json!({"title": scene.title, "par": level.par, "solution": solution, "players": fairness}),
             out,
         )?;
     } else {
-        report(&solution, par, fairness, out)?;
+        report(&solution, level, fairness, out)?;
     }
     Ok(Status::Success)
 }
 
-fn report(solution: &Solution, par: u32, fairness: Option<Fairness>, out: &mut impl Write) -> io::Result<()> {
+fn report(solution: &Solution, level: &Level, fairness: Option<Fairness>, out: &mut impl Write) -> io::Result<()> {
     for (number, shot) in (1..).zip(&solution.shots) {
         writeln!(
             out,
@@ -66,23 +66,17 @@ fn report(solution: &Solution, par: u32, fairness: Option<Fairness>, out: &mut i
         )?;
     }
     let Some(fairness) = fairness else { return Ok(()) };
-    let [replayed, random, casual, skilled, brisk] =
-        [fairness.replayed, fairness.random, fairness.casual, fairness.skilled, fairness.brisk_endings]
-            .map(|share| 100.0 * share);
+    let Fairness { replayed, random, casual, greedy, planner, median_seconds, long_seconds, need_sweep, .. } = fairness;
+    let [replayed, random, casual, greedy, planner, need_sweep] =
+        [replayed, random, casual, greedy, planner, need_sweep].map(|share| 100.0 * share);
     writeln!(out, "Replayed with aim error, it clears {replayed:.0}% of the time.")?;
-    writeln!(
-        out,
-        "Simulated players within par {par}: random {random:.1}%, casual {casual:.0}%, skilled {skilled:.0}%."
-    )?;
-    writeln!(
-        out,
-        "A skilled shot lasts {:.1} s, and 95% end within {:.1} s.",
-        fairness.median_seconds, fairness.long_seconds
-    )?;
-    writeln!(out, "The last target takes at most two shots in {brisk:.0}% of skilled games.")?;
-    if let Some(share) = fairness.need_sweep {
-        writeln!(out, "An overlap test would miss a bounce in {:.0}% of skilled shots.", 100.0 * share)?;
+    write!(out, "Simulated players within par {}: ", level.par)?;
+    writeln!(out, "random {random:.1}%, casual {casual:.0}%, greedy {greedy:.0}%, planner {planner:.0}%.")?;
+    if let Some((feature, share)) = level.feature.zip(fairness.without_feature) {
+        writeln!(out, "Without its {}, the planner wins {:.0}%.", feature.name(), 100.0 * share)?;
     }
+    writeln!(out, "The planner's median shot lasts {median_seconds:.1} s, and 95% end within {long_seconds:.1} s.")?;
+    writeln!(out, "An overlap test would miss a bounce in {need_sweep:.0}% of them.")?;
     for shortfall in fairness.shortfalls(false) {
         writeln!(out, "Outside the campaign's limits: {shortfall}.")?;
     }

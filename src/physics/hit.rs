@@ -96,8 +96,9 @@ impl Ruling {
     }
 }
 
-/// Whoever has a say in a frame while it runs.
-pub(crate) trait Referee {
+/// Whoever has a say in a frame while it runs. Any `FnMut(&Hit) -> Ruling` is one.
+pub trait Referee {
+    /// Asked at the instant of each hit on a refereed ball or wall.
     fn rule(&mut self, hit: &Hit) -> Ruling;
 
     /// Of two balls, the second has its say too. The hit is as that one sees it, and `pass` is for both.

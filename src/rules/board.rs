@@ -1,66 +1,107 @@
-//! A level as the solver and the simulated players see it: positions, and what each shot does there.
+//! A level as the solver and the simulated players see it: situations, and what each shot does there.
 
-use super::game::{AIM, BALL_RADIUS, BOUNCES, Goals, gauge_speed};
-use super::{Game, Rollout};
-use crate::physics::{Obstacle, Settings};
+use super::game::{AIM, BALL_RADIUS, Game, Situation};
+use super::pacing::Pacing;
+use super::pieces::Goals;
+use super::play::Rollout;
+use super::shot::Shot;
+use crate::physics::{self, Budget, Hit, Obstacle, Settings};
 use crate::scene::{Action, Scene};
-use bevy::math::DVec2;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
-/// Degrees between the aims that are tried.
-pub const AIM_STEP: f64 = 0.2;
-pub const AIMS: usize = 801;
 /// Moments in a cycle of the moving walls at which shots are tried.
 const MOMENTS: usize = 8;
 /// Walls that repeat in no fewer frames than this are taken to repeat in this many.
 const LONGEST_CYCLE: usize = 1440;
+/// Frames of that cycle that are kept. Those between are run again.
+const KEPT_FRAMES: usize = 32;
 /// Frames a second for trying shots where the path does not depend on the frame rate.
 const QUICK_FRAME_RATE: f64 = 4.0;
+/// Surveys that are remembered, at about 20 kB each.
+const MOST_SURVEYS: usize = 10_000;
+/// The usual thickness of a level's walls.
+pub const PIECE_THICKNESS: f64 = 4.0;
 
-pub fn aim(index: usize) -> f64 {
-    (AIM.start() * 10.0 + index as f64 * (AIM_STEP * 10.0).round()) / 10.0
+/// Aims that are evenly spread over the launcher's range, this many tenths of a degree apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fan(pub usize);
+
+impl Fan {
+    pub fn count(self) -> usize {
+        (10.0 * (AIM.end() - AIM.start())) as usize / self.0 + 1
+    }
+
+    pub fn aim(self, index: usize) -> f64 {
+        (10.0 * AIM.start() + (index * self.0) as f64) / 10.0
+    }
+
+    pub fn aims(self) -> impl Iterator<Item = f64> {
+        (0..self.count()).map(move |index| self.aim(index))
+    }
 }
 
-/// What a shot did.
+/// What the preview of a shot shows.
 #[derive(Clone, Copy, Debug, Default)]
+pub struct Sight {
+    pub goals: Goals,
+    pub points: u64,
+    pub smashes: u32,
+    /// That the next shot would start at, if the ball ended where the line does.
+    pub speed: u32,
+}
+
+/// What a whole shot did.
+#[derive(Clone, Debug)]
 pub struct Outcome {
     pub broke: Goals,
-    /// What it had broken by each counted bounce, and the kicker bounces it had made.
-    pub by_bounce: [(Goals, u32); BOUNCES as usize],
-    pub seconds: f64,
+    pub after: Situation,
+    pub points: u64,
+    shot: Shot,
+    /// In simulated seconds.
+    flight: Range<f64>,
     /// Whether it made a bounce that a test for overlap at the frame's end would have missed.
     pub needs_sweep: bool,
 }
 
+impl Outcome {
+    /// On screen, when it is fired with these goals standing.
+    pub fn seconds(&self, standing: Goals) -> f64 {
+        let pacing = Pacing::new(&self.shot, standing);
+        pacing.real(self.flight.end) - pacing.real(self.flight.start)
+    }
+}
+
 pub struct Board {
     pub scene: Arc<Scene>,
+    /// Before the first shot.
     pub game: Game,
-    /// The untouched level at each frame of its cycle.
+    cycle: usize,
+    /// The untouched level at evenly spaced frames of its cycle.
     frames: Vec<Rollout>,
-    quick: bool,
-    surveys: HashMap<(Goals, usize), Arc<[Outcome]>>,
+    is_quick: bool,
+    surveys: HashMap<(Situation, usize, Fan), Arc<[Sight]>>,
 }
 
 impl Board {
     pub fn new(scene: Arc<Scene>) -> Option<Self> {
         let mut rollout = Rollout::new(scene.clone());
         let game = rollout.play.game.clone()?;
-        let frames = (0..cycle(&scene)).map(|_| {
-            let before = rollout.clone();
-            rollout.step();
-            before
+        let cycle = cycle(&scene);
+        let frames = (0..cycle as u64).step_by(cycle.div_ceil(KEPT_FRAMES)).map(|frame| {
+            rollout.run_to(frame);
+            rollout.clone()
         });
         let frames = frames.collect();
         let shuttles = scene.barriers().any(|(_, barrier)| barrier.travel.is_some());
-        let flies_straight = scene.world.gravity.0 == DVec2::ZERO && scene.world.drag == 0.0;
-        let has_loose_balls = game.shot().0 > 0;
-        let quick = flies_straight && !shuttles && !has_loose_balls;
-        Some(Self { scene, game, frames, quick, surveys: HashMap::new() })
+        let has_loose_balls = game.fired_ball().0 > 0;
+        let is_quick = scene.world.drag == 0.0 && scene.world.braking == 0.0 && !shuttles && !has_loose_balls;
+        Some(Self { scene, game, cycle, frames, is_quick, surveys: HashMap::new() })
     }
 
     pub fn cycle(&self) -> usize {
-        self.frames.len()
+        self.cycle
     }
 
     /// The frames of the cycle at which shots are tried.
@@ -69,80 +110,108 @@ impl Board {
         (0..cycle).step_by(cycle.div_ceil(MOMENTS))
     }
 
-    pub fn armoured(&self) -> Goals {
-        self.game.pieces.iter().filter(|piece| piece.armour > 0.0).fold(0, |all, piece| all | piece.goal)
-    }
-
-    fn position(&self, standing: Goals, frame: usize) -> Rollout {
-        let mut rollout = self.frames[frame % self.cycle()].clone();
-        for (wall, piece) in self.game.pieces.iter().enumerate() {
-            let has_fallen = piece.goal & !standing != 0;
-            if has_fallen {
-                rollout.state.remove_wall(wall);
-            }
+    /// The level in a situation, at its own frame rate.
+    pub fn stand(&self, situation: &Situation, frame: usize) -> Rollout {
+        let frame = frame % self.cycle;
+        let mut rollout = self.frames[frame / self.cycle.div_ceil(KEPT_FRAMES)].clone();
+        rollout.run_to(frame as u64);
+        for wall in situation.broken.ones() {
+            rollout.state.remove_wall(wall);
         }
         if let Some(game) = &mut rollout.play.game {
-            game.standing = standing;
+            game.standing &= !situation.broken.ones().fold(0, |all, wall| all | game.pieces[wall].goal);
+            game.situation = situation.clone();
         }
         rollout
     }
 
-    /// A shot at the level's own frame rate.
-    pub fn shoot(&self, standing: Goals, frame: usize, degrees: f64) -> Outcome {
-        fly(&mut self.position(standing, frame), degrees)
+    /// The same, made ready for trying many shots.
+    pub fn bench(&self, situation: &Situation, frame: usize) -> Rollout {
+        let mut rollout = self.stand(situation, frame);
+        if self.is_quick {
+            rollout.state.set_settings(Settings { frame_rate: QUICK_FRAME_RATE, ..rollout.state.settings() });
+        }
+        // This files the walls once, and not again in each copy.
+        rollout.state.prepare();
+        rollout
     }
 
-    /// The outcome of every aim from this position.
-    pub fn survey(&mut self, standing: Goals, frame: usize) -> Arc<[Outcome]> {
-        if let Some(known) = self.surveys.get(&(standing, frame)) {
+    /// The preview of each aim.
+    pub fn survey(&mut self, situation: &Situation, frame: usize, fan: Fan) -> Arc<[Sight]> {
+        let key = (situation.clone(), frame, fan);
+        if let Some(known) = self.surveys.get(&key) {
             return known.clone();
         }
-        let mut start = self.position(standing, frame);
-        if self.quick {
-            start.state.set_settings(Settings { frame_rate: QUICK_FRAME_RATE, ..start.state.settings() });
+        let start = self.bench(situation, frame);
+        let survey: Arc<[Sight]> = fan.aims().map(|degrees| self.look(&start, degrees)).collect();
+        if self.surveys.len() >= MOST_SURVEYS {
+            self.surveys.clear();
         }
-        let survey: Arc<[Outcome]> = (0..AIMS).map(|index| fly(&mut start.clone(), aim(index))).collect();
-        self.surveys.insert((standing, frame), survey.clone());
+        self.surveys.insert(key, survey.clone());
         survey
     }
-}
 
-/// Fires, and runs until the shot is over.
-pub fn fly(rollout: &mut Rollout, degrees: f64) -> Outcome {
-    rollout.act(&Action::Shoot(degrees));
-    let mut outcome = Outcome::default();
-    let mut seen = 0;
-    while rollout.in_flight() {
-        let Rollout { state, play } = rollout;
-        play.before_frame(state);
-        let frame_rate = state.settings().frame_rate;
-        state.step_with(|hit| {
-            let ruling = play.judge(hit);
-            if let Some(game) = &play.game
-                && let Some(flight) = &game.flight
-            {
-                outcome.broke = flight.broke;
-                outcome.by_bounce[seen.min(flight.counted as usize)..].fill((flight.broke, flight.kicks));
-                seen = flight.counted.min(BOUNCES) as usize;
-                // Left to fly on, the ball would have ended the frame clear of the wall's far side.
-                let beyond = -hit.before.dot(hit.normal) * (1.0 - hit.t) / frame_rate;
-                let bounced =
-                    matches!(hit.obstacle, Obstacle::Wall(_)) && !ruling.pass && gauge_speed(hit.before) > 0.0;
-                outcome.needs_sweep |= bounced && beyond > 2.0 * BALL_RADIUS + PIECE_THICKNESS;
-            }
-            ruling
-        });
-        play.after_frame(state);
-        outcome.seconds += frame_rate.recip();
+    pub fn look(&self, start: &Rollout, degrees: f64) -> Sight {
+        let shot = previewed(start, degrees);
+        let mut sight = Sight { speed: self.game.carried(shot.foreseen_speed), ..Sight::default() };
+        for smash in shot.smashes.iter().filter(|smash| smash.is_foreseen) {
+            sight.goals |= smash.goal;
+            sight.points += smash.points;
+            sight.smashes += 1;
+        }
+        sight
     }
-    outcome
+
+    /// What a player would expect after this shot, who knew only its preview.
+    pub fn imagine(&self, situation: &Situation, frame: usize, degrees: f64) -> Situation {
+        let shot = previewed(&self.bench(situation, frame), degrees);
+        let mut broken = situation.broken.clone();
+        broken.extend(shot.smashes.iter().filter(|smash| smash.is_foreseen).map(|smash| smash.wall.0));
+        let horizon = self.game.horizon_after(situation.horizon, broken == situation.broken);
+        Situation { broken, speed: self.game.carried(shot.foreseen_speed), horizon }
+    }
+
+    /// A shot at the level's own frame rate.
+    pub fn shoot(&self, situation: &Situation, frame: usize, degrees: f64) -> Outcome {
+        fly(&mut self.stand(situation, frame), degrees)
+    }
 }
 
-/// The usual thickness of a level's walls.
-pub const PIECE_THICKNESS: f64 = 4.0;
+/// A shot that is flown as far as its preview goes.
+fn previewed(start: &Rollout, degrees: f64) -> Shot {
+    let mut ahead = start.clone();
+    ahead.act(&Action::Shoot(degrees));
+    while ahead.in_flight() && !ahead.shot().is_some_and(Shot::is_past_preview) {
+        ahead.step();
+    }
+    ahead.play.game.and_then(|game| game.shot).unwrap_or_default()
+}
+
+/// Fires, and runs until the shot is over. The scene must be a level.
+pub fn fly(rollout: &mut Rollout, degrees: f64) -> Outcome {
+    let began = rollout.play.seconds;
+    let mut needs_sweep = false;
+    rollout.act(&Action::Shoot(degrees));
+    while rollout.in_flight() {
+        rollout.advance(&mut { Budget::UNLIMITED }, |Rollout { state, .. }| {
+            needs_sweep |= state.hits().iter().any(|hit| would_tunnel(hit, state));
+        });
+    }
+    let game = rollout.play.game.as_ref().expect("only levels are played");
+    let shot = game.shot.clone().unwrap_or_default();
+    let flight = began..rollout.play.seconds;
+    let after = game.situation.clone();
+    Outcome { broke: shot.broke(), after, points: shot.points(), shot, flight, needs_sweep }
+}
+
+/// Whether a ball that bounced, if left to fly on, would have ended the frame clear of the wall's far side.
+fn would_tunnel(hit: &Hit, state: &physics::World) -> bool {
+    let beyond = -hit.before.dot(hit.normal) * (1.0 - hit.t) / state.settings().frame_rate;
+    matches!(hit.obstacle, Obstacle::Wall(_)) && !hit.passed && beyond > 2.0 * BALL_RADIUS + PIECE_THICKNESS
+}
 
 /// The frames after which every moving wall is back where it began.
-fn cycle(scene: &Scene) -> usize {
+pub fn cycle(scene: &Scene) -> usize {
     let periods: Vec<f64> = scene
         .barriers()
         .flat_map(|(_, barrier)| {

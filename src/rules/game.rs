@@ -1,64 +1,53 @@
-//! The game: fire one ball, and every bounce is faster. What each piece does is in [`Game::judge`].
+//! A level in play: how it stands between shots, and the shot that is in the air.
 
 use super::bodies::Bodies;
+use super::pieces::{GamePiece, Goals, pieces_of};
+use super::shot::{BOUNCES, STOP, Shot};
+use super::speed::{GAUGE_RATE, START_SPEED, TOP_SPEED, gauge_speed, whole_speed};
 use crate::physics::geometry::direction;
-use crate::physics::{Ball, BallId, Hit, Obstacle, Ruling};
+use crate::physics::{Ball, BallId, Hit, Layers, Obstacle, Ruling};
 use crate::scene::{Role, Scene};
 use bevy::math::DVec2;
+use fixedbitset::FixedBitSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// Degrees that the launcher can point.
 pub const AIM: RangeInclusive<f64> = 10.0..=170.0;
 pub const BALL_RADIUS: f64 = 6.0;
-/// On the gauge, which reads in units per sixtieth of a second.
-pub const START_SPEED: f64 = 12.0;
-pub const TOP_SPEED: f64 = 300.0;
-const GAUGE_RATE: f64 = 60.0;
-const GAIN: f64 = 1.12;
-/// A shot ends on this counted bounce.
-pub const BOUNCES: u32 = 8;
-/// A knocked ball stops on this bounce.
-const KNOCKED_BOUNCES: u8 = 2;
+/// The balls of a shot meet everything but each other.
+const SHOT_LAYERS: Layers = Layers { member: 2, meets: !2 };
 /// Seconds after which a shot ends whatever it is doing, as one that never bounces again must.
 const LONGEST_SHOT: f64 = 8.0;
 /// Seconds that knocked balls roll on after the shot is spent.
 const ROLL_ON: f64 = 1.0;
-/// Counted bounces that the preview shows, and what each miss in a row adds.
+/// Counted bounces that the preview shows: without carried speed and with it, and what each miss in a row adds.
 const PREVIEW: u32 = 3;
+const CARRYING_PREVIEW: u32 = 5;
 const PREVIEW_PER_MISS: u32 = 2;
-
-pub fn gauge_speed(velocity: DVec2) -> f64 {
-    velocity.length() / GAUGE_RATE
-}
 
 /// One for clearing a level, two at par, three under it.
 pub fn stars(shots: u32, par: u32) -> u8 {
     1 + u8::from(shots <= par) + u8::from(shots < par || shots == 1)
 }
 
-/// A bit for each target or lock, in wall order.
-pub type Goals = u128;
-
-#[derive(Clone, Copy)]
-pub(super) struct GamePiece {
-    pub role: Role,
-    pub armour: f64,
-    /// Its bit, or 0 if it is not a goal.
-    pub goal: Goals,
+/// All that the next shot depends on, apart from the moving walls.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Situation {
+    /// By wall number.
+    pub broken: FixedBitSet,
+    /// At which the next shot starts.
+    pub speed: u32,
+    /// The counted bounces that its preview shows.
+    pub horizon: u32,
 }
 
-/// A shot in the air.
-#[derive(Clone, Debug, Default)]
-pub struct ShotInFlight {
-    pub counted: u32,
-    pub kicks: u32,
-    pub broke: Goals,
+/// The clock of a shot in the air, in seconds since it was fired.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Airtime {
     pub seconds: f64,
-    /// When the ball made its last bounce, in `seconds`.
-    pub spent: Option<f64>,
-    /// For each loose ball, its bounces so far.
-    knocked: Vec<u8>,
+    /// The start of the frame in which its last ball stopped.
+    spent: Option<f64>,
 }
 
 #[derive(Clone)]
@@ -68,114 +57,115 @@ pub struct Game {
     /// The loose balls, where they return after each shot.
     loose: Arc<[Ball]>,
     pub launcher: DVec2,
+    pub carries: bool,
+    pub situation: Situation,
     pub standing: Goals,
     pub shots: u32,
-    /// Shots in a row that broke nothing.
-    pub(super) misses: u32,
-    pub flight: Option<ShotInFlight>,
+    /// Of the shots that are over.
+    banked: u64,
+    pub peak_speed: f64,
+    /// The one in the air, or else the last.
+    pub shot: Option<Shot>,
+    pub flight: Option<Airtime>,
 }
 
 impl Game {
     pub(super) fn new(scene: &Scene) -> Option<Self> {
-        let launcher = scene.level.as_ref()?.launcher.0;
-        let mut standing: Goals = 0;
-        let pieces = scene.barriers().map(|(_, barrier)| {
-            let goal = if barrier.role.is_goal() { standing.wrapping_add(1) } else { 0 };
-            standing |= goal;
-            GamePiece { role: barrier.role, armour: barrier.armour, goal }
-        });
-        let pieces = pieces.collect();
-        let loose = scene.all_balls().map(|ball| Ball { refereed: true, ..ball }).collect();
-        Some(Self { pieces, loose, launcher, standing, shots: 0, misses: 0, flight: None })
+        let level = scene.level.as_ref()?;
+        let pieces = pieces_of(scene);
+        let broken = FixedBitSet::with_capacity(pieces.len());
+        Some(Self {
+            standing: pieces.iter().fold(0, |all, piece| all | piece.goal),
+            pieces: pieces.into(),
+            loose: scene.all_balls().map(|ball| Ball { refereed: true, ..ball }).collect(),
+            launcher: level.launcher.0,
+            carries: level.carry,
+            situation: Situation { broken, speed: whole_speed(START_SPEED), horizon: least_horizon(level.carry) },
+            shots: 0,
+            banked: 0,
+            peak_speed: START_SPEED,
+            shot: None,
+            flight: None,
+        })
     }
 
     pub fn targets_left(&self) -> usize {
         self.standing.count_ones() as usize
     }
 
-    /// The ball number that a shot has.
-    pub fn shot(&self) -> BallId {
+    /// Whether nothing at all is left to smash.
+    pub fn is_bare(&self) -> bool {
+        let mut pieces = self.pieces.iter().enumerate();
+        pieces.all(|(wall, piece)| !piece.role.is_goal() || self.situation.broken.contains(wall))
+    }
+
+    /// The number of the ball that is fired.
+    pub fn fired_ball(&self) -> BallId {
         BallId(self.loose.len())
     }
 
-    /// The counted bounces that the aim line shows.
-    pub fn preview_bounces(&self) -> u32 {
-        (PREVIEW + PREVIEW_PER_MISS * self.misses.min(BOUNCES)).min(BOUNCES)
+    /// With what has been smashed up to this simulated time.
+    pub fn score_at(&self, seconds: f64) -> u64 {
+        let smashes = self.shot.iter().flat_map(|shot| &shot.smashes);
+        self.banked + smashes.filter(|smash| smash.seconds <= seconds).map(|smash| smash.points).sum::<u64>()
     }
 
-    pub(super) fn fire(&mut self, degrees: f64, bodies: &mut impl Bodies) {
-        if self.flight.is_none() && bodies.state().ball_count() == self.loose.len() {
-            let velocity = direction(degrees.clamp(*AIM.start(), *AIM.end()).to_radians()) * (START_SPEED * GAUGE_RATE);
-            bodies.add_balls(vec![Ball { refereed: true, ..Ball::new(self.launcher, velocity, BALL_RADIUS) }]);
-            self.shots += 1;
-            self.flight = Some(ShotInFlight { knocked: vec![0; self.loose.len()], ..ShotInFlight::default() });
+    pub fn score(&self) -> u64 {
+        self.score_at(f64::INFINITY)
+    }
+
+    pub(super) fn fire(&mut self, degrees: f64, now: f64, bodies: &mut impl Bodies) {
+        if self.flight.is_some() || bodies.state().ball_count() != self.loose.len() {
+            return;
         }
+        let speed = f64::from(self.situation.speed);
+        let velocity = direction(degrees.clamp(*AIM.start(), *AIM.end()).to_radians()) * (speed * GAUGE_RATE);
+        let ball = Ball { refereed: true, layers: SHOT_LAYERS, ..Ball::new(self.launcher, velocity, BALL_RADIUS) };
+        bodies.add_balls(vec![ball]);
+        self.shots += 1;
+        self.banked = self.score();
+        self.shot = Some(Shot::new(speed, self.situation.horizon, self.loose.len(), now));
+        self.flight = Some(Airtime::default());
     }
 
-    /// A ball is a plain wall to the rules. So is a wall that is not the level's, even with a broken goal's number.
-    fn piece(&self, obstacle: Obstacle) -> GamePiece {
-        let own = obstacle.wall().and_then(|wall| self.pieces.get(wall.0));
-        let standing = own.filter(|piece| piece.goal & !self.standing == 0);
-        standing.copied().unwrap_or(GamePiece { role: Role::Wall, armour: 0.0, goal: 0 })
+    /// A ball is a plain wall to the rules. So is a wall that is not the level's, even with a broken one's number.
+    pub(super) fn piece(&self, obstacle: Obstacle) -> GamePiece {
+        let standing = obstacle.wall().filter(|wall| !self.situation.broken.contains(wall.0));
+        standing.and_then(|wall| self.pieces.get(wall.0)).copied().unwrap_or_default()
     }
 
-    pub(super) fn judge(&mut self, hit: &Hit) -> Ruling {
-        let stop = Ruling { speed: Some(0.0), ..Ruling::default() };
-        let is_shot = hit.ball == self.shot();
+    pub(super) fn judge(&mut self, hit: &Hit, now: f64) -> Ruling {
         let piece = self.piece(hit.obstacle);
-        if let Obstacle::Sensor(_) = hit.obstacle {
-            if piece.role == Role::Drain
-                && let Some(flight) = self.flight.as_mut().filter(|_| is_shot)
-            {
-                flight.spent.get_or_insert(flight.seconds);
-            }
-            // A level's balls keep their numbers, so none is removed.
-            return if piece.role == Role::Drain { Ruling { pass: true, ..stop } } else { Ruling::default() };
+        let mut ruling = Ruling::default();
+        if let Some(shot) = self.shot.as_mut().filter(|_| self.flight.is_some()) {
+            ruling = shot.judge(hit, piece, now);
+            self.peak_speed = self.peak_speed.max(shot.peak_speed);
         }
-        let Some(flight) = &mut self.flight else { return Ruling::default() };
-        if is_shot && flight.spent.is_some() {
-            return stop;
-        }
-        let speed = gauge_speed(hit.before);
-        let breaks = match piece.role {
-            Role::Target => speed >= piece.armour,
-            Role::Lock => !is_shot,
-            Role::Wall | Role::Sensor | Role::Drain | Role::Paddle | Role::Kicker => false,
-        };
-        if breaks {
+        if let Some(wall) = hit.obstacle.wall().filter(|_| ruling.break_wall) {
+            self.situation.broken.insert(wall.0);
             self.standing &= !piece.goal;
-            flight.broke |= piece.goal;
-            return Ruling { pass: true, break_wall: true, ..Ruling::default() };
         }
-        if !is_shot {
-            let Some(bounces) = flight.knocked.get_mut(hit.ball.0) else { return Ruling::default() };
-            *bounces = bounces.saturating_add(u8::from(matches!(hit.obstacle, Obstacle::Wall(_))));
-            return if *bounces >= KNOCKED_BOUNCES { stop } else { Ruling::default() };
-        }
-        // Rounding must not leave a ball just under the top speed, with free bounces for ever.
-        if piece.role == Role::Kicker && speed < TOP_SPEED * (1.0 - 1e-9) {
-            flight.kicks += 1;
-        } else {
-            flight.counted += 1;
-        }
-        if flight.counted >= BOUNCES {
-            flight.spent = Some(flight.seconds);
-            return stop;
-        }
-        let faster = GAIN * speed.max(gauge_speed(hit.after));
-        Ruling { speed: Some(faster.min(TOP_SPEED) * GAUGE_RATE), ..Ruling::default() }
+        // A level's balls keep their numbers, so a drain stops one and does not remove it.
+        if piece.role == Role::Drain { Ruling { pass: true, ..STOP } } else { ruling }
     }
 
     /// Ends the shot if it is over, and returns whether it did.
     pub(super) fn after_frame(&mut self, seconds: f64, bodies: &mut impl Bodies) -> bool {
-        let Some(flight) = &mut self.flight else { return false };
+        let (Some(flight), Some(shot)) = (&mut self.flight, &self.shot) else { return false };
+        if shot.is_spent() {
+            flight.spent.get_or_insert(flight.seconds);
+        }
         flight.seconds += seconds;
         let rolling = || bodies.state().balls().take(self.loose.len()).any(|ball| ball.velocity != DVec2::ZERO);
-        let spent = flight.spent.is_some_and(|since| flight.seconds >= since + ROLL_ON || !rolling());
-        if !spent && flight.seconds < LONGEST_SHOT {
+        let is_over = flight.spent.is_some_and(|since| flight.seconds >= since + ROLL_ON || !rolling());
+        if !is_over && flight.seconds < LONGEST_SHOT {
             return false;
         }
-        self.misses = if flight.broke == 0 { self.misses + 1 } else { 0 };
+        let fired = shot.fliers[0];
+        let still_flying = bodies.state().balls().nth(self.loose.len()).filter(|_| fired.spent.is_none());
+        let last_speed = still_flying.map_or(fired.speed, |ball| gauge_speed(ball.velocity));
+        self.situation.speed = self.carried(if fired.is_spark { 0.0 } else { last_speed });
+        self.situation.horizon = self.horizon_after(self.situation.horizon, shot.smashes.is_empty());
         self.flight = None;
         for (number, &ball) in self.loose.iter().enumerate() {
             bodies.set_ball(BallId(number), ball);
@@ -183,4 +173,17 @@ impl Game {
         bodies.keep_balls(self.loose.len());
         true
     }
+
+    /// The speed that follows a shot whose ball ended at this one.
+    pub(super) fn carried(&self, speed: f64) -> u32 {
+        whole_speed(if self.carries { speed.clamp(START_SPEED, TOP_SPEED) } else { START_SPEED })
+    }
+
+    pub(super) fn horizon_after(&self, horizon: u32, has_missed: bool) -> u32 {
+        if has_missed { (horizon + PREVIEW_PER_MISS).min(BOUNCES) } else { least_horizon(self.carries) }
+    }
+}
+
+fn least_horizon(carries: bool) -> u32 {
+    if carries { CARRYING_PREVIEW } else { PREVIEW }
 }

@@ -5,25 +5,36 @@
 
 mod board;
 mod bodies;
-mod endless;
+mod fairness;
 mod game;
 mod ghost;
 mod machinery;
+mod pacing;
+mod pieces;
 mod play;
 mod players;
 mod plugin;
 mod preview;
 mod room;
+mod shot;
 mod sliders;
+mod solution;
 mod solver;
+mod speed;
 
+pub mod run;
+
+pub use board::cycle;
 pub use bodies::Bodies;
-pub use endless::{Run, generate};
-pub use game::{AIM, BALL_RADIUS, BOUNCES, Game, START_SPEED, TOP_SPEED, gauge_speed, stars};
+pub use fairness::{Fairness, measure, without};
+pub use game::{AIM, BALL_RADIUS, Game, Situation, stars};
 pub use ghost::{Ghost, ghost};
+pub use pacing::Pacing;
 pub use play::{Play, Rollout};
-pub use players::{Fairness, measure};
 pub use plugin::{RulesSystems, plugin};
-pub use preview::{Preview, clearing_time, preview};
+pub use preview::{Preview, preview, whole_shot};
 pub use room::{Census, Growth, Room};
-pub use solver::{Solution, solve};
+pub use shot::{BOUNCES, Flier, Shot, Smash};
+pub use solution::{Solution, StoredShot};
+pub use solver::{solve, solve_from};
+pub use speed::{START_SPEED, TOP_SPEED, gauge_speed, whole_speed};

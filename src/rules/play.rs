@@ -3,10 +3,11 @@
 use super::bodies::Bodies;
 use super::game::Game;
 use super::machinery::Machinery;
+use super::shot::Shot;
 use super::sliders;
 use crate::physics::geometry::direction;
-use crate::physics::{self, Ball, Birth, Budget, Hit, Obstacle, Progress, Ruling, WallId};
-use crate::scene::{Action, Scene, SourceTable, ZoneTable};
+use crate::physics::{self, Ball, Birth, Budget, Hit, Obstacle, Progress, Referee, Ruling, WallId};
+use crate::scene::{Action, Brick, Scene, SourceTable, ZoneTable};
 use bevy::math::DVec2;
 use std::sync::Arc;
 
@@ -15,6 +16,8 @@ pub struct Play {
     pub scene: Arc<Scene>,
     pub frame: u64,
     pub seconds: f64,
+    /// The length of the frame that is being swept.
+    frame_seconds: f64,
     pub game: Option<Game>,
     pub machinery: Machinery,
     /// The wall that balls can escape from.
@@ -48,7 +51,7 @@ impl Play {
             Action::Release(key) => self.machinery.hold(key, false, bodies),
             Action::Shoot(angle) => {
                 if let Some(game) = &mut self.game {
-                    game.fire(angle, bodies);
+                    game.fire(angle, self.seconds, bodies);
                 }
             }
             // A level's balls are its own: the shot must stay the last of them.
@@ -91,17 +94,22 @@ impl Play {
     }
 
     pub fn before_frame(&mut self, bodies: &mut impl Bodies) {
+        self.frame_seconds = bodies.state().settings().frame_rate.recip();
         self.machinery.drive(bodies);
     }
 
-    pub fn judge(&mut self, hit: &Hit) -> Ruling {
-        self.game.as_mut().map(|game| game.judge(hit)).unwrap_or_default()
+    /// To be called for each copy that a ruling makes, before any of its hits.
+    pub(super) fn welcome_copy(&mut self) {
+        if let Some(Game { shot: Some(shot), flight: Some(_), .. }) = &mut self.game {
+            shot.welcome();
+        }
     }
 
     /// To be called with each batch of hits.
     pub fn count_crossings(&mut self, state: &physics::World) {
         if self.machinery.has_sensors {
-            let is_sensor = |id| state.wall(id).is_some_and(|wall| !wall.drain);
+            let is_piece = |obstacle| self.game.as_ref().is_some_and(|game| game.piece(obstacle).role.is_gate());
+            let is_sensor = |id| state.wall(id).is_some_and(|wall| !wall.drain) && !is_piece(Obstacle::Sensor(id));
             self.sensed +=
                 state.hits().iter().filter(|hit| matches!(hit.obstacle, Obstacle::Sensor(id) if is_sensor(id))).count();
         }
@@ -125,6 +133,17 @@ impl Play {
     }
 }
 
+impl Referee for Play {
+    fn rule(&mut self, hit: &Hit) -> Ruling {
+        let now = self.seconds + hit.t * self.frame_seconds;
+        self.game.as_mut().map(|game| game.judge(hit, now)).unwrap_or_default()
+    }
+
+    fn welcome(&mut self, _: &Birth) {
+        self.welcome_copy();
+    }
+}
+
 /// A scene's whole state without entities: a snapshot to return to, or a copy to run ahead.
 #[derive(Clone)]
 pub struct Rollout {
@@ -140,6 +159,9 @@ impl Rollout {
         for (form, barrier) in scene.barriers() {
             state.add_wall(barrier.wall(form));
         }
+        for (square, _) in scene.bricks() {
+            state.add_wall(Brick::wall(square));
+        }
         state.set_zones(scene.zones.iter().map(ZoneTable::zone).collect());
         state.set_sources(scene.sources.iter().map(SourceTable::source).collect());
         state.reserve_balls(scene.ball_count());
@@ -149,8 +171,10 @@ impl Rollout {
         let game = Game::new(&scene);
         let machinery = Machinery::new(&scene);
         let arena = scene.arena().map(WallId);
+        let frame_seconds = scene.world.frame_rate.recip();
+        let outsiders = Arc::default();
         let mut play =
-            Play { scene, frame: 0, seconds: 0.0, game, machinery, arena, outsiders: Arc::default(), sensed: 0 };
+            Play { scene, frame: 0, seconds: 0.0, frame_seconds, game, machinery, arena, outsiders, sensed: 0 };
         play.note_outsiders(&state, 0, state.balls().map(|ball| ball.position));
         Self { state, play }
     }
@@ -167,18 +191,37 @@ impl Rollout {
         self.advance(&mut { Budget::UNLIMITED }, |_| {});
     }
 
+    pub fn run_to(&mut self, frame: u64) {
+        while self.play.frame < frame {
+            self.step();
+        }
+    }
+
     /// Works on a frame. If that ends, `watch` sees it before a finished shot is cleared away.
     pub fn advance(&mut self, budget: &mut Budget, watch: impl FnOnce(&Self)) -> Progress {
         if !self.state.is_mid_frame() {
             self.play.before_frame(&mut self.state);
         }
-        let progress = self.state.advance(budget, |hit| self.play.judge(hit));
+        let progress = self.state.advance_with(budget, &mut self.play);
         self.play.count_crossings(&self.state);
         if progress == Progress::Finished {
             watch(self);
             self.play.after_frame(&mut self.state);
         }
         progress
+    }
+
+    /// The shot that is in the air, or else the last.
+    pub fn shot(&self) -> Option<&Shot> {
+        self.play.game.as_ref()?.shot.as_ref()
+    }
+
+    /// Fires, and runs until the shot is over.
+    pub fn fly(&mut self, degrees: f64) {
+        self.act(&Action::Shoot(degrees));
+        while self.in_flight() {
+            self.step();
+        }
     }
 
     pub fn in_flight(&self) -> bool {

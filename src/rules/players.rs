@@ -1,182 +1,203 @@
-//! Simulated players, who measure a level's fairness and pace. They say nothing of its fun.
+//! Simulated players: how each chooses a shot. All that they know of it is its preview.
 
-use super::board::{AIMS, Board, Outcome, aim};
-use super::game::{AIM, Game, Goals};
-use super::solver::{LEAST_WINDOW, Solution, timing_slack};
-use crate::scene::Scene;
+use super::board::{Board, Fan, Outcome, Sight};
+use super::game::{AIM, Situation};
+use super::pieces::Goals;
+use super::speed::START_SPEED;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use std::f64::consts::TAU;
-use std::sync::Arc;
 
-const GAMES: usize = 300;
 /// The standard deviation of aim, in degrees.
 const AIM_ERROR: f64 = 0.3;
+/// Seconds by which a shot among moving walls may be early or late.
+const TIMING_ERROR: f64 = 0.05;
 /// The aims that a casual player looks at.
 const GLANCES: usize = 20;
-/// Aims to each side over which a skilled player judges a range.
-const CARE: usize = 4;
-/// Shots after which a skilled game is given up.
-const MOST_SHOTS: u32 = 12;
+/// The aims that are studied for this shot, and for the one after it.
+pub const STUDIED: Fan = Fan(4);
+const SKIMMED: Fan = Fan(8);
+/// The shots that the planner follows up, for each of its two tastes, and the aims between any two of them.
+const FOLLOWED: usize = 3;
+const APART: usize = 5;
 
-/// How the simulated players fare on a level. Shares are of 300 games.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-pub struct Fairness {
-    /// The solution's narrowest aim window, in degrees.
-    pub window: f64,
-    /// The share that clear the level when replaying the solution with errors.
-    pub replayed: f64,
-    /// The shares that clear it within par.
-    pub random: f64,
-    pub casual: f64,
-    pub skilled: f64,
-    /// The median and 95th percentile length of a skilled shot.
-    pub median_seconds: f64,
-    pub long_seconds: f64,
-    /// The share of skilled games with at most two shots at the last target.
-    pub brisk_endings: f64,
-    /// With armour, the share of skilled shots with a bounce that an overlap test would miss.
-    pub need_sweep: Option<f64>,
-}
+// What things are worth, where a gem or a target is 1.
+const CLEARING: f64 = 5.0;
+const A_BRICK: f64 = 0.002;
+/// For each doubling of the next shot's speed: as the planner values it, and as it looks for ways to charge.
+const A_DOUBLING: f64 = 0.4;
+const A_DOUBLING_SOUGHT: f64 = 4.0;
+/// No brick needs more, so more is worth no more.
+const ENOUGH_SPEED: u32 = 160;
 
-impl Fairness {
-    /// The limits for a campaign level that it does not meet. A first level may be easier.
-    pub fn shortfalls(&self, first: bool) -> Vec<&'static str> {
-        let limits = [
-            (self.window >= LEAST_WINDOW, "the aim window is under 1 degree"),
-            (self.replayed >= 0.85, "the solution survives aim error less than 85% of the time"),
-            (self.random <= if first { 0.2 } else { 0.06 }, "random aims clear par too often"),
-            (self.skilled >= 0.9, "skilled play clears par less than 90% of the time"),
-            (self.median_seconds <= 5.0 && self.long_seconds <= 6.0, "skilled shots last too long"),
-            (self.brisk_endings >= 0.9, "the last target drags"),
-            (self.need_sweep.is_none_or(|share| share >= 0.5), "under half of skilled shots need the sweep"),
-        ];
-        limits.into_iter().filter(|(met, _)| !met).map(|(_, shortfall)| shortfall).collect()
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Player {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Player {
     Random,
     Casual,
-    Skilled,
+    Greedy,
+    Planner,
 }
 
-struct Trial {
-    board: Board,
-    random: Xoshiro256PlusPlus,
-    moments: Vec<usize>,
+/// When in the cycle to fire, and where.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Choice {
+    pub frame: usize,
+    pub degrees: f64,
 }
 
-/// Plays the level with each model. `progress` hears the share of the work that is done.
-pub fn measure(scene: &Arc<Scene>, solution: &Solution, mut progress: impl FnMut(f64)) -> Option<Fairness> {
-    let board = Board::new(scene.clone())?;
-    let par = scene.level.as_ref()?.par;
-    let mut trial = Trial { moments: board.moments().collect(), board, random: Xoshiro256PlusPlus::seed_from_u64(1) };
-    let mut replays_won = 0;
-    let mut games_won = [(Player::Random, 0), (Player::Casual, 0), (Player::Skilled, 0)];
-    let (mut shots, mut brisk) = (Vec::new(), 0);
-    for round in 0..GAMES {
-        progress(round as f64 / GAMES as f64);
-        let left = solution.shots.iter().fold(trial.board.game.standing, |standing, shot| {
-            standing & !trial.shoot_with_error(standing, shot.frame as usize, shot.degrees).broke
-        });
-        replays_won += usize::from(left == 0);
-        for &mut (player, ref mut won) in &mut games_won {
-            let (game, taken, at_last) = trial.play(player, if player == Player::Skilled { MOST_SHOTS } else { par });
-            *won += usize::from(game.standing == 0 && taken.len() <= par as usize);
-            if player == Player::Skilled {
-                brisk += usize::from(game.standing == 0 && at_last <= 2);
-                shots.extend(taken);
-            }
-        }
-    }
-    shots.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    let share = |games: usize| games as f64 / GAMES as f64;
-    let [random, casual, skilled] = games_won.map(|(_, won)| share(won));
-    let need_sweep = shots.iter().filter(|shot| shot.needs_sweep).count() as f64 / shots.len() as f64;
-    Some(Fairness {
-        window: solution.window(),
-        replayed: share(replays_won),
-        random,
-        casual,
-        skilled,
-        median_seconds: shots.get(shots.len() / 2)?.seconds,
-        long_seconds: shots.get(shots.len() * 95 / 100)?.seconds,
-        brisk_endings: share(brisk),
-        need_sweep: (trial.board.armoured() != 0).then_some(need_sweep),
-    })
+/// A game in progress.
+#[derive(Clone)]
+pub struct Attempt {
+    pub situation: Situation,
+    pub standing: Goals,
+    pub shots: Vec<Taken>,
 }
 
-impl Trial {
-    /// One game: how it ended, its shots, and how many of them were at the last target.
-    fn play(&mut self, player: Player, most_shots: u32) -> (Game, Vec<Outcome>, u32) {
-        let mut game = self.board.game.clone();
-        let mut shots = Vec::new();
-        let mut at_last = 0;
-        while game.standing != 0 && shots.len() < most_shots as usize {
-            at_last += u32::from(game.targets_left() == 1);
-            let outcome = if player == Player::Random {
-                let frame = self.random.random_range(0..self.board.cycle() as u32) as usize;
-                self.board.shoot(game.standing, frame, self.random.random_range(AIM))
-            } else {
-                let (moment, index) = if player == Player::Casual { self.glance(&game) } else { self.study(&game) };
-                self.shoot_with_error(game.standing, moment, aim(index))
-            };
-            game.standing &= !outcome.broke;
-            game.misses = if outcome.broke == 0 { game.misses + 1 } else { 0 };
-            shots.push(outcome);
-        }
-        (game, shots, at_last)
+/// What is kept of a shot.
+#[derive(Clone, Copy)]
+pub struct Taken {
+    /// On screen.
+    pub seconds: f64,
+    pub needs_sweep: bool,
+}
+
+impl Attempt {
+    pub fn new(board: &Board) -> Self {
+        Self { situation: board.game.situation.clone(), standing: board.game.standing, shots: Vec::new() }
     }
 
-    fn shoot_with_error(&mut self, standing: Goals, frame: usize, degrees: f64) -> Outcome {
-        let (size, turn): (f64, f64) = (self.random.random(), self.random.random());
+    pub fn take(&mut self, outcome: Outcome) {
+        self.shots.push(Taken { seconds: outcome.seconds(self.standing), needs_sweep: outcome.needs_sweep });
+        self.standing &= !outcome.broke;
+        self.situation = outcome.after;
+    }
+}
+
+/// The chance in a player's choices, and the error in their hand.
+pub struct Hand(Xoshiro256PlusPlus);
+
+impl Hand {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    pub fn between(&mut self, range: std::ops::RangeInclusive<f64>) -> f64 {
+        self.0.random_range(range)
+    }
+
+    pub fn below(&mut self, count: usize) -> usize {
+        self.0.random_range(0..count as u32) as usize
+    }
+
+    pub fn shoot(&mut self, board: &Board, situation: &Situation, choice: Choice) -> Outcome {
+        let (size, turn): (f64, f64) = (self.0.random(), self.0.random());
         let error = AIM_ERROR * (-2.0 * libm::log(1.0 - size)).sqrt() * libm::cos(TAU * turn);
-        let slack = timing_slack(&self.board);
-        let late = self.random.random_range(0..=2 * slack as u32) as usize;
-        self.board.shoot(standing, frame + self.board.cycle() * slack + late - slack, degrees + error)
+        let slack = timing_slack(board);
+        let frame = choice.frame + board.cycle() * slack + self.below(2 * slack + 1) - slack;
+        board.shoot(situation, frame, choice.degrees + error)
     }
 
-    /// What the preview of each aim seems to be worth: a break 1, armour 3, clearing 5 more, and
-    /// a run between kickers while armour stands 0.4.
-    fn appraise(&mut self, game: &Game, moment: usize) -> Vec<f64> {
-        let armoured = self.board.armoured() & game.standing;
-        let worth = |outcome: &Outcome| {
-            let (broke, kicks) = outcome.by_bounce[game.preview_bounces() as usize - 1];
-            let for_breaks = f64::from(broke.count_ones() + 2 * (broke & armoured).count_ones());
-            let for_clearing = if broke == game.standing { 5.0 } else { 0.0 };
-            let for_charging = if armoured != 0 && kicks >= 3 { 0.4 } else { 0.0 };
-            for_breaks + for_clearing + for_charging
-        };
-        self.board.survey(game.standing, moment).iter().map(worth).collect()
+    /// Whether these shots clear the board when they are played blind.
+    pub fn replay(&mut self, board: &Board, mut attempt: Attempt, choices: &[Choice]) -> bool {
+        for &choice in choices {
+            attempt.take(self.shoot(board, &attempt.situation, choice));
+        }
+        attempt.standing == 0
+    }
+
+    /// Plays on until the board is clear or this many shots are gone.
+    pub fn play(&mut self, board: &mut Board, player: Player, mut attempt: Attempt, shots: usize) -> Attempt {
+        while attempt.standing != 0 && attempt.shots.len() < shots {
+            let is_last = attempt.shots.len() + 1 == shots;
+            let choice = match player {
+                Player::Random => Choice { frame: self.below(board.cycle()), degrees: self.between(AIM) },
+                Player::Casual => self.glance(board, &attempt),
+                Player::Planner if !is_last => plan(board, &attempt),
+                Player::Greedy | Player::Planner => best(board, &attempt, 0.0, 1)[0].0,
+            };
+            attempt.take(self.shoot(board, &attempt.situation, choice));
+        }
+        attempt
     }
 
     /// The best of a few random aims, at a random moment.
-    fn glance(&mut self, game: &Game) -> (usize, usize) {
-        let moment = self.moments[self.random.random_range(0..self.moments.len() as u32) as usize];
-        let worth = self.appraise(game, moment);
-        let tried = (0..GLANCES).map(|_| self.random.random_range(0..AIMS as u32) as usize);
-        (moment, tried.max_by(|&a, &b| worth[a].total_cmp(&worth[b])).unwrap_or_default())
+    fn glance(&mut self, board: &Board, attempt: &Attempt) -> Choice {
+        let frame = self.below(board.cycle());
+        let start = board.bench(&attempt.situation, frame);
+        let aims = (0..GLANCES).map(|_| self.between(AIM));
+        let seen = aims.map(|degrees| (degrees, worth(&board.look(&start, degrees), attempt.standing, 0.0)));
+        Choice { frame, degrees: seen.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default().0 }
     }
+}
 
-    /// The aim and moment in the middle of the best range.
-    fn study(&mut self, game: &Game) -> (usize, usize) {
-        let mut best_value = f64::NEG_INFINITY;
-        let mut best = (0, 0);
-        for moment in self.moments.clone() {
-            let worth = self.appraise(game, moment);
-            for (first, range) in worth.windows(2 * CARE + 1).enumerate() {
-                let weighted =
-                    range.iter().enumerate().map(|(at, worth)| worth * (CARE + 1 - at.abs_diff(CARE)) as f64);
-                // Among equals the choice is random, as a person's would be.
-                let value = weighted.sum::<f64>() + self.random.random::<f64>() / 100.0;
-                if value > best_value {
-                    best_value = value;
-                    best = (moment, first + CARE);
-                }
-            }
-        }
-        best
+/// Frames by which a shot may be early or late.
+pub fn timing_slack(board: &Board) -> usize {
+    if board.cycle() > 1 { (TIMING_ERROR * board.scene.world.frame_rate).round() as usize } else { 0 }
+}
+
+pub(super) fn doublings(speed: u32) -> f64 {
+    libm::log2(f64::from(speed.min(ENOUGH_SPEED)) / START_SPEED)
+}
+
+fn worth(sight: &Sight, standing: Goals, a_doubling: f64) -> f64 {
+    let broke = sight.goals & standing;
+    let for_goals = f64::from(broke.count_ones());
+    if broke == standing {
+        return for_goals + CLEARING;
     }
+    for_goals + A_BRICK * f64::from(sight.smashes) + a_doubling * doublings(sight.speed)
+}
+
+/// Each value averaged with those within `reach` of it, since no hand is steady. The nearest count most.
+pub(super) fn steadied(values: &[f64], reach: usize) -> Vec<f64> {
+    let around = |middle: usize| {
+        let near = middle.saturating_sub(reach)..values.len().min(middle + reach + 1);
+        let weighted = near.map(|index| values[index] * (reach + 1 - index.abs_diff(middle)) as f64);
+        weighted.sum::<f64>() / ((reach + 1) * (reach + 1)) as f64
+    };
+    (0..values.len()).map(around).collect()
+}
+
+/// The best few shots that are not alike, best first, each with its preview.
+fn best(board: &mut Board, attempt: &Attempt, a_doubling: f64, count: usize) -> Vec<(Choice, Sight)> {
+    let mut ranked = Vec::new();
+    for frame in board.moments() {
+        let survey = board.survey(&attempt.situation, frame, STUDIED);
+        let worths: Vec<f64> = survey.iter().map(|sight| worth(sight, attempt.standing, a_doubling)).collect();
+        let values = steadied(&worths, 2).into_iter().enumerate();
+        ranked.extend(values.map(|(index, value)| (value, frame, index, survey[index])));
+    }
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut chosen: Vec<(usize, usize, Sight)> = Vec::new();
+    for (_, frame, index, sight) in ranked {
+        if chosen.len() < count && chosen.iter().all(|&(_, other, _)| other.abs_diff(index) >= APART) {
+            chosen.push((frame, index, sight));
+        }
+    }
+    chosen.into_iter().map(|(frame, index, sight)| (Choice { frame, degrees: STUDIED.aim(index) }, sight)).collect()
+}
+
+/// Of the shots that break most and those that charge most, the one that leads to the best second preview.
+fn plan(board: &mut Board, attempt: &Attempt) -> Choice {
+    let mut candidates = best(board, attempt, A_DOUBLING, FOLLOWED);
+    let (first, sight) = candidates[0];
+    if attempt.standing & !sight.goals == 0 {
+        return first;
+    }
+    if board.game.carries {
+        candidates.extend(best(board, attempt, A_DOUBLING_SOUGHT, FOLLOWED));
+    }
+    let mut chosen = (first, f64::NEG_INFINITY);
+    for (choice, sight) in candidates {
+        let imagined = board.imagine(&attempt.situation, choice.frame, choice.degrees);
+        let left = attempt.standing & !sight.goals;
+        let survey = board.survey(&imagined, choice.frame, SKIMMED);
+        let worths: Vec<f64> = survey.iter().map(|sight| worth(sight, left, A_DOUBLING)).collect();
+        let next = steadied(&worths, 1).into_iter().fold(0.0, f64::max);
+        let value = f64::from((sight.goals & attempt.standing).count_ones()) + next;
+        if value > chosen.1 {
+            chosen = (choice, value);
+        }
+    }
+    chosen.0
 }

@@ -1,7 +1,8 @@
 //! The rules, applied to the entities of a running scene.
 
 use super::play::{Play, Rollout};
-use crate::{AfterSweep, Impact, Physics, between_frames, import_now, restore};
+use crate::physics::Referee;
+use crate::{AfterSweep, BornOf, Impact, Physics, between_frames, import_now, restore};
 use bevy::prelude::*;
 
 /// In `FixedUpdate` the rules steer walls, and in [`AfterSweep`] they count the frame and end shots.
@@ -10,7 +11,7 @@ pub struct RulesSystems;
 
 /// It needs `CaromPlugin`, and a scene from [`Rollout::put_in`].
 pub fn plugin(app: &mut App) {
-    app.add_observer(referee);
+    app.add_observer(referee).add_observer(welcome);
     app.add_systems(FixedUpdate, before_frame.in_set(RulesSystems));
     app.add_systems(AfterSweep, (count_crossings, after_frame.run_if(between_frames)).chain().in_set(RulesSystems));
 }
@@ -20,7 +21,13 @@ fn before_frame(world: &mut World) {
 }
 
 fn referee(mut impact: On<Impact>, mut play: ResMut<Play>) {
-    impact.ruling = play.judge(&impact.record);
+    impact.ruling = play.rule(&impact.record);
+}
+
+fn welcome(_: On<Add, BornOf>, play: Option<ResMut<Play>>) {
+    if let Some(mut play) = play {
+        play.welcome_copy();
+    }
 }
 
 fn count_crossings(physics: Res<Physics>, mut play: ResMut<Play>) {

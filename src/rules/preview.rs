@@ -1,7 +1,8 @@
 //! The aim line: the real simulation, run ahead on a copy.
 
 use super::play::Rollout;
-use crate::physics::{self, BallId, Budget, Hit, Obstacle, Progress, WallId};
+use super::shot::{Shot, Smash};
+use crate::physics::{BallId, Budget, Hit, Progress};
 use crate::scene::Action;
 use bevy::math::DVec2;
 
@@ -9,6 +10,8 @@ use bevy::math::DVec2;
 const MOST_FRAMES: usize = 2000;
 /// The work after which it ends early, since the window waits for it: about a tenth of a second.
 const BUDGET: Budget = Budget::new(3_000_000);
+/// The same for a look at a whole shot, which is taken only once.
+const WHOLE_SHOT_BUDGET: Budget = Budget::new(10_000_000);
 
 /// One straight stretch of a ball's path.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,17 +26,12 @@ pub struct Stretch {
 #[derive(Clone, Debug, Default)]
 pub struct Preview {
     pub path: Vec<Stretch>,
-    /// Every hit up to the last that is shown.
+    /// Every hit that is shown.
     pub hits: Vec<Hit>,
-}
-
-impl Preview {
-    pub fn broken_walls(&self) -> impl Iterator<Item = WallId> {
-        self.hits.iter().filter_map(|hit| match hit.obstacle {
-            Obstacle::Wall(wall) if hit.broke => Some(wall),
-            _ => None,
-        })
-    }
+    /// What those break, and the points for it.
+    pub smashes: Vec<Smash>,
+    /// The fired ball's, where the line ends.
+    pub speed: f64,
 }
 
 /// A copy in which the shot has been fired, unless a paused frame before it takes the whole budget.
@@ -46,49 +44,47 @@ fn fired(now: &Rollout, degrees: f64, budget: &mut Budget) -> Option<Rollout> {
     Some(ahead)
 }
 
-/// What a shot at this angle would do, fired now, up to the bounce that the rules let a player see.
+/// What a shot at this angle would do, fired now, as far as the rules let a player see.
 pub fn preview(now: &Rollout, degrees: f64) -> Preview {
     let mut preview = Preview::default();
-    let Some(game) = now.play.game.as_ref().filter(|game| game.flight.is_none()) else { return preview };
     let mut budget = BUDGET;
-    let Some(mut ahead) = fired(now, degrees, &mut budget) else { return preview };
-    let mut done = false;
+    let is_ready = now.play.game.is_some() && !now.in_flight();
+    let Some(mut ahead) = is_ready.then(|| fired(now, degrees, &mut budget)).flatten() else { return preview };
     for _ in 0..MOST_FRAMES {
-        if done || budget.is_spent() || !ahead.in_flight() {
+        if budget.is_spent() || !ahead.in_flight() || ahead.shot().is_some_and(Shot::is_past_preview) {
             break;
         }
-        // The frame's hits are judged again on a copy, to find the instant of the last one shown.
-        let Some(mut referee) = ahead.play.game.clone() else { break };
-        ahead.advance(&mut budget, |ahead| {
-            let mut until = 1.0;
-            for hit in ahead.state.hits() {
-                preview.hits.push(*hit);
-                referee.judge(hit);
-                if referee.flight.as_ref().is_some_and(|flight| flight.counted >= game.preview_bounces()) {
-                    until = hit.t;
-                    done = true;
-                    break;
-                }
-            }
-            add_stretches(&ahead.state, until, &mut preview.path);
-        });
+        ahead.advance(&mut budget, |ahead| add_frame(ahead, &mut preview));
+    }
+    if let Some(shot) = ahead.shot() {
+        preview.smashes = shot.smashes.iter().copied().filter(|smash| smash.is_foreseen).collect();
+        preview.speed = shot.foreseen_speed;
     }
     preview
 }
 
-/// Adds every ball's path through the last frame, as far as share `until` of it.
-fn add_stretches(state: &physics::World, until: f64, path: &mut Vec<Stretch>) {
+/// Adds what is shown of the last frame.
+fn add_frame(rollout: &Rollout, preview: &mut Preview) {
+    let Some(shot) = rollout.shot() else { return };
+    let (state, frame_rate) = (&rollout.state, rollout.state.settings().frame_rate);
+    let until = |ball| shot.hidden(ball).unwrap_or(f64::INFINITY);
+    let seconds_at = |t: f64| rollout.play.seconds + t * frame_rate.recip();
+    preview.hits.extend(state.hits().iter().filter(|hit| seconds_at(hit.t) <= until(hit.ball)));
+
     let trace = state.trace();
     for (number, &start) in trace.starts.iter().enumerate() {
         let ball = BallId(number);
+        let last_share = (until(ball) - rollout.play.seconds) * frame_rate;
         let turns = trace.turns.iter().filter(|turn| turn.ball == ball).map(|turn| (turn.t, turn.position));
         let (mut began, mut from) = (0.0, start);
         for (ended, end) in turns.chain([(1.0, state.ball(ball).position)]) {
-            let has_moved = began < ended && from != end;
-            if has_moved && began < until {
-                let to = from.lerp(end, ((until - began) / (ended - began)).min(1.0));
-                let speed = from.distance(end) / (ended - began) * state.settings().frame_rate;
-                path.push(Stretch { ball, from, to, speed });
+            if seconds_at(began) >= until(ball) {
+                break;
+            }
+            if began < ended && from != end {
+                let to = from.lerp(end, ((last_share - began) / (ended - began)).min(1.0));
+                let speed = from.distance(end) / (ended - began) * frame_rate;
+                preview.path.push(Stretch { ball, from, to, speed });
             }
             began = ended;
             from = end;
@@ -96,20 +92,15 @@ fn add_stretches(state: &physics::World, until: f64, path: &mut Vec<Stretch>) {
     }
 }
 
-/// If a shot at this angle would clear the board, the simulated time of its last break.
-pub fn clearing_time(now: &Rollout, degrees: f64) -> Option<f64> {
-    let mut budget = BUDGET;
-    let mut ahead = fired(now, degrees, &mut budget)?;
-    let mut time = None;
+/// The shot that is in the air, as it will be when it ends.
+pub fn whole_shot(now: &Rollout) -> Shot {
+    let mut budget = WHOLE_SHOT_BUDGET;
+    let mut ahead = now.clone();
     for _ in 0..MOST_FRAMES {
-        if time.is_some() || budget.is_spent() || !ahead.in_flight() {
+        if budget.is_spent() || !ahead.in_flight() {
             break;
         }
-        ahead.advance(&mut budget, |Rollout { state, play }| {
-            let last =
-                state.hits().iter().rfind(|hit| hit.broke && play.game.as_ref().is_some_and(|game| game.standing == 0));
-            time = last.map(|hit| play.seconds + hit.t / state.settings().frame_rate);
-        });
+        ahead.advance(&mut budget, |_| {});
     }
-    time
+    ahead.shot().cloned().unwrap_or_default()
 }

@@ -1,159 +1,137 @@
 //! Finding the shortest solution that a person could play.
 
-use super::Rollout;
-use super::board::{AIM_STEP, AIMS, Board, aim, fly};
-use super::game::{AIM, Goals};
-use crate::scene::{Action, Cue, Expect, Level, Scene};
+use super::board::{Board, Fan, Outcome, fly};
+use super::pieces::Goals;
+use super::play::Rollout;
+use super::players::{Attempt, Choice, Hand, doublings, timing_slack};
+use super::solution::{LEAST_WINDOW, Solution, keeps_speed};
+use crate::scene::Scene;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// Degrees across which each shot must keep its breaks.
-pub const LEAST_WINDOW: f64 = 1.0;
-/// Seconds across which a shot among moving walls must keep them.
-const TIMING_WINDOW: f64 = 0.1;
-/// Degrees between the aims with which a window is measured.
-const FINE_STEP: f64 = 0.05;
-/// The positions that are followed up after each shot, and the most shots.
+const TRIED: Fan = Fan(2);
+/// The aims to each side over which a shot must keep its breaks, and beyond which a wider window is no safer.
+const LEAST_MARGIN: usize = 3;
+const SAFE_MARGIN: usize = 8;
+/// The situations that are followed up after each shot, and the most shots.
 const BEAM: usize = 12;
 const MOST_SHOTS: usize = 8;
-/// Aims to each side beyond which a wider window is no safer.
-const SAFE_MARGIN: usize = 8;
-/// Seconds that a replay waits before each shot, so that it can be followed.
-const PAUSE: f64 = 0.75;
+/// The winning plans that are compared, and the times that each is replayed with errors to do that.
+const FINALISTS: usize = 12;
+const REPLAYS: usize = 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-pub struct Shot {
-    pub frame: u64,
-    pub degrees: f64,
-    /// The width of the range of aims around it that break all that it does.
-    pub window: f64,
-}
-
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-pub struct Solution {
-    pub shots: Vec<Shot>,
-    /// The frame by which the level is won.
-    pub won_at: u64,
-}
-
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Plan {
-    /// Each shot's moment in the cycle and its aim.
-    shots: Vec<(usize, f64)>,
+    choices: Vec<Choice>,
+    attempt: Attempt,
     /// Larger for wider windows.
     safety: f64,
 }
 
-/// A beam search over what is left standing. `progress` hears of each position surveyed, with the
-/// shots taken to reach it; it returns whether to go on.
-pub fn solve(scene: &Arc<Scene>, mut progress: impl FnMut(usize) -> bool) -> Option<Solution> {
-    let mut board = Board::new(scene.clone()).filter(|board| board.game.standing != 0)?;
-    let mut beam = vec![(board.game.standing, Plan::default())];
+impl Plan {
+    /// Plans with the same goals left and about the same speed count as one.
+    fn kind(&self) -> (Goals, u32) {
+        (self.attempt.standing, (2.0 * doublings(self.attempt.situation.speed)) as u32)
+    }
+
+    /// Less is better. A doubling of speed is worth a goal.
+    fn distance(&self) -> f64 {
+        f64::from(self.attempt.standing.count_ones()) - doublings(self.attempt.situation.speed)
+    }
+}
+
+/// `progress` hears of each situation surveyed, with the shots taken to reach it; it returns whether to go on.
+pub fn solve(scene: &Arc<Scene>, progress: impl FnMut(usize) -> bool) -> Option<Solution> {
+    let board = Board::new(scene.clone())?;
+    search(&board, &Rollout::new(scene.clone()), progress)
+}
+
+/// A way on from the middle of a game: the rest of the stored solution if that still wins, or else a new one.
+/// `scene` is the level with that solution.
+pub fn solve_from(scene: &Arc<Scene>, now: &Rollout, progress: impl FnMut(usize) -> bool) -> Option<Solution> {
+    let board = Board::new(scene.clone())?;
+    let stored = scene.cues.iter().filter_map(|cue| Some(Choice { frame: cue.frame as usize, degrees: cue.shoot? }));
+    let stored: Vec<Choice> = stored.collect();
+    let mut endings = (0..stored.len()).rev().map(|first| &stored[first..]);
+    endings.find_map(|choices| playable(&board, now, choices)).or_else(|| search(&board, now, progress))
+}
+
+fn playable(board: &Board, start: &Rollout, choices: &[Choice]) -> Option<Solution> {
+    Solution::play(start.clone(), board.cycle(), choices).filter(|solution| solution.window() >= LEAST_WINDOW)
+}
+
+/// A beam search over what is left standing, and at what speed.
+fn search(board: &Board, start: &Rollout, mut progress: impl FnMut(usize) -> bool) -> Option<Solution> {
+    let game = start.play.game.as_ref().filter(|game| game.standing != 0)?;
+    let attempt = Attempt { situation: game.situation.clone(), standing: game.standing, shots: Vec::new() };
+    let mut beam = vec![Plan { choices: Vec::new(), attempt: attempt.clone(), safety: 0.0 }];
     for depth in 0..MOST_SHOTS {
-        let mut reached: BTreeMap<Goals, Plan> = BTreeMap::new();
+        let mut reached: BTreeMap<(Goals, u32), Plan> = BTreeMap::new();
         let mut wins = Vec::new();
-        for (standing, plan) in &beam {
-            for moment in board.moments() {
+        for plan in &beam {
+            for frame in board.moments() {
                 if !progress(depth) {
                     return None;
                 }
-                for (broke, degrees, margin) in options(&mut board, *standing, moment) {
-                    let mut next = plan.clone();
-                    next.shots.push((moment, degrees));
-                    next.safety -= (margin.min(SAFE_MARGIN) as f64).powi(-3);
-                    if broke == *standing {
+                for next in ways_on(board, plan, frame) {
+                    if next.attempt.standing == 0 {
                         wins.push(next);
-                    } else if reached.get(&(standing & !broke)).is_none_or(|known| next.safety > known.safety) {
-                        reached.insert(standing & !broke, next);
+                    } else if reached.get(&next.kind()).is_none_or(|known| next.safety > known.safety) {
+                        reached.insert(next.kind(), next);
                     }
                 }
             }
         }
         wins.sort_by(|a, b| b.safety.total_cmp(&a.safety));
-        if let Some(solution) = wins.iter().find_map(|plan| replay(&board, plan)) {
+        let finalists = wins.len().min(FINALISTS);
+        wins[..finalists].sort_by_cached_key(|plan| {
+            let mut hand = Hand::new(0);
+            (0..REPLAYS).filter(|_| !hand.replay(board, attempt.clone(), &plan.choices)).count()
+        });
+        if let Some(solution) = wins.iter().find_map(|plan| playable(board, start, &plan.choices)) {
             return Some(solution);
         }
-        beam = reached.into_iter().collect();
-        beam.sort_by(|a, b| a.0.count_ones().cmp(&b.0.count_ones()).then(b.1.safety.total_cmp(&a.1.safety)));
+        beam = reached.into_values().collect();
+        beam.sort_by(|a, b| a.distance().total_cmp(&b.distance()).then(b.safety.total_cmp(&a.safety)));
         beam.truncate(BEAM);
     }
     None
 }
 
-/// For each set of breaks, the aim that keeps it over the most aims to either side.
-fn options(board: &mut Board, standing: Goals, moment: usize) -> Vec<(Goals, f64, usize)> {
-    let survey = board.survey(standing, moment);
-    let least = (LEAST_WINDOW / 2.0 / AIM_STEP).ceil() as usize;
-    let mut best: BTreeMap<Goals, (usize, usize)> = BTreeMap::new();
-    for (index, outcome) in survey.iter().enumerate().filter(|(_, outcome)| outcome.broke != 0) {
-        let keeps = |other: usize| survey[other].broke & outcome.broke == outcome.broke;
-        let margin = (1..=index.min(AIMS - 1 - index)).take_while(|by| keeps(index - by) && keeps(index + by)).count();
-        if margin >= least && best.get(&outcome.broke).is_none_or(|known| margin > known.1) {
-            best.insert(outcome.broke, (index, margin));
+/// For each kind of result, the plan that goes on by the aim which keeps it over the most aims to either side.
+fn ways_on(board: &Board, plan: &Plan, frame: usize) -> Vec<Plan> {
+    let Attempt { situation, standing, .. } = &plan.attempt;
+    let start = board.bench(situation, frame);
+    let survey: Vec<Outcome> = TRIED.aims().map(|degrees| fly(&mut start.clone(), degrees)).collect();
+    let mut best: BTreeMap<(Goals, u32), Plan> = BTreeMap::new();
+    for (index, outcome) in survey.iter().enumerate() {
+        let gains = outcome.broke != 0 || !keeps_speed(situation.speed, outcome.after.speed);
+        let does_as_well = |other: &Outcome| {
+            let has_speed = outcome.broke == *standing || keeps_speed(other.after.speed, outcome.after.speed);
+            other.broke & outcome.broke == outcome.broke && has_speed
+        };
+        let room = index.min(survey.len() - 1 - index);
+        let holds = |by: &usize| does_as_well(&survey[index - by]) && does_as_well(&survey[index + by]);
+        let margin = (1..=room).take_while(holds).count();
+        if !gains || margin < LEAST_MARGIN {
+            continue;
+        }
+        let mut next = plan.clone();
+        next.choices.push(Choice { frame, degrees: TRIED.aim(index) });
+        next.attempt.take(outcome.clone());
+        // Of safe aims, the one in the middle of its range is still the best.
+        next.safety += 1e-9 * margin as f64 - (margin.min(SAFE_MARGIN) as f64).powi(-3);
+        if best.get(&next.kind()).is_none_or(|known| next.safety > known.safety) {
+            best.insert(next.kind(), next);
         }
     }
+    best.into_values().filter(|next| forgives_timing(board, plan, next)).collect()
+}
+
+fn forgives_timing(board: &Board, plan: &Plan, next: &Plan) -> bool {
     let slack = timing_slack(board);
-    let forgiving = |&(broke, degrees, _): &(Goals, f64, usize)| {
-        let frames = (moment + board.cycle() * slack - slack..).take(2 * slack + 1);
-        slack == 0 || frames.into_iter().all(|frame| board.shoot(standing, frame, degrees).broke & broke == broke)
-    };
-    best.into_iter().map(|(broke, (index, margin))| (broke, aim(index), margin)).filter(forgiving).collect()
-}
-
-/// Frames by which a shot may be early or late.
-pub fn timing_slack(board: &Board) -> usize {
-    if board.cycle() > 1 { (TIMING_WINDOW / 2.0 * board.scene.world.frame_rate).round() as usize } else { 0 }
-}
-
-/// Plays a plan from the start at the true frame rate, and measures its windows finely.
-fn replay(board: &Board, plan: &Plan) -> Option<Solution> {
-    let mut rollout = Rollout::new(board.scene.clone());
-    let mut cues = Vec::new();
-    for &(moment, degrees) in &plan.shots {
-        let earliest = rollout.play.frame + (PAUSE * board.scene.world.frame_rate) as u64;
-        while rollout.play.frame < earliest || rollout.play.frame as usize % board.cycle() != moment {
-            rollout.step();
-        }
-        cues.push((rollout.play.frame, degrees));
-        fly(&mut rollout, degrees);
-    }
-    Solution::play(&board.scene, cues).filter(|solution| solution.window() >= LEAST_WINDOW)
-}
-
-impl Solution {
-    /// The shots that a level's file holds, if they win it.
-    pub fn stored(scene: &Arc<Scene>) -> Option<Self> {
-        Self::play(scene, scene.cues.iter().filter_map(|cue| Some((cue.frame, cue.shoot?))).collect())
-    }
-
-    fn play(scene: &Arc<Scene>, cues: Vec<(u64, f64)>) -> Option<Self> {
-        let mut rollout = Rollout::new(scene.clone());
-        let mut shots = Vec::new();
-        for (frame, degrees) in cues {
-            while rollout.play.frame < frame {
-                rollout.step();
-            }
-            let before = rollout.clone();
-            let broke = fly(&mut rollout, degrees).broke;
-            let keeps = |aim: f64| AIM.contains(&aim) && fly(&mut before.clone(), aim).broke & broke == broke;
-            let reach =
-                |side: f64| (1..).take_while(|&step| keeps(degrees + side * f64::from(step) * FINE_STEP)).count();
-            shots.push(Shot { frame, degrees, window: (reach(-1.0) + reach(1.0)) as f64 / FINE_STEP.recip().round() });
-        }
-        (rollout.play.game?.standing == 0 && !shots.is_empty()).then_some(Self { shots, won_at: rollout.play.frame })
-    }
-
-    /// The narrowest of its shots' windows.
-    pub fn window(&self) -> f64 {
-        self.shots.iter().map(|shot| shot.window).fold(f64::INFINITY, f64::min)
-    }
-
-    /// Makes this the level's stored solution, with a par of one shot more.
-    pub fn store_in(&self, scene: &mut Scene) {
-        scene.cues.retain(|cue| cue.shoot.is_none());
-        scene.cues.extend(self.shots.iter().map(|shot| Cue::new(shot.frame, Action::Shoot(shot.degrees))));
-        scene.expects.retain(|expect| expect.targets_left.is_none());
-        scene.expects.push(Expect { frame: self.won_at, targets_left: Some(0), ..Expect::default() });
-        scene.level = scene.level.take().map(|level| Level { par: self.shots.len() as u32 + 1, ..level });
-    }
+    let Some(choice) = next.choices.last().filter(|_| slack > 0) else { return true };
+    let broke = plan.attempt.standing & !next.attempt.standing;
+    let mut frames = (choice.frame + board.cycle() * slack - slack..).take(2 * slack + 1);
+    frames.all(|frame| board.shoot(&plan.attempt.situation, frame, choice.degrees).broke & broke == broke)
 }

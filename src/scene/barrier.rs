@@ -48,11 +48,21 @@ pub enum Role {
     Target,
     /// In a level, it shatters only for a knocked ball.
     Lock,
+    /// In a level, a gate that makes three balls of one.
+    Splitter,
+    /// In a level, a gate that adds half to a ball's speed.
+    Booster,
+    /// In a level, a gate that adds one to a ball's multiplier.
+    Multiplier,
+    /// In a level, a gate that gives a ball four more bounces.
+    Refill,
+    /// In a level, it bursts into sparks at the first ball that reaches it.
+    Tank,
 }
 
 impl Role {
     /// Every role, with its name in the file.
-    pub const ALL: [(Self, &str); 7] = [
+    pub const ALL: [(Self, &str); 12] = [
         (Self::Wall, "wall"),
         (Self::Sensor, "sensor"),
         (Self::Drain, "drain"),
@@ -60,11 +70,21 @@ impl Role {
         (Self::Kicker, "kicker"),
         (Self::Target, "target"),
         (Self::Lock, "lock"),
+        (Self::Splitter, "splitter"),
+        (Self::Booster, "booster"),
+        (Self::Multiplier, "multiplier"),
+        (Self::Refill, "refill"),
+        (Self::Tank, "tank"),
     ];
 
     /// Whether balls can bounce off it.
     pub fn is_solid(self) -> bool {
-        !matches!(self, Self::Sensor | Self::Drain)
+        !matches!(self, Self::Sensor | Self::Drain | Self::Tank) && !self.is_gate()
+    }
+
+    /// Whether it works once for each ball that flies through it.
+    pub fn is_gate(self) -> bool {
+        matches!(self, Self::Splitter | Self::Booster | Self::Multiplier | Self::Refill)
     }
 
     /// Whether a level is won only once it is broken.
@@ -189,7 +209,7 @@ impl Barrier {
             friction: self.friction,
             one_way: self.one_way,
             drain: self.role == Role::Drain,
-            sensor: self.role == Role::Sensor,
+            sensor: !self.role.is_solid() && self.role != Role::Drain,
             ..Wall::new(shape)
         }
     }

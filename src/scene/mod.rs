@@ -9,11 +9,13 @@
 
 mod ball;
 mod barrier;
+mod bricks;
 mod crowd;
 mod cue;
 mod file;
 mod fixture;
 mod inline;
+mod level;
 mod number;
 mod origin;
 mod read;
@@ -23,13 +25,15 @@ mod write;
 
 pub use ball::BallTable;
 pub use barrier::{Barrier, Form, Key, Role};
+pub use bricks::{Brick, BrickTable, Grade};
 pub use cue::{Action, Cue, Expect};
 pub use fixture::{SourceTable, ZoneTable};
+pub use level::{Feature, Level, Palette};
 pub use number::Xy;
 pub use origin::Origin;
 pub use read::{MOST_BYTES, SceneError};
-pub use tables::{Crowd, Level, Scene, WorldTable};
-pub use validate::{MOST_BALLS, MOST_FRAMES, MOST_POINTS, MOST_TARGETS, VERSION};
+pub use tables::{Crowd, Scene, WorldTable};
+pub use validate::{MOST_BALLS, MOST_BRICKS, MOST_FRAMES, MOST_POINTS, MOST_TARGETS, VERSION};
 
 pub(crate) use file::write_atomically;
 #[cfg(feature = "game")]

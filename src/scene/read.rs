@@ -116,11 +116,11 @@ impl Scene {
     }
 
     /// Each list of tables, by name.
-    pub(super) fn origins(&mut self) -> [(&'static str, Vec<&mut Origin>); 9] {
+    pub(super) fn origins(&mut self) -> [(&'static str, Vec<&mut Origin>); 10] {
         macro_rules! of {
             ($($name:literal: $list:ident),+) => { [$(($name, self.$list.iter_mut().map(|item| &mut item.origin).collect())),+] };
         }
-        of!("wall": walls, "peg": pegs, "arc": arcs, "zone": zones, "source": sources,
+        of!("wall": walls, "peg": pegs, "arc": arcs, "bricks": pictures, "zone": zones, "source": sources,
             "ball": balls, "crowd": crowds, "at": cues, "expect": expects)
     }
 }
@@ -155,6 +155,7 @@ fn locate(text: &str, fault: &Fault) -> SceneError {
     let list = root.get_ref().get(if fault.table.is_empty() { fault.key } else { fault.table });
     let table = list.and_then(|list| fault.index.map_or(Some(list), |index| list.get_ref().get(index)));
     let place = table.map(|table| table.get_ref().get(fault.key).unwrap_or(table));
+    let place = place.map(|place| fault.item.and_then(|item| place.get_ref().get(item)).unwrap_or(place));
     SceneError::at(text, place.map_or(0, |place| place.span().start), &fault.path(), &fault.cause)
 }
 

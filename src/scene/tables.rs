@@ -1,7 +1,7 @@
-//! The file's top level, and the tables for the world, a crowd and a level.
+//! The file's top level, and the tables for the world and a crowd.
 
 use super::number::{Xy, corners, is_default, is_zero, some_corners, some_whole, whole};
-use super::{BallTable, Barrier, Cue, Expect, Form, Origin, SourceTable, ZoneTable};
+use super::{BallTable, Barrier, Brick, BrickTable, Cue, Expect, Form, Level, Origin, SourceTable, ZoneTable};
 use crate::physics::geometry::Bounds;
 use crate::physics::{Ball, Method, Settings, Wall};
 use bevy::math::DVec2;
@@ -38,6 +38,9 @@ pub struct Scene {
     /// `[[arc]]`
     #[serde(rename = "arc", skip_serializing_if = "Vec::is_empty")]
     pub arcs: Vec<Barrier>,
+    /// `[[bricks]]`
+    #[serde(rename = "bricks", skip_serializing_if = "Vec::is_empty")]
+    pub pictures: Vec<BrickTable>,
     /// `[[zone]]`
     #[serde(rename = "zone", skip_serializing_if = "Vec::is_empty")]
     pub zones: Vec<ZoneTable>,
@@ -83,6 +86,11 @@ impl Scene {
         lists.into_iter().flat_map(|(form, list)| list.iter().map(move |barrier| (form, barrier)))
     }
 
+    /// Each brick and its square. In the simulation they are numbered after the barriers.
+    pub fn bricks(&self) -> impl Iterator<Item = (Bounds, Brick)> {
+        self.pictures.iter().flat_map(BrickTable::bricks)
+    }
+
     /// How many balls it starts with.
     pub fn ball_count(&self) -> usize {
         self.balls.len() + self.crowds.iter().map(|crowd| crowd.count).sum::<usize>()
@@ -109,7 +117,8 @@ impl Scene {
 
     /// How many pieces must be broken to clear it.
     pub(crate) fn goal_count(&self) -> usize {
-        self.barriers().filter(|(_, barrier)| barrier.role.is_goal()).count()
+        let targets = self.barriers().filter(|(_, barrier)| barrier.role.is_goal());
+        targets.count() + self.bricks().filter(|(_, brick)| brick.is_gem).count()
     }
 
     /// What the camera should show.
@@ -124,10 +133,14 @@ impl Scene {
             let posed = |pose| Wall { angle: whole_turn * f64::from(pose) / 32.0, ..wall.clone() };
             (0..poses).map(|pose| posed(pose).bounds()).collect()
         });
+        let bricks = self.bricks().map(|(square, _)| square);
         let zones = self.zones.iter().map(|zone| zone.zone().outline().bounds());
         let balls = self.all_balls().chain(self.sources.iter().map(|source| source.source().ball));
-        let all: Bounds =
-            walls.chain(zones).chain(balls.map(|ball| Bounds::around(ball.position, ball.radius))).collect();
+        let all: Bounds = walls
+            .chain(bricks)
+            .chain(zones)
+            .chain(balls.map(|ball| Bounds::around(ball.position, ball.radius)))
+            .collect();
         let size = all.size().max_element();
         if size > 0.0 {
             let open = self.arena().is_none();
@@ -200,15 +213,4 @@ pub struct Crowd {
     /// Where it was read from.
     #[serde(skip)]
     pub origin: Origin,
-}
-
-/// `[level]`
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Level {
-    /// Where shots start.
-    pub launcher: Xy,
-    /// The shots that earn two stars; fewer earn three.
-    #[serde(deserialize_with = "whole")]
-    pub par: u32,
 }

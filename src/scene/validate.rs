@@ -1,6 +1,6 @@
 //! What a well-formed file must also satisfy.
 
-use super::{Action, BallTable, Barrier, Crowd, Expect, Form, Role, Scene, Xy, ZoneTable};
+use super::{Action, BallTable, Barrier, BrickTable, Crowd, Expect, Form, Role, Scene, Xy, ZoneTable};
 use crate::physics::Settings;
 use crate::physics::limits::{self, OutOfRange, require};
 
@@ -12,8 +12,11 @@ pub const MOST_BALLS: usize = limits::MOST_BALLS;
 pub const MOST_POINTS: usize = 500_000;
 /// The latest frame that a script may name.
 pub const MOST_FRAMES: u64 = 10_000_000;
-/// The most targets and locks in a level.
+/// The most targets, locks and gems in a level, together.
 pub const MOST_TARGETS: usize = 128;
+/// The most bricks in a level.
+pub const MOST_BRICKS: usize = 4000;
+const MOST_GATES: usize = 64;
 
 /// The most times that a crowd's balls may cover its box, unless they are few enough to burst from one spot.
 const MOST_COVER: f64 = 10.0;
@@ -28,6 +31,8 @@ pub(super) struct Fault {
     pub table: &'static str,
     pub index: Option<usize>,
     pub key: &'static str,
+    /// Which of that key's list is at fault.
+    pub item: Option<usize>,
     pub cause: String,
 }
 
@@ -46,7 +51,7 @@ fn ensure(holds: bool, key: &'static str, cause: impl ToString) -> Checked {
 }
 
 fn at(table: &'static str, index: Option<usize>, checked: Checked) -> Result<(), Fault> {
-    checked.map_err(|KeyFault(key, cause)| Fault { table, index, key, cause })
+    checked.map_err(|KeyFault(key, cause)| Fault { table, index, key, item: None, cause })
 }
 
 fn each<T>(table: &'static str, items: &[T], mut check: impl FnMut(&T) -> Checked) -> Result<(), Fault> {
@@ -61,7 +66,7 @@ impl Scene {
     pub(super) fn validate(&self) -> Result<(), Fault> {
         at("", None, coordinates("view", self.view.iter().flatten()))?;
         at("world", None, Settings::from(self.world).check().map_err(Into::into))?;
-        let (mut points, mut goals) = (0, 0);
+        let (mut points, mut goals, mut gates) = (0, 0, 0);
         for (form, list) in [(Form::Wall, &self.walls), (Form::Peg, &self.pegs), (Form::Arc, &self.arcs)] {
             each(form.table(), list, |barrier| {
                 points += barrier.points.len().max(1);
@@ -72,9 +77,12 @@ impl Scene {
                     format_args!("a scene holds at most {MOST_POINTS} wall points"),
                 )?;
                 ensure(goals <= MOST_TARGETS, "role", format_args!("a level holds at most {MOST_TARGETS} targets"))?;
+                gates += usize::from(barrier.role.is_gate());
+                ensure(gates <= MOST_GATES, "role", format_args!("a scene holds at most {MOST_GATES} gates"))?;
                 check_barrier(form, barrier)
             })?;
         }
+        self.check_pictures(goals)?;
         each("zone", &self.zones, |zone| {
             points += zone.points.len();
             ensure(points <= MOST_POINTS, "points", format_args!("a scene holds at most {MOST_POINTS} wall points"))?;
@@ -110,6 +118,27 @@ impl Scene {
         each("expect", &self.expects, self.expect_checker())
     }
 
+    /// The level has this many targets and locks.
+    fn check_pictures(&self, mut goals: usize) -> Result<(), Fault> {
+        let mut bricks = 0;
+        each("bricks", &self.pictures, |picture| {
+            ensure(self.level.is_some(), "rows", "bricks need a [level] table")?;
+            check_picture(picture)?;
+            bricks += picture.bricks().count();
+            goals += picture.bricks().filter(|(_, brick)| brick.is_gem).count();
+            ensure(bricks <= MOST_BRICKS, "rows", format_args!("a level holds at most {MOST_BRICKS} bricks"))?;
+            ensure(goals <= MOST_TARGETS, "rows", format_args!("a level holds at most {MOST_TARGETS} gems and targets"))
+        })?;
+        let mut pictures = self.pictures.iter().enumerate();
+        let stray = pictures.find_map(|(index, picture)| Some((index, picture.stray_letter()?)));
+        let Some((index, (cell, letter))) = stray else { return Ok(()) };
+        let place = cell.x + 1;
+        let cause = format!(
+            "letter {place} of this row is {letter:?}; use o, x or # for a brick, O, X or @ for a gem, and . for none"
+        );
+        Err(Fault { table: "bricks", index: Some(index), key: "rows", item: Some(cell.y as usize), cause })
+    }
+
     /// Removes the expectations that a change has left without meaning, such as those of a ball that is gone.
     #[cfg(feature = "game")]
     pub(crate) fn drop_impossible_expects(&mut self) {
@@ -137,7 +166,8 @@ impl Scene {
         let mut cues: Vec<_> = self.cues.iter().collect();
         cues.sort_by_key(|cue| cue.frame);
         let shot = usize::from(self.level.is_some());
-        if !self.sources.is_empty() {
+        let splits = self.barriers().any(|(_, barrier)| matches!(barrier.role, Role::Splitter | Role::Tank));
+        if !self.sources.is_empty() || !self.pictures.is_empty() || splits {
             return vec![(0, at_start), (1, MOST_BALLS)];
         }
         let mut count = at_start;
@@ -218,6 +248,14 @@ fn check_frame(frame: u64) -> Checked {
 fn check_ball(ball: &BallTable) -> Checked {
     ball.ball().check()?;
     ensure(ball.color.is_none() || ball.rgb().is_some(), "color", "must be written \"#rrggbb\"")
+}
+
+fn check_picture(picture: &BrickTable) -> Checked {
+    let most = BrickTable::MOST_CELLS;
+    let fits = picture.rows.len() <= most && picture.rows.iter().all(|row| row.chars().count() <= most);
+    ensure(fits, "rows", format_args!("a picture is at most {most} letters wide and high"))?;
+    require("corner", -1e6..=1e6, &picture.corner.0.to_array())?;
+    Ok(require("size", 1.0..=1e3, &[picture.size])?)
 }
 
 fn check_zone(zone: &ZoneTable) -> Checked {

@@ -88,8 +88,21 @@ fn merge_key(table: &mut dyn TableLike, key: &str, old: Option<&Value>, new: Opt
         (_, None) => _ = table.remove(key),
         (Some(Item::Value(written)), Some(new)) => merge_value(written, old, new),
         (Some(Item::Table(written)), Some(new)) => merge_table(written, old, new),
-        (_, Some(new)) => _ = table.insert(key, Item::Value(on_one_line(new))),
+        (_, Some(new)) => _ = table.insert(key, Item::Value(laid_out(new))),
     }
+}
+
+/// The rows of a picture have a line each, so that it can be seen.
+fn laid_out(value: &Value) -> Value {
+    let mut value = on_one_line(value);
+    if let Some(rows) = value.as_array_mut().filter(|list| list.iter().any(Value::is_str)) {
+        for row in rows.iter_mut() {
+            row.decor_mut().set_prefix("\n    ");
+        }
+        rows.set_trailing_comma(true);
+        rows.set_trailing("\n");
+    }
+    value
 }
 
 fn merge_table(written: &mut dyn TableLike, old: Option<&Value>, new: &Value) {

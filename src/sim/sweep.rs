@@ -70,7 +70,7 @@ fn work(world: &mut World, physics: &mut Physics, allowance: &mut Allowance) -> 
     let mut observers = Observers { world, entities };
     loop {
         let mut slice = allowance.next_slice();
-        let progress = state.advance_before(&mut slice, &mut observers);
+        let progress = state.advance_with(&mut slice, &mut observers);
         allowance.spend(slice);
         if progress == Progress::Finished || !state.hits().is_empty() || allowance.is_used_up() {
             return progress;

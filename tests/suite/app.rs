@@ -123,6 +123,20 @@ fn progress_is_kept_and_merged_with_another_windows() {
 }
 
 #[test]
+fn progress_of_version_1_opens_whole_and_is_saved_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("progress.toml");
+    let old: toml::Table = include_str!("../released/progress.toml").parse().unwrap();
+    fs::copy("tests/released/progress.toml", &path).unwrap();
+    let mut file = ProgressFile::open(Some(path.clone()));
+    let stars: i64 = old["stars"].as_table().unwrap().values().filter_map(toml::Value::as_integer).sum();
+    assert_eq!(file.progress.star_count(), format!("{stars} of 108 stars"));
+    file.save().unwrap();
+    let new: toml::Table = fs::read_to_string(path).unwrap().parse().unwrap();
+    assert!(old.iter().all(|(key, value)| key == "version" || new[key] == *value), "{new}");
+}
+
+#[test]
 fn damaged_or_newer_progress_is_reported_and_never_overwritten() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("progress.toml");
@@ -130,7 +144,8 @@ fn damaged_or_newer_progress_is_reported_and_never_overwritten() {
         ("version = 1\nstars = [", "damaged"),
         ("", "damaged"),
         ("version = 1\n[options]\nvolume = nan", "damaged"),
-        ("version = 2\nmedals = 4", "newer"),
+        ("version = 3\nmedals = 4", "newer"),
+        ("version = 2\n[run]\nseed = 1\nround = 13\nbanked = 0\npeak_speed = 0\nshots = []\ntable = []", "damaged"),
     ] {
         fs::write(&path, text).unwrap();
         let mut file = ProgressFile::open(Some(path.clone()));

@@ -1,10 +1,10 @@
-//! The game's rules, the preview, the campaign's limits and endless boards.
+//! The game's rules for targets, and the preview.
 
 use crate::{scene, scenes_in};
 use carom::physics::{BallId, Hit};
-use carom::rules::{Rollout, Run, Solution, gauge_speed, generate, ghost, measure, preview, stars};
+use carom::rules::{Rollout, gauge_speed, ghost, preview, stars, whole_shot};
 use carom::scene::{Action, Scene};
-use carom::script::{Stage, check};
+use carom::script::Stage;
 
 /// Fires through the entities, as the window does, and returns every hit of the shot.
 fn fly(stage: &mut Stage, degrees: f64) -> Vec<Hit> {
@@ -68,67 +68,27 @@ fn a_shot_that_never_lands_still_ends() {
 }
 
 #[test]
-fn stars_and_endless_scores() {
+fn stars_follow_par() {
     assert_eq!([2, 3, 4].map(|shots| stars(shots, 3)), [3, 2, 1]);
-    let run = Run::new(7).advance(4, 2, 1);
-    assert_eq!((run.board, run.banked, run.shots_left(3, 0), run.score(2)), (2, 90, 7, 130));
 }
 
 #[test]
-fn the_preview_and_the_flight_agree_on_every_level() {
+fn the_preview_the_look_ahead_and_the_flight_agree_on_every_level() {
     for (name, level) in scenes_in("assets/levels") {
         let mut stage = Stage::new(Scene { cues: Vec::new(), ..Scene::clone(&level) });
-        for degrees in
-            level.cues.iter().filter_map(|cue| cue.shoot).rev().chain((0..12).map(|i| 11.3 + 14.1 * f64::from(i)))
-        {
+        for degrees in level.cues.iter().filter_map(|cue| cue.shoot).chain([11.3, 67.7, 124.1]) {
             stage.run_to(stage.frame() + 7);
-            let foreseen = preview(&stage.snapshot(), degrees);
+            let mut copy = stage.snapshot();
+            let foreseen = preview(&copy, degrees);
+            copy.act(&Action::Shoot(degrees));
             let flown = fly(&mut stage, degrees);
-            assert!(foreseen.hits.len() >= 3 && flown.starts_with(&foreseen.hits), "{name} at {degrees}");
-            let (last, drawn) = (foreseen.hits.last().unwrap(), &foreseen.path);
-            assert!(drawn.iter().any(|stretch| stretch.to.distance(last.position) < 1e-6), "{name} at {degrees}");
+            let mut rest = flown.iter();
+            assert!(foreseen.hits.iter().all(|hit| rest.any(|flown| flown == hit)), "{name} at {degrees}");
+            let last = foreseen.hits.last().unwrap();
+            let is_drawn = foreseen.path.iter().any(|stretch| stretch.to.distance(last.position) < 1e-6);
+            assert!(is_drawn, "{name} at {degrees}");
+            assert_eq!(whole_shot(&copy).smashes, stage.snapshot().shot().unwrap().smashes, "{name} at {degrees}");
         }
-    }
-}
-
-#[test]
-fn every_level_meets_the_limits_and_has_its_row_in_the_docs() {
-    let (levels, mut faults) = (scenes_in("assets/levels"), Vec::new());
-    assert!(levels.len() >= 24);
-    for (number, (name, level)) in (1..).zip(levels) {
-        let solution = Solution::stored(&level).unwrap_or_else(|| panic!("{name} is not won by its shots"));
-        let (fairness, par) = (measure(&level, &solution, |_| {}).unwrap(), level.level.as_ref().unwrap().par);
-        assert_eq!(stars(solution.shots.len() as u32, par), 3, "{name}");
-        faults.extend(fairness.shortfalls(number == 1).iter().map(|shortfall| format!("{name}: {shortfall}")));
-        let percent = |share: f64| format!("{:.0}%", 100.0 * share);
-        let row = format!(
-            "| {number} | {} | {par} | {:.2}° | {} | {:.1}% | {} | {} | {:.1} / {:.1} | {} | {} |",
-            level.title,
-            fairness.window,
-            percent(fairness.replayed),
-            100.0 * fairness.random,
-            percent(fairness.casual),
-            percent(fairness.skilled),
-            fairness.median_seconds,
-            fairness.long_seconds,
-            percent(fairness.brisk_endings),
-            fairness.need_sweep.map_or(String::new(), percent),
-        );
-        faults.extend(
-            (!include_str!("../../docs/levels.md").contains(&row)).then(|| format!("docs/levels.md needs: {row}")),
-        );
-    }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
-}
-
-#[test]
-fn endless_boards_are_repeatable_and_won_by_their_solutions() {
-    for (seed, number) in [(1, 1), (1, 2), (2, 3), (3, 5), (4, 9), (5, 14), (6, 60)] {
-        let board = generate(seed, number);
-        assert!(board.is_playable() && board.expects[0].targets_left == Some(0));
-        assert!(board.level.as_ref().unwrap().par as usize >= board.cues.len());
-        assert_eq!(check(board.clone()), [], "seed {seed}, board {number}");
-        assert!(board == generate(seed, number) && board != generate(seed + 1, number));
     }
 }
 

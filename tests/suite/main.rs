@@ -2,6 +2,8 @@
 
 mod allocation;
 mod arenas;
+mod bricks;
+mod campaign;
 mod commands;
 mod contact;
 mod crowding;
@@ -17,6 +19,7 @@ mod queries;
 mod reading;
 mod rollback;
 mod rulings;
+mod run;
 mod saving;
 mod sliders;
 mod symmetry;

@@ -88,9 +88,10 @@ fn two_hundred_thousand_balls_load_and_run() {
     crate::assert_near(stage.state().ball(199_999).position, [14_971.0, 11_970.0]);
 }
 
-const SAMPLES: [&str; 4] = [
+const SAMPLES: [&str; 5] = [
     include_str!("../../assets/scenes/10-bumpers.toml"),
-    include_str!("../../assets/levels/24-grand-carom.toml"),
+    include_str!("../../assets/levels/03-heart-of-stone.toml"),
+    include_str!("../released/levels/24-grand-carom.toml"),
     include_str!("../scripts/sliders-and-spawns.toml"),
     include_str!("../scripts/open-arc.toml"),
 ];

@@ -8,6 +8,7 @@ use super::marks::Marks;
 use super::readings::{self, Readings};
 use super::travel::Travel;
 use super::waiting::Pending;
+use crate::app::theme::Colors;
 use crate::app::view::pieces::Look;
 use crate::physics::WallId;
 use crate::rules::Rollout;
@@ -98,7 +99,7 @@ pub(super) fn replace(world: &mut World, rollout: Rollout) {
     rollout.put_in(world);
     for (number, (_, barrier)) in scene.barriers().enumerate() {
         if let Some(entity) = world.resource::<Physics>().wall_entity(WallId(number)) {
-            world.entity_mut(entity).insert(Look::of(barrier));
+            world.entity_mut(entity).insert(Look::of(barrier, Colors::of_scene(&scene)));
         }
     }
     world.run_system_cached(failures::check).expect("the board has its resources");

@@ -1,7 +1,10 @@
 //! The changes that the editor makes to a scene.
 
+use super::brush::Brush;
 use crate::rules::Solution;
-use crate::scene::{BallTable, Barrier, Crowd, Form, Level, Origin, Scene, SourceTable, WorldTable, Xy, ZoneTable};
+use crate::scene::{
+    BallTable, Barrier, BrickTable, Crowd, Form, Level, Origin, Scene, SourceTable, WorldTable, Xy, ZoneTable,
+};
 use bevy::math::{DVec2, dvec2};
 use std::collections::BTreeSet;
 
@@ -15,6 +18,7 @@ pub enum Item {
     Barrier(Form, usize),
     Ball(usize),
     Crowd(usize),
+    Picture(usize),
     Zone(usize),
     Source(usize),
     Launcher,
@@ -46,6 +50,9 @@ pub enum Edit {
     SetCrowd(usize, Crowd),
     SetZone(usize, ZoneTable),
     SetSource(usize, SourceTable),
+    SetPicture(usize, BrickTable),
+    /// Along a line through these points.
+    Paint(Brush, Vec<DVec2>),
     SetHeader(Header),
     /// The cues and the expectations.
     RemoveScript,
@@ -74,6 +81,14 @@ impl Edit {
             Self::SetCrowd(index, crowd) => replace(&mut scene.crowds, index, crowd),
             Self::SetZone(index, zone) => replace(&mut scene.zones, index, zone),
             Self::SetSource(index, source) => replace(&mut scene.sources, index, source),
+            Self::SetPicture(index, picture) => replace(&mut scene.pictures, index, picture),
+            Self::Paint(brush, stroke) => {
+                let had_bricks = !scene.pictures.is_empty();
+                brush.paint(scene, &stroke);
+                if !had_bricks && !scene.pictures.is_empty() && scene.level.is_none() {
+                    scene.level = Some(Level { carry: true, ..first_level(scene) });
+                }
+            }
             Self::SetHeader(Header { title, about, world, level }) => {
                 *scene = Scene { title, about, world, level, ..std::mem::take(scene) }
             }
@@ -83,8 +98,7 @@ impl Edit {
             }
             Self::StoreSolution(solution) => solution.store_in(scene),
             Self::PlaceLauncher(at) => {
-                let par = scene.level.as_ref().map_or(FIRST_PAR, |level| level.par);
-                scene.level = Some(Level { launcher: Xy(at), par });
+                scene.level.get_or_insert(Level::new(at, FIRST_PAR)).launcher = Xy(at);
             }
             Self::Move(items, by) => {
                 for item in items {
@@ -120,6 +134,7 @@ fn anchors(scene: &mut Scene, item: Item) -> Vec<&mut Xy> {
         }
         Item::Ball(index) => scene.balls.get_mut(index).map(|ball| &mut ball.position).into_iter().collect(),
         Item::Crowd(index) => scene.crowds.get_mut(index).into_iter().flat_map(|crowd| &mut crowd.within).collect(),
+        Item::Picture(index) => scene.pictures.get_mut(index).map(|picture| &mut picture.corner).into_iter().collect(),
         Item::Zone(index) => scene.zones.get_mut(index).into_iter().flat_map(|zone| &mut zone.points).collect(),
         Item::Source(index) => scene.sources.get_mut(index).map(|source| &mut source.position).into_iter().collect(),
         Item::Launcher => scene.level.iter_mut().map(|level| &mut level.launcher).collect(),
@@ -129,10 +144,14 @@ fn anchors(scene: &mut Scene, item: Item) -> Vec<&mut Xy> {
 /// The first target makes a scene a level.
 fn make_level_for(scene: &mut Scene, barrier: &Barrier) {
     if barrier.role.is_goal() && scene.level.is_none() {
-        let bounds = scene.bounds();
-        let place = dvec2(bounds.center().x, bounds.min.y + LAUNCHER_HEIGHT);
-        Edit::PlaceLauncher(10.0 * (place / 10.0).round()).apply(scene);
+        scene.level = Some(first_level(scene));
     }
+}
+
+fn first_level(scene: &Scene) -> Level {
+    let bounds = scene.bounds();
+    let place = dvec2(bounds.center().x, bounds.min.y + LAUNCHER_HEIGHT);
+    Level::new(10.0 * (place / 10.0).round(), FIRST_PAR)
 }
 
 fn add_barrier(scene: &mut Scene, form: Form, barrier: Barrier) -> Item {
@@ -178,6 +197,10 @@ fn duplicate(scene: &mut Scene, item: Item) -> Option<Item> {
             scene.crowds.push(crowd);
             Item::Crowd(scene.crowds.len() - 1)
         }),
+        Item::Picture(index) => scene.pictures.get(index).cloned().map(|picture| {
+            scene.pictures.push(BrickTable { origin: Origin::default(), ..picture });
+            Item::Picture(scene.pictures.len() - 1)
+        }),
         Item::Zone(index) => scene.zones.get(index).cloned().map(|zone| add_zone(scene, zone)),
         Item::Source(index) => scene.sources.get(index).cloned().map(|source| add_source(scene, source)),
         Item::Launcher => None,
@@ -222,6 +245,7 @@ fn delete(scene: &mut Scene, items: &BTreeSet<Item>) {
     }
     remove(&mut scene.balls, Item::Ball, items);
     remove(&mut scene.crowds, Item::Crowd, items);
+    remove(&mut scene.pictures, Item::Picture, items);
     remove(&mut scene.zones, Item::Zone, items);
     remove(&mut scene.sources, Item::Source, items);
     scene.drop_impossible_expects();

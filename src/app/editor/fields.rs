@@ -5,7 +5,10 @@ use super::tools::{FLIPPER_SPIN, FLIPPER_SWING, SAND_BRAKING};
 use crate::app::widgets::heading;
 use crate::physics::{Ball, limits};
 use crate::rules::TOP_SPEED;
-use crate::scene::{BallTable, Barrier, Crowd, Form, Key, MOST_BALLS, Role, SourceTable, Xy, ZoneTable};
+use crate::scene::{
+    BallTable, Barrier, BrickTable, Crowd, Feature, Form, Key, Level, MOST_BALLS, Palette, Role, SourceTable, Xy,
+    ZoneTable,
+};
 use bevy::math::dvec2;
 use bevy_egui::egui::{self, DragValue, Ui, Widget};
 use std::ops::RangeInclusive;
@@ -81,15 +84,19 @@ fn text(ui: &mut Ui, name: &str, text: &mut String) {
     row(ui, name, |ui, label| _ = ui.add_sized([210.0, 22.0], egui::TextEdit::singleline(text)).labelled_by(label));
 }
 
+fn list<T: Copy + PartialEq>(ui: &mut Ui, label: egui::Id, value: &mut T, choices: &[(T, &str)]) {
+    let name = choices.iter().find(|(choice, _)| choice == value).map_or("", |(_, name)| name);
+    let list = egui::ComboBox::from_id_salt(label).selected_text(name).height(400.0).show_ui(ui, |ui| {
+        for &(choice, name) in choices {
+            ui.selectable_value(value, choice, name);
+        }
+    });
+    list.response.labelled_by(label);
+}
+
 pub fn barrier(ui: &mut Ui, form: Form, barrier: &mut Barrier) {
     row(ui, "Role", |ui, label| {
-        let name = Role::ALL.iter().find(|(role, _)| *role == barrier.role).map_or("", |(_, name)| name);
-        let list = egui::ComboBox::from_id_salt("role").selected_text(name).show_ui(ui, |ui| {
-            for (role, name) in Role::ALL {
-                ui.selectable_value(&mut barrier.role, role, name);
-            }
-        });
-        list.response.labelled_by(label);
+        list(ui, label, &mut barrier.role, &Role::ALL);
         if form == Form::Wall {
             ui.checkbox(&mut barrier.closed, "Closed");
         }
@@ -152,6 +159,11 @@ fn flipper(ui: &mut Ui, barrier: &mut Barrier) {
     });
 }
 
+pub fn picture(ui: &mut Ui, picture: &mut BrickTable) {
+    pair(ui, "Corner", &mut picture.corner, -1e6..=1e6);
+    number(ui, "Brick size", &mut picture.size, 1.0..=100.0, "");
+}
+
 pub fn zone(ui: &mut Ui, zone: &mut ZoneTable) {
     optional(ui, "Braking", &mut zone.braking, SAND_BRAKING, limits::BRAKING);
     optional(ui, "Drag", &mut zone.drag, 3.0, limits::DRAG);
@@ -188,6 +200,9 @@ pub fn crowd(ui: &mut Ui, crowd: &mut Crowd) {
 pub fn header(ui: &mut Ui, Header { title, about, world, level }: &mut Header) {
     text(ui, "Title", title);
     text(ui, "About", about);
+    if let Some(level) = level {
+        level_fields(ui, level);
+    }
     pair(ui, "Gravity", &mut world.gravity, limits::GRAVITY);
     number(ui, "Restitution", &mut world.restitution, limits::RESTITUTION, "");
     number(ui, "Friction", &mut world.friction, 0.0..=2.0, "");
@@ -195,7 +210,15 @@ pub fn header(ui: &mut Ui, Header { title, about, world, level }: &mut Header) {
     number(ui, "Rolling", &mut world.rolling, 0.0..=1.0, "");
     number(ui, "Braking", &mut world.braking, limits::BRAKING, " units/s²");
     number(ui, "Frame rate", &mut world.frame_rate, 1.0..=240.0, " /s");
-    if let Some(level) = level {
-        widgets(ui, "Par", [DragValue::new(&mut level.par).range(1..=99).clamp_existing_to_range(false)]);
-    }
+}
+
+fn level_fields(ui: &mut Ui, level: &mut Level) {
+    widgets(ui, "Par", [DragValue::new(&mut level.par).range(1..=99).clamp_existing_to_range(false)]);
+    widgets(ui, "Carry speed", [egui::Checkbox::without_text(&mut level.carry)]);
+    row(ui, "Palette", |ui, label| list(ui, label, &mut level.palette, &Palette::ALL));
+    row(ui, "Feature", |ui, label| {
+        if let Some(feature) = switch(ui, label, &mut level.feature, Feature::Carry) {
+            list(ui, label, feature, &Feature::ALL);
+        }
+    });
 }

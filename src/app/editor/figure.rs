@@ -6,7 +6,7 @@ use crate::app::theme::{self, CYAN, MUTED, VIOLET};
 use crate::app::view::{Inked, Pen, pieces};
 use crate::physics::geometry::{Bounds, direction};
 use crate::physics::{Ball, Shape, Wall};
-use crate::scene::{BallTable, Form, Scene, SourceTable, Xy};
+use crate::scene::{BallTable, Brick, Form, Scene, SourceTable, Xy};
 use bevy::math::{DVec2, dvec2};
 use bevy_egui::egui::Color32;
 
@@ -32,7 +32,12 @@ pub fn items(scene: &Scene) -> impl Iterator<Item = (Item, Wall)> {
     let zones = scene.zones.iter().enumerate().map(|(index, zone)| (Item::Zone(index), zone.zone().outline()));
     let sources = scene.sources.iter().enumerate();
     let sources = sources.map(move |(index, source)| (Item::Source(index), disc(source.position.0, source.radius)));
+    let pictures = scene.pictures.iter().enumerate().filter(|(_, picture)| picture.bricks().next().is_some());
+    let pictures = pictures.map(|(index, picture)| {
+        (Item::Picture(index), Brick::wall(picture.bricks().map(|(square, _)| square).collect()))
+    });
     zones
+        .chain(pictures)
         .chain(barriers)
         .chain(sources)
         .chain(balls)
@@ -41,11 +46,13 @@ pub fn items(scene: &Scene) -> impl Iterator<Item = (Item, Wall)> {
 }
 
 /// The item nearest to a point, within `range`. Of two that it is inside, it is the later. Failing
-/// that, it is a zone that the point is in.
+/// that, it is a brick or a zone that the point is in.
 pub fn pick(scene: &Scene, point: DVec2, range: f64) -> Option<Item> {
     let distances = items(scene).map(|(item, shape)| (item, shape.distance(point).max(0.0)));
     let near = distances.filter(|&(_, distance)| distance < range);
     let nearest = near.reduce(|best, next| if next.1 <= best.1 { next } else { best }).map(|(item, _)| item);
+    let nearest =
+        nearest.or_else(|| scene.pictures.iter().rposition(|picture| picture.at(point).is_some()).map(Item::Picture));
     nearest.or_else(|| scene.zones.iter().rposition(|zone| zone.zone().outline().encloses(point)).map(Item::Zone))
 }
 
@@ -79,7 +86,7 @@ pub fn handles(scene: &Scene, item: Item, grid: f64) -> Vec<DVec2> {
         Item::Zone(index) => {
             scene.zones.get(index).into_iter().flat_map(|zone| &zone.points).map(|point| point.0).collect()
         }
-        Item::Crowd(_) | Item::Launcher => Vec::new(),
+        Item::Crowd(_) | Item::Picture(_) | Item::Launcher => Vec::new(),
     }
 }
 
@@ -127,7 +134,7 @@ pub fn reshape(scene: &Scene, item: Item, handle: usize, to: DVec2, grid: f64) -
             zone.points.get_mut(handle)?.0 = to;
             Some(Edit::SetZone(index, zone))
         }
-        Item::Crowd(_) | Item::Launcher => None,
+        Item::Crowd(_) | Item::Picture(_) | Item::Launcher => None,
     }
 }
 

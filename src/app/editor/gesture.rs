@@ -51,6 +51,9 @@ pub fn follow(
         {
             begin_drag(&mut editor, Pointing { at: viewport.view.to_world(origin), ..pointer }, scene);
         }
+        if let Some(drag) = editor.drag.as_mut().filter(|drag| drag.stroke.last() != Some(&pointer.at)) {
+            drag.stroke.push(pointer.at);
+        }
         if let Some(drag) = &editor.drag {
             commands.write_batch(edit_of(drag, &editor, pointer).map(EditorCommand::from));
         } else if area.clicked() {
@@ -80,7 +83,7 @@ fn begin_drag(editor: &mut Editor, Pointing { at, range, is_adding }: Pointing, 
         editor.selection.extend(picked);
         if picked.is_some() { DragPurpose::Move } else { DragPurpose::Marquee }
     };
-    editor.drag = Some(Drag { purpose, from: at, before: scene.clone() });
+    editor.drag = Some(Drag { purpose, from: at, stroke: vec![at], before: scene.clone() });
     editor.is_amending = false;
 }
 
@@ -88,7 +91,10 @@ fn begin_drag(editor: &mut Editor, Pointing { at, range, is_adding }: Pointing, 
 fn edit_of(drag: &Drag, editor: &Editor, pointer: Pointing) -> Option<Edit> {
     let snap = |point| editor.snap(point, pointer.range, &drag.before);
     match drag.purpose {
-        DragPurpose::Draw => editor.tool.make(snap(drag.from), snap(pointer.at), editor.grid),
+        DragPurpose::Draw => match editor.tool {
+            Tool::Paint(brush) => Some(Edit::Paint(brush, drag.stroke.clone())),
+            tool => tool.make(snap(drag.from), snap(pointer.at), editor.grid),
+        },
         DragPurpose::Reshape(item, handle) => {
             figure::reshape(&drag.before, item, handle, snap(pointer.at), editor.grid)
         }
@@ -118,6 +124,7 @@ fn click(editor: &mut Editor, pointer: Pointing, scene: &Scene) -> Option<Editor
         Tool::Chain if editor.chain.last() == Some(&at) => Some(EditorCommand::EndChain { closed: false }),
         Tool::Chain if editor.chain.first() == Some(&at) => Some(EditorCommand::EndChain { closed: true }),
         Tool::Chain => Some(EditorCommand::AddCorner(at)),
+        Tool::Paint(brush) => Some(Edit::Paint(brush, vec![pointer.at]).into()),
         tool => tool.make(at, at, editor.grid).map(EditorCommand::from),
     }
 }
@@ -143,7 +150,7 @@ pub fn draw(mut easel: Easel, editor: Res<Editor>, document: Res<Document>) {
             pen.dashes(side[0], side[1], 1.2, TEXT);
         }
     }
-    if editor.tool != Tool::Select && is_hovered {
+    if !matches!(editor.tool, Tool::Select | Tool::Paint(_)) && is_hovered {
         let corners = [&editor.chain[..], &[editor.snap(at, range, scene)]].concat();
         for side in corners.windows(2) {
             pen.line(side[0], side[1], 2.5, CYAN);

@@ -1,5 +1,6 @@
 //! The editor: the open scene at frame 0, with tools to change it.
 
+mod brush;
 mod commands;
 mod edit;
 mod fields;

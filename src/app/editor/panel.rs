@@ -43,7 +43,7 @@ fn tools(ui: &mut Ui, editor: &Editor, commands: &mut MessageWriter<EditorComman
     ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
     ui.spacing_mut().button_padding.x = 2.0;
     for (tool, name, _) in TOOLS {
-        let button = egui::Button::new(name).selected(editor.tool == tool).min_size(egui::vec2(72.0, 25.0));
+        let button = egui::Button::new(name).selected(editor.tool == tool).min_size(egui::vec2(72.0, 23.0));
         if ui.add(button).clicked() {
             commands.write(EditorCommand::Choose(tool));
         }
@@ -99,6 +99,10 @@ fn properties(ui: &mut Ui, editor: &Editor, scene: &Scene) -> Option<Edit> {
         Some(Item::Crowd(index)) => {
             let edited = fields::edit(ui, &format!("Crowd {index}"), scene.crowds.get(index)?, fields::crowd)?;
             Some(Edit::SetCrowd(index, edited))
+        }
+        Some(Item::Picture(index)) => {
+            let edited = fields::edit(ui, &format!("Bricks {index}"), scene.pictures.get(index)?, fields::picture)?;
+            Some(Edit::SetPicture(index, edited))
         }
         Some(Item::Zone(index)) => {
             let edited = fields::edit(ui, &format!("Zone {index}"), scene.zones.get(index)?, fields::zone)?;

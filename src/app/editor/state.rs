@@ -29,6 +29,8 @@ pub struct Editor {
 pub struct Drag {
     pub purpose: DragPurpose,
     pub from: DVec2,
+    /// Where the pointer has been, for a brush.
+    pub stroke: Vec<DVec2>,
     /// The scene before it, whose points it snaps to.
     pub before: Arc<Scene>,
 }

@@ -1,8 +1,9 @@
 //! What each tool makes of a drag.
 
+use super::brush::Brush;
 use super::edit::Edit;
 use crate::physics::geometry::Bounds;
-use crate::scene::{BallTable, Barrier, Form, Key, Origin, Role, SourceTable, Xy, ZoneTable};
+use crate::scene::{BallTable, Barrier, Form, Grade, Key, Origin, Role, SourceTable, Xy, ZoneTable};
 use bevy::math::{DVec2, dvec2};
 
 /// Seconds of flight that a ball's velocity arrow shows.
@@ -14,6 +15,7 @@ pub const FLIPPER_SPIN: f64 = 1200.0;
 pub const FLIPPER_SWING: f64 = 50.0;
 /// A new zone's, in units a second squared.
 pub const SAND_BRAKING: f64 = 400.0;
+const TANK_RADIUS: f64 = 20.0;
 const SOURCE_RATE: f64 = 2.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,9 +33,11 @@ pub enum Tool {
     Peg,
     Ball,
     Launcher,
+    Tank,
+    Paint(Brush),
 }
 
-pub const TOOLS: [(Tool, &str, &str); 18] = [
+pub const TOOLS: [(Tool, &str, &str); 28] = [
     (Tool::Select, "Select", "Click or drag a box to select; Shift adds. Drag to move, and drag a handle to reshape."),
     (Tool::Line(Role::Wall), "Wall", "Drag from one end to the other."),
     (Tool::Chain, "Chain", "Click each corner. Enter ends it, and a click on the first corner closes it."),
@@ -56,6 +60,16 @@ pub const TOOLS: [(Tool, &str, &str); 18] = [
     (Tool::Line(Role::Kicker), "Kicker", "Drag a wall whose bounces are free."),
     (Tool::Line(Role::Lock), "Lock", "Drag a target that only a knocked ball breaks."),
     (Tool::Launcher, "Launcher", "Click where shots start."),
+    (Tool::Tank, "Tank", "Click to place a tank of sparks."),
+    (Tool::Line(Role::Splitter), "Splitter", "Drag a gate that makes three balls of one."),
+    (Tool::Line(Role::Booster), "Booster", "Drag a gate that adds half to a ball's speed."),
+    (Tool::Line(Role::Refill), "Refill", "Drag a gate that gives four more bounces."),
+    (Tool::Line(Role::Multiplier), "Multiplier", "Drag a gate that adds one to a ball's multiplier."),
+    (Tool::Paint(Brush::Eraser), "Rub out", "Click or drag over bricks to remove them."),
+    (Tool::Paint(Brush::Brick(Grade::Glass)), "Glass", "Click or drag to paint bricks that break at 8."),
+    (Tool::Paint(Brush::Brick(Grade::Stone)), "Stone", "Click or drag to paint bricks that break at 30."),
+    (Tool::Paint(Brush::Brick(Grade::Steel)), "Steel", "Click or drag to paint bricks that break at 80."),
+    (Tool::Paint(Brush::Gem), "Gem", "Click a brick to put a gem in it, or to take one out."),
 ];
 
 pub fn chain(points: impl IntoIterator<Item = DVec2>, closed: bool) -> Barrier {
@@ -107,6 +121,10 @@ impl Tool {
             }
             Self::Ball => Some(Edit::AddBall(BallTable::new(from, (to - from) / ARROW_SECONDS, grid))),
             Self::Launcher => Some(Edit::PlaceLauncher(to)),
+            Self::Tank => {
+                Some(Edit::AddBarrier(Form::Peg, Barrier { role: Role::Tank, ..Barrier::round(to, TANK_RADIUS) }))
+            }
+            Self::Paint(brush) => Some(Edit::Paint(brush, vec![from, to])),
         }
     }
 }

@@ -17,15 +17,20 @@ pub enum Sound {
     /// A note this many steps up the scale.
     Bounce(u32),
     Shatter(u32),
+    /// A short clink, so that many can follow each other.
+    Brick(u32),
     /// A soft knock, for the sandbox.
     Knock(u32),
     Win,
 }
 
 impl Sound {
+    /// The most that start in one drawn frame.
+    pub const MOST_A_FRAME: usize = 4;
+
     pub(super) fn seconds(self) -> f32 {
         match self {
-            Self::Fire | Self::Knock(_) => 0.14,
+            Self::Fire | Self::Knock(_) | Self::Brick(_) => 0.14,
             Self::Bounce(_) => 0.3,
             Self::Shatter(_) => 0.5,
             Self::Win => 1.3,
@@ -50,6 +55,7 @@ impl Sound {
             Self::Bounce(step) => 0.7 * chime(step, time, 16.0),
             Self::Knock(step) => 0.22 * chime(step, time, 45.0),
             Self::Shatter(step) => 0.4 * noise * (-30.0 * time).exp() + 0.5 * chime(step + 10, time, 9.0),
+            Self::Brick(step) => 0.16 * noise * (-90.0 * time).exp() + 0.34 * chime(step + 5, time, 34.0),
             Self::Win => [5, 7, 8, 10]
                 .into_iter()
                 .zip(0u8..)

@@ -1,12 +1,12 @@
-//! Shards of broken targets, and the jolt that comes with them.
+//! Shards of broken targets and bricks, and the jolt that comes with them.
 
 use crate::app::board::{BoardReplaced, Bounce, Clock, Tempo};
 use crate::app::gui::Gui;
-use crate::app::theme::TEXT;
+use crate::app::theme::{AMBER, Colors, TEXT};
 use crate::app::view::pieces::Look;
 use crate::app::view::{Easel, Inked, Layer};
-use crate::physics::geometry::direction;
-use crate::physics::{Hit, Obstacle, Wall};
+use crate::physics::geometry::{Line, direction};
+use crate::physics::{Hit, WallId};
 use crate::rules::Play;
 use bevy::math::{DVec2, dvec2};
 use bevy::prelude::*;
@@ -16,6 +16,7 @@ use rand::{RngExt, SeedableRng};
 use std::f64::consts::TAU;
 
 const SHARDS: u32 = 22;
+const BRICK_SHARDS: u32 = 4;
 const MOST_SHARDS: usize = 600;
 const SHARD_SECONDS: f64 = 0.9;
 const BURST_SECONDS: f64 = 0.45;
@@ -51,24 +52,26 @@ impl Sparks {
         dvec2((70.0 * age).sin(), (55.0 * age).sin()) * JOLT * (-14.0 * age).exp()
     }
 
-    fn shatter(&mut self, wall: &Wall, color: Color32, hit: &Hit) {
+    /// Shards from all along a line.
+    fn scatter(&mut self, along: Line, count: u32, color: Color32, hit: &Hit) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(hit.t.to_bits());
-        // The target may have moved from where its file has it, so only its run is taken from there.
-        let run =
-            wall.curves().first().and_then(|curve| curve.segment()).map_or(DVec2::ZERO, |side| side.line.direction);
-        let start = hit.position - run * hit.t2.unwrap_or(0.5);
-        for number in 0..SHARDS {
+        for number in 0..count {
             let [heading, speed, push, spin]: [f64; 4] = std::array::from_fn(|_| random.random());
             self.shards.push(Shard {
-                position: start + run * f64::from(number) / f64::from(SHARDS - 1),
+                position: along.at(f64::from(number) / f64::from(count - 1)),
                 velocity: direction(TAU * heading) * 150.0 * speed + hit.before.normalize_or_zero() * 260.0 * push,
-                angle: run.to_angle(),
+                angle: along.direction.to_angle(),
                 spin: 24.0 * (spin - 0.5),
                 color,
                 age: 0.3 * SHARD_SECONDS * speed,
             });
         }
         self.shards.drain(..self.shards.len().saturating_sub(MOST_SHARDS));
+    }
+
+    /// The same, with a ring and a jolt.
+    fn shatter(&mut self, along: Line, color: Color32, hit: &Hit) {
+        self.scatter(along, SHARDS, color, hit);
         self.bursts.push(Burst { position: hit.position, color, age: 0.0 });
     }
 }
@@ -81,11 +84,23 @@ pub fn plugin(app: &mut App) {
 }
 
 fn shatter(mut bounces: MessageReader<Bounce>, play: Res<Play>, mut sparks: ResMut<Sparks>) {
-    for Bounce(hit) in bounces.read().filter(|hit| hit.broke) {
-        if let Obstacle::Wall(wall) = hit.obstacle
-            && let Some((form, barrier)) = play.scene.barriers().nth(wall.0)
-        {
-            sparks.shatter(&barrier.wall(form), Look::of(barrier).color(), hit);
+    let scene = &play.scene;
+    let colors = Colors::of_scene(scene);
+    for (hit, WallId(wall)) in
+        bounces.read().filter(|hit| hit.broke).filter_map(|hit| Some((hit, hit.obstacle.wall()?)))
+    {
+        if let Some((form, barrier)) = scene.barriers().nth(wall) {
+            // The target may have moved from where its file has it, so only its run is taken from there.
+            let side = barrier.wall(form).curves().first().and_then(|curve| curve.segment());
+            let run = side.map_or(DVec2::ZERO, |side| side.line.direction);
+            let along = Line { anchor: hit.position - run * hit.t2.unwrap_or(0.5), direction: run };
+            sparks.shatter(along, Look::of(barrier, colors).color(), hit);
+        } else if let Some((square, brick)) = scene.bricks().nth(wall - scene.barriers().count()) {
+            let along = Line::through(square.min, square.max);
+            sparks.scatter(along, BRICK_SHARDS, colors.brick(brick.grade), hit);
+            if brick.is_gem {
+                sparks.shatter(along, AMBER, hit);
+            }
         }
     }
 }

@@ -5,8 +5,7 @@ use crate::app::files::ProgressFile;
 use bevy::audio::{AddAudioSource, Volume};
 use bevy::prelude::*;
 
-const MOST_A_FRAME: usize = 3;
-const MOST_AT_ONCE: usize = 20;
+const MOST_AT_ONCE: usize = 32;
 /// Seconds that a sound is kept after its end, in case it began late.
 const GRACE: f32 = 0.2;
 
@@ -40,7 +39,7 @@ fn play(
     if volume == 0.0 {
         return;
     }
-    let room = MOST_AT_ONCE.saturating_sub(playing.count()).min(MOST_A_FRAME);
+    let room = MOST_AT_ONCE.saturating_sub(playing.count()).min(Sound::MOST_A_FRAME);
     let settings = PlaybackSettings::ONCE.with_volume(Volume::Linear(volume * volume));
     // The latest are the highest notes of a chain, and a break matters more than a bounce.
     sounds.sort_by_key(|sound| matches!(sound, Sound::Shatter(_) | Sound::Win));

@@ -163,7 +163,8 @@ impl Document {
     }
 
     fn push(&mut self, scene: Arc<Scene>) {
-        let tables = 1 + scene.barriers().count() + scene.balls.len() + scene.cues.len();
+        let rows: usize = scene.pictures.iter().map(|picture| picture.rows.len()).sum();
+        let tables = 1 + rows + scene.barriers().count() + scene.balls.len() + scene.cues.len();
         self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDO_TABLES / tables));
         self.undo.push_back(std::mem::replace(&mut self.scene, scene));
         self.redo.clear();

@@ -12,7 +12,7 @@ mod workspace;
 
 pub use document::Document;
 pub use menu::menu;
-pub use progress::{Options, ProgressFile};
+pub use progress::{Options, PlayerProgress, ProgressFile};
 pub use question::Intent;
 pub use workspace::{FileCommand, Opened};
 

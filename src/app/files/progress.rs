@@ -1,14 +1,17 @@
-//! Stars, best score, options and recent files.
+//! Stars, best scores, the run in progress, options and recent files.
 
+use crate::app::library::LEVELS;
 use crate::app::notices::Notices;
+use crate::rules::run::Run;
 use crate::scene::write_atomically;
 use bevy::prelude::Resource;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-const VERSION: i64 = 1;
+/// Version 1 has fewer keys, and is otherwise the same.
+const VERSION: i64 = 2;
 const MOST_RECENT: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,11 +37,17 @@ impl Default for Options {
 #[serde(default, deny_unknown_fields)]
 pub struct PlayerProgress {
     version: i64,
+    /// From the endless mode of version 1, whose scores are on another scale.
     pub endless_best: u32,
+    pub run_best: u64,
     pub recent: Vec<PathBuf>,
+    /// The key hints that have been followed, and so are no longer shown.
+    pub learned: BTreeSet<String>,
     pub options: Options,
     /// By level name.
     pub stars: BTreeMap<String, u8>,
+    pub scores: BTreeMap<String, u64>,
+    pub run: Option<Run>,
 }
 
 impl PlayerProgress {
@@ -46,8 +55,22 @@ impl PlayerProgress {
         self.stars.get(level).copied().unwrap_or(0)
     }
 
+    /// Such as "7 of 108 stars".
+    pub fn star_count(&self) -> String {
+        let earned: u32 = LEVELS.iter().map(|level| u32::from(self.stars_of(level.name))).sum();
+        format!("{earned} of {} stars", 3 * LEVELS.len())
+    }
+
     pub fn award(&mut self, level: &str, stars: u8) {
         self.stars.insert(level.into(), stars.max(self.stars_of(level)));
+    }
+
+    pub fn score_of(&self, level: &str) -> u64 {
+        self.scores.get(level).copied().unwrap_or(0)
+    }
+
+    pub fn note_score(&mut self, level: &str, score: u64) {
+        self.scores.insert(level.into(), score.max(self.score_of(level)));
     }
 
     pub fn note_recent(&mut self, path: &Path) {
@@ -70,6 +93,12 @@ impl PlayerProgress {
         for (level, &stars) in &theirs.stars {
             self.award(level, stars);
         }
+        for (level, &score) in &theirs.scores {
+            self.note_score(level, score);
+        }
+        self.run_best = self.run_best.max(theirs.run_best);
+        self.learned.extend(theirs.learned);
+        follow(&mut self.run, &known.run, theirs.run);
         self.endless_best = self.endless_best.max(theirs.endless_best);
         follow(&mut self.options.volume, &known.options.volume, theirs.options.volume);
         follow(&mut self.options.full_screen, &known.options.full_screen, theirs.options.full_screen);
@@ -91,7 +120,7 @@ impl PlayerProgress {
         let damaged = |error: toml::de::Error| format!("is damaged: {}", error.message());
         let table: toml::Table = text.parse().map_err(damaged)?;
         match table.get("version").and_then(toml::Value::as_integer) {
-            Some(VERSION) => {}
+            Some(1..=VERSION) => {}
             Some(version) if version > VERSION => {
                 return Err(format!("is from a newer Carom (format version {version})"));
             }
@@ -101,7 +130,12 @@ impl PlayerProgress {
         let Options { volume, interface_scale, .. } = progress.options;
         let options_fit = (0.0..=1.0).contains(&volume) && Options::SCALES.contains(&interface_scale);
         let stars_fit = progress.stars.values().all(|&stars| stars <= 3);
-        if options_fit && stars_fit { Ok(progress) } else { Err("is damaged: a number is out of range".into()) }
+        let run_fits = progress.run.as_ref().is_none_or(Run::is_possible);
+        if options_fit && stars_fit && run_fits {
+            Ok(progress)
+        } else {
+            Err("is damaged: a number is out of range".into())
+        }
     }
 }
 
@@ -140,7 +174,7 @@ impl ProgressFile {
         let on_disk = self.read()?;
         let Some(path) = &self.path else { return Ok(()) };
         // A file that has gone has changed no setting.
-        if on_disk.version == VERSION {
+        if on_disk.version != 0 {
             self.progress.merge(&self.known, on_disk);
         }
         self.progress.version = VERSION;

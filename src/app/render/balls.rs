@@ -5,7 +5,7 @@ use crate::app::theme::{self, TEXT, VIOLET};
 use crate::app::view::overlays::Overlays;
 use crate::app::view::{Easel, Inked};
 use crate::physics::{BallId, Playback};
-use crate::rules::gauge_speed;
+use crate::rules::{Shot, gauge_speed};
 use crate::scene::BallTable;
 use crate::{Angle, Ball, PhysicsId, Position, Spin, Velocity};
 use bevy::math::DVec2;
@@ -27,10 +27,17 @@ pub fn color(BoardState { physics, play, .. }: &BoardState, ball: BallId, veloci
     let serial = if ball.0 < physics.ball_count() { physics.serial(ball) as usize } else { ball.0 };
     match (play.scene.balls.get(serial).and_then(BallTable::rgb), &play.game) {
         (Some([red, green, blue]), _) => Color32::from_rgb(red, green, blue),
-        (None, Some(game)) if ball == game.shot() => theme::speed_color(gauge_speed(velocity)),
+        (None, Some(game)) if ball >= game.fired_ball() => theme::speed_color(gauge_speed(velocity)),
         (None, Some(_)) => VIOLET,
         (None, None) => theme::ball_color(serial),
     }
+}
+
+/// Whether it is a ball of a shot that is still to be born, or is spent.
+#[inline]
+fn is_out_of_play(shot: Option<&Shot>, ball: BallId, now: f64) -> bool {
+    let flier = shot.and_then(|shot| shot.flier(ball));
+    flier.is_some_and(|flier| now < flier.born || flier.spent.is_some_and(|spent| spent < now))
 }
 
 pub fn draw(
@@ -54,12 +61,13 @@ pub fn draw(
     let is_glowing = positions.len() <= MOST_GLOWING;
     let least_radius = if is_glowing { 2.0 } else { 0.6 };
     let has_specks = pen.canvas.is_software && positions.len() > MOST_SHADED;
+    let (shot, now) = (board.game().and_then(|game| game.shot.as_ref()), board.clock.now());
     let has_friction = physics.settings().friction > 0.0;
     for (id, ball, velocity, angle, spin) in &balls {
         let Some(id) = id.ball() else { continue };
         let center = view.to_screen(positions[id.0]);
         let radius = view.points(ball.radius).max(least_radius);
-        if !view.rect.expand(radius).contains(center) {
+        if !view.rect.expand(radius).contains(center) || is_out_of_play(shot, id, now) {
             continue;
         }
         let color = color(&board, id, velocity.0);

@@ -2,7 +2,6 @@
 
 use super::trails::{self, PAUSED_SPAN};
 use crate::app::board::{BoardState, Control, Mark};
-use crate::app::effects::Trails;
 use crate::app::theme::{AMBER, CORAL, CYAN, GREEN, TEXT};
 use crate::app::view::overlays::{self, Overlays};
 use crate::app::view::{Easel, Inked, Viewport};
@@ -25,9 +24,10 @@ pub fn flash(mut easel: Easel, board: BoardState) {
     let now = board.clock.now();
     // A crowd's flashes are dimmed, and a gentle touch has next to none, so nothing strobes.
     let crowding = 1.0 + board.marks.last_count as f32 / 6.0;
-    for Mark { hit, seconds, .. } in board.marks.recent(now, FLASH_SECONDS).take(MOST_FLASHES) {
+    let unbroken = board.marks.recent(now, FLASH_SECONDS).filter(|mark| !mark.hit.broke);
+    for Mark { hit, seconds, .. } in unbroken.take(MOST_FLASHES) {
         let (color, force) = match hit.obstacle {
-            Obstacle::Sensor(_) => (GREEN, 0.6),
+            Obstacle::Sensor(_) => (GREEN, 0.6 / crowding),
             Obstacle::Ball(_) | Obstacle::Wall(_) => {
                 (TEXT, (pen.points((hit.after - hit.before).length()) / 500.0).min(1.0) / crowding)
             }
@@ -57,33 +57,33 @@ pub fn annotate(mut easel: Easel, board: BoardState, shown: Res<Overlays>) {
 }
 
 /// While paused: the hits on the trails, which in a level are those of the whole shot.
-fn clickable<'a>(board: &'a BoardState, trails: &Trails) -> impl Iterator<Item = &'a Mark> + use<'a> {
+fn clickable<'a>(board: &'a BoardState) -> impl Iterator<Item = &'a Mark> + use<'a> {
     let now = board.clock.now();
-    let fired_at = board.game().and_then(|_| trails.last()?.front());
-    let span = fired_at.map_or(0.6 * trails::span(PAUSED_SPAN, &board.clock), |corner| now - corner.seconds);
+    let fired_at = board.game().and_then(|game| Some(game.shot.as_ref()?.fliers[0].born));
+    let span = fired_at.map_or(0.6 * trails::span(PAUSED_SPAN, &board.clock), |fired_at| now - fired_at);
     board.marks.recent(now, span).take(if board.clock.is_paused { MOST_CLICKABLE } else { 0 })
 }
 
-fn under_pointer(viewport: &Viewport, board: &BoardState, trails: &Trails) -> Option<Mark> {
+fn under_pointer(viewport: &Viewport, board: &BoardState) -> Option<Mark> {
     let pointer = viewport.area.as_ref()?.hover_pos()?;
     let distance = |mark: &Mark| viewport.view.to_screen(mark.hit.position).distance(pointer);
-    let near = clickable(board, trails).filter(|mark| distance(mark) < CLICK_RANGE);
+    let near = clickable(board).filter(|mark| distance(mark) < CLICK_RANGE);
     near.min_by(|a, b| distance(a).total_cmp(&distance(b))).copied()
 }
 
-pub fn pick(viewport: Res<Viewport>, board: BoardState, trails: Res<Trails>, mut controls: MessageWriter<Control>) {
+pub fn pick(viewport: Res<Viewport>, board: BoardState, mut controls: MessageWriter<Control>) {
     if viewport.area.as_ref().is_some_and(egui::Response::clicked)
-        && let Some(mark) = under_pointer(&viewport, &board, &trails)
+        && let Some(mark) = under_pointer(&viewport, &board)
     {
         controls.write(Control::Inspect(mark));
     }
 }
 
-pub fn offer(mut easel: Easel, board: BoardState, trails: Res<Trails>) {
-    let hovered = under_pointer(&easel.viewport, &board, &trails);
+pub fn offer(mut easel: Easel, board: BoardState) {
+    let hovered = under_pointer(&easel.viewport, &board);
     let mut pen = easel.pen();
     let opacity = if board.inspection().is_some() { 0.3 } else { 1.0 };
-    for Mark { hit, .. } in clickable(&board, &trails) {
+    for Mark { hit, .. } in clickable(&board) {
         let color = if hit.passed { CYAN } else { AMBER };
         pen.ring(hit.position, pen.units(4.0), 1.5, color.faded(opacity));
     }

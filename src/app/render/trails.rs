@@ -11,6 +11,11 @@ use bevy::prelude::*;
 /// Seconds of trail while running, and while paused, when it is there to be clicked.
 const SPAN: f64 = 0.45;
 pub const PAUSED_SPAN: f64 = 1.4;
+/// With more balls than this in a shot, trails are short and dim, or the board could not be read.
+const SWARM: usize = 12;
+const SWARM_SPAN: f64 = 0.12;
+/// Seconds by which rounding may put a ball's last corner before the time at which it was spent.
+const SPENT_MARGIN: f64 = 1e-9;
 /// Widths of the view that all trails together may cover, so that fast balls make no glare.
 const MOST_LENGTH: f64 = 24.0;
 
@@ -31,15 +36,21 @@ pub fn draw(mut easel: Easel, trails: Res<Trails>, board: BoardState) {
     let is_level = board.game().is_some();
     let span = span(if is_paused { PAUSED_SPAN } else { SPAN }, &board.clock);
     let longest = pen.view.bounds().size().max_element() * MOST_LENGTH / trails.len().max(8) as f64;
-    let strength = |seconds: f64, covered: f64| (1.0 - ((now - seconds) / span).max(covered / longest)).max(0.0) as f32;
     let dimming = if board.inspection().is_some() { 0.3 } else { 1.0 };
-    let (opacity, glow) = if is_level { (0.9, 12.0) } else { (0.3, 0.0) };
+    let shot = board.game().and_then(|game| game.shot.as_ref());
+    let is_swarm = is_level && trails.len() > SWARM;
+    let span = if is_swarm && !is_paused { SWARM_SPAN } else { span };
+    let (opacity, glow) = if is_level && !is_swarm { (0.9, 12.0) } else { (0.3, 0.0) };
+    let strength = |seconds: f64, covered: f64| (1.0 - ((now - seconds) / span).max(covered / longest)).max(0.0) as f32;
     for (number, trail) in trails.iter().enumerate() {
         let width = pen.points(radius_of(BallId(number), &board)).clamp(1.6, 9.0);
+        let flier = shot.and_then(|shot| shot.flier(BallId(number)));
+        let until = flier.and_then(|flier| flier.spent).map_or(now, |spent| now.min(spent - SPENT_MARGIN));
+        let stays = is_level && (!is_swarm || is_paused);
         let mut covered = 0.0;
         for (&end, &start) in trail.iter().rev().zip(trail.iter().rev().skip(1)) {
             let is_empty = start.position == end.position || start.seconds == end.seconds;
-            if is_empty || start.seconds >= now {
+            if is_empty || start.seconds >= until {
                 continue;
             }
             let velocity = (end.position - start.position) / (end.seconds - start.seconds);
@@ -49,14 +60,14 @@ pub fn draw(mut easel: Easel, trails: Res<Trails>, board: BoardState) {
             let head = strength(end.seconds, covered);
             covered += start.position.distance(end.position);
             // In a level, the whole shot stays as a faint line.
-            if is_level {
+            if stays {
                 pen.beam(start.position, end.position, 1.4, 1.0, color.faded(if is_paused { 0.4 } else { 0.07 }));
             }
             if head > 0.0 {
                 let tail = (strength(start.seconds, covered) / head).powi(2);
                 let ink = color.faded(dimming * head * head * opacity).glowing(glow);
                 pen.beam(start.position, end.position, width * (0.35 + 0.65 * head), tail, ink);
-            } else if !is_level {
+            } else if !stays {
                 break;
             }
         }

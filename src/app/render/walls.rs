@@ -2,23 +2,27 @@
 
 use crate::PhysicsId;
 use crate::app::board::BoardState;
+use crate::app::theme::Colors;
 use crate::app::view::overlays::{self, Overlays};
 use crate::app::view::pieces::{self, Look};
-use crate::app::view::{Easel, fixtures};
-use crate::rules::BALL_RADIUS;
+use crate::app::view::{Easel, Pen, bricks, fixtures};
+use crate::rules::{BALL_RADIUS, Game};
 use bevy::prelude::*;
 
 pub fn draw(mut easel: Easel, walls: Query<(&PhysicsId, &Look)>, board: BoardState, shown: Res<Overlays>) {
     let pen = &mut easel.pen();
     let on_screen = |id| Some(board.physics.wall(id?)?.after(-board.clock.behind()));
     if let Some(arena) = on_screen(board.play.arena) {
-        pieces::floor(pen, &arena);
+        pieces::floor(pen, &arena, &board.play.scene, board.physics.settings().gravity);
     }
     for zone in board.physics.zones() {
         fixtures::zone(pen, zone);
     }
     for source in board.physics.sources() {
         fixtures::source(pen, source);
+    }
+    if let Some(game) = board.game() {
+        draw_breakable(pen, &board, game);
     }
     let radius = if board.game().is_some() { BALL_RADIUS } else { board.readings.census.radius };
     let count = walls.count();
@@ -32,4 +36,18 @@ pub fn draw(mut easel: Easel, walls: Query<(&PhysicsId, &Look)>, board: BoardSta
             overlays::wall_normals(pen, &wall);
         }
     }
+}
+
+/// The bricks, and the targets that have gone from the physics but not yet from the screen, which is a frame behind.
+fn draw_breakable(pen: &mut Pen, board: &BoardState, game: &Game) {
+    let scene = &board.play.scene;
+    let mut gone = game.situation.broken.clone();
+    for smash in game.shot.iter().flat_map(|shot| &shot.smashes).filter(|smash| smash.seconds > board.clock.now()) {
+        gone.remove(smash.wall.0);
+        let target = scene.barriers().nth(smash.wall.0);
+        if let Some((form, barrier)) = target.filter(|(form, barrier)| !barrier.wall(*form).moves()) {
+            pieces::piece(pen, &barrier.wall(form), Look::of(barrier, Colors::of_scene(scene)), 1);
+        }
+    }
+    bricks::draw(pen, scene, false, |wall| !gone.contains(wall.0));
 }

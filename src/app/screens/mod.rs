@@ -1,8 +1,9 @@
 //! A plugin for each screen. The editor and the lesson have folders of their own.
 
-mod endless;
+mod ending;
 mod levels;
 mod play;
+mod run;
 mod sandbox;
 mod settings;
 mod title;
@@ -10,5 +11,6 @@ mod title;
 use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((title::plugin, levels::plugin, endless::plugin, play::plugin, sandbox::plugin, settings::plugin));
+    app.add_plugins((title::plugin, levels::plugin, play::plugin, run::plugin, ending::plugin));
+    app.add_plugins((sandbox::plugin, settings::plugin));
 }

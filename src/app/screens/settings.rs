@@ -34,7 +34,7 @@ fn show(gui: Res<Gui>, mut saved: ResMut<ProgressFile>, mut notices: ResMut<Noti
         percent(ui, "Interface scale", &mut options.interface_scale, Options::SCALES);
         note(ui, "The interface grows only as far as the window has room.");
         ui.checkbox(&mut options.full_screen, "Full screen (F11)");
-        ui.checkbox(&mut options.shake, "Shake the screen when a target breaks");
+        ui.checkbox(&mut options.shake, "Shake and zoom the screen");
         menu_button(ui, "Done", true).clicked()
     });
     if is_done || escaped {

@@ -4,7 +4,7 @@ use super::settings::SettingsCard;
 use crate::app::board::{self, Readings, Tempo};
 use crate::app::files::{FileCommand, Intent, ProgressFile};
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
-use crate::app::library::{LEVELS, SCENES};
+use crate::app::library::SCENES;
 use crate::app::navigation::{Go, Screen};
 use crate::app::notices::Notices;
 use crate::app::theme::{AMBER, CORAL, CYAN, MUTED, TEXT};
@@ -30,7 +30,7 @@ enum TitleItem {
 
 const ITEMS: [(&str, TitleItem); 6] = [
     ("Play", TitleItem::Screen(Screen::Levels)),
-    ("Endless", TitleItem::Screen(Screen::Endless)),
+    ("The run", TitleItem::Screen(Screen::Run)),
     ("Sandbox", TitleItem::Screen(Screen::Sandbox)),
     ("Learn", TitleItem::Screen(Screen::Lesson)),
     ("Settings", TitleItem::Settings),
@@ -64,14 +64,13 @@ fn doze(gui: Res<Gui>, screen: Res<State<Screen>>, mut tempo: ResMut<Tempo>, mut
 
 fn menu(mut gui: ResMut<Gui>, saved: Res<ProgressFile>, mut commands: Commands) {
     let rect = Rect::from_min_size(logo_rect(gui.free).left_bottom() + vec2(0.0, 4.0), vec2(MENU_WIDTH, 500.0));
-    let stars: u32 = LEVELS.iter().map(|level| u32::from(saved.progress.stars_of(level.name))).sum();
     let chosen = gui.lay_out("title", |ui| {
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
         ui.spacing_mut().item_spacing.y = 10.0;
         ui.label(RichText::new("Every bounce is faster.").size(21.0).color(MUTED));
         ui.add_space(16.0);
         let chosen = widgets::menu(ui, &ITEMS);
-        note(ui, format!("{stars} of {} stars · endless best {}", 3 * LEVELS.len(), saved.progress.endless_best));
+        note(ui, format!("{} · best run {}", saved.progress.star_count(), widgets::points(saved.progress.run_best)));
         chosen
     });
     match chosen {

@@ -1,6 +1,7 @@
 //! A frame's shapes, in points on the screen, packed as the shader reads them.
 
 use super::specks::Speck;
+use crate::scene::Grade;
 use bevy::prelude::Resource;
 use bevy_egui::egui::{Color32, Pos2, Vec2};
 use std::time::Instant;
@@ -19,6 +20,7 @@ enum Primitive {
     Triangle,
     Backdrop,
     Specks,
+    Brick,
 }
 
 /// A colour with its own opacity, and the points of glow around it.
@@ -106,6 +108,11 @@ impl Canvas {
     #[inline]
     pub fn ball(&mut self, center: Pos2, radius: f32, facing: Vec2, ink: Ink) {
         self.push(Primitive::Ball, center, facing, [radius, f32::from(facing != Vec2::ZERO)], ink);
+    }
+
+    /// A square with its grade's pattern. `light` whitens it, from 0 to 1.
+    pub fn brick(&mut self, center: Pos2, half_side: f32, grade: Grade, light: f32, ink: Ink) {
+        self.push(Primitive::Brick, center, Vec2::splat(light), [half_side, f32::from(grade as u8)], ink);
     }
 
     /// A small plain disc. All of a frame's specks lie where the first does among the shapes.

@@ -1,6 +1,6 @@
 //! How zones and sources look. A zone's pattern says what it does: grains brake, waves drag, arrows pull.
 
-use super::{Inked, Pen};
+use super::{Ink, Inked, Pen};
 use crate::app::theme::{AMBER, CYAN, GREEN, NIGHT, VIOLET};
 use crate::physics::{Source, Wall, Zone};
 use bevy::math::{DVec2, dvec2};
@@ -21,10 +21,9 @@ pub fn zone(pen: &mut Pen, zone: &Zone) {
     }
     let ink = color.faded(0.55);
     let size = pen.units(4.0);
-    for at in marks(pen, &outline) {
+    for at in marks(pen, &outline, SPACING) {
         if let Some(way) = zone.gravity.and_then(DVec2::try_normalize) {
-            pen.line(at + (way.perp() - way / 2.0) * size, at + way * size / 2.0, 1.4, ink);
-            pen.line(at - (way.perp() + way / 2.0) * size, at + way * size / 2.0, 1.4, ink);
+            chevron(pen, at, way * size, ink);
         } else if zone.drag.is_some() {
             for wave in [dvec2(-1.5, -0.3), dvec2(-0.5, 0.3), dvec2(0.5, -0.3), dvec2(1.5, 0.3)].windows(2) {
                 pen.line(at + wave[0] * size, at + wave[1] * size, 1.3, ink);
@@ -35,9 +34,25 @@ pub fn zone(pen: &mut Pen, zone: &Zone) {
     }
 }
 
+/// Wide, faint arrows over all that is inside the outline.
+pub fn pull(pen: &mut Pen, outline: &Wall, gravity: DVec2, ink: Ink) {
+    let Some(way) = gravity.try_normalize() else { return };
+    let way = way * pen.units(9.0);
+    for at in marks(pen, outline, 4.0 * SPACING) {
+        chevron(pen, at, way, ink);
+        chevron(pen, at - way, way, ink);
+    }
+}
+
+fn chevron(pen: &mut Pen, at: DVec2, way: DVec2, ink: Ink) {
+    for side in [way.perp(), -way.perp()] {
+        pen.line(at + side - way / 2.0, at + way / 2.0, 1.4, ink);
+    }
+}
+
 /// The points of a staggered grid that are on screen and inside the outline.
-fn marks(pen: &Pen, outline: &Wall) -> Vec<DVec2> {
-    let spacing = pen.units(SPACING);
+fn marks(pen: &Pen, outline: &Wall, points: f64) -> Vec<DVec2> {
+    let spacing = pen.units(points);
     let shown = outline.bounds().grown(-spacing / 3.0).intersection(pen.view.bounds());
     let first = (shown.min / spacing).ceil();
     let counts = ((shown.max / spacing).floor() - first + 1.0).min(DVec2::splat(500.0)).as_uvec2();

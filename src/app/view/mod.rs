@@ -7,9 +7,12 @@ mod specks;
 mod viewport;
 
 pub mod batch;
+pub mod bricks;
 pub mod fixtures;
+pub mod gates;
 pub mod overlays;
 pub mod pieces;
+pub mod preview;
 
 pub use camera::{Camera, View};
 pub use canvas::{Canvas, Ink, Inked};

@@ -1,7 +1,7 @@
 //! How each kind of wall looks. They differ in shape as well as in colour.
 
-use super::{Ink, Inked, Pen, fixtures};
-use crate::app::theme::{AMBER, CORAL, CYAN, FLOOR, GREEN, MUTED, NIGHT, TEXT, VIOLET, WALL};
+use super::{Ink, Inked, Pen, bricks, fixtures, gates};
+use crate::app::theme::{AMBER, BLUE, CORAL, CYAN, Colors, GREEN, MUTED, NIGHT, ORANGE, PINK, TEXT, VIOLET};
 use crate::physics::geometry::{Curve, Line};
 use crate::physics::{Shape, Wall};
 use crate::scene::{Barrier, Role, Scene};
@@ -25,17 +25,19 @@ pub struct Look {
     role: Role,
     armour: f64,
     is_flipper: bool,
+    /// That of a plain wall.
+    plain: Color32,
 }
 
 impl Look {
-    pub fn of(barrier: &Barrier) -> Self {
-        Self { role: barrier.role, armour: barrier.armour, is_flipper: barrier.swing.is_some() }
+    pub fn of(barrier: &Barrier, colors: Colors) -> Self {
+        Self { role: barrier.role, armour: barrier.armour, is_flipper: barrier.swing.is_some(), plain: colors.wall }
     }
 
     pub fn color(self) -> Color32 {
         match self.role {
             Role::Wall if self.is_flipper => CYAN,
-            Role::Wall => WALL,
+            Role::Wall => self.plain,
             Role::Drain => CORAL,
             Role::Sensor => MUTED,
             Role::Paddle => CYAN,
@@ -43,15 +45,22 @@ impl Look {
             Role::Target if self.armour > 0.0 => CORAL,
             Role::Target => AMBER,
             Role::Lock => VIOLET,
+            Role::Splitter => TEXT,
+            Role::Booster => ORANGE,
+            Role::Multiplier => PINK,
+            Role::Refill => BLUE,
+            Role::Tank => ORANGE,
         }
     }
 }
 
 /// A scene as its file has it, without its balls.
 pub fn still_life(pen: &mut Pen, scene: &Scene) {
-    let walls: Vec<_> = scene.barriers().map(|(form, barrier)| (barrier.wall(form), Look::of(barrier))).collect();
+    let colors = Colors::of_scene(scene);
+    let walls: Vec<_> =
+        scene.barriers().map(|(form, barrier)| (barrier.wall(form), Look::of(barrier, colors))).collect();
     if let Some(arena) = scene.arena() {
-        floor(pen, &walls[arena].0);
+        floor(pen, &walls[arena].0, scene, scene.world.gravity.0);
     }
     for zone in &scene.zones {
         fixtures::zone(pen, &zone.zone());
@@ -59,13 +68,23 @@ pub fn still_life(pen: &mut Pen, scene: &Scene) {
     for source in &scene.sources {
         fixtures::source(pen, &source.source());
     }
+    bricks::draw(pen, scene, false, |_| true);
     for (wall, look) in &walls {
         piece(pen, wall, *look, walls.len());
     }
 }
 
-pub fn floor(pen: &mut Pen, arena: &Wall) {
-    pen.tint(arena, FLOOR.faded(0.6));
+/// In a level, gravity shows as arrows all over it.
+pub fn floor(pen: &mut Pen, arena: &Wall, scene: &Scene, gravity: DVec2) {
+    let colors = Colors::of_scene(scene);
+    pen.tint(arena, colors.floor.faded(0.6));
+    if scene.level.is_some() && !is_thumbnail(pen) {
+        fixtures::pull(pen, arena, gravity, colors.wall.faded(0.07));
+    }
+}
+
+fn is_thumbnail(pen: &Pen) -> bool {
+    pen.view.scale < THUMBNAIL_SCALE && pen.view.rect.width() < THUMBNAIL_WIDTH
 }
 
 /// The wall's middle line, at this width in points.
@@ -114,10 +133,16 @@ pub fn piece(pen: &mut Pen, wall: &Wall, look: Look, count: usize) {
     if look.role == Role::Sensor {
         return dashes(pen, wall, color);
     }
-    if look.role == Role::Drain {
+    let is_thumbnail = is_thumbnail(pen);
+    if look.role == Role::Drain && !is_thumbnail {
         return pit(pen, wall, color);
     }
-    let is_thumbnail = pen.view.scale < THUMBNAIL_SCALE && pen.view.rect.width() < THUMBNAIL_WIDTH;
+    if look.role == Role::Tank {
+        return gates::tank(pen, wall, color);
+    }
+    if look.role.is_gate() {
+        return gates::gate(pen, wall, look.role, color, is_thumbnail);
+    }
     let width = pen.points(2.0 * wall.half_width()).max(if is_thumbnail { 1.4 } else { 2.0 });
     let glow = match look.role {
         _ if is_thumbnail || count > MOST_GLOWING => 0.0,
@@ -141,7 +166,7 @@ pub fn piece(pen: &mut Pen, wall: &Wall, look: Look, count: usize) {
         Role::Target if look.armour > 0.0 => plates(pen, wall, color, look.armour),
         Role::Target => gem(pen, wall, color),
         Role::Lock => links(pen, wall, color),
-        Role::Wall | Role::Sensor | Role::Drain | Role::Paddle => {}
+        _ => {}
     }
 }
 

@@ -149,10 +149,11 @@ impl World {
     /// }
     /// ```
     pub fn advance(&mut self, budget: &mut Budget, mut referee: impl FnMut(&Hit) -> Ruling) -> Progress {
-        self.advance_before(budget, &mut referee)
+        self.advance_with(budget, &mut referee)
     }
 
-    pub(crate) fn advance_before(&mut self, budget: &mut Budget, referee: &mut dyn Referee) -> Progress {
+    /// The same, for a referee that must also hear of new balls as they are born.
+    pub fn advance_with(&mut self, budget: &mut Budget, referee: &mut dyn Referee) -> Progress {
         self.lookup = Lookup::default();
         if self.is_mid_frame() {
             self.record.forget_early_hits();

@@ -75,6 +75,12 @@ impl World {
         self.reversals.push(Reversal { t, wall, change: Change::Velocity(velocity) });
     }
 
+    /// Indexes the walls that have been edited, as the next frame would. Clones made after that share the work.
+    pub fn prepare(&mut self) {
+        self.begin_edit();
+        self.walls.refresh();
+    }
+
     /// Removes a wall. The others keep their numbers.
     pub fn remove_wall(&mut self, id: impl Into<WallId>) {
         self.begin_edit();

@@ -44,6 +44,11 @@ fn each_tool_draws_its_piece_as_one_step_to_undo() {
         ("Target", format!("{line}role = 'target'\n{level}")),
         ("Armour", format!("{line}role = 'target'\narmour = 40\n{level}")),
         ("Lock", format!("{line}role = 'lock'\n{level}")),
+        ("Tank", "[[peg]]\nrole = 'tank'\ncenter = [230, 340]\nradius = 20".into()),
+        ("Splitter", format!("{line}role = 'splitter'")),
+        ("Booster", format!("{line}role = 'booster'")),
+        ("Refill", format!("{line}role = 'refill'")),
+        ("Multiplier", format!("{line}role = 'multiplier'")),
         ("Launcher", "[level]\nlauncher = [230, 340]\npar = 3".into()),
     ] {
         let mut user = editing("");
@@ -180,4 +185,28 @@ fn a_new_level_is_solved_and_played() {
     let level = crate::scene(&user.read("level.toml"));
     assert_eq!(level.level.as_ref().map(|level| (level.launcher, level.par)), Some((Xy(dvec2(480.0, 40.0)), 2)));
     assert_eq!((level.expects.len(), carom::script::check(level)), (1, Vec::new()));
+}
+
+#[test]
+fn bricks_are_painted_given_gems_rubbed_out_and_moved() {
+    let picture = |corner: &str, rows: &str| {
+        format!("[level]\nlauncher = [480, 40]\npar = 3\ncarry = true\n[[bricks]]\ncorner = {corner}\nrows = {rows}")
+    };
+    let mut user = editing("");
+    user.click("Glass");
+    user.drag([205.0, 295.0], [275.0, 295.0]);
+    assert_saves(&mut user, &picture("[200, 300]", "['oooo']"));
+    user.click("Steel");
+    user.drag([230.0, 310.0], [230.0, 270.0]);
+    user.click("Gem");
+    user.click_at([230.0, 290.0]);
+    user.click("Rub out");
+    user.click_at([250.0, 290.0]);
+    assert_saves(&mut user, &picture("[200, 320]", "['.#', 'o@.o', '.#']"));
+    user.chord(Modifiers::COMMAND, Key::Z);
+    user.click("Select");
+    user.drag([230.0, 290.0], [330.0, 290.0]);
+    assert_saves(&mut user, &picture("[300, 320]", "['.#', 'o@oo', '.#']"));
+    user.click("Play it");
+    assert_eq!(user.figure("Gems"), "1");
 }

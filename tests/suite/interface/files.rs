@@ -310,7 +310,7 @@ fn an_abandoned_dialog_still_saves_the_scene_that_it_was_opened_for() {
 fn two_windows_keep_each_others_settings() {
     let mut first = User::at_title();
     let mut second = first.second_window();
-    for (user, setting) in [(&mut first, "Full screen (F11)"), (&mut second, "Shake the screen when a target breaks")] {
+    for (user, setting) in [(&mut first, "Full screen (F11)"), (&mut second, "Shake and zoom the screen")] {
         user.click("Settings");
         user.click(setting);
         user.click("Done");

@@ -3,6 +3,7 @@
 mod editing;
 mod files;
 mod playing;
+mod running;
 mod sandbox;
 mod user;
 

@@ -2,11 +2,10 @@
 
 use super::user::User;
 use bevy::math::DVec2;
-use bevy::prelude::Messages;
+use bevy::prelude::{GamepadAxis, GamepadButton, Messages};
 use bevy_egui::egui::Key;
 use carom::app::library::LEVELS;
 use carom::app::{Screen, Sound};
-use carom::rules::generate;
 use carom::scene::Scene;
 
 fn at_level(number: usize) -> User {
@@ -16,19 +15,19 @@ fn at_level(number: usize) -> User {
     user
 }
 
-fn aim(user: &mut User, level: &Scene, degrees: f64) {
+pub fn aim(user: &mut User, level: &Scene, degrees: f64) {
     let launcher = level.level.as_ref().unwrap().launcher.0;
     for reach in [250.0, 300.0] {
         user.point_at((launcher + DVec2::from_angle(degrees.to_radians()) * reach).into());
     }
 }
 
-fn shoot(user: &mut User, level: &Scene, degrees: f64) {
-    let loose = user.physics().ball_count();
+pub fn shoot(user: &mut User, level: &Scene, degrees: f64) {
+    let shots = user.game().shots;
     aim(user, level, degrees);
     user.press(Key::Space);
-    assert_eq!(user.physics().ball_count(), loose + 1);
-    user.wait_until(|user| user.physics().ball_count() == loose || user.sees("Inspect the last shot"));
+    assert_eq!(user.game().shots, shots + 1);
+    user.wait_until(|user| user.game().flight.is_none());
     user.wait(2);
 }
 
@@ -53,12 +52,12 @@ fn winning_a_level_saves_its_stars_and_leads_to_the_next() {
     user.click("Next level");
     user.assert_sees(&LEVELS[1].scene.title);
     assert_eq!((user.figure("Shots"), user.saved_progress().progress.stars_of(LEVELS[1].name)), ("0", 0));
-    user.restart().assert_sees("3 of 72 stars");
+    user.restart().assert_sees("3 of 108 stars");
 }
 
 #[test]
 fn undo_takes_back_a_shot_and_retry_all_of_them() {
-    let (mut user, level) = (at_level(5), &LEVELS[5].scene);
+    let (mut user, level) = (at_level(1), &LEVELS[1].scene);
     let whole = user.wall_count();
     shoot(&mut user, level, solution(level)[0]);
     let after_one = user.wall_count();
@@ -103,6 +102,9 @@ fn a_number_that_is_still_being_typed_does_not_outlive_a_retry() {
 #[test]
 fn watching_the_solution_earns_nothing() {
     let mut user = at_level(0);
+    user.press(Key::Escape);
+    assert!(!user.sees("Watch the solution"));
+    user.click("Hint (H)");
     user.press(Key::Escape);
     user.click("Watch the solution");
     user.wait_for("That is one way");
@@ -151,7 +153,8 @@ fn the_pause_menu_holds_a_shot_still() {
     user.press(Key::Space);
     user.press(Key::Escape);
     let held = user.ball_positions();
-    user.wait(30);
+    // By then the key hints that were just used have faded.
+    user.wait(90);
     assert_eq!(user.ball_positions(), held);
     assert!(!user.wants_to_draw());
     user.click("Resume");
@@ -159,9 +162,9 @@ fn the_pause_menu_holds_a_shot_still() {
 }
 
 #[test]
-fn each_break_of_a_shot_sounds_a_higher_note() {
+fn each_gem_of_a_shot_sounds_a_higher_note() {
     let (mut user, level) = (at_level(0), &LEVELS[0].scene);
-    let targets = level.walls.iter().filter(|wall| wall.role.is_goal()).count() as u32;
+    let targets = user.game().targets_left() as u32;
     aim(&mut user, level, solution(level)[0]);
     user.key_down(Key::Enter);
     let mut sounds = Vec::new();
@@ -187,33 +190,147 @@ fn the_last_shot_can_be_inspected_and_flown_again_naively() {
     user.wait_for("Under par!");
 }
 
-#[test]
-fn an_endless_run_saves_its_score_until_an_undo_makes_it_practice() {
-    let mut user = User::at_title();
-    user.click("Endless");
-    user.enter("Seed", "7");
-    if user.screen() == Screen::Endless {
-        user.click("Start");
+/// Fires the last of a level's stored shots, and calls `watch` after each drawn frame until the card is up.
+fn watch_the_winning_shot(user: &mut User, level: &Scene, mut watch: impl FnMut(&mut User)) {
+    let mut shots = solution(level);
+    let last = shots.pop().unwrap();
+    for degrees in shots {
+        shoot(user, level, degrees);
     }
-    user.assert_sees("SEED 7");
-    win(&mut user, &generate(7, 1));
-    let score = user.saved_progress().progress.endless_best;
-    assert!(score > 0 && user.figure("Score") == score.to_string());
+    aim(user, level, last);
+    user.app.world_mut().resource_mut::<Messages<Sound>>().clear();
+    user.key_down(Key::Enter);
+    for _ in 0..1500 {
+        if user.sees("Inspect the last shot") {
+            return;
+        }
+        watch(user);
+        user.wait(1);
+    }
+    panic!("the level was not won");
+}
 
-    user.click("Next board");
-    let second = generate(7, 2);
-    shoot(&mut user, &second, 10.0);
-    user.press(Key::Z);
-    user.assert_sees("Practice");
-    win(&mut user, &second);
-    assert_eq!(user.saved_progress().progress.endless_best, score);
+#[test]
+fn sound_keeps_up_with_a_hundred_bricks() {
+    let number = LEVELS.iter().position(|level| level.name == "kraken").unwrap();
+    let mut user = at_level(number);
+    let mut frames: Vec<(usize, Vec<Sound>)> = Vec::new();
+    watch_the_winning_shot(&mut user, &LEVELS[number].scene, |user| {
+        let sounds = user.app.world_mut().resource_mut::<Messages<Sound>>().drain().collect();
+        frames.push((user.game().shot.as_ref().unwrap().smashes.len(), sounds));
+    });
+    assert!(frames.last().unwrap().0 >= 100);
+    // Each brick is heard within half a second of being swept, and no frame asks for more than the speaker takes.
+    for window in frames.windows(30).filter(|window| window[0].0 < window[1].0) {
+        let mut sounds = window.iter().flat_map(|(_, sounds)| sounds);
+        assert!(sounds.any(|sound| matches!(sound, Sound::Brick(_) | Sound::Shatter(_))));
+    }
+    assert!(frames.iter().all(|(_, sounds)| sounds.len() <= Sound::MOST_A_FRAME));
+}
+
+#[test]
+fn the_view_closes_in_on_the_winning_hit_and_the_card_leaves_the_board_clear() {
+    let (mut user, level) = (at_level(0), &LEVELS[0].scene);
+    let whole = user.view().view;
+    let mut closest = 0.0f64;
+    watch_the_winning_shot(&mut user, level, |user| closest = closest.max(user.view().view.scale));
+    user.wait_until(|user| !user.wants_to_draw());
+    assert!(closest > 1.7 * whole.scale && user.view().view.scale == whole.scale);
+    assert!(user.rect("Inspect the last shot").max.x < whole.rect.min.x);
+
+    let score = user.game().score();
+    assert_eq!(user.figure("New best!").replace(',', ""), score.to_string());
+    assert_eq!(user.figure("Peak speed"), user.game().peak_speed.floor().to_string());
+    assert_eq!(user.saved_progress().progress.score_of(LEVELS[0].name), score);
+}
+
+#[test]
+fn the_gauge_shows_the_speed_that_is_fired_and_then_the_one_that_carries() {
+    let mut user = at_level(2);
+    for degrees in [20.0, 23.7, 31.1, 33.0] {
+        user.press(Key::R);
+        aim(&mut user, &LEVELS[2].scene, degrees);
+        user.press(Key::Space);
+        assert_eq!(user.figure("Speed"), "12");
+    }
+    user.press(Key::R);
+    shoot(&mut user, &LEVELS[2].scene, solution(&LEVELS[2].scene)[0]);
+    assert_eq!(user.figure("Next shot"), user.game().situation.speed.to_string());
+    assert!(user.game().situation.speed > 12);
+}
+
+#[test]
+fn a_hint_is_for_the_next_shot_and_costs_nothing() {
+    let (mut user, level) = (at_level(1), &LEVELS[1].scene);
+    user.press(Key::H);
+    user.wait_for("From there it takes 1 more");
+    shoot(&mut user, level, solution(level)[0]);
+    assert!(!user.sees("green wedge"));
+    user.click("Hint");
+    user.wait_for("one shot in the green wedge wins");
+    shoot(&mut user, level, solution(level)[1]);
+    user.wait_for("3 of 3 stars");
+    assert_eq!(user.saved_progress().progress.stars_of(LEVELS[1].name), 3);
+}
+
+#[test]
+fn a_key_hint_fades_once_it_is_used_and_the_pause_menu_keeps_them_all() {
+    let mut user = at_level(0);
+    user.assert_sees("fine aim");
+    user.press(Key::ArrowUp);
+    user.wait(90);
+    assert!(!user.sees("fine aim") && user.sees("fast-forward"));
+    user.press(Key::Escape);
+    assert!(user.sees("fine aim") && user.sees("carries over to the next shot"));
+}
+
+#[test]
+fn the_level_select_keeps_its_place() {
+    let mut user = at_level(20);
+    user.press(Key::Escape);
+    user.click("All levels");
+    assert_eq!(user.focus(), LEVELS[20].scene.title);
+}
+
+#[test]
+fn the_last_level_leads_to_an_ending_and_that_to_the_run() {
+    let last = LEVELS.len() - 1;
+    let mut user = at_level(last);
+    win(&mut user, &LEVELS[last].scene);
+    user.click("Finish");
+    assert_eq!(user.figure("Levels cleared"), "1 of 36");
+    user.click("On to the run");
+    assert_eq!(user.screen(), Screen::Run);
+}
+
+#[test]
+fn a_gamepad_alone_chooses_a_level_aims_fires_and_pauses() {
+    let mut user = User::at_title();
+    user.tap(GamepadButton::South);
+    user.tap(GamepadButton::DPadDown);
+    user.push_stick(GamepadAxis::LeftStickX, 1.0, 20);
+    assert_eq!(user.focus(), LEVELS[7].scene.title);
+    user.tap(GamepadButton::South);
+    user.assert_sees("Stick");
+
+    // Full tilt turns 60° a second.
+    user.push_stick(GamepadAxis::LeftStickX, -1.0, 30);
+    user.tap(GamepadButton::South);
+    let heading = user.physics().ball(0).velocity.to_angle().to_degrees();
+    assert!((heading - 120.0).abs() < 0.01, "{heading}");
+    user.tap(GamepadButton::West);
+    assert_eq!(user.figure("Shots"), "0");
+    user.tap(GamepadButton::Start);
+    user.assert_sees("Paused");
+    user.tap(GamepadButton::East);
+    assert!(!user.sees("Paused"));
 }
 
 #[test]
 fn a_setting_is_kept() {
     let mut user = User::at_title();
     user.click("Settings");
-    user.click("Shake the screen when a target breaks");
+    user.click("Shake and zoom the screen");
     user.click("Done");
     assert!(!user.saved_progress().progress.options.shake);
 }

@@ -7,6 +7,7 @@ use bevy::time::TimeUpdateStrategy;
 use bevy_egui::egui::accesskit::{Node, NodeId, Role};
 use bevy_egui::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Rect, pos2};
 use carom::app::{self, DialogAnswer, Document, Host, ProgressFile, Screen, Viewport};
+use carom::rules::{Game, Play};
 use carom::scene::Scene;
 use carom::{Ball, Physics, PhysicsId, Position, Wall};
 use std::path::PathBuf;
@@ -152,6 +153,25 @@ impl User {
         self.named_by(label, &[Role::Slider]).numeric_value().unwrap()
     }
 
+    /// The text of the widget that has the keyboard.
+    pub fn focus(&self) -> &str {
+        let focused = self.context.memory(|memory| memory.focused()).unwrap().accesskit_id();
+        self.widgets.iter().find(|(id, _)| *id == focused).and_then(|(_, node)| text_of(node)).unwrap()
+    }
+
+    pub fn view(&self) -> Viewport {
+        Viewport { view: self.app.world().resource::<Viewport>().view, area: None }
+    }
+
+    #[track_caller]
+    pub fn rect(&self, text: &str) -> Rect {
+        self.widgets.iter().find(|(_, node)| text_of(node) == Some(text)).map(|(_, node)| rect_of(node)).unwrap()
+    }
+
+    pub fn game(&self) -> &Game {
+        self.app.world().resource::<Play>().game.as_ref().unwrap()
+    }
+
     pub fn screen(&self) -> Screen {
         *self.app.world().resource::<State<Screen>>().get()
     }
@@ -293,6 +313,30 @@ impl User {
         self.send(Event::PointerMoved(from.lerp(to, 0.5)));
         self.send(Event::PointerMoved(to));
         self.button(to, false);
+        self.wait(4);
+    }
+
+    // A gamepad, which is plugged in when it is first used.
+
+    pub fn gamepad(&mut self) -> Mut<'_, Gamepad> {
+        let world = self.app.world_mut();
+        let plugged_in = world.query_filtered::<Entity, With<Gamepad>>().iter(world).next();
+        let entity = plugged_in.unwrap_or_else(|| world.spawn(Gamepad::default()).id());
+        world.get_mut(entity).unwrap()
+    }
+
+    pub fn tap(&mut self, button: GamepadButton) {
+        self.gamepad().digital_mut().press(button);
+        self.wait(2);
+        self.gamepad().digital_mut().release(button);
+        self.wait(6);
+    }
+
+    /// Holds the stick for this many frames.
+    pub fn push_stick(&mut self, axis: GamepadAxis, value: f32, frames: u32) {
+        self.gamepad().analog_mut().set(axis, value);
+        self.wait(frames);
+        self.gamepad().analog_mut().set(axis, 0.0);
         self.wait(4);
     }
 

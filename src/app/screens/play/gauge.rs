@@ -1,32 +1,33 @@
 //! The shot's speed on a logarithmic scale, marked with what breaks where, and its bounces left.
 
 use crate::app::board::BoardState;
-use crate::app::theme::{AMBER, CORAL, CYAN, EDGE, MUTED, RAISED, TEXT, speed_color};
-use crate::app::widgets::heading;
-use crate::rules::{BOUNCES, Game, START_SPEED, TOP_SPEED, gauge_speed};
-use crate::scene::Scene;
-use bevy_egui::egui::{self, Align2, FontId, Rect, RichText, Ui, pos2, vec2};
+use crate::app::theme::{BLUE, CORAL, CYAN, Colors, EDGE, MUTED, RAISED, TEXT, speed_color};
+use crate::app::widgets::{figure, heading};
+use crate::rules::{BOUNCES, Game, TOP_SPEED, gauge_speed, whole_speed};
+use crate::scene::{Grade, Scene};
+use bevy_egui::egui::{self, Align2, FontId, Rect, Ui, pos2, vec2};
 
 const CELLS: u8 = 40;
 /// The speed at the gauge's foot.
-const LEAST_SPEED: f64 = 0.85 * START_SPEED;
-/// Added before rounding down, so that a speed of 12 less a rounding error reads as 12.
-const ROUNDING: f64 = 1e-9;
+const LEAST_SPEED: f64 = 6.5;
 /// In points. A mark that is nearer than this to the one below it is left out.
 const MARK_SPACING: f32 = 14.0;
 
 pub fn show(ui: &mut Ui, board: &BoardState, game: &Game) {
-    let is_fired = game.shot().0 < board.physics.ball_count();
-    let speed = if is_fired { gauge_speed(board.physics.ball(game.shot()).velocity) } else { START_SPEED };
-    heading(ui, "Speed");
-    ui.label(RichText::new(format!("{:.0}", (speed + ROUNDING).floor())).size(36.0).color(speed_color(speed)));
+    let fired = game.shot.as_ref().filter(|_| game.flight.is_some()).map(|shot| shot.fliers[0]);
+    let speed = match fired {
+        None => game.situation.speed.into(),
+        Some(fired) if fired.spent.is_some() || game.fired_ball().0 >= board.physics.ball_count() => fired.speed,
+        Some(_) => gauge_speed(board.physics.ball(game.fired_ball()).velocity),
+    };
+    figure(ui, if fired.is_some() { "Speed" } else { "Next shot" }, whole_speed(speed), 36.0, speed_color(speed));
     let (rect, _) =
         ui.allocate_exact_size((ui.available_size() - vec2(0.0, 92.0)).max(egui::Vec2::ZERO), egui::Sense::hover());
-    let bar = rect.shrink2(vec2(0.0, 8.0)).with_max_x(rect.min.x + 22.0);
+    let bar = rect.shrink2(vec2(0.0, 8.0)).with_max_x(rect.min.x + 18.0);
     cells(ui, bar, speed);
     marks(ui, bar, &board.play.scene);
     heading(ui, "Bounces");
-    pips(ui, BOUNCES.saturating_sub(game.flight.as_ref().map_or(0, |flight| flight.counted)));
+    pips(ui, fired.map_or(BOUNCES, |fired| fired.bounces_left));
 }
 
 fn height_of(speed: f64, bar: Rect) -> f32 {
@@ -47,14 +48,19 @@ fn cells(ui: &Ui, bar: Rect, speed: f64) {
 fn marks(ui: &Ui, bar: Rect, scene: &Scene) {
     let armour = scene.barriers().map(|(_, barrier)| barrier.armour).filter(|&armour| armour > 0.0);
     let mut marks: Vec<_> = armour.map(|armour| (armour, "armour", CORAL)).collect();
-    marks.extend([(START_SPEED, "targets", AMBER), (TOP_SPEED, "top", MUTED)]);
+    for (grade, name) in Grade::ALL.into_iter().zip(["glass", "stone", "steel"]) {
+        if scene.bricks().any(|(_, brick)| brick.grade == grade) {
+            marks.push((grade.mark(), name, Colors::of_scene(scene).brick(grade)));
+        }
+    }
+    marks.push((TOP_SPEED, if scene.pictures.is_empty() { "top" } else { "burst" }, MUTED));
     marks.sort_by(|a, b| a.0.total_cmp(&b.0));
     marks.dedup_by(|upper, lower| height_of(lower.0, bar) - height_of(upper.0, bar) < MARK_SPACING);
     for (speed, name, color) in marks {
         let height = height_of(speed, bar);
         let font = FontId::proportional(13.0);
         ui.painter().hline(bar.min.x - 3.0..=bar.max.x + 5.0, height, (1.5, color));
-        ui.painter().text(pos2(bar.max.x + 8.0, height), Align2::LEFT_CENTER, format!("{speed} {name}"), font, color);
+        ui.painter().text(pos2(bar.max.x + 8.0, height), Align2::LEFT_CENTER, format!("{name} {speed}"), font, color);
     }
 }
 
@@ -62,7 +68,8 @@ fn pips(ui: &Ui, left: u32) {
     let corner = ui.cursor().min + vec2(8.0, 12.0);
     for pip in 0..BOUNCES {
         let center = corner + 23.0 * vec2((pip % 4) as f32, (pip / 4) as f32);
-        let (fill, edge) = if pip < left { (CYAN, TEXT) } else { (RAISED, EDGE) };
+        let fill = if pip + BOUNCES < left { BLUE } else { CYAN };
+        let (fill, edge) = if pip < left { (fill, TEXT) } else { (RAISED, EDGE) };
         ui.painter().circle(center, 7.0, fill, (1.0, edge));
     }
 }

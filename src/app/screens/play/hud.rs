@@ -2,44 +2,34 @@
 
 use super::commands::PlayCommand;
 use super::gauge;
+use super::help::{self, Audience};
+use super::hint::Hint;
 use super::round::{Mode, Round};
-use crate::app::board::Clock;
+use crate::app::board::{BoardState, Clock};
+use crate::app::files::ProgressFile;
+use crate::app::gamepad::Pad;
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::library::{CHAPTERS, LEVELS_A_CHAPTER};
 use crate::app::navigation::Screen;
 use crate::app::panels::{self, BoardPanel};
-use crate::app::theme::{AMBER, MUTED};
-use crate::app::widgets::{self, heading, key_hints, note, side_panel};
-use crate::rules::{self, Game, Play};
+use crate::app::theme::{AMBER, GREEN, MUTED, TEXT};
+use crate::app::widgets::{self, column, figure, heading, key_hints, note, side_panel};
+use crate::rules::run::{Run, SHOTS_A_ROUND};
+use crate::rules::{self, Game};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 
 /// In points.
-const BRIEFING_WIDTH: f32 = 216.0;
+pub const BRIEFING_WIDTH: f32 = 232.0;
 const GAUGE_WIDTH: f32 = 122.0;
 /// In characters, past which the briefing has no room.
 const LONGEST_TITLE: usize = 40;
 const LONGEST_ABOUT: usize = 140;
-/// From the foot of the panel upwards.
-const HINTS: [(&str, &str); 8] = [
-    ("I", "inspect a bounce"),
-    ("T", "tune the physics"),
-    ("Esc", "menu and help"),
-    ("R · Z", "retry · undo"),
-    ("Hold", "fast-forward"),
-    ("Click · Space", "fire"),
-    ("Wheel · ↑ ↓", "fine aim"),
-    ("Mouse · ← →", "aim"),
-];
 
 pub fn plugin(app: &mut App) {
     let is_paused = |clock: Res<Clock>| clock.is_paused;
     let panels = (side, panels::timeline.run_if(is_paused), briefing.run_if(not(is_paused))).chain();
     app.add_systems(Interface, panels.in_set(InterfaceSystems::Panels).run_if(in_state(Screen::Play)));
-}
-
-fn column(panel: egui::Panel, width: f32) -> egui::Panel {
-    panel.frame(widgets::panel_frame().inner_margin(egui::Margin::symmetric(16, 14))).resizable(false).exact_size(width)
 }
 
 /// The inspector while paused, the sliders if they are open, and otherwise the gauge.
@@ -61,7 +51,7 @@ fn side(mut gui: ResMut<Gui>, round: Res<Round>, mut panel: BoardPanel, mut comm
                 if ui.button("Close (T)").clicked() {
                     commands.write(PlayCommand::ToggleTuning);
                 }
-                note(ui, "A run with changed physics counts as practice.");
+                note(ui, "A game with changed physics counts as practice.");
                 panel.tuning(ui);
             });
         } else if let Some(game) = panel.board.game() {
@@ -70,33 +60,49 @@ fn side(mut gui: ResMut<Gui>, round: Res<Round>, mut panel: BoardPanel, mut comm
     });
 }
 
-fn briefing(mut gui: ResMut<Gui>, round: Res<Round>, play: Res<Play>, mut commands: MessageWriter<PlayCommand>) {
-    let Some(game) = &play.game else { return };
+fn briefing(
+    mut gui: ResMut<Gui>,
+    (round, board, hint): (Res<Round>, BoardState, Option<Res<Hint>>),
+    (saved, pad): (Res<ProgressFile>, Res<Pad>),
+    mut commands: MessageWriter<PlayCommand>,
+) {
+    let Some(game) = board.game() else { return };
+    let score = game.score_at(board.clock.now());
+    let audience = Audience { has_gamepad: pad.is_connected, is_in_run: round.run().is_some() };
     gui.lay_out("play briefing", |ui| {
         column(egui::Panel::left("briefing"), BRIEFING_WIDTH).show(ui, |ui| {
+            if round.shows_result() {
+                return;
+            }
             introduce(ui, &round);
             ui.add_space(8.0);
-            tally(ui, &round, game);
+            match round.run() {
+                Some(run) => quota(ui, run, game, score),
+                None => tally(ui, &round, game, score),
+            }
             if round.is_watching {
                 ui.label(RichText::new("Watching the solution.").color(AMBER));
             } else if round.is_practice {
                 ui.label(RichText::new("Practice: nothing is earned.").color(AMBER));
             }
+            if let Some(hint) = &hint {
+                ui.label(RichText::new(hint.describe()).color(GREEN));
+            }
             ui.with_layout(egui::Layout::bottom_up(egui::Align::Min), |ui| {
-                ui.spacing_mut().item_spacing.y = 3.0;
-                ui.horizontal(|ui| buttons(ui, &mut commands));
+                ui.spacing_mut().item_spacing.y = 2.0;
+                ui.horizontal(|ui| buttons(ui, audience.is_in_run, &mut commands));
                 ui.add_space(6.0);
-                key_hints(ui, &HINTS);
+                help::fading_hints(ui, audience, &saved);
             });
         });
     });
 }
 
 fn introduce(ui: &mut Ui, round: &Round) {
-    match round.mode {
+    match &round.mode {
         Mode::Campaign(number) => heading(ui, &format!("{} · {}", number + 1, CHAPTERS[number / LEVELS_A_CHAPTER])),
         Mode::Custom(_) => heading(ui, "Your level"),
-        Mode::Endless(run) => heading(ui, &format!("Seed {}", run.seed)),
+        Mode::Run(run) => heading(ui, &format!("Seed {}", run.seed)),
     }
     let clipped = |text: &str, most| text.chars().take(most).collect::<String>();
     let title = if round.scene.title.is_empty() { "Untitled" } else { &round.scene.title };
@@ -104,29 +110,34 @@ fn introduce(ui: &mut Ui, round: &Round) {
     ui.label(RichText::new(clipped(&round.scene.about, LONGEST_ABOUT)).color(MUTED));
 }
 
-fn tally(ui: &mut Ui, round: &Round, game: &Game) {
+fn tally(ui: &mut Ui, round: &Round, game: &Game, score: u64) {
     let par = round.par();
-    let figures = match round.mode {
-        Mode::Endless(run) => [("Shots left", run.shots_left(par, game.shots)), ("Score", round.score(game))],
-        Mode::Campaign(_) | Mode::Custom(_) => [("Shots", game.shots), ("Par", par)],
-    };
-    ui.columns(2, |columns| {
-        for (ui, (name, figure)) in columns.iter_mut().zip(figures) {
-            let label = note(ui, name);
-            ui.label(RichText::new(figure.to_string()).size(30.0)).labelled_by(label.id);
-        }
+    let goals = if round.scene.pictures.is_empty() { "Targets" } else { "Gems" };
+    ui.columns_const(|[left, middle, right]| {
+        figure(left, "Shots", game.shots, 30.0, TEXT);
+        figure(middle, "Par", par, 30.0, TEXT);
+        figure(right, goals, game.targets_left(), 30.0, AMBER);
     });
-    if !round.is_endless() {
-        let needs_another = game.flight.is_none() && game.standing != 0;
-        widgets::stars(ui, 12.0, rules::stars(game.shots + u32::from(needs_another), par));
-    }
-    note(ui, format!("Targets left: {}", game.targets_left()));
+    let needs_another = game.flight.is_none() && game.standing != 0;
+    widgets::stars(ui, 12.0, rules::stars(game.shots + u32::from(needs_another), par));
+    figure(ui, "Score", widgets::points(score), 24.0, TEXT);
 }
 
-fn buttons(ui: &mut Ui, commands: &mut MessageWriter<PlayCommand>) {
-    ui.spacing_mut().item_spacing.x = 4.0;
-    for (name, command) in [("Menu", PlayCommand::Back), ("Retry", PlayCommand::Retry), ("Undo", PlayCommand::Undo)] {
-        if ui.button(name).clicked() {
+fn quota(ui: &mut Ui, run: &Run, game: &Game, score: u64) {
+    let total = run.banked + score;
+    let color = if total >= run.quota() { GREEN } else { AMBER };
+    figure(ui, "Total", widgets::points(total), 30.0, color);
+    ui.add(egui::ProgressBar::new(total as f32 / run.quota() as f32).desired_height(8.0).fill(color));
+    figure(ui, "Quota", widgets::points(run.quota()), 20.0, TEXT);
+    figure(ui, "Shots left", SHOTS_A_ROUND.saturating_sub(game.shots), 30.0, TEXT);
+}
+
+fn buttons(ui: &mut Ui, is_in_run: bool, commands: &mut MessageWriter<PlayCommand>) {
+    use PlayCommand::{Back, Hint, Retry, Undo};
+    ui.spacing_mut().item_spacing.x = 3.0;
+    ui.spacing_mut().button_padding.x = 6.0;
+    for (name, command) in [("Menu", Back), ("Hint", Hint), ("Retry", Retry), ("Undo", Undo)] {
+        if (command == Back || !is_in_run) && ui.button(name).clicked() {
             commands.write(command);
         }
     }

@@ -1,60 +1,20 @@
-//! What a shot leads to: its notes, the end of the board, and what that earns.
+//! The end of a board, and what that earns.
 
 use super::round::{Ending, Mode, Round, is_live};
-use crate::app::board::{BoardState, Bounce};
+use crate::app::board::BoardState;
 use crate::app::effects::Sound;
-use crate::app::files::ProgressFile;
+use crate::app::files::{PlayerProgress, ProgressFile};
 use crate::app::gui::Gui;
 use crate::app::library::LEVELS;
 use crate::app::notices::Notices;
-use crate::physics::Obstacle;
 use crate::rules::{self, Game};
 use bevy::prelude::*;
 
-/// The bounces and the breaks of the shot so far. Each is a note higher than the last.
-#[derive(Default)]
-struct Chain {
-    shot: u32,
-    bounces: u32,
-    breaks: u32,
-}
-
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (play_notes, judge).run_if(is_live));
+    app.add_systems(Update, judge.run_if(is_live));
 }
 
-fn play_notes(
-    mut bounces: MessageReader<Bounce>,
-    board: BoardState,
-    mut sounds: MessageWriter<Sound>,
-    mut chain: Local<Chain>,
-) {
-    let shot = board.game().map_or(0, |game| game.shots);
-    if shot != chain.shot {
-        *chain = Chain { shot, ..default() };
-    }
-    for hit in bounces.read() {
-        if hit.broke {
-            sounds.write(Sound::Shatter(chain.breaks));
-            chain.breaks += 1;
-        } else if !matches!(hit.obstacle, Obstacle::Sensor(_)) {
-            sounds.write(Sound::Bounce(chain.bounces));
-            chain.bounces += 1;
-        }
-    }
-}
-
-fn ending_of(round: &Round, game: &Game) -> Option<Ending> {
-    match round.mode {
-        _ if game.standing == 0 => Some(Ending::Cleared { shots: game.shots }),
-        Mode::Endless(run) if game.flight.is_none() && run.shots_left(round.par(), game.shots) == 0 => {
-            Some(Ending::OutOfShots)
-        }
-        _ => None,
-    }
-}
-
-/// Notices the end of the board, and saves what it earned.
+/// Stars are saved at the winning hit, and the score again once its shot is over.
 fn judge(
     (board, gui): (BoardState, Res<Gui>),
     mut round: ResMut<Round>,
@@ -62,27 +22,41 @@ fn judge(
     mut sounds: MessageWriter<Sound>,
 ) {
     let Some(game) = board.game() else { return };
-    let had_ended = round.ending.is_some();
-    round.ending = ending_of(&round, game);
+    let is_new = round.ending.is_none();
+    round.ending = round.ending_of(game);
     let Some(ending) = round.ending else { return };
     gui.context.request_repaint();
-    if had_ended {
-        round.ended_for += gui.seconds;
-        return;
-    }
-    round.ended_for = 0.0;
-    if ending != Ending::OutOfShots {
+    round.has_tried = true;
+    let is_flying = game.flight.is_some();
+    let has_landed = !is_flying && (is_new || round.ended_for == 0.0);
+    round.ended_for = if is_new || is_flying { 0.0 } else { round.ended_for + gui.seconds };
+    if is_new && matches!(ending, Ending::QuotaMet | Ending::RunWon) {
         sounds.write(Sound::Win);
     }
-    if round.is_practice || round.is_watching {
-        return;
+    let counts = !round.is_practice && !round.is_watching && !matches!(round.mode, Mode::Custom(_));
+    if counts && (is_new || has_landed) {
+        round.is_new_best |= record(&round, game, ending, &mut saved.progress);
+        saved.save_or_warn(&mut notices);
     }
-    match (round.mode, ending) {
-        (Mode::Campaign(number), Ending::Cleared { shots }) => {
-            saved.progress.award(LEVELS[number].name, rules::stars(shots, round.par()))
+}
+
+/// Returns whether the score is the best yet.
+fn record(round: &Round, game: &Game, ending: Ending, progress: &mut PlayerProgress) -> bool {
+    match &round.mode {
+        Mode::Campaign(number) => {
+            let name = LEVELS[*number].name;
+            let is_best = game.score() > progress.score_of(name);
+            progress.award(name, rules::stars(game.shots, round.par()));
+            progress.note_score(name, game.score());
+            is_best
         }
-        (Mode::Endless(_), _) => saved.progress.endless_best = saved.progress.endless_best.max(round.score(game)),
-        (Mode::Campaign(_) | Mode::Custom(_), _) => return,
+        Mode::Run(run) => {
+            let next = run.advance(game.score(), game.peak_speed);
+            let is_best = next.banked > progress.run_best;
+            progress.run_best = progress.run_best.max(next.banked);
+            progress.run = (ending == Ending::QuotaMet).then_some(next);
+            is_best
+        }
+        Mode::Custom(_) => false,
     }
-    saved.save_or_warn(&mut notices);
 }

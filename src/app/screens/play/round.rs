@@ -3,27 +3,29 @@
 use crate::app::board;
 use crate::app::library::LEVELS;
 use crate::app::navigation::{Challenge, Screen};
-use crate::rules::{self, Game, Rollout, Run};
+use crate::rules::run::{ROUNDS, Run, SHOTS_A_ROUND};
+use crate::rules::{Game, Rollout};
 use crate::scene::Scene;
 use bevy::prelude::*;
-use bevy::tasks::{AsyncComputeTaskPool, Task, block_on};
 use std::sync::Arc;
 
-/// Real seconds between the end of a board and its card.
-const CARD_DELAY: f64 = 1.0;
+/// Real seconds between the end of a board's last shot and its card.
+const CARD_DELAY: f64 = 0.6;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Mode {
     Campaign(usize),
     /// With the screen to go back to.
     Custom(Screen),
-    Endless(Run),
+    Run(Run),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Ending {
-    Cleared { shots: u32 },
-    OutOfShots,
+    Cleared,
+    QuotaMet,
+    RunWon,
+    RunLost,
 }
 
 #[derive(Resource)]
@@ -31,20 +33,19 @@ pub struct Round {
     pub mode: Mode,
     /// With its stored solution, which the running copy lacks.
     pub scene: Arc<Scene>,
-    /// In an endless run, it is made while this one is played.
-    next_board: Option<Task<Scene>>,
     /// The board before each shot.
     pub undo: Vec<Rollout>,
     /// The physics was changed, so nothing is earned.
     pub is_practice: bool,
     pub is_watching: bool,
+    /// The solution is offered only after a hint or a win.
+    pub has_tried: bool,
     pub is_tuning_open: bool,
     pub is_menu_open: bool,
-    /// When the shot in flight will clear the board, in simulated seconds.
-    pub clears_at: Option<f64>,
     pub ending: Option<Ending>,
-    /// Real seconds since then.
+    /// Real seconds since the end of the shot that brought it.
     pub ended_for: f64,
+    pub is_new_best: bool,
 }
 
 /// A round has begun, on a new board.
@@ -53,43 +54,31 @@ pub struct RoundBegan;
 
 impl Round {
     pub fn of(challenge: &Challenge) -> Self {
-        match *challenge {
-            Challenge::Level(number) => Self::new(Mode::Campaign(number), LEVELS[number].scene.clone()),
-            Challenge::Custom(ref scene, from) => Self::new(Mode::Custom(from), scene.clone()),
-            Challenge::Endless { seed } => Self::endless(Run::new(seed), rules::generate(seed, 1)),
-        }
-    }
-
-    fn endless(run: Run, scene: Scene) -> Self {
-        let next = AsyncComputeTaskPool::get().spawn(async move { rules::generate(run.seed, run.board + 1) });
-        Self { next_board: Some(next), ..Self::new(Mode::Endless(run), Arc::new(scene)) }
-    }
-
-    fn new(mode: Mode, scene: Arc<Scene>) -> Self {
+        let (mode, scene) = match *challenge {
+            Challenge::Level(number) => (Mode::Campaign(number), LEVELS[number].scene.clone()),
+            Challenge::Custom(ref scene, from) => (Mode::Custom(from), scene.clone()),
+            Challenge::Run(ref run) => (Mode::Run(run.clone()), Arc::new(run.board(None))),
+        };
         Self {
+            has_tried: matches!(mode, Mode::Custom(_)),
             mode,
             scene,
-            next_board: None,
             undo: Vec::new(),
             is_practice: false,
             is_watching: false,
             is_tuning_open: false,
             is_menu_open: false,
-            clears_at: None,
             ending: None,
             ended_for: 0.0,
+            is_new_best: false,
         }
     }
 
-    /// The round that follows this cleared one in an endless run.
-    pub fn next_in_run(&mut self, game: &Game) -> Option<Self> {
-        let Mode::Endless(run) = self.mode else { return None };
-        let run = run.advance(self.scene.goal_count(), self.par(), game.shots);
-        Some(Self { is_practice: self.is_practice, ..Self::endless(run, block_on(self.next_board.take()?)) })
-    }
-
     pub fn begin(self, world: &mut World) {
-        board::load(world, self.unsolved());
+        match self.run() {
+            Some(run) => board::resume(world, run.resume()),
+            None => board::load(world, self.unsolved()),
+        }
         world.insert_resource(self);
         world.trigger(RoundBegan);
     }
@@ -99,12 +88,11 @@ impl Round {
         Arc::new(Scene { cues: Vec::new(), expects: Vec::new(), ..Scene::clone(&self.scene) })
     }
 
-    /// To be called before the board is put back. In an endless run, that makes the rest of it practice.
-    pub fn go_back(&mut self, game: &Game) {
-        self.is_practice |= self.is_endless() && game.shots > 0;
+    /// To be called before the board is put back.
+    pub fn go_back(&mut self) {
         self.is_watching = false;
         self.is_menu_open = false;
-        self.clears_at = None;
+        self.is_new_best = false;
         self.ending = None;
     }
 
@@ -112,30 +100,50 @@ impl Round {
         self.scene.level.as_ref().map_or(1, |level| level.par)
     }
 
-    pub fn is_endless(&self) -> bool {
-        matches!(self.mode, Mode::Endless(_))
+    pub fn run(&self) -> Option<&Run> {
+        if let Mode::Run(run) = &self.mode { Some(run) } else { None }
+    }
+
+    pub fn has_next_level(&self) -> bool {
+        matches!(self.mode, Mode::Campaign(number) if number + 1 < LEVELS.len())
     }
 
     pub fn can_watch(&self) -> bool {
-        !self.is_endless() && self.scene.cues.iter().any(|cue| cue.shoot.is_some())
+        self.has_tried && self.scene.cues.iter().any(|cue| cue.shoot.is_some())
     }
 
+    /// A shot of a run is for good: after a rewind, it must be flown again before the next.
     pub fn is_between_shots(&self, game: &Game) -> bool {
-        game.flight.is_none() && self.ending.is_none()
+        let is_up_to_date = self.run().is_none_or(|run| run.shots.len() == game.shots as usize);
+        game.flight.is_none() && self.ending_of(game).is_none() && is_up_to_date
+    }
+
+    pub fn ending_of(&self, game: &Game) -> Option<Ending> {
+        let Some(run) = self.run() else { return (game.standing == 0).then_some(Ending::Cleared) };
+        let is_over = game.flight.is_none() && (game.shots >= SHOTS_A_ROUND || game.is_bare());
+        is_over.then(|| match run.round {
+            _ if run.banked + game.score() < run.quota() => Ending::RunLost,
+            ROUNDS => Ending::RunWon,
+            _ => Ending::QuotaMet,
+        })
+    }
+
+    pub fn shows_result(&self) -> bool {
+        !self.is_menu_open && self.ending.is_some() && self.ended_for > CARD_DELAY
     }
 
     pub fn shows_card(&self) -> bool {
-        self.is_menu_open || self.ending.is_some() && self.ended_for > CARD_DELAY
+        self.is_menu_open || self.shows_result()
     }
 
-    /// In an endless run.
-    pub fn score(&self, game: &Game) -> u32 {
-        let Mode::Endless(run) = self.mode else { return 0 };
-        let targets = self.scene.goal_count();
-        if game.standing == 0 {
-            run.advance(targets, self.par(), game.shots).banked
-        } else {
-            run.score(targets - game.targets_left())
+    /// The name of the button that leaves it.
+    pub fn way_out(&self) -> &'static str {
+        match self.mode {
+            Mode::Campaign(_) => "All levels",
+            Mode::Custom(Screen::Editor) => "Back to the editor",
+            Mode::Custom(_) => "Back to the sandbox",
+            Mode::Run(_) if matches!(self.ending, Some(Ending::RunWon | Ending::RunLost)) => "Another run",
+            Mode::Run(_) => "Leave for now",
         }
     }
 }

@@ -1,0 +1,121 @@
+//! A hint: the wedge of aims for the next good shot, which the solver finds from wherever the game stands.
+
+use super::aim::is_ready;
+use super::round::{Round, RoundBegan};
+use crate::app::board::BoardState;
+use crate::app::gui::Gui;
+use crate::app::navigation::Screen;
+use crate::app::notices::Notices;
+use crate::app::theme::{GREEN, MUTED};
+use crate::app::view::{Easel, Inked, Layer};
+use crate::physics::geometry::direction;
+use crate::rules::{Rollout, Situation, Solution, cycle, solve_from};
+use bevy::prelude::*;
+use bevy::tasks::{AsyncComputeTaskPool, Task, block_on};
+use bevy_egui::egui::vec2;
+use std::sync::Arc;
+
+/// In units.
+const LENGTH: f64 = 260.0;
+/// The frames to either side of its moment in which a shot among moving walls still works.
+const SLACK: u64 = 3;
+
+#[derive(Event)]
+pub struct AskedForHint;
+
+/// It lasts until the game is in another situation. Dropping it stops the search.
+#[derive(Resource)]
+pub struct Hint {
+    situation: Situation,
+    search: Option<Task<Option<Solution>>>,
+    found: Option<Solution>,
+    /// The frames after which the walls are back where they were.
+    cycle: u64,
+    _wanted: Arc<()>,
+}
+
+impl Hint {
+    pub fn describe(&self) -> String {
+        match self.found.as_ref().map(|solution| solution.shots.len()) {
+            None => "Looking for a good shot…".into(),
+            Some(1) => "Hint: one shot in the green wedge wins.".into(),
+            Some(shots) => format!("Hint: aim into the green wedge. From there it takes {} more.", shots - 1),
+        }
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    app.add_observer(begin);
+    app.add_observer(|_: On<RoundBegan>, mut commands: Commands| commands.remove_resource::<Hint>());
+    app.add_systems(OnExit(Screen::Play), |mut commands: Commands| commands.remove_resource::<Hint>());
+    app.add_systems(Update, (follow, draw).distributive_run_if(resource_exists::<Hint>).chain().in_set(Layer::Trails));
+}
+
+fn begin(
+    _: On<AskedForHint>,
+    board: BoardState,
+    mut round: ResMut<Round>,
+    hint: Option<Res<Hint>>,
+    mut commands: Commands,
+) {
+    let Some(game) = board.game().filter(|game| round.is_between_shots(game) && hint.is_none()) else { return };
+    round.has_tried = true;
+    let (scene, now) = (round.scene.clone(), Rollout::of(&board.physics, &board.play));
+    let wanted = Arc::new(());
+    let watched = Arc::downgrade(&wanted);
+    let search = async move { solve_from(&scene, &now, |_| watched.strong_count() > 0) };
+    commands.insert_resource(Hint {
+        situation: game.situation.clone(),
+        search: Some(AsyncComputeTaskPool::get().spawn(search)),
+        found: None,
+        cycle: cycle(&round.scene) as u64,
+        _wanted: wanted,
+    });
+}
+
+fn follow(
+    mut hint: ResMut<Hint>,
+    board: BoardState,
+    mut gui: ResMut<Gui>,
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
+    if board.game().is_none_or(|game| game.flight.is_some() || game.situation != hint.situation) {
+        return commands.remove_resource::<Hint>();
+    }
+    if hint.search.is_some() {
+        gui.stir();
+    }
+    if let Some(search) = hint.search.take_if(|search| search.is_finished()) {
+        hint.found = block_on(search);
+        if hint.found.is_none() {
+            notices.tell("No sure way on was found from here. Undo or retry, and ask again.");
+            commands.remove_resource::<Hint>();
+        }
+    }
+}
+
+fn draw(mut easel: Easel, hint: Res<Hint>, round: Res<Round>, board: BoardState) {
+    let Some((solution, game)) = hint.found.as_ref().zip(board.game()) else { return };
+    if !is_ready(&round, &board) {
+        return;
+    }
+    let shot = solution.shots[0];
+    let [from, to] =
+        [shot.least, shot.least + shot.window].map(|aim| game.launcher + direction(aim.to_radians()) * LENGTH);
+    let wait = (shot.frame % hint.cycle + hint.cycle - board.play.frame % hint.cycle) % hint.cycle;
+    let is_due = wait <= SLACK || hint.cycle - wait <= SLACK;
+    let mut pen = easel.pen();
+    let corners = [game.launcher, from, to].map(|corner| pen.view.to_screen(corner));
+    pen.canvas.triangle(corners, GREEN.faded(0.3));
+    for edge in [from, to] {
+        pen.line(game.launcher, edge, 1.0, GREEN.faded(0.7).glowing(8.0));
+    }
+    let seconds = wait as f64 / board.physics.settings().frame_rate;
+    let (text, color) = match hint.cycle {
+        1 => (format!("{:.1}° to {:.1}°", shot.least, shot.least + shot.window), GREEN),
+        _ if is_due => ("Now!".into(), GREEN),
+        _ => (format!("Fire in {seconds:.1} s"), MUTED),
+    };
+    pen.label(from.midpoint(to), vec2(0.0, -16.0), text, 14.0, color);
+}

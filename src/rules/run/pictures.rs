@@ -1,0 +1,82 @@
+//! A round's bricks: a few shapes, mirrored, that are hardest at their hearts.
+
+use super::table::FIELD;
+use crate::scene::{Brick, BrickTable, Grade};
+use bevy::math::{IVec2, dvec2, ivec2};
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+
+/// The cells of the left half that may hold bricks. A lane is left round them, and the floor is clear.
+const HALF: IVec2 = ivec2(22, 18);
+/// Cells between those and the top left corner of the field.
+const LANE: f64 = 2.0;
+/// In the first round, and more for each after it.
+const FIRST_BRICKS: usize = 200;
+const MORE_BRICKS: usize = 20;
+/// In hundredths of the bricks: in the first round, and more for each after it.
+const FIRST_STONE: usize = 12;
+const MORE_STONE: usize = 2;
+const MORE_STEEL: usize = 2;
+
+/// Whole numbers throughout, so that a seed gives the same picture on every machine.
+struct Blob {
+    heart: IVec2,
+    /// How many times a step across, and a step down, counts.
+    squash: IVec2,
+    outline: Outline,
+}
+
+#[derive(Clone, Copy)]
+enum Outline {
+    Disc,
+    Diamond,
+    Square,
+    Ring,
+}
+
+impl Blob {
+    fn new(random: &mut Xoshiro256PlusPlus) -> Self {
+        let outlines = [Outline::Disc, Outline::Diamond, Outline::Square, Outline::Ring];
+        let across = random.random_range(4..HALF.x + 4).min(HALF.x - 1);
+        Self {
+            heart: ivec2(across, random.random_range(4..HALF.y - 4)),
+            squash: ivec2(random.random_range(8..13), random.random_range(8..13)),
+            outline: outlines[random.random_range(0..4u32) as usize],
+        }
+    }
+
+    /// How far a cell is from the heart.
+    fn depth(&self, cell: IVec2) -> i32 {
+        let step = (cell - self.heart).abs() * self.squash;
+        match self.outline {
+            Outline::Disc => step.length_squared().isqrt(),
+            Outline::Diamond => (step.x + step.y) * 4 / 5,
+            Outline::Square => step.max_element() * 6 / 5,
+            Outline::Ring => 5 * (step.length_squared().isqrt() - 55).abs() / 2,
+        }
+    }
+}
+
+pub fn draw(round: u32, random: &mut Xoshiro256PlusPlus) -> BrickTable {
+    let later = round as usize - 1;
+    let pairs = (FIRST_BRICKS + MORE_BRICKS * later) / 2;
+    let steel = pairs * MORE_STEEL * later / 100;
+    let stone = pairs * (FIRST_STONE + MORE_STONE * later) / 100;
+
+    let blobs: Vec<Blob> = (0..2).map(|_| Blob::new(random)).collect();
+    let mut cells: Vec<IVec2> = (0..HALF.y).flat_map(|row| (0..HALF.x).map(move |column| ivec2(column, row))).collect();
+    cells.sort_by_key(|&cell| blobs.iter().map(|blob| blob.depth(cell)).min());
+
+    let mut picture = BrickTable::new(dvec2(LANE * Brick::SIZE, FIELD.y - LANE * Brick::SIZE));
+    for (rank, cell) in cells.into_iter().take(pairs).enumerate() {
+        let grade = match rank {
+            _ if rank < steel => Grade::Steel,
+            _ if rank < steel + stone => Grade::Stone,
+            _ => Grade::Glass,
+        };
+        for column in [cell.x, 2 * HALF.x - 1 - cell.x] {
+            picture.paint(picture.square(ivec2(column, cell.y)).center(), Some(Brick { grade, is_gem: false }));
+        }
+    }
+    picture
+}

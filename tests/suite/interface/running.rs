@@ -1,0 +1,162 @@
+//! A run, from its menu to its end.
+
+use super::playing::{aim, shoot};
+use super::user::User;
+use bevy::prelude::{GamepadAxis, GamepadButton};
+use bevy_egui::egui::Key;
+use carom::app::Screen;
+use carom::rules::run::{Kind, Placed, Run};
+use carom::scene::Xy;
+
+/// Aims that meet the first quota of seed 7.
+const GOOD_AIMS: [f64; 3] = [100.0, 60.0, 120.0];
+
+fn in_run() -> User {
+    let mut user = User::at_title();
+    user.click("The run");
+    user.type_in("Seed", "7");
+    user.click("New run");
+    user.assert_sees("SEED 7");
+    user
+}
+
+fn fire(user: &mut User, aims: &[f64]) {
+    for &degrees in aims {
+        shoot(user, &Run::new(7).board(None), degrees);
+    }
+}
+
+fn saved_run(user: &User) -> Option<Run> {
+    user.saved_progress().progress.run
+}
+
+/// Quits with no warning, and goes on with the run.
+fn come_back(user: User) -> User {
+    let round = saved_run(&user).unwrap().round;
+    let mut user = user.restart();
+    user.click("The run");
+    user.click(&format!("Continue round {round} of 12"));
+    user
+}
+
+fn at_table() -> User {
+    let mut user = in_run();
+    fire(&mut user, &GOOD_AIMS);
+    user.wait_for("Quota met");
+    user.click("Choose a piece");
+    user
+}
+
+#[test]
+fn a_run_survives_quitting_even_with_a_shot_in_the_air() {
+    let mut steady = in_run();
+    fire(&mut steady, &GOOD_AIMS[..2]);
+
+    let mut user = in_run();
+    fire(&mut user, &GOOD_AIMS[..1]);
+    aim(&mut user, &Run::new(7).board(None), GOOD_AIMS[1]);
+    user.press(Key::Space);
+    let mut user = come_back(user);
+    for name in ["Total", "Shots left", "Next shot"] {
+        assert_eq!(user.figure(name), steady.figure(name));
+    }
+    assert!(user.figure("Total") != "0" && user.wall_count() == steady.wall_count());
+}
+
+#[test]
+fn no_key_ends_a_run_or_makes_it_practice() {
+    let mut user = in_run();
+    fire(&mut user, &GOOD_AIMS[..1]);
+    for key in [Key::R, Key::Z, Key::T, Key::H, Key::Escape, Key::Escape] {
+        user.press(key);
+    }
+    assert_eq!((user.figure("Shots left"), user.sees("Practice"), user.sees("Close (T)")), ("2", false, false));
+
+    fire(&mut user, &GOOD_AIMS[1..]);
+    user.wait_for("Quota met");
+    user.press(Key::Escape);
+    assert_eq!(come_back(user).screen(), Screen::Table);
+}
+
+#[test]
+fn rewinding_in_the_inspector_takes_no_shot_back() {
+    let mut user = in_run();
+    user.wait(30);
+    aim(&mut user, &Run::new(7).board(None), GOOD_AIMS[0]);
+    fire(&mut user, &GOOD_AIMS[..1]);
+    let total = user.figure("Total").to_owned();
+    user.press(Key::I);
+    user.rewind_to(0.0);
+    user.press(Key::I);
+    aim(&mut user, &Run::new(7).board(None), 20.0);
+    user.press(Key::Space);
+    user.wait_until(|user| user.game().shots == 1 && user.game().flight.is_none());
+    user.wait(3);
+    assert_eq!((user.figure("Total"), saved_run(&user).unwrap().shots.len()), (total.as_str(), 1));
+}
+
+#[test]
+fn a_piece_is_placed_where_it_fits_with_the_preview_live_and_stays() {
+    let mut user = at_table();
+    let kind = saved_run(&user).unwrap().offer()[2];
+    user.press(Key::Num3);
+    user.click_at([480.0, 100.0]);
+    assert_eq!(user.screen(), Screen::Table);
+    let before = user.figure("This line scores").to_owned();
+    user.point_at([700.0, 200.0]);
+    user.wait(2);
+    assert_ne!(user.figure("This line scores"), before);
+
+    user.click_at([700.0, 200.0]);
+    let user = come_back(user);
+    let [piece] = saved_run(&user).unwrap().table[..] else { panic!("one piece was placed") };
+    assert!(piece.kind == kind && piece.center.0.distance([700.0, 200.0].into()) < 0.01);
+    assert_eq!(user.physics().wall(1).unwrap().bounds(), piece.barriers()[0].1.wall(piece.barriers()[0].0).bounds());
+}
+
+#[test]
+fn a_gamepad_places_a_piece() {
+    let mut user = at_table();
+    let kind = saved_run(&user).unwrap().offer()[1];
+    user.tap(GamepadButton::DPadDown);
+    user.push_stick(GamepadAxis::LeftStickX, -1.0, 10);
+    user.tap(GamepadButton::LeftTrigger);
+    user.tap(GamepadButton::South);
+    let piece = saved_run(&user).unwrap().table[0];
+    assert!(piece.kind == kind && (piece.center.0.x - 180.0).abs() < 0.01 && piece.degrees > 55.0, "{piece:?}");
+}
+
+/// In the last round, with a table of tanks along the ceiling and this total.
+fn in_last_round(banked: u64) -> User {
+    let tank = |place| Placed { kind: Kind::Tank, center: Xy([80.0 * f64::from(place), 605.0].into()), degrees: 0.0 };
+    let user = User::at_title();
+    let mut saved = user.saved_progress();
+    saved.progress.run = Some(Run { round: 12, banked, table: (1..=11).map(tank).collect(), ..Run::new(7) });
+    saved.save().unwrap();
+    come_back(user)
+}
+
+#[test]
+fn a_run_ends_with_its_last_quota_or_a_missed_one_and_leaves_its_best_score() {
+    for (banked, title) in [(30_000_000, "You beat the run!"), (1, "Short of the quota")] {
+        let mut user = in_last_round(banked);
+        fire(&mut user, &GOOD_AIMS);
+        user.wait_for(title);
+        assert_eq!((saved_run(&user), user.saved_progress().progress.run_best), (None, banked + user.game().score()));
+        user.click("Same seed again");
+        assert_eq!((user.figure("Total"), user.figure("Shots left")), ("0", "3"));
+    }
+}
+
+#[test]
+fn a_new_run_asks_before_it_ends_another_and_the_days_seed_is_its_number() {
+    let mut user = at_table();
+    user.press(Key::Escape);
+    user.click("Today's run");
+    user.press(Key::Enter);
+    assert_eq!(saved_run(&user).unwrap().round, 2);
+    user.click("Today's run");
+    user.click("End it, and start anew");
+    let days = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() / 86_400;
+    assert!(days - u64::from(saved_run(&user).unwrap().seed) <= 1);
+}
