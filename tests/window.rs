@@ -15,7 +15,7 @@ const SIGINT: i32 = 2;
 const REST: &str = "~ sleep 1.5";
 const CLICK: &str = "mousedown 1 sleep 0.1 mouseup 1 ~";
 const OPEN_THE_EDITOR: &str = "key e ~";
-const POINT_AT_THE_PEG_TOOL: &str = "mousemove 1067 117";
+const POINT_AT_THE_PEG_TOOL: &str = "mousemove 1143 112";
 const POINT_AT_THE_SCENE: &str = "mousemove 470 120";
 /// The chord comes and goes within one frame. With no system dialog, Return takes the path that is offered.
 const SAVE_AS: &str = "key ctrl+shift+s ~ ~ ~ key Return ~";

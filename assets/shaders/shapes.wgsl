@@ -51,6 +51,14 @@ fn vertex(@location(0) vertex: vec3<f32>) -> Fragment {
         out.local = vec2(max(vertex.x, 0.0) * run + select(0.0, vertex.x * reach, kind == STROKE), vertex.y * reach);
         out.size.x = run;
         at += along * out.local.x + vec2(-along.y, along.x) * out.local.y;
+    } else if kind == ARC && shape.b.y < TAU / 2.0 {
+        // A box along the chord, since a gentle arc's whole circle would cover the window.
+        let half = shape.b.y / 2.0;
+        let outward = vec2(cos(shape.b.x + half), sin(shape.b.x + half));
+        let margin = reach - shape.radius + shape.extra;
+        let height = select(shape.radius * cos(half) - margin, shape.radius + margin, vertex.x > 0.0);
+        out.local = outward * height + vec2(-outward.y, outward.x) * vertex.y * (shape.radius * sin(half) + margin);
+        at += out.local * vec2(1.0, -1.0);
     } else if kind == BALL || kind == ARC || kind == BRICK {
         out.local = vertex.xy * (reach + select(0.0, shape.extra, kind == ARC));
         at += out.local * vec2(1.0, -1.0);

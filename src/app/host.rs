@@ -1,6 +1,7 @@
 //! What the game asks of the machine that it runs on.
 
 use bevy::prelude::*;
+use bevy_egui::egui::ColorImage;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -12,12 +13,19 @@ pub struct Host {
     pub wake: Arc<dyn Fn() + Send + Sync>,
     /// Opens the system's file dialog, and returns at once.
     pub open_dialog: Box<dyn Fn(DialogRequest) -> DialogAnswer + Send + Sync>,
+    /// Asks for a picture of the window, as this drawn frame will show it.
+    pub photograph: fn(&mut World) -> Photo,
 }
+
+/// It is set a few drawn frames later: to `None` if the window's pixels could not be read.
+pub type Photo = Arc<OnceLock<Option<ColorImage>>>;
 
 #[derive(Clone)]
 pub struct DialogRequest {
     pub title: &'static str,
     pub folder: PathBuf,
+    /// That of the files' names, without its dot.
+    pub ending: &'static str,
     /// The name to offer for saving; `None` for opening.
     pub name: Option<String>,
 }

@@ -6,6 +6,7 @@
 mod board;
 mod editor;
 mod effects;
+mod export;
 mod files;
 mod gamepad;
 mod gui;
@@ -25,12 +26,12 @@ mod window;
 pub mod lesson;
 pub mod library;
 
-pub use editor::{Edit, Item};
+pub use editor::{Edit, Item, Turn};
 pub use effects::Sound;
 pub use files::{Document, ProgressFile};
-pub use host::{DialogAnswer, DialogRequest, Host};
+pub use host::{DialogAnswer, DialogRequest, Host, Photo};
 pub use navigation::Screen;
-pub use panels::inspector_rows;
+pub use panels::{Speeds, inspector_rows};
 pub use view::Viewport;
 
 use crate::{CaromPlugin, rules, script};
@@ -55,5 +56,5 @@ pub fn add_to(app: &mut App, context: egui::Context, host: Host, document: Optio
     app.add_plugins((CaromPlugin, rules::plugin, script::cues::plugin));
     app.add_plugins((gui::plugin, input::plugin, gamepad::plugin, notices::plugin, navigation::plugin, view::plugin));
     app.add_plugins((files::plugin, board::plugin, effects::plugin, render::plugin));
-    app.add_plugins((screens::plugin, editor::plugin, lesson::plugin));
+    app.add_plugins((screens::plugin, editor::plugin, lesson::plugin, export::plugin));
 }

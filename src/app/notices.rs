@@ -38,7 +38,8 @@ pub fn plugin(app: &mut App) {
 }
 
 fn show(gui: Res<Gui>, mut notices: ResMut<Notices>) {
-    let Some(notice) = &mut notices.0 else { return };
+    // It would lie over a menu.
+    let Some(notice) = notices.0.as_mut().filter(|_| !egui::Popup::is_any_open(&gui.context)) else { return };
     let is_good = notice.seconds_left.is_some();
     let area =
         egui::Area::new("notice".into()).order(egui::Order::Tooltip).anchor(egui::Align2::CENTER_TOP, [0.0, 52.0]);

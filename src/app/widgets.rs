@@ -59,8 +59,8 @@ pub fn name_button(response: &Response, name: &str) {
 
 /// A card in the middle of the window, which takes all input. Also returns whether Escape closed it.
 pub fn card<T>(context: &egui::Context, name: &str, width: f32, content: impl FnOnce(&mut Ui) -> T) -> (T, bool) {
-    let frame = egui::Frame::new().fill(PANEL).stroke(Stroke::new(1.0, EDGE)).corner_radius(14).inner_margin(24);
-    let modal = egui::Modal::new(egui::Id::new(name)).frame(frame).backdrop_color(Color32::from_black_alpha(150));
+    let modal =
+        egui::Modal::new(egui::Id::new(name)).frame(card_frame()).backdrop_color(Color32::from_black_alpha(150));
     show_card(context, modal, width, content)
 }
 
@@ -70,6 +70,18 @@ pub fn side_card<T>(context: &egui::Context, name: &str, width: f32, content: im
     let frame = egui::Frame::new().inner_margin(COLUMN_MARGIN);
     let modal = egui::Modal::new(egui::Id::new(name)).area(area).frame(frame).backdrop_color(Color32::TRANSPARENT);
     show_card(context, modal, width - COLUMN_MARGIN.sum().x, content)
+}
+
+/// The same over the side panel, leaving the scene as it is.
+pub fn corner_card<T>(context: &egui::Context, name: &str, content: impl FnOnce(&mut Ui) -> T) -> (T, bool) {
+    let area = egui::Modal::default_area(egui::Id::new(name)).anchor(egui::Align2::RIGHT_TOP, vec2(-14.0, 50.0));
+    let modal =
+        egui::Modal::new(egui::Id::new(name)).area(area).frame(card_frame()).backdrop_color(Color32::TRANSPARENT);
+    show_card(context, modal, SIDE_WIDTH - 80.0, content)
+}
+
+fn card_frame() -> egui::Frame {
+    egui::Frame::new().fill(PANEL).stroke(Stroke::new(1.0, EDGE)).corner_radius(14).inner_margin(24)
 }
 
 /// A narrow panel beside a board.
@@ -162,6 +174,27 @@ pub fn figure(ui: &mut Ui, name: &str, value: impl ToString, size: f32, color: C
 /// With commas between the thousands.
 pub fn points(number: u64) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", points(number / 1000), number % 1000) }
+}
+
+/// Any number as people write it: whole and with commas if it is large.
+pub fn readable(number: f64) -> String {
+    let sign = if number < 0.0 { "-" } else { "" };
+    match number.abs() {
+        1e12.. => brief(number),
+        size @ 1e3.. => format!("{sign}{}", points(size.round() as u64)),
+        ..0.005 => "0".into(),
+        _ => short(number),
+    }
+}
+
+/// For an axis: in thousands, millions and so on, without trailing zeros.
+pub fn brief(number: f64) -> String {
+    let prefixes = [(1e18, "E"), (1e15, "P"), (1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let (unit, prefix) = prefixes.into_iter().find(|&(unit, _)| number.abs() >= unit).unwrap_or((1.0, ""));
+    match (number / unit) as f32 + 0.0 {
+        rest if rest.abs() >= 1e3 || rest.abs() < 1e-4 && rest != 0.0 => short(number),
+        rest => format!("{}{prefix}", (rest * 1e4).round() / 1e4),
+    }
 }
 
 /// A number in few characters, whatever its size.

@@ -2,11 +2,12 @@
 
 use super::files::ProgressFile;
 use super::gui::{Gui, Interface, InterfaceSystems};
-use super::host::{DialogAnswer, DialogRequest, Host};
+use super::host::{DialogAnswer, DialogRequest, Host, Photo};
 use super::{effects, gamepad, modifiers, view};
 use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin};
 use bevy::tasks::IoTaskPool;
 use bevy::time::TimeReceiver;
@@ -80,12 +81,24 @@ fn host(app: &App) -> Host {
         data_folder: directories::ProjectDirs::from("", "", "Carom").map(|folders| folders.data_dir().to_owned()),
         wake: wake.clone(),
         open_dialog: Box::new(move |request| open_dialog(request, wake.clone())),
+        photograph,
     }
+}
+
+fn photograph(world: &mut World) -> Photo {
+    let photo = Photo::default();
+    let to_set = photo.clone();
+    world.spawn(Screenshot::primary_window()).observe(move |taken: On<ScreenshotCaptured>| {
+        let size = taken.image.size().as_usizevec2().to_array();
+        let pixels = taken.image.clone().try_into_dynamic().ok();
+        _ = to_set.set(pixels.map(|pixels| egui::ColorImage::from_rgb(size, &pixels.to_rgb8())));
+    });
+    photo
 }
 
 fn open_dialog(request: DialogRequest, wake: Arc<dyn Fn() + Send + Sync>) -> DialogAnswer {
     let dialog = rfd::AsyncFileDialog::new().set_title(request.title).set_directory(request.folder);
-    let dialog = dialog.add_filter("Carom scene", &["toml"]);
+    let dialog = dialog.add_filter(request.ending.to_uppercase(), &[request.ending]);
     let choice: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match request.name {
         Some(name) => Box::pin(dialog.set_file_name(name).save_file()),
         None => Box::pin(dialog.pick_file()),

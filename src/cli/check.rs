@@ -3,9 +3,10 @@
 use super::meter::Meter;
 use super::{Status, tell};
 use crate::scene::{Scene, SceneError, read_text, write_atomically};
-use crate::script;
+use crate::script::{self, Failure};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub(super) fn check(paths: &[PathBuf], update: bool, out: &mut impl Write) -> Status {
     let mut statuses = Vec::new();
@@ -73,10 +74,23 @@ fn check_file(file: &Path, update: bool, out: &mut impl Write) -> Result<Option<
             );
         }
     }
-    let failures = script::check_watched(scene.into(), |stage| meter.show(stage));
+    let scene = Arc::new(scene);
+    let failures = script::check_watched(scene.clone(), |stage| meter.show(stage));
     meter.clear();
-    for failure in failures.iter() {
+    report(&failures, &scene, file);
+    Ok(Some(if failures.is_empty() { Status::Success } else { Status::Failed }))
+}
+
+/// Once one hash differs the rest do, so only the first is listed, with the last that agreed.
+fn report(failures: &[Failure], scene: &Scene, file: &Path) {
+    let is_hash = |failure: &Failure| failure.subject == "state";
+    let parted = failures.iter().find(|failure| is_hash(failure));
+    for failure in failures.iter().filter(|&failure| !is_hash(failure) || Some(failure) == parted) {
         tell(format_args!("{}: {failure}", file.display()));
     }
-    Ok(Some(if failures.is_empty() { Status::Success } else { Status::Failed }))
+    if let Some(&Failure { frame: parted, .. }) = parted {
+        let hashed = scene.expects.iter().filter(|expect| expect.state.is_some()).map(|expect| expect.frame);
+        let agreed = hashed.filter(|&frame| frame < parted).max().unwrap_or(0);
+        tell(format_args!("{}: the runs part between frames {agreed} and {parted}", file.display()));
+    }
 }

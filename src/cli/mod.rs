@@ -15,8 +15,10 @@ use std::process::ExitCode;
 const EXAMPLES: &str = "\
 Examples:
   carom                                   open the game
-  carom scene.toml                        open a scene in the sandbox
+  carom scene.toml                        open a scene in the sandbox, or play a level
   carom run scene.toml --frames 600       print the state after 600 frames
+  carom run scene.toml --frames 600 --every 1 --ball 0 --csv
+                                          print one ball's path as a table
   carom check tests/scripts               run a folder of scripted tests
   carom hits scene.toml --frames 10       print every hit, with t and t2
   carom solve level.toml --write          find a level's solution and par
@@ -27,7 +29,7 @@ Exit status: 0 for success, 1 for a failed expectation, 2 for a bad file or call
 #[derive(Parser)]
 #[command(name = "carom", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// A scene to open in the sandbox
+    /// A scene to open in the sandbox, or a level to play
     file: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -42,6 +44,16 @@ struct Frames {
     frames: u64,
 }
 
+#[derive(Args)]
+struct Output {
+    /// Print a table of comma-separated values, in place of JSON
+    #[arg(long)]
+    csv: bool,
+    /// Print only what is about ball N. Balls count from 0 as they are added, and keep that number when others go
+    #[arg(long, value_name = "N")]
+    ball: Option<u64>,
+}
+
 #[derive(Subcommand)]
 enum Command {
     /// Print the state after N frames as a line of JSON
@@ -51,6 +63,8 @@ enum Command {
         /// Also print frames 0, K, 2K and so on
         #[arg(long, value_name = "K")]
         every: Option<NonZeroU64>,
+        #[command(flatten)]
+        output: Output,
     },
     /// Hold scene files, or folders of them, to their expectations
     Check {
@@ -62,7 +76,12 @@ enum Command {
         update: bool,
     },
     /// Print a line of JSON for each hit
-    Hits(Frames),
+    Hits {
+        #[command(flatten)]
+        span: Frames,
+        #[command(flatten)]
+        output: Output,
+    },
     /// Print the mean and worst time of a frame
     Bench(Frames),
     /// Find a level's solution, and report its aim window and how simulated players fare
@@ -102,8 +121,8 @@ pub fn main() -> ExitCode {
     let out = &mut io::BufWriter::new(io::stdout());
     let ended = match command {
         None => open_window(file),
-        Some(Command::Run { span, every }) => run::states(&span, every, out),
-        Some(Command::Hits(span)) => run::hits(&span, out),
+        Some(Command::Run { span, every, output }) => run::states(&span, every, &output, out),
+        Some(Command::Hits { span, output }) => run::hits(&span, &output, out),
         Some(Command::Bench(span)) => run::bench(&span, out),
         Some(Command::Check { paths, update }) => Ok(check::check(&paths, update, out)),
         Some(Command::Solve { file, write, json }) => solve::solve(&file, write, json, out),

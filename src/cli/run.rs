@@ -1,11 +1,11 @@
 //! `run`, `hits` and `bench`.
 
 use super::meter::Meter;
-use super::{Error, Frames, Status};
+use super::{Error, Frames, Output, Status};
 use crate::TickBudget;
-use crate::physics::{BallId, Obstacle};
-use crate::scene::Scene;
-use crate::script::Stage;
+use crate::physics::{BallId, Hit, Obstacle};
+use crate::scene::{Scene, SceneError};
+use crate::script::{Rows, Stage, Table};
 use serde::Serialize;
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroU64;
@@ -32,27 +32,67 @@ struct StateLine {
     crushes: u64,
 }
 
-pub(super) fn states(span: &Frames, every: Option<NonZeroU64>, out: &mut impl Write) -> Result<Status, Error> {
+/// Where a command's lines go, and in which form.
+enum Printer<'a, W: Write> {
+    Json(&'a mut W),
+    Csv(Box<Rows<&'a mut W>>),
+}
+
+impl<'a, W: Write> Printer<'a, W> {
+    fn new(table: Table, output: &Output, out: &'a mut W) -> io::Result<Self> {
+        Ok(if output.csv { Self::Csv(Box::new(Rows::new(table, output.ball, out)?)) } else { Self::Json(out) })
+    }
+
+    /// Only now is it known whether the ball that was asked for ever came.
+    fn finish(self, stage: &Stage, span: &Frames, output: &Output) -> Result<Status, Error> {
+        if let Self::Csv(rows) = self {
+            rows.finish()?;
+        }
+        let count = stage.state().next_serial();
+        if let Some(ball) = output.ball.filter(|&ball| ball >= count) {
+            let cause =
+                format!("there is no ball {ball}: by frame {} there have been {count}, counted from 0", span.frames);
+            return Err(SceneError::new(cause).in_file(&span.file).into());
+        }
+        Ok(Status::Success)
+    }
+}
+
+pub(super) fn states(
+    span: &Frames,
+    every: Option<NonZeroU64>,
+    output: &Output,
+    out: &mut impl Write,
+) -> Result<Status, Error> {
     let mut stage = Stage::new(Scene::load(&span.file)?);
     let mut meter = Meter::new(&span.file, span.frames);
+    let mut printer = Printer::new(Table::Paths, output, out)?;
     let (mut jams, mut crushes) = (0, 0);
     for frame in 0..=span.frames {
         stage.run_watched(frame, |stage| meter.show(stage));
         let report = stage.state().report();
         jams += u64::from(report.jams);
         crushes += u64::from(report.crushes);
-        if frame == span.frames || every.is_some_and(|every| frame % every == 0) {
-            meter.clear();
-            let balls = stage.state().balls().map(|ball| BallLine {
-                position: ball.position.into(),
-                velocity: ball.velocity.into(),
-                spin: ball.spin.to_degrees(),
-            });
-            print(&StateLine { frame, balls: balls.collect(), state: stage.state_hash(), jams, crushes }, out)?;
-            out.flush()?;
+        let is_asked_for = frame == span.frames || every.is_some_and(|every| frame % every == 0);
+        if !is_asked_for {
+            continue;
+        }
+        meter.clear();
+        match &mut printer {
+            Printer::Csv(rows) => rows.add(stage.moment())?,
+            Printer::Json(out) => {
+                let balls = stage.moment().balls_named(output.ball).map(|id| stage.state().ball(id));
+                let balls = balls.map(|ball| BallLine {
+                    position: ball.position.into(),
+                    velocity: ball.velocity.into(),
+                    spin: ball.spin.to_degrees(),
+                });
+                print(&StateLine { frame, balls: balls.collect(), state: stage.state_hash(), jams, crushes }, out)?;
+                out.flush()?;
+            }
         }
     }
-    Ok(Status::Success)
+    printer.finish(&stage, span, output)
 }
 
 #[derive(Serialize)]
@@ -68,9 +108,18 @@ struct HitLine {
     after: [f64; 2],
 }
 
-pub(super) fn hits(span: &Frames, out: &mut impl Write) -> Result<Status, Error> {
+impl HitLine {
+    fn new(frame: u64, hit: Hit) -> Self {
+        let Hit { ball, t, t2, obstacle: other, .. } = hit;
+        let [position, normal, before, after] = [hit.position, hit.normal, hit.before, hit.after].map(Into::into);
+        Self { frame, ball, t, t2, other, position, normal, before, after }
+    }
+}
+
+pub(super) fn hits(span: &Frames, output: &Output, out: &mut impl Write) -> Result<Status, Error> {
     let mut stage = Stage::new(Scene::load(&span.file)?);
     let mut meter = Meter::new(&span.file, span.frames);
+    let mut printer = Printer::new(Table::Hits, output, out)?;
     while stage.frame() < span.frames {
         let frame = stage.frame() + 1;
         stage.advance(TickBudget::default().0);
@@ -78,25 +127,16 @@ pub(super) fn hits(span: &Frames, out: &mut impl Write) -> Result<Status, Error>
         if !io::stdout().is_terminal() {
             meter.show(&stage);
         }
-        for hit in stage.state().hits() {
-            let [position, normal, before, after] = [hit.position, hit.normal, hit.before, hit.after].map(Into::into);
-            print(
-                &HitLine {
-                    frame,
-                    ball: hit.ball,
-                    t: hit.t,
-                    t2: hit.t2,
-                    other: hit.obstacle,
-                    position,
-                    normal,
-                    before,
-                    after,
-                },
-                out,
-            )?;
+        match &mut printer {
+            Printer::Csv(rows) => rows.add(stage.moment())?,
+            Printer::Json(out) => {
+                for hit in stage.moment().hits_of(output.ball) {
+                    print(&HitLine::new(frame, hit), out)?;
+                }
+            }
         }
     }
-    Ok(Status::Success)
+    printer.finish(&stage, span, output)
 }
 
 pub(super) fn bench(span: &Frames, out: &mut impl Write) -> Result<Status, Error> {

@@ -1,5 +1,6 @@
 //! The working behind one hit.
 
+use super::ball::Ball;
 use super::geometry::{Line, Segment};
 use super::hit::Obstacle;
 
@@ -8,6 +9,8 @@ use super::hit::Obstacle;
 pub struct Candidate {
     /// What it is.
     pub obstacle: Obstacle,
+    /// Which of a wall's [curves](super::Wall::curves) it is.
+    pub part: u32,
     /// Its segment at the instant of the hit; one of no length for a ball or a peg, and `None`
     /// for the curve of an arc.
     pub segment: Option<Segment>,
@@ -32,6 +35,8 @@ pub struct Explanation {
     pub radius: f64,
     /// What it hit.
     pub winner: Candidate,
-    /// The nearest other obstacles.
+    /// The nearest other obstacles. The naive test has none.
     pub rivals: Vec<Candidate>,
+    /// If it hit a ball: that one, just before.
+    pub other: Option<Ball>,
 }

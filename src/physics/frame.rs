@@ -132,6 +132,9 @@ impl Frame<'_> {
 
     fn steps_a_frame(&self, survey: Survey) -> f64 {
         let Self { settings, balls, walls, .. } = self;
+        if settings.method == Method::Substeps {
+            return settings.substeps.into();
+        }
         let pull = settings.gravity.length() + balls.wall_pull + survey.extra_pull;
         if pull == 0.0 || settings.method == Method::Naive || self.is_dormant() {
             return 1.0;
@@ -174,9 +177,15 @@ impl Frame<'_> {
         let part = place.part();
         self.walls.prepare(part.seconds, self.settings.method == Method::BruteForce);
         self.budget.spent += PART_WORK + PIECE_WORK * self.walls.mobile_pieces as u64 + self.balls.len() as u64;
-        if self.settings.method == Method::Naive {
+        if self.settings.method.is_naive() {
+            let ends_frame = part.later == 0.0 && place.split.done + 1.0 >= place.split.steps;
+            let t = if ends_frame { 1.0 } else { part.frame_share(part.seconds) };
             let Self { balls, walls, sources, record, referee, .. } = self;
-            Naive { balls, walls, step: &part, record, referee: *referee }.run(sources, &mut self.scratch.grid);
+            let mut naive = Naive { balls, walls, step: &part, t, record, referee: *referee };
+            naive.run(&mut self.scratch.grid);
+            if ends_frame {
+                naive.add_births(sources);
+            }
             Phase::EndPart
         } else if self.is_dormant() {
             Phase::EndPart

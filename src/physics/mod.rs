@@ -55,7 +55,7 @@ pub use budget::{Budget, Progress};
 pub use explanation::{Candidate, Explanation};
 pub use hit::{Hit, Obstacle, Referee, Ruling};
 pub use ids::{BallId, WallId};
-pub use record::{Drained, Report};
+pub use record::{Drained, Report, Tunnel};
 pub use settings::{Method, Settings, limits};
 pub use shape::Shape;
 pub(crate) use solids::Solids;

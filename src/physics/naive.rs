@@ -1,17 +1,22 @@
 //! The method that Carom replaces: move, then look for overlap. A ball that is past a wall at the
 //! end of a frame was never seen to touch it.
 
+use super::ball::Ball;
 use super::ballistic::Ballistic;
 use super::balls::{Balls, Motion};
 use super::broad::Grid;
-use super::geometry::{Bounds, Nearest, reflect};
+use super::budget::Budget;
+use super::explanation::{Candidate, Explanation};
+use super::geometry::{Bounds, Curve, Line, Nearest, reflect};
 use super::hit::{Hit, Obstacle, Referee, Ruling};
 use super::ids::{BallId, WallId};
 use super::limits::MOST_BALLS;
-use super::piece::Piece;
-use super::record::Record;
+use super::path::Path;
+use super::piece::{Drive, Piece};
+use super::record::{Record, Tunnel};
 use super::source::Sources;
 use super::step::Step;
+use super::sweep::Probe;
 use super::walls::Walls;
 use bevy::math::DVec2;
 
@@ -22,25 +27,43 @@ pub(super) struct Naive<'a> {
     pub balls: &'a mut Balls,
     pub walls: &'a mut Walls,
     pub step: &'a Step,
+    /// The share of the frame at which the step ends.
+    pub t: f64,
     pub record: &'a mut Record,
     pub referee: &'a mut dyn Referee,
 }
 
+/// Where a ball is put if it overlaps a wall. The lesson shows this.
+fn push_out(center: DVec2, radius: f64, wall: &Curve) -> Option<(DVec2, Nearest)> {
+    let near = wall.nearest(center)?;
+    let depth = radius - near.distance;
+    // The normal points to the centre, whichever side of the wall that is on by now.
+    (depth > 0.0).then_some((center + near.normal * depth, near))
+}
+
 impl Naive<'_> {
-    pub fn run(mut self, sources: &mut Sources, grid: &mut Grid) {
-        self.move_balls(grid);
+    pub fn run(&mut self, grid: &mut Grid) {
+        let starts: Vec<DVec2> = self.balls.bodies.iter().map(|body| body.position).collect();
+        self.move_balls(&starts, grid);
         let mut pieces = Vec::new();
-        for index in 0..self.balls.len() {
+        for (index, &start) in starts.iter().enumerate() {
             let body = &self.balls.bodies[index];
             self.walls
                 .near(Bounds::around(body.position, body.radius), |number| pieces.push(self.walls.pieces[number]));
             for piece in pieces.drain(..) {
-                let hit = self.bounce(index, &piece);
-                self.record.hits.extend(hit);
+                let movement = Line::through(start, self.balls.bodies[index].position);
+                if let Some(hit) = self.bounce(index, &piece) {
+                    let reach = self.balls.bodies[index].radius + piece.half_width;
+                    let segment = piece.curve_at(self.step.seconds).segment();
+                    self.note(hit, movement, Candidate { segment, part: piece.part, ..overlapped(&hit, reach) }, None);
+                }
             }
+            self.look_for_tunnel(index, start);
         }
-        let is_frame_end = self.step.later == 0.0;
-        while is_frame_end && let Some((ball, parent)) = sources.take() {
+    }
+
+    pub fn add_births(&mut self, sources: &mut Sources) {
+        while let Some((ball, parent)) = sources.take() {
             if self.balls.len() < MOST_BALLS {
                 self.balls.add(ball);
                 self.referee.welcome(&self.record.note_birth(self.balls, parent, 1.0));
@@ -48,7 +71,34 @@ impl Naive<'_> {
         }
     }
 
-    fn move_balls(&mut self, grid: &mut Grid) {
+    fn note(&mut self, hit: Hit, movement: Line, winner: Candidate, other: Option<Ball>) {
+        if self.record.is_asked() {
+            let radius = self.balls.bodies[hit.ball.0].radius;
+            self.record.explanation = Some(Explanation { movement, radius, winner, rivals: Vec::new(), other });
+        }
+        self.record.hits.push(hit);
+    }
+
+    /// Sweeps the centre, only to report a wall that it has ended up beyond.
+    fn look_for_tunnel(&mut self, index: usize, start: DVec2) {
+        let time = self.step.seconds;
+        let end = self.balls.bodies[index].position;
+        let layers = self.balls.details[index].layers;
+        // The move as a wall sees it, which may itself have moved.
+        let path_for = |piece: &Piece| Line::through(piece.drive.carry(start, 0.0, time), end);
+        let crossed = self.walls.first_touch(Bounds::between(start, end), |_, piece| {
+            let standing = Piece { curve: piece.curve_at(time), drive: Drive::default(), ..*piece };
+            let probe = Probe { path: Path::along(path_for(piece)), radius: 0.0, end: 1.0, step: 1.0 };
+            let is_solid = piece.layers.meet(layers) && self.walls.stops(piece, start, 0.0);
+            probe.sweep(&standing, &mut Budget::new(0)).filter(|touch| is_solid && touch.t <= 1.0)
+        });
+        if let Some((number, touch)) = crossed {
+            let position = path_for(&self.walls.pieces[number]).at(touch.t);
+            self.record.tunnels.push(Tunnel { ball: BallId(index), t: self.t, position });
+        }
+    }
+
+    fn move_balls(&mut self, starts: &[DVec2], grid: &mut Grid) {
         grid.reset(&self.balls.bodies, 0.0, false);
         let mut neighbours = Vec::new();
         for index in 0..self.balls.len() {
@@ -68,7 +118,7 @@ impl Naive<'_> {
                 let bounds = Bounds::around(body.position, body.radius);
                 grid.enter(index, bounds, grid.level_for(2.0 * body.radius, 0).0, 2, &mut neighbours);
                 for [_, other] in neighbours.drain(..).take(MOST_NEIGHBOURS) {
-                    self.part(other as usize, index);
+                    self.part(other as usize, index, starts);
                 }
             }
         }
@@ -78,26 +128,24 @@ impl Naive<'_> {
         let time = self.step.seconds;
         let id = WallId(piece.wall as usize);
         let (ball, wall) = (self.balls.get(index), self.walls.get(id.0)?);
-        let near = piece.curve_at(time).nearest(ball.position)?;
-        let depth = ball.radius + piece.half_width - near.distance;
-        if depth <= 0.0 || !piece.layers.meet(ball.layers) {
+        let (position, near) = push_out(ball.position, ball.radius + piece.half_width, &piece.curve_at(time))?;
+        if !piece.layers.meet(ball.layers) {
             return None;
         }
         if wall.drain {
             self.balls.drain(index);
-            let hit = hit(index, Obstacle::Sensor(id), ball.position, near, ball.velocity, ball.velocity);
+            let hit = self.hit(index, Obstacle::Sensor(id), ball.position, near, ball.velocity, ball.velocity);
             return Some(Hit { passed: true, ..hit });
         }
         if !self.walls.stops(piece, ball.position, time) {
             return None;
         }
         let surface = piece.drive.velocity_at(ball.position, time);
-        let position = ball.position + near.normal * depth;
         let closing = (ball.velocity - surface).dot(near.normal) < 0.0;
         let restitution = self.step.wall_material(self.balls, index, wall).restitution.min(1.0);
         let after =
             if closing { surface + reflect(ball.velocity - surface, near.normal, restitution) } else { ball.velocity };
-        let mut hit = hit(index, Obstacle::Wall(id), position, near, ball.velocity, after);
+        let mut hit = self.hit(index, Obstacle::Wall(id), position, near, ball.velocity, after);
         let ruling =
             if closing && (wall.refereed || ball.refereed) { self.referee.rule(&hit) } else { Ruling::default() };
         if ruling.break_wall {
@@ -118,7 +166,7 @@ impl Naive<'_> {
         closing.then_some(hit)
     }
 
-    fn part(&mut self, a: usize, b: usize) {
+    fn part(&mut self, a: usize, b: usize, starts: &[DVec2]) {
         let (first, second) = (self.balls.get(a), self.balls.get(b));
         let near = Nearest::of_point(first.position - second.position, DVec2::Y);
         let depth = first.radius + second.radius - near.distance;
@@ -134,12 +182,29 @@ impl Naive<'_> {
         }
         if closing > 0.0 {
             let after = self.balls.bodies[a].velocity;
-            self.record.hits.push(hit(a, Obstacle::Ball(BallId(b)), first.position, near, first.velocity, after));
+            let hit = self.hit(a, Obstacle::Ball(BallId(b)), first.position, near, first.velocity, after);
+            let winner = overlapped(&hit, first.radius + second.radius);
+            self.note(hit, Line::through(starts[a], first.position), winner, Some(second));
+        }
+    }
+
+    fn hit(&self, ball: usize, obstacle: Obstacle, position: DVec2, near: Nearest, before: DVec2, after: DVec2) -> Hit {
+        let Nearest { normal, t2, .. } = near;
+        Hit {
+            ball: BallId(ball),
+            obstacle,
+            t: self.t,
+            t2,
+            position,
+            normal,
+            before,
+            after,
+            passed: false,
+            broke: false,
         }
     }
 }
 
-fn hit(ball: usize, obstacle: Obstacle, position: DVec2, near: Nearest, before: DVec2, after: DVec2) -> Hit {
-    let ball = BallId(ball);
-    Hit { ball, obstacle, t: 1.0, t2: None, position, normal: near.normal, before, after, passed: false, broke: false }
+fn overlapped(hit: &Hit, reach: f64) -> Candidate {
+    Candidate { obstacle: hit.obstacle, part: 0, segment: None, reach, t: None, t2: hit.t2, touches: true }
 }

@@ -32,8 +32,21 @@ pub struct Report {
 pub struct Drained {
     /// The number that it had during the frame.
     pub was: BallId,
+    /// Its [serial](super::World::serial).
+    pub serial: u64,
     /// As it was when it was drained.
     pub ball: Ball,
+}
+
+/// Under the naive test: a ball's centre has gone through a solid wall.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tunnel {
+    /// The number that it had during the frame.
+    pub ball: BallId,
+    /// The share of the frame by which it was through.
+    pub t: f64,
+    /// Where it crossed.
+    pub position: DVec2,
 }
 
 #[derive(Clone, Default)]
@@ -42,6 +55,7 @@ pub(super) struct Record {
     /// In order of number.
     pub drained: Vec<Drained>,
     pub hits: Vec<Hit>,
+    pub tunnels: Vec<Tunnel>,
     /// The frame's hits before those, which were handed over at a pause.
     earlier_hits: usize,
     pub trace: Trace,
@@ -56,6 +70,7 @@ impl Record {
         self.births.clear();
         self.drained.clear();
         self.hits.clear();
+        self.tunnels.clear();
         self.earlier_hits = 0;
         self.trace.turns.clear();
         self.trace.starts.clear();

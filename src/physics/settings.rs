@@ -31,6 +31,8 @@ pub mod limits {
     pub const ROLLING: RangeInclusive<f64> = 0.0..=10.0;
     /// Braking, in units a second squared.
     pub const BRAKING: RangeInclusive<f64> = 0.0..=1e12;
+    /// The parts of a frame under [`Method::Substeps`](super::Method::Substeps).
+    pub const SUBSTEPS: RangeInclusive<f64> = 1.0..=1024.0;
     /// A source's balls a second.
     pub const RATE: RangeInclusive<f64> = 0.0..=1e4;
     /// Sources and splits add no ball to a world that has this many.
@@ -85,6 +87,15 @@ pub enum Method {
     BruteForce,
     /// Move, then look for overlap. Fast balls tunnel; it is here to show that.
     Naive,
+    /// The naive test, several times a frame. That costs as many times more, and faster balls still tunnel.
+    Substeps,
+}
+
+impl Method {
+    /// Whether it only looks for overlap.
+    pub fn is_naive(self) -> bool {
+        matches!(self, Self::Naive | Self::Substeps)
+    }
 }
 
 /// What holds for the whole world.
@@ -106,6 +117,8 @@ pub struct Settings {
     pub braking: f64,
     /// How collisions are found.
     pub method: Method,
+    /// The parts of a frame under [`Method::Substeps`].
+    pub substeps: u32,
 }
 
 impl Default for Settings {
@@ -119,6 +132,7 @@ impl Default for Settings {
             rolling: 0.0,
             braking: 0.0,
             method: Method::Sweep,
+            substeps: 8,
         }
     }
 }
@@ -132,12 +146,13 @@ impl Settings {
         limits::require("friction", limits::FRICTION, &[self.friction])?;
         limits::require("drag", limits::DRAG, &[self.drag])?;
         limits::require("rolling", limits::ROLLING, &[self.rolling])?;
+        limits::require("substeps", limits::SUBSTEPS, &[self.substeps.into()])?;
         limits::require("braking", limits::BRAKING, &[self.braking])
     }
 
     /// These, with each setting of `wanted` that is within its limits.
     pub(crate) fn updated(mut self, wanted: Self) -> Self {
-        let updates: [fn(Self, Self) -> Self; 8] = [
+        let updates: [fn(Self, Self) -> Self; 9] = [
             |now, Self { frame_rate, .. }| Self { frame_rate, ..now },
             |now, Self { gravity, .. }| Self { gravity, ..now },
             |now, Self { restitution, .. }| Self { restitution, ..now },
@@ -146,6 +161,7 @@ impl Settings {
             |now, Self { rolling, .. }| Self { rolling, ..now },
             |now, Self { braking, .. }| Self { braking, ..now },
             |now, Self { method, .. }| Self { method, ..now },
+            |now, Self { substeps, .. }| Self { substeps, ..now },
         ];
         for update in updates {
             let next = update(self, wanted);

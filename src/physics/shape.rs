@@ -18,6 +18,13 @@ pub enum Shape {
         /// Whether the last point joins the first.
         closed: bool,
     },
+    /// A line through points that has no corners, so a ball rolls along it without a bump. It may slide
+    /// but not spin, and is solid from both sides.
+    Smooth {
+        /// What it passes through.
+        #[serde(with = "pairs")]
+        points: std::sync::Arc<[DVec2]>,
+    },
     /// A true circular arc about the wall's position.
     Arc {
         /// The circle's radius.

@@ -75,7 +75,7 @@ impl Solids {
     fn encloses(&self, wall: usize, point: DVec2) -> bool {
         match self.walls[wall].shape {
             Shape::Chain { .. } => self.chain_encloses(wall, point),
-            Shape::Arc { .. } | Shape::Peg { .. } => self.walls[wall].encloses(point),
+            Shape::Arc { .. } | Shape::Peg { .. } | Shape::Smooth { .. } => self.walls[wall].encloses(point),
         }
     }
 

@@ -1,7 +1,7 @@
 //! A wall: its shape, pose and motion.
 
 use super::ball::Layers;
-use super::geometry::{Arc, Bounds, Curve, Segment, cross, direction};
+use super::geometry::{Arc, Bounds, Curve, Segment, cross, direction, smooth_through};
 use super::settings::limits::{self, OutOfRange};
 use super::shape::Shape;
 use bevy::math::DVec2;
@@ -82,6 +82,17 @@ impl Wall {
         self.velocity != DVec2::ZERO || self.spin != 0.0 || swings
     }
 
+    /// An arc is swept as turning about its own centre only, and a smooth line has many.
+    pub(crate) fn can_turn(&self) -> bool {
+        !matches!(self.shape, Shape::Smooth { .. })
+    }
+
+    /// The mean of its points, or its centre.
+    pub(crate) fn middle(&self) -> DVec2 {
+        let (Shape::Chain { points, .. } | Shape::Smooth { points }) = &self.shape else { return self.position };
+        self.position + direction(self.angle).rotate(points.iter().sum::<DVec2>() / points.len().max(1) as f64)
+    }
+
     /// Whether it deflects balls, and is no sensor or drain.
     #[inline]
     pub fn is_solid(&self) -> bool {
@@ -112,7 +123,7 @@ impl Wall {
         }
         let offset = center - self.position;
         match &self.shape {
-            Shape::Peg { .. } => true,
+            Shape::Peg { .. } | Shape::Smooth { .. } => true,
             Shape::Arc { radius, .. } => offset.length() <= *radius,
             Shape::Chain { points, closed } => {
                 is_on_left(points, *closed, part as usize, direction(-self.angle).rotate(offset))
@@ -158,6 +169,18 @@ impl Wall {
                     }
                 }
             }
+            Shape::Smooth { points } => {
+                let turn = direction(self.angle);
+                let place = |local| self.position + turn.rotate(local);
+                smooth_through(points, |curve| match curve {
+                    Curve::Straight(Segment { line, .. }) => {
+                        visit(Curve::Straight(Segment::new(place(line.anchor), place(line.at(1.0)))));
+                    }
+                    Curve::Round(arc) => {
+                        visit(Curve::Round(Arc { center: place(arc.center), start: arc.start + self.angle, ..arc }));
+                    }
+                });
+            }
             Shape::Chain { points, closed } => {
                 let turn = direction(self.angle);
                 let place = |local| self.position + turn.rotate(local);
@@ -177,7 +200,7 @@ impl Wall {
         match self.shape {
             Shape::Chain { closed, .. } => closed,
             Shape::Arc { span, .. } => span >= TAU,
-            Shape::Peg { .. } => false,
+            Shape::Peg { .. } | Shape::Smooth { .. } => false,
         }
     }
 
@@ -199,6 +222,7 @@ impl Wall {
                 sides(points, true).filter(|&(a, b)| Segment::is_right_of(a, b, local)).count() % 2 == 1
             }
             Shape::Arc { radius, .. } | Shape::Peg { radius } => offset.length() < *radius,
+            Shape::Smooth { .. } => false,
         }
     }
 
@@ -233,6 +257,7 @@ impl Wall {
     pub(crate) fn area(&self) -> f64 {
         match &self.shape {
             Shape::Peg { radius } => PI * radius * radius,
+            Shape::Smooth { .. } => 0.0,
             _ if !self.is_loop() => 0.0,
             Shape::Arc { radius, .. } => PI * radius * radius,
             Shape::Chain { points, .. } => {
@@ -259,7 +284,7 @@ impl Wall {
     /// The first quantity that is outside its [`limits`], if any.
     pub fn check(&self) -> Result<(), OutOfRange> {
         match &self.shape {
-            Shape::Chain { points, .. } => {
+            Shape::Chain { points, .. } | Shape::Smooth { points } => {
                 points.iter().try_for_each(|point| limits::require("points", limits::COORDINATE, &point.to_array()))?
             }
             Shape::Arc { radius, start, span } => {
@@ -268,6 +293,10 @@ impl Wall {
                 limits::require("angles", 0.0..=TAU, &[*span])?;
             }
             Shape::Peg { radius } => limits::require("radius", limits::SIZE, &[*radius])?,
+        }
+        if !self.can_turn() {
+            let turning = [self.spin.to_degrees(), self.swing.map_or(0.0, |swing| swing.rate.to_degrees())];
+            limits::require("spin", 0.0..=0.0, &turning)?;
         }
         limits::require("thickness", limits::SIZE, &[self.thickness])?;
         limits::require("position", limits::COORDINATE, &self.position.to_array())?;

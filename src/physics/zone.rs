@@ -40,7 +40,9 @@ impl Zone {
     /// A closed wall along its edge, for measuring and drawing it.
     pub fn outline(&self) -> Wall {
         let shape = match &self.shape {
-            Shape::Chain { points, .. } => Shape::Chain { points: points.clone(), closed: true },
+            Shape::Chain { points, .. } | Shape::Smooth { points } => {
+                Shape::Chain { points: points.clone(), closed: true }
+            }
             Shape::Arc { radius, .. } | Shape::Peg { radius } => Shape::circle(*radius),
         };
         Wall { position: self.position, angle: self.angle, layers: Layers::NONE, ..Wall::new(shape) }

@@ -1,9 +1,13 @@
 //! What the rules do to a simulation, whether it is entities or a bare copy.
 
-use crate::physics::{self, Ball, BallId, Settings, Swing, WallId};
-use crate::{CaromSettings, Physics, Source, Spin, TurnTo, Velocity, ball_bundle};
+use crate::physics::{self, Ball, BallId, Settings, Swing, WallId, limits};
+use crate::{CaromSettings, Physics, Source, Spin, TurnTo, Velocity, ball_bundle, wall_bundle};
 use bevy::math::DVec2;
 use bevy::prelude::*;
+
+pub(super) fn within_limits(velocity: DVec2) -> DVec2 {
+    velocity.clamp_length_max(limits::VELOCITY.end() / 2.0)
+}
 
 /// A simulation that rules can edit. An edit need not show in `state` until the caller is done.
 pub trait Bodies {
@@ -13,6 +17,9 @@ pub trait Bodies {
     fn set_ball(&mut self, id: BallId, ball: Ball);
     /// Removes all but the first `count` balls.
     fn keep_balls(&mut self, count: usize);
+    fn remove_ball(&mut self, id: BallId);
+    fn set_wall(&mut self, id: WallId, wall: physics::Wall);
+    fn remove_wall(&mut self, id: WallId);
     /// Gives the balls of the source at this place a new size.
     fn resize_source(&mut self, place: usize, radius: f64, mass: f64);
     fn steer_wall(&mut self, id: WallId, velocity: DVec2, spin: f64);
@@ -54,9 +61,27 @@ impl Bodies for World {
 
     fn keep_balls(&mut self, count: usize) {
         for id in (count..self.state().ball_count()).rev().map(BallId) {
-            if let Some(entity) = self.resource::<Physics>().ball_entity(id) {
-                self.despawn(entity);
-            }
+            self.remove_ball(id);
+        }
+    }
+
+    fn remove_ball(&mut self, id: BallId) {
+        if let Some(entity) = self.resource::<Physics>().ball_entity(id) {
+            self.despawn(entity);
+        }
+    }
+
+    fn set_wall(&mut self, id: WallId, wall: physics::Wall) {
+        if let Some(entity) = self.resource::<Physics>().wall_entity(id)
+            && let Ok(mut entity) = self.get_entity_mut(entity)
+        {
+            entity.insert(wall_bundle(wall));
+        }
+    }
+
+    fn remove_wall(&mut self, id: WallId) {
+        if let Some(entity) = self.resource::<Physics>().wall_entity(id) {
+            self.despawn(entity);
         }
     }
 
@@ -111,6 +136,18 @@ impl Bodies for physics::World {
 
     fn keep_balls(&mut self, count: usize) {
         self.retain_balls(|id| id.0 < count);
+    }
+
+    fn remove_ball(&mut self, id: BallId) {
+        self.retain_balls(|other| other != id);
+    }
+
+    fn set_wall(&mut self, id: WallId, wall: physics::Wall) {
+        self.set_wall(id, wall);
+    }
+
+    fn remove_wall(&mut self, id: WallId) {
+        self.remove_wall(id);
     }
 
     fn resize_source(&mut self, place: usize, radius: f64, mass: f64) {

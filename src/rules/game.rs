@@ -2,7 +2,7 @@
 
 use super::bodies::Bodies;
 use super::pieces::{GamePiece, Goals, pieces_of};
-use super::shot::{BOUNCES, STOP, Shot};
+use super::shot::{BOUNCES, GAIN, STOP, Shot};
 use super::speed::{GAUGE_RATE, START_SPEED, TOP_SPEED, gauge_speed, whole_speed};
 use crate::physics::geometry::direction;
 use crate::physics::{Ball, BallId, Hit, Layers, Obstacle, Ruling};
@@ -58,6 +58,9 @@ pub struct Game {
     loose: Arc<[Ball]>,
     pub launcher: DVec2,
     pub carries: bool,
+    /// The least speed at which a shot starts, and the factor by which a bounce multiplies it.
+    pub launch_speed: f64,
+    pub gain: f64,
     pub situation: Situation,
     pub standing: Goals,
     pub shots: u32,
@@ -80,6 +83,8 @@ impl Game {
             loose: scene.all_balls().map(|ball| Ball { refereed: true, ..ball }).collect(),
             launcher: level.launcher.0,
             carries: level.carry,
+            launch_speed: START_SPEED,
+            gain: GAIN,
             situation: Situation { broken, speed: whole_speed(START_SPEED), horizon: least_horizon(level.carry) },
             shots: 0,
             banked: 0,
@@ -114,6 +119,20 @@ impl Game {
         self.score_at(f64::INFINITY)
     }
 
+    /// Speed that a shot has earned is kept.
+    pub(super) fn set_launch_speed(&mut self, speed: f64) {
+        let earned = if self.situation.speed > whole_speed(self.launch_speed) { self.situation.speed } else { 0 };
+        self.launch_speed = speed;
+        self.situation.speed = self.carried(earned.into());
+    }
+
+    pub(super) fn set_gain(&mut self, gain: f64) {
+        self.gain = gain;
+        if let Some(shot) = &mut self.shot {
+            shot.gain = gain;
+        }
+    }
+
     pub(super) fn fire(&mut self, degrees: f64, now: f64, bodies: &mut impl Bodies) {
         if self.flight.is_some() || bodies.state().ball_count() != self.loose.len() {
             return;
@@ -124,7 +143,7 @@ impl Game {
         bodies.add_balls(vec![ball]);
         self.shots += 1;
         self.banked = self.score();
-        self.shot = Some(Shot::new(speed, self.situation.horizon, self.loose.len(), now));
+        self.shot = Some(Shot::new(speed, self.gain, self.situation.horizon, self.loose.len(), now));
         self.flight = Some(Airtime::default());
     }
 
@@ -176,7 +195,7 @@ impl Game {
 
     /// The speed that follows a shot whose ball ended at this one.
     pub(super) fn carried(&self, speed: f64) -> u32 {
-        whole_speed(if self.carries { speed.clamp(START_SPEED, TOP_SPEED) } else { START_SPEED })
+        whole_speed(if self.carries { speed.clamp(self.launch_speed, TOP_SPEED) } else { self.launch_speed })
     }
 
     pub(super) fn horizon_after(&self, horizon: u32, has_missed: bool) -> u32 {

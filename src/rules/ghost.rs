@@ -1,8 +1,7 @@
 //! The same flight with the naive test, to show where it goes wrong.
 
 use super::Rollout;
-use crate::physics::geometry::Line;
-use crate::physics::{BallId, Budget, Method, Obstacle, Settings};
+use crate::physics::{BallId, Budget, Method, Settings};
 use bevy::math::DVec2;
 
 const MOST_FRAMES: usize = 240;
@@ -32,14 +31,9 @@ pub fn ghost(mut start: Rollout, mut ball: BallId) -> Ghost {
     let mut ghost = Ghost { radius: first.radius, frames: vec![first.position], tunnels: Vec::new() };
     while ghost.frames.len() <= MOST_FRAMES && ghost.tunnels.len() < MOST_TUNNELS && ball.0 < start.state.ball_count() {
         start.advance(&mut { Budget::UNLIMITED }, |now| {
-            let Some(&from) = now.state.trace().starts.get(ball.0) else { return };
-            let path = Line::through(from, now.state.ball(ball).position);
-            if let Some(cast) =
-                now.state.cast(path, 0.0, first.layers).filter(|cast| matches!(cast.obstacle, Obstacle::Wall(_)))
-            {
-                ghost.tunnels.push(path.at(cast.touch.t));
-            }
-            ghost.frames.push(path.at(1.0));
+            let own = now.state.tunnels().iter().filter(|tunnel| tunnel.ball == ball);
+            ghost.tunnels.extend(own.map(|tunnel| tunnel.position));
+            ghost.frames.extend(now.state.balls().nth(ball.0).map(|ball| ball.position));
         });
     }
     ghost

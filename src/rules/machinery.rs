@@ -1,10 +1,10 @@
-//! Walls that a scene steers: shuttles that slide to and fro, paddles and flippers.
+//! Walls that a scene steers: shuttles that slide to and fro, paddles, flippers, and those that a hand moves.
 
-use super::bodies::Bodies;
-use super::sliders::within_limits;
-use crate::physics::{Swing, WallId, limits};
-use crate::scene::{Key, Role, Scene};
+use super::bodies::{Bodies, within_limits};
+use crate::physics::{Shape, Swing, Wall, WallId, limits};
+use crate::scene::{Key, Role, Scene, WallMove};
 use bevy::math::DVec2;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Share of its coordinates within which a paddle has arrived, so that it comes to a true stop.
@@ -21,6 +21,12 @@ struct Machine {
     spin: f64,
     travel: Option<f64>,
     paddle: bool,
+}
+
+impl Machine {
+    fn still(wall: WallId) -> Self {
+        Self { wall, start: DVec2::ZERO, velocity: DVec2::ZERO, spin: 0.0, travel: None, paddle: false }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +48,9 @@ pub struct Machinery {
     /// Seconds that the shuttles have run, at their pace in the file.
     clock: f64,
     paddle_target: Option<DVec2>,
+    /// By wall: the hand's moves for the next frame, and the velocity and spin that it adds in this one.
+    moves: BTreeMap<usize, WallMove>,
+    shoves: BTreeMap<usize, (DVec2, f64)>,
     pub(super) has_sensors: bool,
 }
 
@@ -72,12 +81,53 @@ impl Machinery {
             pace: 1.0,
             clock: 0.0,
             paddle_target: None,
+            moves: BTreeMap::new(),
+            shoves: BTreeMap::new(),
             has_sensors,
         }
     }
 
     pub(super) fn send_paddles(&mut self, target: DVec2) {
         self.paddle_target = Some(target);
+    }
+
+    pub(super) fn move_wall(&mut self, mut next: WallMove, bodies: &mut impl Bodies) {
+        let id = WallId(next.wall);
+        let Some(wall) = bodies.state().wall(id) else { return };
+        if !wall.can_turn() || wall.swing.is_some() {
+            next.turn = 0.0;
+        }
+        let has_pivot = self.machine(id).is_some_and(|machine| machine.spin != 0.0 || machine.paddle);
+        if next.turn != 0.0
+            && !has_pivot
+            && let Some(centered) = centered(wall)
+        {
+            bodies.set_wall(id, centered);
+        }
+        let so_far = self.moves.entry(next.wall).or_default();
+        *so_far = so_far.then(next);
+    }
+
+    fn machine(&self, wall: WallId) -> Option<Machine> {
+        self.machines.binary_search_by_key(&wall, |machine| machine.wall).ok().map(|place| self.machines[place])
+    }
+
+    /// Starts the hand's moves, and ends those of the last frame.
+    fn shove(&mut self, bodies: &mut impl Bodies) {
+        let frame_rate = bodies.state().settings().frame_rate;
+        let ended = std::mem::take(&mut self.shoves);
+        for (wall, WallMove { by, turn, .. }) in std::mem::take(&mut self.moves) {
+            self.shoves.insert(wall, (by.0 * frame_rate, turn.to_radians() * frame_rate));
+        }
+        for wall in ended.keys().chain(self.shoves.keys()).copied().map(WallId) {
+            let machine = self.machine(wall).unwrap_or(Machine::still(wall));
+            self.steer(&machine, machine.velocity * self.pace, bodies);
+        }
+    }
+
+    /// Adding minus zero changes no bit.
+    fn shove_of(&self, machine: &Machine) -> (DVec2, f64) {
+        self.shoves.get(&machine.wall.0).copied().unwrap_or((DVec2::splat(-0.0), -0.0))
     }
 
     pub fn has_flippers(&self) -> bool {
@@ -96,13 +146,8 @@ impl Machinery {
     fn swing_flippers(&self, bodies: &mut impl Bodies) {
         for &Flipper { wall, key, swing } in self.flippers.iter() {
             let angle = if self.is_held(key) { swing.angle } else { 0.0 };
-            bodies.swing_wall(wall, Swing { angle, rate: self.paced(swing.rate) });
+            bodies.swing_wall(wall, Swing { angle, rate: within_spin_limit(swing.rate * self.pace, swing.rate) });
         }
-    }
-
-    fn paced(&self, spin: f64) -> f64 {
-        let most = (limits::WALL_SPIN.end() * 0.999).to_radians().max(spin.abs());
-        (spin * self.pace).clamp(-most, most)
     }
 
     pub(super) fn set_pace(&mut self, pace: f64, bodies: &mut impl Bodies) {
@@ -115,6 +160,7 @@ impl Machinery {
 
     /// Sets the course of each steered wall for the next frame.
     pub(super) fn drive(&mut self, bodies: &mut impl Bodies) {
+        self.shove(bodies);
         let began = self.clock;
         self.clock += self.pace / bodies.state().settings().frame_rate;
         let mut turns_left = MOST_TURNS;
@@ -143,7 +189,7 @@ impl Machinery {
         for turn in 1..=(last.floor() - first.floor()) as u32 {
             velocity = -velocity;
             let t = (f64::from(turn) - first.fract()) / (last - first);
-            bodies.reverse_wall(machine.wall, t, within_limits(velocity));
+            bodies.reverse_wall(machine.wall, t, within_limits(velocity + self.shove_of(machine).0));
         }
     }
 
@@ -157,6 +203,22 @@ impl Machinery {
     }
 
     fn steer(&self, machine: &Machine, velocity: DVec2, bodies: &mut impl Bodies) {
-        bodies.steer_wall(machine.wall, within_limits(velocity), self.paced(machine.spin));
+        let (slide, turn) = self.shove_of(machine);
+        let spin = within_spin_limit(machine.spin * self.pace + turn, machine.spin);
+        bodies.steer_wall(machine.wall, within_limits(velocity + slide), spin);
     }
+}
+
+/// A wall's own spin is never cut.
+fn within_spin_limit(spin: f64, own: f64) -> f64 {
+    let most = (limits::WALL_SPIN.end() * 0.999).to_radians().max(own.abs());
+    spin.clamp(-most, most)
+}
+
+/// The same chain, with its origin at its middle so that it turns about that, unless it is there already.
+fn centered(wall: &Wall) -> Option<Wall> {
+    let Shape::Chain { points, closed } = &wall.shape else { return None };
+    let (middle, is_as_loaded) = (wall.middle(), wall.angle == 0.0);
+    let points = points.iter().map(|&point| point + wall.position - middle).collect();
+    is_as_loaded.then(|| Wall { shape: Shape::Chain { points, closed: *closed }, position: middle, ..wall.clone() })
 }

@@ -2,12 +2,15 @@
 
 use super::bodies::Bodies;
 use super::game::Game;
+use super::hand;
 use super::machinery::Machinery;
-use super::shot::Shot;
-use super::sliders;
+use super::room::Room;
+use super::scatter::Floor;
+use super::shot::{GAIN, Shot};
+use super::sliders::{Setting, Sliders};
 use crate::physics::geometry::direction;
-use crate::physics::{self, Ball, Birth, Budget, Hit, Obstacle, Progress, Referee, Ruling, WallId};
-use crate::scene::{Action, Brick, Scene, SourceTable, ZoneTable};
+use crate::physics::{self, Ball, BallId, Birth, Budget, Hit, Obstacle, Progress, Referee, Ruling, Wall, WallId};
+use crate::scene::{Action, Brick, Hold, Role, Scene, SourceTable, ZoneTable};
 use bevy::math::DVec2;
 use std::sync::Arc;
 
@@ -20,49 +23,77 @@ pub struct Play {
     frame_seconds: f64,
     pub game: Option<Game>,
     pub machinery: Machinery,
+    pub sliders: Sliders,
+    pub held: Option<Hold>,
     /// The wall that balls can escape from.
     pub arena: Option<WallId>,
     /// The serials of the balls that began outside it, and so cannot escape, in order.
     outsiders: Arc<Vec<u64>>,
     /// How many times balls have reached sensors.
     pub sensed: usize,
+    /// How many times the naive test has let a ball through a wall.
+    pub tunnelled: usize,
 }
 
 impl Play {
     pub fn act(&mut self, action: &Action, bodies: &mut impl Bodies) {
-        let settings = bodies.state().settings();
-        let count = bodies.state().ball_count();
+        if let Some(settings) = action.applied_to(bodies.state().settings()) {
+            return bodies.set_settings(settings);
+        }
+        match (action, &mut self.game) {
+            (&Action::Radius(radius), _) => self.sliders.set_radius(bodies, radius),
+            (&Action::Speed(speed), _) => self.sliders.set_speed(bodies, speed),
+            (&Action::WallPace(pace), _) => self.machinery.set_pace(pace, bodies),
+            (&Action::Paddle(point), _) => self.machinery.send_paddles(point.0),
+            (&Action::Press(key), _) => self.machinery.hold(key, true, bodies),
+            (&Action::Release(key), _) => self.machinery.hold(key, false, bodies),
+            (&Action::Shoot(angle), Some(game)) => game.fire(angle, self.seconds, bodies),
+            (&Action::LaunchSpeed(speed), Some(game)) => game.set_launch_speed(speed),
+            (&Action::Gain(gain), Some(game)) => game.set_gain(gain),
+            // A level's balls and walls are its own: they keep their numbers, and the shot must stay the last.
+            (_, Some(_)) => {}
+            (_, None) => self.rearrange(action, bodies),
+        }
+    }
+
+    /// The actions that add, move or remove things.
+    fn rearrange(&mut self, action: &Action, bodies: &mut impl Bodies) {
+        let state = bodies.state();
+        let floor = || Floor::of(state, &self.scene, self.arena);
         match *action {
-            Action::FrameRate(_)
-            | Action::Gravity(_)
-            | Action::Restitution(_)
-            | Action::Friction(_)
-            | Action::Drag(_)
-            | Action::Rolling(_)
-            | Action::Braking(_)
-            | Action::Method(_) => {
-                bodies.set_settings(action.applied_to(settings).unwrap_or(settings));
+            Action::BallCount(count) if count < state.ball_count() => bodies.keep_balls(count),
+            Action::BallCount(count) => {
+                let others: Vec<Ball> = state.balls().collect();
+                self.add(floor().scatter(&others, self.frame, count - others.len()), bodies);
             }
-            Action::Radius(radius) => sliders::set_radius(bodies, radius),
-            Action::Speed(speed) => sliders::set_speed(bodies, speed),
-            Action::WallPace(pace) => self.machinery.set_pace(pace, bodies),
-            Action::Paddle(point) => self.machinery.send_paddles(point.0),
-            Action::Press(key) => self.machinery.hold(key, true, bodies),
-            Action::Release(key) => self.machinery.hold(key, false, bodies),
-            Action::Shoot(angle) => {
-                if let Some(game) = &mut self.game {
-                    game.fire(angle, self.seconds, bodies);
-                }
-            }
-            // A level's balls are its own: the shot must stay the last of them.
-            Action::BallCount(_) | Action::Spawn(_) if self.game.is_some() => {}
-            Action::BallCount(wanted) if wanted < count => bodies.keep_balls(wanted),
-            Action::BallCount(wanted) => {
-                let balls = sliders::more_balls(bodies.state(), &self.scene, self.arena, self.frame, wanted - count);
+            Action::FitCount(count) => {
+                let setting = Setting { floor: &floor(), room: Room::of(&self.scene), frame: self.frame };
+                let balls = self.sliders.set_count(bodies, count, setting);
                 self.add(balls, bodies);
             }
             Action::Spawn(ref ball) => self.add(vec![ball.ball()], bodies),
+            Action::Hold(hold) => self.held = Some(hold),
+            Action::Throw(throw) => {
+                self.held.take_if(|held| held.ball == throw.ball);
+                hand::set_velocity(bodies, throw.ball, throw.velocity.0);
+            }
+            Action::RemoveBall(serial) => {
+                if let Some(id) = state.ball_with_serial(serial) {
+                    bodies.remove_ball(id);
+                }
+            }
+            Action::MoveWall(wall_move) => self.machinery.move_wall(wall_move, bodies),
+            Action::RemoveWall(wall) => {
+                self.arena.take_if(|arena| arena.0 == wall);
+                bodies.remove_wall(WallId(wall));
+            }
+            _ => {}
         }
+    }
+
+    /// What cues and exports call a ball of the last frame's hits: its serial, or in a level its number.
+    pub fn name_of(&self, ball: BallId, state: &physics::World) -> u64 {
+        if self.game.is_some() { ball.0 as u64 } else { state.serial(ball) }
     }
 
     fn add(&mut self, balls: Vec<Ball>, bodies: &mut impl Bodies) {
@@ -96,6 +127,9 @@ impl Play {
     pub fn before_frame(&mut self, bodies: &mut impl Bodies) {
         self.frame_seconds = bodies.state().settings().frame_rate.recip();
         self.machinery.drive(bodies);
+        if let Some(hold) = self.held {
+            hand::lead(bodies, hold);
+        }
     }
 
     /// To be called for each copy that a ruling makes, before any of its hits.
@@ -120,6 +154,7 @@ impl Play {
         let seconds = bodies.state().settings().frame_rate.recip();
         self.frame += 1;
         self.seconds += seconds;
+        self.tunnelled += bodies.state().tunnels().len();
         self.note_births(bodies.state());
         self.game.as_mut().is_some_and(|game| game.after_frame(seconds, bodies))
     }
@@ -157,7 +192,9 @@ impl Rollout {
         state.set_settings(scene.world.into());
         let refereed = scene.level.is_some();
         for (form, barrier) in scene.barriers() {
-            state.add_wall(barrier.wall(form));
+            // In a level it is the rules that add the speed.
+            let kick = (barrier.role == Role::Kicker && !refereed).then_some(GAIN);
+            state.add_wall(Wall { restitution: barrier.restitution.or(kick), ..barrier.wall(form) });
         }
         for (square, _) in scene.bricks() {
             state.add_wall(Brick::wall(square));
@@ -168,13 +205,20 @@ impl Rollout {
         for ball in scene.all_balls() {
             state.add_ball(Ball { refereed, ..ball });
         }
-        let game = Game::new(&scene);
-        let machinery = Machinery::new(&scene);
-        let arena = scene.arena().map(WallId);
-        let frame_seconds = scene.world.frame_rate.recip();
-        let outsiders = Arc::default();
-        let mut play =
-            Play { scene, frame: 0, seconds: 0.0, frame_seconds, game, machinery, arena, outsiders, sensed: 0 };
+        let mut play = Play {
+            frame: 0,
+            seconds: 0.0,
+            frame_seconds: scene.world.frame_rate.recip(),
+            game: Game::new(&scene),
+            machinery: Machinery::new(&scene),
+            sliders: Sliders::default(),
+            held: None,
+            arena: scene.arena().map(WallId),
+            outsiders: Arc::default(),
+            sensed: 0,
+            tunnelled: 0,
+            scene,
+        };
         play.note_outsiders(&state, 0, state.balls().map(|ball| ball.position));
         Self { state, play }
     }

@@ -1,7 +1,6 @@
 //! How much room a scene has for balls, which is where the Radius and Count sliders stop.
 
-use super::sliders::{mean_radius, rms_speed};
-use crate::physics;
+use crate::physics::{self, Ball};
 use crate::scene::{Action, Scene};
 use std::f64::consts::PI;
 
@@ -19,8 +18,6 @@ const MOST_GROWTH: f64 = 0.04;
 const PATIENCE: f64 = 2.0;
 /// Share of the radius that they grow to at which points start.
 const FIRST_SIZE: f64 = 0.02;
-/// Balls that an empty scene takes at their usual size.
-const FEW: usize = 500;
 
 /// The area in which a scene's balls can be.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,16 +52,9 @@ impl Room {
         self.radius_to_fill(if self.is_stirred { ROOMY } else { FULL }, crowd)
     }
 
-    /// What the Count slider does. If there would be too little room the balls shrink, and slow to match.
-    pub fn recount(self, crowd: Census, count: usize) -> Vec<Action> {
-        let radius = self.radius_to_fill(ROOMY, Census { count, ..crowd });
-        let is_crowded = if crowd.count == 0 { count > FEW } else { count > crowd.count && radius < crowd.radius };
-        let mut actions = vec![Action::BallCount(count)];
-        if is_crowded {
-            actions.push(Action::Radius(radius));
-            actions.extend((crowd.speed > radius).then_some(Action::Speed(radius)));
-        }
-        actions
+    /// The mean radius above which the Count slider shrinks the balls.
+    pub fn roomy_radius(self, crowd: Census) -> f64 {
+        self.radius_to_fill(ROOMY, crowd)
     }
 
     fn radius_to_fill(self, share: f64, crowd: Census) -> f64 {
@@ -87,7 +77,7 @@ impl Growth {
 
     /// The next change of radius, if there is room for one.
     pub fn next(&mut self, state: &physics::World, now: f64) -> Option<Action> {
-        let radius = mean_radius(state);
+        let radius = Census::of(state).radius;
         let next = if self.wanted <= radius || state.ball_count() == 0 {
             self.wanted
         } else if radius == 0.0 {
@@ -122,10 +112,25 @@ pub struct Census {
 }
 
 impl Census {
+    /// While there are no balls, the radius is that of the sources' balls.
     pub fn of(state: &physics::World) -> Self {
-        let (count, radius) = (state.ball_count(), mean_radius(state));
-        let squares: f64 = state.balls().map(|ball| ball.radius * ball.radius).sum();
-        let variety = if squares > 0.0 { squares / (count as f64 * radius * radius) } else { 1.0 };
-        Self { count, radius, speed: rms_speed(state), variety }
+        let census = Self::of_balls(state.balls(), state.settings().frame_rate);
+        let to_come = || Self::of_balls(state.sources().iter().map(|source| source.ball), 1.0).radius;
+        Self { radius: if census.count == 0 { to_come() } else { census.radius }, ..census }
+    }
+
+    pub fn of_balls(balls: impl Iterator<Item = Ball>, frame_rate: f64) -> Self {
+        let mut count = 0;
+        let [mut radii, mut areas, mut speeds] = [0.0; 3];
+        for ball in balls {
+            count += 1;
+            radii += ball.radius;
+            areas += ball.radius * ball.radius;
+            speeds += ball.velocity.length_squared();
+        }
+        let many = count.max(1) as f64;
+        let radius = radii / many;
+        let variety = if areas > 0.0 { areas / (many * radius * radius) } else { 1.0 };
+        Self { count, radius, speed: (speeds / many).sqrt() / frame_rate, variety }
     }
 }

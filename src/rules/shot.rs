@@ -7,7 +7,8 @@ use crate::scene::Role;
 use bevy::math::DVec2;
 use std::f64::consts::TAU;
 
-const GAIN: f64 = 1.12;
+/// The factor by which a bounce multiplies a ball's speed.
+pub const GAIN: f64 = 1.12;
 /// A ball stops on this counted bounce.
 pub const BOUNCES: u32 = 8;
 const SPARK_BOUNCES: u32 = 2;
@@ -90,6 +91,7 @@ pub struct Shot {
     pub(super) foreseen_speed: f64,
     /// The counted bounces that the preview shows.
     horizon: u32,
+    pub(super) gain: f64,
     /// For each loose ball, its bounces so far.
     knocked: Vec<u8>,
     /// What the copies of the last ruling start as.
@@ -97,10 +99,18 @@ pub struct Shot {
 }
 
 impl Shot {
-    pub(super) fn new(speed: f64, horizon: u32, loose_balls: usize, now: f64) -> Self {
+    pub(super) fn new(speed: f64, gain: f64, horizon: u32, loose_balls: usize, now: f64) -> Self {
         let fired = Flier { bounces_left: BOUNCES, multiplier: 1, born: now, speed, ..Flier::default() };
         let knocked = vec![0; loose_balls];
-        Self { fliers: vec![fired], peak_speed: speed, foreseen_speed: speed, horizon, knocked, ..Self::default() }
+        Self {
+            fliers: vec![fired],
+            peak_speed: speed,
+            foreseen_speed: speed,
+            horizon,
+            gain,
+            knocked,
+            ..Self::default()
+        }
     }
 
     /// Nothing for a loose ball.
@@ -173,7 +183,7 @@ impl Shot {
             flier.spend(now);
             return STOP;
         }
-        flier.speed = (GAIN * speed.max(gauge_speed(hit.after))).min(TOP_SPEED);
+        flier.speed = (self.gain * speed.max(gauge_speed(hit.after))).min(TOP_SPEED);
         Ruling { speed: Some(flier.speed * GAUGE_RATE), ..Ruling::default() }
     }
 

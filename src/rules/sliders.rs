@@ -1,117 +1,199 @@
-//! The sliders that act on every ball at once.
+//! The sliders that act on every ball at once. One that goes and returns restores what it found.
 
-use super::bodies::Bodies;
+use super::bodies::{Bodies, within_limits};
+use super::room::{Census, Room};
+use super::scatter::Floor;
 use crate::physics::geometry::direction;
-use crate::physics::{self, Ball, BallId, Solids, Wall, WallId, limits};
-use crate::scene::Scene;
-use bevy::math::{DVec2, dvec2};
+use crate::physics::{self, Ball, BallId, limits};
+use bevy::math::DVec2;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
+use std::collections::BTreeMap;
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
-/// Tries at finding a new ball a free place, after which it starts where another ball is.
-const TRIES: usize = 64;
+/// Count brings back the balls with numbers below this. Of a greater crowd they are a fair sample.
+const MOST_BENCHED: usize = 2000;
 
-pub(super) fn within_limits(velocity: DVec2) -> DVec2 {
-    velocity.clamp_length_max(limits::VELOCITY.end() / 2.0)
+/// A ball, and the serial that it first had.
+type Known = (u64, Ball);
+
+/// What the sliders remember.
+#[derive(Clone, Default)]
+pub struct Sliders {
+    /// In order of first serial: the radius and mass before Radius went to 0, and the velocity before Speed did.
+    sizes: Arc<[(u64, (f64, f64))]>,
+    velocities: Arc<[(u64, DVec2)]>,
+    /// The balls that Count has removed, the last to come back first.
+    benched: Arc<Vec<Known>>,
+    /// The first serial of each ball that has come back, by its new one.
+    returned: Arc<BTreeMap<u64, u64>>,
+    /// The factors by which Count has made the balls smaller and slower.
+    shrunk: Option<f64>,
+    slowed: Option<f64>,
+    /// The most balls that there have been at their own size.
+    roomy_count: usize,
 }
 
-/// In units a frame.
-pub fn rms_speed(state: &physics::World) -> f64 {
-    let total: f64 = state.balls().map(|ball| ball.velocity.length_squared()).sum();
-    (total / state.ball_count().max(1) as f64).sqrt() / state.settings().frame_rate
-}
-
-/// While there are no balls, it is that of the sources' balls.
-pub fn mean_radius(state: &physics::World) -> f64 {
-    if state.ball_count() == 0 {
-        let total: f64 = state.sources().iter().map(|source| source.ball.radius).sum();
-        return total / state.sources().len().max(1) as f64;
+impl Sliders {
+    /// The serial that a ball had before Count removed it and brought it back.
+    #[inline]
+    pub fn first_serial(&self, serial: u64) -> u64 {
+        self.returned.get(&serial).copied().unwrap_or(serial)
     }
-    state.balls().map(|ball| ball.radius).sum::<f64>() / state.ball_count().max(1) as f64
-}
 
-fn edit_all(bodies: &mut impl Bodies, mut edit: impl FnMut(Ball) -> Ball) {
-    for id in (0..bodies.state().ball_count()).map(BallId) {
-        let ball = edit(bodies.state().ball(id));
-        if ball.check().is_ok() {
+    fn present(&self, state: &physics::World) -> impl Iterator<Item = Known> {
+        state.balls().enumerate().map(|(number, ball)| (self.first_serial(state.serial(number)), ball))
+    }
+
+    fn remember<T>(&self, state: &physics::World, part: fn(Ball) -> T) -> Arc<[(u64, T)]> {
+        let all = self.present(state).chain(self.benched.iter().copied());
+        let mut parts: Vec<_> = all.map(|(serial, ball)| (serial, part(ball))).collect();
+        parts.sort_by_key(|&(serial, _)| serial);
+        parts.into()
+    }
+
+    /// The benched balls too. An edit that would take a ball out of its limits is not made.
+    fn edit_all(&mut self, bodies: &mut impl Bodies, mut edit: impl FnMut(Known) -> Ball) {
+        let mut checked = |known: Known| Some(edit(known)).filter(|ball| ball.check().is_ok()).unwrap_or(known.1);
+        for id in (0..bodies.state().ball_count()).map(BallId) {
+            let ball = checked((self.first_serial(bodies.state().serial(id)), bodies.state().ball(id)));
             bodies.set_ball(id, ball);
         }
+        for known in Arc::make_mut(&mut self.benched) {
+            known.1 = checked(*known);
+        }
+    }
+
+    /// Balls that are all still go on as they were, or else are sent off in random directions.
+    pub(super) fn set_speed(&mut self, bodies: &mut impl Bodies, speed: f64) {
+        let (state, frame_rate) = (bodies.state(), bodies.state().settings().frame_rate);
+        let now = Census::of(state).speed;
+        self.slowed = None;
+        if (speed / now).is_finite() {
+            if speed == 0.0 {
+                self.velocities = self.remember(state, |ball| ball.velocity);
+            }
+            return self.edit_all(bodies, |(_, ball)| sped_up(ball, speed / now));
+        }
+        let velocities = self.velocities.clone();
+        let as_it_was = |(serial, ball): Known| Some(Ball { velocity: recall(&velocities, serial)?, ..ball });
+        let factor = speed / Census::of_balls(self.present(state).filter_map(as_it_was), frame_rate).speed;
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+        self.edit_all(bodies, |known| match as_it_was(known).filter(|_| factor.is_finite()) {
+            Some(ball) => sped_up(ball, factor),
+            None => Ball {
+                velocity: within_limits(direction(TAU * random.random::<f64>()) * speed * frame_rate),
+                ..known.1
+            },
+        });
+    }
+
+    /// The balls that sources have yet to add change alike.
+    pub(super) fn set_radius(&mut self, bodies: &mut impl Bodies, radius: f64) {
+        let state = bodies.state();
+        let now = Census::of(state).radius;
+        self.shrunk = None;
+        self.roomy_count = 0;
+        if (radius / now).is_normal() {
+            self.edit_all(bodies, |(_, ball)| resized(ball, radius / now));
+            return edit_sources(bodies, |ball| resized(ball, radius / now));
+        }
+        if radius == 0.0 && now > 0.0 {
+            self.sizes = self.remember(state, |ball| (ball.radius, ball.mass));
+        }
+        let sizes = self.sizes.clone();
+        let as_it_was = |(serial, ball): Known| {
+            recall(&sizes, serial).map(|(radius, mass)| Ball { radius, mass, spin: 0.0, ..ball })
+        };
+        let factor = radius / Census::of_balls(self.present(state).filter_map(as_it_was), 1.0).radius;
+        let plain = |ball| Ball { radius, mass: Ball::default_mass(radius), spin: 0.0, ..ball };
+        self.edit_all(bodies, |known| match as_it_was(known).filter(|_| factor.is_normal()) {
+            Some(ball) => resized(ball, factor),
+            None => plain(known.1),
+        });
+        edit_sources(bodies, plain);
+    }
+
+    /// Removes balls, and returns those that are to be added.
+    pub(super) fn set_count(&mut self, bodies: &mut impl Bodies, count: usize, setting: Setting) -> Vec<Ball> {
+        let state = bodies.state();
+        if self.shrunk.is_none() {
+            self.roomy_count = self.roomy_count.max(state.ball_count());
+        }
+        let mut crowd: Vec<Ball> = state.balls().take(count).collect();
+        let kept = crowd.len();
+        let leaving: Vec<Known> = self.present(state).take(MOST_BENCHED).skip(count).collect();
+        Arc::make_mut(&mut self.benched).extend(leaving.into_iter().rev());
+        self.bring_back(&mut crowd, count, state, setting.floor);
+        crowd.extend(setting.floor.scatter(&crowd, setting.frame, count - crowd.len()));
+
+        let census = Census::of_balls(crowd.iter().copied(), state.settings().frame_rate);
+        let (size, speed) = self.squeeze(census, setting.room);
+        if (size, speed) != (1.0, 1.0) {
+            let squeezed = |ball| sped_up(resized(ball, size), speed);
+            self.edit_all(bodies, |(_, ball)| squeezed(ball));
+            edit_sources(bodies, |ball| resized(ball, size));
+            crowd = crowd.into_iter().map(squeezed).collect();
+        }
+        bodies.keep_balls(kept);
+        crowd.split_off(kept)
+    }
+
+    /// Each comes back where it left, if that place is still free.
+    fn bring_back(&mut self, crowd: &mut Vec<Ball>, count: usize, state: &physics::World, floor: &Floor) {
+        let returned = Arc::make_mut(&mut self.returned);
+        returned.retain(|&serial, _| state.ball_with_serial(serial).is_some_and(|id| id.0 < count));
+        for serial in (state.next_serial()..).take(count - crowd.len()) {
+            let Some((first, ball)) = Arc::make_mut(&mut self.benched).pop() else { return };
+            let elsewhere = || floor.scatter(&[ball], serial, 1).first().map_or(ball.position, |new| new.position);
+            crowd.push(Ball {
+                position: if floor.is_free(ball.position) { ball.position } else { elsewhere() },
+                ..ball
+            });
+            returned.insert(serial, first);
+        }
+    }
+
+    /// The factors on size and speed that give this crowd room, or give it back its own. Shrunken balls
+    /// move by at most their radius in a frame.
+    fn squeeze(&mut self, crowd: Census, room: Room) -> (f64, f64) {
+        let (shrunk, slowed) = (self.shrunk.unwrap_or(1.0), self.slowed.unwrap_or(1.0));
+        let radius = room.roomy_radius(crowd);
+        let share_of = |own: f64| Some(radius / own).filter(|share| share.is_normal() && *share < 1.0);
+        self.shrunk = share_of(crowd.radius / shrunk).filter(|_| crowd.count > self.roomy_count);
+        self.slowed = self.shrunk.and(share_of(crowd.speed / slowed));
+        (self.shrunk.unwrap_or(1.0) / shrunk, self.slowed.unwrap_or(1.0) / slowed)
     }
 }
 
-/// Balls that are all still are sent off in random directions.
-pub(super) fn set_speed(bodies: &mut impl Bodies, speed: f64) {
-    let factor = speed / rms_speed(bodies.state());
-    let frame_rate = bodies.state().settings().frame_rate;
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-    edit_all(bodies, |ball| {
-        let fresh = |heading: f64| direction(TAU * heading) * speed * frame_rate;
-        let velocity = if factor.is_finite() { ball.velocity * factor } else { fresh(random.random()) };
-        Ball { velocity: within_limits(velocity), ..ball }
-    });
+/// Where and when the count changes.
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    pub floor: &'a Floor,
+    pub room: Room,
+    pub frame: u64,
 }
 
-/// Density and the speed of each rim are kept. The balls that sources have yet to add change alike.
-pub(super) fn set_radius(bodies: &mut impl Bodies, radius: f64) {
-    let factor = radius / mean_radius(bodies.state());
-    let resized = |ball: Ball| {
-        if factor.is_normal() && ball.radius > 0.0 {
-            let mass = (ball.mass * factor * factor).clamp(*limits::MASS.start(), *limits::MASS.end());
-            Ball { radius: ball.radius * factor, mass, spin: ball.spin / factor, ..ball }
-        } else if factor.is_normal() {
-            ball
-        } else {
-            Ball { radius, mass: Ball::default_mass(radius), spin: 0.0, ..ball }
-        }
-    };
-    edit_all(bodies, resized);
+fn recall<T: Copy>(memory: &[(u64, T)], serial: u64) -> Option<T> {
+    memory.binary_search_by_key(&serial, |&(serial, _)| serial).ok().map(|place| memory[place].1)
+}
+
+fn sped_up(ball: Ball, factor: f64) -> Ball {
+    Ball { velocity: within_limits(ball.velocity * factor), ..ball }
+}
+
+/// Its density and the speed of its rim are kept.
+fn resized(ball: Ball, factor: f64) -> Ball {
+    let mass = (ball.mass * factor * factor).clamp(*limits::MASS.start(), *limits::MASS.end());
+    if ball.radius > 0.0 { Ball { radius: ball.radius * factor, mass, spin: ball.spin / factor, ..ball } } else { ball }
+}
+
+fn edit_sources(bodies: &mut impl Bodies, edit: impl Fn(Ball) -> Ball) {
     for place in 0..bodies.state().sources().len() {
-        let ball = resized(bodies.state().sources()[place].ball);
+        let ball = edit(bodies.state().sources()[place].ball);
         if ball.check().is_ok() {
             bodies.resize_source(place, ball.radius, ball.mass);
         }
     }
-}
-
-/// New balls like those there are, scattered over the arena or the view. The frame seeds them.
-pub(super) fn more_balls(
-    state: &physics::World,
-    scene: &Scene,
-    arena_id: Option<WallId>,
-    frame: u64,
-    more: usize,
-) -> Vec<Ball> {
-    let count = state.ball_count();
-    let arena = arena_id.and_then(|id| state.wall(id));
-    let bounds = arena.map_or_else(|| scene.bounds(), Wall::bounds);
-    let closed = state
-        .walls()
-        .filter(|&(id, wall)| wall.is_solid() && Some(id) != arena_id && (wall.is_loop() || wall.half_width() > 0.0));
-    // With no arena, a chain that only ends where it starts may be the room itself.
-    let is_room = |wall: &Wall| arena.is_none() && wall.is_loop();
-    let holes = Solids::new(closed.map(|(_, wall)| wall.clone()).filter(|wall| !is_room(wall)));
-    let room = Solids::new(arena.into_iter().cloned());
-    let free = |point| (arena.is_none() || room.enclose(point)) && !holes.block(point, 0.0);
-    let span = bounds.size().max_element();
-    let speed = if count == 0 { span / 4.0 } else { rms_speed(state) * state.settings().frame_rate };
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(frame << 32 | count as u64);
-    let mut balls: Vec<Ball> = (0..more)
-        .map(|_| {
-            let like = if count == 0 {
-                Ball::new(bounds.center(), DVec2::ZERO, span / 100.0)
-            } else {
-                state.ball(random.random_range(0..count as u32) as usize)
-            };
-            let mut places = (0..TRIES).map(|_| bounds.min + bounds.size() * dvec2(random.random(), random.random()));
-            let position = places.find(|&place| free(place)).unwrap_or(like.position);
-            let velocity = within_limits(direction(TAU * random.random::<f64>()) * speed);
-            Ball { position, velocity, spin: 0.0, ..like }
-        })
-        .filter(|ball| ball.check().is_ok())
-        .collect();
-    // Neighbours in space are then neighbours in memory.
-    let row = |ball: &Ball| (ball.position.y / span * (more as f64).sqrt() / 2.0).floor();
-    balls.sort_by(|a, b| row(a).total_cmp(&row(b)).then(a.position.x.total_cmp(&b.position.x)));
-    balls
 }

@@ -2,6 +2,7 @@
 
 use super::Origin;
 use super::number::{Xy, is_default, is_zero};
+use crate::physics::geometry::direction;
 use crate::physics::{Shape, Swing, Wall};
 use bevy::math::DVec2;
 use serde::{Deserialize, Serialize};
@@ -42,7 +43,7 @@ pub enum Role {
     Drain,
     /// It follows the mouse, or a script's `paddle`.
     Paddle,
-    /// In a level, bounces off it are free.
+    /// It adds speed. In a level, bounces off it are free.
     Kicker,
     /// In a level, it shatters; with `armour`, only at that speed.
     Target,
@@ -119,6 +120,9 @@ pub struct Barrier {
     /// Whether a wall's last point joins its first.
     #[serde(skip_serializing_if = "is_default")]
     pub closed: bool,
+    /// Whether a wall curves through its points, without corners.
+    #[serde(skip_serializing_if = "is_default")]
+    pub smooth: bool,
     /// A peg's or an arc's centre.
     pub center: Option<Xy>,
     /// A peg's or an arc's radius.
@@ -171,6 +175,18 @@ impl Barrier {
         self.center.or(self.pivot).map_or_else(mean, |point| point.0)
     }
 
+    /// Turns it about its middle, and then moves it.
+    pub fn shift(&mut self, by: DVec2, degrees: f64) {
+        self.pivot.take_if(|_| self.spin == 0.0);
+        let (middle, turn) = (self.middle(), direction(degrees.to_radians()));
+        for point in self.points.iter_mut().chain(&mut self.center).chain(&mut self.pivot) {
+            point.0 = middle + turn.rotate(point.0 - middle) + by;
+        }
+        if let Some(angles) = &mut self.angles {
+            angles.0 += degrees;
+        }
+    }
+
     /// The radians by which a flipper has turned at the top of its swing. It goes clockwise if its
     /// `spin` or its `swing` is negative.
     pub fn full_swing(&self) -> Option<f64> {
@@ -184,11 +200,10 @@ impl Barrier {
         // A wall that never turns keeps its points as written, to the bit.
         let turns = form != Form::Wall || self.spin != 0.0 || self.role == Role::Paddle;
         let position = if turns { self.middle() } else { DVec2::ZERO };
+        let points = self.points.iter().map(|point| point.0 - position).collect();
         let shape = match form {
-            Form::Wall => Shape::Chain {
-                points: self.points.iter().map(|point| point.0 - position).collect(),
-                closed: self.closed,
-            },
+            Form::Wall if self.smooth => Shape::Smooth { points },
+            Form::Wall => Shape::Chain { points, closed: self.closed },
             Form::Peg => Shape::Peg { radius },
             Form::Arc => match self.angles.map(<[f64; 2]>::from) {
                 Some([from, to]) if (to - from).abs() < 360.0 => Shape::Arc {

@@ -1,7 +1,7 @@
 //! The script: what happens at given frames, and what must then be true.
 
 use super::number::{Xy, is_default, some_corners, some_whole, whole};
-use super::{BallTable, Key, Origin};
+use super::{BallTable, Hold, Key, Origin, Throw, WallMove};
 use crate::physics::{Method, Settings};
 use serde::{Deserialize, Serialize};
 
@@ -67,11 +67,17 @@ actions! {
     braking: Braking(f64),
     /// Switches between the sweep and the naive test.
     method: Method(Method),
+    /// Sets the number of substeps.
+    #[serde(deserialize_with = "some_whole")]
+    substeps: Substeps(u32),
     /// Scales every radius so that their mean is this.
     radius: Radius(f64),
     /// Removes the latest balls, or adds balls like the others, until there are this many.
     #[serde(deserialize_with = "some_whole")]
     ball_count: BallCount(usize),
+    /// The Count slider. The balls shrink and slow while there is too little room, and those that it removes come back.
+    #[serde(deserialize_with = "some_whole")]
+    fit_count: FitCount(usize),
     /// Scales every velocity so that their root mean square is this, in units a frame.
     speed: Speed(f64),
     /// Sets the spin of every wall that turns, as a multiple of its spin in the file, and likewise
@@ -79,12 +85,28 @@ actions! {
     wall_pace: WallPace(f64),
     /// Adds a ball.
     spawn: Spawn(Box<BallTable>),
+    /// Takes hold of a ball, or leads it on.
+    hold: Hold(Hold),
+    /// Gives a ball a velocity, and lets go of it.
+    throw: Throw(Throw),
+    /// Removes the ball with this serial.
+    #[serde(deserialize_with = "some_whole")]
+    remove_ball: RemoveBall(u64),
+    /// Sweeps a wall during the next frame, on top of its own motion.
+    move_wall: MoveWall(WallMove),
+    /// Removes the wall with this number.
+    #[serde(deserialize_with = "some_whole")]
+    remove_wall: RemoveWall(usize),
     /// Sends the paddles to this point.
     paddle: Paddle(Xy),
     /// Lets go of a flippers' key.
     release: Release(Key),
     /// Holds a flippers' key.
     press: Press(Key),
+    /// In a level, sets the least speed at which a shot starts.
+    launch_speed: LaunchSpeed(f64),
+    /// In a level, sets the factor by which a bounce multiplies a ball's speed.
+    gain: Gain(f64),
     /// In a level, fires at this angle in degrees, unless a shot is in flight.
     shoot: Shoot(f64),
 }
@@ -101,9 +123,16 @@ impl Action {
             Self::Rolling(rolling) => Some(Settings { rolling, ..settings }),
             Self::Braking(braking) => Some(Settings { braking, ..settings }),
             Self::Method(method) => Some(Settings { method, ..settings }),
-            Self::Radius(_) | Self::BallCount(_) | Self::Speed(_) | Self::WallPace(_) => None,
-            Self::Spawn(_) | Self::Paddle(_) | Self::Release(_) | Self::Press(_) | Self::Shoot(_) => None,
+            Self::Substeps(substeps) => Some(Settings { substeps, ..settings }),
+            _ => None,
         }
+    }
+
+    /// Whether it sets a value, so that a later one of its kind replaces it.
+    pub fn is_slider(&self) -> bool {
+        let is_of_balls = matches!(self, Self::Radius(_) | Self::BallCount(_) | Self::FitCount(_) | Self::Speed(_));
+        let is_of_rules = matches!(self, Self::WallPace(_) | Self::LaunchSpeed(_) | Self::Gain(_));
+        is_of_balls || is_of_rules || self.applied_to(Settings::default()).is_some()
     }
 }
 

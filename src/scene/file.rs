@@ -15,8 +15,8 @@ pub(crate) enum WriteError {
 
 /// Writes `text` in place of `read`, unless the file now holds something else. With no `read`, it
 /// replaces whatever is there. A link is followed, and the file keeps its permissions.
-pub(crate) fn write_atomically(path: &Path, read: Option<&str>, text: &str) -> Result<(), WriteError> {
-    let (path, draft) = draft(path, text)?;
+pub(crate) fn write_atomically(path: &Path, read: Option<&str>, text: impl AsRef<[u8]>) -> Result<(), WriteError> {
+    let (path, draft) = draft(path, text.as_ref())?;
     // Last of all, so that another program has next to no time to slip in.
     if let Some(read) = read
         && has_changed(&path, read)?
@@ -37,8 +37,8 @@ pub(crate) fn has_changed(path: &Path, read: &str) -> io::Result<bool> {
     Ok(bytes != read.as_bytes())
 }
 
-/// The file's true path, and its new text on the disk beside it.
-fn draft(path: &Path, text: &str) -> io::Result<(PathBuf, NamedTempFile)> {
+/// The file's true path, and its new bytes on the disk beside it.
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<(PathBuf, NamedTempFile)> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
     let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
@@ -48,7 +48,7 @@ fn draft(path: &Path, text: &str) -> io::Result<(PathBuf, NamedTempFile)> {
         }
         file.as_file().set_permissions(existing.permissions())?;
     }
-    file.write_all(text.as_bytes())?;
+    file.write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok((path, file))
 }

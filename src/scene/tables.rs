@@ -170,6 +170,12 @@ pub struct WorldTable {
     pub braking: f64,
     #[serde(skip_serializing_if = "is_default")]
     pub method: Method,
+    #[serde(deserialize_with = "whole", skip_serializing_if = "is_default_substeps")]
+    pub substeps: u32,
+}
+
+fn is_default_substeps(substeps: &u32) -> bool {
+    *substeps == Settings::default().substeps
 }
 
 impl Default for WorldTable {
@@ -179,16 +185,17 @@ impl Default for WorldTable {
 }
 
 impl From<Settings> for WorldTable {
-    fn from(Settings { frame_rate, gravity, restitution, friction, drag, rolling, braking, method }: Settings) -> Self {
-        Self { frame_rate, gravity: Xy(gravity), restitution, friction, drag, rolling, braking, method }
+    fn from(settings: Settings) -> Self {
+        let Settings { frame_rate, gravity, restitution, friction, drag, rolling, braking, method, substeps } =
+            settings;
+        Self { frame_rate, gravity: Xy(gravity), restitution, friction, drag, rolling, braking, method, substeps }
     }
 }
 
 impl From<WorldTable> for Settings {
-    fn from(
-        WorldTable { frame_rate, gravity, restitution, friction, drag, rolling, braking, method }: WorldTable,
-    ) -> Self {
-        Self { frame_rate, gravity: gravity.0, restitution, friction, drag, rolling, braking, method }
+    fn from(table: WorldTable) -> Self {
+        let WorldTable { frame_rate, gravity, restitution, friction, drag, rolling, braking, method, substeps } = table;
+        Self { frame_rate, gravity: gravity.0, restitution, friction, drag, rolling, braking, method, substeps }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a well-formed file must also satisfy.
 
-use super::{Action, BallTable, Barrier, BrickTable, Crowd, Expect, Form, Role, Scene, Xy, ZoneTable};
+use super::{Action, BallTable, Barrier, BrickTable, Crowd, Expect, Form, Role, Scene, WallMove, Xy, ZoneTable};
 use crate::physics::Settings;
 use crate::physics::limits::{self, OutOfRange, require};
 
@@ -16,6 +16,8 @@ pub const MOST_FRAMES: u64 = 10_000_000;
 pub const MOST_TARGETS: usize = 128;
 /// The most bricks in a level.
 pub const MOST_BRICKS: usize = 4000;
+/// Two arcs, and their caps.
+const PIECES_A_SMOOTH_POINT: usize = 6;
 const MOST_GATES: usize = 64;
 
 /// The most times that a crowd's balls may cover its box, unless they are few enough to burst from one spot.
@@ -69,7 +71,7 @@ impl Scene {
         let (mut points, mut goals, mut gates) = (0, 0, 0);
         for (form, list) in [(Form::Wall, &self.walls), (Form::Peg, &self.pegs), (Form::Arc, &self.arcs)] {
             each(form.table(), list, |barrier| {
-                points += barrier.points.len().max(1);
+                points += barrier.points.len().max(1) * if barrier.smooth { PIECES_A_SMOOTH_POINT } else { 1 };
                 goals += usize::from(barrier.role.is_goal() && self.level.is_some());
                 ensure(
                     points <= MOST_POINTS,
@@ -172,7 +174,7 @@ impl Scene {
         }
         let mut count = at_start;
         let later = cues.into_iter().map(|cue| {
-            count = cue.ball_count.unwrap_or(count) + usize::from(cue.spawn.is_some());
+            count = cue.fit_count.or(cue.ball_count).unwrap_or(count) + usize::from(cue.spawn.is_some());
             (cue.frame + 1, count + shot)
         });
         std::iter::once((0, at_start)).chain(later).collect()
@@ -189,8 +191,24 @@ impl Scene {
             Action::Braking(braking) => require("braking", limits::BRAKING, &[*braking])?,
             Action::Method(_) | Action::Press(_) | Action::Release(_) => {}
             Action::Radius(radius) => require("radius", limits::SIZE, &[*radius])?,
-            Action::BallCount(count) => {
-                ensure(*count <= MOST_BALLS, "ball_count", format_args!("must be at most {MOST_BALLS}"))?
+            Action::Substeps(steps) => require("substeps", limits::SUBSTEPS, &[f64::from(*steps)])?,
+            Action::BallCount(count) => check_count("ball_count", *count)?,
+            Action::FitCount(count) => check_count("fit_count", *count)?,
+            Action::Hold(hold) => coordinates("hold", [&hold.at])?,
+            Action::Throw(throw) => require("throw", limits::VELOCITY, &throw.velocity.0.to_array())?,
+            Action::RemoveBall(_) => {}
+            Action::MoveWall(WallMove { wall, by, turn }) => {
+                self.check_wall_number("move_wall", *wall)?;
+                require("move_wall", limits::COORDINATE, &[by.0.x, by.0.y, *turn])?;
+            }
+            Action::RemoveWall(wall) => self.check_wall_number("remove_wall", *wall)?,
+            Action::LaunchSpeed(speed) => {
+                ensure(self.level.is_some(), "launch_speed", "needs a [level] table")?;
+                require("launch_speed", 1.0..=300.0, &[*speed])?;
+            }
+            Action::Gain(gain) => {
+                ensure(self.level.is_some(), "gain", "needs a [level] table")?;
+                require("gain", 1.0..=2.0, &[*gain])?;
             }
             Action::Speed(speed) => require("speed", limits::SIZE, &[*speed])?,
             Action::WallPace(pace) => require("wall_pace", 0.0..=100.0, &[*pace])?,
@@ -204,6 +222,11 @@ impl Scene {
             }
         }
         Ok(())
+    }
+
+    fn check_wall_number(&self, key: &'static str, wall: usize) -> Checked {
+        let count = self.walls.len() + self.pegs.len() + self.arcs.len();
+        ensure(wall < count, key, format_args!("there is no wall {wall}: the scene has {count}, counted from 0"))
     }
 
     fn check_expect(&self, expect: &Expect, balls: usize) -> Checked {
@@ -243,6 +266,10 @@ impl Scene {
 
 fn check_frame(frame: u64) -> Checked {
     ensure(frame <= MOST_FRAMES, "frame", format_args!("must be at most {MOST_FRAMES}"))
+}
+
+fn check_count(key: &'static str, count: usize) -> Checked {
+    ensure(count <= MOST_BALLS, key, format_args!("must be at most {MOST_BALLS}"))
 }
 
 fn check_ball(ball: &BallTable) -> Checked {
@@ -291,6 +318,7 @@ fn check_barrier(form: Form, barrier: &Barrier) -> Checked {
     let keys = [
         ("points", !barrier.points.is_empty(), chain, chain),
         ("closed", barrier.closed, chain, false),
+        ("smooth", barrier.smooth, chain, false),
         ("pivot", barrier.pivot.is_some(), chain, false),
         ("center", barrier.center.is_some(), !chain, !chain),
         ("radius", barrier.radius.is_some(), !chain, !chain),
@@ -301,6 +329,8 @@ fn check_barrier(form: Form, barrier: &Barrier) -> Checked {
         ensure(given || !needed, key, format_args!("is missing or empty, and every [[{}]] needs it", form.table()))?;
         ensure(taken || !given, key, format_args!("does not belong in [[{}]]", form.table()))?;
     }
+    let needs_corners = barrier.closed || barrier.one_way || barrier.spin != 0.0;
+    ensure(!barrier.smooth || !needs_corners, "smooth", "a smooth wall cannot be closed or one-way, and cannot spin")?;
     coordinates("points", &barrier.points)?;
     coordinates("center", &barrier.center)?;
     coordinates("pivot", &barrier.pivot)?;

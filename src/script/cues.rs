@@ -1,8 +1,9 @@
 //! The script of a running scene: its file's cues and its user's actions, taken as they come due.
 
-use crate::import_now;
+use super::checkpoints::Checkpoints;
 use crate::rules::{Play, RulesSystems};
 use crate::scene::{Action, Scene};
+use crate::{AfterSweep, Physics, between_frames, import_now};
 use bevy::prelude::*;
 
 /// An action at a frame.
@@ -12,6 +13,21 @@ pub(crate) struct Scripted {
     pub action: Action,
     /// Whether it came from [`act`] and not from the file.
     pub is_live: bool,
+    #[cfg_attr(not(feature = "game"), expect(dead_code, reason = "only the sandbox reads it"))]
+    pub before: Before,
+}
+
+/// How the balls stood when a live action was taken.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Before {
+    pub next_serial: u64,
+    pub ball_count: usize,
+}
+
+impl Before {
+    pub fn of(physics: &Physics) -> Self {
+        Self { next_serial: physics.next_serial(), ball_count: physics.ball_count() }
+    }
 }
 
 #[derive(Resource, Clone, Default)]
@@ -20,16 +36,18 @@ pub(crate) struct Script {
     pub entries: Vec<Scripted>,
     /// How many of them have been taken.
     pub cursor: usize,
+    pub checkpoints: Checkpoints,
 }
 
 impl Script {
     pub fn of(scene: &Scene) -> Self {
         let mut entries = Vec::new();
         for cue in &scene.cues {
-            entries.extend(cue.actions().map(|action| Scripted { frame: cue.frame, action, is_live: false }));
+            let scripted = |action| Scripted { frame: cue.frame, action, is_live: false, before: Before::default() };
+            entries.extend(cue.actions().map(scripted));
         }
         entries.sort_by_key(|entry| entry.frame);
-        Self { entries, cursor: 0 }
+        Self { entries, ..default() }
     }
 
     pub fn done(&self) -> &[Scripted] {
@@ -53,6 +71,11 @@ impl Script {
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Script>();
     app.add_systems(FixedUpdate, catch_up.before(RulesSystems));
+    app.add_systems(AfterSweep, note_checkpoint.after(RulesSystems).run_if(between_frames));
+}
+
+pub(crate) fn note_checkpoint(mut script: ResMut<Script>, physics: Res<Physics>, play: Res<Play>) {
+    script.checkpoints.note(play.frame, &physics);
 }
 
 /// Takes the actions that are due before the next frame.
@@ -71,10 +94,12 @@ pub(crate) fn catch_up(world: &mut World) {
 /// rewind, it replaces whatever was done from here on before.
 pub(crate) fn act(world: &mut World, action: Action) {
     let frame = world.resource::<Play>().frame;
-    let Script { entries, cursor } = world.resource_mut::<Script>().into_inner();
+    let Script { entries, cursor, .. } = world.resource_mut::<Script>().into_inner();
     let future = entries.split_off(*cursor);
     entries.extend(future.into_iter().filter(|entry| !entry.is_live));
-    let after_those_due = entries.partition_point(|entry| entry.frame <= frame);
-    entries.insert(after_those_due, Scripted { frame, action, is_live: true });
+    catch_up(world);
+    let before = Before::of(world.resource());
+    let Script { entries, cursor, .. } = world.resource_mut::<Script>().into_inner();
+    entries.insert(*cursor, Scripted { frame, action, is_live: true, before });
     catch_up(world);
 }

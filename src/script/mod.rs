@@ -16,8 +16,10 @@
 //! assert!(carom::script::check(scene).is_empty());
 //! ```
 
+mod checkpoints;
 mod expect;
 mod moment;
+mod rows;
 mod run;
 mod stage;
 
@@ -29,4 +31,5 @@ pub use stage::Stage;
 
 #[cfg(feature = "game")]
 pub(crate) use moment::Moment;
+pub(crate) use rows::{Rows, Table};
 pub(crate) use run::{check_watched, update_watched};

@@ -1,11 +1,11 @@
 //! What is true of a running scene now, in the terms of an `[[expect]]` table.
 
+use super::checkpoints::hash_of;
 use super::cues::Script;
 use crate::physics::{self, Ball};
 use crate::rules::{Bodies, Play};
 use crate::scene::{Cue, Expect, Scene, VERSION, Xy};
 use bevy::prelude::World;
-use std::hash::Hasher;
 
 /// Balls whose state a recording spells out, for a reader and for the screen. A hash covers all.
 const SPELLED_OUT: usize = 12;
@@ -22,9 +22,7 @@ impl<'a> Moment<'a> {
     }
 
     pub fn state_hash(self) -> String {
-        let mut hasher = fnv::FnvHasher::default();
-        self.state.hash_state(&mut hasher);
-        format!("{:016x}", hasher.finish())
+        hexadecimal(hash_of(self.state))
     }
 
     /// The ball that `expect` is about, if there is one of that number.
@@ -55,7 +53,8 @@ impl<'a> Moment<'a> {
         !script.has_acted_after(self.play.frame) && !self.state.is_mid_frame()
     }
 
-    /// The scene, with everything done to it as its cues, and what is true now as its expectations.
+    /// The scene, with everything done to it as its cues, and as its expectations what is true now, and then
+    /// the hashes on the way.
     pub fn recording(self, script: &Script) -> Scene {
         let blank = Expect { frame: self.play.frame, recorded: true, ..Expect::default() };
         let whole = Expect {
@@ -72,11 +71,18 @@ impl<'a> Moment<'a> {
             let pair = Some(Xy::default());
             Expect { ball: Some(ball), position: pair, velocity: pair, tolerance: Some(0.0), ..blank.clone() }
         });
+        let now = std::iter::once(whole).chain(balls).map(|expect| self.observe(&expect));
+        let earlier = script.checkpoints.before(self.play.frame).iter();
+        let earlier = earlier.map(|&(frame, hash)| Expect { frame, state: Some(hexadecimal(hash)), ..blank.clone() });
         Scene {
             version: Some(VERSION),
             cues: script.done().iter().map(|done| Cue::new(done.frame, done.action.clone())).collect(),
-            expects: std::iter::once(whole).chain(balls).map(|expect| self.observe(&expect)).collect(),
+            expects: now.chain(earlier).collect(),
             ..Scene::clone(&self.play.scene)
         }
     }
+}
+
+fn hexadecimal(hash: u64) -> String {
+    format!("{hash:016x}")
 }

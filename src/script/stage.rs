@@ -102,7 +102,7 @@ impl Stage {
         cues::act(&mut self.world, action);
     }
 
-    pub(super) fn moment(&self) -> Moment<'_> {
+    pub(crate) fn moment(&self) -> Moment<'_> {
         Moment::of(&self.world)
     }
 

@@ -3,7 +3,7 @@
 use crate::{scene, seeded};
 use bevy::math::{DVec2, dvec2};
 use carom::app::lesson::{Knobs, STEPS, Test};
-use carom::app::{Document, Edit, Item, ProgressFile, inspector_rows, library};
+use carom::app::{Document, Edit, Item, ProgressFile, Speeds, Turn, inspector_rows, library};
 use carom::physics::{Obstacle, WallId};
 use carom::scene::{BallTable, Barrier, Form, Role};
 use carom::script::Stage;
@@ -26,10 +26,14 @@ const EXAMPLE: [[f64; 2]; 4] = [[0.0, 0.0], [100.0, 0.0], [25.0, -10.0], [25.0, 
 fn the_lesson_shows_the_right_numbers() {
     let wall = [[0.0, 0.0], [150.0, -99.0], [150.0, 99.0]];
     shows(1, &wall, |knobs| knobs.speed = 6000.0, &["= 100 units a frame", "frame 2, at t = 0.3", "Tunnelled"]);
-    shows(1, &wall, |knobs| (knobs.speed, knobs.frame_rate) = (6000.0, 200.0), &["= 30 units", "Caught: frame 5"]);
+    shows(1, &wall, |knobs| (knobs.speed, knobs.frame_rate) = (6000.0, 200.0), &["= 30 units", "can tunnel"]);
+    shows(1, &wall, |knobs| knobs.speed = 60.0 * 28.0, &["Caught: frame 5"]);
+    // 31 is less than the ball's width, and its fifth move ends 5 past the wall.
+    shows(1, &wall, |knobs| knobs.speed = 60.0 * 31.0, &["Tunnelled! Frame 5", "far side"]);
+    shows(1, &wall, |knobs| knobs.speed = 60.0 * 20.0, &["cannot tunnel", "Caught"]);
     shows(2, &[[10.0, 20.0], [30.0, 60.0]], |_| {}, &["= (40, 80)", "m = 2 and c = 0"]);
     shows(2, &[[10.0, 20.0], [10.0, 60.0]], |_| {}, &["= (10, 80)", "divides by zero"]);
-    shows(3, &EXAMPLE, |_| {}, &["= 10000", "= 2500 / 10000", "t = 0.25"]);
+    shows(3, &EXAMPLE, |_| {}, &["C = Q - P = (25, -10)", "= 10000", "= 2500 / 10000", "t = 0.25"]);
     shows(
         4,
         &EXAMPLE,
@@ -43,15 +47,17 @@ fn the_lesson_shows_the_right_numbers() {
         &["n = (-1, 0)", "radius:         t = 0.25", "Q + r n:   t = 0.2\n", "P - r n:   t = 0.2\n"],
     );
     let glance = [[0.0, 6.0], [100.0, 6.0], [50.0, 0.0], [50.0, -99.0]];
-    shows(6, &glance, |knobs| knobs.radius = 10.0, &["t = 0.42, n = (-0.8, 0.6)"]);
+    shows(6, &glance, |knobs| knobs.radius = 10.0, &["10000 t² - 10000 t + 2436 = 0", "t = 0.42, n = (-0.8, 0.6)"]);
     shows(6, &glance, |knobs| (knobs.radius, knobs.caps) = (10.0, false), &["clips the tip by 4 units"]);
     let corridor = [[0.0, 0.0], [0.0, 100.0], [-9.0, -66.0], [9.0, -66.0], [-9.0, 66.0], [9.0, 66.0]];
     shows(7, &corridor, |_| {}, &["hit 2: t = 0.375, n = (0, 1)", "flown 150 + left 250 = 400", "2 more to come"]);
+    shows(7, &corridor, |knobs| knobs.hits = 9, &["flown 350 + last leg 50 = 400", "The frame is spent"]);
     shows(
         8,
         &[[0.0, 0.0], [100.0, 0.0], [200.0, 0.0], [100.0, 0.0]],
         |knobs| knobs.radius = 10.0,
-        &["= 50", "(200, 0)", "t = 0.75"],
+        // The masses are 1 and 16.
+        &["= 50", "40000 t² - 80000 t + 37500 = 0", "t = 0.75", "m1 = (-276.5, 0)", "m2 = (-76.5, 0)"],
     );
 }
 
@@ -64,6 +70,58 @@ fn the_lesson_gives_each_verdict_in_words() {
     shows(4, &with_wall(25.0, 10.0), |knobs| knobs.test = Test::SegmentLine, &["They meet"]);
     shows(4, &[EXAMPLE[0], EXAMPLE[1], [0.0, 10.0], [50.0, 10.0]], |_| {}, &["Parallel"]);
     shows(5, &EXAMPLE, |_| {}, &["starts in overlap and is closing"]);
+}
+
+#[test]
+fn no_rim_touches_past_the_walls_end() {
+    let labels = |y: f64| {
+        let knobs =
+            Knobs { radius: 5.0, ..Knobs::new(&[[0.0, 0.0], [100.0, 0.0], [25.0, y], [25.0, 90.0]].map(DVec2::from)) };
+        format!("{:?}", (STEPS[4].draw)(&knobs).marks)
+    };
+    assert!(labels(-10.0).contains("rim touches") && !labels(10.0).contains("rim touches"));
+}
+
+/// Its balls start with one speed and several masses, and their hits alone bring them to the curve.
+#[test]
+fn a_gas_comes_to_the_maxwell_boltzmann_curve() {
+    let room = "[[wall]]\npoints = [[0, 0], [1500, 0], [1500, 1500], [0, 1500]]\nclosed = true";
+    let crowd = "[[crowd]]\ncount = 3000\nwithin = [[0, 0], [1500, 1500]]\nradius = [4, 8]\nspeed = 300";
+    let mut stage = Stage::new(scene(&format!("{room}\n{crowd}")));
+    let misplaced = |stage: &Stage| {
+        let Speeds { width, counts, curve } = Speeds::of(stage.state());
+        let expected =
+            |speed: f64| curve.iter().min_by(|a, b| (a[0] - speed).abs().total_cmp(&(b[0] - speed).abs())).unwrap()[1];
+        counts
+            .iter()
+            .enumerate()
+            .map(|(bar, &count)| (count as f64 - expected((bar as f64 + 0.5) * width)).abs())
+            .sum::<f64>()
+            / 2.0
+    };
+    assert!(misplaced(&stage) > 2500.0);
+    stage.run_to(200);
+    assert!(misplaced(&stage) < 200.0, "{}", misplaced(&stage));
+}
+
+#[test]
+fn cues_follow_their_walls_and_balls_through_edits() {
+    let things = "[[peg]]\ncenter = [0, 0]\nradius = 5\n[[ball]]\nposition = [50, 0]\n[[ball]]\nposition = [90, 0]";
+    let mut edited = scene(&format!("{things}\n[[at]]\nframe = 5\nremove_wall = 0\nremove_ball = 1"));
+    Edit::AddBarrier(Form::Wall, Barrier::chain([DVec2::X, DVec2::Y])).apply(&mut edited);
+    Edit::Delete([Item::Ball(0)].into()).apply(&mut edited);
+    assert_eq!((edited.cues[0].remove_wall, edited.cues[0].remove_ball), (Some(1), Some(0)));
+}
+
+#[test]
+fn a_mirrored_arc_and_one_way_wall_still_face_the_right_way() {
+    let mut edited = scene(
+        "[[wall]]\npoints = [[0, 0], [9, 0]]\none_way = true\n[[arc]]\ncenter = [5, 0]\nradius = 9\nangles = [10, 80]",
+    );
+    let items = [Item::Barrier(Form::Wall, 0), Item::Barrier(Form::Arc, 0)].into();
+    Edit::Turn(items, Turn::LeftToRight, DVec2::ZERO).apply(&mut edited);
+    let wanted = "[[wall]]\npoints = [[-9, 0], [0, 0]]\none_way = true\n[[arc]]\ncenter = [-5, 0]\nradius = 9\nangles = [100, 170]";
+    assert_eq!(edited, scene(wanted));
 }
 
 #[test]
@@ -207,6 +265,8 @@ fn edit() -> impl Strategy<Value = Edit> {
         point().prop_map(Edit::PlaceLauncher),
         (items(), point()).prop_map(|(items, by)| Edit::Move(items, by)),
         (items(), point()).prop_map(|(items, by)| Edit::Duplicate(items, by)),
+        (items(), point()).prop_map(|(items, at)| Edit::Turn(items, Turn::By(15.0), at)),
+        (items(), point()).prop_map(|(items, at)| Edit::Turn(items, Turn::TopToBottom, at)),
         items().prop_map(Edit::Delete),
     ]
 }

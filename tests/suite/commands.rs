@@ -196,3 +196,37 @@ fn without_a_display_it_names_the_commands_that_need_none() {
 fn the_readme_shows_the_minimal_example() {
     assert!(include_str!("../../README.md").contains(include_str!("../../examples/minimal.rs")));
 }
+
+#[test]
+fn csv_and_ball_follow_one_ball_though_an_earlier_one_is_drained() {
+    let folder = tempfile::tempdir().unwrap();
+    let drain = "[[wall]]\npoints = [[15, -5], [15, 5]]\nrole = 'drain'\n[[wall]]\npoints = [[40, 50], [40, 150]]\n";
+    let file = write(folder.path(), "two.toml", &format!("{drain}{MOVER}{}", MOVER.replace("[0, 0]", "[0, 100]")));
+    let (_, paths, _) = carom(&["run", &file, "--frames", "20", "--every", "20", "--ball", "1", "--csv"]);
+    let rows: Vec<&str> = paths.lines().collect();
+    assert_eq!(rows[..2], ["frame,seconds,ball,x,y,vx,vy,spin,radius,mass", "0,0.0,1,0.0,100.0,60.0,0.0,0.0,10.0,1.0"]);
+    assert!(rows.len() == 3 && rows[2].ends_with(",1,20.0,100.0,60.0,0.0,0.0,10.0,1.0"), "{paths}");
+
+    let (_, hits, _) = carom(&["hits", &file, "--frames", "40", "--csv"]);
+    let rows: Vec<Vec<&str>> = hits.lines().map(|row| row.split(',').collect()).collect();
+    assert!(rows.iter().all(|row| row.len() == 15), "{hits}");
+    assert_eq!(rows[1..].iter().map(|row| row[2..5].join(" ")).collect::<Vec<_>>(), ["0 sensor 0", "1 wall 1"]);
+    assert!((rows[2][1].parse::<f64>().unwrap() - 0.5).abs() < 1e-9);
+    assert_eq!(lines(&["hits", &file, "--frames", "40", "--ball", "1"]).len(), 1);
+
+    let (status, _, errors) = carom(&["run", &file, "--frames", "1", "--ball", "2"]);
+    assert!(status == 2 && errors.contains("there is no ball 2"), "{errors}");
+}
+
+#[test]
+fn check_says_in_which_second_two_runs_part() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut stage = carom::script::Stage::new(crate::scene(MOVER));
+    stage.run_to(400);
+    let recording = carom::script::record(&mut stage).to_text("").unwrap();
+    assert_eq!(carom(&["check", &write(folder.path(), "same.toml", &recording)]).0, 0);
+    let changed = write(folder.path(), "changed.toml", &format!("{recording}[[at]]\nframe = 150\ndrag = 1e-9"));
+    let (status, _, errors) = carom(&["check", &changed]);
+    assert!(status == 1 && errors.contains("part between frames 120 and 180"), "{errors}");
+    assert_eq!(errors.matches(": state:").count(), 1, "{errors}");
+}

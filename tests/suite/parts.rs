@@ -322,3 +322,12 @@ fn in_a_level_a_drain_ends_the_shot() {
     stage.run_to(9);
     assert_eq!((stage.state().ball_count(), stage.state().walls().count()), (0, 2));
 }
+
+#[test]
+fn a_kicker_adds_12_percent_outside_a_level() {
+    let text =
+        "[[wall]]\npoints = [[50, -50], [50, 50]]\nrole = 'kicker'\n[[ball]]\nposition = [0, 0]\nvelocity = [100, 0]";
+    let mut stage = carom::script::Stage::new(crate::scene(text));
+    stage.run_to(60);
+    crate::assert_near(stage.state().ball(0).velocity, [-112.0, 0.0]);
+}

@@ -39,7 +39,7 @@ fn fault(rollout: &mut Rollout, slider: &Move, frames: u32, work: u64) -> Option
         Move::Radius(radius) => {
             growth = Some(Growth::new(radius.min(room.largest_radius(census)), rollout.play.seconds))
         }
-        Move::Count(count) => room.recount(census, *count).iter().for_each(|action| rollout.act(action)),
+        Move::Count(count) => rollout.act(&Action::FitCount(*count)),
     }
     let mut parting = if matches!(slider, Move::Count(_)) || census.radius == 0.0 { PARTING } else { 0 };
     let mut spent = 0;
@@ -122,5 +122,30 @@ fn frames_still_end_once_drag_has_taken_all_the_speed() {
         }
         assert_eq!(fault(&mut rollout, &Move::Set(Action::Drag(10.0)), 100, u64::MAX), None);
         assert!(Census::of(&rollout.state).speed < 1e-100);
+    }
+}
+
+#[test]
+fn a_slider_that_goes_and_returns_restores_every_ball() {
+    let start = Rollout::new(scene(include_str!("../../assets/scenes/01-playground.toml")).into());
+    let Census { count, radius, speed, .. } = Census::of(&start.state);
+    let counts = |counts: &[usize]| counts.iter().chain([&count]).map(|&count| Action::FitCount(count)).collect();
+    let trips: [Vec<Action>; 5] = [
+        vec![Action::Radius(0.0), Action::Radius(0.1), Action::Radius(radius)],
+        vec![Action::Speed(0.0), Action::Speed(0.0), Action::Speed(speed)],
+        counts(&[900, 20_000, 3000]),
+        counts(&[9, 0, 1]),
+        counts(&[20_000, 0, 5000]),
+    ];
+    for trip in trips {
+        let mut rollout = start.clone();
+        trip.iter().for_each(|action| rollout.act(action));
+        assert_eq!(rollout.state.ball_count(), count);
+        for (number, (now, then)) in rollout.state.balls().zip(start.state.balls()).enumerate() {
+            let off =
+                (now.radius - then.radius).abs() + (now.mass - then.mass).abs() + now.velocity.distance(then.velocity);
+            assert!(off < 1e-9 && now.position == then.position, "{trip:?}: {now:?}, and not {then:?}");
+            assert_eq!(rollout.play.sliders.first_serial(rollout.state.serial(number)), number as u64);
+        }
     }
 }

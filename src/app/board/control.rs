@@ -1,14 +1,16 @@
 //! What keys, panels and screens can ask of the board.
 
 use super::clock::{Clock, Tempo};
+use super::failures::Failures;
+use super::history::History;
 use super::inspection::{self, Inspector};
 use super::marks::{Mark, Marks};
 use super::readings::Readings;
 use super::seek::{self, Way};
 use super::travel::Travel;
+use super::twins::Twins;
 use super::waiting::{self, Pending};
 use crate::app::gui::Gui;
-use crate::rules::{Growth, Play};
 use crate::scene::Action;
 use crate::{Physics, TimeLimit};
 use bevy::prelude::*;
@@ -26,6 +28,7 @@ pub enum Control {
     Resize(f64),
     /// Sets the number of balls, and makes room for them.
     Recount(usize),
+    EndComparison,
     TimeScale(f64),
     Pause(bool),
     TogglePause,
@@ -39,20 +42,19 @@ pub enum Control {
 }
 
 pub fn obey(world: &mut World) {
+    // Several ticks may have run since a failure, so its frame is sought.
+    if let Some(frame) = world.resource_mut::<Failures>().take_frame_to_pause_at() {
+        seek::seek(world, frame);
+    }
     let controls: Vec<Control> = world.resource_mut::<Messages<Control>>().drain().collect();
     for control in controls {
         match control {
             Control::Act(action) => waiting::act(world, action),
-            Control::Resize(radius) => {
-                let now = world.resource::<Play>().seconds;
-                world.resource_mut::<Pending>().growth = Some(Growth::new(radius, now));
-            }
-            Control::Recount(count) => {
-                world.resource_mut::<Pending>().growth = None;
-                let Readings { room, census, .. } = *world.resource();
-                for action in room.recount(census, count) {
-                    waiting::act(world, action);
-                }
+            Control::Resize(radius) => waiting::resize(world, radius),
+            Control::Recount(count) => waiting::recount(world, count),
+            Control::EndComparison => {
+                world.insert_resource(Twins::default());
+                world.resource_mut::<History>().forget_twins();
             }
             Control::TimeScale(scale) => world.resource_mut::<Clock>().time_scale = scale,
             Control::Pause(is_paused) => world.resource_mut::<Clock>().is_paused = is_paused,

@@ -1,6 +1,7 @@
 //! Going back in time. Snapshots are kept now and then; any frame between them is run again, which
 //! gives the same bits.
 
+use super::twins::Twins;
 use crate::Physics;
 use crate::rules::{Play, Rollout};
 use crate::script::cues::Script;
@@ -20,6 +21,7 @@ pub struct Snapshot {
     pub rollout: Rollout,
     /// How much of the script had been taken.
     pub cursor: usize,
+    pub twins: Twins,
 }
 
 /// The board's last minute, in bounded memory.
@@ -32,13 +34,29 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(rollout: Rollout) -> Self {
-        Self { latest: rollout.play.frame, snapshots: [Snapshot { rollout, cursor: 0 }].into() }
+    pub fn new(rollout: Rollout, twins: Twins) -> Self {
+        Self { latest: rollout.play.frame, snapshots: [Snapshot { rollout, cursor: 0, twins }].into() }
     }
 
     /// The frames that can be returned to.
     pub fn frames(&self) -> RangeInclusive<u64> {
         self.snapshots[0].rollout.play.frame..=self.latest
+    }
+
+    pub fn earliest_seconds(&self) -> f64 {
+        self.snapshots[0].rollout.play.seconds
+    }
+
+    /// That of the last snapshot before this simulated time, or else of the first.
+    pub fn frame_before(&self, seconds: f64) -> u64 {
+        let earlier = self.snapshots.partition_point(|snapshot| snapshot.rollout.play.seconds < seconds);
+        self.snapshots[earlier.saturating_sub(1)].rollout.play.frame
+    }
+
+    pub fn forget_twins(&mut self) {
+        for snapshot in &mut self.snapshots {
+            snapshot.twins = Twins::default();
+        }
     }
 
     /// To be called when something new is done, which ends the future that was rewound from.
@@ -55,10 +73,15 @@ impl History {
         self.snapshots[earlier.saturating_sub(1)].clone()
     }
 
+    /// The last snapshot before `frame`, and the script that runs it on.
+    pub fn start_before(&self, script: &Script, frame: u64) -> (Rollout, Script) {
+        let Snapshot { rollout, cursor, .. } = self.before(frame);
+        (rollout, Script { cursor, ..script.clone() })
+    }
+
     /// A copy of the scene after this many frames and the actions that followed them.
     pub fn replay(&self, script: &Script, frame: u64) -> Rollout {
-        let Snapshot { mut rollout, cursor } = self.before(frame);
-        let mut script = Script { cursor, ..script.clone() };
+        let (mut rollout, mut script) = self.start_before(script, frame);
         loop {
             while let Some(action) = script.take_due(rollout.play.frame) {
                 rollout.act(&action);
@@ -71,15 +94,25 @@ impl History {
     }
 }
 
-pub fn note(mut history: ResMut<History>, physics: Res<Physics>, play: Res<Play>, script: Res<Script>) {
+pub fn note(
+    mut history: ResMut<History>,
+    physics: Res<Physics>,
+    play: Res<Play>,
+    script: Res<Script>,
+    twins: Res<Twins>,
+) {
     let History { snapshots, latest } = &mut *history;
     *latest = play.frame.max(*latest);
-    let room = (MOST_BYTES / physics.clone_size().max(1)).clamp(LEAST_SNAPSHOTS, MOST_SNAPSHOTS);
+    let room = (MOST_BYTES / (physics.clone_size() * (1 + twins.len())).max(1)).clamp(LEAST_SNAPSHOTS, MOST_SNAPSHOTS);
     let interval = KEPT_SECONDS / (room - 2) as f64;
     if snapshots.back().is_some_and(|last| play.seconds < last.rollout.play.seconds + interval) {
         return;
     }
-    snapshots.push_back(Snapshot { rollout: Rollout::of(&physics, &play), cursor: script.cursor });
+    snapshots.push_back(Snapshot {
+        rollout: Rollout::of(&physics, &play),
+        cursor: script.cursor,
+        twins: twins.clone(),
+    });
     while snapshots.get(1).is_some_and(|second| second.rollout.play.seconds <= play.seconds - KEPT_SECONDS) {
         snapshots.pop_front();
     }

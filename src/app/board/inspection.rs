@@ -3,10 +3,11 @@
 use super::history::History;
 use super::marks::Mark;
 use crate::Physics;
-use crate::physics::Explanation;
+use crate::physics::{Ball, Explanation};
 use crate::rules::{self, Ghost, Rollout};
 use crate::scene::Action;
 use crate::script::cues::Script;
+use bevy::math::DVec2;
 use bevy::prelude::*;
 
 #[derive(Resource, Default)]
@@ -16,8 +17,19 @@ pub struct Inspection {
     pub mark: Mark,
     pub explanation: Option<Explanation>,
     pub ghost: Option<Ghost>,
+    /// That of the ball whose hit it is.
+    pub(super) mass: f64,
     /// The start of its frame.
     pub(super) before: Rollout,
+}
+
+impl Inspection {
+    /// Of a pair: the other ball just before, and its velocity just after. It takes the opposite impulse.
+    pub fn other_ball(&self) -> Option<(Ball, DVec2)> {
+        let other = self.explanation.as_ref()?.other?;
+        let impulse = self.mass * (self.mark.hit.after - self.mark.hit.before);
+        Some((other, other.velocity - impulse / other.mass))
+    }
 }
 
 /// The frame after which the latest shot was fired.

@@ -7,6 +7,7 @@ use super::inspection::Inspector;
 use super::marks::Marks;
 use super::readings::{self, Readings};
 use super::travel::Travel;
+use super::twins::Twins;
 use super::waiting::Pending;
 use crate::app::theme::Colors;
 use crate::app::view::pieces::Look;
@@ -28,6 +29,14 @@ pub fn load(world: &mut World, scene: Arc<Scene>) {
     start(world, Rollout::new(scene), script);
 }
 
+/// Gives twins to a scene that has just been loaded.
+pub fn compare(world: &mut World) {
+    let start = Rollout::of(world.resource(), world.resource());
+    let twins = Twins::of(&start);
+    world.insert_resource(History::new(start, twins.clone()));
+    world.insert_resource(twins);
+}
+
 /// Carries on from a snapshot, with no past and no cues.
 pub fn resume(world: &mut World, snapshot: Rollout) {
     start(world, snapshot, Script::default());
@@ -40,12 +49,13 @@ pub fn clear(world: &mut World) {
 
 fn start(world: &mut World, rollout: Rollout, script: Script) {
     Shelf {
-        history: History::new(rollout.clone()),
+        history: History::new(rollout.clone(), Twins::default()),
         clock: Clock::new(rollout.play.seconds, rollout.state.settings().frame_rate),
         rollout,
         script,
         pending: Pending::default(),
         failures: Failures::default(),
+        twins: Twins::default(),
     }
     .put_on(world);
 }
@@ -58,6 +68,7 @@ pub struct Shelf {
     clock: Clock,
     pending: Pending,
     failures: Failures,
+    twins: Twins,
 }
 
 impl Shelf {
@@ -73,6 +84,7 @@ impl Shelf {
             clock: Clock { shown: 1.0, is_new: true, ..take(world) },
             pending: take(world),
             failures: take(world),
+            twins: take(world),
         };
         clear(world);
         shelf
@@ -85,6 +97,7 @@ impl Shelf {
         world.insert_resource(self.clock);
         world.insert_resource(self.pending);
         world.insert_resource(self.failures);
+        world.insert_resource(self.twins);
         world.insert_resource(Travel::default());
         world.insert_resource(RealTimeShare::default());
         replace(world, self.rollout);

@@ -10,22 +10,27 @@ mod marks;
 mod readings;
 mod seek;
 mod travel;
+mod twins;
 mod waiting;
 
 pub use clock::{Clock, Tempo, seconds_at};
 pub use control::Control;
 pub use failures::Failures;
 pub use inspection::{Inspection, Inspector};
-pub use load::{BoardReplaced, Shelf, clear, load, resume};
+pub use load::{BoardReplaced, Shelf, clear, compare, load, resume};
 pub use marks::{Bounce, Mark, Marks};
-pub use readings::{PLOT_SECONDS, Readings, Sample};
-pub use seek::Way;
+pub use readings::{PLOT_SECONDS, Readings, Sample, Tests};
+pub use seek::{Way, rewind_to_before, run_to_instant};
+pub use twins::{MOST_COMPARED, Twins, step_twins};
 pub use waiting::{Pending, Recorded};
 
 use super::gui::{Interface, InterfaceSystems};
-use crate::rules::{Game, Play, RulesSystems};
+use crate::physics::{self, BallId, Playback};
+use crate::rules::{Game, Play, Rollout, RulesSystems};
+use crate::script::cues::{self, Script};
 use crate::{AfterSweep, Physics, RealTimeShare, between_frames};
 use bevy::ecs::system::SystemParam;
+use bevy::math::DVec2;
 use bevy::prelude::*;
 use history::History;
 use std::ops::RangeInclusive;
@@ -41,7 +46,8 @@ pub fn plugin(app: &mut App) {
         (control::obey, seek::go_on, waiting::hurry, waiting::grow, waiting::record, control::set_pace);
     app.add_systems(Interface, each_drawn_frame.chain().in_set(InterfaceSystems::Board));
     let each_frame = (clock::show_frame, failures::check, history::note, readings::note_frame, waiting::take_up);
-    app.add_systems(AfterSweep, each_frame.chain().after(RulesSystems).run_if(between_frames));
+    app.add_systems(AfterSweep, each_frame.chain().after(cues::note_checkpoint).run_if(between_frames));
+    app.add_systems(AfterSweep, step_twins.before(RulesSystems).run_if(between_frames));
 }
 
 /// All that a panel or a drawing may want to know of the board.
@@ -55,12 +61,47 @@ pub struct BoardState<'w> {
     pub marks: Res<'w, Marks>,
     pub failures: Res<'w, Failures>,
     pub keeping_up: Res<'w, RealTimeShare>,
+    pub twins: Res<'w, Twins>,
     inspector: Res<'w, Inspector>,
     history: Res<'w, History>,
     travel: Res<'w, Travel>,
 }
 
+/// A simulation at the instant on screen: the board's, or a twin's.
+#[derive(Clone, Copy)]
+pub struct Scenery<'a> {
+    pub state: &'a physics::World,
+    pub play: &'a Play,
+    pub clock: &'a Clock,
+}
+
+impl Scenery<'_> {
+    /// Where each ball is shown.
+    pub fn positions(self) -> Vec<DVec2> {
+        let ends = self.state.balls().map(|ball| ball.position);
+        Playback::default().at(self.state.trace(), ends, self.clock.shown).to_vec()
+    }
+
+    pub fn position(self, ball: BallId) -> DVec2 {
+        self.positions()[ball.0]
+    }
+}
+
 impl BoardState<'_> {
+    pub fn scenery(&self) -> Scenery<'_> {
+        Scenery { state: &self.physics, play: &self.play, clock: &self.clock }
+    }
+
+    /// A copy from before this frame, and the script that runs it on.
+    pub fn replay_from_before(&self, frame: u64, script: &Script) -> (Rollout, Script) {
+        self.history.start_before(script, frame)
+    }
+
+    /// The earliest simulated time that can be returned to.
+    pub fn earliest_seconds(&self) -> f64 {
+        self.history.earliest_seconds()
+    }
+
     /// If the scene is a level.
     pub fn game(&self) -> Option<&Game> {
         self.play.game.as_ref()

@@ -3,6 +3,7 @@
 use super::marks::Marks;
 use crate::Physics;
 use crate::physics::geometry::Bounds;
+use crate::physics::{self, Obstacle};
 use crate::rules::{Census, Play, Room};
 use crate::scene::Scene;
 use crate::script::cues::Script;
@@ -18,8 +19,39 @@ const WARNING_SECONDS: f64 = 1.0;
 #[derive(Clone, Copy, Default)]
 pub struct Sample {
     pub seconds: f64,
-    pub energy: f64,
+    /// Of motion and spin, and of height above the scene's lowest corner.
+    pub kinetic: f64,
+    pub potential: f64,
     pub momentum: f64,
+}
+
+impl Sample {
+    fn of(state: &physics::World, seconds: f64, bounds: Bounds) -> Self {
+        let gravity = state.settings().gravity;
+        let lowest = DVec2::select(gravity.cmpgt(DVec2::ZERO), bounds.max, bounds.min);
+        let mut sample = Self { seconds, ..default() };
+        let mut momentum = DVec2::ZERO;
+        for ball in state.balls() {
+            sample.kinetic += ball.energy(DVec2::ZERO);
+            sample.potential += ball.mass * gravity.dot(lowest - ball.position);
+            momentum += ball.mass * ball.velocity;
+        }
+        Self { momentum: momentum.length(), ..sample }
+    }
+}
+
+/// Tests a frame, on average over the last few. A test is one ball's move or place against all that is near it:
+/// one in each step, and for the sweep one more each time that a hit turns the ball.
+#[derive(Clone, Copy, Default)]
+pub struct Tests(pub Option<f64>);
+
+impl Tests {
+    pub(super) fn note(&mut self, state: &physics::World) {
+        let turned = state.hits().iter().map(|hit| if let Obstacle::Ball(_) = hit.obstacle { 2 } else { 1 });
+        let again: usize = if state.settings().method.is_naive() { 0 } else { turned.sum() };
+        let tests = (state.report().steps as usize * state.ball_count() + again) as f64;
+        self.0 = Some(self.0.map_or(tests, |mean| mean + (tests - mean) / 8.0));
+    }
 }
 
 #[derive(Resource, Default)]
@@ -39,6 +71,7 @@ pub struct Readings {
     /// Averages over the last few frames.
     pub physics_ms: f64,
     pub hits_a_second: f64,
+    pub tests: Tests,
     crushed_at: Option<f64>,
     jammed_at: Option<f64>,
 }
@@ -64,7 +97,7 @@ impl Readings {
         self.revision += 1;
         self.census = Census::of(physics);
         self.escaped = play.escaped(physics);
-        self.latest = Sample { seconds: play.seconds, energy: physics.energy(), momentum: physics.momentum().length() };
+        self.latest = Sample::of(physics, play.seconds, self.bounds);
         self.is_still = is_still(physics) && !awaits_anything(play, script);
     }
 
@@ -90,7 +123,7 @@ fn is_still(physics: &Physics) -> bool {
 /// Whether an action has yet to take effect, or an expectation to come due.
 fn awaits_anything(play: &Play, script: &Script) -> bool {
     let awaits_action = script.entries.last().is_some_and(|last| last.frame >= play.frame);
-    awaits_action || play.scene.expects.iter().any(|expect| expect.frame > play.frame)
+    awaits_action || play.held.is_some() || play.scene.expects.iter().any(|expect| expect.frame > play.frame)
 }
 
 /// To be called after an edit between frames.
@@ -109,6 +142,7 @@ pub fn note_frame(
 ) {
     readings.take(&physics, &play, &script);
     readings.plot_latest();
+    readings.tests.note(&physics);
     let physics_ms = 1e3 * physics.time_spent().as_secs_f64();
     let hits_a_second = marks.last_count as f64 * physics.settings().frame_rate;
     readings.physics_ms += (physics_ms - readings.physics_ms) / 10.0;

@@ -9,8 +9,8 @@ use super::readings::Readings;
 use super::travel::{Goal, Travel};
 use super::waiting::Pending;
 use crate::app::gui::Gui;
-use crate::physics::Progress;
-use crate::rules::{Play, Rollout};
+use crate::physics::{Ball, Progress};
+use crate::rules::{BALL_RADIUS, Play, Rollout};
 use crate::script::cues::{self, Script};
 use crate::{Physics, tick_now};
 use bevy::prelude::*;
@@ -63,6 +63,28 @@ pub fn seek(world: &mut World, frame: u64) {
     set_out(world, Goal::end_of(frame.clamp(*frames.start(), *frames.end())));
 }
 
+/// Pauses at the last snapshot before this simulated time.
+pub fn rewind_to_before(world: &mut World, seconds: f64) {
+    seek(world, world.resource::<History>().frame_before(seconds));
+}
+
+/// Runs on towards this simulated time for a while, and returns whether that is now on screen.
+pub fn run_to_instant(world: &mut World, seconds: f64) -> bool {
+    let began = Instant::now();
+    if world.resource::<Travel>().goal().is_some() {
+        return false;
+    }
+    while world.resource::<Play>().seconds < seconds {
+        if began.elapsed() > LATER_PATIENCE {
+            return false;
+        }
+        tick_now(world);
+    }
+    let mut clock = world.resource_mut::<Clock>();
+    clock.shown = (1.0 - (clock.ended_at - seconds) / clock.length).clamp(0.0, 1.0);
+    true
+}
+
 /// Pauses at the instant of a hit, and works out why it happened.
 pub fn inspect(world: &mut World, frame: u64, hit: usize) {
     if frame > *world.resource::<History>().frames().start() {
@@ -86,6 +108,7 @@ fn set_out(world: &mut World, goal: Goal) {
     world.insert_resource(Clock { is_paused: true, time_scale, ..clock });
     world.insert_resource(Pending::default());
     world.resource_mut::<Script>().cursor = snapshot.cursor;
+    world.insert_resource(snapshot.twins);
     load::replace(world, snapshot.rollout);
     world.insert_resource(Travel(Some(goal)));
     pursue(world, PATIENCE);
@@ -138,7 +161,11 @@ fn open_inspector(world: &mut World, number: usize, before: Rollout) {
         return;
     };
     let explanation = world.resource::<Physics>().explanation().cloned();
-    world.insert_resource(Inspector(Some(Inspection { mark, explanation, ghost: None, before })));
+    let physics = world.resource::<Physics>();
+    // A level's shot is cleared away as it ends.
+    let is_there = mark.hit.ball.0 < physics.ball_count() + physics.drained().len();
+    let mass = if is_there { physics.ball(mark.hit.ball).mass } else { Ball::default_mass(BALL_RADIUS) };
+    world.insert_resource(Inspector(Some(Inspection { mark, explanation, ghost: None, mass, before })));
     world.resource_mut::<Clock>().shown = mark.hit.t;
 }
 

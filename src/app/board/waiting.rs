@@ -3,8 +3,9 @@
 use super::clock::Clock;
 use super::history::History;
 use super::inspection::Inspector;
-use super::readings;
+use super::readings::{self, Readings};
 use super::travel::Travel;
+use super::twins::Twins;
 use crate::app::gui::Gui;
 use crate::rules::{Growth, Play};
 use crate::scene::{Action, Scene};
@@ -23,6 +24,8 @@ pub struct Pending {
     pub actions: Vec<Action>,
     /// The balls are on their way to a new radius.
     pub growth: Option<Growth>,
+    /// The radius that they were on their way to when Count left no room for that.
+    pub postponed_radius: Option<f64>,
     /// A recording has been asked for. Nothing else runs until it is made.
     pub wants_recording: bool,
 }
@@ -36,8 +39,8 @@ pub fn act(world: &mut World, action: Action) {
     if world.resource::<Physics>().is_mid_frame() {
         let actions = &mut world.resource_mut::<Pending>().into_inner().actions;
         // Of a slider's moves only the last matters.
-        let is_replaced = |earlier: &Action| discriminant(earlier) == discriminant(&action);
-        actions.retain(|earlier| matches!(earlier, Action::Spawn(_)) || !is_replaced(earlier));
+        let is_continuous = action.is_slider() || matches!(action, Action::Paddle(_) | Action::Hold(_));
+        actions.retain(|earlier| !is_continuous || discriminant(earlier) != discriminant(&action));
         actions.push(action);
         return;
     }
@@ -46,6 +49,7 @@ pub fn act(world: &mut World, action: Action) {
     world.insert_resource(Inspector::default());
     world.insert_resource(Travel::default());
     cues::act(world, action);
+    world.resource_scope(|world, mut twins: Mut<Twins>| twins.catch_up(world.resource()));
     readings::retake(world);
 }
 
@@ -68,6 +72,26 @@ pub fn hurry(world: &mut World) {
     if (actions_wait || recording_waits) && !is_travelling {
         tick_now(world);
         world.resource_mut::<Gui>().stir();
+    }
+}
+
+pub fn resize(world: &mut World, radius: f64) {
+    let now = world.resource::<Play>().seconds;
+    let mut pending = world.resource_mut::<Pending>();
+    pending.growth = Some(Growth::new(radius, now));
+    pending.postponed_radius = None;
+}
+
+/// Growth waits for as long as the count leaves no room for it.
+pub fn recount(world: &mut World, count: usize) {
+    let Pending { growth, postponed_radius, .. } = world.resource_mut::<Pending>().into_inner();
+    *postponed_radius = growth.take().map(|growth| growth.wanted).or(*postponed_radius);
+    let wanted = *postponed_radius;
+    act(world, Action::FitCount(count));
+    let Readings { room, mut census, .. } = *world.resource();
+    census.count = count;
+    if let Some(radius) = wanted.filter(|&radius| radius <= room.largest_radius(census)) {
+        resize(world, radius);
     }
 }
 

@@ -2,15 +2,18 @@
 
 use super::edit::Edit;
 use super::figure;
+use super::item;
 use super::solving::Solving;
 use super::state::Editor;
 use super::tools::{self, Tool};
+use super::turn::Turn;
 use crate::app::files::Document;
 use crate::app::gui::Gui;
-use crate::app::input::{bind, ctrl, ctrl_shift, key};
+use crate::app::input::{bind, ctrl, ctrl_shift, key, shift};
 use crate::app::navigation::{Challenge, Go, Screen};
 use crate::app::notices::Notices;
-use crate::scene::{Barrier, Form, Xy};
+use crate::app::view::Viewport;
+use crate::scene::{Barrier, Form, Scene, Xy};
 use bevy::ecs::schedule::ScheduleConfigs;
 use bevy::ecs::system::{ScheduleSystem, SystemParam};
 use bevy::math::{DVec2, dvec2};
@@ -21,6 +24,8 @@ use std::sync::Arc;
 
 /// In grid steps, from an item to its copy.
 const COPY_OFFSET: DVec2 = dvec2(2.0, -2.0);
+/// Degrees for a press of Rotate.
+pub const ROTATION: f64 = 15.0;
 
 #[derive(Message, Clone)]
 pub enum EditorCommand {
@@ -34,6 +39,10 @@ pub enum EditorCommand {
     Redo,
     SelectAll,
     Duplicate,
+    Copy,
+    Cut,
+    Paste,
+    Turn(Turn),
     Delete,
     /// By this many grid steps.
     Nudge(DVec2),
@@ -57,11 +66,18 @@ pub fn keys() -> ScheduleConfigs<ScheduleSystem> {
         (ctrl(Key::Y), Redo),
         (ctrl_shift(Key::Z), Redo),
         (ctrl(Key::A), SelectAll),
+        (ctrl(Key::V), Paste),
         (key(Key::Escape), Back),
     ]);
     let in_chain = bind([(key(Key::Enter), EndChain { closed: false })]);
     let on_selection = bind([
         (ctrl(Key::D), Duplicate),
+        (ctrl(Key::C), Copy),
+        (ctrl(Key::X), Cut),
+        (key(Key::R), Turn(self::Turn::By(ROTATION))),
+        (shift(Key::R), Turn(self::Turn::By(-ROTATION))),
+        (key(Key::M), Turn(self::Turn::LeftToRight)),
+        (shift(Key::M), Turn(self::Turn::TopToBottom)),
         (key(Key::Delete), Delete),
         (key(Key::Backspace), Delete),
         (key(Key::ArrowLeft), Nudge(DVec2::NEG_X)),
@@ -84,7 +100,7 @@ pub struct Editing<'w> {
 pub fn obey(
     mut editing: Editing,
     mut commands: MessageReader<EditorCommand>,
-    gui: Res<Gui>,
+    (gui, viewport): (Res<Gui>, Res<Viewport>),
     mut go: MessageWriter<Go>,
 ) {
     for command in commands.read() {
@@ -102,10 +118,14 @@ pub fn obey(
             }
             EditorCommand::Duplicate => editing.perform_alone(Edit::Duplicate(selection, COPY_OFFSET * grid)),
             EditorCommand::Nudge(steps) => editing.perform_alone(Edit::Move(selection, steps * grid)),
-            EditorCommand::Delete => {
-                editing.perform_alone(Edit::Delete(selection));
-                editing.editor.selection.clear();
+            EditorCommand::Copy => editing.copy(),
+            EditorCommand::Cut => {
+                editing.copy();
+                editing.delete();
             }
+            EditorCommand::Paste => editing.paste(viewport.hovered()),
+            EditorCommand::Turn(turn) => editing.turn(*turn),
+            EditorCommand::Delete => editing.delete(),
             EditorCommand::Back => {
                 editing.choose(Tool::Select);
                 editing.editor.selection.clear();
@@ -157,6 +177,39 @@ impl Editing<'_> {
         self.editor.is_amending = false;
     }
 
+    fn copy(&mut self) {
+        let copy = item::copy(self.document.scene(), &self.editor.selection);
+        if copy != Scene::default() {
+            self.editor.clipboard = Some(copy);
+        }
+    }
+
+    /// Under the pointer if that is over the scene, and else beside the originals.
+    fn paste(&mut self, pointer: Option<DVec2>) {
+        let Some(copy) = self.editor.clipboard.clone().filter(|_| self.editor.drag.is_none()) else { return };
+        let (middle, step) = (figure::middle(&copy, |_| true), self.editor.step());
+        let by = pointer.map_or(COPY_OFFSET * self.editor.grid, |at| ((at - middle) / step).round() * step);
+        self.choose(Tool::Select);
+        self.perform_alone(Edit::Paste(copy.into(), by));
+    }
+
+    fn delete(&mut self) {
+        let selection = std::mem::take(&mut self.editor.selection);
+        self.perform_alone(Edit::Delete(selection));
+    }
+
+    /// Turns in a row are about one point, so that they can be taken back.
+    fn turn(&mut self, turn: Turn) {
+        let (selection, scene) = (self.editor.selection.clone(), self.document.scene());
+        let last = self.editor.turned.take().filter(|(left, _, items)| Arc::ptr_eq(left, scene) && *items == selection);
+        // On half steps, so that what was on the grid is mirrored onto it.
+        let half_step = self.editor.step() / 2.0;
+        let middle = || (figure::middle(scene, |item| selection.contains(&item)) / half_step).round() * half_step;
+        let center = last.map_or_else(middle, |(_, center, _)| center);
+        self.perform_alone(Edit::Turn(selection.clone(), turn, center));
+        self.editor.turned = Some((self.document.scene().clone(), center, selection));
+    }
+
     fn choose(&mut self, tool: Tool) {
         self.end_chain(false);
         self.editor.tool = tool;
@@ -168,7 +221,10 @@ impl Editing<'_> {
         let before = self.document.scene().clone();
         match corners.len() {
             1 => {}
-            2 => self.perform_alone(Edit::AddBarrier(Form::Wall, tools::chain(corners.clone(), false))),
+            2 => {
+                let line = Barrier { smooth: self.editor.tool == Tool::Curve, ..tools::chain(corners.clone(), false) };
+                self.perform_alone(Edit::AddBarrier(Form::Wall, line));
+            }
             _ => self.change_chain(|chain| chain.points.push(Xy(at))),
         }
         let was_refused = corners.len() > 1 && Arc::ptr_eq(&before, self.document.scene());

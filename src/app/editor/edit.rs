@@ -1,6 +1,8 @@
 //! The changes that the editor makes to a scene.
 
 use super::brush::Brush;
+use super::item::{self, Item, anchors};
+use super::turn::Turn;
 use crate::rules::Solution;
 use crate::scene::{
     BallTable, Barrier, BrickTable, Crowd, Form, Level, Origin, Scene, SourceTable, WorldTable, Xy, ZoneTable,
@@ -11,18 +13,6 @@ use std::collections::BTreeSet;
 /// Units above the bottom of the scene at which a new launcher stands.
 const LAUNCHER_HEIGHT: f64 = 40.0;
 const FIRST_PAR: u32 = 3;
-
-/// Something that can be selected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Item {
-    Barrier(Form, usize),
-    Ball(usize),
-    Crowd(usize),
-    Picture(usize),
-    Zone(usize),
-    Source(usize),
-    Launcher,
-}
 
 /// What a scene has apart from its lists.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +33,7 @@ impl Header {
 pub enum Edit {
     AddBarrier(Form, Barrier),
     AddBall(BallTable),
+    AddCrowd(Crowd),
     AddZone(ZoneTable),
     AddSource(SourceTable),
     SetBarrier(Form, usize, Barrier),
@@ -61,7 +52,12 @@ pub enum Edit {
     Move(BTreeSet<Item>, DVec2),
     /// The copies are moved by this much.
     Duplicate(BTreeSet<Item>, DVec2),
+    /// All that is in this scene, moved by this much.
+    Paste(Box<Scene>, DVec2),
+    /// About this point.
+    Turn(BTreeSet<Item>, Turn, DVec2),
     Delete(BTreeSet<Item>),
+    Several(Vec<Edit>),
 }
 
 impl Edit {
@@ -71,6 +67,7 @@ impl Edit {
         match self {
             Self::AddBarrier(form, barrier) => _ = added.insert(add_barrier(scene, form, barrier)),
             Self::AddBall(ball) => _ = added.insert(add_ball(scene, ball)),
+            Self::AddCrowd(crowd) => _ = added.insert(add_crowd(scene, crowd)),
             Self::AddZone(zone) => _ = added.insert(add_zone(scene, zone)),
             Self::AddSource(source) => _ = added.insert(add_source(scene, source)),
             Self::SetBarrier(form, index, barrier) => {
@@ -83,11 +80,8 @@ impl Edit {
             Self::SetSource(index, source) => replace(&mut scene.sources, index, source),
             Self::SetPicture(index, picture) => replace(&mut scene.pictures, index, picture),
             Self::Paint(brush, stroke) => {
-                let had_bricks = !scene.pictures.is_empty();
                 brush.paint(scene, &stroke);
-                if !had_bricks && !scene.pictures.is_empty() && scene.level.is_none() {
-                    scene.level = Some(Level { carry: true, ..first_level(scene) });
-                }
+                make_level_for_bricks(scene);
             }
             Self::SetHeader(Header { title, about, world, level }) => {
                 *scene = Scene { title, about, world, level, ..std::mem::take(scene) }
@@ -107,10 +101,17 @@ impl Edit {
                     }
                 }
             }
-            Self::Duplicate(items, by) => {
-                added = items.into_iter().filter_map(|item| duplicate(scene, item)).collect();
+            Self::Duplicate(items, by) => added = Self::Paste(item::copy(scene, &items).into(), by).apply(scene),
+            Self::Paste(copy, by) => {
+                added = paste(scene, *copy);
                 Self::Move(added.clone(), by).apply(scene);
             }
+            Self::Turn(items, turn, center) => {
+                for item in items {
+                    turn.apply(scene, item, center);
+                }
+            }
+            Self::Several(edits) => added = edits.into_iter().flat_map(|edit| edit.apply(scene)).collect(),
             Self::Delete(items) => delete(scene, &items),
         }
         added
@@ -123,28 +124,16 @@ fn replace<T>(list: &mut [T], index: usize, new: T) {
     }
 }
 
-/// The points that place an item.
-fn anchors(scene: &mut Scene, item: Item) -> Vec<&mut Xy> {
-    match item {
-        Item::Barrier(form, index) => {
-            let barrier = scene.barriers_of(form).get_mut(index).into_iter();
-            barrier
-                .flat_map(|barrier| barrier.points.iter_mut().chain(&mut barrier.center).chain(&mut barrier.pivot))
-                .collect()
-        }
-        Item::Ball(index) => scene.balls.get_mut(index).map(|ball| &mut ball.position).into_iter().collect(),
-        Item::Crowd(index) => scene.crowds.get_mut(index).into_iter().flat_map(|crowd| &mut crowd.within).collect(),
-        Item::Picture(index) => scene.pictures.get_mut(index).map(|picture| &mut picture.corner).into_iter().collect(),
-        Item::Zone(index) => scene.zones.get_mut(index).into_iter().flat_map(|zone| &mut zone.points).collect(),
-        Item::Source(index) => scene.sources.get_mut(index).map(|source| &mut source.position).into_iter().collect(),
-        Item::Launcher => scene.level.iter_mut().map(|level| &mut level.launcher).collect(),
-    }
-}
-
 /// The first target makes a scene a level.
 fn make_level_for(scene: &mut Scene, barrier: &Barrier) {
     if barrier.role.is_goal() && scene.level.is_none() {
         scene.level = Some(first_level(scene));
+    }
+}
+
+fn make_level_for_bricks(scene: &mut Scene) {
+    if !scene.pictures.is_empty() && scene.level.is_none() {
+        scene.level = Some(Level { carry: true, ..first_level(scene) });
     }
 }
 
@@ -156,6 +145,10 @@ fn first_level(scene: &Scene) -> Level {
 
 fn add_barrier(scene: &mut Scene, form: Form, barrier: Barrier) -> Item {
     make_level_for(scene, &barrier);
+    let number = scene.walls.len()
+        + if form > Form::Wall { scene.pegs.len() } else { 0 }
+        + if form > Form::Peg { scene.arcs.len() } else { 0 };
+    scene.renumber_cues(Some, |wall| Some(wall + usize::from(wall >= number)));
     let list = scene.barriers_of(form);
     list.push(Barrier { origin: Origin::default(), ..barrier });
     Item::Barrier(form, list.len() - 1)
@@ -172,7 +165,9 @@ fn add_ball(scene: &mut Scene, ball: BallTable) -> Item {
     }
     for cue in scene.cues.iter_mut().filter(|cue| cue.frame == 0) {
         cue.ball_count = cue.ball_count.map(|count| count + 1);
+        cue.fit_count = cue.fit_count.map(|count| count + 1);
     }
+    scene.renumber_cues(|ball| Some(ball + u64::from(ball >= index as u64)), Some);
     scene.balls.push(BallTable { origin: Origin::default(), ..ball });
     Item::Ball(index)
 }
@@ -187,46 +182,50 @@ fn add_source(scene: &mut Scene, source: SourceTable) -> Item {
     Item::Source(scene.sources.len() - 1)
 }
 
-fn duplicate(scene: &mut Scene, item: Item) -> Option<Item> {
-    match item {
-        Item::Barrier(form, index) => {
-            scene.barriers_of(form).get(index).cloned().map(|barrier| add_barrier(scene, form, barrier))
-        }
-        Item::Ball(index) => scene.balls.get(index).cloned().map(|ball| add_ball(scene, ball)),
-        Item::Crowd(index) => scene.crowds.get(index).cloned().map(|crowd| {
-            scene.crowds.push(crowd);
-            Item::Crowd(scene.crowds.len() - 1)
-        }),
-        Item::Picture(index) => scene.pictures.get(index).cloned().map(|picture| {
-            scene.pictures.push(BrickTable { origin: Origin::default(), ..picture });
-            Item::Picture(scene.pictures.len() - 1)
-        }),
-        Item::Zone(index) => scene.zones.get(index).cloned().map(|zone| add_zone(scene, zone)),
-        Item::Source(index) => scene.sources.get(index).cloned().map(|source| add_source(scene, source)),
-        Item::Launcher => None,
-    }
+fn add_crowd(scene: &mut Scene, crowd: Crowd) -> Item {
+    scene.crowds.push(Crowd { origin: Origin::default(), ..crowd });
+    Item::Crowd(scene.crowds.len() - 1)
 }
 
-/// Expectations follow the balls and walls that they are about, and go when those do.
+fn add_picture(scene: &mut Scene, picture: BrickTable) -> Item {
+    scene.pictures.push(BrickTable { origin: Origin::default(), ..picture });
+    make_level_for_bricks(scene);
+    Item::Picture(scene.pictures.len() - 1)
+}
+
+fn paste(scene: &mut Scene, copy: Scene) -> BTreeSet<Item> {
+    let mut added: BTreeSet<Item> =
+        copy.barriers().map(|(form, barrier)| add_barrier(scene, form, barrier.clone())).collect();
+    added.extend(copy.balls.into_iter().map(|ball| add_ball(scene, ball)));
+    added.extend(copy.crowds.into_iter().map(|crowd| add_crowd(scene, crowd)));
+    added.extend(copy.pictures.into_iter().map(|picture| add_picture(scene, picture)));
+    added.extend(copy.zones.into_iter().map(|zone| add_zone(scene, zone)));
+    added.extend(copy.sources.into_iter().map(|source| add_source(scene, source)));
+    added
+}
+
+/// Cues and expectations follow the balls and walls that they are about, and go when those do.
 fn delete(scene: &mut Scene, items: &BTreeSet<Item>) {
     let crowded =
         scene.crowds.iter().enumerate().flat_map(|(index, crowd)| std::iter::repeat_n(Item::Crowd(index), crowd.count));
     let balls = renumbering((0..scene.balls.len()).map(Item::Ball).chain(crowded), items);
-    let walls = renumbering((0..scene.walls.len()).map(|index| Item::Barrier(Form::Wall, index)), items);
+    let walls = renumbering(Item::walls(scene), items);
     let lost = balls.iter().filter(|number| number.is_none()).count();
     if items.contains(&Item::Launcher) {
         scene.level = None;
         for cue in &mut scene.cues {
             cue.shoot = None;
+            cue.launch_speed = None;
+            cue.gain = None;
         }
-        scene.cues.retain(|cue| cue.actions().next().is_some());
         for expect in &mut scene.expects {
             expect.targets_left = None;
         }
     }
+    let ball_now = |old: usize| balls.get(old).copied().unwrap_or(old.checked_sub(lost));
+    scene.renumber_cues(|ball| Some(ball_now(ball as usize)? as u64), |wall| walls[wall]);
     scene.expects.retain_mut(|expect| {
-        let old = expect.ball.unwrap_or(0);
-        match balls.get(old).copied().unwrap_or(old.checked_sub(lost)) {
+        match ball_now(expect.ball.unwrap_or(0)) {
             Some(new) => expect.ball = expect.ball.and(Some(new)),
             None => {
                 expect.ball = None;

@@ -2,6 +2,7 @@
 
 use super::edit::Header;
 use super::tools::{FLIPPER_SPIN, FLIPPER_SWING, SAND_BRAKING};
+use crate::app::theme::CORAL;
 use crate::app::widgets::heading;
 use crate::physics::{Ball, limits};
 use crate::rules::TOP_SPEED;
@@ -94,17 +95,45 @@ fn list<T: Copy + PartialEq>(ui: &mut Ui, label: egui::Id, value: &mut T, choice
     list.response.labelled_by(label);
 }
 
-pub fn barrier(ui: &mut Ui, form: Form, barrier: &mut Barrier) {
-    row(ui, "Role", |ui, label| {
-        list(ui, label, &mut barrier.role, &Role::ALL);
-        if form == Form::Wall {
-            ui.checkbox(&mut barrier.closed, "Closed");
-        }
-    });
+/// With others, it shows only what they can share.
+pub fn barrier(ui: &mut Ui, form: Form, barrier: &mut Barrier, is_alone: bool) {
+    row(ui, "Role", |ui, label| list(ui, label, &mut barrier.role, &Role::ALL));
     if barrier.role == Role::Target {
         number(ui, "Armour", &mut barrier.armour, 0.0..=TOP_SPEED, "");
     } else {
         barrier.armour = 0.0;
+    }
+    if is_alone {
+        outline(ui, form, barrier);
+    } else if let Some(radius) = &mut barrier.radius {
+        number(ui, "Radius", radius, limits::SIZE, "");
+    }
+    number(ui, "Thickness", &mut barrier.thickness, limits::SIZE, "");
+    pair(ui, "Velocity", &mut barrier.velocity, limits::VELOCITY);
+    optional(ui, "To and fro", &mut barrier.travel, 100.0, 1e-3..=*limits::SIZE.end());
+    if !barrier.smooth {
+        number(ui, "Spin", &mut barrier.spin, limits::WALL_SPIN, " °/s");
+        if is_alone && form == Form::Wall && barrier.spin != 0.0 {
+            let middle = Xy(barrier.middle());
+            optional_pair(ui, "Pivot", &mut barrier.pivot, middle, limits::COORDINATE);
+        }
+        flipper(ui, barrier);
+    }
+    if barrier.role.is_solid() {
+        optional(ui, "Restitution", &mut barrier.restitution, 1.0, limits::WALL_RESTITUTION);
+        optional(ui, "Friction", &mut barrier.friction, 0.5, 0.0..=2.0);
+    }
+    if form != Form::Peg && !barrier.smooth {
+        widgets(ui, "One-way", [egui::Checkbox::without_text(&mut barrier.one_way)]);
+    }
+}
+
+fn outline(ui: &mut Ui, form: Form, barrier: &mut Barrier) {
+    if form == Form::Wall && barrier.points.len() > 2 {
+        row(ui, "Line", |ui, _| {
+            ui.add_enabled(!barrier.smooth, egui::Checkbox::new(&mut barrier.closed, "Closed"));
+            ui.add_enabled(!barrier.closed, egui::Checkbox::new(&mut barrier.smooth, "Smooth"));
+        });
     }
     if let [start, end] = &mut barrier.points[..] {
         let is_hinged = barrier.pivot == Some(*start);
@@ -123,22 +152,6 @@ pub fn barrier(ui: &mut Ui, form: Form, barrier: &mut Barrier) {
     if let Some(angles) = &mut barrier.angles {
         pair(ui, "Angles", angles, -720.0..=720.0);
     }
-    number(ui, "Thickness", &mut barrier.thickness, limits::SIZE, "");
-    pair(ui, "Velocity", &mut barrier.velocity, limits::VELOCITY);
-    optional(ui, "To and fro", &mut barrier.travel, 100.0, 1e-3..=*limits::SIZE.end());
-    number(ui, "Spin", &mut barrier.spin, limits::WALL_SPIN, " °/s");
-    if form == Form::Wall && barrier.spin != 0.0 {
-        let middle = Xy(barrier.middle());
-        optional_pair(ui, "Pivot", &mut barrier.pivot, middle, limits::COORDINATE);
-    }
-    flipper(ui, barrier);
-    if barrier.role.is_solid() {
-        optional(ui, "Restitution", &mut barrier.restitution, 1.0, limits::WALL_RESTITUTION);
-        optional(ui, "Friction", &mut barrier.friction, 0.5, 0.0..=2.0);
-    }
-    if form != Form::Peg {
-        widgets(ui, "One-way", [egui::Checkbox::without_text(&mut barrier.one_way)]);
-    }
 }
 
 fn flipper(ui: &mut Ui, barrier: &mut Barrier) {
@@ -153,32 +166,42 @@ fn flipper(ui: &mut Ui, barrier: &mut Barrier) {
         if barrier.spin == 0.0 && barrier.key.is_none() {
             barrier.spin = FLIPPER_SPIN;
         }
-        let key = barrier.key.get_or_insert(Key::Left);
-        ui.selectable_value(key, Key::Left, "Left");
-        ui.selectable_value(key, Key::Right, "Right");
+        barrier.key.get_or_insert(Key::Left);
     });
+    if let Some(key) = &mut barrier.key {
+        row(ui, "Key", |ui, _| {
+            ui.selectable_value(key, Key::Left, "Left");
+            ui.selectable_value(key, Key::Right, "Right");
+        });
+    }
 }
 
-pub fn picture(ui: &mut Ui, picture: &mut BrickTable) {
-    pair(ui, "Corner", &mut picture.corner, -1e6..=1e6);
+pub fn picture(ui: &mut Ui, picture: &mut BrickTable, is_alone: bool) {
+    if is_alone {
+        pair(ui, "Corner", &mut picture.corner, -1e6..=1e6);
+    }
     number(ui, "Brick size", &mut picture.size, 1.0..=100.0, "");
 }
 
-pub fn zone(ui: &mut Ui, zone: &mut ZoneTable) {
+pub fn zone(ui: &mut Ui, zone: &mut ZoneTable, _is_alone: bool) {
     optional(ui, "Braking", &mut zone.braking, SAND_BRAKING, limits::BRAKING);
     optional(ui, "Drag", &mut zone.drag, 3.0, limits::DRAG);
     optional_pair(ui, "Gravity", &mut zone.gravity, Xy(dvec2(0.0, -200.0)), limits::GRAVITY);
 }
 
-pub fn source(ui: &mut Ui, source: &mut SourceTable) {
-    pair(ui, "Position", &mut source.position, limits::COORDINATE);
+pub fn source(ui: &mut Ui, source: &mut SourceTable, is_alone: bool) {
+    if is_alone {
+        pair(ui, "Position", &mut source.position, limits::COORDINATE);
+    }
     pair(ui, "Velocity", &mut source.velocity, limits::VELOCITY);
     number(ui, "Radius", &mut source.radius, limits::SIZE, "");
     number(ui, "Rate", &mut source.rate, limits::RATE, " /s");
 }
 
-pub fn ball(ui: &mut Ui, ball: &mut BallTable) {
-    pair(ui, "Position", &mut ball.position, limits::COORDINATE);
+pub fn ball(ui: &mut Ui, ball: &mut BallTable, is_alone: bool) {
+    if is_alone {
+        pair(ui, "Position", &mut ball.position, limits::COORDINATE);
+    }
     pair(ui, "Velocity", &mut ball.velocity, limits::VELOCITY);
     number(ui, "Spin", &mut ball.spin, limits::BALL_SPIN, " °/s");
     number(ui, "Radius", &mut ball.radius, limits::SIZE, "");
@@ -186,13 +209,22 @@ pub fn ball(ui: &mut Ui, ball: &mut BallTable) {
     optional(ui, "Restitution", &mut ball.restitution, 0.5, limits::RESTITUTION);
     optional(ui, "Friction", &mut ball.friction, 0.5, 0.0..=2.0);
     optional(ui, "Drag", &mut ball.drag, 1.0, 0.0..=10.0);
+    row(ui, "Colour", |ui, label| {
+        let (old, mut new) = (ball.rgb(), ball.rgb());
+        if let Some(rgb) = switch(ui, label, &mut new, [CORAL.r(), CORAL.g(), CORAL.b()]) {
+            ui.color_edit_button_srgb(rgb).labelled_by(label);
+        }
+        if new != old {
+            ball.color = new.map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}"));
+        }
+    });
 }
 
-pub fn crowd(ui: &mut Ui, crowd: &mut Crowd) {
+pub fn crowd(ui: &mut Ui, crowd: &mut Crowd, is_alone: bool) {
     widgets(ui, "Count", [DragValue::new(&mut crowd.count).range(0..=MOST_BALLS)]);
     pair(ui, "Radii", &mut crowd.radius, limits::SIZE);
     number(ui, "Speed", &mut crowd.speed, limits::SIZE, " /s");
-    for corner in &mut crowd.within {
+    for corner in crowd.within.iter_mut().filter(|_| is_alone) {
         pair(ui, "Corner", corner, limits::COORDINATE);
     }
 }

@@ -1,6 +1,7 @@
 //! Items as shapes on screen: where they are, their handles, and how they are drawn.
 
-use super::edit::{Edit, Item};
+use super::edit::Edit;
+use super::item::Item;
 use super::tools::{ARROW_SECONDS, chain, round};
 use crate::app::theme::{self, CYAN, MUTED, VIOLET};
 use crate::app::view::{Inked, Pen, pieces};
@@ -56,13 +57,18 @@ pub fn pick(scene: &Scene, point: DVec2, range: f64) -> Option<Item> {
     nearest.or_else(|| scene.zones.iter().rposition(|zone| zone.zone().outline().encloses(point)).map(Item::Zone))
 }
 
+/// That of the box around the items that are `wanted`.
+pub fn middle(scene: &Scene, wanted: impl Fn(Item) -> bool) -> DVec2 {
+    items(scene).filter(|&(item, _)| wanted(item)).map(|(_, shape)| shape.bounds()).collect::<Bounds>().center()
+}
+
 /// Those that lie wholly in the box.
 pub fn items_within(scene: &Scene, within: Bounds) -> impl Iterator<Item = Item> {
     let is_within = move |bounds: Bounds| within.contains(bounds.min) && within.contains(bounds.max);
     items(scene).filter(move |(_, shape)| is_within(shape.bounds())).map(|(item, _)| item)
 }
 
-/// The points that reshape an item: its corners, an arc's ends, a peg's rim, a ball's or a source's velocity.
+/// The points that reshape an item: its corners and its pivot, an arc's ends, a peg's rim, a ball's or a source's velocity.
 pub fn handles(scene: &Scene, item: Item, grid: f64) -> Vec<DVec2> {
     match item {
         Item::Barrier(form, index) => {
@@ -70,7 +76,10 @@ pub fn handles(scene: &Scene, item: Item, grid: f64) -> Vec<DVec2> {
             let on_rim =
                 |degrees: f64| barrier.middle() + direction(degrees.to_radians()) * barrier.radius.unwrap_or_default();
             match (form, barrier.angles) {
-                (Form::Wall, _) => barrier.points.iter().map(|point| point.0).collect(),
+                (Form::Wall, _) => {
+                    let pivot = (barrier.spin != 0.0).then(|| barrier.middle());
+                    barrier.points.iter().map(|point| point.0).chain(pivot).collect()
+                }
                 (Form::Arc, Some(Xy(angles))) => vec![on_rim(angles.x), on_rim(angles.y)],
                 (Form::Arc | Form::Peg, _) => vec![on_rim(0.0)],
             }
@@ -86,7 +95,10 @@ pub fn handles(scene: &Scene, item: Item, grid: f64) -> Vec<DVec2> {
         Item::Zone(index) => {
             scene.zones.get(index).into_iter().flat_map(|zone| &zone.points).map(|point| point.0).collect()
         }
-        Item::Crowd(_) | Item::Picture(_) | Item::Launcher => Vec::new(),
+        Item::Crowd(index) => {
+            scene.crowds.get(index).into_iter().flat_map(|crowd| crowd.within).map(|corner| corner.0).collect()
+        }
+        Item::Picture(_) | Item::Launcher => Vec::new(),
     }
 }
 
@@ -106,6 +118,8 @@ pub fn reshape(scene: &Scene, item: Item, handle: usize, to: DVec2, grid: f64) -
                 // A flipper's hinge goes with the end that it is on.
                 barrier.pivot = barrier.pivot.map(|pivot| if pivot == *point { Xy(to) } else { pivot });
                 point.0 = to;
+            } else if form == Form::Wall {
+                barrier.pivot = Some(Xy(to));
             }
             if let Some(radius) = &mut barrier.radius {
                 *radius = round(arm.length(), grid);
@@ -134,7 +148,12 @@ pub fn reshape(scene: &Scene, item: Item, handle: usize, to: DVec2, grid: f64) -
             zone.points.get_mut(handle)?.0 = to;
             Some(Edit::SetZone(index, zone))
         }
-        Item::Crowd(_) | Item::Picture(_) | Item::Launcher => None,
+        Item::Crowd(index) => {
+            let mut crowd = scene.crowds.get(index)?.clone();
+            crowd.within.get_mut(handle)?.0 = to;
+            Some(Edit::SetCrowd(index, crowd))
+        }
+        Item::Picture(_) | Item::Launcher => None,
     }
 }
 

@@ -9,7 +9,7 @@ use crate::app::files::Document;
 use crate::app::theme::{CYAN, NIGHT, TEXT};
 use crate::app::view::{Easel, Inked, Viewport, pieces};
 use crate::physics::geometry::Bounds;
-use crate::scene::Scene;
+use crate::scene::{Barrier, Form, Scene};
 use bevy::math::{DVec2, dvec2};
 use bevy::prelude::*;
 use bevy_egui::egui::PointerButton;
@@ -121,9 +121,11 @@ fn click(editor: &mut Editor, pointer: Pointing, scene: &Scene) -> Option<Editor
             }
             None
         }
-        Tool::Chain if editor.chain.last() == Some(&at) => Some(EditorCommand::EndChain { closed: false }),
+        Tool::Chain | Tool::Curve if editor.chain.last() == Some(&at) => {
+            Some(EditorCommand::EndChain { closed: false })
+        }
         Tool::Chain if editor.chain.first() == Some(&at) => Some(EditorCommand::EndChain { closed: true }),
-        Tool::Chain => Some(EditorCommand::AddCorner(at)),
+        Tool::Chain | Tool::Curve => Some(EditorCommand::AddCorner(at)),
         Tool::Paint(brush) => Some(Edit::Paint(brush, vec![pointer.at]).into()),
         tool => tool.make(at, at, editor.grid).map(EditorCommand::from),
     }
@@ -152,9 +154,8 @@ pub fn draw(mut easel: Easel, editor: Res<Editor>, document: Res<Document>) {
     }
     if !matches!(editor.tool, Tool::Select | Tool::Paint(_)) && is_hovered {
         let corners = [&editor.chain[..], &[editor.snap(at, range, scene)]].concat();
-        for side in corners.windows(2) {
-            pen.line(side[0], side[1], 2.5, CYAN);
-        }
+        let line = Barrier { smooth: editor.tool == Tool::Curve, ..Barrier::chain(corners.clone()) };
+        pieces::outline(pen, &line.wall(Form::Wall), 2.5, CYAN);
         for corner in corners {
             pen.ring(corner, pen.units(4.0), 1.5, TEXT);
         }

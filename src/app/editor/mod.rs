@@ -6,12 +6,17 @@ mod edit;
 mod fields;
 mod figure;
 mod gesture;
+mod item;
 mod panel;
+mod properties;
 mod solving;
 mod state;
 mod tools;
+mod turn;
 
-pub use edit::{Edit, Item};
+pub use edit::Edit;
+pub use item::Item;
+pub use turn::Turn;
 
 use super::files::Opened;
 use super::gui::{Interface, InterfaceSystems};

@@ -1,16 +1,18 @@
 //! The editor's panel: tools, and the properties of the selection or of the scene.
 
-use super::commands::EditorCommand;
-use super::edit::{Edit, Header, Item};
-use super::fields;
+use super::commands::{EditorCommand, ROTATION};
+use super::properties::properties;
 use super::state::Editor;
-use super::tools::TOOLS;
+use super::tools::{SCENE_TOOLS, TOOLS};
+use super::turn::Turn;
 use crate::app::files::Document;
 use crate::app::gui::Gui;
 use crate::app::widgets::{heading, note, side_panel};
-use crate::scene::Scene;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
+
+/// In points: four to a row.
+const BUTTON: egui::Vec2 = egui::vec2(72.0, 23.0);
 
 pub fn show(
     mut gui: ResMut<Gui>,
@@ -20,45 +22,61 @@ pub fn show(
 ) {
     gui.lay_out("editor", |ui| {
         side_panel(ui, |ui| {
-            heading(ui, "Tools");
-            ui.horizontal_wrapped(|ui| tools(ui, &editor, &mut commands));
+            ui.horizontal(|ui| {
+                ui.selectable_value(&mut editor.shows_game_tools, false, "Scene tools");
+                ui.selectable_value(&mut editor.shows_game_tools, true, "Game pieces");
+            });
+            in_rows(ui, |ui| tools(ui, &editor, &mut commands));
             ui.horizontal(|ui| {
                 let name = format!("Snap to {}", editor.grid);
                 ui.checkbox(&mut editor.snap_to_grid, name).on_hover_text("The grid follows the zoom");
                 ui.checkbox(&mut editor.snap_to_points, "Snap to points");
             });
-            ui.horizontal(|ui| history(ui, &editor, &document, &mut commands));
+            in_rows(ui, |ui| buttons(ui, &editor, &document, &mut commands));
             if let Some(level) = &document.scene().level {
                 heading(ui, &format!("Level, par {}", level.par));
                 ui.add_enabled_ui(document.scene().is_playable(), |ui| {
                     ui.horizontal(|ui| play_or_solve(ui, &editor, &mut commands))
                 });
             }
-            commands.write_batch(properties(ui, &editor, document.scene()).map(EditorCommand::from));
+            commands.write_batch(properties(ui, &editor.selection, document.scene()).map(EditorCommand::from));
         });
     });
 }
 
+fn in_rows(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
+        ui.spacing_mut().button_padding.x = 2.0;
+        content(ui);
+    });
+}
+
+/// Select is on both pages.
 fn tools(ui: &mut Ui, editor: &Editor, commands: &mut MessageWriter<EditorCommand>) {
-    ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
-    ui.spacing_mut().button_padding.x = 2.0;
-    for (tool, name, _) in TOOLS {
-        let button = egui::Button::new(name).selected(editor.tool == tool).min_size(egui::vec2(72.0, 23.0));
+    let page = if editor.shows_game_tools { &TOOLS[SCENE_TOOLS..] } else { &TOOLS[1..SCENE_TOOLS] };
+    for &(tool, name, _) in TOOLS[..1].iter().chain(page) {
+        let button = egui::Button::new(name).selected(editor.tool == tool).min_size(BUTTON);
         if ui.add(button).clicked() {
             commands.write(EditorCommand::Choose(tool));
         }
     }
 }
 
-fn history(ui: &mut Ui, editor: &Editor, document: &Document, commands: &mut MessageWriter<EditorCommand>) {
+fn buttons(ui: &mut Ui, editor: &Editor, document: &Document, commands: &mut MessageWriter<EditorCommand>) {
     let has_selection = !editor.selection.is_empty();
-    for (name, is_enabled, command) in [
-        ("Undo", document.can_undo(), EditorCommand::Undo),
-        ("Redo", document.can_redo(), EditorCommand::Redo),
-        ("Duplicate", has_selection, EditorCommand::Duplicate),
-        ("Delete", has_selection, EditorCommand::Delete),
+    let turn = EditorCommand::Turn;
+    for (name, keys, is_enabled, command) in [
+        ("Undo", "Ctrl+Z", document.can_undo(), EditorCommand::Undo),
+        ("Redo", "Ctrl+Y", document.can_redo(), EditorCommand::Redo),
+        ("Copy", "Ctrl+C", has_selection, EditorCommand::Copy),
+        ("Paste", "Ctrl+V pastes under the pointer", editor.clipboard.is_some(), EditorCommand::Paste),
+        ("Duplicate", "Ctrl+D", has_selection, EditorCommand::Duplicate),
+        ("Rotate", "R turns 15° left, and Shift+R right", has_selection, turn(Turn::By(ROTATION))),
+        ("Mirror", "M, or Shift+M for top to bottom", has_selection, turn(Turn::LeftToRight)),
+        ("Delete", "Delete", has_selection, EditorCommand::Delete),
     ] {
-        if ui.add_enabled(is_enabled, egui::Button::new(name)).clicked() {
+        if ui.add_enabled(is_enabled, egui::Button::new(name).min_size(BUTTON)).on_hover_text(keys).clicked() {
             commands.write(command);
         }
     }
@@ -81,50 +99,4 @@ fn play_or_solve(ui: &mut Ui, editor: &Editor, commands: &mut MessageWriter<Edit
     {
         commands.write(EditorCommand::Solve);
     }
-}
-
-fn properties(ui: &mut Ui, editor: &Editor, scene: &Scene) -> Option<Edit> {
-    match editor.only_item() {
-        Some(Item::Barrier(form, index)) => {
-            let title = format!("{} {index}", form.table());
-            let edited = fields::edit(ui, &title, scene.barrier(form, index)?, |ui, barrier| {
-                fields::barrier(ui, form, barrier)
-            })?;
-            Some(Edit::SetBarrier(form, index, edited))
-        }
-        Some(Item::Ball(index)) => {
-            let edited = fields::edit(ui, &format!("Ball {index}"), scene.balls.get(index)?, fields::ball)?;
-            Some(Edit::SetBall(index, edited))
-        }
-        Some(Item::Crowd(index)) => {
-            let edited = fields::edit(ui, &format!("Crowd {index}"), scene.crowds.get(index)?, fields::crowd)?;
-            Some(Edit::SetCrowd(index, edited))
-        }
-        Some(Item::Picture(index)) => {
-            let edited = fields::edit(ui, &format!("Bricks {index}"), scene.pictures.get(index)?, fields::picture)?;
-            Some(Edit::SetPicture(index, edited))
-        }
-        Some(Item::Zone(index)) => {
-            let edited = fields::edit(ui, &format!("Zone {index}"), scene.zones.get(index)?, fields::zone)?;
-            Some(Edit::SetZone(index, edited))
-        }
-        Some(Item::Source(index)) => {
-            let edited = fields::edit(ui, &format!("Source {index}"), scene.sources.get(index)?, fields::source)?;
-            Some(Edit::SetSource(index, edited))
-        }
-        None if editor.selection.len() > 1 => {
-            heading(ui, &format!("{} items", editor.selection.len()));
-            None
-        }
-        Some(Item::Launcher) | None => whole_scene(ui, scene),
-    }
-}
-
-fn whole_scene(ui: &mut Ui, scene: &Scene) -> Option<Edit> {
-    let edited = fields::edit(ui, "Scene", &Header::of(scene), fields::header);
-    let (cues, expects) = (scene.cues.len(), scene.expects.len());
-    if cues + expects > 0 && ui.button(format!("Remove cues ({cues}) and expectations ({expects})")).clicked() {
-        return Some(Edit::RemoveScript);
-    }
-    edited.map(Edit::SetHeader)
 }

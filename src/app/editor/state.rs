@@ -1,7 +1,7 @@
 //! What the editor has in hand, apart from the document.
 
-use super::edit::Item;
 use super::figure;
+use super::item::Item;
 use super::solving::Solving;
 use super::tools::Tool;
 use crate::scene::Scene;
@@ -24,6 +24,12 @@ pub struct Editor {
     /// Whether the next change goes on with the last, as one step to undo.
     pub is_amending: bool,
     pub solving: Option<Solving>,
+    /// The scene that the last turn left, the point that it was about, and its items.
+    pub turned: Option<(Arc<Scene>, DVec2, BTreeSet<Item>)>,
+    /// What was last copied, from this scene or another.
+    pub clipboard: Option<Scene>,
+    /// Whether the panel has the game's tools, and not the others.
+    pub shows_game_tools: bool,
 }
 
 pub struct Drag {
@@ -56,14 +62,18 @@ impl Default for Editor {
             grid: 10.0,
             is_amending: false,
             solving: None,
+            turned: None,
+            clipboard: None,
+            shows_game_tools: false,
         }
     }
 }
 
 impl Editor {
-    /// Drops all but the choices of snapping.
+    /// Drops all but the clipboard and the panel's choices.
     pub fn let_go(&mut self) {
-        *self = Self { snap_to_grid: self.snap_to_grid, snap_to_points: self.snap_to_points, ..Self::default() };
+        let Self { snap_to_grid, snap_to_points, shows_game_tools, clipboard, .. } = std::mem::take(self);
+        *self = Self { snap_to_grid, snap_to_points, shows_game_tools, clipboard, ..Self::default() };
     }
 
     /// The item that is selected, if it is the only one.

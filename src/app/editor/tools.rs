@@ -3,7 +3,7 @@
 use super::brush::Brush;
 use super::edit::Edit;
 use crate::physics::geometry::Bounds;
-use crate::scene::{BallTable, Barrier, Form, Grade, Key, Origin, Role, SourceTable, Xy, ZoneTable};
+use crate::scene::{BallTable, Barrier, Crowd, Form, Grade, Key, Origin, Role, SourceTable, Xy, ZoneTable};
 use bevy::math::{DVec2, dvec2};
 
 /// Seconds of flight that a ball's velocity arrow shows.
@@ -17,6 +17,11 @@ pub const FLIPPER_SWING: f64 = 50.0;
 pub const SAND_BRAKING: f64 = 400.0;
 const TANK_RADIUS: f64 = 20.0;
 const SOURCE_RATE: f64 = 2.0;
+/// A new crowd's: in grid steps, the room for each ball and its radius; its speed in steps a second; and its most balls.
+const CROWD_SPACING: f64 = 3.0;
+const CROWD_RADIUS: f64 = 0.6;
+const CROWD_SPEED: f64 = 10.0;
+const MOST_IN_CROWD: usize = 2000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tool {
@@ -28,6 +33,8 @@ pub enum Tool {
     Zone,
     Source,
     Chain,
+    Curve,
+    Crowd,
     Box,
     Arc,
     Peg,
@@ -37,14 +44,18 @@ pub enum Tool {
     Paint(Brush),
 }
 
-pub const TOOLS: [(Tool, &str, &str); 28] = [
+/// How many of them are of use outside a level. They come first.
+pub const SCENE_TOOLS: usize = 16;
+pub const TOOLS: [(Tool, &str, &str); 30] = [
     (Tool::Select, "Select", "Click or drag a box to select; Shift adds. Drag to move, and drag a handle to reshape."),
     (Tool::Line(Role::Wall), "Wall", "Drag from one end to the other."),
     (Tool::Chain, "Chain", "Click each corner. Enter ends it, and a click on the first corner closes it."),
+    (Tool::Curve, "Curve", "Click each point that it is to pass through. Enter ends it."),
     (Tool::Box, "Box", "Drag from corner to corner."),
     (Tool::Arc, "Arc", "Drag from the centre to the middle of the arc."),
     (Tool::Peg, "Peg", "Drag from the centre to the rim."),
     (Tool::Ball, "Ball", "Click to place it, or drag to give it a velocity too."),
+    (Tool::Crowd, "Crowd", "Drag a box to fill with balls."),
     (Tool::Line(Role::Sensor), "Sensor", "Drag a line that counts balls and deflects none."),
     (Tool::Flipper, "Flipper", "Drag from the hinge to the tip. The left and right arrows work them."),
     (
@@ -55,9 +66,9 @@ pub const TOOLS: [(Tool, &str, &str); 28] = [
     (Tool::Zone, "Zone", "Drag a box of sand, water or slope."),
     (Tool::Source, "Source", "Click where balls are to come from, or drag to give them a velocity too."),
     (Tool::Line(Role::Drain), "Drain", "Drag a line that removes balls."),
+    (Tool::Line(Role::Kicker), "Kicker", "Drag a wall that adds speed. In a level its bounces are free."),
     (Tool::Line(Role::Target), "Target", "Drag a target. The first makes the scene a level."),
     (Tool::Armour, "Armour", "Drag a target that breaks only at speed."),
-    (Tool::Line(Role::Kicker), "Kicker", "Drag a wall whose bounces are free."),
     (Tool::Line(Role::Lock), "Lock", "Drag a target that only a knocked ball breaks."),
     (Tool::Launcher, "Launcher", "Click where shots start."),
     (Tool::Tank, "Tank", "Click to place a tank of sparks."),
@@ -88,7 +99,8 @@ impl Tool {
         let radius = round(from.distance(to), grid);
         let wall = |barrier| dragged.then_some(Edit::AddBarrier(Form::Wall, barrier));
         match self {
-            Self::Select | Self::Chain => None,
+            Self::Select | Self::Chain | Self::Curve => None,
+            Self::Crowd => dragged.then(|| Edit::AddCrowd(crowd(Bounds::between(from, to), grid))),
             Self::Line(role) => wall(Barrier { role, ..chain([from, to], false) }),
             Self::Armour => wall(Barrier { role: Role::Target, armour: ARMOUR, ..chain([from, to], false) }),
             Self::Gate => wall(Barrier { one_way: true, ..chain([from, to], false) }),
@@ -126,6 +138,18 @@ impl Tool {
             }
             Self::Paint(brush) => Some(Edit::Paint(brush, vec![from, to])),
         }
+    }
+}
+
+fn crowd(within: Bounds, grid: f64) -> Crowd {
+    let places = (within.size() / (CROWD_SPACING * grid)).floor().max(DVec2::ONE);
+    Crowd {
+        count: (places.element_product() as usize).min(MOST_IN_CROWD),
+        within: [within.min, within.max].map(Xy),
+        radius: Xy(DVec2::splat(CROWD_RADIUS * grid)),
+        speed: CROWD_SPEED * grid,
+        seed: 0,
+        origin: Origin::default(),
     }
 }
 

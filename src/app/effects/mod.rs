@@ -8,7 +8,7 @@ pub mod speaker;
 
 pub use sound::Sound;
 pub use sparks::Sparks;
-pub use trails::{Corner, Trails};
+pub use trails::{Corner, Trails, TwinTrails};
 
 use bevy::prelude::*;
 

@@ -5,6 +5,7 @@ use crate::app::theme::AMBER;
 use bevy_egui::egui::{self, Key, RichText, Ui};
 use std::path::{Path, PathBuf};
 
+pub const SCENE_ENDING: &str = "toml";
 const MOST_LISTED: usize = 200;
 
 pub enum Choice {
@@ -23,12 +24,6 @@ pub struct Chooser {
     replacing: Option<PathBuf>,
 }
 
-/// The file that a name stands for: one that ends in `.toml`, unless it exists as it is.
-pub fn with_suffix(path: &Path) -> PathBuf {
-    let has_suffix = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
-    if has_suffix || path.exists() { path.to_owned() } else { path.with_added_extension("toml") }
-}
-
 impl Chooser {
     pub fn new(request: DialogRequest) -> Self {
         let typed = request.folder.join(request.name.as_deref().unwrap_or_default()).to_string_lossy().into_owned();
@@ -38,6 +33,14 @@ impl Chooser {
     /// The same, asking whether to replace this file.
     pub fn replacing(self, path: PathBuf) -> Self {
         Self { typed: path.to_string_lossy().into_owned(), replacing: Some(path), ..self }
+    }
+
+    /// The file that a name stands for: one with the right ending, unless it is a folder or a scene as it is.
+    pub fn with_suffix(&self, path: &Path) -> PathBuf {
+        let wanted = self.request.ending;
+        let has_suffix = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(wanted));
+        let stands = path.is_dir() || wanted == SCENE_ENDING && path.exists();
+        if has_suffix || stands { path.to_owned() } else { path.with_added_extension(wanted) }
     }
 
     pub fn is_saving(&self) -> bool {
@@ -54,7 +57,7 @@ impl Chooser {
         }
         let typed = PathBuf::from(self.typed.trim());
         self.list(ui, &typed);
-        let path = with_suffix(&typed);
+        let path = self.with_suffix(&typed);
         let is_warned = self.replacing.as_ref() == Some(&path);
         let mut verb = if self.is_saving() { "Save" } else { "Open" };
         if is_warned {
@@ -79,7 +82,7 @@ impl Chooser {
         Some(Choice::Path(path))
     }
 
-    /// The folders and scenes beside the typed path. A click on one types it.
+    /// The folders and files beside the typed path. A click on one types it.
     fn list(&mut self, ui: &mut Ui, typed: &Path) {
         let (folder, name) = match (typed.parent(), typed.file_name()) {
             (Some(folder), Some(name)) if !typed.is_dir() => (folder, name),
@@ -87,7 +90,7 @@ impl Chooser {
         };
         if self.folder != folder {
             self.folder = folder.to_owned();
-            self.listing = entries_of(folder);
+            self.listing = entries_of(folder, self.request.ending);
         }
         let kept_name = if self.is_saving() { name } else { Default::default() };
         egui::ScrollArea::vertical().min_scrolled_height(200.0).max_height(200.0).auto_shrink(false).show(ui, |ui| {
@@ -107,10 +110,10 @@ impl Chooser {
 }
 
 /// Its parent first.
-fn entries_of(folder: &Path) -> Vec<PathBuf> {
+fn entries_of(folder: &Path, wanted: &str) -> Vec<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-    let is_wanted = |path: &PathBuf| path.is_dir() || path.extension().is_some_and(|ending| ending == "toml");
+    let is_wanted = |path: &PathBuf| path.is_dir() || path.extension().is_some_and(|ending| ending == wanted);
     let mut paths: Vec<PathBuf> = visible.map(|entry| entry.path()).filter(is_wanted).take(MOST_LISTED).collect();
     paths.sort();
     folder.parent().map(Path::to_owned).into_iter().chain(paths).collect()

@@ -1,5 +1,6 @@
 //! The open scene: its file, and its undo history.
 
+use crate::app::navigation::{Challenge, Screen};
 use crate::scene::{Scene, SceneError, WriteError, has_changed, read_text, write_atomically};
 use bevy::prelude::Resource;
 use std::collections::VecDeque;
@@ -61,8 +62,11 @@ impl Document {
         Ok(Self { scene, tuned: None, saved, original: text, file: None, undo: VecDeque::new(), redo: Vec::new() })
     }
 
+    /// Without the expectations that test it, which would fail a user's copy once that is changed.
     pub(super) fn built_in(text: &str) -> Self {
-        Self::from_text(text.into()).expect("built-in scenes are tested")
+        let document = Self::from_text(text.into()).expect("built-in scenes are tested");
+        let scene = Arc::new(Scene { expects: Vec::new(), ..Scene::clone(&document.scene) });
+        Self { saved: Some(scene.clone()), scene, ..document }
     }
 
     pub(super) fn unsaved(self) -> Self {
@@ -83,6 +87,16 @@ impl Document {
     /// What saving would write.
     pub fn work(&self) -> &Arc<Scene> {
         self.tuned.as_ref().unwrap_or(&self.scene)
+    }
+
+    /// A level opens to be played, since running it would fire its solution. A recording opens to be watched.
+    pub(in crate::app) fn as_challenge(&self) -> Option<Challenge> {
+        let is_recording = self.scene.expects.iter().any(|expect| expect.recorded);
+        (self.scene.is_playable() && !is_recording).then(|| Challenge::Custom(self.scene.clone(), Screen::Editor))
+    }
+
+    pub fn is_tuned(&self) -> bool {
+        self.tuned.is_some()
     }
 
     pub fn path(&self) -> Option<&Path> {

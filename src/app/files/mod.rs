@@ -13,7 +13,7 @@ mod workspace;
 pub use document::Document;
 pub use menu::menu;
 pub use progress::{Options, PlayerProgress, ProgressFile};
-pub use question::Intent;
+pub use question::{Exported, Intent};
 pub use workspace::{FileCommand, Opened};
 
 use super::board::Tempo;
@@ -35,7 +35,9 @@ pub fn plugin(app: &mut App) {
     if let Some(path) = app.world().get_resource::<Document>().and_then(Document::path) {
         saved.progress.note_recent(path);
     }
-    if app.world().contains_resource::<Document>() {
+    if let Some(level) = app.world().get_resource::<Document>().and_then(Document::as_challenge) {
+        app.insert_resource(level).insert_state(Screen::Play);
+    } else if app.world().contains_resource::<Document>() {
         app.insert_state(Screen::Sandbox);
     } else {
         app.insert_resource(Document::built_in(SCENES[0].text));

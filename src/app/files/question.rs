@@ -8,6 +8,7 @@ use crate::app::widgets::{card, menu, note};
 use bevy::prelude::*;
 use bevy_egui::egui;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// Something that replaces or ends the open document.
 #[derive(Clone)]
@@ -28,6 +29,18 @@ pub enum Purpose {
     /// This text, of a document that is no longer open.
     SaveCopy(String),
     SaveRecording(String),
+    Export(Exported),
+}
+
+/// A picture or a table that is ready to be written.
+#[derive(Clone)]
+pub struct Exported {
+    /// What follows the scene's name in the file's, and the ending of that.
+    pub label: &'static str,
+    pub ending: &'static str,
+    pub bytes: Arc<[u8]>,
+    /// What to say of it once it is saved.
+    pub remark: String,
 }
 
 pub enum Question {

@@ -1,10 +1,10 @@
 //! The open document's comings and goings. Whatever would lose unsaved work asks first.
 
-use super::chooser::{Chooser, with_suffix};
+use super::chooser::{Chooser, SCENE_ENDING};
 use super::dialog::{SystemDialog, SystemDialogs};
 use super::document::{Document, SaveError};
 use super::progress::ProgressFile;
-use super::question::{Answer, Asking, Intent, Purpose, Question};
+use super::question::{Answer, Asking, Exported, Intent, Purpose, Question};
 use super::recovery::Recovery;
 use super::watcher::Watcher;
 use crate::app::gui::Gui;
@@ -29,6 +29,7 @@ pub enum FileCommand {
     Save,
     SaveAs,
     SaveRecording(Arc<Scene>),
+    Export(Exported),
 }
 
 /// The document has been replaced.
@@ -64,6 +65,7 @@ pub fn obey(mut workspace: Workspace, mut answers: MessageReader<Answer>, mut fi
             FileCommand::TypePath => workspace.ask(Question::Path(workspace.chooser(&Purpose::Open), Purpose::Open)),
             FileCommand::Save => workspace.save(None),
             FileCommand::SaveAs => workspace.open_dialog(Purpose::Save(None)),
+            FileCommand::Export(exported) => workspace.open_dialog(Purpose::Export(exported.clone())),
             FileCommand::SaveRecording(recording) => match recording.to_text("") {
                 Ok(text) => workspace.open_dialog(Purpose::SaveRecording(text)),
                 Err(error) => workspace.notices.warn(format!("This cannot be recorded: {error}")),
@@ -129,7 +131,7 @@ impl Workspace<'_, '_> {
         match answer.get().cloned().flatten() {
             Some(chosen) => {
                 self.asking.0.take_if(|question| is_awaited || matches!(question, Question::Path(..)));
-                let path = if chooser.is_saving() { with_suffix(&chosen) } else { chosen.clone() };
+                let path = if chooser.is_saving() { chooser.with_suffix(&chosen) } else { chosen.clone() };
                 // The dialog has asked about replacing only the name that it was given.
                 if path != chosen && path.exists() {
                     self.ask(Question::Path(chooser.replacing(path), purpose));
@@ -207,8 +209,10 @@ impl Workspace<'_, '_> {
             Purpose::Open => ("Open a scene", None),
             Purpose::Save(_) | Purpose::SaveCopy(_) => ("Save the scene", Some(format!("{stem}.toml"))),
             Purpose::SaveRecording(_) => ("Save the recording", Some(format!("{stem}-recording.toml"))),
+            Purpose::Export(Exported { label, ending, .. }) => ("Export", Some(format!("{stem}{label}.{ending}"))),
         };
-        Chooser::new(DialogRequest { title, folder: folder.unwrap_or_default(), name })
+        let ending = if let Purpose::Export(exported) = purpose { exported.ending } else { SCENE_ENDING };
+        Chooser::new(DialogRequest { title, ending, folder: folder.unwrap_or_default(), name })
     }
 
     fn open_dialog(&mut self, purpose: Purpose) {
@@ -226,13 +230,16 @@ impl Workspace<'_, '_> {
                 self.after_saving(saved, then);
             }
             Purpose::SaveCopy(text) => self.write(&path, &text, format!("Saved {}", path.display())),
+            Purpose::Export(Exported { bytes, remark, .. }) => {
+                self.write(&path, &bytes, format!("Exported {}{remark}", path.display()));
+            }
             Purpose::SaveRecording(text) => {
                 self.write(&path, &text, format!("Recorded {}. `carom check` replays it as a test.", path.display()));
             }
         }
     }
 
-    fn write(&mut self, path: &Path, text: &str, news: String) {
+    fn write(&mut self, path: &Path, text: &impl AsRef<[u8]>, news: String) {
         match write_atomically(path, None, text) {
             Ok(()) => self.notices.tell(news),
             Err(error) => self.notices.warn(format!("{}: {error}", path.display())),

@@ -1,36 +1,83 @@
 //! The first four steps: tunnelling, and where two lines cross.
 
-use super::sheet::{ALARM, BETWEEN, Figure, Knobs, MOVE, Sheet, Test, WALL, num, xy};
+use super::sheet::{ALARM, BETWEEN, Figure, Knobs, MOVE, NORMAL, Sheet, Test, WALL, num, xy};
 use crate::app::theme::{MUTED, TEXT};
 use crate::physics::geometry::{Line, Meeting, When, cross, line_line, segment_line, segment_segment, sweep_segment};
+use crate::physics::{Ball, Method, Settings, Shape, Wall, World};
 use bevy::math::{DVec2, dvec2};
 
 const BALL_RADIUS: f64 = 20.0;
 /// The right edge of the picture, and the most frames drawn on the way there.
 const FAR_SIDE: f64 = 640.0;
-const MOST_FRAMES: u32 = 400;
+const MOST_FRAMES: usize = 400;
+
+/// What the engine's own naive test makes of a flight.
+struct NaiveFlight {
+    /// Where each frame's move ends, before the test. The first is the start.
+    ends: Vec<DVec2>,
+    /// Where the last frame's test left the ball.
+    left_at: DVec2,
+    has_tunnelled: bool,
+}
+
+/// It ends with the first frame that meets the wall.
+fn fly_naively(flight: Line, wall: Line) -> NaiveFlight {
+    let mut world = World::default();
+    world.set_settings(Settings { frame_rate: 1.0, method: Method::Naive, ..Settings::default() });
+    world.add_wall(Wall::new(Shape::segment(wall.anchor, wall.at(1.0))));
+    world.add_ball(Ball::new(flight.anchor, flight.direction, BALL_RADIUS));
+    let mut ends = vec![flight.anchor];
+    loop {
+        let end = world.ball(0).position + flight.direction;
+        ends.push(end);
+        world.step();
+        let (left_at, has_tunnelled) = (world.ball(0).position, !world.tunnels().is_empty());
+        if has_tunnelled || left_at != end || end.x >= FAR_SIDE || ends.len() > MOST_FRAMES {
+            return NaiveFlight { ends, left_at, has_tunnelled };
+        }
+    }
+}
 
 pub fn tunnelling(knobs: &Knobs) -> Sheet {
     let mut sheet = Sheet::default();
     let wall = knobs.segment(1);
     let stride = knobs.speed / knobs.frame_rate;
     let flight = Line { anchor: knobs.handles[0], direction: DVec2::X * stride };
-    let frames = (((FAR_SIDE - flight.anchor.x) / stride).ceil() as u32).clamp(1, MOST_FRAMES);
-    let overlaps = |frame: u32| wall.nearest(flight.at(frame.into())).distance < BALL_RADIUS;
-    let seen = (0..=frames).find(|&frame| overlaps(frame));
-    let touch = sweep_segment(flight, &wall, BALL_RADIUS);
     sheet.mark(Figure::Solid(wall.line), WALL);
-    for frame in 0..=seen.unwrap_or(frames) {
-        sheet.mark(Figure::Ring(flight.at(frame.into()), BALL_RADIUS), MUTED);
-    }
     sheet.row(format!("A = {} / {} = {} units a frame", num(knobs.speed), num(knobs.frame_rate), num(stride)));
-    sheet.row(format!("the ball is {} units wide", num(2.0 * BALL_RADIUS)));
-    if seen == Some(0) {
+    sheet.row(format!(
+        "r = {}, so this move {} tunnel",
+        num(BALL_RADIUS),
+        if stride > BALL_RADIUS { "can" } else { "cannot" }
+    ));
+    if wall.nearest(flight.anchor).distance < BALL_RADIUS {
+        sheet.mark(Figure::Ring(flight.anchor, BALL_RADIUS), MUTED);
         return sheet.miss("The ball starts in the wall, so any test sees it.");
     }
-    let Some(touch) = touch else { return sheet.miss("This flight does not meet the wall.") };
-    let frame = (touch.t.ceil() - 1.0).max(0.0);
-    let step = Line { anchor: flight.at(frame), ..flight };
+    let NaiveFlight { ends, left_at, has_tunnelled } = fly_naively(flight, wall.line);
+    sheet.marks.extend(ends.iter().map(|&end| (Figure::Ring(end, BALL_RADIUS), MUTED)));
+    let Some(touch) = sweep_segment(flight, &wall, BALL_RADIUS) else {
+        return sheet.miss("This flight does not meet the wall.");
+    };
+    let swept_frame = touch.t.ceil().max(1.0);
+    sheet.row(format!("the sweep hits in frame {swept_frame}, at t = {}", num(touch.t - swept_frame + 1.0)));
+    let frame = ends.len() - 1;
+    let step = Line::through(ends[frame - 1], ends[frame]);
+    let is_pushed = left_at != ends[frame];
+    if !is_pushed && !has_tunnelled {
+        return sheet.alarm("Missed: the ball clips the wall's tip between two frames.");
+    }
+    draw_step(&mut sheet, step, is_pushed.then_some(left_at), has_tunnelled);
+    match (has_tunnelled, is_pushed) {
+        (false, _) => sheet.hit(format!("Caught: frame {frame} ends with the centre short of the wall, so the ball is pushed back.")),
+        (true, true) => sheet.alarm(format!(
+            "Tunnelled! Frame {frame} ends in the wall, but with the centre past it, so the ball is pushed out on the far side."
+        )),
+        (true, false) => sheet.alarm("Tunnelled! No frame ends with the ball in the wall."),
+    }
+}
+
+fn draw_step(sheet: &mut Sheet, step: Line, pushed_to: Option<DVec2>, has_tunnelled: bool) {
     for (at, side, name) in
         [(step.anchor, dvec2(-0.6, 1.0), "frame start"), (step.at(1.0), dvec2(0.6, 1.0), "frame end")]
     {
@@ -39,10 +86,10 @@ pub fn tunnelling(knobs: &Knobs) -> Sheet {
     }
     sheet.mark(Figure::Arrow(step), MOVE);
     sheet.label(step.at(0.3) - DVec2::Y * BALL_RADIUS, DVec2::NEG_Y, "A", MOVE);
-    sheet.row(format!("the sweep hits in frame {}, at t = {}", frame + 1.0, num(touch.t - frame)));
-    match seen {
-        Some(frame) => sheet.hit(format!("Caught: frame {frame} happens to end with the ball in the wall.")),
-        None => sheet.alarm("Tunnelled! No frame ends with the ball in the wall."),
+    if let Some(at) = pushed_to {
+        let color = if has_tunnelled { ALARM } else { NORMAL };
+        sheet.mark(Figure::Ring(at, BALL_RADIUS), color);
+        sheet.label(at - DVec2::Y * 2.2 * BALL_RADIUS, DVec2::NEG_Y, "pushed to here", color);
     }
 }
 
@@ -83,6 +130,7 @@ fn two_lines(knobs: &Knobs) -> (Sheet, Line, Line, DVec2) {
     sheet.label(between.at(0.5), -between.direction.perp(), "C", BETWEEN);
     sheet.vector(movement, ["P", "A"], MOVE);
     sheet.vector(wall, ["Q", "B"], WALL);
+    sheet.row(format!("C = Q - P = {}", xy(between.direction)));
     (sheet, movement, wall, between.direction)
 }
 
@@ -128,7 +176,7 @@ pub fn t_and_t2(knobs: &Knobs) -> Sheet {
     let by_wall = wall.at(crossing.t2);
     let met = matches!(meeting, Meeting::Hit(_));
     sheet.plotted = Some(dvec2(crossing.t, crossing.t2));
-    sheet.mark(Figure::Dot(crossing.point), if met { super::sheet::NORMAL } else { ALARM });
+    sheet.mark(Figure::Dot(crossing.point), if met { NORMAL } else { ALARM });
     sheet.row(format!("t  = cross(C, B) / cross(A, B) = {}", num(crossing.t)));
     sheet.row(format!("t2 = cross(C, A) / cross(A, B) = {}", num(crossing.t2)));
     sheet.row(format!("P + t A  = {}", xy(crossing.point)));

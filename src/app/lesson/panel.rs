@@ -1,5 +1,6 @@
 //! A step's words, knobs and working.
 
+use super::code;
 use super::sheet::{ALARM, Knob, Knobs, MOVE, NORMAL, Sheet, Test, WALL};
 use super::steps::STEPS;
 use crate::app::theme::{EDGE, RAISED, TEXT};
@@ -55,6 +56,11 @@ fn show_knob(ui: &mut Ui, knob: Knob, knobs: &mut Knobs, sheet: &Sheet) {
         }
         Knob::ShiftBall => _ = ui.checkbox(&mut knobs.shift_ball, "Shift the ball, not the wall"),
         Knob::Caps => _ = ui.checkbox(&mut knobs.caps, "End caps"),
+        Knob::Copy => {
+            if ui.button("Copy the code").clicked() {
+                ui.ctx().copy_text(code::listing(&[]));
+            }
+        }
         Knob::Test => {
             let tests = [
                 (Test::LineLine, "line–line"),
@@ -66,7 +72,7 @@ fn show_knob(ui: &mut Ui, knob: Knob, knobs: &mut Knobs, sheet: &Sheet) {
         Knob::Hit => {
             let shown = knobs.hits.min(sheet.hits);
             ui.horizontal(|ui| {
-                if ui.add_enabled(shown > 0, egui::Button::new("Last hit")).clicked() {
+                if ui.add_enabled(shown > 0, egui::Button::new("Previous hit")).clicked() {
                     knobs.hits = shown - 1;
                 }
                 if ui.add_enabled(shown < sheet.hits, egui::Button::new("Next hit")).clicked() {
@@ -79,6 +85,13 @@ fn show_knob(ui: &mut Ui, knob: Knob, knobs: &mut Knobs, sheet: &Sheet) {
 }
 
 fn working(ui: &mut Ui, sheet: &Sheet) {
+    if !sheet.rows.is_empty() {
+        rows(ui, sheet);
+    }
+    ui.label(RichText::new(&sheet.verdict.0).size(16.0).color(sheet.verdict.1));
+}
+
+fn rows(ui: &mut Ui, sheet: &Sheet) {
     egui::Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(8).inner_margin(12).show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.spacing_mut().item_spacing.y = 4.0;
@@ -90,7 +103,6 @@ fn working(ui: &mut Ui, sheet: &Sheet) {
             ui.label(line);
         }
     });
-    ui.label(RichText::new(&sheet.verdict.0).size(16.0).color(sheet.verdict.1));
 }
 
 /// t across and t2 up, with the region in which the chosen test finds a hit shaded.

@@ -45,6 +45,7 @@ pub fn offset(knobs: &Knobs) -> Sheet {
     sheet.label(shown.at(0.1), if knobs.shift_ball { -face.normal } else { face.normal }, name, BETWEEN);
     sheet.label(wall.line.anchor, -wall.line.direction, "Q", WALL);
     normal(&mut sheet, wall.line.at(0.97), face.normal);
+    sheet.row("n = ±(-B.y, B.x) / |B|, on the side of P");
     sheet.row(format!("r = {}, n = {}", num(radius), xy(face.normal)));
     if wall.nearest(movement.anchor).distance < radius {
         return in_overlap(sheet, sweep_segment(movement, &wall, radius));
@@ -53,10 +54,15 @@ pub fn offset(knobs: &Knobs) -> Sheet {
     let [Some(bare), Some(stop), Some(rim)] = tests.map(|meeting| meeting.crossing()) else {
         return sheet.miss("Parallel, or without length: the move never crosses the offset wall.");
     };
-    sheet.mark(Figure::Ring(stop.point, radius), TEXT);
     sheet.point(bare.point, face.normal * 3.0 + movement.direction.normalize(), "paths cross", MUTED);
-    sheet.point(stop.point, face.normal, "centre stops", TEXT);
-    sheet.point(rim.point, -face.normal, "rim touches", WALL);
+    if sweep_face(movement, &wall, radius).is_some() {
+        sheet.mark(Figure::Ring(stop.point, radius), TEXT);
+        sheet.point(stop.point, face.normal, "centre stops", TEXT);
+        sheet.point(rim.point, -face.normal, "rim touches", WALL);
+    } else {
+        sheet.mark(Figure::Endless(face.line), BETWEEN);
+        sheet.point(stop.point, face.normal, format!("t2 = {}", num(stop.t2)), ALARM);
+    }
     sheet.row(format!("no radius:         t = {}", num(bare.t)));
     sheet.row(format!("wall at Q + r n:   t = {}", num(stop.t)));
     sheet.row(format!("ball at P - r n:   t = {}", num(rim.t)));
@@ -66,6 +72,14 @@ pub fn offset(knobs: &Knobs) -> Sheet {
         None if stop.t < 0.0 || bare.t < stop.t => sheet.miss("The ball is moving away from the wall."),
         None => sheet.miss("The crossing is past the wall's end. The next step deals with that."),
     }
+}
+
+/// Writes out `|d + t v| = r`, with these names for the move and the radius.
+fn quadratic(sheet: &mut Sheet, d: DVec2, (v_name, v): (&str, DVec2), (r_name, r): (&str, f64)) {
+    let [a, b, c] = [v.dot(v), 2.0 * d.dot(v), d.dot(d) - r * r];
+    let signed = |term: f64| format!("{} {}", if term < 0.0 { '-' } else { '+' }, num(term.abs()));
+    sheet.row(format!("({v_name}·{v_name}) t² + 2 (d·{v_name}) t + d·d - {r_name}² = 0"));
+    sheet.row(format!("{} t² {} t {} = 0", num(a), signed(b), signed(c)));
 }
 
 pub fn caps(knobs: &Knobs) -> Sheet {
@@ -99,9 +113,14 @@ pub fn caps(knobs: &Knobs) -> Sheet {
     sheet.mark(Figure::Ring(center, radius), TEXT);
     sheet.mark(Figure::Dashed(Line { anchor: center, direction: after }), MOVE);
     normal(&mut sheet, center, touch.normal);
-    sheet.row(
-        touch.t2.map_or("on the cap: |P + t A - tip| = r".into(), |t2| format!("on the side, at t2 = {}", num(t2))),
-    );
+    if let Some(t2) = touch.t2 {
+        sheet.row(format!("on the side, at t2 = {}", num(t2)));
+    } else {
+        let tip = center - touch.normal * radius;
+        sheet.row(format!("d = P - tip = {}", xy(movement.anchor - tip)));
+        quadratic(&mut sheet, movement.anchor - tip, ("A", movement.direction), ("r", radius));
+        sheet.row("n = (d + t A) / r");
+    }
     sheet.row(format!("t = {}, n = {}", num(touch.t), xy(touch.normal)));
     sheet.hit(if touch.t2.is_some() { "It hits the flat side." } else { "It hits the cap, and glances off." })
 }
@@ -138,7 +157,8 @@ pub fn reflection(knobs: &Knobs) -> Sheet {
         sheet.row(format!("hit {}: t = {}, n = {}", shown.len(), num(hit.t), xy(hit.normal)));
         sheet.row(format!("A = {}, A' = {}", xy(hit.before), xy(hit.after)));
     }
-    sheet.row(format!("flown {} + left {} = {}", num(spent * full), num((1.0 - spent) * full), num(full)));
+    let rest_is = if shown.len() < hits.len() { "left" } else { "last leg" };
+    sheet.row(format!("flown {} + {rest_is} {} = {}", num(spent * full), num((1.0 - spent) * full), num(full)));
     let rest = Line { anchor: from, direction: heading * (1.0 - spent) };
     if shown.len() < hits.len() {
         sheet.mark(Figure::Dashed(rest), MOVE);
@@ -169,10 +189,11 @@ pub fn pair(knobs: &Knobs) -> Sheet {
     sheet.mark(Figure::Ring(second.anchor, reach), BETWEEN);
     sheet.label(second.anchor + dvec2(0.0, reach), DVec2::Y, "R", BETWEEN);
     sheet.mark(Figure::Dashed(relative), TEXT);
-    sheet.label(relative.at(0.45), -relative.direction.perp(), "A - B", TEXT);
+    sheet.label(relative.at(0.45), -relative.direction.perp(), "V = A - B", TEXT);
     sheet.row(format!("R = {} + {} = {}", num(knobs.radius), num(OTHER_RADIUS), num(reach)));
-    sheet.row(format!("A - B = {}", xy(relative.direction)));
-    sheet.row("|P + t (A - B) - Q| = R");
+    sheet.row(format!("V = A - B = {}", xy(relative.direction)));
+    sheet.row(format!("d = P - Q = {}", xy(first.anchor - second.anchor)));
+    quadratic(&mut sheet, first.anchor - second.anchor, ("V", relative.direction), ("R", reach));
     let touch = sweep_circle(relative, second.anchor, reach);
     if first.anchor.distance(second.anchor) < reach {
         return in_overlap(sheet, touch);
@@ -189,5 +210,22 @@ pub fn pair(knobs: &Knobs) -> Sheet {
         [(Figure::Ball(first.at(touch.t), knobs.radius), MOVE), (Figure::Ball(second.at(touch.t), OTHER_RADIUS), WALL)],
     );
     sheet.mark(Figure::Dot(relative.at(touch.t)), NORMAL);
+    respond(&mut sheet, [(first, knobs.radius), (second, OTHER_RADIUS)], touch);
     sheet.hit(format!("The point reaches the circle at t = {}, just as the two balls touch.", num(touch.t)))
+}
+
+/// The two balls' moves after the hit, with masses in proportion to their areas.
+fn respond(sheet: &mut Sheet, balls: [(Line, f64); 2], Touch { t, normal, .. }: Touch) {
+    let [m1, m2] = balls.map(|(_, radius)| Ball::default_mass(radius));
+    let [(first, _), (second, _)] = balls;
+    let impulse = -2.0 * (first.direction - second.direction).dot(normal) / (1.0 / m1 + 1.0 / m2);
+    sheet.row(format!("masses m1 = {}, m2 = {}", num(m1), num(m2)));
+    sheet.row(format!("j = -2 (V·n) / (1/m1 + 1/m2) = {}", num(impulse.round())));
+    for (line, push, formula, color) in
+        [(first, 1.0 / m1, "A' = A + j n / m1", MOVE), (second, -1.0 / m2, "B' = B - j n / m2", WALL)]
+    {
+        let after = line.direction + normal * impulse * push;
+        sheet.row(format!("{formula} = {}", xy(after)));
+        sheet.mark(Figure::Dashed(Line { anchor: line.at(t), direction: after * (1.0 - t) }), color);
+    }
 }

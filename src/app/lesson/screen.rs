@@ -2,7 +2,7 @@
 
 use super::sheet::{Knobs, Sheet};
 use super::steps::STEPS;
-use super::{panel, picture};
+use super::{code, panel, picture};
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::input::{bind, key};
 use crate::app::navigation::{Go, Screen};
@@ -39,6 +39,8 @@ enum LessonCommand {
     Menu,
     Back,
     Next,
+    /// As `Next`, but it stays on the last page, since its key repeats.
+    TurnPage,
     Step(usize),
     Reset,
 }
@@ -52,6 +54,7 @@ pub fn plugin(app: &mut App) {
     );
     let interface = (
         bind([(key(Key::Escape), Menu), (key(Key::PageUp), Back), (key(Key::PageDown), Next)]),
+        bind([(key(Key::ArrowLeft), Back), (key(Key::ArrowRight), TurnPage)]),
         bar.in_set(InterfaceSystems::Bar),
         side.in_set(InterfaceSystems::Panels),
         drag_handles.in_set(InterfaceSystems::Pointer),
@@ -71,13 +74,13 @@ fn bar(mut gui: ResMut<Gui>, lesson: Res<Lesson>, mut commands: MessageWriter<Le
         widgets::bar(ui, |ui| {
             offer(ui.button("Menu"), "Esc", LessonCommand::Menu);
             ui.separator();
-            offer(ui.add_enabled(lesson.step > 0, egui::Button::new("Back")), "Page Up", LessonCommand::Back);
+            offer(ui.add_enabled(lesson.step > 0, egui::Button::new("Back")), "←", LessonCommand::Back);
             for (number, step) in STEPS.iter().enumerate() {
                 let button = egui::Button::new((number + 1).to_string()).selected(number == lesson.step);
                 offer(ui.add(button.min_size(vec2(30.0, 0.0))), step.title, LessonCommand::Step(number));
             }
             let is_last = lesson.step + 1 == STEPS.len();
-            offer(ui.button(if is_last { "Try it in the sandbox" } else { "Next" }), "Page Down", LessonCommand::Next);
+            offer(ui.button(if is_last { "Try it in the sandbox" } else { "Next" }), "→", LessonCommand::Next);
             ui.separator();
             offer(ui.button("Reset this step"), "Put its handles and sliders back", LessonCommand::Reset);
         });
@@ -86,7 +89,13 @@ fn bar(mut gui: ResMut<Gui>, lesson: Res<Lesson>, mut commands: MessageWriter<Le
 
 fn side(mut gui: ResMut<Gui>, mut lesson: ResMut<Lesson>, sheet: Res<Sheet>) {
     let Lesson { step, knobs, .. } = &mut *lesson;
-    gui.lay_out("lesson", |ui| panel::show(ui, *step, &mut knobs[*step], &sheet));
+    gui.lay_out("lesson", |ui| {
+        panel::show(ui, *step, &mut knobs[*step], &sheet);
+        match STEPS[*step].code {
+            [] => code::page(ui),
+            functions => code::strip(ui, functions),
+        }
+    });
 }
 
 fn drag_handles(mut gui: ResMut<Gui>, mut lesson: ResMut<Lesson>, mut viewport: ResMut<Viewport>) {
@@ -117,6 +126,7 @@ fn obey(mut commands: MessageReader<LessonCommand>, mut lesson: ResMut<Lesson>, 
             LessonCommand::Back => *step = step.saturating_sub(1),
             LessonCommand::Next if *step + 1 == STEPS.len() => _ = go.write(Go::To(Screen::Sandbox)),
             LessonCommand::Next => *step += 1,
+            LessonCommand::TurnPage => *step = (*step + 1).min(STEPS.len() - 1),
             LessonCommand::Step(number) => *step = number,
             LessonCommand::Reset => knobs[*step] = Knobs::new(STEPS[*step].handles),
         }
@@ -128,7 +138,9 @@ fn work_out(lesson: Res<Lesson>, mut sheet: ResMut<Sheet>) {
 }
 
 fn draw(mut easel: Easel, lesson: Res<Lesson>, sheet: Res<Sheet>) {
-    easel.footer("Drag the white handles");
+    if !STEPS[lesson.step].handles.is_empty() {
+        easel.footer("Drag the white handles");
+    }
     let pen = &mut easel.pen();
     for (figure, color) in &sheet.marks {
         picture::draw(pen, figure, *color);

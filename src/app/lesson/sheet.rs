@@ -22,6 +22,7 @@ pub enum Knob {
     ShiftBall,
     Caps,
     Hit,
+    Copy,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -137,8 +138,8 @@ impl Sheet {
             let color = match name {
                 "P" | "A" | "t" | "anchor" | "direction" => MOVE,
                 "Q" | "B" | "t2" | "scalar" => WALL,
-                "C" | "r" | "R" => BETWEEN,
-                "n" => NORMAL,
+                "C" | "d" | "r" | "R" => BETWEEN,
+                "n" | "j" => NORMAL,
                 _ => TEXT,
             };
             [(name.to_owned(), color), (rest.to_owned(), TEXT)]

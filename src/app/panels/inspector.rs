@@ -3,22 +3,41 @@
 use crate::app::board::{BoardState, Control, Inspection};
 use crate::app::theme::{AMBER, CORAL, CYAN, GREEN, MUTED, TEXT, VIOLET};
 use crate::app::widgets::{heading, note};
-use crate::physics::{Candidate, Explanation, Hit, Obstacle};
+use crate::physics::{Ball, Candidate, Explanation, Hit, Obstacle, Shape};
 use bevy::math::DVec2;
 use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{self, Color32, RichText, Ui};
 
-fn name(obstacle: Obstacle) -> String {
-    match obstacle {
+/// With the number of its segment, if it is a wall that has several.
+fn name(obstacle: Obstacle, part: Option<u32>, board: &BoardState) -> String {
+    let whole = match obstacle {
         Obstacle::Ball(number) => format!("ball {number}"),
         Obstacle::Wall(number) => format!("wall {number}"),
         Obstacle::Sensor(number) => format!("sensor {number}"),
+    };
+    let shape = obstacle.wall().and_then(|wall| board.physics.wall(wall)).map(|wall| &wall.shape);
+    match (shape, part) {
+        (Some(Shape::Chain { points, .. }), Some(part)) if points.len() > 2 => format!("{whole}, segment {part}"),
+        (Some(Shape::Smooth { .. }), Some(part)) => format!("{whole}, piece {part}"),
+        (Some(Shape::Arc { .. }), Some(end @ 1..)) => format!("{whole}, end {}", end - 1),
+        _ => whole,
     }
+}
+
+fn pair(pair: DVec2, places: usize) -> String {
+    format!("({:.places$}, {:.places$})", pair.x + 0.0, pair.y + 0.0)
+}
+
+fn rows_of_other((other, after): (Ball, DVec2)) -> [(&'static str, String, Color32); 3] {
+    [
+        ("Other's centre", pair(other.position, 1), AMBER),
+        ("Other's before", pair(other.velocity, 1), AMBER),
+        ("Other's after", pair(after, 1), AMBER),
+    ]
 }
 
 /// Each quantity's name, its value as shown, and its colour in the drawing.
 pub fn rows(hit: &Hit, explanation: Option<&Explanation>) -> Vec<(&'static str, String, Color32)> {
-    let pair = |pair: DVec2, places: usize| format!("({:.places$}, {:.places$})", pair.x + 0.0, pair.y + 0.0);
     let mut rows = vec![("Through the frame", format!("{:.4}", hit.t), TEXT)];
     if let Some(Explanation { movement, winner, .. }) = explanation {
         rows.push(("Start P", pair(movement.anchor, 1), CYAN));
@@ -26,7 +45,10 @@ pub fn rows(hit: &Hit, explanation: Option<&Explanation>) -> Vec<(&'static str, 
         rows.push(("Offset by", format!("{:.2}", winner.reach), VIOLET));
         rows.extend(winner.t.map(|t| ("t, along A", format!("{t:.4}"), CYAN)));
     }
-    rows.push(("t2, along the wall", hit.t2.map_or("none: it is round".into(), |t2| format!("{t2:.4}")), AMBER));
+    if hit.obstacle.wall().is_some() {
+        let t2 = hit.t2.map_or("none: it is round".into(), |t2| format!("{t2:.4}"));
+        rows.push(("t2, along the wall", t2, AMBER));
+    }
     rows.push(("Centre at the hit", pair(hit.position, 1), TEXT));
     rows.push(("Normal", pair(hit.normal, 3), GREEN));
     rows.push(("Velocity before", pair(hit.before, 1), CYAN));
@@ -46,12 +68,14 @@ fn verdict(rival: &Candidate) -> String {
 }
 
 pub fn inspector(ui: &mut Ui, board: &BoardState, controls: &mut MessageWriter<Control>) {
-    let Some(Inspection { mark, explanation, ghost, .. }) = board.inspection() else { return };
+    let Some(inspection @ Inspection { mark, explanation, ghost, .. }) = board.inspection() else { return };
+    let winner = name(mark.hit.obstacle, explanation.as_ref().map(|explanation| explanation.winner.part), board);
     heading(ui, "Inspector");
-    ui.label(RichText::new(format!("Ball {} meets {}", mark.hit.ball, name(mark.hit.obstacle))).size(20.0));
+    ui.label(RichText::new(format!("Ball {} meets {winner}", mark.hit.ball)).size(18.0));
     note(ui, format!("Hit {} of {} in frame {}", mark.number + 1, board.marks.last_count, mark.frame));
-    egui::Grid::new("working").spacing([12.0, 4.0]).show(ui, |ui| {
-        for (name, value, color) in rows(&mark.hit, explanation.as_ref()) {
+    egui::Grid::new("working").spacing([12.0, 0.0]).show(ui, |ui| {
+        let of_other = inspection.other_ball().into_iter().flat_map(rows_of_other);
+        for (name, value, color) in rows(&mark.hit, explanation.as_ref()).into_iter().chain(of_other) {
             ui.label(RichText::new(name).color(color));
             ui.label(RichText::new(value).monospace().color(color));
             ui.end_row();
@@ -59,14 +83,14 @@ pub fn inspector(ui: &mut Ui, board: &BoardState, controls: &mut MessageWriter<C
     });
     heading(ui, "Candidates that lost");
     let rivals = explanation.as_ref().map_or(&[][..], |explanation| &explanation.rivals);
-    egui::Grid::new("rivals").spacing([12.0, 2.0]).show(ui, |ui| {
+    egui::Grid::new("rivals").spacing([8.0, 0.0]).show(ui, |ui| {
         for (rival, letter) in rivals.iter().zip('a'..) {
-            note(ui, format!("{letter}   {}", name(rival.obstacle)));
+            note(ui, format!("{letter}   {}", name(rival.obstacle, Some(rival.part), board)));
             ui.label(RichText::new(verdict(rival)).monospace().color(MUTED));
             ui.end_row();
         }
     });
-    if explanation.is_none() {
+    if board.physics.settings().method.is_naive() {
         note(ui, "The naive test has none: it only looks for overlap.");
     } else if rivals.is_empty() {
         note(ui, "There were none.");

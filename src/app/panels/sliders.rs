@@ -1,15 +1,16 @@
 //! The sliders.
 
-use crate::app::board::{BoardState, Control};
+use crate::app::board::{BoardState, Control, MOST_COMPARED};
 use crate::app::widgets::{Slider, heading};
 use crate::physics::Settings;
-use crate::rules::Census;
+use crate::rules::{Census, Game, TOP_SPEED};
 use crate::scene::{Action, Xy};
 use bevy::math::DVec2;
 use bevy::prelude::MessageWriter;
 use bevy_egui::egui::Ui;
 
 const MOST_BALLS: f64 = 100_000.0;
+const MOST_SUBSTEPS: f64 = 64.0;
 const MOST_RADIUS: f64 = 80.0;
 
 /// Where the sliders stand. One whose action has to wait stays where it was put.
@@ -29,7 +30,7 @@ impl Dials {
             match *action {
                 Action::Radius(radius) => census.radius = radius,
                 Action::Speed(speed) => census.speed = speed,
-                Action::BallCount(count) => census.count = count,
+                Action::FitCount(count) => census.count = count,
                 Action::WallPace(pace) => wall_pace = pace,
                 _ => {}
             }
@@ -45,7 +46,7 @@ pub fn balls(ui: &mut Ui, dials: &Dials, board: &BoardState, controls: &mut Mess
     let census = dials.census;
     heading(ui, "Balls");
 
-    let help = "How far a typical ball moves in one frame. Past its own width, the naive test misses walls.";
+    let help = "How far a typical ball moves in one frame. Past its own radius, the naive test lets it through walls.";
     let speed = Slider::new("Speed", "units/frame", 0.0..=20_000.0, help).logarithmic(0.1);
     if let Some(speed) = speed.show(ui, census.speed) {
         controls.write(Control::Act(Action::Speed(speed)));
@@ -58,11 +59,29 @@ pub fn balls(ui: &mut Ui, dials: &Dials, board: &BoardState, controls: &mut Mess
         controls.write(Control::Resize(radius));
     }
 
-    let help = "How many balls. If there would be no room they shrink, and slow to match.";
-    let count = Slider::new("Count", "balls", 0.0..=MOST_BALLS, help).logarithmic(1.0).whole();
+    let help = "How many balls. While there is too little room they shrink, and slow to match.";
+    let most = if board.twins.is_empty() { MOST_BALLS } else { MOST_COMPARED as f64 };
+    let count = Slider::new("Count", "balls", 0.0..=most, help).logarithmic(1.0).whole();
     if let Some(count) = count.show(ui, census.count as f64) {
         controls.write(Control::Recount(count as usize));
     }
+}
+
+pub fn substeps(ui: &mut Ui, dials: &Dials, controls: &mut MessageWriter<Control>) {
+    let help = "How many times a frame the naive test runs. Balls tunnel at that many times the speed.";
+    let substeps = Slider::new("Substeps", "a frame", 1.0..=MOST_SUBSTEPS, help).logarithmic(1.0).whole();
+    if let Some(substeps) = substeps.show(ui, dials.settings.substeps.into()) {
+        controls.write(Control::Act(Action::Substeps(substeps as u32)));
+    }
+}
+
+pub fn game(ui: &mut Ui, game: &Game, controls: &mut MessageWriter<Control>) {
+    heading(ui, "Game");
+    let launch = Slider::new("Launch", "speed", 1.0..=TOP_SPEED, "The least speed at which a shot starts.");
+    let launch = launch.logarithmic(1.0).whole().show(ui, game.launch_speed).map(Action::LaunchSpeed);
+    let gain = Slider::new("Gain", "×", 1.0..=2.0, "What each bounce multiplies a ball's speed by.");
+    let gain = gain.show(ui, game.gain).map(Action::Gain);
+    controls.write_batch(launch.into_iter().chain(gain).map(Control::Act));
 }
 
 pub fn world(ui: &mut Ui, dials: &Dials, board: &BoardState, controls: &mut MessageWriter<Control>) {
@@ -74,7 +93,8 @@ pub fn world(ui: &mut Ui, dials: &Dials, board: &BoardState, controls: &mut Mess
     actions.extend(restitution.show(ui, settings.restitution).map(Action::Restitution));
 
     let gravity = Slider::new("Gravity", "units/s²", 0.0..=10_000.0, "The pull on every ball.").logarithmic(10.0);
-    let down = settings.gravity.try_normalize().unwrap_or(DVec2::NEG_Y);
+    let own = board.play.scene.world.gravity.0;
+    let down = settings.gravity.try_normalize().or(own.try_normalize()).unwrap_or(DVec2::NEG_Y);
     actions.extend(gravity.show(ui, settings.gravity.length()).map(|pull| Action::Gravity(Xy(down * pull))));
 
     let friction = Slider::new("Friction", "μ", 0.0..=2.0, "The Coulomb coefficient. With it, balls spin and roll.");

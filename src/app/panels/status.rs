@@ -3,7 +3,6 @@
 use crate::app::board::BoardState;
 use crate::app::theme::AMBER;
 use crate::app::widgets::{note, short};
-use crate::physics::Method;
 use bevy_egui::egui::{RichText, Ui};
 use std::time::Duration;
 
@@ -16,8 +15,12 @@ const SLOW_HELP: &str = "There is more work than this machine can do in real tim
 pub fn show(ui: &mut Ui, board: &BoardState) {
     if let Some((text, help)) = warning(board) {
         ui.label(RichText::new(text).size(13.0).color(AMBER)).on_hover_text(help);
-    } else if board.physics.settings().method == Method::Naive {
-        note(ui, "Only the end of each move is tested.");
+    } else if !board.twins.is_empty() {
+        note(ui, "The readings and plots are those of the sweep.");
+    } else if board.readings.is_still && board.readings.census.count > 0 {
+        note(ui, "Everything is at rest, so the clock waits.");
+    } else if board.physics.settings().method.is_naive() {
+        note(ui, format!("Only ends of moves are tested. Tunnelled: {}", board.play.tunnelled));
     } else if board.play.sensed > 0 {
         note(ui, format!("Sensors have counted {} crossings.", board.play.sensed));
     } else {

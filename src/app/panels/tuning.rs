@@ -1,12 +1,12 @@
 //! The side panel: the collision test, the sliders, the overlays' switches and the live figures.
 
 use super::sliders::{self, Dials};
-use super::{plot, status};
-use crate::app::board::{BoardState, Control};
+use super::status;
+use crate::app::board::{BoardState, Control, Sample};
 use crate::app::theme::{CORAL, GREEN, MUTED};
 use crate::app::view::Canvas;
 use crate::app::view::overlays::Overlays;
-use crate::app::widgets::{heading, note, short};
+use crate::app::widgets::{heading, note, points, readable, short};
 use crate::physics::Method;
 use crate::scene::Action;
 use bevy::ecs::system::SystemParam;
@@ -21,33 +21,56 @@ pub struct BoardPanel<'w> {
     canvas: Res<'w, Canvas>,
 }
 
+/// The user has asked for the scene's own values.
+pub struct Restore;
+
 impl BoardPanel<'_> {
-    pub fn tuning(&mut self, ui: &mut Ui) {
+    /// `is_tuned` is whether there is anything to restore.
+    pub fn tuning(&mut self, ui: &mut Ui, is_tuned: bool) -> Option<Restore> {
         let dials = Dials::of(&self.board);
-        self.method(ui, dials.settings.method);
+        let is_compared = !self.board.twins.is_empty();
+        heading(ui, "Collision test");
+        if !is_compared {
+            self.method(ui, dials.settings.method);
+        }
+        if is_compared || dials.settings.method == Method::Substeps {
+            sliders::substeps(ui, &dials, &mut self.controls);
+        }
         status::show(ui, &self.board);
-        if self.board.game().is_none() {
-            sliders::balls(ui, &dials, &self.board, &mut self.controls);
+        match self.board.game() {
+            Some(game) => sliders::game(ui, game, &mut self.controls),
+            None => sliders::balls(ui, &dials, &self.board, &mut self.controls),
         }
         sliders::world(ui, &dials, &self.board, &mut self.controls);
+        let restore = ui.add_enabled(is_tuned, egui::Button::new("Restore the scene's values"));
+        let restore = restore.on_hover_text("Start again, with none of your changes");
         self.overlays(ui);
+        self.figures(ui);
+        restore.clicked().then_some(Restore)
+    }
+
+    fn figures(&self, ui: &mut Ui) {
         let readings = &self.board.readings;
-        plot::show(ui, readings);
-        let [physics, drawing, hits] =
-            [readings.physics_ms, self.canvas.drawing_ms, readings.hits_a_second.round()].map(short);
-        note(ui, format!("Physics {physics} ms · drawing {drawing} ms · {hits} hits/s"));
+        let Sample { kinetic, potential, momentum, .. } = readings.latest;
+        let [tests, hits] = [readings.tests.0.unwrap_or(0.0), readings.hits_a_second].map(f64::round);
+        let [physics, drawing] = [readings.physics_ms, self.canvas.drawing_ms].map(short);
+        ui.spacing_mut().item_spacing.y = 2.0;
+        note(ui, format!("Energy {} · momentum {}", readable(kinetic + potential), readable(momentum)));
+        note(ui, format!("{} tests a frame · {} hits/s", points(tests as u64), points(hits as u64)));
+        note(ui, format!("Physics {physics} ms · drawing {drawing} ms"));
     }
 
     fn method(&mut self, ui: &mut Ui, current: Method) {
-        heading(ui, "Collision test");
         ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
             for (method, name, help) in [
                 (Method::Sweep, "Sweep", "Test each ball's whole path against the walls"),
                 (Method::Naive, "Naive", "Move, then look for overlap. Raise the speed and watch balls tunnel"),
+                (Method::Substeps, "Substeps", "The naive test, several times a frame"),
             ] {
                 // Brute force is the sweep without its shortcuts.
-                let is_chosen = (current == Method::Naive) == (method == Method::Naive);
-                let button = egui::Button::new(name).selected(is_chosen).min_size(egui::vec2(72.0, 24.0));
+                let is_chosen = current == method || current == Method::BruteForce && method == Method::Sweep;
+                let button = egui::Button::new(name).selected(is_chosen);
                 if ui.add(button).on_hover_text(help).clicked() && !is_chosen {
                     self.controls.write(Control::Act(Action::Method(method)));
                 }
@@ -58,7 +81,7 @@ impl BoardPanel<'_> {
                 (_, escaped) => (format!("{escaped} escaped"), CORAL),
             };
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                let count = ui.label(RichText::new(text).size(17.0).color(color));
+                let count = ui.label(RichText::new(text).size(16.0).color(color));
                 count.on_hover_text("Balls that began inside the outer wall and are now outside it");
             });
         });

@@ -1,6 +1,6 @@
 //! The balls, each on its true path at the instant on screen.
 
-use crate::app::board::BoardState;
+use crate::app::board::{BoardState, Scenery};
 use crate::app::theme::{self, TEXT, VIOLET};
 use crate::app::view::overlays::Overlays;
 use crate::app::view::{Easel, Inked};
@@ -22,9 +22,10 @@ const SPECK_RADIUS: f32 = 2.5;
 const SPOTTED_RADIUS: f32 = 3.5;
 
 #[inline]
-pub fn color(BoardState { physics, play, .. }: &BoardState, ball: BallId, velocity: DVec2) -> Color32 {
+pub fn color(Scenery { state, play, .. }: Scenery, ball: BallId, velocity: DVec2) -> Color32 {
     // A ball keeps its colour when a drain changes its number.
-    let serial = if ball.0 < physics.ball_count() { physics.serial(ball) as usize } else { ball.0 };
+    let serial =
+        if ball.0 < state.ball_count() { play.sliders.first_serial(state.serial(ball)) as usize } else { ball.0 };
     match (play.scene.balls.get(serial).and_then(BallTable::rgb), &play.game) {
         (Some([red, green, blue]), _) => Color32::from_rgb(red, green, blue),
         (None, Some(game)) if ball >= game.fired_ball() => theme::speed_color(gauge_speed(velocity)),
@@ -51,6 +52,7 @@ pub fn draw(
 ) {
     let mut pen = easel.pen();
     let (view, physics) = (pen.view, &board.physics);
+    let scenery = board.scenery();
     by_number.resize(physics.ball_count(), DVec2::ZERO);
     for (id, position) in &ends {
         if let Some(id) = id.ball() {
@@ -70,7 +72,7 @@ pub fn draw(
         if !view.rect.expand(radius).contains(center) || is_out_of_play(shot, id, now) {
             continue;
         }
-        let color = color(&board, id, velocity.0);
+        let color = color(scenery, id, velocity.0);
         if has_specks && radius < SPECK_RADIUS {
             pen.canvas.speck(center, radius, color);
             continue;

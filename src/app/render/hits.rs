@@ -34,7 +34,7 @@ pub fn flash(mut easel: Easel, board: BoardState) {
         };
         let age = (now - seconds) / FLASH_SECONDS;
         let fade = force * (1.0 - age as f32).powi(2);
-        let touch = hit.position - hit.normal * trails::radius_of(hit.ball, &board);
+        let touch = hit.position - hit.normal * trails::radius_of(hit.ball, board.scenery());
         pen.ring(touch, pen.units(3.0 + 17.0 * age.sqrt()), 1.4, color.faded(0.7 * fade));
         pen.dot(touch, 2.5, color.faded(fade).glowing(16.0));
     }
@@ -64,7 +64,7 @@ fn clickable<'a>(board: &'a BoardState) -> impl Iterator<Item = &'a Mark> + use<
     board.marks.recent(now, span).take(if board.clock.is_paused { MOST_CLICKABLE } else { 0 })
 }
 
-fn under_pointer(viewport: &Viewport, board: &BoardState) -> Option<Mark> {
+pub fn under_pointer(viewport: &Viewport, board: &BoardState) -> Option<Mark> {
     let pointer = viewport.area.as_ref()?.hover_pos()?;
     let distance = |mark: &Mark| viewport.view.to_screen(mark.hit.position).distance(pointer);
     let near = clickable(board).filter(|mark| distance(mark) < CLICK_RANGE);

@@ -5,6 +5,7 @@ use crate::app::theme::{AMBER, CORAL, CYAN, MUTED, TEXT, VIOLET};
 use crate::app::view::{Easel, Inked, Pen, overlays};
 use crate::physics::{Explanation, Hit, Obstacle};
 use crate::rules::Ghost;
+use bevy::math::DVec2;
 use bevy_egui::egui::Vec2;
 
 /// In points.
@@ -24,14 +25,21 @@ pub fn draw(mut easel: Easel, board: BoardState) {
     if let Some(explanation) = explanation {
         draw_candidates(pen, explanation, hit, &board);
     }
-    let scale = pen.units(VELOCITY_LENGTH) / hit.before.length().max(hit.after.length()).max(f64::MIN_POSITIVE);
+    let other = board.inspection().and_then(Inspection::other_ball);
+    let velocities =
+        other.into_iter().flat_map(|(other, after)| [other.velocity, after]).chain([hit.before, hit.after]);
+    let scale = pen.units(VELOCITY_LENGTH) / velocities.map(DVec2::length).fold(f64::MIN_POSITIVE, f64::max);
     pen.dashes(hit.position - hit.before * scale, hit.position, 1.5, CYAN);
     pen.arrow(hit.position, hit.position + hit.after * scale, 2.0, CORAL);
     overlays::hit_normal(pen, hit);
+    if let Some((other, after)) = other {
+        pen.dashes(other.position - other.velocity * scale, other.position, 1.5, AMBER);
+        pen.arrow(other.position, other.position + after * scale, 2.0, AMBER);
+    }
 }
 
 fn draw_candidates(pen: &mut Pen, explanation: &Explanation, hit: &Hit, board: &BoardState) {
-    let Explanation { movement, radius, winner, rivals } = explanation;
+    let Explanation { movement, radius, winner, rivals, other } = explanation;
     for (rival, letter) in rivals.iter().zip('a'..) {
         let Some(segment) = rival.segment else { continue };
         let near = segment.nearest(hit.position);
@@ -45,6 +53,9 @@ fn draw_candidates(pen: &mut Pen, explanation: &Explanation, hit: &Hit, board: &
         && let Some(wall) = board.physics.wall(id)
     {
         overlays::offset_wall(pen, &wall.after(-board.clock.behind()), *radius);
+    }
+    if let Some(other) = other {
+        pen.ring(other.position, other.radius, 2.0, AMBER);
     }
     pen.ring(movement.anchor, *radius, 1.2, CYAN);
     pen.ring(hit.position, *radius, 2.0, TEXT);

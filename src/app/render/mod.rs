@@ -4,7 +4,11 @@ mod balls;
 mod hits;
 mod inspection;
 mod trails;
+mod twins;
 mod walls;
+
+pub use hits::under_pointer as hit_under_pointer;
+pub use twins::Panes;
 
 use super::gui::{Interface, InterfaceSystems};
 use super::view::Layer;
@@ -12,7 +16,7 @@ use super::view::overlays::Overlays;
 use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Overlays>();
+    app.init_resource::<Overlays>().init_resource::<Panes>();
     app.add_systems(Interface, hits::pick.in_set(InterfaceSystems::Pointer));
     app.add_systems(
         Update,
@@ -20,7 +24,10 @@ pub fn plugin(app: &mut App) {
             walls::draw.in_set(Layer::Walls),
             trails::draw.in_set(Layer::Trails),
             balls::draw.in_set(Layer::Balls),
-            (hits::flash, hits::annotate, hits::offer, hits::draw_failures).chain().in_set(Layer::Hits),
+            twins::draw.in_set(Layer::Balls),
+            (trails::draw_tunnels, hits::flash, hits::annotate, hits::offer, hits::draw_failures)
+                .chain()
+                .in_set(Layer::Hits),
             inspection::draw.in_set(Layer::Front),
         ),
     );

@@ -1,9 +1,10 @@
 //! The trails, fading with their age and their length.
 
 use super::balls;
-use crate::app::board::{BoardState, Clock};
+use crate::app::board::{BoardState, Clock, Scenery};
 use crate::app::effects::{Corner, Trails};
-use crate::app::view::{Easel, Inked};
+use crate::app::theme::CORAL;
+use crate::app::view::{Easel, Inked, Pen};
 use crate::physics::BallId;
 use crate::rules::BALL_RADIUS;
 use bevy::prelude::*;
@@ -16,6 +17,8 @@ const SWARM: usize = 12;
 const SWARM_SPAN: f64 = 0.12;
 /// Seconds by which rounding may put a ball's last corner before the time at which it was spent.
 const SPENT_MARGIN: f64 = 1e-9;
+/// Seconds for which a tunnelling is marked.
+const TUNNEL_SECONDS: f64 = 8.0;
 /// Widths of the view that all trails together may cover, so that fast balls make no glare.
 const MOST_LENGTH: f64 = 24.0;
 
@@ -25,25 +28,42 @@ pub fn span(seconds: f64, clock: &Clock) -> f64 {
 }
 
 /// A ball's radius, or the shot's once that has gone.
-pub fn radius_of(ball: BallId, board: &BoardState) -> f64 {
-    if ball.0 < board.physics.ball_count() { board.physics.ball(ball).radius } else { BALL_RADIUS }
+pub fn radius_of(ball: BallId, scenery: Scenery) -> f64 {
+    if ball.0 < scenery.state.ball_count() { scenery.state.ball(ball).radius } else { BALL_RADIUS }
 }
 
 pub fn draw(mut easel: Easel, trails: Res<Trails>, board: BoardState) {
-    let mut pen = easel.pen();
-    let now = board.clock.now();
-    let is_paused = board.clock.is_paused;
-    let is_level = board.game().is_some();
-    let span = span(if is_paused { PAUSED_SPAN } else { SPAN }, &board.clock);
-    let longest = pen.view.bounds().size().max_element() * MOST_LENGTH / trails.len().max(8) as f64;
     let dimming = if board.inspection().is_some() { 0.3 } else { 1.0 };
-    let shot = board.game().and_then(|game| game.shot.as_ref());
+    paint(&mut easel.pen(), &trails, board.scenery(), dimming);
+}
+
+pub fn draw_tunnels(mut easel: Easel, trails: Res<Trails>, clock: Res<Clock>) {
+    paint_tunnels(&mut easel.pen(), &trails, &clock);
+}
+
+pub fn paint_tunnels(pen: &mut Pen, trails: &Trails, clock: &Clock) {
+    for tunnel in &trails.tunnels {
+        let age = (clock.now() - tunnel.seconds) / TUNNEL_SECONDS;
+        if (0.0..1.0).contains(&age) {
+            pen.cross(tunnel.position, 6.0, CORAL.faded(1.0 - (age * age) as f32).glowing(8.0));
+        }
+    }
+}
+
+pub fn paint(pen: &mut Pen, trails: &Trails, scenery: Scenery, dimming: f32) {
+    let Scenery { play, clock, .. } = scenery;
+    let now = clock.now();
+    let is_paused = clock.is_paused;
+    let is_level = play.game.is_some();
+    let span = span(if is_paused { PAUSED_SPAN } else { SPAN }, clock);
+    let longest = pen.view.bounds().size().max_element() * MOST_LENGTH / trails.len().max(8) as f64;
+    let shot = play.game.as_ref().and_then(|game| game.shot.as_ref());
     let is_swarm = is_level && trails.len() > SWARM;
     let span = if is_swarm && !is_paused { SWARM_SPAN } else { span };
     let (opacity, glow) = if is_level && !is_swarm { (0.9, 12.0) } else { (0.3, 0.0) };
     let strength = |seconds: f64, covered: f64| (1.0 - ((now - seconds) / span).max(covered / longest)).max(0.0) as f32;
     for (number, trail) in trails.iter().enumerate() {
-        let width = pen.points(radius_of(BallId(number), &board)).clamp(1.6, 9.0);
+        let width = pen.points(radius_of(BallId(number), scenery)).clamp(1.6, 9.0);
         let flier = shot.and_then(|shot| shot.flier(BallId(number)));
         let until = flier.and_then(|flier| flier.spent).map_or(now, |spent| now.min(spent - SPENT_MARGIN));
         let stays = is_level && (!is_swarm || is_paused);
@@ -54,7 +74,7 @@ pub fn draw(mut easel: Easel, trails: Res<Trails>, board: BoardState) {
                 continue;
             }
             let velocity = (end.position - start.position) / (end.seconds - start.seconds);
-            let color = balls::color(&board, BallId(number), velocity);
+            let color = balls::color(scenery, BallId(number), velocity);
             let on_screen = Corner { seconds: now, position: start.position + velocity * (now - start.seconds) };
             let end = if end.seconds > now { on_screen } else { end };
             let head = strength(end.seconds, covered);

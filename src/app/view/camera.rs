@@ -78,6 +78,10 @@ impl Default for Camera {
 }
 
 impl Camera {
+    pub fn pan_by(&mut self, units: DVec2) {
+        self.pan += units;
+    }
+
     /// The wheel zooms about the pointer, and the right or middle button pans.
     pub fn steer(&mut self, fitted: View, area: &Response) -> View {
         let view =

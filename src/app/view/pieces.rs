@@ -99,7 +99,8 @@ fn without_caps(wall: &Wall) -> Vec<Curve> {
     let mut curves = wall.curves();
     match wall.shape {
         Shape::Arc { .. } => curves.truncate(1),
-        Shape::Chain { .. } | Shape::Peg { .. } => {}
+        Shape::Smooth { .. } if curves.len() > 1 => curves.retain(|curve| curve.at(0.0) != curve.at(1.0)),
+        Shape::Chain { .. } | Shape::Smooth { .. } | Shape::Peg { .. } => {}
     }
     curves
 }
@@ -108,7 +109,7 @@ fn without_caps(wall: &Wall) -> Vec<Curve> {
 fn stretches(pen: &Pen, wall: &Wall, spacing: f64) -> Vec<Line> {
     let curves = match wall.shape {
         Shape::Peg { .. } => Wall { shape: Shape::circle(wall.half_width()), ..wall.clone() }.curves(),
-        Shape::Chain { .. } | Shape::Arc { .. } => without_caps(wall),
+        Shape::Chain { .. } | Shape::Smooth { .. } | Shape::Arc { .. } => without_caps(wall),
     };
     let mut stretches = Vec::new();
     for curve in curves {

@@ -1,6 +1,7 @@
 //! Working out why a hit happened, for the inspector.
 
 use super::Flight;
+use crate::physics::ball::Ball;
 use crate::physics::budget::Budget;
 use crate::physics::explanation::{Candidate, Explanation};
 use crate::physics::geometry::{Line, Segment, line_line};
@@ -44,6 +45,7 @@ impl Flight<'_> {
                 .and_then(|side| line_line(movement, side.offset_towards(body.position, reach).line).crossing());
             let candidate = Candidate {
                 obstacle: Obstacle::of_wall(WallId(piece.wall as usize), !wall.is_solid()),
+                part: piece.part,
                 segment: curve.segment(),
                 reach,
                 t: touch.map(|touch| share(touch.t)).or(missed.map(|crossing| crossing.t)),
@@ -62,6 +64,7 @@ impl Flight<'_> {
                 let t = when.map(share);
                 let candidate = Candidate {
                     obstacle: Obstacle::Ball(BallId(number)),
+                    part: 0,
                     segment,
                     reach,
                     t,
@@ -79,11 +82,18 @@ impl Flight<'_> {
         };
         all.sort_by(|a, b| rank(a).0.cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1)));
         let mut candidates = all.into_iter().map(|(_, _, candidate)| candidate);
+        let other = if let Obstacle::Ball(BallId(number)) = obstacle { Some(self.ball_at(number, time)) } else { None };
         candidates.next().map(|winner| Explanation {
             movement,
             radius: body.radius,
             winner,
             rivals: candidates.take(MOST_RIVALS).collect(),
+            other,
         })
+    }
+
+    fn ball_at(&self, index: usize, time: f64) -> Ball {
+        let state = self.path(index).at(time);
+        Ball { position: state.position, velocity: state.velocity, ..self.balls.get(index) }
     }
 }

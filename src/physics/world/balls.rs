@@ -13,8 +13,13 @@ impl World {
     }
 
     /// How many balls were added before this one. Unlike its number, that never changes.
+    /// The number may be one from the last frame's hits.
     pub fn serial(&self, id: impl Into<BallId>) -> u64 {
-        self.balls.serials[id.into().0]
+        let BallId(index) = id.into();
+        match index.checked_sub(self.balls.len()) {
+            Some(place) => self.record.drained[place].serial,
+            None => self.balls.serials[index],
+        }
     }
 
     /// The serial of the next ball to be added.
@@ -103,8 +108,10 @@ impl World {
 
     pub(super) fn remove_drained(&mut self) {
         let drained = std::mem::take(&mut self.balls.drained);
+        for (&index, &ball) in &drained {
+            self.record.drained.push(Drained { was: BallId(index), serial: self.balls.serials[index], ball });
+        }
         self.remove_balls(|id| !drained.contains_key(&id.0));
-        self.record.drained.extend(drained.into_iter().map(|(index, ball)| Drained { was: BallId(index), ball }));
         self.record.renumber_hits(self.balls.len());
     }
 }

@@ -4,7 +4,7 @@ use super::World;
 use crate::physics::explanation::Explanation;
 use crate::physics::hit::Hit;
 use crate::physics::ids::BallId;
-use crate::physics::record::{Drained, Report};
+use crate::physics::record::{Drained, Report, Tunnel};
 use crate::physics::source::Birth;
 use crate::physics::trace::Trace;
 
@@ -34,6 +34,11 @@ impl World {
     /// pause, and forgets them. So to see every hit, read these after each call of [`Self::advance`].
     pub fn hits(&self) -> &[Hit] {
         if self.is_mid_frame() { self.record.early_hits() } else { &self.record.hits }
+    }
+
+    /// The walls that the naive test let balls through in the last frame: at most one for each ball and substep.
+    pub fn tunnels(&self) -> &[Tunnel] {
+        &self.record.tunnels
     }
 
     /// The last frame's paths. A frame that is paused has none, nor has one with over a million corners.

@@ -31,6 +31,7 @@ fn each_tool_draws_its_piece_as_one_step_to_undo() {
         ("Arc", "[[arc]]\ncenter = [200, 300]\nradius = 50\nangles = [-37, 143]\nthickness = 4".into()),
         ("Peg", "[[peg]]\ncenter = [200, 300]\nradius = 50".into()),
         ("Ball", "[[ball]]\nposition = [200, 300]\nvelocity = [120, 160]".into()),
+        ("Crowd", "[[crowd]]\ncount = 1\nwithin = [[200, 300], [230, 340]]\nradius = [6, 6]\nspeed = 100".into()),
         ("Sensor", format!("{line}role = 'sensor'")),
         ("Drain", format!("{line}role = 'drain'")),
         ("One-way", format!("{line}one_way = true")),
@@ -52,7 +53,7 @@ fn each_tool_draws_its_piece_as_one_step_to_undo() {
         ("Launcher", "[level]\nlauncher = [230, 340]\npar = 3".into()),
     ] {
         let mut user = editing("");
-        user.click(tool);
+        user.choose_tool(tool);
         user.drag([202.0, 299.0], [229.0, 342.0]);
         assert_saves(&mut user, &drawn);
         user.chord(Modifiers::COMMAND, Key::Z);
@@ -134,11 +135,11 @@ fn a_selection_is_moved_reshaped_copied_and_deleted() {
     assert_saves(&mut user, &(first + &wall("[[230, 330], [610, 380]]")));
 
     user.drag([150.0, 250.0], [700.0, 450.0]);
-    user.assert_sees("2 ITEMS");
+    user.assert_sees("2 WALLS");
     user.press(Key::Delete);
     assert_saves(&mut user, "");
     user.chord(Modifiers::COMMAND, Key::A);
-    user.assert_sees("3 ITEMS");
+    user.assert_sees("2 BALLS");
 }
 
 #[test]
@@ -171,7 +172,7 @@ fn a_new_level_is_solved_and_played() {
     let mut user = User::with_file(BOX);
     user.click("File");
     user.click("New");
-    user.click("Target");
+    user.choose_tool("Target");
     user.drag([300.0, 400.0], [660.0, 400.0]);
     user.click("Solve for par");
     user.click("Play it");
@@ -193,20 +194,113 @@ fn bricks_are_painted_given_gems_rubbed_out_and_moved() {
         format!("[level]\nlauncher = [480, 40]\npar = 3\ncarry = true\n[[bricks]]\ncorner = {corner}\nrows = {rows}")
     };
     let mut user = editing("");
-    user.click("Glass");
+    user.choose_tool("Glass");
     user.drag([205.0, 295.0], [275.0, 295.0]);
     assert_saves(&mut user, &picture("[200, 300]", "['oooo']"));
-    user.click("Steel");
+    user.choose_tool("Steel");
     user.drag([230.0, 310.0], [230.0, 270.0]);
-    user.click("Gem");
+    user.choose_tool("Gem");
     user.click_at([230.0, 290.0]);
-    user.click("Rub out");
+    user.choose_tool("Rub out");
     user.click_at([250.0, 290.0]);
     assert_saves(&mut user, &picture("[200, 320]", "['.#', 'o@.o', '.#']"));
     user.chord(Modifiers::COMMAND, Key::Z);
-    user.click("Select");
+    user.choose_tool("Select");
     user.drag([230.0, 290.0], [330.0, 290.0]);
     assert_saves(&mut user, &picture("[300, 320]", "['.#', 'o@oo', '.#']"));
     user.click("Play it");
     assert_eq!(user.figure("Gems"), "1");
+}
+
+#[test]
+fn a_curve_passes_through_its_points_and_stays_smooth_when_one_is_dragged() {
+    let mut user = editing("");
+    user.choose_tool("Curve");
+    for point in [[200.0, 400.0], [300.0, 250.0], [500.0, 300.0]] {
+        user.click_at(point);
+    }
+    user.press(Key::Enter);
+    user.choose_tool("Select");
+    user.drag([300.0, 250.0], [320.0, 200.0]);
+    assert_saves(&mut user, "[[wall]]\npoints = [[200, 400], [320, 200], [500, 300]]\nsmooth = true\nthickness = 4");
+}
+
+#[test]
+fn what_is_copied_is_pasted_under_the_pointer_even_in_another_scene() {
+    let mut user = editing("[[peg]]\ncenter = [300, 300]\nradius = 20\nrestitution = 2");
+    user.click_at([300.0, 300.0]);
+    user.chord(Modifiers::COMMAND, Key::X);
+    assert_saves(&mut user, "");
+    user.chord(Modifiers::COMMAND, Key::N);
+    user.point_at([702.0, 399.0]);
+    user.chord(Modifiers::COMMAND, Key::V);
+    user.chord(Modifiers::COMMAND, Key::S);
+    user.answer_dialog(Some("new.toml"));
+    let wanted = crate::scene("[[peg]]\ncenter = [700, 400]\nradius = 20\nrestitution = 2");
+    assert_eq!(crate::scene(&user.read("new.toml")).pegs, wanted.pegs);
+}
+
+#[test]
+fn a_selection_is_rotated_and_mirrored_with_its_motion() {
+    let flipper = |points: &str, pivot: &str, spin: i32, key: &str| {
+        format!("[[wall]]\npoints = {points}\npivot = {pivot}\nspin = {spin}\nswing = 40\nkey = '{key}'")
+    };
+    let mut user = editing(&flipper("[[200, 300], [300, 300]]", "[200, 300]", 900, "left"));
+    user.click_at([250.0, 300.0]);
+    user.click("Mirror");
+    assert_saves(&mut user, &flipper("[[300, 300], [200, 300]]", "[300, 300]", -900, "right"));
+    for _ in 0..6 {
+        user.press(Key::R);
+    }
+    let turned = user.save().walls[1].clone();
+    assert!(turned.points[0].0.distance(dvec2(250.0, 350.0)) < 1e-5 && turned.pivot == Some(turned.points[0]));
+    assert!(turned.points[1].0.distance(dvec2(250.0, 250.0)) < 1e-5, "{turned:?}");
+}
+
+#[test]
+fn a_field_changes_every_selected_item_and_nothing_else_of_theirs() {
+    let pieces = |more: &str| {
+        format!(
+            "[[wall]]\npoints = [[200, 300], [300, 300]]\n{more}\n[[peg]]\ncenter = [250, 350]\nradius = 9\nfriction = 1\n{more}"
+        )
+    };
+    let mut user = editing(&pieces(""));
+    user.drag([150.0, 400.0], [350.0, 250.0]);
+    user.assert_sees("2 WALLS");
+    user.enter("Thickness", "7");
+    assert_saves(&mut user, &pieces("thickness = 7"));
+    user.click("Undo");
+    assert_saves(&mut user, &pieces(""));
+}
+
+#[test]
+fn a_pivot_is_dragged_and_a_ball_is_given_a_colour() {
+    let spinner = "[[wall]]\npoints = [[200, 300], [400, 300]]\nspin = 90\n";
+    let mut user = editing(spinner);
+    user.click_at([250.0, 300.0]);
+    user.drag([300.0, 300.0], [330.0, 360.0]);
+    assert_saves(&mut user, &format!("{spinner}pivot = [330, 360]"));
+    user.click_at([500.0, 500.0]);
+    user.tick("Colour");
+    assert_eq!(user.save().balls[1].rgb(), Some([255, 102, 120]));
+}
+
+#[test]
+fn a_level_file_opens_to_be_played_and_fires_nothing() {
+    let mut user = User::with_file(carom::app::library::LEVELS[1].text);
+    user.wait(120);
+    assert_eq!((user.screen(), user.game().shots), (Screen::Play, 0));
+    user.press(Key::Escape);
+    user.click("Back to the editor");
+    user.drop_file("scene.toml");
+    user.wait(120);
+    assert_eq!((user.screen(), user.game().shots), (Screen::Play, 0));
+}
+
+#[test]
+fn selecting_a_flipper_does_not_widen_the_panel() {
+    let mut user = editing("[[wall]]\npoints = [[200, 300], [300, 300]]\nspin = 900\nswing = 40\nkey = 'left'");
+    let before = user.view().view.rect;
+    user.click_at([250.0, 300.0]);
+    assert_eq!((user.sees("Key"), user.view().view.rect), (true, before));
 }

@@ -108,7 +108,7 @@ fn a_slider_that_a_cue_sets_is_saved_in_that_cue() {
 }
 
 #[test]
-fn the_editor_takes_over_the_tuning_and_reset_drops_it() {
+fn the_editor_takes_over_the_tuning() {
     let mut user = with_gravity_set();
     user.press(Key::E);
     user.save();
@@ -116,10 +116,6 @@ fn the_editor_takes_over_the_tuning_and_reset_drops_it() {
     user.click("Undo");
     user.save();
     assert_eq!(user.read("scene.toml"), BOX);
-
-    let mut user = with_gravity_set();
-    user.press(Key::R);
-    assert!(user.slider("Gravity") == 0.0 && !user.sees("•"));
 }
 
 #[test]

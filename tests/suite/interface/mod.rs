@@ -1,10 +1,14 @@
 //! The real app without a display, worked by keys, by the pointer, and by the labels of its widgets.
 
 mod editing;
+mod exporting;
 mod files;
+mod handling;
+mod learning;
 mod playing;
 mod running;
 mod sandbox;
+mod tuning;
 mod user;
 
 /// Two balls in a box. The first crosses it about once a second.

@@ -17,7 +17,7 @@ fn at_level(number: usize) -> User {
 
 pub fn aim(user: &mut User, level: &Scene, degrees: f64) {
     let launcher = level.level.as_ref().unwrap().launcher.0;
-    for reach in [250.0, 300.0] {
+    for reach in [60.0, 80.0] {
         user.point_at((launcher + DVec2::from_angle(degrees.to_radians()) * reach).into());
     }
 }
@@ -75,7 +75,7 @@ fn undo_takes_back_a_shot_and_retry_all_of_them() {
 }
 
 #[test]
-fn changed_physics_is_practice_until_a_retry() {
+fn changed_physics_is_practice_and_outlasts_a_retry_until_that_is_ended() {
     let mut user = at_level(0);
     user.press(Key::T);
     user.enter("Frame rate", "30");
@@ -85,18 +85,37 @@ fn changed_physics_is_practice_until_a_retry() {
     assert_eq!(user.saved_progress().progress.stars_of(LEVELS[0].name), 0);
 
     user.press(Key::R);
+    assert_eq!(user.physics().settings().frame_rate, 30.0);
+    user.click("End practice");
     assert_eq!(user.physics().settings().frame_rate, 60.0);
     win(&mut user, &LEVELS[0].scene);
     assert_eq!(user.saved_progress().progress.stars_of(LEVELS[0].name), 3);
 }
 
 #[test]
-fn a_number_that_is_still_being_typed_does_not_outlive_a_retry() {
+fn a_number_that_is_still_being_typed_at_a_retry_is_practice() {
     let mut user = at_level(0);
     user.press(Key::T);
     user.type_in("Frame rate", "30");
     user.click("Retry");
-    assert_eq!((user.physics().settings().frame_rate, user.sees("Practice")), (60.0, false));
+    assert_eq!((user.physics().settings().frame_rate, user.sees("Practice")), (30.0, true));
+}
+
+#[test]
+fn the_panel_tunes_the_games_numbers_beside_the_gauge() {
+    let mut user = at_level(1);
+    user.press(Key::T);
+    user.enter("Launch", "20");
+    user.enter("Gain", "1.4");
+    user.click("Retry");
+    assert_eq!(user.figure("Next shot"), "20");
+    user.click("Close (T)");
+    user.press(Key::Space);
+    user.wait_until(|user| user.game().flight.is_none());
+    // The eighth bounce stops it.
+    assert!((user.game().peak_speed - 20.0 * 1.4f64.powi(7)).abs() < 1e-6, "{}", user.game().peak_speed);
+    user.press(Key::Z);
+    assert_eq!((user.figure("Next shot"), user.game().gain), ("20", 1.4));
 }
 
 #[test]
@@ -344,7 +363,7 @@ fn the_lesson_follows_its_handles_and_ends_in_the_sandbox() {
     user.assert_sees("Upright");
     user.click("Reset this step");
     assert!(!user.sees("Upright"));
-    user.click("8");
+    user.click("9");
     user.click("Try it in the sandbox");
     assert_eq!(user.screen(), Screen::Sandbox);
 }

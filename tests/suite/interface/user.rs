@@ -6,7 +6,7 @@ use bevy::state::app::StatesPlugin;
 use bevy::time::TimeUpdateStrategy;
 use bevy_egui::egui::accesskit::{Node, NodeId, Role};
 use bevy_egui::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Rect, pos2};
-use carom::app::{self, DialogAnswer, Document, Host, ProgressFile, Screen, Viewport};
+use carom::app::{self, DialogAnswer, Document, Host, Photo, ProgressFile, Screen, Viewport};
 use carom::rules::{Game, Play};
 use carom::scene::Scene;
 use carom::{Ball, Physics, PhysicsId, Position, Wall};
@@ -64,6 +64,7 @@ impl User {
             data_folder: Some(home.path().join("data")),
             wake: Arc::new(|| {}),
             open_dialog: Box::new(move |_| asked.lock().unwrap().push_mut(DialogAnswer::default()).clone()),
+            photograph,
         };
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, StatesPlugin)).insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
@@ -153,6 +154,16 @@ impl User {
         self.named_by(label, &[Role::Slider]).numeric_value().unwrap()
     }
 
+    /// All that a label names, from left to right.
+    pub fn figures(&self, label: &str) -> Vec<&str> {
+        let is_label =
+            |id: &NodeId| self.widgets.iter().any(|(other, node)| other == id && text_of(node) == Some(label));
+        let mut nodes: Vec<&Node> = self.widgets.iter().map(|(_, node)| node).collect();
+        nodes.retain(|node| node.labelled_by().iter().any(is_label));
+        nodes.sort_by_key(|node| rect_of(node).min.x as i32);
+        nodes.into_iter().filter_map(text_of).collect()
+    }
+
     /// The text of the widget that has the keyboard.
     pub fn focus(&self) -> &str {
         let focused = self.context.memory(|memory| memory.focused()).unwrap().accesskit_id();
@@ -166,6 +177,10 @@ impl User {
     #[track_caller]
     pub fn rect(&self, text: &str) -> Rect {
         self.widgets.iter().find(|(_, node)| text_of(node) == Some(text)).map(|(_, node)| rect_of(node)).unwrap()
+    }
+
+    pub fn play(&self) -> &Play {
+        self.app.world().resource()
     }
 
     pub fn game(&self) -> &Game {
@@ -287,6 +302,23 @@ impl User {
         self.click_point(rect_of(control).center());
     }
 
+    /// Clicks the check box that this label names.
+    pub fn tick(&mut self, label: &str) {
+        self.click_point(rect_of(self.named_by(label, &[Role::CheckBox])).center());
+    }
+
+    /// Picks one of the editor's tools, from whichever page it is on.
+    pub fn choose_tool(&mut self, name: &str) {
+        for page in ["Game pieces", "Scene tools"] {
+            if !self.texts().contains(&name) {
+                self.click(page);
+            }
+        }
+        // The scene's name, in the bar, may be the same.
+        let named = self.widgets.iter().map(|(_, node)| node).filter(|node| text_of(node) == Some(name));
+        self.click_point(named.map(rect_of).max_by_key(|rect| rect.min.x as i32).unwrap().center());
+    }
+
     /// Clicks this share of the way along the timeline.
     pub fn rewind_to(&mut self, share: f32) {
         let (_, rail) = self.widgets.iter().find(|(_, node)| node.label() == Some("Timeline")).unwrap();
@@ -304,6 +336,25 @@ impl User {
 
     pub fn click_at(&mut self, place: [f64; 2]) {
         self.click_point(self.on_screen(place));
+    }
+
+    /// Presses at the first place, and goes through the rest, a drawn frame to each. It does not let go.
+    pub fn carry(&mut self, places: impl IntoIterator<Item = [f64; 2]>) {
+        for (step, place) in places.into_iter().enumerate() {
+            self.point_at(place);
+            if step == 0 {
+                self.button(self.on_screen(place), true);
+            }
+        }
+    }
+
+    pub fn let_go(&mut self) {
+        self.button(self.context.pointer_latest_pos().unwrap(), false);
+        self.wait(2);
+    }
+
+    pub fn hold_modifiers(&mut self, modifiers: Modifiers) {
+        self.send(Event::ModifiersChanged(modifiers));
     }
 
     pub fn drag(&mut self, from: [f64; 2], to: [f64; 2]) {
@@ -368,4 +419,12 @@ fn text_of(node: &Node) -> Option<&str> {
 fn rect_of(node: &Node) -> Rect {
     let bounds = node.bounds().unwrap();
     Rect::from_min_max(pos2(bounds.x0 as f32, bounds.y0 as f32), pos2(bounds.x1 as f32, bounds.y1 as f32))
+}
+
+/// There is no renderer, so a photo is black, with a white pixel where the first ball is drawn.
+fn photograph(world: &mut World) -> Photo {
+    let mut image = egui::ColorImage::filled([1280, 720], egui::Color32::BLACK);
+    let at = world.resource::<Viewport>().view.to_screen(world.resource::<Physics>().ball(0).position);
+    image[(at.x as usize, at.y as usize)] = egui::Color32::WHITE;
+    Arc::new(Some(image).into())
 }

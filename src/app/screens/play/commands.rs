@@ -3,6 +3,7 @@
 use super::aim::Aim;
 use super::hint::AskedForHint;
 use super::round::{Mode, Round, is_live};
+use super::tuning::Tuning;
 use crate::app::board::{self, BoardState, Clock, Control};
 use crate::app::effects::Sound;
 use crate::app::files::ProgressFile;
@@ -22,6 +23,8 @@ use bevy_egui::egui::Key;
 pub enum PlayCommand {
     Fire,
     Retry,
+    /// A retry with the level's own values.
+    Restore,
     Undo,
     Watch,
     ToggleTuning,
@@ -61,12 +64,10 @@ pub fn plugin(app: &mut App) {
 
 /// Changing the physics or its pace is practice. A run has no way to.
 fn note_practice(mut controls: MessageReader<Control>, board: BoardState, mut round: ResMut<Round>) {
-    let changes_physics = |control: &Control| match control {
-        Control::Act(action) => !matches!(action, Action::Shoot(_)),
-        Control::TimeScale(_) => true,
-        _ => false,
-    };
-    round.is_practice |= controls.read().filter(|control| changes_physics(control)).count() > 0;
+    let Round { tuning, scene, is_practice, .. } = &mut *round;
+    for control in controls.read() {
+        *is_practice |= tuning.note(control, scene);
+    }
     let Some(game) = board.game().filter(|_| !board.is_travelling()) else { return };
     let awaited = board.pending.actions.iter().filter(|action| matches!(action, Action::Shoot(_))).count();
     if !board.clock.is_paused {
@@ -103,17 +104,20 @@ fn obey(
                 saved.save_or_warn(&mut notices);
             }
         }
-        PlayCommand::Retry => {
-            round.is_practice = false;
+        PlayCommand::Retry | PlayCommand::Restore => {
+            if request == PlayCommand::Restore {
+                round.tuning = Tuning::default();
+            }
+            round.is_practice = !round.tuning.is_empty();
             round.go_back();
             round.undo.clear();
             let scene = round.unsolved();
-            replace_board(&mut commands, |world| board::load(world, scene));
+            replace_board(&mut commands, round.tuning.controls(), |world| board::load(world, scene));
         }
         PlayCommand::Undo => {
             if let Some(before) = round.undo.pop() {
                 round.go_back();
-                replace_board(&mut commands, |world| board::resume(world, before));
+                replace_board(&mut commands, round.tuning.controls(), |world| board::resume(world, before));
             }
         }
         PlayCommand::Watch => {
@@ -121,7 +125,7 @@ fn obey(
             round.undo.clear();
             round.is_watching = true;
             let scene = round.scene.clone();
-            replace_board(&mut commands, |world| board::load(world, scene));
+            replace_board(&mut commands, Vec::new(), |world| board::load(world, scene));
         }
         PlayCommand::ToggleTuning => round.is_tuning_open ^= true,
         PlayCommand::ToggleInspector => {
@@ -143,11 +147,12 @@ fn obey(
     gui.drop_focus();
 }
 
-/// A slider's last move was meant for the old board, and must not change the new one unnoticed.
-fn replace_board(commands: &mut Commands, load: impl FnOnce(&mut World) + Send + 'static) {
+/// What was on its way to the old board is dropped, and the new one gets this tuning.
+fn replace_board(commands: &mut Commands, tuning: Vec<Control>, load: impl FnOnce(&mut World) + Send + 'static) {
     commands.queue(|world: &mut World| {
         world.resource_mut::<Messages<Control>>().clear();
         load(world);
+        world.write_message_batch(tuning);
     });
 }
 

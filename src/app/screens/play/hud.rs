@@ -32,7 +32,7 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Interface, panels.in_set(InterfaceSystems::Panels).run_if(in_state(Screen::Play)));
 }
 
-/// The inspector while paused, the sliders if they are open, and otherwise the gauge.
+/// The inspector while paused, and otherwise the gauge, beside the sliders if they are open.
 fn side(mut gui: ResMut<Gui>, round: Res<Round>, mut panel: BoardPanel, mut commands: MessageWriter<PlayCommand>) {
     gui.lay_out("play side", |ui| {
         if panel.board.inspection().is_some() {
@@ -46,18 +46,25 @@ fn side(mut gui: ResMut<Gui>, round: Res<Round>, mut panel: BoardPanel, mut comm
                     commands.write(PlayCommand::ToggleInspector);
                 }
             });
-        } else if round.is_tuning_open {
-            side_panel(ui, |ui| {
-                if ui.button("Close (T)").clicked() {
-                    commands.write(PlayCommand::ToggleTuning);
-                }
-                note(ui, "A game with changed physics counts as practice.");
-                panel.tuning(ui);
-            });
-        } else if let Some(game) = panel.board.game() {
-            column(egui::Panel::right("gauge"), GAUGE_WIDTH).show(ui, |ui| gauge::show(ui, &panel.board, game));
+        } else {
+            if round.is_tuning_open {
+                side_panel(ui, |ui| tuning(ui, &round, &mut panel, &mut commands));
+            }
+            if let Some(game) = panel.board.game() {
+                column(egui::Panel::right("gauge"), GAUGE_WIDTH).show(ui, |ui| gauge::show(ui, &panel.board, game));
+            }
         }
     });
+}
+
+fn tuning(ui: &mut Ui, round: &Round, panel: &mut BoardPanel, commands: &mut MessageWriter<PlayCommand>) {
+    ui.horizontal(|ui| {
+        if ui.button("Close (T)").clicked() {
+            commands.write(PlayCommand::ToggleTuning);
+        }
+        note(ui, "A tuned game counts as practice.");
+    });
+    commands.write_batch(panel.tuning(ui, round.is_practice).map(|_| PlayCommand::Restore));
 }
 
 fn briefing(
@@ -84,6 +91,9 @@ fn briefing(
                 ui.label(RichText::new("Watching the solution.").color(AMBER));
             } else if round.is_practice {
                 ui.label(RichText::new("Practice: nothing is earned.").color(AMBER));
+                if !round.is_tuning_open && ui.button("End practice").on_hover_text("Retry with no tuning").clicked() {
+                    commands.write(PlayCommand::Restore);
+                }
             }
             if let Some(hint) = &hint {
                 ui.label(RichText::new(hint.describe()).color(GREEN));

@@ -13,6 +13,7 @@ mod pace;
 mod pause;
 mod result;
 mod round;
+mod tuning;
 
 use crate::app::board;
 use crate::app::navigation::{Challenge, Screen};

@@ -1,5 +1,6 @@
 //! One board being played: what it is part of, and how it stands.
 
+use super::tuning::Tuning;
 use crate::app::board;
 use crate::app::library::LEVELS;
 use crate::app::navigation::{Challenge, Screen};
@@ -37,6 +38,7 @@ pub struct Round {
     pub undo: Vec<Rollout>,
     /// The physics was changed, so nothing is earned.
     pub is_practice: bool,
+    pub tuning: Tuning,
     pub is_watching: bool,
     /// The solution is offered only after a hint or a win.
     pub has_tried: bool,
@@ -65,6 +67,7 @@ impl Round {
             scene,
             undo: Vec::new(),
             is_practice: false,
+            tuning: Tuning::default(),
             is_watching: false,
             is_tuning_open: false,
             is_menu_open: false,

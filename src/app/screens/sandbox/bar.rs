@@ -1,27 +1,35 @@
 //! The bar over the sandbox and the editor, and what its buttons and keys do.
 
+use super::selection::{Selection, SelectionCommand};
 use super::session::Sandbox;
-use crate::app::board::{self, BoardState, Control};
+use crate::app::board::{self, BoardState, Clock, Control, Failures, MOST_COMPARED};
+use crate::app::export::{self, Export};
 use crate::app::files::{self, Document, FileCommand, Intent, ProgressFile};
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::input::{bind, key};
 use crate::app::library::SCENES;
 use crate::app::navigation::{Challenge, Go, Screen, shows_document};
+use crate::app::notices::Notices;
 use crate::app::widgets;
 use crate::physics::Method;
-use crate::scene::Action;
+use crate::scene::{Action, Scene};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, Ui};
+use std::sync::Arc;
 
 #[derive(Message, Clone, Copy, PartialEq)]
-enum SandboxCommand {
+pub enum SandboxCommand {
     Menu,
-    /// Closes the inspector, or else goes to the menu.
+    /// Closes the inspector or drops the selection, or else goes to the menu.
     Back,
     Edit,
     Run,
     Fit,
     Reset,
+    /// Starts again from the scene as last saved or edited.
+    Restore,
+    Compare,
+    Plots,
     Record,
     PlayLevel,
 }
@@ -29,7 +37,14 @@ enum SandboxCommand {
 pub fn plugin(app: &mut App) {
     use SandboxCommand::*;
     app.add_message::<SandboxCommand>();
-    let sandbox_keys = bind([(key(Key::Escape), Back), (key(Key::E), Edit), (key(Key::F), Fit), (key(Key::R), Reset)]);
+    let sandbox_keys = bind([
+        (key(Key::Escape), Back),
+        (key(Key::E), Edit),
+        (key(Key::F), Fit),
+        (key(Key::R), Reset),
+        (key(Key::C), Compare),
+        (key(Key::P), Plots),
+    ]);
     let editor_keys = bind([(key(Key::E), Run), (key(Key::F), Fit)]);
     app.add_systems(
         Interface,
@@ -44,11 +59,17 @@ pub fn plugin(app: &mut App) {
 fn show(
     mut gui: ResMut<Gui>,
     (document, saved, screen): (Res<Document>, Res<ProgressFile>, Res<State<Screen>>),
+    (sandbox, selection, board): (Res<Sandbox>, Res<Selection>, BoardState),
     mut commands: MessageWriter<SandboxCommand>,
-    mut files: MessageWriter<FileCommand>,
+    (mut files, mut exports): (MessageWriter<FileCommand>, MessageWriter<Export>),
 ) {
+    let is_on = |command| match command {
+        SandboxCommand::Compare => !board.twins.is_empty(),
+        SandboxCommand::Plots => sandbox.shows_plots,
+        command => command == SandboxCommand::Run,
+    };
     let mut button = |ui: &mut Ui, name: &str, help: &str, command: SandboxCommand| {
-        let button = egui::Button::new(name).selected(command == SandboxCommand::Run);
+        let button = egui::Button::new(name).selected(is_on(command));
         if ui.add(button).on_hover_text(help).clicked() {
             commands.write(command);
         }
@@ -68,7 +89,14 @@ fn show(
             if is_editing {
                 return;
             }
-            button(ui, "Reset", "Start again from the scene as last saved or edited (R)", SandboxCommand::Reset);
+            button(ui, "Reset", "Start again, with your changes (R)", SandboxCommand::Reset);
+            ui.separator();
+            if board.game().is_none() {
+                button(ui, "Compare", "Start again, with the sweep beside the naive test (C)", SandboxCommand::Compare);
+            }
+            button(ui, "Plots", "Energy, and the spread of speeds (P)", SandboxCommand::Plots);
+            ui.separator();
+            export::menu(ui, selection.serial(), &mut exports);
             button(
                 ui,
                 "⏺ Record",
@@ -98,13 +126,16 @@ fn scene_list(ui: &mut Ui, document: &Document, files: &mut MessageWriter<FileCo
 fn obey(
     mut requests: MessageReader<SandboxCommand>,
     (board, document): (BoardState, Res<Document>),
-    mut sandbox: ResMut<Sandbox>,
+    (mut sandbox, selection, mut notices): (ResMut<Sandbox>, Res<Selection>, ResMut<Notices>),
     (mut go, mut controls): (MessageWriter<Go>, MessageWriter<Control>),
     mut commands: Commands,
 ) {
+    let is_compared = !board.twins.is_empty();
+    let again = Restart { scene: document.work().clone(), is_tuned: document.is_tuned(), is_compared };
     for request in requests.read() {
         match request {
             SandboxCommand::Back if board.inspection().is_some() => _ = controls.write(Control::CloseInspector),
+            SandboxCommand::Back if selection.is_some() => _ = commands.write_message(SelectionCommand::Select(None)),
             SandboxCommand::Back | SandboxCommand::Menu => _ = go.write(Go::To(Screen::Title)),
             SandboxCommand::Edit => _ = go.write(Go::To(Screen::Editor)),
             SandboxCommand::Run => _ = go.write(Go::To(Screen::Sandbox)),
@@ -113,16 +144,44 @@ fn obey(
             SandboxCommand::PlayLevel => {
                 _ = go.write(Go::Play(Challenge::Custom(document.work().clone(), Screen::Sandbox)))
             }
-            SandboxCommand::Reset => {
-                let scene = document.scene().clone();
-                // A learner resets in order to watch the naive test fail again.
-                if board.physics.settings().method == Method::Naive && scene.world.method != Method::Naive {
-                    controls.write(Control::Act(Action::Method(Method::Naive)));
-                }
-                controls.write(Control::Pause(board.clock.is_paused));
-                controls.write(Control::TimeScale(board.clock.time_scale));
-                commands.queue(|world: &mut World| board::load(world, scene));
+            SandboxCommand::Plots => sandbox.shows_plots ^= true,
+            SandboxCommand::Reset => commands.queue(again.clone()),
+            SandboxCommand::Restore => {
+                commands.queue(Restart { scene: document.scene().clone(), is_tuned: false, is_compared });
+                controls.write(Control::TimeScale(1.0));
             }
+            SandboxCommand::Compare if is_compared => _ = controls.write(Control::EndComparison),
+            SandboxCommand::Compare if board.game().is_some() => {}
+            SandboxCommand::Compare if board.readings.census.count > MOST_COMPARED => {
+                notices.tell(format!("Compare takes at most {MOST_COMPARED} balls. Lower Count first."));
+            }
+            SandboxCommand::Compare => commands.queue(Restart { is_compared: true, ..again.clone() }),
+        }
+    }
+}
+
+/// Starts a scene at the pace at which the board was going.
+#[derive(Clone)]
+struct Restart {
+    scene: Arc<Scene>,
+    is_tuned: bool,
+    is_compared: bool,
+}
+
+impl Command for Restart {
+    type Out = ();
+
+    fn apply(self, world: &mut World) {
+        let Clock { is_paused, time_scale, .. } = *world.resource();
+        let is_naive = self.scene.world.method.is_naive();
+        board::load(world, self.scene);
+        world.resource_mut::<Failures>().is_excused = self.is_tuned;
+        let mut clock = world.resource_mut::<Clock>();
+        clock.is_paused = is_paused;
+        clock.time_scale = time_scale;
+        if self.is_compared {
+            board::compare(world);
+            world.write_message_batch(is_naive.then_some(Control::Act(Action::Method(Method::Sweep))));
         }
     }
 }

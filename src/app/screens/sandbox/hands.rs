@@ -1,5 +1,6 @@
 //! The user in a running scene: slinging a ball, leading the paddles, and working the flippers.
 
+use super::grip::{self, Grip};
 use crate::app::board::{BoardReplaced, BoardState, Control};
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::input::take_held;
@@ -33,7 +34,7 @@ pub fn plugin(app: &mut App) {
     app.add_observer(|_: On<BoardReplaced>, mut hands: ResMut<Hands>| *hands = Hands::default());
     app.add_systems(
         Interface,
-        (lead_paddles, sling).in_set(InterfaceSystems::Pointer).run_if(in_state(Screen::Sandbox)),
+        (lead_paddles, sling.after(grip::press)).in_set(InterfaceSystems::Pointer).run_if(in_state(Screen::Sandbox)),
     );
     app.add_systems(Interface, work_flippers.in_set(InterfaceSystems::Keys).run_if(in_state(Screen::Sandbox)));
     app.add_systems(Update, draw_sling.in_set(Layer::Front));
@@ -81,13 +82,19 @@ fn is_left_pressed(script: &Script, key: Key) -> bool {
     last.is_some_and(|entry| entry.is_live && entry.action == Action::Press(key))
 }
 
-/// Pull back and let go.
-fn sling(viewport: Res<Viewport>, board: BoardState, mut hands: ResMut<Hands>, mut controls: MessageWriter<Control>) {
+/// Pull back from a bare spot, and let go.
+fn sling(
+    (viewport, grip): (Res<Viewport>, Res<Grip>),
+    board: BoardState,
+    mut hands: ResMut<Hands>,
+    mut controls: MessageWriter<Control>,
+) {
     let Viewport { view, area: Some(area) } = &*viewport else { return };
     let (origin, pointer) = area.ctx.input(|input| (input.pointer.press_origin(), input.pointer.latest_pos()));
     if let Some(origin) = origin
         && area.drag_started_by(PointerButton::Primary)
         && board.game().is_none()
+        && grip.thing.is_none()
     {
         let census = board.readings.census;
         let radius = if census.count == 0 { view.units(FIRST_RADIUS) } else { census.radius };

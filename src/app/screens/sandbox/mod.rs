@@ -1,13 +1,17 @@
 //! The sandbox: the open scene, running beside its sliders. The editor shares its bar and its camera.
 
 mod bar;
+mod compare;
+mod grip;
 mod hands;
+mod selection;
 mod session;
 mod tuned;
 
 use crate::app::board::{BoardState, Bounce, Recorded};
 use crate::app::effects::Sound;
-use crate::app::files::FileCommand;
+use crate::app::export::{Exporting, Pictured};
+use crate::app::files::{Document, FileCommand};
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::navigation::Screen;
 use crate::app::panels::{self, BoardPanel};
@@ -15,9 +19,11 @@ use crate::app::theme::{CORAL, GREEN};
 use crate::app::view::{Easel, Layer, Viewport, pieces};
 use crate::app::widgets::{heading, note, side_panel};
 use crate::script::Failure;
+use bar::SandboxCommand;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy_egui::egui::{RichText, Ui};
+use session::Sandbox;
 use std::sync::Arc;
 
 /// Seconds between knocks, so that a crowd patters and does not roar.
@@ -27,17 +33,22 @@ const AUDIBLE: f32 = 120.0;
 const FAILURES_SHOWN: usize = 3;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((session::plugin, bar::plugin, hands::plugin, tuned::plugin));
+    app.add_plugins((session::plugin, bar::plugin, grip::plugin, hands::plugin, selection::plugin, tuned::plugin));
     let interface = (
         panels::timeline_keys(),
-        (side, panels::timeline).chain().in_set(InterfaceSystems::Panels),
+        (side, panels::timeline, plots).chain().in_set(InterfaceSystems::Panels),
         save_recording.in_set(InterfaceSystems::Keys),
     );
     app.add_systems(Interface, interface.run_if(in_state(Screen::Sandbox)));
     app.add_systems(Update, (draw, knock).in_set(Layer::Screen).run_if(in_state(Screen::Sandbox)));
 }
 
-fn side(mut gui: ResMut<Gui>, mut panel: BoardPanel) {
+fn side(
+    mut gui: ResMut<Gui>,
+    mut panel: BoardPanel,
+    document: Res<Document>,
+    mut commands: MessageWriter<SandboxCommand>,
+) {
     gui.lay_out("sandbox", |ui| {
         side_panel(ui, |ui| {
             if panel.board.inspection().is_some() {
@@ -46,9 +57,18 @@ fn side(mut gui: ResMut<Gui>, mut panel: BoardPanel) {
             if !panel.board.failures.is_empty() {
                 list_failures(ui, &panel.board.failures);
             }
-            panel.tuning(ui);
+            let is_tuned = document.is_tuned() || panel.board.clock.time_scale != 1.0;
+            commands.write_batch(panel.tuning(ui, is_tuned).map(|_| SandboxCommand::Restore));
         });
     });
+}
+
+/// An exported picture has the plots too.
+fn plots(mut gui: ResMut<Gui>, sandbox: Res<Sandbox>, board: BoardState, mut pictured: ResMut<Pictured>) {
+    pictured.0 = gui.free;
+    if sandbox.shows_plots {
+        gui.lay_out("plots", |ui| panels::plots(ui, &board));
+    }
 }
 
 fn list_failures(ui: &mut Ui, failures: &[Failure]) {
@@ -67,9 +87,12 @@ fn save_recording(mut recordings: ResMut<Messages<Recorded>>, mut files: Message
     }
 }
 
-fn draw(mut easel: Easel, board: BoardState) {
+fn draw(mut easel: Easel, board: BoardState, exporting: Option<Res<Exporting>>) {
     if let Some(game) = board.game() {
         pieces::launcher(&mut easel.pen(), game.launcher, DVec2::Y);
+    }
+    if exporting.is_some() || !board.twins.is_empty() {
+        return;
     }
     let about = &board.play.scene.about;
     if board.clock.is_paused {
@@ -77,7 +100,7 @@ fn draw(mut easel: Easel, board: BoardState) {
     } else if board.play.machinery.has_flippers() && (about.is_empty() || easel.viewport.hovered().is_some()) {
         easel.footer("← and → work the flippers · drag to sling a ball · Space to pause");
     } else if about.is_empty() || easel.viewport.hovered().is_some() {
-        easel.footer("Drag to sling a ball · right-drag to pan · wheel to zoom · Space to pause");
+        easel.footer("Drag a ball or a wall, with Shift to turn it · drag elsewhere to sling · click to select · right-drag pans");
     } else {
         easel.footer(about);
     }

@@ -1,9 +1,11 @@
 //! What the sandbox keeps while it is off screen: its run, its camera and its overlays.
 
-use crate::app::board::{self, Readings, Shelf};
+use super::compare;
+use crate::app::board::{self, BoardState, Readings, Shelf};
 use crate::app::files::{Document, Opened};
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::navigation::{Go, Screen, shows_document};
+use crate::app::render::Panes;
 use crate::app::view::overlays::Overlays;
 use crate::app::view::{Camera, View, Viewport};
 use crate::physics::geometry::Bounds;
@@ -16,9 +18,10 @@ const FOOTER: f32 = 24.0;
 pub struct Sandbox {
     /// What the camera fits. It stays put while the scene is edited.
     bounds: Option<Bounds>,
-    camera: Camera,
+    pub camera: Camera,
     overlays: Overlays,
     shelf: Option<Shelf>,
+    pub shows_plots: bool,
     /// Whether the board, or the shelf, has a run of the open document.
     pub has_run: bool,
 }
@@ -45,7 +48,7 @@ pub fn plugin(app: &mut App) {
 fn show_opened(
     opened: On<Opened>,
     mut sandbox: ResMut<Sandbox>,
-    screen: Res<State<Screen>>,
+    (screen, document): (Res<State<Screen>>, Res<Document>),
     mut go: MessageWriter<Go>,
 ) {
     sandbox.drop_run();
@@ -54,7 +57,10 @@ fn show_opened(
     }
     let stays_in_editor = *opened == Opened::Again && *screen == Screen::Editor;
     let is_edited = *opened == Opened::ToEdit || stays_in_editor;
-    go.write(Go::To(if is_edited { Screen::Editor } else { Screen::Sandbox }));
+    go.write(match document.as_challenge().filter(|_| *opened == Opened::ToRun) {
+        Some(level) => Go::Play(level),
+        None => Go::To(if is_edited { Screen::Editor } else { Screen::Sandbox }),
+    });
 }
 
 fn enter(world: &mut World) {
@@ -85,7 +91,22 @@ fn enter_editor(mut sandbox: ResMut<Sandbox>, mut document: ResMut<Document>) {
     document.keep_tuning();
 }
 
-fn frame(mut gui: ResMut<Gui>, mut sandbox: ResMut<Sandbox>, document: Res<Document>, mut viewport: ResMut<Viewport>) {
+fn frame(
+    mut gui: ResMut<Gui>,
+    mut sandbox: ResMut<Sandbox>,
+    (document, board): (Res<Document>, BoardState),
+    (mut viewport, mut panes): (ResMut<Viewport>, ResMut<Panes>),
+) {
+    if !board.twins.is_empty() {
+        let whole = gui.free;
+        let [own, naive, substeps, _] = compare::quarters(whole);
+        compare::show(&mut gui, whole, &board);
+        gui.free = own;
+        viewport.area = Some(Viewport::listen(&mut gui));
+        viewport.view = compare::view(own, &board);
+        panes.0 = [naive, substeps].map(|quarter| compare::view(quarter, &board)).into();
+        return;
+    }
     let area = Viewport::listen(&mut gui);
     let bounds = *sandbox.bounds.get_or_insert_with(|| document.scene().bounds());
     let fitted = View::fit(bounds, area.rect.with_max_y(area.rect.max.y - FOOTER), 18.0);

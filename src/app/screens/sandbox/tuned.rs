@@ -1,16 +1,18 @@
 //! What the user has set and added in a run, as a scene that starts that way. It is what Save writes.
 
 use super::session::Sandbox;
+use crate::Physics;
 use crate::app::board::Pending;
-use crate::app::editor::Edit;
+use crate::app::editor::{Edit, Item};
 use crate::app::files::Document;
 use crate::app::gui::{Interface, InterfaceSystems};
 use crate::app::navigation::Screen;
 use crate::physics::Ball;
-use crate::rules::Play;
-use crate::scene::{Action, Cue, Scene};
-use crate::script::cues::Script;
+use crate::rules::{Census, Play, Room};
+use crate::scene::{Action, Cue, Scene, WallMove};
+use crate::script::cues::{Before, Script};
 use bevy::prelude::*;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 use std::sync::Arc;
 
@@ -20,44 +22,103 @@ pub fn plugin(app: &mut App) {
 
 fn tune(
     (play, script, pending): (Res<Play>, Res<Script>, Res<Pending>),
-    sandbox: Res<Sandbox>,
+    (sandbox, physics): (Res<Sandbox>, Res<Physics>),
     mut document: ResMut<Document>,
-    mut known: Local<(Arc<Scene>, Vec<Action>)>,
+    mut known: Local<(Arc<Scene>, Vec<Change>)>,
 ) {
     // Those after a rewind count too, since running on takes them again.
-    let live = script.entries.iter().filter(|entry| entry.is_live).map(|entry| &entry.action);
+    let live = script.entries.iter().filter(|entry| entry.is_live).map(|entry| (&entry.action, entry.before));
     let growing = pending.growth.map(|growth| Action::Radius(growth.wanted));
-    let actions = live.chain(&pending.actions).chain(&growing).filter(|action| lasts(action));
-    let (known_scene, known_actions) = &mut *known;
-    let is_known = Arc::ptr_eq(known_scene, &play.scene) && actions.clone().eq(&*known_actions);
+    let waiting = pending
+        .actions
+        .iter()
+        .chain(&growing)
+        .map(|action| (action, Before { next_serial: u64::MAX, ..Before::of(&physics) }));
+    let changes = gist(live.chain(waiting));
+    let is_known = Arc::ptr_eq(&known.0, &play.scene) && known.1 == changes;
     if is_known || !sandbox.has_run {
         return;
     }
-    *known_scene = play.scene.clone();
-    *known_actions = actions.cloned().collect();
     let mut scene = Scene::clone(&play.scene);
-    for action in without_repeats(known_actions) {
-        start_with(&mut scene, action);
-    }
-    document.tune(scene);
-}
-
-/// Whether it changes the scene, and is not just a move in it.
-fn lasts(action: &Action) -> bool {
-    !matches!(action, Action::Paddle(_) | Action::Press(_) | Action::Release(_) | Action::Shoot(_))
-}
-
-/// Of each slider's moves between one slung ball and the next, only the last matters.
-fn without_repeats(actions: &[Action]) -> Vec<&Action> {
-    let mut kept: Vec<&Action> = Vec::new();
-    for action in actions {
-        let since_ball = kept.iter().rposition(|kept| matches!(kept, Action::Spawn(_))).map_or(0, |place| place + 1);
-        if let Some(place) = (since_ball..kept.len()).find(|&place| discriminant(kept[place]) == discriminant(action)) {
-            kept.remove(place);
+    for (action, before) in &changes {
+        if lasts(action, *before, &scene) {
+            start_with(&mut scene, action);
         }
-        kept.push(action);
     }
+    remove_deleted(&mut scene, &play, &changes);
+    document.tune(scene);
+    *known = (play.scene.clone(), changes);
+}
+
+type Change = (Action, Before);
+
+/// Thinning out or hurrying a source's balls says nothing of how the scene starts.
+fn lasts(action: &Action, before: Before, scene: &Scene) -> bool {
+    let starts_empty = scene.ball_count() == 0 && scene.cues.iter().all(|cue| cue.frame > 0 || cue.fit_count.is_none());
+    match *action {
+        Action::FitCount(count) if !scene.sources.is_empty() => count < scene.ball_count() || count > before.ball_count,
+        Action::Speed(_) => !starts_empty,
+        Action::RemoveBall(_) | Action::RemoveWall(_) => false,
+        _ => true,
+    }
+}
+
+/// What changes the scene, and is not just a move in it. Of each slider's moves between one slung ball and
+/// the next only the last is kept, and each wall's moves are made one.
+fn gist<'a>(changes: impl Iterator<Item = (&'a Action, Before)>) -> Vec<Change> {
+    let mut kept: Vec<Change> = Vec::new();
+    let mut moves: BTreeMap<usize, WallMove> = BTreeMap::new();
+    for (action, before) in changes {
+        let is_slung = |(kept, _): &Change| matches!(kept, Action::Spawn(_));
+        match *action {
+            Action::MoveWall(next) => {
+                _ = moves.entry(next.wall).and_modify(|all| *all = all.then(next)).or_insert(next)
+            }
+            Action::RemoveBall(serial)
+                if kept.iter().any(|change| is_slung(change) && change.1.next_serial == serial) =>
+            {
+                kept.retain(|change| !is_slung(change) || change.1.next_serial != serial);
+            }
+            Action::Spawn(_) | Action::RemoveBall(_) | Action::RemoveWall(_) => kept.push((action.clone(), before)),
+            _ if action.is_slider() => {
+                let since_ball = kept.iter().rposition(is_slung).map_or(0, |place| place + 1);
+                let is_replaced = |(kept, _): &mut Change| discriminant(kept) == discriminant(action);
+                let earlier = kept.extract_if(since_ball.., is_replaced).next();
+                kept.push((action.clone(), earlier.map_or(before, |(_, before)| before)));
+            }
+            _ => {}
+        }
+    }
+    kept.extend(moves.into_values().map(|all| (Action::MoveWall(all), Before::default())));
     kept
+}
+
+/// Last of all, since it renumbers the rest. A crowd is made smaller, and a source's ball was never in the scene.
+fn remove_deleted(scene: &mut Scene, play: &Play, changes: &[Change]) {
+    let mut items = BTreeSet::new();
+    for (action, _) in changes {
+        match *action {
+            Action::RemoveWall(wall) => items.extend(Item::of_wall(scene, wall)),
+            Action::RemoveBall(serial) if serial < play.scene.balls.len() as u64 => {
+                _ = items.insert(Item::Ball(serial as usize))
+            }
+            Action::RemoveBall(serial) if serial < play.scene.ball_count() as u64 => {
+                let mut end = play.scene.balls.len() as u64;
+                let place = play.scene.crowds.iter().position(|crowd| {
+                    end += crowd.count as u64;
+                    serial < end
+                });
+                if let Some(crowd) = place.and_then(|place| scene.crowds.get_mut(place)) {
+                    crowd.count = crowd.count.saturating_sub(1);
+                }
+                scene.drop_impossible_expects();
+            }
+            _ => {}
+        }
+    }
+    if !items.is_empty() {
+        Edit::Delete(items).apply(scene);
+    }
 }
 
 /// It goes into the scene's tables, where the editor can change it. What they cannot say is a cue at frame 0.
@@ -78,13 +139,12 @@ fn start_with(scene: &mut Scene, action: &Action) {
 
 fn opening_cue_like<'a>(scene: &'a mut Scene, action: &Action) -> Option<&'a mut Cue> {
     let does_the_like = |cue: &Cue| cue.actions().any(|cued| discriminant(&cued) == discriminant(action));
-    let is_slider = !matches!(action, Action::Spawn(_));
-    scene.cues.iter_mut().rfind(|cue| is_slider && cue.frame == 0 && does_the_like(cue))
+    scene.cues.iter_mut().rfind(|cue| action.is_slider() && cue.frame == 0 && does_the_like(cue))
 }
 
 /// Returns whether it could.
 fn put_in_tables(scene: &mut Scene, action: &Action) -> bool {
-    if let Action::BallCount(count) = *action {
+    if let Action::FitCount(count) = *action {
         return keep_balls(scene, count);
     }
     // The cue would undo it.
@@ -97,7 +157,18 @@ fn put_in_tables(scene: &mut Scene, action: &Action) -> bool {
     }
     let mean = |scene: &Scene, of: fn(Ball) -> f64| scene.all_balls().map(of).sum::<f64>() / scene.ball_count() as f64;
     match *action {
-        Action::Spawn(ref ball) => _ = Edit::AddBall((**ball).clone()).apply(scene),
+        Action::Spawn(ref ball) => {
+            Edit::AddBall((**ball).clone()).apply(scene);
+            return true;
+        }
+        Action::MoveWall(WallMove { wall, by, turn }) => {
+            let Some(Item::Barrier(form, index)) = Item::of_wall(scene, wall) else { return false };
+            scene.barriers_of(form)[index].shift(by.0, turn);
+            return true;
+        }
+        // In the tables, a zero would wipe out what the slider is to come back to.
+        Action::Radius(0.0) | Action::Speed(0.0) => return false,
+        Action::Radius(_) | Action::Speed(_) if is_squeezed(scene) => return false,
         Action::Radius(radius) if scene.ball_count() == 0 && !scene.sources.is_empty() => {
             let total: f64 = scene.sources.iter().map(|source| source.radius).sum();
             scale_radii(scene, radius * scene.sources.len() as f64 / total);
@@ -110,7 +181,17 @@ fn put_in_tables(scene: &mut Scene, action: &Action) -> bool {
         }
         _ => return false,
     }
-    scene.ball_count() > 0
+    scene.ball_count() > 0 && !is_squeezed(scene)
+}
+
+/// Whether an opening Count shrinks the tables' balls, and so would undo a size or speed that is put there.
+fn is_squeezed(scene: &Scene) -> bool {
+    let Some(count) = scene.cues.iter().filter(|cue| cue.frame == 0).find_map(|cue| cue.fit_count) else {
+        return false;
+    };
+    let mut crowd = Census::of_balls(scene.all_balls(), scene.world.frame_rate);
+    crowd.count = count;
+    crowd.radius > Room::of(scene).roomy_radius(crowd)
 }
 
 /// Removes the latest balls. It cannot add any, since only the running scene knows where they fit.
@@ -124,6 +205,7 @@ fn keep_balls(scene: &mut Scene, count: usize) -> bool {
     scene.balls.truncate(count);
     for cue in scene.cues.iter_mut().filter(|cue| cue.frame == 0) {
         cue.ball_count = None;
+        cue.fit_count = None;
     }
     scene.cues.retain(|cue| cue.actions().next().is_some());
     true

@@ -1,0 +1,104 @@
+//! The fields of the selection. Of several items of one kind, those of the first are shown, and a change goes to all.
+
+use super::edit::{Edit, Header};
+use super::fields;
+use super::item::Item;
+use crate::scene::{BallTable, Barrier, BrickTable, Crowd, Form, Scene, SourceTable, ZoneTable};
+use bevy_egui::egui::Ui;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::collections::BTreeSet;
+
+pub fn properties(ui: &mut Ui, selection: &BTreeSet<Item>, scene: &Scene) -> Option<Edit> {
+    if selection.iter().all(|&item| item == Item::Launcher) {
+        return whole_scene(ui, scene);
+    }
+    let mut barriers = Vec::new();
+    let (mut balls, mut crowds, mut pictures) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut zones, mut sources) = (Vec::new(), Vec::new());
+    for &item in selection {
+        match item {
+            Item::Barrier(form, index) => barriers.push(((form, index), scene.barrier(form, index)?)),
+            Item::Ball(index) => balls.push((index, scene.balls.get(index)?)),
+            Item::Crowd(index) => crowds.push((index, scene.crowds.get(index)?)),
+            Item::Picture(index) => pictures.push((index, scene.pictures.get(index)?)),
+            Item::Zone(index) => zones.push((index, scene.zones.get(index)?)),
+            Item::Source(index) => sources.push((index, scene.sources.get(index)?)),
+            Item::Launcher => {}
+        }
+    }
+    let mut edits = barrier_edits(ui, &barriers);
+    edits.extend(
+        numbered(ui, ["Ball", "balls"], &balls, fields::ball)
+            .map(|(index, new)| Edit::SetBall(index, BallTable { origin: scene.balls[index].origin, ..new })),
+    );
+    edits.extend(
+        numbered(ui, ["Crowd", "crowds"], &crowds, fields::crowd)
+            .map(|(index, new)| Edit::SetCrowd(index, Crowd { origin: scene.crowds[index].origin, ..new })),
+    );
+    edits.extend(
+        numbered(ui, ["Bricks", "pictures"], &pictures, fields::picture)
+            .map(|(index, new)| Edit::SetPicture(index, BrickTable { origin: scene.pictures[index].origin, ..new })),
+    );
+    edits.extend(
+        numbered(ui, ["Zone", "zones"], &zones, fields::zone)
+            .map(|(index, new)| Edit::SetZone(index, ZoneTable { origin: scene.zones[index].origin, ..new })),
+    );
+    edits.extend(
+        numbered(ui, ["Source", "sources"], &sources, fields::source)
+            .map(|(index, new)| Edit::SetSource(index, SourceTable { origin: scene.sources[index].origin, ..new })),
+    );
+    (!edits.is_empty()).then_some(Edit::Several(edits))
+}
+
+fn barrier_edits(ui: &mut Ui, barriers: &[((Form, usize), &Barrier)]) -> Vec<Edit> {
+    let Some(&((form, index), _)) = barriers.first() else { return Vec::new() };
+    let is_alone = barriers.len() == 1;
+    let title = if is_alone { format!("{} {index}", form.table()) } else { format!("{} walls", barriers.len()) };
+    let edited = together(ui, &title, barriers, |ui, barrier| fields::barrier(ui, form, barrier, is_alone));
+    let edits = edited
+        .into_iter()
+        .zip(barriers)
+        .map(|(((form, index), new), (_, old))| Edit::SetBarrier(form, index, Barrier { origin: old.origin, ..new }));
+    edits.collect()
+}
+
+/// `show` is told whether the item is alone, and so has a place to show.
+fn numbered<T: Clone + PartialEq + Serialize + DeserializeOwned>(
+    ui: &mut Ui,
+    [one, several]: [&str; 2],
+    items: &[(usize, &T)],
+    show: fn(&mut Ui, &mut T, bool),
+) -> std::vec::IntoIter<(usize, T)> {
+    let title = if let [(index, _)] = items { format!("{one} {index}") } else { format!("{} {several}", items.len()) };
+    together(ui, &title, items, |ui, item| show(ui, item, items.len() == 1)).into_iter()
+}
+
+/// If the first is changed: all of them, each with the same keys changed.
+fn together<K: Copy, T: Clone + PartialEq + Serialize + DeserializeOwned>(
+    ui: &mut Ui,
+    title: &str,
+    items: &[(K, &T)],
+    show: impl FnOnce(&mut Ui, &mut T),
+) -> Vec<(K, T)> {
+    let Some(&(_, first)) = items.first() else { return Vec::new() };
+    let Some(edited) = fields::edit(ui, title, first, show) else { return Vec::new() };
+    let keys = |item: &T| toml::Table::try_from(item).unwrap_or_default();
+    let (old, new) = (keys(first), keys(&edited));
+    let changed = |item: &T| {
+        let mut own = keys(item);
+        own.retain(|key, _| new.contains_key(key) || !old.contains_key(key));
+        own.extend(new.clone().into_iter().filter(|(key, value)| old.get(key) != Some(value)));
+        own.try_into().unwrap_or_else(|_| item.clone())
+    };
+    items.iter().map(|&(place, item)| (place, changed(item))).collect()
+}
+
+fn whole_scene(ui: &mut Ui, scene: &Scene) -> Option<Edit> {
+    let edited = fields::edit(ui, "Scene", &Header::of(scene), fields::header);
+    let (cues, expects) = (scene.cues.len(), scene.expects.len());
+    if cues + expects > 0 && ui.button(format!("Remove cues ({cues}) and expectations ({expects})")).clicked() {
+        return Some(Edit::RemoveScript);
+    }
+    edited.map(Edit::SetHeader)
+}

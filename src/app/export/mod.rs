@@ -1,0 +1,117 @@
+//! Taking things away from the sandbox: a picture, a film of the last seconds, or a table.
+
+mod encode;
+mod film;
+mod table;
+
+pub use film::Pictured;
+
+use super::board::{BoardState, Tempo};
+use super::files::FileCommand;
+use super::gui::{Gui, Interface, InterfaceSystems};
+use super::notices::Notices;
+use super::widgets::{self, note};
+use crate::script::Table;
+use crate::script::cues::Script;
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Ui};
+use film::Filming;
+use table::Tabling;
+
+#[derive(Message, Clone, Copy)]
+pub enum Export {
+    Png,
+    Gif,
+    /// Of the ball with this serial, or of all.
+    Csv(Table, Option<u64>),
+}
+
+/// The work that is under way. The board stands still for it.
+#[derive(Resource)]
+pub struct Exporting {
+    job: Job,
+    is_cancelled: bool,
+}
+
+enum Job {
+    Film(Box<Filming>),
+    Table(Tabling),
+}
+
+pub fn plugin(app: &mut App) {
+    app.add_message::<Export>().insert_resource(Pictured(egui::Rect::ZERO));
+    app.add_systems(Interface, begin.in_set(InterfaceSystems::Obey));
+    let under_way = (show_progress.in_set(InterfaceSystems::Cards), go_on.after(InterfaceSystems::Board));
+    app.add_systems(Interface, under_way.run_if(resource_exists::<Exporting>));
+}
+
+/// `selected` is the serial of the ball that is.
+pub fn menu(ui: &mut Ui, selected: Option<u64>, exports: &mut MessageWriter<Export>) {
+    ui.menu_button("Export", |ui| {
+        for (name, export) in [
+            ("PNG picture…", Export::Png),
+            ("GIF of the last seconds…", Export::Gif),
+            ("CSV of paths…", Export::Csv(Table::Paths, selected)),
+            ("CSV of hits…", Export::Csv(Table::Hits, selected)),
+        ] {
+            if ui.button(name).clicked() {
+                exports.write(export);
+            }
+        }
+        note(ui, selected.map_or("A CSV has every ball.".into(), |ball| format!("A CSV has only ball {ball}.")));
+    });
+}
+
+fn begin(
+    mut exports: MessageReader<Export>,
+    (board, script): (BoardState, Res<Script>),
+    mut notices: ResMut<Notices>,
+    mut commands: Commands,
+) {
+    let Some(&export) = exports.read().last() else { return };
+    let job = match export {
+        Export::Png => Some(Job::Film(Filming::still().into())),
+        Export::Gif => Filming::of_last_seconds(&board).map(|filming| Job::Film(filming.into())),
+        Export::Csv(table, only) => Some(Job::Table(Tabling::start(table, only, &board, &script))),
+    };
+    notices.clear();
+    match job {
+        Some(job) => commands.insert_resource(Exporting { job, is_cancelled: false }),
+        None => notices.tell("There is nothing to film yet. Let the scene run first."),
+    }
+}
+
+/// Over the side panel, which is not in the picture.
+fn show_progress(mut exporting: ResMut<Exporting>, mut gui: ResMut<Gui>, mut tempo: ResMut<Tempo>) {
+    let share = match &exporting.job {
+        Job::Film(filming) => filming.share(),
+        Job::Table(tabling) => tabling.share(),
+    };
+    let (is_clicked, is_escaped) = widgets::corner_card(&gui.context, "exporting", |ui| {
+        ui.heading("Exporting");
+        ui.add(egui::ProgressBar::new(share).desired_height(8.0));
+        ui.button("Cancel").clicked()
+    });
+    exporting.is_cancelled |= is_clicked || is_escaped;
+    tempo.0 = 0.0;
+    gui.stir();
+}
+
+fn go_on(world: &mut World) {
+    let Some(mut exporting) = world.remove_resource::<Exporting>() else { return };
+    let result = match &mut exporting.job {
+        Job::Film(filming) => filming.go_on(world),
+        Job::Table(tabling) => tabling.take_result(),
+    };
+    if result.is_none() && !exporting.is_cancelled {
+        return world.insert_resource(exporting);
+    }
+    if let Job::Film(filming) = exporting.job {
+        filming.put_board_back(world);
+    }
+    match result.filter(|_| !exporting.is_cancelled) {
+        Some(Ok(exported)) => _ = world.write_message(FileCommand::Export(exported)),
+        Some(Err(error)) => world.resource_mut::<Notices>().warn(format!("Nothing was exported: {error}")),
+        None => {}
+    }
+}

@@ -1,0 +1,63 @@
+//! What a hand does in a running scene. A ball is named by its serial, which no drain changes.
+
+use super::number::{Xy, is_zero, whole};
+use serde::{Deserialize, Serialize};
+
+/// A cue's `hold`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Hold {
+    /// Its serial.
+    #[serde(deserialize_with = "whole")]
+    pub ball: u64,
+    /// Where it is led, as far as the walls allow.
+    pub at: Xy,
+}
+
+/// A cue's `throw`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Throw {
+    /// Its serial.
+    #[serde(deserialize_with = "whole")]
+    pub ball: u64,
+    /// In units a second.
+    pub velocity: Xy,
+}
+
+/// A cue's `move_wall`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WallMove {
+    /// Its number.
+    #[serde(deserialize_with = "whole")]
+    pub wall: usize,
+    /// In units.
+    #[serde(default, skip_serializing_if = "Xy::is_zero")]
+    pub by: Xy,
+    /// In degrees, about its middle.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub turn: f64,
+}
+
+impl WallMove {
+    /// The two as one move.
+    pub fn then(self, next: Self) -> Self {
+        Self { by: Xy(self.by.0 + next.by.0), turn: self.turn + next.turn, ..next }
+    }
+}
+
+#[cfg(feature = "game")]
+impl super::Scene {
+    /// Has the cues follow their balls and walls to new numbers. What is about one that has gone is dropped.
+    pub(crate) fn renumber_cues(&mut self, balls: impl Fn(u64) -> Option<u64>, walls: impl Fn(usize) -> Option<usize>) {
+        for cue in &mut self.cues {
+            cue.hold = cue.hold.and_then(|hold| Some(Hold { ball: balls(hold.ball)?, ..hold }));
+            cue.throw = cue.throw.and_then(|throw| Some(Throw { ball: balls(throw.ball)?, ..throw }));
+            cue.remove_ball = cue.remove_ball.and_then(&balls);
+            cue.move_wall = cue.move_wall.and_then(|moved| Some(WallMove { wall: walls(moved.wall)?, ..moved }));
+            cue.remove_wall = cue.remove_wall.and_then(&walls);
+        }
+        self.cues.retain(|cue| cue.actions().next().is_some());
+    }
+}

@@ -1,0 +1,133 @@
+//! Hands in a running scene: selecting, following, carrying, throwing and deleting.
+
+use super::user::User;
+use bevy::math::dvec2;
+use bevy_egui::egui::{Key, Modifiers};
+use carom::script::check;
+
+/// Two still balls, and a bar between them.
+const TABLE: &str = "\
+[[wall]]
+points = [[0, 0], [960, 0], [960, 640], [0, 640]]
+closed = true
+
+[[wall]]
+points = [[400, 200], [400, 400]]
+
+[[ball]]
+position = [200, 300]
+
+[[ball]]
+position = [500, 300]
+";
+
+fn line(from: [f64; 2], to: [f64; 2], steps: u32) -> impl Iterator<Item = [f64; 2]> {
+    let [from, to] = [from, to].map(bevy::math::DVec2::from);
+    (0..=steps).map(move |step| from.lerp(to, f64::from(step) / f64::from(steps)).into())
+}
+
+#[test]
+fn a_held_ball_stops_at_a_wall_and_a_thrown_one_keeps_the_pointers_velocity() {
+    let mut user = User::with_file(TABLE);
+    user.carry(line([200.0, 300.0], [450.0, 300.0], 5));
+    user.wait(60);
+    assert!(user.ball_positions()[0].distance(dvec2(390.0, 300.0)) < 0.01, "{:?}", user.ball_positions());
+    user.let_go();
+    assert_eq!(user.physics().ball(0).velocity, dvec2(0.0, 0.0));
+
+    // 5 a frame is 300 a second. In the last of the five frames that are averaged, it only lets go.
+    user.carry(line([390.0, 300.0], [240.0, 300.0], 30));
+    user.let_go();
+    let velocity = user.physics().ball(0).velocity;
+    assert!(velocity.distance(dvec2(-240.0, 0.0)) < 0.01, "{velocity}");
+    assert!(!user.sees("•"));
+}
+
+#[test]
+fn a_dragged_wall_pushes_however_fast_it_goes_and_is_saved_where_it_was_left() {
+    let mut user = User::with_file(TABLE);
+    user.carry([[400.0, 250.0], [600.0, 250.0]]);
+    user.let_go();
+    user.press(Key::Space);
+    assert!(user.ball_positions()[1].x > 610.0 && user.physics().ball(1).velocity.x.abs() > 1000.0);
+    let saved = user.save();
+    assert!(saved.walls[1].points[0].0.distance(dvec2(600.0, 200.0)) < 1e-3 && saved.cues.is_empty(), "{saved:?}");
+}
+
+#[test]
+fn shift_turns_a_wall_about_its_middle() {
+    let mut user = User::with_file(TABLE);
+    user.hold_modifiers(Modifiers::SHIFT);
+    user.carry(line([400.0, 380.0], [340.0, 360.0], 6));
+    user.let_go();
+    user.hold_modifiers(Modifiers::NONE);
+    let top = dvec2(400.0, 300.0) + dvec2(-1.0, 1.0) * 100.0 / 2f64.sqrt();
+    assert!(user.physics().wall(1).unwrap().segments()[0].line.at(1.0).distance(top) < 1e-2);
+    assert!(user.save().walls[1].points[1].0.distance(top) < 1e-2);
+}
+
+#[test]
+fn a_selected_ball_shows_its_numbers_and_is_followed() {
+    let mut user = User::with_file(&TABLE.replace("[200, 300]", "[200, 300]\nvelocity = [0, -30]\nmass = 4"));
+    user.click_at([200.0, 297.0]);
+    assert_eq!([user.figure("Velocity").trim(), user.figure("Kinetic").trim()], ["(0.00, -30.0) /s", "1,800"]);
+    user.click("Follow");
+    user.wait(60);
+    assert!(user.view().view.center.distance(user.ball_positions()[0]) <= 0.5 + 1e-9);
+    user.press(Key::Escape);
+    assert!(user.sees("Speed") && !user.sees("Ball 0"));
+}
+
+#[test]
+fn deleted_things_are_gone_from_the_run_and_from_the_save() {
+    let mut user = User::with_file(TABLE);
+    user.drag([700.0, 500.0], [690.0, 500.0]);
+    let slung = user.ball_positions()[2];
+    for place in [slung.into(), [200.0, 300.0], [400.0, 250.0]] {
+        user.click_at(place);
+        user.press(Key::Delete);
+    }
+    assert_eq!((user.ball_positions(), user.wall_count()), (vec![dvec2(500.0, 300.0)], 1));
+    let saved = user.save();
+    assert_eq!((saved.walls.len(), saved.balls.len(), saved.balls[0].position.0), (1, 1, dvec2(500.0, 300.0)));
+}
+
+#[test]
+fn all_of_it_rewinds_and_records() {
+    let mut user = User::with_file(TABLE);
+    user.click_at([500.0, 300.0]);
+    user.press(Key::Delete);
+    user.carry(line([400.0, 250.0], [300.0, 270.0], 20));
+    user.hold_modifiers(Modifiers::SHIFT);
+    user.point_at([330.0, 260.0]);
+    user.let_go();
+    user.hold_modifiers(Modifiers::NONE);
+    user.carry(line([200.0, 300.0], [260.0, 320.0], 8));
+    user.let_go();
+    user.wait(150);
+    user.press(Key::Space);
+    let end = user.ball_positions();
+    user.rewind_to(0.0);
+    assert_eq!(user.ball_positions(), [dvec2(200.0, 300.0), dvec2(500.0, 300.0)]);
+    user.rewind_to(0.999);
+    assert_eq!(user.ball_positions(), end);
+
+    user.click("⏺ Record");
+    user.answer_dialog(Some("recording.toml"));
+    let text = user.read("recording.toml");
+    assert!(["remove_ball", "move_wall", "turn", "hold", "throw"].iter().all(|key| text.contains(key)), "{text}");
+    assert_eq!(check(crate::scene(&text)), []);
+}
+
+#[test]
+fn a_ball_whose_throw_was_rewound_away_is_let_go() {
+    let mut user = User::with_file(TABLE);
+    user.carry(line([200.0, 300.0], [200.0, 500.0], 120));
+    user.let_go();
+    user.press(Key::Space);
+    user.rewind_to(0.5);
+    assert!(user.play().held.is_some());
+    user.enter("Gravity", "100");
+    user.press(Key::Space);
+    assert!(user.play().held.is_none());
+}
