@@ -37,6 +37,10 @@ pub enum Challenge {
     Run(Run),
 }
 
+/// The aim, in degrees, that was last tried while a piece was placed. The round begins with it.
+#[derive(Resource)]
+pub struct TriedAim(pub f64);
+
 pub fn plugin(app: &mut App) {
     app.init_state::<Screen>().add_message::<Go>();
     app.add_systems(Interface, go.after(InterfaceSystems::Obey));

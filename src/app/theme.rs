@@ -35,7 +35,7 @@ impl Colors {
             Palette::Lagoon => [0x0c_3238, 0x5c_b8b0, 0x3f_e0c8, 0xf0_6f92, 0xcf_e6e4],
             Palette::Brass => [0x28_2a14, 0xb0_a668, 0xa6_d85c, 0xc2_6a32, 0xdc_dccb],
             Palette::Orchid => [0x2e_1644, 0xb0_84d8, 0xe0_7cf0, 0x6e_62e8, 0xdd_d2ea],
-            Palette::Frost => [0x20_3446, 0xb4_d4ec, 0xbc_e6ff, 0x3f_7cd8, 0x9a_a6b8],
+            Palette::Frost => [0x20_3446, 0xb4_d4ec, 0xbc_e6ff, 0xb8_6a5c, 0x9a_a6b8],
         };
         let [floor, wall, glass, stone, steel] = rgb.map(|rgb: u32| {
             let [_, red, green, blue] = rgb.to_be_bytes();

@@ -282,7 +282,7 @@ fn the_gauge_shows_the_speed_that_is_fired_and_then_the_one_that_carries() {
 fn a_hint_is_for_the_next_shot_and_costs_nothing() {
     let (mut user, level) = (at_level(1), &LEVELS[1].scene);
     user.press(Key::H);
-    user.wait_for("From there it takes 1 more");
+    user.wait_for("It is the first of 2 shots");
     shoot(&mut user, level, solution(level)[0]);
     assert!(!user.sees("green wedge"));
     user.click("Hint");

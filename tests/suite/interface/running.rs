@@ -160,3 +160,14 @@ fn a_new_run_asks_before_it_ends_another_and_the_days_seed_is_its_number() {
     let days = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() / 86_400;
     assert!(days - u64::from(saved_run(&user).unwrap().seed) <= 1);
 }
+
+#[test]
+fn a_round_begins_with_the_aim_that_was_tried_while_placing() {
+    let mut user = at_table();
+    // 135° from the launcher.
+    user.point_at([250.0, 250.0]);
+    user.point_at([280.0, 240.0]);
+    user.press(Key::Enter);
+    user.press(Key::Space);
+    assert!((saved_run(&user).unwrap().shots[0] - 135.0).abs() < 1e-3);
+}

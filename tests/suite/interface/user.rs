@@ -314,9 +314,9 @@ impl User {
                 self.click(page);
             }
         }
-        // The scene's name, in the bar, may be the same.
-        let named = self.widgets.iter().map(|(_, node)| node).filter(|node| text_of(node) == Some(name));
-        self.click_point(named.map(rect_of).max_by_key(|rect| rect.min.x as i32).unwrap().center());
+        // The scene's title may be the same, so it is sought among the buttons.
+        let mut buttons = self.widgets.iter().map(|(_, node)| node).filter(|node| node.role() == Role::Button);
+        self.click_point(rect_of(buttons.find(|node| text_of(node) == Some(name)).unwrap()).center());
     }
 
     /// Clicks this share of the way along the timeline.

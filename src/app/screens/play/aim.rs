@@ -5,7 +5,7 @@ use crate::app::board::BoardState;
 use crate::app::gamepad::Pad;
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::input::{bind, is_held, key, wheel_notches};
-use crate::app::navigation::Screen;
+use crate::app::navigation::{Screen, TriedAim};
 use crate::app::theme::TEXT;
 use crate::app::view::{self, Easel, Layer, Pen, Viewport, pieces};
 use crate::physics::geometry::direction;
@@ -45,7 +45,7 @@ pub enum AimCommand {
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Aim>().add_message::<AimCommand>();
-    app.add_observer(|_: On<RoundBegan>, mut aim: ResMut<Aim>| *aim = Aim::default());
+    app.add_observer(begin);
     let input = (
         bind([(key(Key::ArrowUp), AimCommand::Nudge(1.0)), (key(Key::ArrowDown), AimCommand::Nudge(-1.0))]),
         turn.in_set(InterfaceSystems::Keys),
@@ -55,6 +55,20 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Interface, input.run_if(is_live));
     let looking_ahead = (follow_solution, foresee).chain().before(Layer::Backdrop);
     app.add_systems(Update, (looking_ahead, draw.in_set(Layer::Screen)).run_if(in_state(Screen::Play)));
+}
+
+fn begin(
+    _: On<RoundBegan>,
+    round: Res<Round>,
+    tried: Option<Res<TriedAim>>,
+    mut aim: ResMut<Aim>,
+    mut commands: Commands,
+) {
+    *aim = Aim::default();
+    if let Some(tried) = tried.filter(|_| round.run().is_some_and(|run| run.round > 1)) {
+        aim.degrees = tried.0;
+    }
+    commands.remove_resource::<TriedAim>();
 }
 
 fn turn(gui: Res<Gui>, pad: Res<Pad>, mut commands: MessageWriter<AimCommand>, mut turning_for: Local<f64>) {
@@ -134,9 +148,11 @@ fn draw(mut easel: Easel, round: Res<Round>, board: BoardState, aim: Res<Aim>) {
 /// The first level's prompts, which follow what the player is doing.
 fn teach(pen: &Pen, preview: &Preview, game: &Game) {
     let prompt = match preview.smashes.iter().filter(|smash| smash.goal != 0).count() {
-        0 => "Point at the gold gems.".into(),
-        lit if lit < game.targets_left() => format!("{lit} of {} gems lit. Try a wall!", game.targets_left()),
+        0 => "Light every gem with one line.".into(),
+        lit if lit < game.targets_left() => {
+            format!("{lit} of {} gems lit. Bank off a wall for more.", game.targets_left())
+        }
         _ => "All lit. Fire!".to_owned(),
     };
-    pen.label(game.launcher + dvec2(260.0, 40.0), egui::Vec2::ZERO, prompt, 19.0, TEXT);
+    pen.label(game.launcher + dvec2(270.0, 40.0), egui::Vec2::ZERO, prompt, 19.0, TEXT);
 }

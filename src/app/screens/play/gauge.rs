@@ -13,14 +13,20 @@ const LEAST_SPEED: f64 = 6.5;
 /// In points. A mark that is nearer than this to the one below it is left out.
 const MARK_SPACING: f32 = 14.0;
 
-pub fn show(ui: &mut Ui, board: &BoardState, game: &Game) {
+pub fn show(ui: &mut Ui, board: &BoardState, game: &Game, is_over: bool) {
     let fired = game.shot.as_ref().filter(|_| game.flight.is_some()).map(|shot| shot.fliers[0]);
     let speed = match fired {
         None => game.situation.speed.into(),
         Some(fired) if fired.spent.is_some() || game.fired_ball().0 >= board.physics.ball_count() => fired.speed,
         Some(_) => gauge_speed(board.physics.ball(game.fired_ball()).velocity),
     };
-    figure(ui, if fired.is_some() { "Speed" } else { "Next shot" }, whole_speed(speed), 36.0, speed_color(speed));
+    figure(
+        ui,
+        if fired.is_some() || is_over { "Speed" } else { "Next shot" },
+        whole_speed(speed),
+        36.0,
+        speed_color(speed),
+    );
     let (rect, _) =
         ui.allocate_exact_size((ui.available_size() - vec2(0.0, 92.0)).max(egui::Vec2::ZERO), egui::Sense::hover());
     let bar = rect.shrink2(vec2(0.0, 8.0)).with_max_x(rect.min.x + 18.0);

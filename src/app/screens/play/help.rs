@@ -31,7 +31,7 @@ const fn hint(keys: &'static str, buttons: Option<&'static str>, meaning: &'stat
 const AIM: KeyHint = hint("Mouse · ← →", Some("Stick"), "aim", true);
 const FINE_AIM: KeyHint = hint("Wheel · ↑ ↓", Some("↑ ↓"), "fine aim", true);
 const FIRE: KeyHint = hint("Click · Space", Some("A"), "fire", true);
-const HURRY: KeyHint = hint("Hold", Some("RT"), "fast-forward", true);
+const HURRY: KeyHint = hint("Hold F", Some("RT"), "fast-forward", true);
 const RETRY: KeyHint = hint("R · Z", Some("Y · X"), "retry · undo", false);
 const HINT: KeyHint = hint("H", Some("Select"), "hint", false);
 const MENU: KeyHint = hint("Esc", Some("Start"), "menu and help", true);
@@ -117,7 +117,7 @@ pub fn rules(ui: &mut Ui, scene: &Scene, is_in_run: bool) {
             TEXT,
             "smash at their mark on the gauge, and cost a twentieth of it. At 300 the next one bursts the ball.",
         );
-        explain(ui, "Points", TEXT, "for a brick are its speed × its place in the chain.");
+        explain(ui, "Points", TEXT, "for a brick are the ball's speed × the brick's place in the chain.");
     }
     if is_in_run {
         explain(ui, "The quota", AMBER, "is for your total, after each round's three shots.");
@@ -136,7 +136,7 @@ pub fn rules(ui: &mut Ui, scene: &Scene, is_in_run: bool) {
         (Role::Multiplier, "×", PINK, "adds one to a ball's multiplier."),
         (Role::Refill, "+4", BLUE, "gives a ball four more bounces."),
         (Role::Tank, "Tanks", ORANGE, "burst into twelve sparks, which last two bounces."),
-        (Role::Drain, "Pits", CORAL, "stop a ball."),
+        (Role::Drain, "Pits", CORAL, "stop a ball. It keeps its speed."),
     ] {
         if scene.barriers().any(|(_, barrier)| barrier.role == role) {
             explain(ui, name, color, text);

@@ -36,10 +36,12 @@ pub struct Hint {
 
 impl Hint {
     pub fn describe(&self) -> String {
-        match self.found.as_ref().map(|solution| solution.shots.len()) {
-            None => "Looking for a good shot…".into(),
-            Some(1) => "Hint: one shot in the green wedge wins.".into(),
-            Some(shots) => format!("Hint: aim into the green wedge. From there it takes {} more.", shots - 1),
+        let Some(solution) = &self.found else { return "Looking for a good shot…".into() };
+        let shot = solution.shots[0];
+        let range = format!("{:.1}° to {:.1}°", shot.least, shot.least + shot.window);
+        match solution.shots.len() {
+            1 => format!("Hint: one shot in the green wedge wins. Aim from {range}."),
+            shots => format!("Hint: aim into the green wedge, from {range}. It is the first of {shots} shots."),
         }
     }
 }
@@ -112,10 +114,8 @@ fn draw(mut easel: Easel, hint: Res<Hint>, round: Res<Round>, board: BoardState)
         pen.line(game.launcher, edge, 1.0, GREEN.faded(0.7).glowing(8.0));
     }
     let seconds = wait as f64 / board.physics.settings().frame_rate;
-    let (text, color) = match hint.cycle {
-        1 => (format!("{:.1}° to {:.1}°", shot.least, shot.least + shot.window), GREEN),
-        _ if is_due => ("Now!".into(), GREEN),
-        _ => (format!("Fire in {seconds:.1} s"), MUTED),
-    };
-    pen.label(from.midpoint(to), vec2(0.0, -16.0), text, 14.0, color);
+    let (text, color) = if is_due { ("Now!".into(), GREEN) } else { (format!("Fire in {seconds:.1} s"), MUTED) };
+    if hint.cycle > 1 {
+        pen.label(game.launcher.midpoint(from.midpoint(to)), vec2(0.0, -16.0), text, 14.0, color);
+    }
 }

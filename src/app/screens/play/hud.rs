@@ -51,7 +51,8 @@ fn side(mut gui: ResMut<Gui>, round: Res<Round>, mut panel: BoardPanel, mut comm
                 side_panel(ui, |ui| tuning(ui, &round, &mut panel, &mut commands));
             }
             if let Some(game) = panel.board.game() {
-                column(egui::Panel::right("gauge"), GAUGE_WIDTH).show(ui, |ui| gauge::show(ui, &panel.board, game));
+                let gauge = |ui: &mut Ui| gauge::show(ui, &panel.board, game, round.ending.is_some());
+                column(egui::Panel::right("gauge"), GAUGE_WIDTH).show(ui, gauge);
             }
         }
     });
@@ -129,7 +130,8 @@ fn tally(ui: &mut Ui, round: &Round, game: &Game, score: u64) {
         figure(right, goals, game.targets_left(), 30.0, AMBER);
     });
     let needs_another = game.flight.is_none() && game.standing != 0;
-    widgets::stars(ui, 12.0, rules::stars(game.shots + u32::from(needs_another), par));
+    let in_reach = rules::stars(game.shots + u32::from(needs_another), par);
+    widgets::stars(ui, 12.0, if round.is_practice || round.is_watching { 0 } else { in_reach });
     figure(ui, "Score", widgets::points(score), 24.0, TEXT);
 }
 

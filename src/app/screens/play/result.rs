@@ -93,10 +93,10 @@ fn of_run(ui: &mut Ui, round: &Round, run: &Run, game: &Game, best: u64) {
 
 fn records(ui: &mut Ui, round: &Round, best: u64, peak_speed: u32) {
     ui.columns_const(|[left, right]| {
-        figure(right, "Peak speed", peak_speed, 17.0, speed_color(peak_speed.into()));
+        figure(left, "Peak speed", peak_speed, 17.0, speed_color(peak_speed.into()));
         if best > 0 {
             let (name, color) = if round.is_new_best { ("New best!", AMBER) } else { ("Best", TEXT) };
-            figure(left, name, points(best), 17.0, color);
+            figure(right, name, points(best), 17.0, color);
         }
     });
 }

@@ -110,6 +110,9 @@ fn choices(ui: &mut Ui, typed_seed: &mut String, saved: &ProgressFile) -> Option
     items.extend(go_on.as_deref().map(|name| (name, RunItem::Continue)));
     items.extend(typed.map(|seed| ("New run", RunItem::Start(seed))));
     items.extend([("Today's run", RunItem::Start(daily_seed())), ("Back", RunItem::Back)]);
+    if let Some(run) = &progress.run {
+        note(ui, format!("Your run has seed {}. This one is for a new run:", run.seed));
+    }
     ui.horizontal(|ui| {
         let label = ui.label("Seed");
         ui.add(egui::TextEdit::singleline(typed_seed).desired_width(170.0)).labelled_by(label.id);

@@ -4,7 +4,7 @@ use crate::app::files::ProgressFile;
 use crate::app::gamepad::Pad;
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::input::{bind, is_held, keep_keyboard, key, wheel_notches};
-use crate::app::navigation::{Challenge, Go, Screen};
+use crate::app::navigation::{Challenge, Go, Screen, TriedAim};
 use crate::app::notices::Notices;
 use crate::app::theme::{CORAL, Colors, MUTED, TEXT};
 use crate::app::view::{self, Easel, Inked, Layer, View, Viewport, pieces};
@@ -80,7 +80,7 @@ fn aim_at(point: DVec2) -> f64 {
 pub fn plugin(app: &mut App) {
     use TableCommand::*;
     app.add_message::<TableCommand>();
-    app.add_systems(OnEnter(Screen::Table), enter);
+    app.add_systems(OnEnter(Screen::Table), enter).add_systems(OnExit(Screen::Table), exit);
     let keys = bind([
         (key(Key::Num1), Choose(0)),
         (key(Key::Num2), Choose(1)),
@@ -100,6 +100,10 @@ pub fn plugin(app: &mut App) {
     );
     app.add_systems(Interface, systems.run_if(in_state(Screen::Table)));
     app.add_systems(Update, draw.in_set(Layer::Screen).run_if(in_state(Screen::Table)));
+}
+
+fn exit(placing: Res<Placing>, mut commands: Commands) {
+    commands.insert_resource(TriedAim(placing.degrees()));
 }
 
 fn enter(challenge: Res<Challenge>, mut commands: Commands) {
