@@ -4,7 +4,7 @@ use super::ball::{Ball, Layers};
 use super::field::Field;
 use super::passage::{Passages, Passing};
 use super::piece::Piece;
-use super::tolerance::TOUCHING;
+use super::tolerance::{CROWD, TOUCHING};
 use bevy::math::DVec2;
 use std::collections::BTreeMap;
 
@@ -163,6 +163,8 @@ pub(super) struct Balls {
     pub quiet_speed: f64,
     /// The greatest acceleration that a wall gave a heap in the last step.
     pub wall_pull: f64,
+    /// Steps until it may count as an [easy crowd](Self::is_easy_crowd) again.
+    pub careful_steps: u8,
     /// Counts the steps, and wraps.
     pub steps: u32,
     /// Whether any ball was ever given a spin, or friction to give it one.
@@ -172,6 +174,11 @@ pub(super) struct Balls {
 impl Balls {
     pub fn len(&self) -> usize {
         self.bodies.len()
+    }
+
+    /// Whether they are many, and have not overlapped deeply of late.
+    pub fn is_easy_crowd(&self) -> bool {
+        self.len() >= CROWD && self.careful_steps == 0
     }
 
     #[inline(always)]

@@ -87,7 +87,7 @@ pub(super) struct Frame<'a> {
 
 impl Frame<'_> {
     pub fn begin(&mut self) -> Place {
-        self.record.clear(self.balls);
+        self.record.clear();
         self.sources.begin_frame(self.settings.frame_rate.recip());
         let survey = self.take_stock();
         self.walls.start_swings(self.settings.frame_rate, self.reversals);
@@ -142,7 +142,7 @@ impl Frame<'_> {
         let point = POINT_FALL_SIZE * walls.span;
         let sizes = balls.bodies.iter().map(|body| if body.radius > 0.0 { body.radius } else { point });
         let smallest = sizes.fold(f64::INFINITY, |least, size| if size > 0.0 && size < least { size } else { least });
-        (Step::rate_for(pull, smallest) / settings.frame_rate).clamp(1.0, MOST_STEPS)
+        (Step::rate_for(pull, smallest, balls) / settings.frame_rate).clamp(1.0, MOST_STEPS)
     }
 
     /// Whether every ball sleeps, and no wall or new ball could wake one.
@@ -176,6 +176,7 @@ impl Frame<'_> {
         place.to = self.reversals.last().map_or(step.period, time_of).min(step.period);
         let part = place.part();
         self.walls.prepare(part.seconds, self.settings.method == Method::BruteForce);
+        self.walls.chart(self.balls.len());
         self.budget.spent += PART_WORK + PIECE_WORK * self.walls.mobile_pieces as u64 + self.balls.len() as u64;
         if self.settings.method.is_naive() {
             let ends_frame = part.later == 0.0 && place.split.done + 1.0 >= place.split.steps;

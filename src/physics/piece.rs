@@ -6,6 +6,9 @@ use super::tolerance::{LEAST_SIZE, POINT_SIZE, ROUNDING, SENSOR_MARGIN, SKIN, ST
 use super::wall::Wall;
 use bevy::math::DVec2;
 
+/// The most boxes that one piece is indexed by.
+const MOST_PARTS: f64 = 64.0;
+
 /// How a wall moves during a step, from its pose at the step's start.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Drive {
@@ -169,6 +172,28 @@ impl Piece {
         let slide = self.drive.velocity * seconds;
         let bounds = bounds.union(Bounds { min: bounds.min + slide, max: bounds.max + slide });
         bounds.grown(self.margin())
+    }
+
+    /// The same in a box for each part of about this length, which fit a long piece more tightly.
+    pub fn swept_parts(&self, seconds: f64, length: f64) -> impl Iterator<Item = Bounds> {
+        let (whole, curvature) = match self.curve {
+            Curve::Straight(segment) if self.swings() => (segment.line.direction.length(), 0.0),
+            Curve::Straight(_) => (self.extent, 0.0),
+            Curve::Round(arc) if self.drive.spin == 0.0 => (arc.radius * arc.span, arc.radius.recip()),
+            Curve::Round(_) => (0.0, 0.0),
+        };
+        let parts = if whole > length { (whole / length).ceil().min(MOST_PARTS) } else { 1.0 };
+        let bow = curvature * (whole / parts).powi(2) / 8.0;
+        let swing = self.extent * self.drive.spin.abs() * seconds;
+        let slide = self.drive.velocity * seconds;
+        (0..parts as u32).map(f64::from).map(move |part| {
+            if parts == 1.0 {
+                return self.swept_bounds(seconds);
+            }
+            let chord = Bounds::between(self.curve.at(part / parts), self.curve.at((part + 1.0) / parts));
+            let slid = Bounds { min: chord.min + slide, max: chord.max + slide };
+            chord.union(slid).grown(bow + swing + self.margin())
+        })
     }
 
     /// The curve where it stands at `time`.

@@ -66,15 +66,14 @@ pub(super) struct Record {
 }
 
 impl Record {
-    pub fn clear(&mut self, balls: &Balls) {
+    /// All but the trace's starts, which are the world's to set.
+    pub fn clear(&mut self) {
         self.births.clear();
         self.drained.clear();
         self.hits.clear();
         self.tunnels.clear();
         self.earlier_hits = 0;
         self.trace.turns.clear();
-        self.trace.starts.clear();
-        self.trace.starts.extend(balls.bodies.iter().map(|body| body.position));
         self.report = Report::default();
         self.explanation = None;
     }

@@ -5,8 +5,8 @@ use super::balls::Balls;
 use super::field::Field;
 use super::settings::Settings;
 use super::tolerance::{
-    CONTACTS_A_SLACK, ELASTIC_REST_KICKS, FALL_PER_STEP, HEAP_SLACK, MOST_STEPS, REST_KICKS, REST_SPEED_RANGE,
-    STEP_MISFIT,
+    CONTACTS_A_SLACK, CROWD_FALL_PER_STEP, ELASTIC_REST_KICKS, FALL_PER_STEP, HEAP_SLACK, MOST_SLACK, MOST_STEPS,
+    REST_KICKS, REST_SPEED_RANGE, STEP_MISFIT,
 };
 use super::wall::Wall;
 use bevy::math::DVec2;
@@ -114,13 +114,14 @@ impl Step {
     }
 
     /// Steps a second that keep balls of this radius from sinking into a heap under this acceleration.
-    pub fn rate_for(pull: f64, radius: f64) -> f64 {
-        (pull / (FALL_PER_STEP * radius)).sqrt()
+    pub fn rate_for(pull: f64, radius: f64, balls: &Balls) -> f64 {
+        let most_fall = if balls.is_easy_crowd() { CROWD_FALL_PER_STEP } else { FALL_PER_STEP };
+        (pull / (most_fall * radius)).sqrt()
     }
 
     /// Whether such a heap needs much shorter steps, and can have them.
-    pub fn is_too_long_for(&self, pull: f64, radius: f64) -> bool {
-        let wanted = Self::rate_for(pull, radius).min(MOST_STEPS * self.settings.frame_rate);
+    pub fn is_too_long_for(&self, pull: f64, radius: f64, balls: &Balls) -> bool {
+        let wanted = Self::rate_for(pull, radius, balls).min(MOST_STEPS * self.settings.frame_rate);
         wanted > STEP_MISFIT * self.rate
     }
 
@@ -163,8 +164,18 @@ impl Step {
     /// The same for a ball that is in a heap, in any direction.
     #[inline]
     pub fn rest_speed(&self, radius: f64) -> f64 {
+        self.in_rest_range(REST_KICKS * self.kick, radius)
+    }
+
+    /// The gap that two balls in a heap can close within the step, unswept.
+    #[inline]
+    pub fn heap_margin(&self, radius: f64) -> f64 {
+        self.in_rest_range(HEAP_SLACK.1 * REST_KICKS * self.kick, radius) * self.seconds
+    }
+
+    #[inline]
+    fn in_rest_range(&self, wanted: f64, radius: f64) -> f64 {
         let (least, most) = REST_SPEED_RANGE;
-        let wanted = REST_KICKS * self.kick;
         let least = least * self.rate * radius;
         let most = most * self.rate * radius;
         let speed = if wanted > least { wanted } else { least };
@@ -175,6 +186,6 @@ impl Step {
     #[inline]
     pub fn heap_slack(&self, radius: f64, contacts: usize) -> f64 {
         let factor = (contacts as f64 / CONTACTS_A_SLACK).clamp(HEAP_SLACK.0, HEAP_SLACK.1);
-        (factor * self.rest_speed(radius)).min(REST_SPEED_RANGE.1 * self.rate * radius)
+        (factor * self.rest_speed(radius)).min(MOST_SLACK * self.rate * radius)
     }
 }

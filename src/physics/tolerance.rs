@@ -103,6 +103,9 @@ pub const REST_SPEED_RANGE: (f64, f64) = (0.02, 0.25);
 /// otherwise each ball that lands on it sets off hundreds of hits that nobody can see.
 pub const HEAP_SLACK: (f64, f64) = (0.5, 2.0);
 
+/// Radii per step: the most that slack can be, which is the overlap that one step can add.
+pub const MOST_SLACK: f64 = 0.125;
+
 /// Contacts for each unit of that slack, within its range. A small heap can afford the hits.
 pub const CONTACTS_A_SLACK: f64 = 1500.0;
 
@@ -111,6 +114,21 @@ pub const HEAP_SHOCK: f64 = 2.0 * HEAP_SLACK.1;
 
 /// Share of the smallest radius that `g dt²` may reach before a frame is split; past it heaps sink.
 pub const FALL_PER_STEP: f64 = 0.04;
+
+/// The same in a crowd, where it costs less to give the solver more passes than to take more steps.
+pub const CROWD_FALL_PER_STEP: f64 = 0.075;
+
+/// Balls from which a world is such a crowd.
+pub const CROWD: usize = 1000;
+
+/// Share of a radius. A crowd with deeper overlap goes back to the shorter steps.
+pub const CROWD_OVERLAP: f32 = 0.14;
+
+/// Layers of balls. So does one with a deeper heap, which would otherwise settle late.
+pub const CROWD_LAYERS: f64 = 100.0;
+
+/// Steps for which it keeps to them, since what squeezed it is seldom over at once.
+pub const CAREFUL_STEPS: u8 = 20;
 
 /// Steps in a frame, so that a ball of next to no size cannot make one endless.
 pub const MOST_STEPS: f64 = 1024.0;
@@ -133,7 +151,7 @@ pub const DEEP_HEAP: f64 = 6.0;
 pub const SETTLING_KICKS: f64 = 4.0;
 
 /// Share of a radius. A heap with deeper overlap is strained, and gets more passes.
-pub const STRAIN: f32 = 0.12;
+pub const STRAIN: f32 = 0.08;
 
 /// Largest ratio of masses in a supported heap; with more, heavy on light never settles.
 pub const RESTING_MASS_RATIO: f64 = 10.0;

@@ -32,10 +32,10 @@ pub(super) fn write_balls(world: &mut World, balls: &mut BallColumns, state: &ph
         }
         let (mut angles, mut spins) = (Column::new(angles), Column::new(spins));
         for ((id, angle), spin) in ids.iter().zip(angles.cells()).zip(spins.cells()) {
-            let Some(ball) = id.ball().map(|id| state.ball(id)) else { continue };
-            let turned = Angle(angle.value.0 + ball.spin * seconds);
+            let Some(spinning_at) = id.ball().map(|id| state.spin(id)) else { continue };
+            let turned = Angle(angle.value.0 + spinning_at * seconds);
             angle.set(turned);
-            spin.set(Spin(ball.spin));
+            spin.set(Spin(spinning_at));
         }
     }
 }

@@ -232,6 +232,24 @@ fn deep_heaps_and_frictionless_ones_fall_asleep() {
     }
 }
 
+/// At gravity 900, balls of radius 5 fall 5% of it in a frame, which is two short steps or one long one.
+#[test]
+fn a_crowd_takes_long_steps_except_after_a_squeeze() {
+    let row = |count| (0..count).map(|i| Ball::new(dvec2(12.0 * f64::from(i), 1e4), DVec2::ZERO, 5.0));
+    let next_steps = |world: &mut World| {
+        world.step();
+        world.report().steps
+    };
+    assert_eq!(next_steps(&mut world(falling(0.3, 0.3), [floor()], row(999))), 2);
+    let mut crowd = world(falling(0.3, 0.3), [floor()], row(1000));
+    assert_eq!(next_steps(&mut crowd), 1);
+
+    crowd.add_ball(Ball::new(dvec2(-500.0, 5.0), DVec2::ZERO, 5.0));
+    crowd.add_ball(Ball::new(dvec2(-500.0, 13.0), DVec2::ZERO, 5.0));
+    let steps: Vec<u32> = (0..30).map(|_| next_steps(&mut crowd)).collect();
+    assert_eq!([steps[1], steps[29]], [2, 1]);
+}
+
 #[test]
 fn a_ball_in_a_cornered_peg_moves_out_where_there_is_room() {
     let mut rollout = Rollout::new(scene(include_str!("../scripts/contact-ball-leaves-a-cornered-peg.toml")).into());

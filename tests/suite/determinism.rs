@@ -16,6 +16,7 @@ fn state_hashes_are_pinned() {
         HEXAGON,
         include_str!("../scripts/gas.toml"),
         include_str!("../scripts/pile.toml"),
+        include_str!("../scripts/crowd-in-a-drum.toml"),
         include_str!("../../assets/scenes/10-bumpers.toml"),
     ];
     let hashes = texts.map(|text| {
@@ -23,7 +24,10 @@ fn state_hashes_are_pinned() {
         stage.run_to(300);
         stage.state_hash()
     });
-    assert_eq!(hashes, ["91bf5643cf360cbd", "823c281ee0b99805", "18320851afbfc8b0", "27b3382b81709cad"]);
+    assert_eq!(
+        hashes,
+        ["b7578b0beebc9084", "823c281ee0b99805", "ffab00b2e2a87499", "72f4d589d5042ac2", "27b3382b81709cad"]
+    );
 }
 
 #[test]

@@ -189,14 +189,16 @@ fn a_paddle_pushes_a_braked_ball_for_little_work_and_braking_ends_its_slide_alon
 
 #[test]
 fn a_poured_heap_on_an_open_floor_stops_only_with_rolling_resistance() {
-    let poured = |rolling: f64| {
+    let poured = |rolling: f64, seed: u64| {
         let world = format!("[world]\ngravity = [0, -900]\nrestitution = 0.1\nfriction = 0.6\nrolling = {rolling}");
         let crowd = "[[crowd]]\ncount = 60\nwithin = [[-60, 20], [60, 400]]\nradius = [8, 10]";
-        run(&format!("{world}\n[[wall]]\npoints = [[-9e3, 0], [9e3, 0]]\n{crowd}"), 900)
+        run(&format!("{world}\n[[wall]]\npoints = [[-9e3, 0], [9e3, 0]]\n{crowd}\nseed = {seed}"), 900)
     };
-    assert!(!poured(0.0).is_at_rest());
-    let heap = poured(0.3);
-    assert!(heap.is_at_rest() && heap.balls().any(|ball| ball.position.y > 35.0));
+    assert!(!poured(0.0, 0).is_at_rest());
+    for seed in 0..24 {
+        let heap = poured(0.3, seed);
+        assert!(heap.is_at_rest() && heap.balls().any(|ball| ball.position.y > 35.0), "seed {seed}");
+    }
 }
 
 #[test]

@@ -47,6 +47,7 @@ fn crowds_heaps_and_moving_containers_give_the_same_bits_under_any_budget() {
         ("crowd-in-a-centrifuge", 2),
         ("balls-on-one-spot", 20),
         ("contact-turning-drum", 100),
+        ("crowd-in-a-drum", 90),
     ] {
         let scene = Scene::load(format!("tests/scripts/{name}.toml").as_ref()).unwrap();
         let pauses = hold_to_whole_frames(scene, frames, name);

@@ -181,6 +181,31 @@ fn a_gas_gives_the_same_bits_as_testing_everything_whatever_disturbs_it() {
     }
 }
 
+/// A crowd has the walls charted, in parts that are as long as its spacing.
+#[test]
+fn a_crowd_gives_the_same_bits_as_testing_everything_among_each_kind_of_wall() {
+    let room = "[[wall]]\npoints = [[-300, -280], [300, -300], [280, 300], [-300, 290]]\nclosed = true";
+    let crowd = "[[crowd]]\ncount = 600\nwithin = [[-270, -270], [270, 270]]\nradius = [1, 3]\nspeed = 700";
+    let walls = [
+        "[[peg]]\ncenter = [40, -30]\nradius = 120",
+        "[[arc]]\ncenter = [0, 0]\nradius = 200\nangles = [20, 300]\nthickness = 6",
+        "[[arc]]\ncenter = [0, 0]\nradius = 25\nangles = [0, 250]\nvelocity = [300, 100]",
+        "[[arc]]\ncenter = [0, 0]\nradius = 150\nangles = [0, 90]\nspin = 900",
+        "[[wall]]\npoints = [[-200, -150], [0, 100], [200, -50]]\nsmooth = true",
+        "[[wall]]\npoints = [[-200, -100], [200, 100]]\nspin = 400",
+        "[[wall]]\npoints = [[-200, -200], [-100, 200]]\nvelocity = [900, 0]\nthickness = 3",
+        "[[wall]]\npoints = [[-200, -200], [200, 200]]\none_way = true",
+        "[[wall]]\npoints = [[-200, -200], [200, 200]]\nrole = 'sensor'",
+    ];
+    for world in ["", "[world]\ngravity = [200, -900]"] {
+        for wall in walls {
+            let text = format!("{world}\n{room}\n{wall}\n{crowd}");
+            let compared = hold_to_brute_force(crate::scene(&text), &text);
+            assert!(compared > 500, "only {compared} hits were compared in {text}");
+        }
+    }
+}
+
 /// A scene's energy at the start, and what may become of it.
 struct Watch {
     energy: f64,

@@ -114,13 +114,11 @@ impl Cells {
     pub fn overlapping<const CELLS: usize>(&self, cells: [usize; CELLS], count: usize, sides: Sides) -> u64 {
         const LOWER: u64 = 0x00ff_00ff_00ff_00ff;
         let taken = &self.taken[..count];
-        let lower = &self.halves[0][..count];
-        let taken = gather(cells, |cell| taken[cell]);
-        let lower = gather(cells, |cell| lower[cell].missing(sides));
+        let taken = side_by_side(cells.map(|cell| taken[cell]));
+        let lower = all_missing(&self.halves[0][..count], cells, sides);
         let mut missing = (lower | lower >> HALF) & LOWER;
         if taken & !LOWER != 0 {
-            let upper = &self.halves[1][..count];
-            let upper = gather(cells, |cell| upper[cell].missing(sides));
+            let upper = all_missing(&self.halves[1][..count], cells, sides);
             missing |= (upper | upper << HALF) & !LOWER;
         }
         taken & !missing
@@ -136,10 +134,15 @@ impl Cells {
 }
 
 #[inline(always)]
-fn gather<const CELLS: usize>(cells: [usize; CELLS], bits: impl Fn(usize) -> u16) -> u64 {
-    let mut all = 0;
-    for (at, cell) in cells.into_iter().enumerate() {
-        all |= u64::from(bits(cell)) << (LANES * at);
+fn all_missing<const CELLS: usize>(halves: &[Half], cells: [usize; CELLS], sides: Sides) -> u64 {
+    let mut missing = [0; CELLS];
+    for (missing, cell) in missing.iter_mut().zip(cells) {
+        *missing = halves[cell].missing(sides);
     }
-    all
+    side_by_side(missing)
+}
+
+#[inline(always)]
+fn side_by_side<const CELLS: usize>(bits: [u16; CELLS]) -> u64 {
+    bits.into_iter().rev().fold(0, |all, bits| all << LANES | u64::from(bits))
 }

@@ -28,6 +28,10 @@ impl GridLevel {
         Self { room, per_quantum: ROOM / room, filled: [i64::MAX, i64::MAX, i64::MIN, i64::MIN] }
     }
 
+    pub fn with_cells_of(width: f64) -> Self {
+        Self::new(width * ROOM / f64::from(1 << CELL_BITS))
+    }
+
     /// Rounds to nearest by adding a large number. That keeps order, so overlap survives it.
     #[inline(always)]
     pub fn quantise(&self, bounds: Bounds) -> Quanta {

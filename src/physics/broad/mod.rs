@@ -1,12 +1,14 @@
-//! Finding what is near: a grid for balls and a tree for walls.
+//! Finding what is near: a grid for balls, and a tree and a chart for walls.
 //!
-//! Both may report too much but never too little.
+//! All may report too much but never too little.
 
 mod cell;
+mod chart;
 mod grid;
 mod level;
 mod sizing;
 mod tree;
 
-pub(super) use grid::{BATCH, Found, Grid, Near, RUN, Spot};
+pub(super) use chart::Chart;
+pub(super) use grid::{BATCH, Found, Grid, RUN, Run};
 pub(super) use tree::Tree;

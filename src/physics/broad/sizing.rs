@@ -17,13 +17,16 @@ pub fn best_room(bodies: &[Body], seconds: f64) -> f64 {
     let solid = &radii[radii.partition_point(|&radius| radius == 0.0).min(SAMPLES - 1)..];
     let common = solid[solid.len() / 4];
     let radius = solid.iter().copied().rfind(|&radius| radius <= 2.0 * common).unwrap_or(common);
-    let travel = sorted(|body| body.velocity.abs().max_element())[SAMPLES * 3 / 4] * seconds;
+    let speeds = sorted(|body| body.velocity.abs().max_element());
+    let travel = speeds[SAMPLES * 3 / 4] * seconds;
     let xs = sorted(|body| body.position.x);
     let ys = sorted(|body| body.position.y);
     let [width, height] = [xs, ys].map(|sample| 2.0 * (sample[SAMPLES * 3 / 4] - sample[SAMPLES / 4]));
     let count = bodies.len() as f64;
     let spacing = (width * height / count).sqrt().max(width.max(height) / count);
-    let room = (2.0 * radius + 2.2 * travel).min(spacing).max(2.5 * radius);
+    // Even in a crush, the fast balls need some room to fly in.
+    let least = (2.0 * radius + speeds[SAMPLES - 2] * seconds).max(2.5 * radius).min(3.0 * radius);
+    let room = (2.0 * radius + 2.2 * travel).min(spacing).max(least);
     // Far below this, a quantum would be lost in the coordinates' rounding.
     room.max(1e-12 * (xs[SAMPLES / 2].abs() + ys[SAMPLES / 2].abs())).max(1e-12)
 }

@@ -40,15 +40,19 @@ impl Tree {
         self.items.clear();
     }
 
+    #[inline(always)]
+    pub fn is_in_clearing(&self, bounds: Bounds) -> bool {
+        self.nodes.is_empty() || (bounds.min.cmpgt(self.clearing.min) & bounds.max.cmplt(self.clearing.max)).all()
+    }
+
     /// A box that no item enters.
     pub fn clearing(&self) -> Bounds {
         if self.nodes.is_empty() { Bounds::around(DVec2::ZERO, f64::INFINITY) } else { self.clearing }
     }
 
-    #[inline(always)]
+    /// Whether it overlaps a child of the root.
     pub fn may_overlap(&self, bounds: Bounds) -> bool {
-        let clear = (bounds.min.cmpgt(self.clearing.min) & bounds.max.cmplt(self.clearing.max)).all();
-        !clear && self.nodes.last().is_some_and(|root| root.overlapping(&splat(bounds)) != 0)
+        self.nodes.last().is_some_and(|root| root.overlapping(&splat(bounds)) != 0)
     }
 
     #[inline]

@@ -5,9 +5,9 @@
 
 use super::Flight;
 use super::event::{Event, EventKind};
-use super::sieve::sieve;
+use super::sieve::Sieve;
 use crate::physics::ballistic::Forces;
-use crate::physics::balls::{Body, Motion};
+use crate::physics::balls::{Balls, Body, Motion};
 use crate::physics::geometry::{Line, Nearest, cross, sweep_circle};
 use crate::physics::path::Path;
 use crate::physics::sweep::Clearance;
@@ -51,32 +51,86 @@ fn are_in_line([a, b]: [&Body; 2], are_forced: [bool; 2], are_alike: bool) -> bo
 impl Flight<'_> {
     /// Queues the hits among the pairs that planning has found.
     pub(super) fn plan_pairs(&mut self, now: f64) {
+        self.plan_found::<false>(now);
+    }
+
+    /// The same before the step's first event, which is quicker.
+    pub(super) fn plan_first_pairs(&mut self) {
+        self.plan_found::<true>(0.0);
+    }
+
+    #[inline(never)]
+    fn plan_found<const FRESH: bool>(&mut self, now: f64) {
         self.budget.spent += self.scratch.found.len() as u64;
         if self.step.is_varied {
             self.plan_curved_pairs::<true>(now);
-        } else if self.has_curves() {
+        } else if self.step.forces.drag > 0.0 {
             self.plan_curved_pairs::<false>(now);
+        } else if self.has_curves() {
+            return self.plan_falling_pairs::<FRESH>(now);
         }
-        let bodies = &self.balls.bodies[..];
-        let details = &self.balls.details;
-        let unsettled = &mut self.balls.unsettled;
-        let seconds = self.step.seconds;
-        let mut found = std::mem::take(&mut self.scratch.found);
-        let overlap = |[a, b]: [u32; 2]| {
-            *unsettled |= details[a as usize].layers.meet(details[b as usize].layers);
-        };
-        let passed = sieve(bodies, &mut found, seconds, overlap);
-        for &[a, b] in &found[..passed] {
+        self.sift::<false>(FRESH);
+        while let Some([a, b]) = self.scratch.found.pop() {
+            self.plan_in_line(a.min(b) as usize, a.max(b) as usize, now);
+        }
+    }
+
+    #[inline(always)]
+    fn plan_in_line(&mut self, ball: usize, other: usize, now: f64) {
+        let (first, second) = (&self.balls.bodies[ball], &self.balls.bodies[other]);
+        let forces = if first.motion == Motion::Free { self.forces(ball) } else { Forces::NONE };
+        self.queue_pair(ball, other, in_line(first, second, &forces, self.step.seconds), now);
+    }
+
+    #[inline(always)]
+    fn queue_pair(&mut self, ball: usize, other: usize, hit: Option<f64>, now: f64) {
+        if let Some(time) = hit.filter(|&time| time <= self.step.seconds) {
+            let time = if time > now { time } else { now };
+            let stamps = [self.balls.bodies[ball].stamp, self.balls.bodies[other].stamp];
+            self.scratch.queue.push(Event::new(time, EventKind::Pair, ball, other, stamps));
+        }
+    }
+
+    /// With one gravity and no drag, the sieve can judge every pair.
+    #[inline(never)]
+    fn plan_falling_pairs<const FRESH: bool>(&mut self, now: f64) {
+        self.sift::<true>(FRESH);
+        let falling = Forces { gravity: self.step.forces.gravity, drag: 0.0 };
+        while let Some([a, b]) = self.scratch.found.pop() {
             let (ball, other) = (a.min(b) as usize, a.max(b) as usize);
-            let (first, second) = (&bodies[ball], &bodies[other]);
-            let forces = if first.motion == Motion::Free { self.forces(ball) } else { Forces::NONE };
-            if let Some(time) = in_line(first, second, &forces, seconds).filter(|&time| time <= seconds) {
-                let time = if time > now { time } else { now };
-                self.scratch.queue.push(Event::new(time, EventKind::Pair, ball, other, [first.stamp, second.stamp]));
+            let bodies = [&self.balls.bodies[ball], &self.balls.bodies[other]];
+            if are_in_line(bodies, [self.step.forced; 2], true) {
+                self.plan_in_line(ball, other, now);
+                continue;
             }
+            let path =
+                |body: &Body| Path::flying(body, if body.motion == Motion::Free { falling } else { Forces::NONE });
+            let outlook = if bodies.iter().any(|body| body.motion == Motion::Riding) {
+                self.foresee(ball, other)
+            } else {
+                self.foresee_on([path(bodies[0]), path(bodies[1])], ball, other)
+            };
+            self.take_in(outlook, ball, other, now);
         }
-        found.clear();
-        self.scratch.found = found;
+    }
+
+    #[inline(always)]
+    fn take_in(&mut self, outlook: Outlook, ball: usize, other: usize, now: f64) {
+        self.budget.spent += outlook.work;
+        self.balls.unsettled = self.balls.unsettled || outlook.overlaps && self.balls.meet(ball, other);
+        self.queue_pair(ball, other, outlook.hit, now);
+    }
+
+    /// Drops the pairs that cannot hit, and notes any overlap.
+    #[inline(always)]
+    fn sift<const FALLS: bool>(&mut self, is_fresh: bool) {
+        let Balls { bodies, details, unsettled, .. } = self.balls;
+        let overlap = (!*unsettled).then_some(|[a, b]: [u32; 2]| {
+            *unsettled |= details[a as usize].layers.meet(details[b as usize].layers);
+        });
+        let sieve = Sieve { bodies, is_fresh, seconds: self.step.seconds, gravity: self.step.forces.gravity };
+        let passed = sieve.sift::<FALLS>(&mut self.scratch.found, overlap);
+        self.scratch.found.truncate(passed);
     }
 
     /// Plans the pairs that the sieve cannot judge, and leaves it the others. It is compiled twice, so that
@@ -96,13 +150,7 @@ impl Flight<'_> {
             if !VARIED && self.are_left_to_heap(first, second) {
                 return false;
             }
-            let stamps = [first.stamp, second.stamp];
-            let outlook = self.foresee(ball, other);
-            self.budget.spent += outlook.work;
-            self.balls.unsettled |= outlook.overlaps && self.balls.meet(ball, other);
-            if let Some(time) = outlook.hit.filter(|&time| time <= self.step.seconds) {
-                self.scratch.queue.push(Event::new(time.max(now), EventKind::Pair, ball, other, stamps));
-            }
+            self.take_in(self.foresee(ball, other), ball, other, now);
             false
         });
         self.scratch.found = found;
@@ -121,10 +169,14 @@ impl Flight<'_> {
     }
 
     /// For any two balls, whatever their paths.
-    #[inline]
+    #[inline(never)]
     pub(super) fn foresee(&self, a: usize, b: usize) -> Outlook {
+        self.foresee_on([self.path(a), self.path(b)], a, b)
+    }
+
+    #[inline(always)]
+    fn foresee_on(&self, paths: [Path; 2], a: usize, b: usize) -> Outlook {
         let bodies = [&self.balls.bodies[a], &self.balls.bodies[b]];
-        let paths = [self.path(a), self.path(b)];
         let start = bodies[0].clock.max(bodies[1].clock);
         let [first, second] = [paths[0].at(start), paths[1].at(start)];
         let offset = first.position - second.position;
@@ -150,6 +202,7 @@ impl Flight<'_> {
     }
 
     /// Where the two are not pulled alike, strides to the hit as the sweep of a wall does.
+    #[inline(always)]
     fn close_in(&self, paths: &[Path; 2], [a, b]: [&Body; 2], drag: f64, start: f64, work: &mut u64) -> Option<f64> {
         let seconds = self.step.seconds;
         let end = paths[0].end(seconds).min(paths[1].end(seconds));

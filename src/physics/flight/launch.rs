@@ -1,17 +1,11 @@
 //! The start of a step: every ball plans its first leg.
 
-use super::open::OpenSpace;
 use super::{Flight, FlightPhase};
 use crate::physics::balls::{Body, Motion};
-use crate::physics::broad::{BATCH, Grid, Near, RUN, Spot};
+use crate::physics::broad::{BATCH, RUN};
+use crate::physics::geometry::Bounds;
 use crate::physics::settings::Method;
 use prefetch_index::prefetch_index;
-
-#[derive(Clone, Default)]
-pub struct Neighbours {
-    spots: Vec<Spot>,
-    nears: Vec<Near>,
-}
 
 impl Flight<'_> {
     pub(super) fn begin(&mut self) -> FlightPhase {
@@ -46,19 +40,17 @@ impl Flight<'_> {
 
     #[inline(never)]
     pub(super) fn launch(&mut self, mut next: usize) -> FlightPhase {
-        let mut run = std::mem::take(&mut self.scratch.run);
         while next < self.balls.len() {
-            self.launch_run(next, &mut run);
+            self.launch_run(next);
             next += RUN;
             if self.budget.is_spent() {
                 break;
             }
         }
-        self.scratch.run = run;
         if next < self.balls.len() {
             return FlightPhase::Launch(next);
         }
-        self.plan_pairs(0.0);
+        self.plan_first_pairs();
         FlightPhase::Events
     }
 
@@ -69,30 +61,43 @@ impl Flight<'_> {
         body.motion == Motion::Asleep || is_heaped && body.velocity.length_squared() < quiet * quiet
     }
 
-    /// Plans [`RUN`] balls in order. Each stretch of usual ones enters the grid together.
+    /// Plans [`RUN`] balls. The usual ones enter the grid together.
     #[inline(always)]
-    fn launch_run(&mut self, first: usize, Neighbours { spots, nears }: &mut Neighbours) {
-        spots.resize(RUN.min(self.balls.len() - first), Spot::default());
-        let usual = find_usual(&self.balls.bodies[first..], &self.scratch.open, self.grid, spots);
-        let mut at = 0;
-        while at < spots.len() {
-            let stretch = &spots[at..][..(usual >> at).trailing_ones() as usize];
-            if !stretch.is_empty() {
-                let (entered, nears) = self.grid.enter_run(first + at, stretch, nears);
-                self.budget.spent += entered as u64;
-                at += entered;
-                for near in nears {
-                    self.grid.list(near, &mut self.scratch.found);
-                    self.plan_full_batch();
-                }
+    fn launch_run(&mut self, first: usize) {
+        self.sort_out(first);
+        while let Some(index) = self.scratch.unusual.pop() {
+            match self.plan_walls(index, 0.0) {
+                Some((bounds, 0)) => self.scratch.run.add(index, bounds, self.grid),
+                Some((bounds, level)) => self.enter_alone(index, bounds, level),
+                None => {}
             }
-            if at < spots.len() {
-                let body = &self.balls.bodies[first + at];
-                if !self.is_quiet(body) {
-                    self.plan(first + at, 0.0);
-                    self.plan_full_batch();
-                }
-                at += 1;
+        }
+        self.budget.spent += self.scratch.run.len() as u64;
+        while let Some((crowded, bounds)) = self.grid.enter_run::<2>(&mut self.scratch.run, &mut self.scratch.found) {
+            self.enter_alone(crowded, bounds, 0);
+        }
+        self.plan_full_batch();
+    }
+
+    #[inline(never)]
+    fn enter_alone(&mut self, index: usize, bounds: Bounds, level: usize) {
+        self.budget.spent += self.grid.enter(index, bounds, level, usize::MAX, &mut self.scratch.found);
+        self.plan_full_batch();
+    }
+
+    /// Lists those of a run that have yet to be planned, as usual or not.
+    #[inline(never)]
+    fn sort_out(&mut self, first: usize) {
+        for (index, body) in (first..).zip(&self.balls.bodies[first..]).take(RUN) {
+            // The next run's ball. A prefetch past the end is harmless.
+            prefetch_index(std::slice::from_ref(body), RUN);
+            if self.is_quiet(body) {
+                continue;
+            }
+            if let Some(bounds) = self.scratch.open.leg(body, self.walls) {
+                self.scratch.run.add(index, bounds, self.grid);
+            } else {
+                self.scratch.unusual.push(index);
             }
         }
     }
@@ -100,26 +105,7 @@ impl Flight<'_> {
     #[inline(always)]
     fn plan_full_batch(&mut self) {
         if self.scratch.found.len() >= BATCH {
-            self.plan_pairs(0.0);
+            self.plan_first_pairs();
         }
     }
-}
-
-/// Looks at a ball for each of `spots`, and finds the usual ones' spots. Returns a bit for each of those.
-#[inline(never)]
-fn find_usual(bodies: &[Body], open: &OpenSpace, grid: &Grid, spots: &mut [Spot]) -> u64 {
-    let mut usual = 0;
-    for (at, (body, kept)) in bodies.iter().zip(spots).enumerate() {
-        // The next run's ball. A prefetch past the end is harmless.
-        prefetch_index(std::slice::from_ref(body), RUN);
-        if body.motion == Motion::Free
-            && let Some(bounds) = open.leg(body)
-        {
-            let spot = grid.spot(bounds);
-            grid.prefetch(&spot);
-            *kept = spot;
-            usual |= 1 << at;
-        }
-    }
-    usual
 }

@@ -12,7 +12,7 @@ use crate::physics::wall::Wall;
 
 impl Flight<'_> {
     /// The first piece that a ball touches before the probe's end.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn first_wall(
         &self,
         index: usize,

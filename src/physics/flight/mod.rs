@@ -27,7 +27,7 @@ mod steady;
 mod strike;
 
 use super::balls::Balls;
-use super::broad::{Found, Grid};
+use super::broad::{Found, Grid, Run};
 use super::budget::{self, Budget};
 use super::geometry::{Bounds, Touch};
 use super::hit::Referee;
@@ -65,7 +65,9 @@ pub(super) struct FlightScratch {
     pub cut: Option<f64>,
     queue: Queue,
     open: open::OpenSpace,
-    run: launch::Neighbours,
+    /// The usual balls of a run that is being launched, and the others.
+    run: Box<Run>,
+    unusual: Vec<usize>,
     found: Found,
     /// Each ball that has planned a wall hit in this step, and the latest: the piece, and how it is touched.
     touches: Vec<(usize, (usize, Touch))>,
@@ -136,7 +138,7 @@ impl Flight<'_> {
     /// Notes that a wall presses balls of this radius so hard, which may need shorter steps.
     fn note_pull(&mut self, pull: f64, radius: f64) {
         self.balls.wall_pull = self.balls.wall_pull.max(pull);
-        self.scratch.is_too_long |= self.step.is_too_long_for(pull, radius);
+        self.scratch.is_too_long |= self.step.is_too_long_for(pull, radius, self.balls);
     }
 
     /// Makes `time` the end of the whole step.

@@ -1,9 +1,10 @@
-//! The usual ball, which stays in the walls' clearing and needs only one leg for the rest of the step.
+//! The usual ball, which comes near no wall and needs only one leg for the rest of the step.
 
-use crate::physics::balls::Body;
+use crate::physics::balls::{Body, Motion};
 use crate::physics::geometry::Bounds;
 use crate::physics::step::Step;
 use crate::physics::tolerance::ROUNDING;
+use crate::physics::walls::Walls;
 use bevy::math::DVec2;
 use wide::f64x2;
 
@@ -31,13 +32,17 @@ impl OpenSpace {
 
     /// The box around the rest of the ball's step from its last change of course, if it is usual.
     #[inline(always)]
-    pub fn leg(&self, body: &Body) -> Option<Bounds> {
+    pub fn leg(&self, body: &Body, walls: &Walls) -> Option<Bounds> {
         let [start, end] = [body.position, body.coasted(self.seconds)].map(|point| f64x2::from_array(point.into()));
         let margin = (start.abs() + self.room) * (4.0 * ROUNDING) + body.radius;
         let min = start.fast_min(end) + (self.least_fall - margin);
         let max = start.fast_max(end) + (self.most_fall + margin);
-        let fits = (min.simd_gt(self.min) & max.simd_lt(self.max) & (max - min).simd_lt(self.room)).all();
-        (fits && body.meets_balls() && body.radius < self.largest_radius && !body.passing)
-            .then(|| Bounds { min: min.to_array().into(), max: max.to_array().into() })
+        let fits = (max - min).simd_lt(self.room).all() && body.radius < self.largest_radius;
+        if !fits || body.motion == Motion::Riding || !body.meets_balls() || body.passing {
+            return None;
+        }
+        let bounds = Bounds { min: min.to_array().into(), max: max.to_array().into() };
+        let is_in_clearing = (min.simd_gt(self.min) & max.simd_lt(self.max)).all();
+        (is_in_clearing || walls.kinds.grazed == 0 && !walls.any_near(bounds)).then_some(bounds)
     }
 }

@@ -37,8 +37,9 @@ impl Flight<'_> {
         let before = first.velocity;
         let arrivals = [(first.velocity, first_detail.spin), (second.velocity, second_detail.spin)];
         let relative = first.velocity - second.velocity;
-        let aside = cross(relative, normal) * distance / (HEAD_ON * (first.position.abs().max_element() + distance));
-        if aside != 0.0 && aside.abs() < -relative.dot(normal) {
+        let aside = cross(relative, normal) * distance;
+        let rounding = HEAD_ON * (first.position.abs().max_element() + distance);
+        if aside != 0.0 && aside.abs() < -relative.dot(normal) * rounding {
             normal = -relative / relative.length();
         }
         let closing = (-relative.dot(normal)).max(0.0);

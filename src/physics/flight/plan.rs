@@ -22,9 +22,17 @@ impl Flight<'_> {
     /// and notes the balls near it for [`Self::plan_pairs`].
     #[inline(never)]
     pub(super) fn plan(&mut self, index: usize, now: f64) {
+        if let Some((bounds, level)) = self.plan_walls(index, now) {
+            self.budget.spent += self.grid.enter(index, bounds, level, usize::MAX, &mut self.scratch.found);
+        }
+    }
+
+    /// The same as far as the grid. Returns the leg's box and its level there, if the ball meets others.
+    #[inline(never)]
+    pub(super) fn plan_walls(&mut self, index: usize, now: f64) -> Option<(Bounds, usize)> {
         let carried = self.balls.bodies[index].clock > now;
         if carried {
-            return;
+            return None;
         }
         let Body { motion, legs, .. } = self.balls.bodies[index];
         if self.step.is_varied && legs == 0 {
@@ -33,23 +41,31 @@ impl Flight<'_> {
         if motion == Motion::Riding && legs == 0 {
             self.begin_ride(index);
         }
-        if motion == Motion::Riding || motion == Motion::Free && self.step.forced {
-            self.plan_leg::<true>(index, now);
+        let is_falling = motion == Motion::Free && self.step.forced;
+        if motion == Motion::Riding || is_falling && self.step.is_varied {
+            self.plan_leg(index, now, |flight| flight.path(index), self.step.is_varied)
+        } else if is_falling {
+            self.plan_leg(index, now, |flight| Path::flying(&flight.balls.bodies[index], flight.step.forces), false)
         } else {
-            self.plan_leg::<false>(index, now);
+            self.plan_leg(index, now, |flight| Path::flying(&flight.balls.bodies[index], Forces::NONE), false)
         }
     }
 
-    /// It is compiled twice, so that a straight path pays nothing for the curved ones.
+    /// It is compiled for each kind of path, so that a plain one pays nothing for the others.
     #[inline(always)]
-    fn plan_leg<const CURVED: bool>(&mut self, index: usize, now: f64) {
+    fn plan_leg(
+        &mut self,
+        index: usize,
+        now: f64,
+        path: impl for<'a> Fn(&'a Self) -> Path<'a>,
+        is_varied: bool,
+    ) -> Option<(Bounds, usize)> {
         let passage = if self.balls.bodies[index].passing { self.check_passage(index) } else { None };
         let body = &self.balls.bodies[index];
-        let path = if CURVED { self.path(index) } else { Path::flying(body, Forces::NONE) };
+        let path = path(self);
         let (level, room) = self.grid.level_for(LEAST_ROOM * body.radius, usize::from(body.legs / LEGS_A_LEVEL));
         let stride = (room - 2.0 * body.radius).min(self.stride_among_walls(body.legs));
         let start = path.at(now);
-        let is_varied = CURVED && self.step.is_varied;
         let mut end = path.end(self.step.seconds);
         if is_varied {
             end = end.min(self.course_end(index)).max(now);
@@ -67,7 +83,6 @@ impl Flight<'_> {
         let margin = body.radius + 4.0 * ROUNDING * (start.position.abs().max_element() + speed * self.step.seconds);
         let mut bounds = path.bounds(&start, end - now).grown(margin);
         let mut budget = *self.budget;
-        let mut first = None;
         if is_varied {
             let probe = Probe { path, radius: 0.0, end, step: self.step.seconds };
             if let Some(time) = self.crossing(index, &probe, bounds, &mut budget).filter(|&time| time <= end) {
@@ -75,11 +90,8 @@ impl Flight<'_> {
                 next = Some(EventKind::Review);
             }
         }
-        if self.walls.kinds.grazed > 0 || self.walls.any_near(bounds) {
-            let probe = Probe { path, radius: body.radius, end, step: self.step.seconds };
-            first = self.first_wall(index, &probe, bounds, &mut budget);
-        }
-        if let Some((piece, touch)) = first {
+        let probe = Probe { path, radius: body.radius, end, step: self.step.seconds };
+        if let Some((piece, touch)) = self.first_wall(index, &probe, bounds, &mut budget) {
             end = touch.t.max(now);
             bounds = path.bounds(&start, end - now).grown(margin);
             next = Some(EventKind::Wall);
@@ -90,9 +102,7 @@ impl Flight<'_> {
         if let Some(kind) = next {
             self.scratch.queue.push(Event::new(end, kind, index, 0, [body.stamp; 2]));
         }
-        if body.meets_balls() {
-            self.budget.spent += self.grid.enter(index, bounds, level, usize::MAX, &mut self.scratch.found);
-        }
+        body.meets_balls().then_some((bounds, level))
     }
 
     /// Plans again for a ball that may be in the grid.
@@ -101,10 +111,7 @@ impl Flight<'_> {
         self.grid.remove(index);
         let body = &self.balls.bodies[index];
         let has_just_turned = body.clock == now && body.legs == 0;
-        if has_just_turned
-            && body.motion != Motion::Riding
-            && let Some(bounds) = self.scratch.open.leg(body)
-        {
+        if has_just_turned && let Some(bounds) = self.scratch.open.leg(body, self.walls) {
             self.budget.spent += self.grid.enter(index, bounds, 0, usize::MAX, &mut self.scratch.found);
         } else {
             self.plan(index, now);
@@ -113,9 +120,8 @@ impl Flight<'_> {
 
     /// Where [`Self::plan`] would queue nothing for a first leg, and file it in the finest level.
     pub(super) fn open_space(&self) -> OpenSpace {
-        let room = self.grid.finest_room();
-        let clearing = if self.step.is_varied { Bounds::EMPTY } else { self.walls.clearing() };
-        OpenSpace::new(clearing, room.min(self.stride_among_walls(0)), room / LEAST_ROOM, &self.step)
+        let room = if self.step.is_varied { 0.0 } else { self.grid.finest_room() };
+        OpenSpace::new(self.walls.clearing(), room.min(self.stride_among_walls(0)), room / LEAST_ROOM, &self.step)
     }
 
     #[inline(always)]

@@ -2,9 +2,9 @@
 
 use super::{Contact, RestScratch, Resting};
 use crate::physics::balls::{Body, Motion};
-use crate::physics::broad::{BATCH, Found, Grid};
-use crate::physics::geometry::{Bounds, Nearest, direction};
-use crate::physics::tolerance::{ELASTIC_TOUCHING, HEAP_SHOCK, OVERLAP, SKIN, SLEEP_KICKS, TOUCHING};
+use crate::physics::broad::{Found, Grid, RUN};
+use crate::physics::geometry::Bounds;
+use crate::physics::tolerance::{ELASTIC_TOUCHING, OVERLAP, SKIN, TOUCHING};
 use bevy::math::DVec2;
 
 /// Bounds on what one ball looks at, so that a crowd on one spot costs no more than a heap. A ball
@@ -12,8 +12,6 @@ use bevy::math::DVec2;
 const MOST_SQUASHED: usize = 12;
 const MOST_CELLS_DEEP: usize = 4;
 const MOST_WALLS: usize = 16;
-/// Radians. Balls on the very same spot part in directions this far apart, which never repeat.
-const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
 
 impl Resting<'_> {
     fn begin_search(&self, grid: &mut Grid, scratch: &mut RestScratch) {
@@ -25,7 +23,7 @@ impl Resting<'_> {
         }
         for (index, body) in self.balls.bodies.iter().enumerate() {
             if body.motion == Motion::Asleep && body.radius > 0.0 {
-                let range = body.radius + self.margin(body.radius) / 2.0;
+                let range = body.radius + self.step.heap_margin(body.radius) / 2.0;
                 grid.insert(index, Bounds::around(body.position, range), grid.level_for(2.0 * range, 0).0);
             }
         }
@@ -37,48 +35,83 @@ impl Resting<'_> {
         if first == 0 {
             self.begin_search(grid, scratch);
         }
-        for index in first..self.balls.len() {
-            if index > first && self.budget.is_spent() {
-                return index;
+        for start in (first..self.balls.len()).step_by(RUN) {
+            if start > first && self.budget.is_spent() {
+                return start;
             }
-            let Body { position, radius, motion, .. } = self.balls.bodies[index];
-            if motion == Motion::Asleep {
-                continue;
+            for index in start..self.balls.len().min(start + RUN) {
+                self.look_around(index, grid, scratch);
             }
-            if motion == Motion::Held {
-                self.balls.bodies[index].motion = Motion::Free;
-            }
-            let margin = self.margin(radius);
-            if self.walls.any_near(Bounds::around(position, radius + margin)) {
-                self.find_walls(index, &mut scratch.on_walls);
-            }
-            if radius > 0.0 {
-                let range = radius + margin / 2.0;
-                let found = &mut scratch.found;
-                let level = grid.level_for(2.0 * range, 0).0;
-                let first = found.len();
-                self.budget.spent +=
-                    1 + grid.enter(index, Bounds::around(position, range), level, MOST_CELLS_DEEP, found);
-                if grid.may_repeat() || found.len() > first + MOST_SQUASHED {
-                    self.thin_out(found, first);
-                }
-            }
-            if scratch.found.len() >= BATCH {
-                self.find_pairs(scratch);
-            }
+            self.enter_run(grid, scratch);
+            self.find_pairs(scratch);
         }
-        self.find_pairs(scratch);
         self.balls.len()
     }
 
-    /// Drops, from what one ball has found, repeats and all but a few of those it is squashed into.
+    #[inline(always)]
+    fn look_around(&mut self, index: usize, grid: &mut Grid, scratch: &mut RestScratch) {
+        let Body { position, radius, motion, .. } = self.balls.bodies[index];
+        if motion == Motion::Asleep {
+            return;
+        }
+        if motion == Motion::Held {
+            self.balls.bodies[index].motion = Motion::Free;
+        }
+        if self.walls.any_near(Bounds::around(position, radius + self.margin(radius))) {
+            self.find_walls(index, &mut scratch.on_walls);
+        }
+        if radius == 0.0 {
+            return;
+        }
+        let range = radius + self.step.heap_margin(radius) / 2.0;
+        let bounds = Bounds::around(position, range);
+        if 2.0 * range <= grid.finest_room() {
+            scratch.run.add(index, bounds, grid);
+        } else {
+            self.enter_run(grid, scratch);
+            self.enter_alone(index, bounds, grid.level_for(2.0 * range, 0).0, grid, &mut scratch.found);
+        }
+    }
+
+    fn enter_run(&mut self, grid: &mut Grid, RestScratch { run, found, .. }: &mut RestScratch) {
+        self.budget.spent += 2 * run.len() as u64;
+        while run.len() > 0 {
+            let first = found.len();
+            let crowded = grid.enter_run::<4>(run, found);
+            let is_swamped = |pairs: &[[u32; 2]]| pairs[0][0] == pairs[MOST_SQUASHED][0];
+            if grid.may_repeat() || found[first..].windows(MOST_SQUASHED + 1).any(is_swamped) {
+                self.thin_out(found, first, grid);
+            }
+            if let Some((index, bounds)) = crowded {
+                self.enter_alone(index, bounds, 0, grid, found);
+            }
+        }
+    }
+
     #[inline(never)]
-    fn thin_out(&self, found: &mut Found, first: usize) {
-        found[first..].sort_unstable();
+    fn enter_alone(&mut self, index: usize, bounds: Bounds, level: usize, grid: &mut Grid, found: &mut Found) {
+        let first = found.len();
+        self.budget.spent += 1 + grid.enter(index, bounds, level, MOST_CELLS_DEEP, found);
+        if grid.may_repeat() || found.len() > first + MOST_SQUASHED {
+            self.thin_out(found, first, grid);
+        }
+    }
+
+    /// Drops, from what each ball has found, repeats and all but a few of those that it is squashed into.
+    #[inline(never)]
+    fn thin_out(&self, found: &mut Found, first: usize, grid: &Grid) {
+        for pairs in found[first..].chunk_by_mut(|one, next| one[0] == next[0]) {
+            if grid.may_repeat() || pairs.len() > MOST_SQUASHED {
+                pairs.sort_unstable();
+            }
+        }
         let mut kept = first;
         let mut squashed = 0;
-        let mut last = None;
+        let mut last: Option<[u32; 2]> = None;
         for at in first..found.len() {
+            if last.is_some_and(|[ball, _]| ball != found[at][0]) {
+                squashed = 0;
+            }
             let body = &self.balls.bodies[found[at][0] as usize];
             let other = &self.balls.bodies[found[at][1] as usize];
             let deep = body.position.distance_squared(other.position) < (body.radius + other.radius / 2.0).powi(2);
@@ -96,63 +129,6 @@ impl Resting<'_> {
     #[inline]
     fn margin(&self, radius: f64) -> f64 {
         self.step.rest_speed(radius) * self.step.seconds
-    }
-
-    #[inline(never)]
-    fn find_pairs(&mut self, RestScratch { found, pairs, .. }: &mut RestScratch) {
-        let bodies = &self.balls.bodies;
-        let details = &self.balls.details;
-        let step = self.step;
-        let rest_speed = |a: &Body, b: &Body| step.rest_speed(if a.radius < b.radius { a.radius } else { b.radius });
-        // First a sieve without branches, since which pairs pass is anyone's guess.
-        let mut near = 0;
-        self.budget.spent += found.len() as u64;
-        for at in 0..found.len() {
-            let body = &bodies[found[at][0] as usize];
-            let other = &bodies[found[at][1] as usize];
-            let range = body.radius + other.radius + rest_speed(body, other) * step.seconds;
-            found[near] = found[at];
-            near += usize::from(body.position.distance_squared(other.position) <= range * range);
-        }
-        for [ball, number] in found.drain(..).take(near) {
-            let body = &bodies[ball as usize];
-            let other = &bodies[number as usize];
-            let Nearest { distance, mut normal, .. } = Nearest::of_point(body.position - other.position, DVec2::ZERO);
-            let gap = distance - body.radius - other.radius;
-            let pressed = [ball, number].map(|ball| details[ball as usize].pressed);
-            if !self.balls.meet(ball as usize, number as usize) {
-                continue;
-            }
-            if distance == 0.0 {
-                normal = direction(GOLDEN_ANGLE * f64::from(ball + 2 * number));
-            }
-            let closing = (other.velocity - body.velocity).dot(normal);
-            let were_held = details[ball as usize].held && details[number as usize].held;
-            let stand = were_held && closing.abs() <= 2.0 * SLEEP_KICKS * step.kick && gap <= TOUCHING * body.radius;
-            let shock = if pressed[0] & pressed[1] { HEAP_SHOCK } else { 1.0 };
-            let lands = || {
-                let landing = step.joining_speed(normal);
-                let only_touches = gap <= ELASTIC_TOUCHING * body.radius && -closing <= landing;
-                closing <= landing && (step.lossy || only_touches)
-            };
-            let slow = stand || closing <= rest_speed(body, other) * shock && (pressed[0] | pressed[1] || lands());
-            if other.motion != Motion::Asleep {
-                let ball_is_smaller = body.radius <= other.radius;
-                let smaller = if ball_is_smaller { body.radius } else { other.radius } as f32;
-                pairs.push(Contact {
-                    ball,
-                    other: number,
-                    normal,
-                    gap,
-                    smaller,
-                    ball_is_smaller,
-                    rests: slow,
-                    ..Contact::default()
-                });
-            } else if slow || gap < 0.0 {
-                self.balls.disturbed.push(details[number as usize].heap);
-            }
-        }
     }
 
     #[inline(never)]
@@ -182,19 +158,8 @@ impl Resting<'_> {
             };
             let bumper = self.walls.solid(piece).and_then(|wall| wall.restitution).is_some_and(|own| own > 1.0);
             let rests = slow && !(bumper && closing > step.kick * TOUCHING);
-            let ball = index as u32;
-            let other = number as u32;
-            let smaller = body.radius as f32;
-            contacts.push(Contact {
-                ball,
-                other,
-                normal: near.normal,
-                gap,
-                smaller,
-                share: 1.0,
-                rests,
-                ..Contact::default()
-            });
+            let (ball, piece, radius) = (index as u32, number as u32, body.radius as f32);
+            contacts.push(Contact { ball, piece, normal: near.normal, gap, load: DVec2::ZERO, radius, rests });
         });
         if contacts.len() > first + 1 {
             self.drop_hidden(index, contacts, first);
@@ -204,20 +169,20 @@ impl Resting<'_> {
     /// Drops contacts that lie behind a nearer one's tangent, such as the end of the next floor
     /// tile, which would bump a sliding ball.
     fn drop_hidden(&self, index: usize, contacts: &mut Vec<Contact>, first: usize) {
-        contacts[first..].sort_unstable_by(|a, b| a.gap.total_cmp(&b.gap).then(a.other.cmp(&b.other)));
+        contacts[first..].sort_unstable_by(|a, b| a.gap.total_cmp(&b.gap).then(a.piece.cmp(&b.piece)));
         let body = &self.balls.bodies[index];
         let error = SKIN * (body.position.abs().max_element() + body.radius) + OVERLAP * body.radius;
         let mut kept = first;
         for next in first..contacts.len() {
             let contact = contacts[next];
             let mobile = |contact: &Contact| {
-                self.walls.is_mobile(contact.other as usize).then(|| self.walls.pieces[contact.other as usize].wall)
+                self.walls.is_mobile(contact.piece as usize).then(|| self.walls.pieces[contact.piece as usize].wall)
             };
             let hides = |nearer: &Contact| {
                 let depth = (body.radius + contact.gap) * contact.normal.dot(nearer.normal);
                 let faces_alike = mobile(nearer) == mobile(&contact) && contact.normal.dot(nearer.normal) > 0.5;
                 let lies_behind = depth >= body.radius + nearer.gap - error;
-                nearer.other == contact.other || faces_alike && lies_behind
+                nearer.piece == contact.piece || faces_alike && lies_behind
             };
             if kept - first < MOST_WALLS && !contacts[first..kept].iter().any(hides) {
                 contacts[kept] = contact;

@@ -1,6 +1,8 @@
 //! What each resting contact carried in the last step, from which the solver starts the next.
 
-use bevy::math::{DVec2, Vec2};
+use crate::physics::balls::close_up;
+use crate::physics::tolerance::STEP_MISFIT;
+use bevy::math::Vec2;
 
 /// A contact is kept by its smaller ball, which has room for six neighbours, or for walls.
 const PER_BALL: usize = 6;
@@ -14,58 +16,78 @@ type Grip = Vec2;
 #[derive(Clone, Copy, Debug)]
 struct Held {
     keys: [u32; PER_BALL],
+    count: u32,
     grips: [Grip; PER_BALL],
 }
 
 impl Held {
-    const NOTHING: Self = Self { keys: [VACANT; PER_BALL], grips: [Vec2::ZERO; PER_BALL] };
+    const NOTHING: Self = Self { keys: [VACANT; PER_BALL], count: 0, grips: [Vec2::ZERO; PER_BALL] };
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Grips(Vec<Held>);
+pub struct Grips {
+    held: Vec<Held>,
+    /// For each ball, what resistance did to its velocity and its rim. It is empty where nothing resists.
+    pub resisted: Vec<(Vec2, f32)>,
+    /// The length of the step that they were carried in.
+    pub period: f64,
+}
 
 impl Grips {
+    /// The factor that fits them to a step of this length. One that was cut short says little of a long one.
+    pub fn scale_for(&self, period: f64) -> f32 {
+        (period / self.period).min(STEP_MISFIT) as f32
+    }
+
     #[inline]
-    pub fn get(&self, ball: usize, key: u32) -> DVec2 {
-        let Some(held) = self.0.get(ball) else { return DVec2::ZERO };
+    pub fn get(&self, ball: usize, key: u32) -> Grip {
+        let Some(held) = self.held.get(ball) else { return Grip::ZERO };
         // Without a branch, since where the key stands is anyone's guess.
         let found =
             held.keys.iter().enumerate().fold(0u32, |found, (slot, &known)| found | u32::from(known == key) << slot);
-        held.grips[(found.trailing_zeros() as usize).min(PER_BALL - 1)].as_dvec2() * f64::from(found.min(1))
+        held.grips[(found.trailing_zeros() as usize).min(PER_BALL - 1)] * f32::from(found != 0)
     }
 
     #[inline]
     pub fn forget(&mut self, ball: usize) {
-        if let Some(held) = self.0.get_mut(ball) {
+        if let Some(held) = self.held.get_mut(ball) {
             held.keys = [VACANT; PER_BALL];
+            held.count = 0;
         }
     }
 
-    #[inline]
-    pub fn keep(&mut self, ball: usize, key: u32, grip: DVec2) {
-        if self.0.len() <= ball {
-            self.0.resize(ball + 1, Held::NOTHING);
+    pub fn keep(&mut self, ball: usize, key: u32, grip: Grip) {
+        self.keep_if(true, ball, key, grip);
+    }
+
+    #[inline(always)]
+    pub fn keep_if(&mut self, is_wanted: bool, ball: usize, key: u32, grip: Grip) {
+        if self.held.len() <= ball {
+            self.held.resize(ball + 1, Held::NOTHING);
         }
-        let held = &mut self.0[ball];
-        let slot = held.keys.iter().filter(|&&key| key != VACANT).count();
+        let held = &mut self.held[ball];
+        let slot = held.count as usize;
         if slot < PER_BALL {
-            (held.keys[slot], held.grips[slot]) = (key, grip.as_vec2());
+            held.keys[slot] = std::hint::select_unpredictable(is_wanted, key, VACANT);
+            held.grips[slot] = grip;
+            held.count += u32::from(is_wanted);
         }
     }
 
     /// Follows a removal of balls; `numbers` has each ball's new number.
     pub fn renumber(&mut self, numbers: &[Option<usize>]) {
-        for (held, &ball) in std::mem::take(&mut self.0).iter().zip(numbers) {
+        close_up(&mut self.resisted, numbers);
+        for (held, &ball) in std::mem::take(&mut self.held).iter().zip(numbers) {
             for (&key, &grip) in held.keys.iter().zip(&held.grips).filter(|(key, _)| **key != VACANT) {
                 let key = if key & WALL != 0 { Some(key) } else { numbers[key as usize].map(|number| number as u32) };
                 if let (Some(ball), Some(key)) = (ball, key) {
-                    self.keep(ball, key, grip.as_dvec2());
+                    self.keep(ball, key, grip);
                 }
             }
         }
     }
 
     pub fn size(&self) -> usize {
-        size_of_val(&self.0[..])
+        size_of_val(&self.held[..]) + size_of_val(&self.resisted[..])
     }
 }

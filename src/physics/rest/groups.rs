@@ -1,9 +1,10 @@
 //! Balls joined by slow contacts, found by union-find.
 
-use super::contact::Contact;
+use super::contact::{Contact, Pair};
 use crate::physics::balls::Balls;
 use crate::physics::step::Step;
 use crate::physics::walls::Walls;
+use std::hint::select_unpredictable;
 
 /// Times the speed of the walls it leans on that a group may gain, in the mean, in one step.
 const MOST_GAIN: f64 = 3.0;
@@ -12,6 +13,8 @@ const LAYERS_OF_A_MOUND: f64 = 0.6;
 
 #[derive(Clone, Copy, Default)]
 pub struct Group {
+    /// Its ball with the lowest number.
+    pub first: u32,
     pub size: u32,
     /// It touches a wall.
     pub supported: bool,
@@ -65,26 +68,30 @@ impl Group {
 
 #[derive(Clone, Default)]
 pub struct Groups {
-    roots: Vec<u32>,
-    /// Only the entries of roots count.
+    /// For each ball, the number of its group. While they are gathered, it is its parent in a forest.
+    numbers: Vec<u32>,
     groups: Vec<Group>,
 }
 
 impl Groups {
     #[inline(never)]
-    pub fn gather(&mut self, balls: &Balls, walls: &Walls, step: &Step, pairs: &[Contact], on_walls: &[Contact]) {
-        self.roots.clear();
-        self.roots.extend(0..balls.len() as u32);
-        for pair in pairs.iter().filter(|pair| pair.rests) {
-            let a = self.find(pair.ball);
-            let b = self.find(pair.other);
-            self.roots[a.max(b) as usize] = a.min(b);
+    pub fn gather(&mut self, balls: &Balls, walls: &Walls, step: &Step, pairs: &[Pair], on_walls: &[Contact]) {
+        self.numbers.clear();
+        self.numbers.extend(0..balls.len() as u32);
+        let parents = &mut self.numbers[..];
+        for pair in pairs.iter().filter(|pair| pair.is_slow) {
+            join(parents, pair.ball, pair.other);
         }
         self.groups.clear();
-        self.groups.resize(balls.len(), Group::default());
+        self.groups.reserve(balls.len());
         for (index, detail) in balls.details.iter().enumerate() {
-            // Parents come before their children, so one pass flattens the forest.
-            self.roots[index] = self.roots[self.roots[index] as usize];
+            // Parents come before their children, so one pass numbers them all.
+            let parent = self.numbers[index] as usize;
+            if parent == index {
+                self.numbers[index] = self.groups.len() as u32;
+                self.groups.push(Group { first: index as u32, ..Group::default() });
+            }
+            self.numbers[index] = self.numbers[parent];
             let group = self.of_mut(index);
             group.size += 1;
             group.pressed |= detail.pressed;
@@ -94,42 +101,46 @@ impl Groups {
         }
         for contact in on_walls.iter().filter(|contact| contact.rests) {
             let group = self.of_mut(contact.ball as usize);
-            let piece = &walls.pieces[contact.other as usize];
+            let piece = &walls.pieces[contact.piece as usize];
             let is_container = |known: u32| walls.pieces[known as usize].wall == piece.wall;
             let is_only_wall = !group.supported || group.container.is_some_and(is_container);
-            group.container = (is_only_wall && piece.moves()).then_some(contact.other);
+            group.container = (is_only_wall && piece.moves()).then_some(contact.piece);
             group.supported = true;
             group.rests |= step.kick > 0.0 && group.size > 1;
-            group.restless |= walls.is_mobile(contact.other as usize);
+            group.restless |= walls.is_mobile(contact.piece as usize);
             group.wall_speed = group.wall_speed.max(piece.top_speed());
         }
     }
 
-    #[inline]
-    fn find(&mut self, mut index: u32) -> u32 {
-        while self.roots[index as usize] != index {
-            let grandparent = self.roots[self.roots[index as usize] as usize];
-            self.roots[index as usize] = grandparent;
-            index = grandparent;
-        }
-        index
-    }
-
     pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Group> {
-        self.groups.iter_mut().filter(|group| group.size > 0)
-    }
-
-    pub fn root(&self, ball: usize) -> u32 {
-        self.roots[ball]
+        self.groups.iter_mut()
     }
 
     #[inline]
     pub fn of(&self, ball: usize) -> &Group {
-        &self.groups[self.roots[ball] as usize]
+        &self.groups[self.numbers[ball] as usize]
     }
 
     #[inline]
     pub fn of_mut(&mut self, ball: usize) -> &mut Group {
-        &mut self.groups[self.roots[ball] as usize]
+        &mut self.groups[self.numbers[ball] as usize]
+    }
+}
+
+/// Rem's method: both climb towards their roots, and each takes the lower parent as it goes.
+#[inline(always)]
+fn join(parents: &mut [u32], mut a: u32, mut b: u32) {
+    loop {
+        let (above_a, above_b) = (parents[a as usize], parents[b as usize]);
+        if above_a == above_b {
+            return;
+        }
+        let (higher, lower) = select_unpredictable(above_a > above_b, (a, b), (b, a));
+        let next = above_a.max(above_b);
+        parents[higher as usize] = above_a.min(above_b);
+        if next == higher {
+            return;
+        }
+        (a, b) = (next, lower);
     }
 }

@@ -16,38 +16,40 @@ const LEAST_SLACK: f32 = 0.25;
 pub struct Loads {
     walls: u8,
     balls: bool,
-    /// Its deepest overlap in a heap, as a share of a radius.
+    /// Its deepest overlap, as a share of a radius.
     depth: f32,
 }
 
 impl Resting<'_> {
     /// Keeps each contact's load for the next step.
     #[inline(never)]
-    pub(super) fn remember(&mut self, RestScratch { pairs, on_walls, loads, .. }: &mut RestScratch) {
+    pub(super) fn remember(&mut self, RestScratch { lanes, on_walls, loads, .. }: &mut RestScratch) {
         let awake = self.balls.bodies.iter().enumerate().filter(|(_, body)| body.motion != Motion::Asleep);
         for (index, _) in awake {
             self.grips.forget(index);
         }
+        self.grips.period = self.step.period;
         loads.clear();
         loads.resize(self.balls.len(), Loads::default());
         let least_load = LOADED * self.step.kick;
         let loaded = |contact: &&Contact| contact.rests && contact.load.x > least_load;
         for contact in on_walls.iter().filter(loaded) {
             let ball = contact.ball as usize;
-            self.grips.keep(ball, contact.other | WALL, contact.load);
-            self.balls.lay_on(ball, contact.other);
+            self.grips.keep(ball, contact.piece | WALL, contact.load.as_vec2());
+            self.balls.lay_on(ball, contact.piece);
             loads[ball].walls = loads[ball].walls.saturating_add(1);
         }
-        for pair in pairs.iter().filter(loaded) {
-            let (keeper, key) = pair.memory();
-            self.grips.keep(keeper, key, pair.load);
-            let depth = if pair.heaped { pair.depth() } else { 0.0 };
+        lanes.for_each(|pair| {
+            // Without branches, since which pairs are idle is anyone's guess.
+            let is_loaded = pair.load.x > least_load as f32;
+            self.grips.keep_if(is_loaded, pair.ball, pair.other as u32, pair.load);
+            let depth = pair.depth * f32::from(is_loaded);
             for ball in [pair.ball, pair.other] {
-                let loads = &mut loads[ball as usize];
-                loads.balls = true;
+                let loads = &mut loads[ball];
+                loads.balls |= is_loaded;
                 loads.depth = if depth > loads.depth { depth } else { loads.depth };
             }
-        }
+        });
     }
 
     /// Holds each ball that leans on another, or on several walls. One that lies on a single wall
@@ -95,7 +97,8 @@ impl Resting<'_> {
                 detail.spin = mover.rim / body.radius;
             }
             if detail.pressed {
-                let share = (1.0 - loads.depth / SLACK_DEPTH).max(LEAST_SLACK);
+                let depth = if group.supported && step.kick > 0.0 { loads.depth } else { 0.0 };
+                let share = (1.0 - depth / SLACK_DEPTH).max(LEAST_SLACK);
                 body.slack = step.heap_slack(body.radius, pairs.len()) as f32 * share;
             } else if loads.balls {
                 body.slack = (2.0 * tremor) as f32;

@@ -10,22 +10,25 @@ mod find;
 mod grips;
 mod groups;
 mod hold;
+mod lanes;
+mod mover;
+mod pairs;
+mod passes;
 mod prepare;
 mod resist;
 mod separate;
 mod solve;
-mod stack;
 
 pub(super) use grips::Grips;
 
 use super::balls::{Balls, Motion};
-use super::broad::{Found, Grid};
+use super::broad::{Found, Grid, Run};
 use super::budget::Budget;
 use super::step::Step;
-use super::tolerance::{SLEEP_AFTER, SLEEP_KICKS, SLEEP_SHIFT};
+use super::tolerance::{CAREFUL_STEPS, CROWD_LAYERS, CROWD_OVERLAP, SLEEP_AFTER, SLEEP_KICKS, SLEEP_SHIFT, STRAIN};
 use super::walls::Walls;
 use bevy::math::DVec2;
-use contact::Contact;
+use contact::{Contact, Pair};
 use groups::Groups;
 
 /// A ball that has come to lean on a sleeping heap wakes it, and its contacts are then needed too.
@@ -52,20 +55,38 @@ pub(super) enum RestPhase {
 
 #[derive(Clone, Default)]
 pub(super) struct RestScratch {
-    pairs: Vec<Contact>,
+    pairs: Vec<Pair>,
+    /// Those that do not rest, each with the share of its first ball in any move. The others are in `lanes`.
+    loose: Vec<(Pair, f64)>,
     on_walls: Vec<Contact>,
     found: Found,
-    stack: stack::Stack,
+    run: Box<Run>,
     /// For each ball, how far it was moved out of overlap.
     shifts: Vec<DVec2>,
     groups: Groups,
     /// The balls, then one for each contact with a wall.
-    movers: Vec<solve::SolverBody>,
+    movers: Vec<mover::Mover>,
+    lanes: lanes::Lanes,
     loads: Vec<hold::Loads>,
     /// For each ball, if there is braking or rolling resistance.
     resisted: Vec<resist::Resisted>,
+    deepest: Deepest,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Deepest {
+    /// Overlap, as a share of a radius: of all resting pairs, and of those in a heap that is pressed against a wall.
+    resting: f32,
+    heaped: f32,
+    /// Heap, in balls.
+    layers: f64,
+}
+
+impl Deepest {
     /// Whether some heap has been squeezed deep into itself, and needs more passes.
-    strained: bool,
+    fn is_strained(self) -> bool {
+        self.heaped > STRAIN
+    }
 }
 
 pub(super) struct Resting<'a> {
@@ -83,6 +104,7 @@ impl Resting<'_> {
         match phase {
             RestPhase::Begin => {
                 self.balls.wall_pull = 0.0;
+                self.balls.careful_steps = self.balls.careful_steps.saturating_sub(1);
                 self.balls.unsettled.then_some(RestPhase::Find { next: 0, searches: 0 })
             }
             RestPhase::Find { next, searches } => Some(self.find(next, searches, grid, scratch)),
@@ -91,12 +113,16 @@ impl Resting<'_> {
                 self.balls.unsettled = false;
                 scratch.groups.gather(self.balls, self.walls, self.step, &scratch.pairs, &scratch.on_walls);
                 self.prepare(scratch);
-                scratch.stack.order(&mut scratch.pairs);
+                if scratch.deepest.resting > CROWD_OVERLAP || scratch.deepest.layers > CROWD_LAYERS {
+                    self.balls.careful_steps = CAREFUL_STEPS;
+                }
+                scratch.lanes.arrange(self.balls.len());
                 Some(RestPhase::Separate)
             }
             RestPhase::Separate => {
                 self.budget.spent += everything;
-                let are_merged = scratch.pairs.iter().any(|pair| pair.depth() > 1.0);
+                let are_merged =
+                    scratch.deepest.resting > 1.0 || scratch.loose.iter().any(|(pair, _)| pair.depth() > 1.0);
                 self.separate(scratch);
                 Some(if are_merged { RestPhase::Bury(0) } else { RestPhase::WarmStart })
             }
@@ -106,6 +132,7 @@ impl Resting<'_> {
             RestPhase::Hold => {
                 self.budget.spent += everything;
                 self.remember(scratch);
+                self.remember_resistance(&scratch.resisted);
                 self.hold(scratch);
                 self.let_sleep(scratch);
                 None
@@ -144,7 +171,7 @@ impl Resting<'_> {
             let group = groups.of(index);
             if matches!(body.motion, Motion::Held | Motion::Riding) && group.supported && !group.restless {
                 (body.velocity, body.motion) = (DVec2::ZERO, Motion::Asleep);
-                (detail.spin, detail.heap) = (0.0, groups.root(index));
+                (detail.spin, detail.heap) = (0.0, group.first);
                 *asleep += 1;
             }
         }

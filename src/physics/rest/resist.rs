@@ -1,7 +1,6 @@
 //! Braking and rolling resistance in a heap: one more constraint on each ball, solved with its contacts.
 
-use super::solve::SolverBody;
-use super::{Contact, Resting};
+use super::{RestScratch, Resting};
 use bevy::math::DVec2;
 
 #[derive(Clone, Copy, Default)]
@@ -14,38 +13,49 @@ pub struct Resisted {
 }
 
 impl Resting<'_> {
-    pub(super) fn begin_resisting(&self, resisted: &mut Vec<Resisted>) {
+    /// Starts from the last step's resistance, as the contacts do from their loads. Otherwise a heap would creep.
+    pub(super) fn begin_resisting(&self, RestScratch { resisted, movers, lanes, .. }: &mut RestScratch) {
         let resists = self.step.settings.rolling > 0.0 || self.balls.fields.iter().any(|field| field.braking > 0.0);
         resisted.clear();
         resisted.resize(if resists { self.balls.len() } else { 0 }, Resisted::default());
+        let scale = self.grips.scale_for(self.step.period);
+        for (index, (so_far, &(velocity, rim))) in resisted.iter_mut().zip(&self.grips.resisted).enumerate() {
+            so_far.velocity = (velocity * scale).as_dvec2();
+            so_far.rim = (rim * scale).into();
+            lanes.edit(index, &mut movers[index], |mover| {
+                mover.velocity += so_far.velocity;
+                mover.rim += so_far.rim;
+            });
+        }
+    }
+
+    pub(super) fn remember_resistance(&mut self, resisted: &[Resisted]) {
+        self.grips.resisted.clear();
+        self.grips.resisted.extend(resisted.iter().map(|made| (made.velocity.as_vec2(), made.rim as f32)));
     }
 
     /// Brings each ball as near to a stop as its resistance can.
-    pub(super) fn resist(
-        &self,
-        resisted: &mut [Resisted],
-        movers: &mut [SolverBody],
-        pairs: &[Contact],
-        on_walls: &[Contact],
-    ) {
+    pub(super) fn resist(&self, RestScratch { resisted, movers, lanes, on_walls, .. }: &mut RestScratch) {
         if resisted.is_empty() {
             return;
         }
-        for pair in pairs {
-            resisted[pair.ball as usize].load += pair.load.x * pair.share;
-            resisted[pair.other as usize].load += pair.load.x * (1.0 - pair.share);
-        }
+        lanes.for_each(|pair| {
+            resisted[pair.ball].load += f64::from(pair.load.x * pair.shares[0]);
+            resisted[pair.other].load += f64::from(pair.load.x * pair.shares[1]);
+        });
         for contact in on_walls.iter().filter(|contact| contact.rests) {
             resisted[contact.ball as usize].load += contact.load.x;
         }
         for (index, (so_far, mover)) in resisted.iter_mut().zip(movers).enumerate() {
             let braking = self.step.field(self.balls, index).braking * self.step.seconds;
             let on_rim = braking + 2.0 * self.step.settings.rolling * so_far.load.max(0.0);
-            let velocity = (so_far.velocity - mover.velocity).clamp_length_max(braking);
-            let rim = (so_far.rim - mover.rim).min(on_rim).max(-on_rim);
-            mover.velocity += velocity - so_far.velocity;
-            mover.rim += rim - so_far.rim;
-            *so_far = Resisted { velocity, rim, load: 0.0 };
+            lanes.edit(index, mover, |mover| {
+                let velocity = (so_far.velocity - mover.velocity).clamp_length_max(braking);
+                let rim = (so_far.rim - mover.rim).min(on_rim).max(-on_rim);
+                mover.velocity += velocity - so_far.velocity;
+                mover.rim += rim - so_far.rim;
+                *so_far = Resisted { velocity, rim, load: 0.0 };
+            });
         }
     }
 }

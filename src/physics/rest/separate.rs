@@ -1,6 +1,7 @@
 //! Undoing overlap by moving balls, never by giving them speed.
 
-use super::{Contact, RestScratch, Resting};
+use super::mover::positive;
+use super::{Pair, RestScratch, Resting};
 use crate::physics::balls::Body;
 use crate::physics::geometry::{Bounds, Line, Touch, direction};
 use crate::physics::path::Path;
@@ -10,8 +11,7 @@ use crate::physics::tolerance::{OVERLAP, RESTING_OVERLAP, ROUNDING, SQUASH, SQUA
 use bevy::math::{DVec2, dvec2};
 use std::f64::consts::TAU;
 
-const PASSES: usize = 2;
-const STRAINED_PASSES: usize = 6;
+const LOOSE_PASSES: usize = 2;
 /// Share of its radius that a ball in a heap is moved in one step. Any farther, and it would be
 /// pushed into balls that it was not near.
 const MOST_HEAP_SHIFT: f64 = 0.4;
@@ -21,50 +21,74 @@ const MOST_SLIDES: usize = 4;
 const PEG_SIDES: i32 = 24;
 
 impl Resting<'_> {
-    #[inline(never)]
-    pub(super) fn separate(&mut self, RestScratch { pairs, on_walls, shifts, strained, .. }: &mut RestScratch) {
-        let bodies = &self.balls.bodies;
-        shifts.clear();
-        shifts.resize(bodies.len(), DVec2::ZERO);
+    pub(super) fn separate(&mut self, scratch: &mut RestScratch) {
+        scratch.shifts.clear();
+        scratch.shifts.resize(self.balls.len(), DVec2::ZERO);
         let error = |ball: u32| {
-            let body = &bodies[ball as usize];
+            let body = &self.balls.bodies[ball as usize];
             OVERLAP * body.radius / 2.0 + ROUNDING * body.position.abs().max_element()
         };
-        // Lifting a ball out of the one that it bounces on would give it energy.
-        let is_pulled = self.step.kick > 0.0;
-        let depth = |pair: &Contact| {
-            let allowed = RESTING_OVERLAP * f64::from(pair.smaller);
-            if pair.rests || is_pulled && -pair.gap <= allowed { -pair.gap - allowed } else { -pair.gap }
-        };
-        let walls_are_clear = on_walls.iter().all(|contact| -contact.gap <= error(contact.ball));
-        if walls_are_clear && pairs.iter().all(|pair| depth(pair) <= error(pair.ball)) {
+        let heaps_are_clear = scratch.deepest.resting <= (RESTING_OVERLAP + OVERLAP) as f32;
+        let walls_are_clear = || scratch.on_walls.iter().all(|contact| -contact.gap <= error(contact.ball));
+        let others_are_clear = || scratch.loose.iter().all(|(pair, _)| self.depth_to_undo(pair) <= error(pair.ball));
+        if heaps_are_clear && walls_are_clear() && others_are_clear() {
             return;
         }
         self.balls.unsettled = true;
-        for _ in 0..if *strained { STRAINED_PASSES } else { PASSES } {
-            for pair in pairs.iter() {
+        if !scratch.lanes.is_empty() {
+            self.part_resting(scratch);
+        }
+        self.part_loose(scratch);
+        self.shift(scratch);
+    }
+
+    /// Lifting a ball out of the one that it bounces on would give it energy.
+    fn depth_to_undo(&self, pair: &Pair) -> f64 {
+        let allowed = RESTING_OVERLAP * f64::from(pair.smaller);
+        if self.step.kick > 0.0 && -pair.gap <= allowed { -pair.gap - allowed } else { -pair.gap }
+    }
+
+    #[inline(never)]
+    fn part_resting(&self, scratch: &mut RestScratch) {
+        let passes = self.parting_passes(scratch);
+        let RestScratch { lanes, on_walls, shifts, deepest, .. } = scratch;
+        let is_strained = deepest.is_strained();
+        lanes.begin_parting(self.balls.bodies.iter().map(|body| MOST_HEAP_SHIFT * body.radius));
+        for _ in 0..passes {
+            lanes.part(on_walls, is_strained);
+        }
+        for (ball, shift) in shifts.iter_mut().enumerate() {
+            *shift = lanes.shift(ball);
+        }
+    }
+
+    /// These pairs and the walls are parted in full precision, since they may leave no overlap at all.
+    #[inline(never)]
+    fn part_loose(&self, RestScratch { loose, on_walls, shifts, .. }: &mut RestScratch) {
+        for _ in 0..LOOSE_PASSES {
+            for (pair, share) in loose.iter() {
                 let a = pair.ball as usize;
                 let b = pair.other as usize;
-                let depth = depth(pair);
+                let depth = self.depth_to_undo(pair);
                 let mut normal = pair.normal;
                 if depth > SQUASH * f64::from(pair.smaller) {
                     let tilt = if (a ^ b >> 1) & 1 == 0 { SQUASH_TILT } else { -SQUASH_TILT };
                     normal = dvec2(1.0 - tilt * tilt / 2.0, tilt).rotate(normal);
                 }
-                let left = depth - (shifts[a] - shifts[b]).dot(normal);
-                let apart = normal * if left > 0.0 { left } else { 0.0 };
-                shifts[a] += apart * pair.share;
-                shifts[b] -= apart * (1.0 - pair.share);
-                if *strained && pair.heaped && left > 0.0 {
-                    shifts[a] = shifts[a].clamp_length_max(MOST_HEAP_SHIFT * bodies[a].radius);
-                    shifts[b] = shifts[b].clamp_length_max(MOST_HEAP_SHIFT * bodies[b].radius);
-                }
+                let apart = normal * positive(depth - (shifts[a] - shifts[b]).dot(normal));
+                shifts[a] += apart * share;
+                shifts[b] -= apart * (1.0 - share);
             }
             for contact in on_walls.iter() {
                 let shift = &mut shifts[contact.ball as usize];
                 *shift += contact.normal * (-contact.gap - shift.dot(contact.normal)).max(0.0);
             }
         }
+    }
+
+    /// Moves each ball by as much of its shift as the walls allow.
+    #[inline(never)]
+    fn shift(&mut self, RestScratch { lanes, on_walls, shifts, .. }: &mut RestScratch) {
         for (index, shift) in shifts.iter_mut().enumerate().filter(|(_, shift)| **shift != DVec2::ZERO) {
             let body = &mut self.balls.bodies[index];
             let from = body.position;
@@ -78,14 +102,14 @@ impl Resting<'_> {
         }
         for contact in on_walls.iter() {
             let index = contact.ball as usize;
-            let from = self.balls.bodies[contact.ball as usize].position;
-            if -contact.gap > SQUASH * f64::from(contact.smaller) {
-                self.leave_peg(index, contact.other as usize);
+            let from = self.balls.bodies[index].position;
+            if -contact.gap > SQUASH * f64::from(contact.radius) {
+                self.leave_peg(index, contact.piece as usize);
                 shifts[index] += self.balls.bodies[index].position - from;
             }
         }
-        for pair in pairs {
-            pair.gap += (shifts[pair.ball as usize] - shifts[pair.other as usize]).dot(pair.normal);
+        if !lanes.is_empty() {
+            lanes.widen_gaps(shifts);
         }
         for contact in on_walls {
             contact.gap += shifts[contact.ball as usize].dot(contact.normal);

@@ -1,5 +1,6 @@
 //! Bringing the pieces and their trees up to date.
 
+use super::index::chart_cell_width;
 use super::{Filing, WallSlot, Walls};
 use crate::physics::geometry::Bounds;
 use crate::physics::piece::Piece;
@@ -7,7 +8,6 @@ use crate::physics::piece::Piece;
 /// A segment longer than this many spacings is indexed in parts, or its one large box would
 /// swell every node above it.
 const LONG_PIECE: f64 = 2.0;
-const MOST_PARTS: f64 = 64.0;
 /// With no more pieces than this, it is no slower to index them all again.
 const FEW_PIECES: usize = 256;
 /// Times the square root of the number of pieces: how many may be recent. That evens out the cost of
@@ -35,6 +35,15 @@ impl Walls {
         let loose = self.recent.iter().chain(&self.mobile).filter_map(|&index| self.slots[index].as_ref());
         let numbers = loose.flat_map(|slot| slot.pieces.clone());
         self.moving.rebuild(numbers.map(|number| (self.pieces[number].swept_bounds(seconds), number as u32)));
+    }
+
+    /// After [`Self::prepare`]: brings the charts up to date for this many balls.
+    pub fn chart(&mut self, balls: usize) {
+        let cell_width = chart_cell_width(self.span, balls, self.pieces.len());
+        let still = self.slots.iter().flatten().filter(|slot| slot.filing == Filing::Still);
+        self.still.chart(cell_width, &self.pieces, still.flat_map(|slot| slot.pieces.clone()), 0.0);
+        let loose = self.recent.iter().chain(&self.mobile).filter_map(|&index| self.slots[index].as_ref());
+        self.moving.chart(cell_width, &self.pieces, loose.flat_map(|slot| slot.pieces.clone()), self.seconds);
     }
 
     /// Cuts and files the walls that have changed.
@@ -114,17 +123,12 @@ impl Walls {
         self.span =
             self.mobile().map(|(_, wall)| wall.bounds().size().max_element()).fold(size.max_element(), f64::max);
         let longest = LONG_PIECE * self.spacing;
-        let boxes = |number: usize| boxes(&self.pieces[number], longest).map(move |bounds| (bounds, number as u32));
+        let boxes = |number: usize| {
+            let piece = &self.pieces[number];
+            // The tree may report a piece for each of its parts, and an arc is slow to sweep.
+            let longest = if piece.bends() { f64::INFINITY } else { longest };
+            piece.swept_parts(0.0, longest).map(move |bounds| (bounds, number as u32))
+        };
         self.still.rebuild(numbers.flat_map(boxes));
     }
-}
-
-/// The boxes that a still piece is indexed by.
-fn boxes(piece: &Piece, longest: f64) -> impl Iterator<Item = Bounds> {
-    let line = piece.curve.segment().map(|segment| segment.line).filter(|_| piece.extent > longest);
-    let parts = line.map_or(1.0, |_| (piece.extent / longest).ceil().min(MOST_PARTS));
-    (0..parts as u32).map(f64::from).map(move |part| match line {
-        Some(line) => Bounds::between(line.at(part / parts), line.at((part + 1.0) / parts)).grown(piece.margin()),
-        None => piece.swept_bounds(0.0),
-    })
 }

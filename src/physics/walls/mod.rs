@@ -1,16 +1,17 @@
 //! All the walls, cut into pieces and indexed for lookup.
 //!
-//! Still walls are in one tree. Walls that move, and those that have changed since that tree was
+//! Still walls are in one index. Walls that move, and those that have changed since that one was
 //! built, are in a second. So an edit costs little, and the other pieces keep their numbers.
 
 mod file;
+mod index;
 mod search;
 
-use super::broad::Tree;
 use super::geometry::Bounds;
 use super::piece::Piece;
 use super::wall::Wall;
 use bevy::math::DVec2;
+use index::Index;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -59,7 +60,7 @@ pub(super) struct Kinds {
     pub grazed: isize,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Walls {
     /// A removed wall leaves its slot empty, so the others keep their numbers.
     slots: Vec<Option<WallSlot>>,
@@ -69,8 +70,8 @@ pub(super) struct Walls {
     dead_pieces: usize,
     /// Those that the next refresh is to mark so. No piece changes within a step.
     discarded: Vec<Range<usize>>,
-    still: Tree,
-    moving: Tree,
+    still: Index,
+    moving: Index,
     /// The numbers of the walls that are pending, of the loose still ones, and of the mobile ones.
     pending: Vec<usize>,
     recent: Vec<usize>,

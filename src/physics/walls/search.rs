@@ -20,7 +20,11 @@ impl Walls {
 
     /// A box that no piece enters during the step.
     pub fn clearing(&self) -> Bounds {
-        if self.exhaustive { Bounds::EMPTY } else { self.still.clearing().intersection(self.moving.clearing()) }
+        if self.exhaustive {
+            Bounds::EMPTY
+        } else {
+            self.still.tree.clearing().intersection(self.moving.tree.clearing())
+        }
     }
 
     /// Visits, perhaps more than once, every piece that may enter `bounds` during the step.
@@ -29,8 +33,8 @@ impl Walls {
         if self.exhaustive {
             return (0..self.pieces.len()).for_each(visit);
         }
-        self.still.query(bounds, &mut visit);
-        self.moving.query(bounds, &mut visit);
+        self.still.tree.query(bounds, &mut visit);
+        self.moving.tree.query(bounds, &mut visit);
     }
 
     /// The earliest touch that `sweep` finds with a piece near `bounds`. Ties go to the lower number.
@@ -41,13 +45,19 @@ impl Walls {
         mut sweep: impl FnMut(usize, &Piece) -> Option<Touch>,
     ) -> Option<(usize, Touch)> {
         let mut first: Option<(usize, Touch)> = None;
-        self.near(bounds, |number| {
+        let mut visit = |number| {
             if let Some(touch) = sweep(number, &self.pieces[number])
                 && first.is_none_or(|(other, first)| (touch.t, number) < (first.t, other))
             {
                 first = Some((number, touch));
             }
-        });
+        };
+        if self.exhaustive {
+            (0..self.pieces.len()).for_each(visit);
+        } else {
+            self.still.query(bounds, &mut visit);
+            self.moving.query(bounds, &mut visit);
+        }
         first
     }
 
@@ -64,7 +74,7 @@ impl Walls {
 
     /// Visits, perhaps more than once, every piece near `bounds` of the walls that are not [`Self::unfiled`].
     pub fn filed_near(&self, bounds: Bounds, mut visit: impl FnMut(&Piece)) {
-        self.still.query(bounds, &mut |number| {
+        self.still.tree.query(bounds, &mut |number| {
             let piece = &self.pieces[number];
             if self.slot(piece.wall as usize).is_some_and(|slot| slot.filing == Filing::Still) {
                 visit(piece);

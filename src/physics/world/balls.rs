@@ -46,6 +46,12 @@ impl World {
         (body.position, body.velocity)
     }
 
+    /// The same for its spin.
+    #[inline(always)]
+    pub(crate) fn spin(&self, BallId(index): BallId) -> f64 {
+        self.balls.details[index].spin
+    }
+
     /// A drained ball, or one as it was at the start of a paused frame.
     #[inline(never)]
     fn earlier_ball(&self, index: usize) -> Ball {

@@ -35,9 +35,14 @@ struct Start {
 }
 
 impl Start {
-    fn keep(&mut self, balls: &Balls, walls: &Walls) {
-        self.velocities.clear();
-        self.velocities.extend(balls.bodies.iter().map(|body| body.velocity));
+    /// The trace's `positions` are taken in the same pass over the balls, which may not fit in cache.
+    fn keep(&mut self, balls: &Balls, walls: &Walls, positions: &mut Vec<DVec2>) {
+        self.velocities.resize(balls.len(), DVec2::ZERO);
+        positions.resize(balls.len(), DVec2::ZERO);
+        for ((body, position), velocity) in balls.bodies.iter().zip(positions).zip(&mut self.velocities) {
+            *position = body.position;
+            *velocity = body.velocity;
+        }
         self.spins.clear();
         if balls.may_spin {
             self.spins.extend(balls.details.iter().map(|detail| detail.spin));
@@ -157,9 +162,9 @@ impl World {
         self.lookup = Lookup::default();
         if self.is_mid_frame() {
             self.record.forget_early_hits();
-        } else if *budget != Budget::UNLIMITED {
+        } else {
             self.walls.refresh();
-            self.start.keep(&self.balls, &self.walls);
+            self.start.keep(&self.balls, &self.walls, &mut self.record.trace.starts);
         }
         let Self { settings, balls, walls, zones, sources, grips, reversals, record, paused, scratch, .. } = self;
         let settings = *settings;

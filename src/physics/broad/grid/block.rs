@@ -8,9 +8,12 @@ use crate::physics::broad::cell::{LANES, Sides};
 use crate::physics::broad::level::WIDEST;
 use crate::physics::geometry::Bounds;
 use prefetch_index::prefetch_index;
+use std::ops::Range;
 
 /// The most balls that enter together.
 pub const RUN: usize = 64;
+/// Cells. In a table no larger, fetching them early costs a run more than it saves.
+const CACHED_TABLE: usize = 1 << 14;
 
 /// A box that fits the finest level, and its place there.
 #[derive(Clone, Copy, Default)]
@@ -24,11 +27,45 @@ pub struct Spot {
 
 /// What a ball found in its block.
 #[derive(Clone, Copy, Default)]
-pub struct Near {
+pub(super) struct Near {
     /// A bit for each lane of the four cells.
     lanes: u64,
     id: u32,
     block: u32,
+}
+
+/// Balls that wait to enter together, so that their waits on memory overlap.
+#[derive(Clone)]
+pub struct Run {
+    ids: [u32; RUN],
+    spots: [Spot; RUN],
+    /// The part of those that has yet to enter.
+    waiting: Range<usize>,
+    nears: [Near; RUN],
+}
+
+impl Default for Run {
+    fn default() -> Self {
+        Self { ids: [0; RUN], spots: [Spot::default(); RUN], waiting: 0..0, nears: [Near::default(); RUN] }
+    }
+}
+
+impl Run {
+    /// At most [`RUN`] may be added before all have entered.
+    #[inline(always)]
+    pub fn add(&mut self, id: usize, bounds: Bounds, grid: &Grid) {
+        let at = self.waiting.end;
+        self.ids[at] = id as u32;
+        self.spots[at] = grid.spot(bounds);
+        self.waiting.end += 1;
+        if grid.table > CACHED_TABLE {
+            grid.prefetch(&self.spots[at]);
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.waiting.len()
+    }
 }
 
 impl Grid {
@@ -48,7 +85,7 @@ impl Grid {
 
     /// Starts to fetch from memory what entering here will read.
     #[inline(always)]
-    pub fn prefetch(&self, spot: &Spot) {
+    fn prefetch(&self, spot: &Spot) {
         self.cells.prefetch_two(spot.block as usize);
         self.cells.prefetch_two(self.corner(spot.block, 2));
     }
@@ -78,43 +115,46 @@ impl Grid {
         Near { lanes, id: id as u32, block: spot.block }
     }
 
-    /// Enters up to [`RUN`] balls numbered from `first`, as far as the first that needs more than its
-    /// block. Returns how many entered, and what they found, to [`Self::list`] before any ball leaves.
+    /// Enters a run's balls in order, as far as the first that needs more than its block. That one
+    /// leaves the run too, and is returned for [`Self::enter`].
     #[inline(never)]
-    pub fn enter_run<'a>(&mut self, first: usize, spots: &[Spot], nears: &'a mut Vec<Near>) -> (usize, &'a [Near]) {
-        nears.resize(RUN, Near::default());
-        let nears = &mut nears[..RUN];
-        let mut entered = 0;
+    pub fn enter_run<const AT_ONCE: usize>(&mut self, run: &mut Run, found: &mut Found) -> Option<(usize, Bounds)> {
         let mut kept = 0;
-        for spot in spots {
+        let mut crowded = None;
+        for at in run.waiting.clone() {
+            let (id, spot) = (run.ids[at] as usize, &run.spots[at]);
             if self.beyond_block(spot) != 0 || self.cells.is_full(spot.home as usize) {
+                crowded = Some(at);
                 break;
             }
-            let near = self.near(first + entered, spot);
-            self.slots[first + entered] = self.cells.put(spot.home as usize, first + entered, &spot.sides);
-            nears[kept % RUN] = near;
+            let near = self.near(id, spot);
+            self.slots[id] = self.cells.put(spot.home as usize, id, &spot.sides);
+            run.nears[kept % RUN] = near;
             kept += usize::from(near.lanes != 0);
-            entered += 1;
         }
-        (entered, &nears[..kept])
+        for near in &run.nears[..kept] {
+            self.list::<AT_ONCE>(near, found);
+        }
+        let left = crowded.map(|at| at + 1..run.waiting.end).filter(|left| !left.is_empty());
+        run.waiting = left.unwrap_or(0..0);
+        crowded.map(|at| (run.ids[at] as usize, run.spots[at].bounds))
     }
 
+    /// It takes `AT_ONCE` unasked, which is quicker than a branch if most balls find no more.
     #[inline(always)]
-    pub fn list(&self, &Near { mut lanes, id, block }: &Near, found: &mut Found) {
-        // Most balls find two or fewer, and taking two unasked is quicker than a branch.
-        let mut take = || {
-            let bit = lanes.trailing_zeros() as usize % 64;
-            let any = lanes != 0;
-            lanes &= lanes.wrapping_sub(1);
-            ([id, self.cells.id(self.corner(block, bit / LANES), bit % LANES)], any, lanes != 0)
-        };
+    pub(super) fn list<const AT_ONCE: usize>(&self, &Near { mut lanes, id, block }: &Near, found: &mut Found) {
         loop {
-            let (one, any, _) = take();
-            let (two, another, more) = take();
-            let before = found.len();
-            found.extend_from_slice(&[one, two]);
-            found.truncate(before + usize::from(any) + usize::from(another));
-            if !more {
+            let mut length = found.len();
+            let mut pairs = [[id; 2]; AT_ONCE];
+            for [_, other] in &mut pairs {
+                let bit = lanes.trailing_zeros() as usize % 64;
+                *other = self.cells.id(self.corner(block, bit / LANES), bit % LANES);
+                length += usize::from(lanes != 0);
+                lanes &= lanes.wrapping_sub(1);
+            }
+            found.extend_from_slice(&pairs);
+            found.truncate(length);
+            if lanes == 0 {
                 break;
             }
         }

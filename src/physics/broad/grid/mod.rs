@@ -6,7 +6,7 @@
 
 mod block;
 
-pub use block::{Near, RUN, Spot};
+pub use block::{RUN, Run};
 
 use super::cell::{Cells, Sides};
 use super::level::{CELL_BITS, GridLevel, WIDEST};
@@ -107,6 +107,7 @@ impl Grid {
     }
 
     /// Files a ball that is not yet in the grid.
+    #[inline(always)]
     pub fn insert(&mut self, id: usize, bounds: Bounds, level: usize) {
         let Some(own) = self.levels.get_mut(level) else {
             self.slots[id] = 0;
@@ -165,7 +166,7 @@ impl Grid {
         let spot = self.spot(bounds);
         let elsewhere = self.beyond_block(&spot);
         if elsewhere & 1 == 0 {
-            self.list(&self.near(id, &spot), found);
+            self.list::<2>(&self.near(id, &spot), found);
         }
         let work = if elsewhere == 0 { 1 } else { self.search(elsewhere, id, bounds, depth, found) };
         self.file(id, &spot.sides, spot.home as usize);
