@@ -1,4 +1,4 @@
-.PHONY: run test lint soak levels bench media
+.PHONY: run test lint soak levels bench media platforms dist
 
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 HEADLESS := --release --no-default-features
@@ -34,3 +34,11 @@ media:
 	@.ci/packages play test media
 	cargo build --locked
 	docs/media/capture "$(TARGET)/debug/carom"
+
+platforms:
+	@.ci/packages platforms
+	.ci/platforms "$(TARGET)/platforms"
+
+dist:
+	@.ci/packages play
+	.ci/dist "$(TARGET)"

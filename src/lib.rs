@@ -20,7 +20,7 @@
 //! is the file format, and [`script`] runs such a file frame by frame, for tests.
 
 #![deny(missing_docs)]
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 pub mod physics;
 pub mod scene;

@@ -6,13 +6,13 @@
 mod board;
 mod editor;
 mod effects;
+mod egui_input;
 mod export;
 mod files;
 mod gamepad;
 mod gui;
 mod host;
 mod input;
-mod modifiers;
 mod navigation;
 mod notices;
 mod panels;

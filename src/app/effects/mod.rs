@@ -1,5 +1,6 @@
 //! What hits and paths leave behind: trails, sparks and sound. None of it changes a result.
 
+mod mixer;
 mod sound;
 mod sparks;
 mod trails;

@@ -1,17 +1,16 @@
 //! The sounds, which are synthesised.
 
-use bevy::audio::{ChannelCount, SampleRate, Source};
 use bevy::prelude::*;
 use std::f32::consts::TAU;
-use std::time::Duration;
 
-const RATE: u32 = 44_100;
+/// Samples a second.
+pub const RATE: u32 = 44_100;
 /// Semitones of the major pentatonic scale, in which any run of notes sounds well.
 const SCALE: [u32; 5] = [0, 2, 4, 7, 9];
 const HIGHEST_STEP: u32 = 19;
 
 /// Writing one as a message plays it.
-#[derive(Message, Asset, TypePath, Clone, Copy, Debug, PartialEq)]
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
 pub enum Sound {
     Fire,
     /// A note this many steps up the scale.
@@ -28,7 +27,7 @@ impl Sound {
     /// The most that start in one drawn frame.
     pub const MOST_A_FRAME: usize = 4;
 
-    pub(super) fn seconds(self) -> f32 {
+    fn seconds(self) -> f32 {
         match self {
             Self::Fire | Self::Knock(_) | Self::Brick(_) => 0.14,
             Self::Bounce(_) => 0.3,
@@ -37,7 +36,11 @@ impl Sound {
         }
     }
 
-    fn sample(self, index: u32) -> f32 {
+    pub(super) fn length(self) -> u32 {
+        (self.seconds() * RATE as f32) as u32
+    }
+
+    pub(super) fn sample(self, index: u32) -> f32 {
         let time = index as f32 / RATE as f32;
         let pitch = |step: u32| {
             let step = step.min(HIGHEST_STEP);
@@ -63,41 +66,5 @@ impl Sound {
                 .sum(),
         };
         0.3 * wave * (20.0 * (self.seconds() - time)).min(1.0)
-    }
-}
-
-pub struct Samples(Sound, std::ops::Range<u32>);
-
-impl Iterator for Samples {
-    type Item = f32;
-
-    fn next(&mut self) -> Option<f32> {
-        self.1.next().map(|index| self.0.sample(index))
-    }
-}
-
-impl Source for Samples {
-    fn current_span_len(&self) -> Option<usize> {
-        None
-    }
-
-    fn channels(&self) -> ChannelCount {
-        ChannelCount::MIN
-    }
-
-    fn sample_rate(&self) -> SampleRate {
-        const { SampleRate::new(RATE).unwrap() }
-    }
-
-    fn total_duration(&self) -> Option<Duration> {
-        Some(Duration::from_secs_f32(self.0.seconds()))
-    }
-}
-
-impl Decodable for Sound {
-    type Decoder = Samples;
-
-    fn decoder(&self) -> Samples {
-        Samples(*self, 0..(self.seconds() * RATE as f32) as u32)
     }
 }

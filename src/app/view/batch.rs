@@ -105,7 +105,7 @@ fn quads(count: usize) -> Mesh {
 struct Capacity(usize);
 
 fn note_renderer(adapter: Res<RenderAdapterInfo>, mut canvas: ResMut<Canvas>) {
-    canvas.is_software = adapter.device_type == wgpu_types::DeviceType::Cpu;
+    canvas.is_software = adapter.device_type == wgpu::DeviceType::Cpu;
 }
 
 fn upload(

@@ -1,18 +1,26 @@
 //! What only a real window has: the display, the renderer, the speaker and the system's dialog.
 
+mod graphics;
+mod icon;
+#[cfg(target_os = "macos")]
+mod macos;
+
 use super::files::ProgressFile;
 use super::gui::{Gui, Interface, InterfaceSystems};
 use super::host::{DialogAnswer, DialogRequest, Host, Photo};
-use super::{effects, gamepad, modifiers, view};
+use super::{effects, egui_input, gamepad, view};
 use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
+use bevy::render::settings::RenderCreation;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin};
 use bevy::tasks::IoTaskPool;
 use bevy::time::TimeReceiver;
-use bevy::window::{MonitorSelection, WindowMode, WindowResizeConstraints};
-use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
+use bevy::window::{MonitorSelection, WindowCreated, WindowMode, WindowResizeConstraints};
+use bevy::winit::{
+    DisplayHandleWrapper, EventLoopProxyWrapper, UpdateMode, WinitPlugin, WinitSettings, WinitUserEvent,
+};
 use bevy_egui::{EguiContext, EguiGlobalSettings, EguiPlugin, egui};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::Pin;
@@ -34,15 +42,22 @@ pub fn open(app: &mut App) -> Result<(egui::Context, Host), String> {
     if needs_display && ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().all(is_unset) {
         return Err("there is no display to open a window on.".into());
     }
-    // Bevy panics if the display or the graphics driver cannot be opened, and offers no other word.
-    catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(bevy_plugins())))
-        .map_err(|_| "the display or its graphics driver could not be opened.")?;
+    // Bevy panics if the display cannot be opened, and offers no other word.
+    catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(WinitPlugin::default())))
+        .map_err(|_| "the display could not be opened.")?;
+    let renderer = graphics::open(app.world().resource::<DisplayHandleWrapper>())?;
+    app.add_plugins(bevy_plugins(renderer));
     // With it, a frame's time is when the last was drawn. After a sleep, egui would take a click for a long hold.
     app.world_mut().remove_resource::<TimeReceiver>();
     let idle = UpdateMode::reactive_low_power(IDLE_WAKE);
     app.insert_resource(WinitSettings { focused_mode: idle, unfocused_mode: idle });
 
-    app.add_plugins((EguiPlugin::default(), modifiers::plugin, view::batch::plugin, effects::speaker::plugin));
+    // The interface has one texture, so it need not ask the driver for arrays of them.
+    app.add_plugins(EguiPlugin { bindless_mode_array_size: None });
+    app.add_plugins((egui_input::plugin, view::batch::plugin, effects::speaker::plugin));
+    app.add_systems(Update, icon::set.run_if(on_message::<WindowCreated>));
+    #[cfg(target_os = "macos")]
+    app.add_systems(Update, macos::quit_by_closing.run_if(on_message::<WindowCreated>));
     app.add_systems(Interface, follow_options.after(InterfaceSystems::Obey));
     // A context with no schedule of its own has one pass, which spans the update. So panels can come before ticks.
     app.world_mut().resource_mut::<EguiGlobalSettings>().auto_create_primary_context = false;
@@ -56,7 +71,7 @@ pub fn open(app: &mut App) -> Result<(egui::Context, Host), String> {
     Ok((context, host))
 }
 
-fn bevy_plugins() -> impl PluginGroup {
+fn bevy_plugins(render_creation: RenderCreation) -> impl PluginGroup {
     let window = Window {
         title: "Carom".into(),
         name: Some("carom".into()),
@@ -65,10 +80,12 @@ fn bevy_plugins() -> impl PluginGroup {
         ..default()
     };
     DefaultPlugins
+        .build()
+        .disable::<WinitPlugin>()
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
         .set(bevy::log::LogPlugin { level: bevy::log::Level::WARN, ..default() })
         // A window that sleeps between inputs must show each frame at once, and whole.
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .set(RenderPlugin { render_creation, synchronous_pipeline_compilation: true, ..default() })
         .disable::<PipelinedRenderingPlugin>()
         // It would wait for a frame that an idle window never draws. Unsaved work has its safety copy.
         .disable::<TerminalCtrlCHandlerPlugin>()

@@ -1,4 +1,4 @@
-//! Mending what bevy_egui tells egui of Ctrl, Shift and the like.
+//! Mending what bevy_egui tells egui of Ctrl, Shift and the like, and of a trackpad.
 
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
@@ -7,7 +7,7 @@ use bevy_egui::input::ModifierKeysState;
 use bevy_egui::{EguiInput, EguiPreUpdateSet, egui};
 
 pub fn plugin(app: &mut App) {
-    let systems = (give_each_key_its_own, drop_idle_reports);
+    let systems = (give_each_key_its_own, drop_idle_reports, scroll_in_points);
     app.add_systems(PreUpdate, systems.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass));
 }
 
@@ -44,4 +44,37 @@ fn drop_idle_reports(mut input: Single<&mut EguiInput>, mut held: Local<egui::Mo
         egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *held, *now) != *now,
         _ => true,
     });
+}
+
+/// A trackpad's scrolling comes in the screen's own pixels, of which a 2× display has twice as many.
+fn scroll_in_points(mut input: Single<&mut EguiInput>, window: Single<&Window>) {
+    for event in &mut input.events {
+        if let egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, .. } = event {
+            *delta /= window.scale_factor();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use bevy::ecs::system::RunSystemOnce;
+    use egui::MouseWheelUnit::{Line, Point};
+
+    #[test]
+    fn a_2x_display_halves_a_trackpads_pixels_and_leaves_a_wheels_notches() {
+        let scroll = |unit, y| egui::Event::MouseWheel {
+            unit,
+            delta: egui::vec2(0.0, y),
+            modifiers: default(),
+            phase: egui::TouchPhase::Move,
+        };
+        let mut world = World::new();
+        let mut window = Window::default();
+        window.resolution.set_scale_factor(2.0);
+        let events = vec![scroll(Point, 80.0), scroll(Line, 3.0)];
+        let both = world.spawn((window, EguiInput(egui::RawInput { events, ..default() }))).id();
+        world.run_system_once(scroll_in_points).unwrap();
+        assert_eq!(world.get::<EguiInput>(both).unwrap().events, [scroll(Point, 40.0), scroll(Line, 3.0)]);
+    }
 }
