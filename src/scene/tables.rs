@@ -136,7 +136,9 @@ impl Scene {
         let bricks = self.bricks().map(|(square, _)| square);
         let zones = self.zones.iter().map(|zone| zone.zone().outline().bounds());
         let balls = self.all_balls().chain(self.sources.iter().map(|source| source.source().ball));
+        let launcher = self.level.iter().map(|level| Bounds::around(level.launcher.0, 0.0));
         let all: Bounds = walls
+            .chain(launcher)
             .chain(bricks)
             .chain(zones)
             .chain(balls.map(|ball| Bounds::around(ball.position, ball.radius)))

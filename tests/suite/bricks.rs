@@ -214,3 +214,9 @@ fn painting_grows_a_picture_and_saving_keeps_it_a_picture() {
     let fresh = painted.to_text("").unwrap();
     assert!(fresh.contains("corner = [-20.0, 20.0]\nrows = [\n    \"#\",\n    \".ox\",\n    \".oX\",\n]"), "{fresh}");
 }
+
+#[test]
+fn the_view_of_a_level_without_walls_has_its_launcher() {
+    let bounds = scene(&format!("{LEVEL}{}", column("ooo"))).bounds();
+    assert!(bounds.contains(bevy::math::DVec2::ZERO), "{bounds:?}");
+}
