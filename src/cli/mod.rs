@@ -138,6 +138,8 @@ pub fn main() -> ExitCode {
         Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Status::Success,
         Err(error) => {
             tell(format_args!("carom: {error}"));
+            #[cfg(all(windows, feature = "game"))]
+            show_if_unheard(&error);
             Status::Refused
         }
     };
@@ -147,6 +149,15 @@ pub fn main() -> ExitCode {
 /// Writes a line to standard error. Unlike `eprintln!` it does not panic if that is closed.
 fn tell(message: std::fmt::Arguments) {
     _ = io::Write::write_fmt(&mut io::stderr(), format_args!("{message}\n"));
+}
+
+/// After a double click there is no console to tell.
+#[cfg(all(windows, feature = "game"))]
+fn show_if_unheard(error: &Error) {
+    use std::os::windows::io::AsRawHandle;
+    if io::stderr().as_raw_handle().is_null() {
+        rfd::MessageDialog::new().set_title("Carom").set_description(error.to_string()).show();
+    }
 }
 
 #[cfg(feature = "game")]
