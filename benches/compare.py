@@ -1,7 +1,11 @@
 #!/usr/bin/env python3
-"""Prints the tables of docs/performance.md: `compare.py CAROM PEERS [speed] [others] [scale] [correctness]`."""
+"""Prints the tables of docs/performance.md: `compare.py CAROM PEERS [speed] [others] [scale] [correctness]`.
+
+SEED in the environment chooses the scenes.
+"""
 import json
 import math
+import os
 import statistics
 import subprocess
 import sys
@@ -10,17 +14,23 @@ import tomllib
 from pathlib import Path
 
 sys.dont_write_bytecode = True
+import scenes
 import score
 
 HERE = Path(__file__).parent
-SCENES = sorted((HERE / "scenes").glob("*.toml"))
-PILE = HERE / "scenes/pile-5k.toml"
-FRAMES, RUNS = 300, 5
+SCRATCH = tempfile.TemporaryDirectory()
+SCENES = scenes.write(Path(SCRATCH.name), int(os.environ.get("SEED", 1)))
+HEAPS = ("pile-5k", "pachinko-5k", "drum-2k")
+FRAMES, RUNS = scenes.FRAMES, 5
+# The slower engines trail by too much to need five.
+OTHER_RUNS = 1
 # A world that does not fit in cache is timed less steadily.
-SCALE_RUNS = 21
+SCALE_RUNS = 9
 # Seconds for a timed run, and for a judged one.
-PATIENCE, TIMEOUT = 120, 300
-PEERS = {"Box2D": "box2d", "Rapier": "rapier", "Avian": "avian"}
+PATIENCE, TIMEOUT = 60, 300
+PEERS = {"Box2D": "box2d", "Rapier": "rapier", "Rapier f64": "rapier64", "Avian": "avian"}
+# Each is tried on each scene, and the engine gets the scene right if any does. Avian has no such choices.
+CHOICES = ("", "-fast", "-chains", "-fast-chains")
 
 
 def output(engine, command, file, frames):
@@ -58,30 +68,34 @@ def overlap(engine, file):
 
 
 def speed(carom, peers):
+    box2d = [peers, "box2d"]
     header("Scene", "Box2D", "Carom", "Ratio, and its range", "Overlap: Box2D, Carom")
-    for file in SCENES:
-        ours, theirs, ratios = compare((carom, file), ([peers, "box2d"], file))
-        overlaps = f"{overlap([peers, 'box2d'], file)}, {overlap(carom, file)}" if file == PILE else ""
-        row(file.stem, f"{theirs:.1f} ms", f"{ours:.2f} ms", spread(ratios), overlaps)
+    for name, file in SCENES.items():
+        if fault := score.judge(carom, file, False, TIMEOUT):
+            sys.exit(f"{name}: {fault}")
+        ours, theirs, ratios = compare((carom, file), (box2d, file))
+        overlaps = f"{overlap(box2d, file)}, {overlap(carom, file)}" if name in HEAPS else ""
+        row(name, f"{theirs:.1f} ms", f"{ours:.2f} ms", spread(ratios), overlaps)
 
 
 def others(carom, peers):
     def lead(peer, file):
         try:
-            _, theirs, ratios = compare((carom, file), (peer, file))
+            _, theirs, ratios = compare((carom, file), (peer, file), OTHER_RUNS)
         except subprocess.TimeoutExpired:
-            return f"not done in {PATIENCE} s"
+            return f"over {PATIENCE} s"
         return f"{theirs:.1f} ms, {statistics.median(ratios):.1f}×"
 
-    header("Peer", *(file.stem for file in SCENES), "Overlap in the pile")
+    header("Peer", *SCENES, "Overlap in the pile")
     for name, key in PEERS.items():
         for setting, peer in (("defaults", [peers, key]), ("best", [peers, f"{key}-best"])):
             if peer != [peers, "box2d"]:
-                row(f"{name}, {setting}", *(lead(peer, file) for file in SCENES), overlap(peer, PILE))
+                leads = [lead(peer, file) for file in SCENES.values()]
+                row(f"{name}, {setting}", *leads, overlap(peer, SCENES["pile-5k"]))
 
 
 def box(side):
-    return f"[[wall]]\npoints = [[0, 0], [{side}, 0], [{side}, {side}], [0, {side}]]\nclosed = true\n"
+    return scenes.box(side, side)
 
 
 def crowd(count, side, radius, speed, top=None):
@@ -101,20 +115,22 @@ def scale(carom, _):
     gas = box(2000) + crowd(10_000, 2000, 5, 200)
     low_gas = box(2000) + crowd(10_000, 2000, 5, 200, top=1400)
     ball = "[[ball]]\nposition = [1000, 1700]\nradius = {}\nvelocity = [{}, 0]\nmass = {}\n"
+    great_gas = box(6325) + crowd(100_000, 6325, 5, 200)
+    playground = (HERE / "../assets/scenes/01-playground.toml").read_text() + "[[at]]\nframe = 0\nfit_count = 100000\n"
     pairs = [
-        ("10 times the balls, at the same density", gas, box(6325) + crowd(100_000, 6325, 5, 200)),
+        ("10 times the balls, at the same density", gas, great_gas),
+        ("100,000 balls in the Playground, not a bare room", great_gas, playground),
         ("one more ball, 56 times as wide", low_gas, low_gas + ball.format(280, 200, 784)),
         ("one more ball, 500 times as fast", low_gas, low_gas + ball.format(5, 100_000, 1e-6)),
         ("10 times the walls", maze(50), maze(158)),
     ]
     header("Change", "Before", "After", "Ratio, and its range")
-    with tempfile.TemporaryDirectory() as folder:
-        files = [Path(folder, name) for name in ("before.toml", "after.toml")]
-        for name, *texts in pairs:
-            for file, text in zip(files, texts):
-                file.write_text(text)
-            before, after, ratios = compare((carom, files[0]), (carom, files[1]), SCALE_RUNS)
-            row(name, f"{before:.2f} ms", f"{after:.2f} ms", spread(ratios))
+    files = [Path(SCRATCH.name, name) for name in ("before.toml", "after.toml")]
+    for name, *texts in pairs:
+        for file, text in zip(files, texts):
+            file.write_text(text)
+        before, after, ratios = compare((carom, files[0]), (carom, files[1]), SCALE_RUNS)
+        row(name, f"{before:.2f} ms", f"{after:.2f} ms", spread(ratios))
     pile = HERE / "../tests/scripts/pile.toml"
     falling, early, late = (mean_ms(carom, pile, frames) for frames in (FRAMES, 1200, 101_200))
     asleep = (late * 101_200 - early * 1200) / 100_000
@@ -129,27 +145,38 @@ def is_portable(scene):
 
 
 def correctness(carom, peers):
-    scenes = {file: tomllib.loads(file.read_text()) for file in sorted((HERE / "../tests/scripts").glob("*.toml"))}
-    left_out = {file for file in scenes if "centrifuge" in file.name or file.name.startswith(("contact-", "part-"))}
-    files = [file for file, scene in scenes.items() if is_portable(scene) and file not in left_out]
+    files = sorted((HERE / "../tests/scripts").glob("*.toml"))
+    scripts = {file: tomllib.loads(file.read_text()) for file in files}
+    # The peers cannot load table parts, and the centrifuge takes Carom seconds.
+    is_left_out = lambda file: "centrifuge" in file.name or file.name.startswith("part-")
+    files = [file for file in files if is_portable(scripts[file]) and not is_left_out(file)]
 
-    def count(engine_for):
-        engines = {file: engine_for(file) for file in files}
-        close = [file for file in files if not score.judge(engines[file], file, True, TIMEOUT)]
-        return len(close), sum(not score.judge(engines[file], file, False, TIMEOUT) for file in close)
+    def passes(engines, file, lenient):
+        return any(not score.judge(engine, file, lenient, TIMEOUT) for engine in engines)
 
-    def equal_time(key, file):
-        """As many whole steps a frame as fit in Carom's time on this scene, and at least one."""
-        frames = min(FRAMES, max(expect["frame"] for expect in scenes[file]["expect"]))
-        steps = int(mean_ms(carom, file, frames) / mean_ms([peers, f"{key}-best"], file, frames))
-        return [peers, f"{key}-best-x{max(steps, 1)}"]
+    def grade(engines, file):
+        is_close = passes(engines, file, True)
+        return is_close, is_close and passes(engines, file, False)
+
+    def totals(grades):
+        return map(sum, zip(*grades.values()))
+
+    def best(key, ending=""):
+        return [[peers, f"{key}-best{choice}{ending}"] for choice in (CHOICES[:1] if key == "avian" else CHOICES)]
+
+    def in_equal_time(key, file, grade_at_one_step):
+        """With as many whole steps a frame as fit in Carom's time on this scene, unless that is worse."""
+        frames = min(FRAMES, max(expect["frame"] for expect in scripts[file]["expect"]))
+        steps = int(mean_ms(carom, file, frames) / mean_ms(best(key)[0], file, frames))
+        return max(grade_at_one_step, grade(best(key, f"-x{steps}"), file)) if steps > 1 else grade_at_one_step
 
     header("Engine", f"Right to the eye, of {len(files)}", "Right at full strictness")
-    row("Carom", *count(lambda _: carom))
+    row("Carom", *totals({file: grade([carom], file) for file in files}))
     for name, key in PEERS.items():
-        row(f"{name}, defaults", *count(lambda _: [peers, key]))
-        row(f"{name}, best", *count(lambda _: [peers, f"{key}-best"]))
-        row(f"{name}, best, equal CPU time", *count(lambda file: equal_time(key, file)))
+        row(f"{name}, defaults", *totals({file: grade([[peers, key]], file) for file in files}))
+        grades = {file: grade(best(key), file) for file in files}
+        row(f"{name}, best", *totals(grades))
+        row(f"{name}, best, equal CPU time", *totals({file: in_equal_time(key, file, grades[file]) for file in files}))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 //! Avian, in a Bevy app with no window, one fixed step for each update.
 
 use crate::scene::{Point, Scene};
-use crate::{BallState, Engine, UNITS_PER_METRE};
+use crate::tuning::Tuning;
+use crate::{BallState, Engine};
 use avian2d::collision::narrow_phase::NarrowPhaseConfig;
 use avian2d::dynamics::solver::SolverConfig;
 use avian2d::prelude::*;
@@ -18,7 +19,7 @@ fn vec([x, y]: Point) -> Vec2 {
 }
 
 impl Avian {
-    pub fn new(scene: &Scene, best: bool, steps: u32) -> Self {
+    pub fn new(scene: &Scene, Tuning { best, steps, .. }: Tuning) -> Self {
         let w = &scene.world;
         let dt = 1.0 / w.frame_rate / steps as f64;
         let substeps = if best { 12 } else { SubstepCount::default().0 };
@@ -26,7 +27,7 @@ impl Avian {
         app.add_plugins((
             MinimalPlugins,
             TransformPlugin,
-            PhysicsPlugins::default().with_length_unit(UNITS_PER_METRE as f32),
+            PhysicsPlugins::default().with_length_unit(scene.units_per_metre() as f32),
         ))
         .insert_resource(Time::<Fixed>::from_seconds(dt))
         .insert_resource(Time::<Virtual>::from_max_delta(std::time::Duration::MAX))
@@ -74,6 +75,7 @@ impl Avian {
             let mut body = app.world_mut().spawn((
                 (RigidBody::Dynamic, Collider::circle(ball.radius() as f32), at(ball.position), material, layers),
                 (Mass(ball.mass() as f32), AngularInertia(ball.inertia() as f32)),
+                AngularVelocity(ball.spin.to_radians() as f32),
                 (LinearVelocity(vec(ball.velocity)), LinearDamping(w.damping(dt / substeps as f64) as f32)),
             ));
             if best {
