@@ -25,7 +25,7 @@ pub use twins::{MOST_COMPARED, Twins, step_twins};
 pub use waiting::{Pending, Recorded};
 
 use super::gui::{Interface, InterfaceSystems};
-use crate::physics::{self, BallId, Playback};
+use crate::physics::{self, BallId, Playback, Trace, Turn};
 use crate::rules::{Game, Play, Rollout, RulesSystems};
 use crate::script::cues::{self, Script};
 use crate::{AfterSweep, Physics, RealTimeShare, between_frames};
@@ -82,8 +82,13 @@ impl Scenery<'_> {
         Playback::default().at(self.state.trace(), ends, self.clock.shown).to_vec()
     }
 
+    /// The same for one, without playing back the whole crowd.
     pub fn position(self, ball: BallId) -> DVec2 {
-        self.positions()[ball.0]
+        let Trace { starts, turns } = self.state.trace();
+        let turns = turns.iter().filter(|turn| turn.ball == ball).map(|&turn| Turn { ball: BallId(0), ..turn });
+        let own = Trace { starts: starts.get(ball.0).copied().into_iter().collect(), turns: turns.collect() };
+        let end = self.state.ball(ball).position;
+        Playback::default().at(&own, [end].into_iter(), self.clock.shown)[0]
     }
 }
 

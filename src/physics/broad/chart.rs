@@ -4,11 +4,9 @@
 //! narrower than a cell needs only the cell of its lower left corner.
 
 use super::cell::{Cells, Sides};
-use super::level::{CELL_BITS, GridLevel};
+use super::level::{CELL, CELL_BITS, GridLevel, cut_down};
 use crate::physics::geometry::Bounds;
 
-/// In quanta.
-const CELL: i64 = 1 << CELL_BITS;
 /// Past this many cells, or boxes in all of them, a chart would cost more to draw than it saves.
 const MOST_CELLS: i64 = 1 << 15;
 const MOST_ENTRIES: i64 = 4 * MOST_CELLS;
@@ -63,11 +61,7 @@ impl Chart {
         for row in (bottom >> CELL_BITS) - 1..=top >> CELL_BITS {
             for column in (left >> CELL_BITS) - 1..=right >> CELL_BITS {
                 let cell = ((row - self.origin[1]) * columns + column - self.origin[0]) as usize;
-                // Cut down to what this cell's queries can reach, so that low bytes will do.
-                let x = column * CELL;
-                let y = row * CELL;
-                let reach = 2 * CELL - 1;
-                let sides = Sides::from([left.max(x), bottom.max(y), right.min(x + reach), top.min(y + reach)]);
+                let sides = Sides::from(cut_down([left, bottom, right, top], column, row, 2 * CELL - 1));
                 if !self.cells.is_full(cell) {
                     self.cells.put(cell, item as usize, &sides);
                 }

@@ -7,12 +7,21 @@ use wide::f64x2;
 
 /// A cell is `1 << CELL_BITS` quanta wide.
 pub const CELL_BITS: u32 = 6;
+pub const CELL: i64 = 1 << CELL_BITS;
 /// The widest box in quanta, before and after its corners are rounded.
 const ROOM: f64 = 29.5;
 pub const WIDEST: i64 = 31;
 
 /// A box in whole quanta: left, bottom, right, top.
 pub type Quanta = [i64; 4];
+
+/// The part of a box within `reach` of a cell's lower left corner. It is small enough for low bytes to compare.
+#[inline(always)]
+pub fn cut_down([left, bottom, right, top]: Quanta, column: i64, row: i64, reach: i64) -> Quanta {
+    let x = column * CELL;
+    let y = row * CELL;
+    [left.max(x), bottom.max(y), right.min(x + reach), top.min(y + reach)]
+}
 
 #[derive(Clone, Copy, Default)]
 pub struct GridLevel {
@@ -29,7 +38,7 @@ impl GridLevel {
     }
 
     pub fn with_cells_of(width: f64) -> Self {
-        Self::new(width * ROOM / f64::from(1 << CELL_BITS))
+        Self::new(width * ROOM / CELL as f64)
     }
 
     /// Rounds to nearest by adding a large number. That keeps order, so overlap survives it.

@@ -111,8 +111,7 @@ fn avoiding(clearing: Bounds, item: Bounds) -> Bounds {
         Bounds { min: min.with_x(min.x.max(item.max.x)), max },
         Bounds { min: min.with_y(min.y.max(item.max.y)), max },
     ];
-    let area = |part: &Bounds| part.size().max(DVec2::ZERO).element_product();
-    parts.into_iter().max_by(|a, b| area(a).total_cmp(&area(b))).unwrap_or(clearing)
+    parts.into_iter().max_by(|a, b| a.area().total_cmp(&b.area())).unwrap_or(clearing)
 }
 
 fn build(nodes: &mut Vec<Node>, items: &mut [Leaf]) -> Leaf {

@@ -53,6 +53,11 @@ impl Bounds {
         self.max - self.min
     }
 
+    /// It is 0 for a box that is inside out.
+    pub(crate) fn area(self) -> f64 {
+        self.size().max(DVec2::ZERO).element_product()
+    }
+
     /// Whether the two share a point.
     #[inline]
     pub(crate) fn overlaps(self, other: Self) -> bool {

@@ -1,7 +1,7 @@
 //! Of the balls that the grid finds near each other: which nearly touch, and which are slow enough to rest.
 
 use super::{Pair, RestScratch, Resting};
-use crate::physics::balls::{Balls, Body, Detail, Motion};
+use crate::physics::balls::{Body, Detail, Motion};
 use crate::physics::geometry::direction;
 use crate::physics::step::Step;
 use crate::physics::tolerance::{ELASTIC_TOUCHING, HEAP_SHOCK, SLEEP_KICKS, TOUCHING};
@@ -14,13 +14,12 @@ impl Resting<'_> {
     #[inline(never)]
     pub(super) fn find_pairs(&mut self, RestScratch { found, pairs, .. }: &mut RestScratch) {
         self.budget.spent += found.len() as u64;
-        let Balls { bodies, details, passages, disturbed, .. } = self.balls;
-        let (bodies, details, step) = (&bodies[..], &details[..], self.step);
+        let (bodies, details, step) = (&self.balls.bodies[..], &self.balls.details[..], self.step);
         let near = keep_near(found, bodies, step);
         for &[ball, other] in &found[..near] {
             let (a, b) = (ball as usize, other as usize);
             let (first, second) = (&bodies[a], &bodies[b]);
-            if !details[a].layers.meet(details[b].layers) || passages.are_merged(a, b) {
+            if !self.balls.meet(a, b) {
                 continue;
             }
             let offset = first.position - second.position;
@@ -33,7 +32,7 @@ impl Resting<'_> {
                 let smaller = smaller_radius(first, second) as f32;
                 pairs.push(Pair { ball, other, normal, gap, smaller, ball_is_smaller, is_slow });
             } else if is_slow || gap < 0.0 {
-                disturbed.push(details[b].heap);
+                self.balls.disturbed.push(details[b].heap);
             }
         }
         found.clear();

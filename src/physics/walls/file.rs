@@ -32,8 +32,7 @@ impl Walls {
                 self.mobile_pieces += pieces.len();
             }
         }
-        let loose = self.recent.iter().chain(&self.mobile).filter_map(|&index| self.slots[index].as_ref());
-        let numbers = loose.flat_map(|slot| slot.pieces.clone());
+        let numbers = pieces_of(&self.slots, self.recent.iter().chain(&self.mobile));
         self.moving.rebuild(numbers.map(|number| (self.pieces[number].swept_bounds(seconds), number as u32)));
     }
 
@@ -42,8 +41,8 @@ impl Walls {
         let cell_width = chart_cell_width(self.span, balls, self.pieces.len());
         let still = self.slots.iter().flatten().filter(|slot| slot.filing == Filing::Still);
         self.still.chart(cell_width, &self.pieces, still.flat_map(|slot| slot.pieces.clone()), 0.0);
-        let loose = self.recent.iter().chain(&self.mobile).filter_map(|&index| self.slots[index].as_ref());
-        self.moving.chart(cell_width, &self.pieces, loose.flat_map(|slot| slot.pieces.clone()), self.seconds);
+        let loose = pieces_of(&self.slots, self.recent.iter().chain(&self.mobile));
+        self.moving.chart(cell_width, &self.pieces, loose, self.seconds);
     }
 
     /// Cuts and files the walls that have changed.
@@ -131,4 +130,12 @@ impl Walls {
         };
         self.still.rebuild(numbers.flat_map(boxes));
     }
+}
+
+/// The numbers of these walls' pieces.
+fn pieces_of<'a>(
+    slots: &'a [Option<WallSlot>],
+    walls: impl Iterator<Item = &'a usize> + Clone,
+) -> impl Iterator<Item = usize> + Clone {
+    walls.filter_map(|&index| slots[index].as_ref()).flat_map(|slot| slot.pieces.clone())
 }

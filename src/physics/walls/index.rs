@@ -3,7 +3,6 @@
 use crate::physics::broad::{Chart, Tree};
 use crate::physics::geometry::Bounds;
 use crate::physics::piece::Piece;
-use bevy::math::DVec2;
 use std::sync::Arc;
 
 /// Cells along the walls' span: the fewest that are worth drawing, and the most that stay in cache.
@@ -48,9 +47,8 @@ impl Index {
         if is_drawn || cell_width == 0.0 {
             return;
         }
-        let extent = numbers.clone().map(|number| pieces[number].swept_bounds(seconds)).collect();
-        let area = |bounds: Bounds| bounds.size().max(DVec2::ZERO).element_product();
-        if area(self.tree.clearing()) > BARE_ROOM * area(extent) {
+        let extent: Bounds = numbers.clone().map(|number| pieces[number].swept_bounds(seconds)).collect();
+        if self.tree.clearing().area() > BARE_ROOM * extent.area() {
             return Arc::make_mut(&mut self.chart).erase();
         }
         let parts =

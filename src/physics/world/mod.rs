@@ -162,6 +162,10 @@ impl World {
         self.lookup = Lookup::default();
         if self.is_mid_frame() {
             self.record.forget_early_hits();
+        } else if *budget == Budget::UNLIMITED {
+            // The frame cannot pause, so only its trace needs the start.
+            self.record.trace.starts.clear();
+            self.record.trace.starts.extend(self.balls.bodies.iter().map(|body| body.position));
         } else {
             self.walls.refresh();
             self.start.keep(&self.balls, &self.walls, &mut self.record.trace.starts);

@@ -9,12 +9,11 @@ mod block;
 pub use block::{RUN, Run};
 
 use super::cell::{Cells, Sides};
-use super::level::{CELL_BITS, GridLevel, WIDEST};
+use super::level::{CELL, CELL_BITS, GridLevel, WIDEST, cut_down};
 use super::sizing::best_room;
 use crate::physics::balls::Body;
 use crate::physics::geometry::Bounds;
 
-const CELL: i64 = 1 << CELL_BITS;
 const LEVELS: usize = 48;
 const LEVEL_RATIO: f64 = 4.0;
 const NONE: u32 = u32::MAX;
@@ -198,12 +197,8 @@ impl Grid {
             }
             for row in (bottom - WIDEST) >> CELL_BITS..=top >> CELL_BITS {
                 for column in (left - WIDEST) >> CELL_BITS..=right >> CELL_BITS {
-                    // Cut down to what this cell's boxes can reach, so that low bytes will do.
-                    let x = column * CELL;
-                    let y = row * CELL;
-                    let reach = CELL + WIDEST;
-                    let sides = Sides::from([left.max(x), bottom.max(y), right.min(x + reach), top.min(y + reach)]);
-                    for index in self.chain(self.cell(x, y, level) as usize).take(depth) {
+                    let sides = Sides::from(cut_down([left, bottom, right, top], column, row, CELL + WIDEST));
+                    for index in self.chain(self.cell(column * CELL, row * CELL, level) as usize).take(depth) {
                         let mut lanes = self.cells.overlapping([index], self.cells.len(), sides);
                         looked += 1;
                         while lanes != 0 {
