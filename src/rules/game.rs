@@ -26,6 +26,12 @@ const PREVIEW: u32 = 3;
 const CARRYING_PREVIEW: u32 = 5;
 const PREVIEW_PER_MISS: u32 = 2;
 
+/// The degrees within [`AIM`] that point a launcher most nearly at `target`.
+pub fn aim_at(launcher: DVec2, target: DVec2) -> f64 {
+    let arm = target - launcher;
+    arm.y.max(0.0).atan2(arm.x).to_degrees().clamp(*AIM.start(), *AIM.end())
+}
+
 /// One for clearing a level, two at par, three under it.
 pub fn stars(shots: u32, par: u32) -> u8 {
     1 + u8::from(shots <= par) + u8::from(shots < par || shots == 1)

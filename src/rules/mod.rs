@@ -29,7 +29,7 @@ pub mod run;
 pub use board::cycle;
 pub use bodies::Bodies;
 pub use fairness::{Fairness, measure, without};
-pub use game::{AIM, BALL_RADIUS, Game, Situation, stars};
+pub use game::{AIM, BALL_RADIUS, Game, Situation, aim_at, stars};
 pub use ghost::{Ghost, ghost};
 pub use pacing::Pacing;
 pub use play::{Play, Rollout};

@@ -9,7 +9,7 @@ use crate::app::navigation::{Screen, TriedAim};
 use crate::app::theme::TEXT;
 use crate::app::view::{self, Easel, Layer, Pen, Viewport, pieces};
 use crate::physics::geometry::direction;
-use crate::rules::{AIM, Game, Preview, Rollout, preview};
+use crate::rules::{AIM, Game, Preview, Rollout, aim_at, preview};
 use bevy::math::dvec2;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key};
@@ -90,8 +90,7 @@ fn point(gui: Res<Gui>, viewport: Res<Viewport>, board: BoardState, mut commands
     let Some((pointer, game)) = viewport.hovered().zip(board.game()) else { return };
     // Only a moving pointer aims, so that it does not undo a fine adjustment.
     if gui.context.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {
-        let arm = pointer - game.launcher;
-        commands.write(AimCommand::At(arm.y.max(0.0).atan2(arm.x).to_degrees()));
+        commands.write(AimCommand::At(aim_at(game.launcher, pointer)));
     }
     let notches = wheel_notches(&gui);
     if notches != 0.0 {

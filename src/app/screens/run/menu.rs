@@ -25,6 +25,8 @@ struct RunMenu {
     typed_seed: String,
     /// The seed of a new run that waits for leave to replace the saved one.
     asked: Option<u32>,
+    /// What lies behind the menu, once that has been shown.
+    scenery: Option<Scene>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,7 +46,7 @@ pub fn plugin(app: &mut App) {
 
 fn offer_seed(mut commands: Commands) {
     let six_digits = rand::rngs::SysRng.try_next_u32().unwrap_or_default() % 900_000 + 100_000;
-    commands.insert_resource(RunMenu { typed_seed: six_digits.to_string(), asked: None });
+    commands.insert_resource(RunMenu { typed_seed: six_digits.to_string(), asked: None, scenery: None });
 }
 
 /// The days since 1970, which are the same all over the world.
@@ -58,8 +60,10 @@ fn scenery(state: &RunMenu, saved: &ProgressFile) -> Scene {
     saved.progress.run.as_ref().unwrap_or(&typed).board(None)
 }
 
-fn draw(mut easel: Easel, state: Res<RunMenu>, saved: Res<ProgressFile>) {
-    pieces::still_life(&mut easel.pen(), &scenery(&state, &saved));
+fn draw(mut easel: Easel, state: Res<RunMenu>) {
+    if let Some(scenery) = &state.scenery {
+        pieces::still_life(&mut easel.pen(), scenery);
+    }
 }
 
 fn show(
@@ -69,7 +73,9 @@ fn show(
     mut go: MessageWriter<Go>,
 ) {
     gui.lay_out("run menu", |ui| column(egui::Panel::left("run column"), WIDTH).show(ui, |_| {}));
-    viewport.view = View::fit(scenery(&state, &saved).bounds(), gui.free, 30.0);
+    let scenery = scenery(&state, &saved);
+    viewport.view = View::fit(scenery.bounds(), gui.free, 30.0);
+    state.scenery = Some(scenery);
     let name = if state.asked.is_some() { "replace the run" } else { "run" };
     let (chosen, escaped) = side_card(&gui.context, name, WIDTH, |ui| {
         ui.add_space(40.0);

@@ -10,7 +10,7 @@ use crate::app::theme::{CORAL, Colors, MUTED, TEXT};
 use crate::app::view::{self, Easel, Inked, Layer, View, Viewport, pieces};
 use crate::physics::geometry::Bounds;
 use crate::rules::run::{FIELD, Kind, LAUNCHER, Misfit, Placed, Run};
-use crate::rules::{AIM, Preview, Rollout, preview};
+use crate::rules::{AIM, Preview, Rollout, aim_at, preview};
 use crate::scene::Xy;
 use bevy::math::{DVec2, dvec2};
 use bevy::prelude::*;
@@ -68,13 +68,8 @@ impl Placing {
     }
 
     fn degrees(&self) -> f64 {
-        self.aim.unwrap_or_else(|| aim_at(self.piece.center.0))
+        self.aim.unwrap_or_else(|| aim_at(LAUNCHER, self.piece.center.0))
     }
-}
-
-fn aim_at(point: DVec2) -> f64 {
-    let arm = point - LAUNCHER;
-    arm.y.max(0.0).atan2(arm.x).to_degrees().clamp(*AIM.start(), *AIM.end())
 }
 
 pub fn plugin(app: &mut App) {
@@ -170,7 +165,7 @@ fn obey(
                 placing.piece.center.0 = (placing.piece.center.0 + step).clamp(DVec2::ZERO, FIELD)
             }
             TableCommand::Turn(degrees) => placing.piece.degrees = (placing.piece.degrees + degrees).rem_euclid(180.0),
-            TableCommand::AimAt(point) => placing.aim = Some(aim_at(point)),
+            TableCommand::AimAt(point) => placing.aim = Some(aim_at(LAUNCHER, point)),
             TableCommand::AimBy(by) => placing.aim = Some((placing.degrees() + by).clamp(*AIM.start(), *AIM.end())),
             TableCommand::Place if placing.misfit().is_some() => {}
             TableCommand::Place => {
