@@ -114,6 +114,9 @@ def maze(across):
 def scale(carom, _):
     gas = box(2000) + crowd(10_000, 2000, 5, 200)
     low_gas = box(2000) + crowd(10_000, 2000, 5, 200, top=1400)
+    far = [[1e7 + x, 1e7 + y] for x, y in ([0, 0], [2000, 0], [2000, 2000], [0, 2000])]
+    moved_gas = scenes.table("[[wall]]", points=far, closed=True)
+    moved_gas += scenes.table("[[crowd]]", count=10_000, within=[far[0], far[2]], radius=[5, 5], speed=200)
     ball = "[[ball]]\nposition = [1000, 1700]\nradius = {}\nvelocity = [{}, 0]\nmass = {}\n"
     great_gas = box(6325) + crowd(100_000, 6325, 5, 200)
     playground = (HERE / "../assets/scenes/01-playground.toml").read_text() + "[[at]]\nframe = 0\nfit_count = 100000\n"
@@ -122,6 +125,7 @@ def scale(carom, _):
         ("100,000 balls in the Playground, not a bare room", great_gas, playground),
         ("one more ball, 56 times as wide", low_gas, low_gas + ball.format(280, 200, 784)),
         ("one more ball, 500 times as fast", low_gas, low_gas + ball.format(5, 100_000, 1e-6)),
+        ("the same gas, 2 million radii from the origin", gas, moved_gas),
         ("10 times the walls", maze(50), maze(158)),
     ]
     header("Change", "Before", "After", "Ratio, and its range")

@@ -15,6 +15,18 @@ pub(super) struct Kinematics {
     pub acceleration: DVec2,
 }
 
+impl Kinematics {
+    /// As another ball sees it.
+    #[inline(always)]
+    pub fn seen_from(&self, other: &Self) -> Self {
+        Self {
+            position: self.position - other.position,
+            velocity: self.velocity - other.velocity,
+            acceleration: self.acceleration - other.acceleration,
+        }
+    }
+}
+
 /// What acts on every ball, for each unit of its mass.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Forces {

@@ -24,6 +24,15 @@ pub(super) enum Motion {
     Asleep,
 }
 
+impl Motion {
+    /// 1 if it is free, and else 0. It is a table, since in a heap a branch would be anyone's guess.
+    #[inline(always)]
+    pub fn falls(self) -> f32 {
+        static FALLS: [f32; 5] = [1.0, 0.0, 0.0, 0.0, 0.0];
+        FALLS[self as usize]
+    }
+}
+
 /// What every step reads of every ball, in one cache line.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
@@ -58,6 +67,18 @@ impl Body {
     #[inline]
     pub fn coasted(&self, time: f64) -> DVec2 {
         self.position + self.velocity * (time - self.clock)
+    }
+
+    /// Moves it on to `time`, where nothing acts but this gravity, and that only on a free ball.
+    #[inline(always)]
+    pub fn fall(&mut self, gravity: DVec2, time: f64) {
+        let seconds = time - self.clock;
+        self.position += self.velocity * seconds;
+        if gravity != DVec2::ZERO {
+            let falling = seconds * f64::from(self.motion.falls());
+            self.position += gravity * (falling * falling / 2.0);
+            self.velocity += gravity * falling;
+        }
     }
 
     /// Whether it is swept against other balls.

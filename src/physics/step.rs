@@ -10,6 +10,7 @@ use super::tolerance::{
 };
 use super::wall::Wall;
 use bevy::math::DVec2;
+use wide::f32x4;
 
 /// How zones, braking and the balls' own values make a step differ from the world's settings.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,6 +45,8 @@ pub(super) struct Step {
     pub forced: bool,
     /// Whether each ball has forces of its own, in place of those above.
     pub is_varied: bool,
+    /// Whether nothing acts on a free ball but the world's gravity.
+    pub only_falls: bool,
     /// Whether anything takes energy, so that slow hits end in rest.
     pub lossy: bool,
     /// The speed that gravity and the walls' own acceleration press into a heap in one period.
@@ -68,6 +71,7 @@ impl Step {
             forces,
             forced: forces != Forces::NONE || survey.is_varied,
             is_varied: survey.is_varied,
+            only_falls: !survey.is_varied && settings.drag == 0.0,
             lossy: survey.lossy || settings.restitution < 1.0 || settings.friction > 0.0 || settings.drag > 0.0,
             kick: (settings.gravity.length() + wall_pull) * period,
             wall_kick: wall_pull * period,
@@ -171,6 +175,15 @@ impl Step {
     #[inline]
     pub fn heap_margin(&self, radius: f64) -> f64 {
         self.in_rest_range(HEAP_SLACK.1 * REST_KICKS * self.kick, radius) * self.seconds
+    }
+
+    /// For balls of these radii, the gap that each can close on a wall at its resting speed, and its half of
+    /// [`Self::heap_margin`] if that is more.
+    #[inline(always)]
+    pub fn search_margins(&self, radii: f32x4) -> f32x4 {
+        let (least, most) = REST_SPEED_RANGE;
+        let wanted = (HEAP_SLACK.1 / 2.0).max(1.0) * REST_KICKS * self.kick * self.period;
+        f32x4::splat(wanted as f32).fast_max(radii * least as f32).fast_min(radii * most as f32)
     }
 
     #[inline]

@@ -13,6 +13,9 @@ pub const SKIN: f64 = 3e-14;
 /// rounding would grow with each hit, and a row would stay a row only along the axes.
 pub const HEAD_ON: f64 = 1e-13;
 
+/// Share of a coordinate or a speed by which an outline or a sketch may be wrong: about sixteen roundings of `f32`.
+pub const SKETCH_ERROR: f32 = 1e-6;
+
 /// Share of a radius. Deeper overlap than this is undone by moving; less is rounding.
 pub const OVERLAP: f64 = 1e-8;
 
@@ -122,13 +125,13 @@ pub const CROWD_FALL_PER_STEP: f64 = 0.075;
 pub const CROWD: usize = 1000;
 
 /// Share of a radius. A crowd with deeper overlap goes back to the shorter steps.
-pub const CROWD_OVERLAP: f32 = 0.14;
+pub const CROWD_OVERLAP: f32 = 0.16;
 
 /// Layers of balls. So does one with a deeper heap, which would otherwise settle late.
 pub const CROWD_LAYERS: f64 = 100.0;
 
 /// Steps for which it keeps to them, since what squeezed it is seldom over at once.
-pub const CAREFUL_STEPS: u8 = 20;
+pub const CAREFUL_STEPS: u8 = 6;
 
 /// Steps in a frame, so that a ball of next to no size cannot make one endless.
 pub const MOST_STEPS: f64 = 1024.0;
@@ -143,6 +146,10 @@ pub const POINT_FALL_SIZE: f64 = 0.01;
 /// floor's support would spread up one layer a pass, and a deep heap would sink while it waited.
 pub const LEAN: f64 = 0.2;
 
+/// Times what would stop a pair from closing that a pass adds to its load. The next pair will undo some of it, so
+/// overshooting converges sooner; at 2 it would not converge at all.
+pub const OVER_RELAXATION: f32 = 1.5;
+
 /// Layers of balls from which that lean begins. A shallower heap can afford the passes instead.
 pub const DEEP_HEAP: f64 = 6.0;
 
@@ -150,8 +157,8 @@ pub const DEEP_HEAP: f64 = 6.0;
 /// too. That stops its ringing, but would let a heap that flows climb too easily.
 pub const SETTLING_KICKS: f64 = 4.0;
 
-/// Share of a radius. A heap with deeper overlap is strained, and gets more passes.
-pub const STRAIN: f32 = 0.08;
+/// Share of a radius. A heap with deeper overlap is strained, and gets more passes. Slack alone adds nearly this much.
+pub const STRAIN: f32 = 0.11;
 
 /// Largest ratio of masses in a supported heap; with more, heavy on light never settles.
 pub const RESTING_MASS_RATIO: f64 = 10.0;

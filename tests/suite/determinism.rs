@@ -26,7 +26,7 @@ fn state_hashes_are_pinned() {
     });
     assert_eq!(
         hashes,
-        ["b7578b0beebc9084", "823c281ee0b99805", "ffab00b2e2a87499", "72f4d589d5042ac2", "27b3382b81709cad"]
+        ["bd0232eb120b64ae", "823c281ee0b99805", "4c848fea36f09c32", "21bde7ab31a1a581", "27b3382b81709cad"]
     );
 }
 

@@ -5,20 +5,41 @@
 
 use super::level::Quanta;
 use prefetch_index::prefetch_index;
+use std::array::from_fn;
 use wide::bytemuck::cast;
-use wide::{i8x16, u8x16, u32x4};
+use wide::{i8x16, i32x4, u8x16, u16x8, u32x4};
 
 pub const LANES: usize = 16;
 const HALF: usize = LANES / 2;
+/// The lanes of the lower halves of four cells, side by side.
+const LOWER: u64 = 0x00ff_00ff_00ff_00ff;
 
-/// The low bits of a box's [`Quanta`].
+/// The low bytes of a box's [`Quanta`].
 #[derive(Clone, Copy, Default)]
-pub struct Sides(u32x4);
+pub struct Sides([u8; 4]);
 
 impl From<Quanta> for Sides {
     #[inline(always)]
     fn from(quanta: Quanta) -> Self {
-        Self(u32x4::from_array(quanta.map(|side| side as u32)))
+        Self(quanta.map(|side| side as u8))
+    }
+}
+
+impl Sides {
+    #[inline(always)]
+    pub fn of_four([left, bottom, right, top]: [i32x4; 4]) -> [Self; 4] {
+        let byte = i32x4::splat(0xff);
+        let words: i32x4 = left & byte | (bottom & byte) << 8 | (right & byte) << 16 | top << 24;
+        words.to_array().map(|word| Self(word.to_le_bytes()))
+    }
+
+    /// The left and the bottom, and then the right and the top, each as many times as a half has lanes.
+    #[inline(always)]
+    fn spread(&self) -> [u8x16; 2] {
+        let once: u8x16 = cast(u32x4::from_array([u32::from_ne_bytes(self.0), 0, 0, 0]));
+        let twice: u16x8 = cast(once.interleave_low(once));
+        let four_times: u32x4 = cast(twice.interleave_low(twice));
+        cast([four_times.interleave_low(four_times), four_times.interleave_high(four_times)])
     }
 }
 
@@ -35,9 +56,7 @@ impl Half {
     /// same for up and down. Sides that are compared lie under 128 quanta apart, so the sign of the
     /// difference of their low bytes is the true sign.
     #[inline(always)]
-    fn missing(&self, Sides(sides): Sides) -> u16 {
-        let filled = (sides & u32x4::splat(0xff)) * u32x4::splat(0x0101_0101);
-        let [min, max]: [u8x16; 2] = cast([filled.interleave_low(filled), filled.interleave_high(filled)]);
+    fn missing(&self, [min, max]: [u8x16; 2]) -> u16 {
         let [mins, maxes]: [u8x16; 2] = cast(self.sides);
         let signs: i8x16 = cast((max - mins) | (maxes - min));
         signs.is_negative().to_bitmask() as u16
@@ -83,15 +102,15 @@ impl Cells {
 
     /// Puts a box in a cell that is not full. Returns its slot: its lane, counted over all cells.
     #[inline(always)]
-    pub fn put(&mut self, cell: usize, id: usize, Sides(sides): &Sides) -> u32 {
+    pub fn put(&mut self, cell: usize, id: u32, Sides(sides): &Sides) -> u32 {
         let taken = u32::from(self.taken[cell]);
-        let lane = taken.trailing_ones() as usize % LANES;
+        let lane = (taken + 1).trailing_zeros() as usize % LANES;
         self.taken[cell] = (taken | (taken + 1)) as u16;
         let half = &mut self.halves[lane / HALF][cell];
-        for (lanes, side) in half.sides.iter_mut().zip(sides.as_array()) {
-            lanes[lane % HALF] = *side as u8;
+        for (lanes, side) in half.sides.iter_mut().zip(sides) {
+            lanes[lane % HALF] = *side;
         }
-        half.ids[lane % HALF] = id as u32;
+        half.ids[lane % HALF] = id;
         (cell * LANES + lane) as u32
     }
 
@@ -108,20 +127,25 @@ impl Cells {
         self.halves[lane / HALF][cell].ids[lane % HALF]
     }
 
-    /// A bit for each lane of up to four cells whose box overlaps this one. They are among the first
-    /// `count`; where the compiler can see that, it checks one bound for them all.
+    /// A bit for each lane of a cell whose box overlaps this one.
     #[inline(always)]
-    pub fn overlapping<const CELLS: usize>(&self, cells: [usize; CELLS], count: usize, sides: Sides) -> u64 {
-        const LOWER: u64 = 0x00ff_00ff_00ff_00ff;
-        let taken = &self.taken[..count];
-        let taken = side_by_side(cells.map(|cell| taken[cell]));
-        let lower = all_missing(&self.halves[0][..count], cells, sides);
-        let mut missing = (lower | lower >> HALF) & LOWER;
-        if taken & !LOWER != 0 {
-            let upper = all_missing(&self.halves[1][..count], cells, sides);
-            missing |= (upper | upper << HALF) & !LOWER;
+    pub fn overlapping(&self, cell: usize, sides: &Sides) -> u64 {
+        let missing = |half: usize| self.halves[half][cell].missing(sides.spread()).into();
+        let taken = self.taken[cell].into();
+        in_lower(taken, missing(0)) | if has_upper(taken) { in_upper(taken, missing(1)) } else { 0 }
+    }
+
+    /// The same for two rows of two cells, which begin at these.
+    #[inline(always)]
+    pub fn overlapping_block(&self, rows: [usize; 2], sides: &Sides) -> u64 {
+        let taken = side_by_side(rows, &self.taken, |&taken| taken);
+        let sides = sides.spread();
+        let lower = side_by_side(rows, &self.halves[0][..self.len()], |half| half.missing(sides));
+        if !has_upper(taken) {
+            return in_lower(taken, lower);
         }
-        taken & !missing
+        let upper = side_by_side(rows, &self.halves[1][..self.len()], |half| half.missing(sides));
+        in_lower(taken, lower) | in_upper(taken, upper)
     }
 
     /// Starts to fetch this cell and the next from memory.
@@ -134,15 +158,27 @@ impl Cells {
 }
 
 #[inline(always)]
-fn all_missing<const CELLS: usize>(halves: &[Half], cells: [usize; CELLS], sides: Sides) -> u64 {
-    let mut missing = [0; CELLS];
-    for (missing, cell) in missing.iter_mut().zip(cells) {
-        *missing = halves[cell].missing(sides);
-    }
-    side_by_side(missing)
+fn has_upper(taken: u64) -> bool {
+    taken & !LOWER != 0
+}
+
+/// Those of the `taken` lanes of the lower halves that are not [missing](Half::missing).
+#[inline(always)]
+fn in_lower(taken: u64, missing: u64) -> u64 {
+    taken & LOWER & !(missing | missing >> HALF)
 }
 
 #[inline(always)]
-fn side_by_side<const CELLS: usize>(bits: [u16; CELLS]) -> u64 {
-    bits.into_iter().rev().fold(0, |all, bits| all << LANES | u64::from(bits))
+fn in_upper(taken: u64, missing: u64) -> u64 {
+    taken & !LOWER & !(missing | missing << HALF)
+}
+
+/// Sixteen bits for each cell of two rows of two.
+#[inline(always)]
+fn side_by_side<T>(rows: [usize; 2], cells: &[T], bits: impl Fn(&T) -> u16) -> u64 {
+    let rows: [u64; 2] = from_fn(|row| {
+        let two = &cells[rows[row]..rows[row] + 2];
+        (u32::from(bits(&two[0])) | u32::from(bits(&two[1])) << LANES).into()
+    });
+    rows[0] | rows[1] << (2 * LANES)
 }

@@ -5,11 +5,15 @@
 
 use super::cell::{Cells, Sides};
 use super::level::{CELL, CELL_BITS, GridLevel, cut_down};
+use super::{Outlines, Which, ones};
 use crate::physics::geometry::Bounds;
+use wide::i32x4;
 
 /// Past this many cells, or boxes in all of them, a chart would cost more to draw than it saves.
 const MOST_CELLS: i64 = 1 << 15;
 const MOST_ENTRIES: i64 = 4 * MOST_CELLS;
+/// Cells from the origin, beyond which no outline is narrow.
+const FAR: i64 = 1 << 30;
 
 #[derive(Clone, Default)]
 pub struct Chart {
@@ -63,7 +67,7 @@ impl Chart {
                 let cell = ((row - self.origin[1]) * columns + column - self.origin[0]) as usize;
                 let sides = Sides::from(cut_down([left, bottom, right, top], column, row, 2 * CELL - 1));
                 if !self.cells.is_full(cell) {
-                    self.cells.put(cell, item as usize, &sides);
+                    self.cells.put(cell, item, &sides);
                 }
                 entries += 1;
             }
@@ -83,17 +87,32 @@ impl Chart {
         if self.cells.is_full(cell) {
             return None;
         }
-        let lanes = self.cells.overlapping([cell], self.cells.len(), quanta.into());
+        let lanes = self.cells.overlapping(cell, &quanta.into());
         Some(Sighting { cells: &self.cells, cell, lanes })
+    }
+
+    /// Which of the `asked` boxes may overlap one that is drawn, and for which it cannot say.
+    #[inline(always)]
+    pub fn any_near(&self, outlines: &Outlines, asked: Which) -> (Which, Which) {
+        let (quanta @ [left, bottom, ..], narrow) = self.level.quantise_small(outlines, CELL);
+        let [origin, size] = [self.origin, self.size].map(|both| both.map(|one| one.clamp(-FAR, FAR) as i32));
+        let column = (left >> CELL_BITS) - origin[0];
+        let row = (bottom >> CELL_BITS) - origin[1];
+        let is_within = column.simd_lt(i32x4::splat(size[0])) & row.simd_lt(i32x4::splat(size[1]));
+        let known = asked & narrow & (is_within & !(column | row)).to_bitmask();
+        let cells = (row * size[0] + column).to_array();
+        let sides = Sides::of_four(quanta);
+        let mut near = 0;
+        for lane in ones(known) {
+            let cell = cells[lane % 4] as usize;
+            let overlaps = self.cells.overlapping(cell, &sides[lane % 4]) != 0;
+            near |= Which::from(overlaps | self.cells.is_full(cell)) << lane;
+        }
+        (near, asked & !known)
     }
 }
 
 impl Sighting<'_> {
-    #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.lanes == 0
-    }
-
     /// An item's boxes were drawn together, so it is visited once.
     #[inline(always)]
     pub fn for_each(mut self, mut visit: impl FnMut(usize)) {
@@ -118,7 +137,7 @@ mod tests {
     fn a_look_finds_every_box_that_it_overlaps_and_none_that_is_far() {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
         let mut chart = Chart::default();
-        for (count, largest, origin) in [(50, 60.0, 0.0), (400, 3.0, -1e7), (1500, 4.0, 5e8)] {
+        for (count, largest, origin) in [(50, 60.0, 0.0), (400, 3.0, -2e5), (400, 3.0, -1e7), (1500, 4.0, 5e8)] {
             let mut any_box = |largest: f64| {
                 let min = dvec2(random.random(), random.random()) * 200.0 + origin;
                 Bounds { min, max: min + dvec2(random.random(), random.random()) * largest }
@@ -127,6 +146,12 @@ mod tests {
             chart.draw(boxes.iter().copied().collect(), 8.0, boxes.iter().copied().zip(0..));
             let mut answered = 0;
             for query in (0..2000).map(|_| any_box(9.0)) {
+                let (near, unknown) = chart.any_near(&query.into(), 1);
+                assert!(
+                    near | unknown != 0 || !boxes.iter().any(|bounds| bounds.overlaps(query)),
+                    "{query:?} is not clear"
+                );
+                assert!(near == 0 || origin != 0.0 || boxes.iter().any(|bounds| bounds.overlaps(query.grown(0.25))));
                 let Some(sighting) = chart.look(query) else { continue };
                 let mut found = Vec::new();
                 sighting.for_each(|item| found.push(item));

@@ -1,9 +1,10 @@
 //! One scale of the grid, on which boxes are rounded to whole quanta.
 
+use super::{Outlines, Which};
 use crate::physics::geometry::Bounds;
 use bevy::math::DVec2;
 use wide::bytemuck::cast;
-use wide::f64x2;
+use wide::{f32x4, f64x2, i32x4};
 
 /// A cell is `1 << CELL_BITS` quanta wide.
 pub const CELL_BITS: u32 = 6;
@@ -27,14 +28,15 @@ pub fn cut_down([left, bottom, right, top]: Quanta, column: i64, row: i64, reach
 pub struct GridLevel {
     /// The widest box that it takes.
     pub room: f64,
-    per_quantum: f64,
+    /// An `f32`, so that [`Outlines`] are rounded to the same quanta.
+    per_quantum: f32,
     /// Around every box filed here since the last reset; not kept for the finest level.
     filled: Quanta,
 }
 
 impl GridLevel {
     pub fn new(room: f64) -> Self {
-        Self { room, per_quantum: ROOM / room, filled: [i64::MAX, i64::MAX, i64::MIN, i64::MIN] }
+        Self { room, per_quantum: (ROOM / room) as f32, filled: [i64::MAX, i64::MAX, i64::MIN, i64::MIN] }
     }
 
     pub fn with_cells_of(width: f64) -> Self {
@@ -47,15 +49,30 @@ impl GridLevel {
         const SHIFT: f64 = (3u64 << 51) as f64;
         const FARTHEST: f64x2 = f64x2::splat((1u64 << 50) as f64);
         let shift = |corner: DVec2| {
-            (f64x2::from_array(corner.into()) * self.per_quantum).fast_max(-FARTHEST).fast_min(FARTHEST) + SHIFT
+            (f64x2::from_array(corner.into()) * f64::from(self.per_quantum)).fast_max(-FARTHEST).fast_min(FARTHEST)
+                + SHIFT
         };
         let shifted: Quanta = cast([shift(bounds.min), shift(bounds.max)]);
         shifted.map(|side| side - SHIFT.to_bits() as i64)
     }
 
+    /// The same for four outlines, and which are at most `widest` wide. An outline grows with its distance
+    /// from the origin, so those are never far enough out to overflow.
+    #[inline(always)]
+    pub fn quantise_small(&self, &Outlines { min, max }: &Outlines, widest: i64) -> ([i32x4; 4], Which) {
+        let scale = f32x4::splat(self.per_quantum);
+        let [left, bottom, right, top] = [min[0] * scale, min[1] * scale, max[0] * scale, max[1] * scale];
+        let room = f32x4::splat(widest as f32 - 1.0);
+        let fit = (right - left).simd_lt(room) & (top - bottom).simd_lt(room);
+        (
+            [left.fast_round_int(), bottom.fast_round_int(), right.fast_round_int(), top.fast_round_int()],
+            fit.to_bitmask(),
+        )
+    }
+
     /// Boxes farther apart than this are still apart once rounded.
     pub fn blur(&self) -> f64 {
-        2.0 / self.per_quantum
+        2.0 / f64::from(self.per_quantum)
     }
 
     pub fn fill(&mut self, [left, bottom, right, top]: Quanta) {

@@ -1,5 +1,6 @@
 //! A bounding-box tree with eight children a node, all tested at once.
 
+use super::{ALL_FOUR, Outlines, Which};
 use crate::physics::geometry::Bounds;
 use bevy::math::DVec2;
 use wide::f32x8;
@@ -27,6 +28,7 @@ pub struct Tree {
     items: Vec<Leaf>,
     /// A box that no item enters, such as the inside of a plain room, to answer most queries at once.
     clearing: Bounds,
+    inside_clearing: Outlines,
 }
 
 impl Tree {
@@ -36,6 +38,7 @@ impl Tree {
         if !self.items.is_empty() {
             let (all, _) = build(&mut self.nodes, &mut self.items);
             self.clearing = self.items.iter().fold(all, |clearing, (item, _)| avoiding(clearing, *item));
+            self.inside_clearing = Outlines::inside(self.clearing);
         }
         self.items.clear();
     }
@@ -43,6 +46,11 @@ impl Tree {
     #[inline(always)]
     pub fn is_in_clearing(&self, bounds: Bounds) -> bool {
         self.nodes.is_empty() || (bounds.min.cmpgt(self.clearing.min) & bounds.max.cmplt(self.clearing.max)).all()
+    }
+
+    #[inline(always)]
+    pub fn in_clearing(&self, outlines: &Outlines) -> Which {
+        if self.nodes.is_empty() { ALL_FOUR } else { outlines.within(&self.inside_clearing) }
     }
 
     /// A box that no item enters.

@@ -66,7 +66,7 @@ impl Flight<'_> {
         let index = self.balls.add(ball);
         self.balls.bodies[index].clock = time;
         self.grid.add_slot();
-        self.make_room_for_courses();
+        self.make_room_for_balls();
         let birth = self.record.note_birth(self.balls, parent, self.step.frame_share(time));
         self.referee.welcome(&birth);
         Some(index)

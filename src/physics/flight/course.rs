@@ -8,6 +8,7 @@ use crate::physics::path::Path;
 use crate::physics::ride::Ride;
 use crate::physics::tolerance::LEAST_SIZE;
 use bevy::math::DVec2;
+use std::hint::select_unpredictable;
 
 impl Flight<'_> {
     /// The ball's path since its last change of course. Starting there, and not at a leg's start,
@@ -23,12 +24,6 @@ impl Flight<'_> {
         Path::flying(body, forces)
     }
 
-    /// Whether any ball's path may be other than straight.
-    #[inline(always)]
-    pub(super) fn has_curves(&self) -> bool {
-        self.step.forced || !self.scratch.rides.is_empty()
-    }
-
     fn ride(&self, index: usize) -> &Ride {
         &self.scratch.rides[self.balls.details[index].ride as usize].1
     }
@@ -37,15 +32,15 @@ impl Flight<'_> {
     #[inline(always)]
     pub(super) fn advance(&mut self, index: usize, time: f64) {
         let body = &mut self.balls.bodies[index];
-        if self.step.forced || body.motion == Motion::Riding {
+        if body.motion == Motion::Riding || !self.step.only_falls {
             self.follow_curve(index, time);
         } else {
-            body.position = body.coasted(time);
+            body.fall(self.step.forces.gravity, time);
         }
         self.balls.bodies[index].restart(time);
     }
 
-    #[inline]
+    #[inline(never)]
     fn follow_curve(&mut self, index: usize, time: f64) {
         let body = self.balls.bodies[index];
         let (position, velocity) = if body.motion == Motion::Riding {
@@ -177,31 +172,40 @@ impl Flight<'_> {
     #[inline(never)]
     pub(super) fn land(&mut self) {
         let step = self.step;
-        let curving = if self.has_curves() { self.balls.len() } else { 0 };
-        for index in 0..curving {
-            let motion = self.balls.bodies[index].motion;
-            let only_coasts =
-                motion == Motion::Asleep || motion == Motion::Held && step.field(self.balls, index).forces.drag == 0.0;
-            if !only_coasts {
-                self.follow_curve(index, step.seconds);
-                self.balls.bodies[index].clock = step.seconds;
+        if step.only_falls {
+            for at in 0..self.scratch.rides.len() {
+                let index = self.scratch.rides[at].0;
+                if self.balls.bodies[index].motion == Motion::Riding {
+                    self.land_on_curve(index);
+                }
             }
+        } else {
+            (0..self.balls.len()).for_each(|index| self.land_on_curve(index));
         }
         let is_last = step.later == 0.0;
         self.balls.quiet_speed = 0.0;
         for body in &mut self.balls.bodies {
-            body.position = body.coasted(step.seconds);
+            body.fall(step.forces.gravity, step.seconds);
             // Adding zero clears the sign of a zero, which would otherwise show in a state's hash.
             body.velocity += 0.0;
             *body = Body { clock: 0.0, stalls: 0, losses: 0, legs: 0, jams: 0, ..*body };
             if is_last && body.motion != Motion::Asleep {
                 body.slack = 0.0;
                 body.buried = false;
-                if body.motion == Motion::Held {
-                    body.motion = Motion::Free;
-                }
+                body.motion = select_unpredictable(body.motion == Motion::Held, Motion::Free, body.motion);
             }
         }
         self.unpark();
+    }
+
+    #[inline]
+    fn land_on_curve(&mut self, index: usize) {
+        let motion = self.balls.bodies[index].motion;
+        let only_coasts =
+            motion == Motion::Asleep || motion == Motion::Held && self.step.field(self.balls, index).forces.drag == 0.0;
+        if !only_coasts {
+            self.follow_curve(index, self.step.seconds);
+            self.balls.bodies[index].clock = self.step.seconds;
+        }
     }
 }

@@ -27,7 +27,7 @@ const NUMBER_BITS: u32 = 31;
 const NUMBER_MASK: u64 = (1 << NUMBER_BITS) - 1;
 
 impl Event {
-    /// `other` is the other ball of a pair. `stamps` are those that [`Self::balls`] have now.
+    /// `other` is the other ball of a pair, or a wall's piece. `stamps` are those that [`Self::balls`] have now.
     #[inline(always)]
     pub fn new(time: f64, kind: EventKind, ball: usize, other: usize, stamps: [u32; 2]) -> Self {
         let who = ((kind as u64) << NUMBER_BITS | ball as u64) << NUMBER_BITS | other as u64;
@@ -41,8 +41,12 @@ impl Event {
 
     #[inline(always)]
     pub fn kind(&self) -> EventKind {
-        [EventKind::LegEnd, EventKind::Review, EventKind::Wall, EventKind::Pair]
-            [(self.who >> (2 * NUMBER_BITS)) as usize]
+        match self.who >> (2 * NUMBER_BITS) {
+            0 => EventKind::LegEnd,
+            1 => EventKind::Review,
+            2 => EventKind::Wall,
+            _ => EventKind::Pair,
+        }
     }
 
     #[inline(always)]

@@ -59,7 +59,7 @@ impl Flight<'_> {
             let (center, reach): (DVec2, f64) = (self.path(number).at(time).position, other.radius + body.radius);
             let meets = other.radius > 0.0 && body.radius > 0.0 && self.balls.details[number].layers.meet(layers);
             if number != index && meets {
-                let when = self.foresee(index, number).hit;
+                let when = self.foresee(index, number, &mut 0);
                 let segment = Some(Segment::new(center, center));
                 let t = when.map(share);
                 let candidate = Candidate {

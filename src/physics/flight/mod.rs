@@ -5,6 +5,7 @@
 //! voids the ball's other predictions by changing its stamp.
 
 mod birth;
+mod closing;
 mod clump;
 mod constraint;
 mod course;
@@ -15,7 +16,6 @@ mod jam;
 mod landing;
 mod launch;
 mod lookout;
-mod open;
 mod pair;
 mod park;
 mod plan;
@@ -23,13 +23,15 @@ mod queue;
 mod rebound;
 mod ruling;
 mod sieve;
+mod sketch;
 mod steady;
 mod strike;
+mod usual;
 
 use super::balls::Balls;
-use super::broad::{Found, Grid, Run};
+use super::broad::{Found, Grid, Outlines, Run};
 use super::budget::{self, Budget};
-use super::geometry::{Bounds, Touch};
+use super::geometry::Touch;
 use super::hit::Referee;
 use super::record::Record;
 use super::ride::Ride;
@@ -42,7 +44,7 @@ use prefetch_index::prefetch_index;
 use queue::Queue;
 
 /// About as many balls as can be read at random without waiting on memory.
-const CACHED_AT_RANDOM: usize = 5000;
+const CACHED_AT_RANDOM: usize = 4000;
 
 /// What comes next in a sweep.
 #[derive(Clone, Copy, Debug)]
@@ -64,13 +66,16 @@ pub(super) struct FlightScratch {
     /// The time at which the sweep ended for that reason.
     pub cut: Option<f64>,
     queue: Queue,
-    open: open::OpenSpace,
-    /// The usual balls of a run that is being launched, and the others.
+    /// See [`Flight::fall`].
+    fall: Outlines,
+    /// The usual balls of a run that is being launched.
     run: Box<Run>,
-    unusual: Vec<usize>,
+    /// For each run, those that are not quiet. It is empty where there is no heap.
+    lively: Vec<launch::Members>,
     found: Found,
-    /// Each ball that has planned a wall hit in this step, and the latest: the piece, and how it is touched.
-    touches: Vec<(usize, (usize, Touch))>,
+    sieve: sieve::Sieve,
+    /// Each ball that has planned a wall hit in this step, and how it touches in the latest.
+    touches: Vec<(usize, Touch)>,
     /// Each ball that has ridden in this step, and its latest ride.
     rides: Vec<(usize, Ride)>,
     /// For each ball, in a step that `is_varied`.
@@ -159,20 +164,29 @@ impl Flight<'_> {
         match kind {
             EventKind::LegEnd => self.balls.bodies[ball].legs = self.balls.bodies[ball].legs.saturating_add(1),
             EventKind::Review => self.review(ball, time),
-            EventKind::Wall => self.strike(ball, self.scratch.touches[self.balls.details[ball].touch as usize].1),
+            EventKind::Wall => self.strike(ball, other, self.planned_touch(ball)),
             EventKind::Pair if !self.meet_at(ball, other, time) => return,
             EventKind::Pair => {
                 self.scratch.hits_before_clump = self.scratch.hits_before_clump.saturating_sub(1);
                 if self.collide(ball, other, time) == PairResult::Jammed && self.scratch.hits_before_clump == 0 {
                     return self.clump([ball, other], time);
                 }
-                self.grid.remove(ball);
-                self.replan(other, time);
             }
         }
-        self.replan(ball, time);
         self.fetch_ahead();
+        match kind {
+            EventKind::Pair => self.replan([other, ball], time),
+            EventKind::Wall => self.replan([ball], time),
+            EventKind::LegEnd | EventKind::Review => {
+                self.grid.remove(ball);
+                self.plan(ball, time);
+            }
+        }
         self.plan_pairs(time);
+    }
+
+    fn planned_touch(&self, ball: usize) -> Touch {
+        self.scratch.touches[self.balls.details[ball].touch as usize].1
     }
 
     /// Events in time order are scattered in space, so a large world would wait on memory for each.
@@ -182,9 +196,10 @@ impl Flight<'_> {
             && let Some(event) = self.scratch.queue.upcoming()
         {
             for ball in event.balls() {
-                let body = &self.balls.bodies[ball];
                 prefetch_index(&self.balls.details, ball);
-                self.grid.prefetch_move(ball, &self.grid.spot(Bounds::around(body.position, body.radius)));
+                self.scratch.sieve.prefetch(ball);
+                let body = &self.balls.bodies[ball];
+                self.grid.prefetch_move(ball, body.position - body.radius);
             }
         }
     }

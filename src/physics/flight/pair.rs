@@ -43,19 +43,23 @@ impl Flight<'_> {
             normal = -relative / relative.length();
         }
         let closing = (-relative.dot(normal)).max(0.0);
-        let smaller = first.radius.min(second.radius);
+        let smaller = if first.radius < second.radius { first.radius } else { second.radius };
         let squashed = first.radius + second.radius - distance > SQUASH * smaller;
         let total = first_detail.mass + second_detail.mass;
         let share_a = second_detail.mass / total;
         let share_b = first_detail.mass / total;
         let (least_travel, most_stalls) = jam_limits(material, self.walls.is_driven, share_a, share_b);
-        for (body, wait) in [(&mut *first, waits[0]), (&mut *second, waits[1])] {
+        let stall = |body: &mut Body, wait: f64| {
             let stalls = body.stalls.saturating_add(if squashed { SQUASHED_STALLS } else { 1 });
-            body.stalls = if squashed || closing * wait < least_travel * body.radius { stalls } else { 0 };
-            body.jams = 0;
-        }
-        let jammed = first.stalls.min(second.stalls) >= most_stalls;
-        let landing_speed = self.step.landing_speed(-pull.dot(normal)).min(self.step.rest_speed(smaller));
+            let stalls = if squashed | (closing * wait < least_travel * body.radius) { stalls } else { 0 };
+            (body.stalls, body.jams) = (stalls, 0);
+            stalls >= most_stalls
+        };
+        let jammed = stall(first, waits[0]) & stall(second, waits[1]);
+        let landing_speed = match pull {
+            Some(pull) => self.step.landing_speed(-pull.dot(normal)).min(self.step.rest_speed(smaller)),
+            None => 0.0,
+        };
         let lands = closing < landing_speed;
         let restitution = if lands { 0.0 } else { material.restitution };
         let push = (1.0 + restitution) * closing;
@@ -69,9 +73,12 @@ impl Flight<'_> {
         }
         first.velocity += change * share_a;
         second.velocity -= change * share_b;
+        first_detail.support.landings = 0;
+        second_detail.support.landings = 0;
         // Otherwise a crowd would compound the free boosts of all its balls.
-        first_detail.boosts = first_detail.boosts.max(second_detail.boosts);
-        second_detail.boosts = first_detail.boosts;
+        let boosts = first_detail.boosts.max(second_detail.boosts);
+        first_detail.boosts = boosts;
+        second_detail.boosts = boosts;
         for (body, detail) in [(&mut *first, &mut *first_detail), (&mut *second, &mut *second_detail)] {
             if lands {
                 body.slack = body.slack.max(landing_speed as f32);
@@ -137,21 +144,30 @@ impl Flight<'_> {
         hit.passed || ruling.remove_ball || other_ruling.remove_ball || have_moved
     }
 
-    /// Moves two balls on to their hit, which ends whatever contact they were in. Returns the
-    /// acceleration that the first had over the second.
+    /// Moves two balls on to their hit, which ends whatever contact they were in. If there was any, it returns
+    /// the acceleration that the first had over the second.
     #[inline(always)]
-    fn release_pair(&mut self, a: usize, b: usize, time: f64) -> DVec2 {
-        let mut pull = DVec2::ZERO;
-        let both_free = self.balls.bodies[a].motion == Motion::Free && self.balls.bodies[b].motion == Motion::Free;
-        if !both_free {
-            pull = self.path(a).at(time).acceleration - self.path(b).at(time).acceleration;
-            self.balls.unsettled = true;
+    fn release_pair(&mut self, a: usize, b: usize, time: f64) -> Option<DVec2> {
+        let both_free = (self.balls.bodies[a].motion == Motion::Free) & (self.balls.bodies[b].motion == Motion::Free);
+        if !both_free || !self.step.only_falls {
+            return self.release_any_pair(a, b, time, both_free);
         }
+        for ball in [a, b] {
+            let body = &mut self.balls.bodies[ball];
+            body.fall(self.step.forces.gravity, time);
+            body.restart(time);
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn release_any_pair(&mut self, a: usize, b: usize, time: f64, both_free: bool) -> Option<DVec2> {
+        let pull = (!both_free).then(|| self.path(a).at(time).acceleration - self.path(b).at(time).acceleration);
+        self.balls.unsettled |= !both_free;
         for ball in [a, b] {
             self.balls.disturb(ball);
             self.advance(ball, time);
             self.release(ball);
-            self.balls.details[ball].support.landings = 0;
         }
         pull
     }

@@ -1,14 +1,15 @@
 //! Looking ahead: what a ball would meet on its next leg.
 
 use super::event::{Event, EventKind};
-use super::open::OpenSpace;
+use super::sketch::Sketch;
 use super::{Flight, keep_latest};
-use crate::physics::ballistic::Forces;
+use crate::physics::ballistic::{Forces, Kinematics};
 use crate::physics::balls::{Body, Motion};
 use crate::physics::geometry::{Bounds, Touch};
 use crate::physics::path::Path;
 use crate::physics::sweep::Probe;
 use crate::physics::tolerance::ROUNDING;
+use crate::physics::walls::Walls;
 
 /// Legs without a hit after which a ball's legs grow fourfold, so open space costs a logarithm.
 const LEGS_A_LEVEL: u8 = 4;
@@ -41,6 +42,7 @@ impl Flight<'_> {
         if motion == Motion::Riding && legs == 0 {
             self.begin_ride(index);
         }
+        self.sketch(index);
         let is_falling = motion == Motion::Free && self.step.forced;
         if motion == Motion::Riding || is_falling && self.step.is_varied {
             self.plan_leg(index, now, |flight| flight.path(index), self.step.is_varied)
@@ -49,6 +51,24 @@ impl Flight<'_> {
         } else {
             self.plan_leg(index, now, |flight| Path::flying(&flight.balls.bodies[index], Forces::NONE), false)
         }
+    }
+
+    /// Tells the sieve of the ball's path.
+    #[inline(always)]
+    fn sketch(&mut self, index: usize) {
+        let mut body = self.balls.bodies[index];
+        let mut stray = 0.0;
+        if body.motion == Motion::Riding {
+            let path = self.path(index);
+            let Kinematics { position, velocity, acceleration } = path.at(body.clock);
+            body = Body { position, velocity, ..body };
+            stray = acceleration.length() + path.sway();
+        } else if body.motion == Motion::Free && self.step.is_varied {
+            let Forces { gravity, drag } = self.forces(index);
+            let top_speed = body.velocity.length() + gravity.length() * self.step.seconds;
+            stray = gravity.distance(self.step.forces.gravity) + drag * top_speed;
+        }
+        self.scratch.sieve.keep(index, Sketch::new(&body, stray), body.clock);
     }
 
     /// It is compiled for each kind of path, so that a plain one pays nothing for the others.
@@ -94,58 +114,45 @@ impl Flight<'_> {
         if let Some((piece, touch)) = self.first_wall(index, &probe, bounds, &mut budget) {
             end = touch.t.max(now);
             bounds = path.bounds(&start, end - now).grown(margin);
-            next = Some(EventKind::Wall);
-            let number = &mut self.balls.details[index].touch;
-            keep_latest(&mut self.scratch.touches, number, index, (piece, Touch { t: end, ..touch }));
+            next = None;
+            self.queue_wall(index, piece, touch, now);
         }
         *self.budget = budget;
         if let Some(kind) = next {
-            self.scratch.queue.push(Event::new(end, kind, index, 0, [body.stamp; 2]));
+            self.scratch.queue.push(Event::new(end, kind, index, 0, [self.balls.bodies[index].stamp; 2]));
         }
-        body.meets_balls().then_some((bounds, level))
-    }
-
-    /// Plans again for a ball that may be in the grid.
-    #[inline(never)]
-    pub(super) fn replan(&mut self, index: usize, now: f64) {
-        self.grid.remove(index);
-        let body = &self.balls.bodies[index];
-        let has_just_turned = body.clock == now && body.legs == 0;
-        if has_just_turned && let Some(bounds) = self.scratch.open.leg(body, self.walls) {
-            self.budget.spent += self.grid.enter(index, bounds, 0, usize::MAX, &mut self.scratch.found);
-        } else {
-            self.plan(index, now);
-        }
-    }
-
-    /// Where [`Self::plan`] would queue nothing for a first leg, and file it in the finest level.
-    pub(super) fn open_space(&self) -> OpenSpace {
-        let room = if self.step.is_varied { 0.0 } else { self.grid.finest_room() };
-        OpenSpace::new(self.walls.clearing(), room.min(self.stride_among_walls(0)), room / LEAST_ROOM, &self.step)
+        self.balls.bodies[index].meets_balls().then_some((bounds, level))
     }
 
     #[inline(always)]
-    fn stride_among_walls(&self, legs: u8) -> f64 {
+    pub(super) fn queue_wall(&mut self, index: usize, piece: usize, touch: Touch, now: f64) {
+        let t = touch.t.max(now);
+        keep_latest(&mut self.scratch.touches, &mut self.balls.details[index].touch, index, Touch { t, ..touch });
+        self.scratch.queue.push(Event::new(t, EventKind::Wall, index, piece, [self.balls.bodies[index].stamp; 2]));
+    }
+
+    #[inline(always)]
+    pub(super) fn stride_among_walls(&self, legs: u8) -> f64 {
         let many = self.walls.pieces.len() > MANY_PIECES && self.walls.spacing > 0.0;
         if many { self.walls.spacing * (2u64 << (legs / 2).min(62)) as f64 } else { f64::INFINITY }
     }
 
     /// A ball in a heap can only be hit by a livelier one, which will find it, or by a wall.
-    #[inline(always)]
     pub(super) fn plan_quiet(&mut self, index: usize) {
         let body = &self.balls.bodies[index];
         let bounds = Bounds::between(body.position, body.coasted(self.step.seconds)).grown(body.radius);
-        let near_wall = if body.motion == Motion::Asleep {
-            self.walls.any_mobile_near(bounds)
-        } else {
-            self.walls.any_near(bounds)
-        };
-        if near_wall {
-            let first = self.scratch.found.len();
-            self.replan(index, 0.0);
-            self.scratch.found.truncate(first);
+        if self.is_near_walls(body, bounds) {
+            if let Some((bounds, level)) = self.plan_walls(index, 0.0) {
+                self.grid.insert(index, bounds, level);
+            }
         } else if body.meets_balls() {
             self.grid.insert(index, bounds, self.grid.level_for(bounds.size().max_element(), 0).0);
         }
+    }
+
+    /// Whether a wall may hit a ball that keeps within `bounds`. Only one that moves can hit a sleeper.
+    pub(super) fn is_near_walls(&self, body: &Body, bounds: Bounds) -> bool {
+        let near = if body.motion == Motion::Asleep { Walls::any_mobile_near } else { Walls::any_near };
+        near(self.walls, &bounds.into(), 1) != 0
     }
 }

@@ -25,6 +25,8 @@ const LEAST_ROUND: usize = 1 << 14;
 const ROUND_FOR_EACH: usize = 4;
 /// Times as long as a round is expected to take that its buckets cover.
 const ROUND_SPARE: f64 = 1.25;
+/// The bits of a sort key that give an event's place in its bucket. The others are those of its time.
+const PLACE: u64 = u32::MAX as u64;
 
 #[derive(Clone, Default)]
 pub struct Queue {
@@ -48,8 +50,9 @@ pub struct Queue {
     round: usize,
     /// Events in the step's earlier rounds. They size the next step's buckets, which changes no result.
     pushed_before: usize,
-    /// The events that are passed on to the next round.
-    survivors: Vec<Event>,
+    /// Those of the bucket that is being opened, or that are passed on to the next round.
+    unsorted: Vec<Event>,
+    keys: Vec<u64>,
 }
 
 impl Queue {
@@ -128,7 +131,7 @@ impl Queue {
 
     #[cold]
     fn next_round(&mut self, now: f64, bodies: &[Body]) {
-        let mut survivors = std::mem::take(&mut self.survivors);
+        let mut survivors = std::mem::take(&mut self.unsorted);
         let unopened = self.ends[self.opened..].iter().flat_map(|&end| pages(&self.earlier, end));
         let waiting = unopened.flat_map(|page| &self.waiting[page]);
         let late = self.late.iter().map(|Reverse(event)| event);
@@ -139,15 +142,15 @@ impl Queue {
         for event in survivors.drain(..) {
             self.push(event);
         }
-        self.survivors = survivors;
+        self.unsorted = survivors;
     }
 
     #[inline(never)]
     fn open(&mut self, bodies: &[Body]) {
         self.ready.drain(..std::mem::take(&mut self.taken));
-        let first = self.ready.len();
+        let events = &mut self.unsorted;
         for page in pages(&self.earlier, self.ends[self.opened]) {
-            self.ready.extend_from_slice(&self.waiting[page]);
+            events.extend_from_slice(&self.waiting[page]);
         }
         self.opened += 1;
         for page in pages(&self.earlier, self.ends.get(self.opened).copied().unwrap_or(0)) {
@@ -155,19 +158,22 @@ impl Queue {
                 prefetch_index(&self.waiting, at);
             }
         }
-        for ball in self.ready[first..].iter().flat_map(Event::balls) {
+        for ball in events.iter().flat_map(Event::balls) {
             prefetch_index(bodies, ball);
         }
         // Without branches, since which events hold is anyone's guess.
-        let events = &mut self.ready[first..];
+        self.keys.resize(events.len(), 0);
         let mut kept = 0;
-        for at in 0..events.len() {
-            let event = events[at];
-            events[kept] = event;
+        for (at, event) in (0..).zip(events.iter()) {
+            self.keys[kept] = event.time().to_bits() & !PLACE | at;
             kept += usize::from(event.holds(bodies));
         }
-        events[..kept].sort_unstable_by_key(Event::rank);
-        self.ready.truncate(first + kept);
+        // Plain numbers sort much faster than events, and leave only near ties out of order.
+        self.keys[..kept].sort_unstable();
+        let first = self.ready.len();
+        self.ready.extend(self.keys[..kept].iter().map(|key| events[(key & PLACE) as usize]));
+        self.ready[first..].sort_unstable_by_key(Event::rank);
+        events.clear();
     }
 }
 

@@ -19,7 +19,8 @@ pub struct Planned {
 }
 
 impl Flight<'_> {
-    pub(super) fn make_room_for_courses(&mut self) {
+    pub(super) fn make_room_for_balls(&mut self) {
+        self.scratch.sieve.make_room(self.balls.len());
         if self.step.is_varied {
             self.scratch.courses.resize(self.balls.len(), Planned::default());
             self.balls.fields.resize(self.balls.len(), Field::default());

@@ -10,7 +10,7 @@ use crate::physics::passage::{Passing, Reason};
 use crate::physics::tolerance::ROLLING_ONTO;
 
 impl Flight<'_> {
-    pub(super) fn strike(&mut self, ball: usize, (number, touch): (usize, Touch)) {
+    pub(super) fn strike(&mut self, ball: usize, number: usize, touch: Touch) {
         let piece = self.walls.pieces[number];
         let (wall_number, Touch { t: time, t2, normal }) = (piece.wall as usize, touch);
         let Some(wall) = self.walls.get(wall_number) else { return };

@@ -1,21 +1,19 @@
 //! What the resting solver knows of each touch.
 
 use bevy::math::DVec2;
-use std::hint::select_unpredictable;
 
 /// Two balls that touch or nearly do.
 #[derive(Clone, Copy, Debug)]
 pub struct Pair {
+    /// The smaller of the two.
     pub ball: u32,
     pub other: u32,
     /// Towards `ball`.
     pub normal: DVec2,
     /// Negative in overlap.
     pub gap: f64,
-    /// The smaller radius.
-    pub smaller: f32,
-    /// Whether `ball` has it.
-    pub ball_is_smaller: bool,
+    /// The ball's.
+    pub radius: f32,
     /// Whether it is slow enough to rest.
     pub is_slow: bool,
 }
@@ -24,16 +22,7 @@ impl Pair {
     /// The overlap, as a share of the smaller radius.
     #[inline]
     pub fn depth(&self) -> f32 {
-        -self.gap as f32 / self.smaller
-    }
-
-    /// The same pair, as its smaller ball sees it.
-    #[inline(always)]
-    pub fn smaller_first(&self) -> Self {
-        let ball = select_unpredictable(self.ball_is_smaller, self.ball, self.other);
-        let other = select_unpredictable(self.ball_is_smaller, self.other, self.ball);
-        let normal = self.normal * [-1.0, 1.0][usize::from(self.ball_is_smaller)];
-        Self { ball, other, normal, ball_is_smaller: true, ..*self }
+        -self.gap as f32 / self.radius
     }
 }
 

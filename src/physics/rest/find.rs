@@ -2,7 +2,7 @@
 
 use super::{Contact, RestScratch, Resting};
 use crate::physics::balls::{Body, Motion};
-use crate::physics::broad::{Found, Grid, RUN};
+use crate::physics::broad::{Discs, Found, Grid, RUN, lowest, ones};
 use crate::physics::geometry::Bounds;
 use crate::physics::tolerance::{ELASTIC_TOUCHING, OVERLAP, SKIN, TOUCHING};
 use bevy::math::DVec2;
@@ -39,59 +39,61 @@ impl Resting<'_> {
             if start > first && self.budget.is_spent() {
                 return start;
             }
-            for index in start..self.balls.len().min(start + RUN) {
-                self.look_around(index, grid, scratch);
-            }
+            self.look_around(start, grid, scratch);
             self.enter_run(grid, scratch);
             self.find_pairs(scratch);
         }
         self.balls.len()
     }
 
-    #[inline(always)]
-    fn look_around(&mut self, index: usize, grid: &mut Grid, scratch: &mut RestScratch) {
-        let Body { position, radius, motion, .. } = self.balls.bodies[index];
-        if motion == Motion::Asleep {
-            return;
+    /// Finds the walls around a run of balls, and makes the usual ones wait to enter the grid.
+    #[inline(never)]
+    fn look_around(&mut self, first: usize, grid: &mut Grid, scratch: &mut RestScratch) {
+        let end = self.balls.len().min(first + RUN);
+        let mut discs = Discs::default();
+        let mut awake = lowest(end - first);
+        for (at, body) in self.balls.bodies[first..end].iter_mut().enumerate() {
+            discs.set(at, body.position, body.radius);
+            match body.motion {
+                Motion::Asleep => awake ^= 1 << at,
+                Motion::Held => body.motion = Motion::Free,
+                _ => {}
+            }
         }
-        if motion == Motion::Held {
-            self.balls.bodies[index].motion = Motion::Free;
+        let solid = scratch.run.begin_around(first, awake, &discs, |radii| self.step.search_margins(radii));
+        for at in ones(self.walls.any_near_run(&scratch.run, awake)) {
+            self.find_walls(first + at, &mut scratch.on_walls);
         }
-        if self.walls.any_near(Bounds::around(position, radius + self.margin(radius))) {
-            self.find_walls(index, &mut scratch.on_walls);
-        }
-        if radius == 0.0 {
-            return;
-        }
-        let range = radius + self.step.heap_margin(radius) / 2.0;
-        let bounds = Bounds::around(position, range);
-        if 2.0 * range <= grid.finest_room() {
-            scratch.run.add(index, bounds, grid);
-        } else {
-            self.enter_run(grid, scratch);
-            self.enter_alone(index, bounds, grid.level_for(2.0 * range, 0).0, grid, &mut scratch.found);
+        let unusual = solid & !scratch.run.place(solid, grid);
+        for index in ones(unusual).map(|at| first + at) {
+            let Body { position, radius, .. } = self.balls.bodies[index];
+            let range = radius + self.step.heap_margin(radius) / 2.0;
+            let level = grid.level_for(2.0 * range, 0).0;
+            let bounds = Bounds::around(position, range);
+            self.enter_alone(grid, &mut scratch.found, |grid, found| {
+                grid.enter(index, bounds, level, MOST_CELLS_DEEP, found)
+            });
         }
     }
 
     fn enter_run(&mut self, grid: &mut Grid, RestScratch { run, found, .. }: &mut RestScratch) {
         self.budget.spent += 2 * run.len() as u64;
-        while run.len() > 0 {
+        loop {
             let first = found.len();
-            let crowded = grid.enter_run::<4>(run, found);
+            grid.enter_run(run, found);
             let is_swamped = |pairs: &[[u32; 2]]| pairs[0][0] == pairs[MOST_SQUASHED][0];
             if grid.may_repeat() || found[first..].windows(MOST_SQUASHED + 1).any(is_swamped) {
                 self.thin_out(found, first, grid);
             }
-            if let Some((index, bounds)) = crowded {
-                self.enter_alone(index, bounds, 0, grid, found);
-            }
+            let Some(crowded) = run.pop() else { break };
+            self.enter_alone(grid, found, |grid, found| grid.enter_at(crowded, MOST_CELLS_DEEP, found));
         }
     }
 
     #[inline(never)]
-    fn enter_alone(&mut self, index: usize, bounds: Bounds, level: usize, grid: &mut Grid, found: &mut Found) {
+    fn enter_alone(&mut self, grid: &mut Grid, found: &mut Found, enter: impl FnOnce(&mut Grid, &mut Found) -> u64) {
         let first = found.len();
-        self.budget.spent += 1 + grid.enter(index, bounds, level, MOST_CELLS_DEEP, found);
+        self.budget.spent += 1 + enter(grid, found);
         if grid.may_repeat() || found.len() > first + MOST_SQUASHED {
             self.thin_out(found, first, grid);
         }

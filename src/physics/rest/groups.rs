@@ -1,10 +1,10 @@
 //! Balls joined by slow contacts, found by union-find.
 
 use super::contact::{Contact, Pair};
-use crate::physics::balls::Balls;
+use crate::physics::balls::{Balls, Motion};
 use crate::physics::step::Step;
+use crate::physics::tolerance::RESTING_MASS_RATIO;
 use crate::physics::walls::Walls;
-use std::hint::select_unpredictable;
 
 /// Times the speed of the walls it leans on that a group may gain, in the mean, in one step.
 const MOST_GAIN: f64 = 3.0;
@@ -53,6 +53,13 @@ impl Group {
         (self.top - self.bottom).max(LAYERS_OF_A_MOUND * f64::from(self.size).sqrt())
     }
 
+    /// The mass that the solver uses for one of its balls.
+    #[inline(always)]
+    pub fn evened(&self, mass: f64) -> f64 {
+        let lightest = self.heaviest * (1.0 / RESTING_MASS_RATIO) * f64::from(u8::from(self.supported));
+        if mass > lightest { mass } else { lightest }
+    }
+
     /// The factor on the solver's velocities that keeps them to the energy that there is. A stale warm
     /// start, leaning or evened-out masses, and straight moves round a curve could each add some.
     pub fn find_brake(&self) -> f64 {
@@ -68,37 +75,30 @@ impl Group {
 
 #[derive(Clone, Default)]
 pub struct Groups {
-    /// For each ball, the number of its group. While they are gathered, it is its parent in a forest.
+    /// For each ball, its parent in a forest.
+    parents: Vec<u32>,
+    /// For each ball, whether it is near a wall or in a slow pair.
+    touches: Vec<bool>,
+    /// The balls that are, or that have an earlier contact to end. The others fly or sleep, and the solver
+    /// spends nothing on them.
+    members: Vec<Member>,
+    /// For each ball, the number of its group. Those that are no members have the first, which stays empty.
     numbers: Vec<u32>,
     groups: Vec<Group>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Member {
+    ball: u32,
+    group: u32,
 }
 
 impl Groups {
     #[inline(never)]
     pub fn gather(&mut self, balls: &Balls, walls: &Walls, step: &Step, pairs: &[Pair], on_walls: &[Contact]) {
-        self.numbers.clear();
-        self.numbers.extend(0..balls.len() as u32);
-        let parents = &mut self.numbers[..];
-        for pair in pairs.iter().filter(|pair| pair.is_slow) {
-            join(parents, pair.ball, pair.other);
-        }
-        self.groups.clear();
-        self.groups.reserve(balls.len());
-        for (index, detail) in balls.details.iter().enumerate() {
-            // Parents come before their children, so one pass numbers them all.
-            let parent = self.numbers[index] as usize;
-            if parent == index {
-                self.numbers[index] = self.groups.len() as u32;
-                self.groups.push(Group { first: index as u32, ..Group::default() });
-            }
-            self.numbers[index] = self.numbers[parent];
-            let group = self.of_mut(index);
-            group.size += 1;
-            group.pressed |= detail.pressed;
-            group.rests |= detail.pressed || detail.held;
-            group.mass += detail.mass;
-            group.heaviest = group.heaviest.max(detail.mass);
-        }
+        self.link(balls.len(), pairs, on_walls);
+        self.list_members(balls);
+        self.number(balls);
         for contact in on_walls.iter().filter(|contact| contact.rests) {
             let group = self.of_mut(contact.ball as usize);
             let piece = &walls.pieces[contact.piece as usize];
@@ -112,8 +112,76 @@ impl Groups {
         }
     }
 
+    fn link(&mut self, balls: usize, pairs: &[Pair], on_walls: &[Contact]) {
+        self.parents.clear();
+        self.parents.extend(0..balls as u32);
+        self.touches.clear();
+        self.touches.resize(balls, false);
+        let (parents, touches) = (&mut self.parents[..balls], &mut self.touches[..balls]);
+        for pair in pairs.iter().filter(|pair| pair.is_slow) {
+            touches[pair.ball as usize] = true;
+            touches[pair.other as usize] = true;
+            join(parents, pair.ball, pair.other);
+        }
+        for contact in on_walls {
+            touches[contact.ball as usize] = true;
+        }
+    }
+
+    /// Without a branch, since which balls are members is anyone's guess.
+    fn list_members(&mut self, balls: &Balls) {
+        self.members.resize(balls.len(), Member::default());
+        let mut count = 0;
+        for (ball, ((body, detail), &touches)) in (0..).zip(balls.bodies.iter().zip(&balls.details).zip(&self.touches))
+        {
+            let has_touched = detail.pressed | detail.held | (detail.calm > 0) | (body.motion != Motion::Free);
+            self.members[count].ball = ball;
+            count += usize::from((touches | has_touched) & (body.motion != Motion::Asleep));
+        }
+        self.members.truncate(count);
+    }
+
+    fn number(&mut self, balls: &Balls) {
+        self.numbers.clear();
+        self.numbers.resize(balls.len(), 0);
+        self.groups.clear();
+        self.groups.push(Group::default());
+        for member in &mut self.members {
+            let ball = member.ball as usize;
+            // Parents come before their children, so one pass numbers them all.
+            let parent = self.parents[ball] as usize;
+            if parent == ball {
+                self.numbers[ball] = self.groups.len() as u32;
+                self.groups.push(Group { first: member.ball, ..Group::default() });
+            }
+            member.group = self.numbers[parent];
+            self.numbers[ball] = member.group;
+            let detail = &balls.details[ball];
+            let group = &mut self.groups[member.group as usize];
+            group.size += 1;
+            group.pressed |= detail.pressed;
+            group.rests |= detail.pressed | detail.held;
+            group.mass += detail.mass;
+            group.heaviest = if detail.mass > group.heaviest { detail.mass } else { group.heaviest };
+        }
+    }
+
+    /// The numbers of the balls that are in a group, in order.
+    pub fn balls(&self) -> impl Iterator<Item = usize> {
+        self.members.iter().map(|member| member.ball as usize)
+    }
+
+    /// Visits each of those, with its group.
+    #[inline(always)]
+    pub fn for_each(&mut self, mut visit: impl FnMut(usize, &mut Group)) {
+        let groups = &mut self.groups[..];
+        for member in &self.members {
+            visit(member.ball as usize, &mut groups[member.group as usize]);
+        }
+    }
+
     pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Group> {
-        self.groups.iter_mut()
+        self.groups[1..].iter_mut()
     }
 
     #[inline]
@@ -122,25 +190,29 @@ impl Groups {
     }
 
     #[inline]
-    pub fn of_mut(&mut self, ball: usize) -> &mut Group {
+    fn of_mut(&mut self, ball: usize) -> &mut Group {
         &mut self.groups[self.numbers[ball] as usize]
     }
 }
 
-/// Rem's method: both climb towards their roots, and each takes the lower parent as it goes.
+/// The lower root becomes the parent of the other, and of both balls. Trees stay so flat that the loops seldom run.
 #[inline(always)]
-fn join(parents: &mut [u32], mut a: u32, mut b: u32) {
-    loop {
-        let (above_a, above_b) = (parents[a as usize], parents[b as usize]);
-        if above_a == above_b {
-            return;
-        }
-        let (higher, lower) = select_unpredictable(above_a > above_b, (a, b), (b, a));
-        let next = above_a.max(above_b);
-        parents[higher as usize] = above_a.min(above_b);
-        if next == higher {
-            return;
-        }
-        (a, b) = (next, lower);
+fn join(parents: &mut [u32], a: u32, b: u32) {
+    let roots = [root(parents, a), root(parents, b)];
+    let lower = roots[0].min(roots[1]);
+    for ball in [roots[0], roots[1], a, b] {
+        parents[ball as usize] = lower;
     }
+}
+
+#[inline(always)]
+fn root(parents: &mut [u32], ball: u32) -> u32 {
+    let mut known = parents[parents[ball as usize] as usize];
+    while parents[known as usize] != known {
+        // Halving the path keeps the next search short.
+        let above = parents[parents[known as usize] as usize];
+        parents[known as usize] = above;
+        known = above;
+    }
+    known
 }

@@ -59,8 +59,8 @@ impl Resting<'_> {
         let step = self.step;
         let common_kick = step.forces.gravity * (2.0 * step.period);
         let tremor = SLEEP_KICKS * step.kick;
-        for (index, (mover, detail)) in movers.iter().zip(&self.balls.details).enumerate() {
-            let group = groups.of_mut(index);
+        groups.for_each(|index, group| {
+            let (mover, detail) = (&movers[index], &self.balls.details[index]);
             group.energy_after += mover.energy(detail.mass);
             let twice_kick =
                 self.balls.fields.get(index).map_or(common_kick, |field| field.forces.gravity * (2.0 * step.period));
@@ -68,17 +68,13 @@ impl Resting<'_> {
             if !step.lossy {
                 group.disturbed |= mover.velocity.distance(self.balls.bodies[index].velocity) > tremor;
             }
-        }
+        });
         for group in groups.all_mut() {
             group.brake = group.find_brake();
         }
         let mut least_slack = f32::INFINITY;
-        for (index, loads) in loads.iter().enumerate() {
-            let body = &mut self.balls.bodies[index];
-            let group = groups.of(index);
-            if body.motion == Motion::Asleep {
-                continue;
-            }
+        groups.for_each(|index, group| {
+            let (body, loads) = (&mut self.balls.bodies[index], &loads[index]);
             // The solver loses energy, so where nothing else does it holds only what stands still.
             let is_elastic = !step.lossy && !group.pressed && group.wall_speed == 0.0;
             let leans = loads.balls || loads.walls > 1 || loads.walls == 1 && group.pressed;
@@ -87,7 +83,7 @@ impl Resting<'_> {
             detail.pressed = loads.balls && !is_elastic;
             detail.held = is_held && step.kick > 0.0;
             if !is_held {
-                continue;
+                return;
             }
             let mut mover = movers[index];
             mover.velocity *= group.brake;
@@ -109,7 +105,7 @@ impl Resting<'_> {
             detail.was_heaped |= detail.pressed;
             self.balls.hold(index);
             self.balls.details[index].prepaid = group.wall_speed == 0.0;
-        }
+        });
         self.balls.quiet_speed = if least_slack.is_finite() { QUIET_SHARE * f64::from(least_slack) } else { 0.0 };
     }
 }

@@ -116,7 +116,6 @@ impl Resting<'_> {
                 if scratch.deepest.resting > CROWD_OVERLAP || scratch.deepest.layers > CROWD_LAYERS {
                     self.balls.careful_steps = CAREFUL_STEPS;
                 }
-                scratch.lanes.arrange(self.balls.len());
                 Some(RestPhase::Separate)
             }
             RestPhase::Separate => {
@@ -154,26 +153,30 @@ impl Resting<'_> {
     #[inline(never)]
     fn let_sleep(&mut self, RestScratch { groups, shifts, .. }: &mut RestScratch) {
         let Balls { bodies, details, asleep, .. } = self.balls;
-        for (index, (body, detail)) in bodies.iter().zip(details.iter_mut()).enumerate() {
-            let group = groups.of_mut(index);
+        groups.for_each(|index, group| {
+            let (body, detail) = (&bodies[index], &mut details[index]);
             // A lone ball may creep as slowly as it likes; only heaps never quite converge.
             let limit =
                 self.step.kick * if group.size > 1 || detail.was_heaped { SLEEP_KICKS } else { f64::EPSILON.sqrt() };
-            let speeds = [body.velocity.length_squared(), (detail.spin * body.radius).powi(2)];
+            let is_slow = |speed_squared: f64| speed_squared < limit * limit;
             let most_shift = (limit * self.step.seconds).min(SLEEP_SHIFT * body.radius);
-            let is_in_place = shifts[index].length_squared() <= most_shift * most_shift;
-            let calm =
-                body.motion != Motion::Free && is_in_place && speeds.into_iter().all(|speed| speed < limit * limit);
-            detail.calm = if calm { detail.calm.saturating_add(1) } else { 0 };
+            let is_calm = is_slow(body.velocity.length_squared())
+                && is_slow((detail.spin * body.radius).powi(2))
+                && shifts[index].length_squared() <= most_shift * most_shift
+                && body.motion != Motion::Free;
+            detail.calm = if is_calm { detail.calm.saturating_add(1) } else { 0 };
             group.restless |= detail.calm < SLEEP_AFTER;
+        });
+        if groups.all_mut().all(|group| group.restless || !group.supported) {
+            return;
         }
-        for (index, (body, detail)) in bodies.iter_mut().zip(details.iter_mut()).enumerate() {
-            let group = groups.of(index);
+        groups.for_each(|index, group| {
+            let (body, detail) = (&mut bodies[index], &mut details[index]);
             if matches!(body.motion, Motion::Held | Motion::Riding) && group.supported && !group.restless {
                 (body.velocity, body.motion) = (DVec2::ZERO, Motion::Asleep);
                 (detail.spin, detail.heap) = (0.0, group.first);
                 *asleep += 1;
             }
-        }
+        });
     }
 }

@@ -6,6 +6,7 @@ use crate::physics::geometry::direction;
 use crate::physics::step::Step;
 use crate::physics::tolerance::{ELASTIC_TOUCHING, HEAP_SHOCK, SLEEP_KICKS, TOUCHING};
 use bevy::math::DVec2;
+use std::hint::select_unpredictable;
 
 /// Radians. Balls on the very same spot part in directions this far apart, which never repeat.
 const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
@@ -27,21 +28,15 @@ impl Resting<'_> {
             let normal = if distance > 0.0 { offset / distance } else { any_direction(ball + 2 * other) };
             let gap = distance - first.radius - second.radius;
             let is_slow = is_slow([first, second], [&details[a], &details[b]], normal, gap, step);
-            if second.motion != Motion::Asleep {
-                let ball_is_smaller = first.radius <= second.radius;
-                let smaller = smaller_radius(first, second) as f32;
-                pairs.push(Pair { ball, other, normal, gap, smaller, ball_is_smaller, is_slow });
+            if first.motion != Motion::Asleep && second.motion != Motion::Asleep {
+                pairs.push(Pair { ball, other, normal, gap, radius: first.radius as f32, is_slow });
             } else if is_slow || gap < 0.0 {
-                self.balls.disturbed.push(details[b].heap);
+                let sleeper = if first.motion == Motion::Asleep { a } else { b };
+                self.balls.disturbed.push(details[sleeper].heap);
             }
         }
         found.clear();
     }
-}
-
-#[inline(always)]
-fn smaller_radius(a: &Body, b: &Body) -> f64 {
-    if a.radius < b.radius { a.radius } else { b.radius }
 }
 
 #[cold]
@@ -49,26 +44,26 @@ fn any_direction(number: u32) -> DVec2 {
     direction(GOLDEN_ANGLE * f64::from(number))
 }
 
-/// Moves to the front the pairs that could touch within the step, and returns how many they are. It has
-/// no branch on that, since which they are is anyone's guess.
+/// Moves to the front the pairs that could touch within the step, each with its smaller ball first, and returns
+/// how many they are. It has no branch on either, since both are anyone's guess.
 #[inline(never)]
 fn keep_near(found: &mut [[u32; 2]], bodies: &[Body], step: &Step) -> usize {
     let mut near = 0;
     for at in 0..found.len() {
         let pair = found[at];
         let (a, b) = (&bodies[pair[0] as usize], &bodies[pair[1] as usize]);
-        let range = a.radius + b.radius + step.heap_margin(smaller_radius(a, b));
-        found[near] = pair;
+        let range = a.radius + b.radius + step.heap_margin(if a.radius < b.radius { a.radius } else { b.radius });
+        found[near] = select_unpredictable(a.radius <= b.radius, pair, [pair[1], pair[0]]);
         near += usize::from(a.position.distance_squared(b.position) <= range * range);
     }
     near
 }
 
-/// Whether two balls close slowly enough to rest on each other.
+/// Whether two balls, the smaller first, close slowly enough to rest on each other.
 #[inline(always)]
 fn is_slow([a, b]: [&Body; 2], details: [&Detail; 2], normal: DVec2, gap: f64, step: &Step) -> bool {
     let closing = (b.velocity - a.velocity).dot(normal);
-    let rest_speed = step.rest_speed(smaller_radius(a, b));
+    let rest_speed = step.rest_speed(a.radius);
     if details[0].pressed & details[1].pressed && closing <= HEAP_SHOCK * rest_speed {
         return true;
     }

@@ -4,11 +4,11 @@ use super::{RestScratch, Resting};
 
 /// Visits to a contact that are cheap in one step, and those that a strained heap is worth.
 const CHEAP_VISITS: usize = 30_000;
-const STRAINED_VISITS: usize = 80_000;
+const STRAINED_VISITS: usize = 45_000;
 const LEAST_PASSES: usize = 9;
 /// A heap that leans converges sooner, unless it is strained.
 const LEANING_PASSES: usize = 6;
-const STRAINED_PASSES: usize = 18;
+const STRAINED_PASSES: usize = 14;
 const MOST_PASSES: usize = 64;
 /// Where nothing dissipates energy, what the solver leaves undone would never die away.
 const MOST_ELASTIC_PASSES: usize = 1024;

@@ -14,12 +14,14 @@ pub struct Resisted {
 
 impl Resting<'_> {
     /// Starts from the last step's resistance, as the contacts do from their loads. Otherwise a heap would creep.
-    pub(super) fn begin_resisting(&self, RestScratch { resisted, movers, lanes, .. }: &mut RestScratch) {
+    pub(super) fn begin_resisting(&self, RestScratch { resisted, movers, lanes, groups, .. }: &mut RestScratch) {
         let resists = self.step.settings.rolling > 0.0 || self.balls.fields.iter().any(|field| field.braking > 0.0);
         resisted.clear();
         resisted.resize(if resists { self.balls.len() } else { 0 }, Resisted::default());
         let scale = self.grips.scale_for(self.step.period);
-        for (index, (so_far, &(velocity, rim))) in resisted.iter_mut().zip(&self.grips.resisted).enumerate() {
+        let known = resisted.len().min(self.grips.resisted.len());
+        for index in groups.balls().take_while(|&index| index < known) {
+            let (so_far, (velocity, rim)) = (&mut resisted[index], self.grips.resisted[index]);
             so_far.velocity = (velocity * scale).as_dvec2();
             so_far.rim = (rim * scale).into();
             lanes.edit(index, &mut movers[index], |mover| {
@@ -35,7 +37,7 @@ impl Resting<'_> {
     }
 
     /// Brings each ball as near to a stop as its resistance can.
-    pub(super) fn resist(&self, RestScratch { resisted, movers, lanes, on_walls, .. }: &mut RestScratch) {
+    pub(super) fn resist(&self, RestScratch { resisted, movers, lanes, on_walls, groups, .. }: &mut RestScratch) {
         if resisted.is_empty() {
             return;
         }
@@ -46,7 +48,8 @@ impl Resting<'_> {
         for contact in on_walls.iter().filter(|contact| contact.rests) {
             resisted[contact.ball as usize].load += contact.load.x;
         }
-        for (index, (so_far, mover)) in resisted.iter_mut().zip(movers).enumerate() {
+        for index in groups.balls() {
+            let (so_far, mover) = (&mut resisted[index], &mut movers[index]);
             let braking = self.step.field(self.balls, index).braking * self.step.seconds;
             let on_rim = braking + 2.0 * self.step.settings.rolling * so_far.load.max(0.0);
             lanes.edit(index, mover, |mover| {

@@ -3,6 +3,7 @@
 use super::mover::positive;
 use super::{Pair, RestScratch, Resting};
 use crate::physics::balls::Body;
+use crate::physics::broad::{Discs, RUN, Run, ones, which};
 use crate::physics::geometry::{Bounds, Line, Touch, direction};
 use crate::physics::path::Path;
 use crate::physics::piece::{Drive, Piece};
@@ -10,6 +11,7 @@ use crate::physics::sweep::Probe;
 use crate::physics::tolerance::{OVERLAP, RESTING_OVERLAP, ROUNDING, SQUASH, SQUASH_TILT};
 use bevy::math::{DVec2, dvec2};
 use std::f64::consts::TAU;
+use wide::f32x4;
 
 const LOOSE_PASSES: usize = 2;
 /// Share of its radius that a ball in a heap is moved in one step. Any farther, and it would be
@@ -44,7 +46,7 @@ impl Resting<'_> {
 
     /// Lifting a ball out of the one that it bounces on would give it energy.
     fn depth_to_undo(&self, pair: &Pair) -> f64 {
-        let allowed = RESTING_OVERLAP * f64::from(pair.smaller);
+        let allowed = RESTING_OVERLAP * f64::from(pair.radius);
         if self.step.kick > 0.0 && -pair.gap <= allowed { -pair.gap - allowed } else { -pair.gap }
     }
 
@@ -71,7 +73,7 @@ impl Resting<'_> {
                 let b = pair.other as usize;
                 let depth = self.depth_to_undo(pair);
                 let mut normal = pair.normal;
-                if depth > SQUASH * f64::from(pair.smaller) {
+                if depth > SQUASH * f64::from(pair.radius) {
                     let tilt = if (a ^ b >> 1) & 1 == 0 { SQUASH_TILT } else { -SQUASH_TILT };
                     normal = dvec2(1.0 - tilt * tilt / 2.0, tilt).rotate(normal);
                 }
@@ -88,17 +90,9 @@ impl Resting<'_> {
 
     /// Moves each ball by as much of its shift as the walls allow.
     #[inline(never)]
-    fn shift(&mut self, RestScratch { lanes, on_walls, shifts, .. }: &mut RestScratch) {
-        for (index, shift) in shifts.iter_mut().enumerate().filter(|(_, shift)| **shift != DVec2::ZERO) {
-            let body = &mut self.balls.bodies[index];
-            let from = body.position;
-            if !self.walls.any_near(Bounds::between(from, from + *shift).grown(body.radius)) {
-                body.position += *shift;
-                *shift = body.position - from;
-                continue;
-            }
-            self.slide(index, *shift);
-            *shift = self.balls.bodies[index].position - from;
+    fn shift(&mut self, RestScratch { lanes, on_walls, shifts, run, .. }: &mut RestScratch) {
+        for (first, shifts) in (0..).step_by(RUN).zip(shifts.chunks_mut(RUN)) {
+            self.shift_run(first, shifts, run);
         }
         for contact in on_walls.iter() {
             let index = contact.ball as usize;
@@ -113,6 +107,27 @@ impl Resting<'_> {
         }
         for contact in on_walls {
             contact.gap += shifts[contact.ball as usize].dot(contact.normal);
+        }
+    }
+
+    /// Leaves in `shifts` how far each ball of a run has really been moved.
+    fn shift_run(&mut self, first: usize, shifts: &mut [DVec2], run: &mut Run) {
+        let moved = which(shifts, |shift| shift.cmpne(DVec2::ZERO).any());
+        let mut discs = Discs::default();
+        for at in ones(moved) {
+            let body = &self.balls.bodies[first + at];
+            discs.set(at, body.position, body.radius + shifts[at].abs().max_element());
+        }
+        run.begin_around(first, moved, &discs, |_| f32x4::ZERO);
+        let near_walls = self.walls.any_near_run(run, moved);
+        for at in ones(moved) {
+            let from = self.balls.bodies[first + at].position;
+            if near_walls >> at & 1 == 0 {
+                self.balls.bodies[first + at].position += shifts[at];
+            } else {
+                self.slide(first + at, shifts[at]);
+            }
+            shifts[at] = self.balls.bodies[first + at].position - from;
         }
     }
 

@@ -33,7 +33,7 @@ impl Resting<'_> {
         self.visit_walls(scratch, |contact, ball, wall| {
             ball.velocity += contact.normal * positive(contact.excess(ball, wall, self.step.rate));
         });
-        scratch.lanes.finish(&mut scratch.movers[..self.balls.len()]);
+        scratch.lanes.finish(scratch.groups.balls(), &mut scratch.movers);
         RestPhase::Hold
     }
 

@@ -1,6 +1,6 @@
 //! One set of pieces, in a tree. Where a crowd of balls makes it worth drawing, they are on a chart too.
 
-use crate::physics::broad::{Chart, Tree};
+use crate::physics::broad::{Chart, Outlines, Tree, Which, ones};
 use crate::physics::geometry::Bounds;
 use crate::physics::piece::Piece;
 use std::sync::Arc;
@@ -26,7 +26,7 @@ pub(super) fn chart_cell_width(span: f64, balls: usize, pieces: usize) -> f64 {
     let side = balls.isqrt().min(CHART_SIDE.1) / SIDE_STEP * SIDE_STEP;
     let width = span / side as f64;
     let pays = side >= CHART_SIDE.0 && pieces <= 2 * side * side;
-    if pays && width.recip().is_normal() { width } else { 0.0 }
+    if pays && (width.recip() as f32).is_normal() { width } else { 0.0 }
 }
 
 impl Index {
@@ -56,18 +56,18 @@ impl Index {
         Arc::make_mut(&mut self.chart).draw(extent, cell_width, numbers.flat_map(parts));
     }
 
-    /// It may say yes wrongly, but never no.
+    /// Which of the `asked` boxes a piece enters. It may say yes wrongly, but never no.
     #[inline(always)]
-    pub fn may_overlap(&self, bounds: Bounds) -> bool {
-        if self.tree.is_in_clearing(bounds) {
-            return false;
+    pub fn any_near(&self, outlines: &Outlines, asked: Which) -> Which {
+        let asked = asked & !self.tree.in_clearing(outlines);
+        if asked == 0 {
+            return 0;
         }
-        if self.cell_width > 0.0
-            && let Some(sighting) = self.chart.look(bounds)
-        {
-            return !sighting.is_empty();
+        let (mut near, unknown) = if self.cell_width > 0.0 { self.chart.any_near(outlines, asked) } else { (0, asked) };
+        for lane in ones(unknown) {
+            near |= Which::from(self.tree.may_overlap(outlines.lane(lane % 4))) << lane;
         }
-        self.tree.may_overlap(bounds)
+        near
     }
 
     /// Visits, in no set order, every piece that may enter `bounds`.

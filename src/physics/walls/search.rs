@@ -1,30 +1,28 @@
 //! Finding the pieces near a place.
 
 use super::{Filing, Walls};
+use crate::physics::broad::{Outlines, Run, Which};
 use crate::physics::geometry::{Bounds, Nearest, Touch};
 use crate::physics::piece::Piece;
 use crate::physics::wall::Wall;
 use bevy::math::DVec2;
 
 impl Walls {
-    /// A quick test that may say yes wrongly, but never no.
+    /// Which of the `asked` boxes a piece enters. It is a quick test that may say yes wrongly, but never no.
     #[inline(always)]
-    pub fn any_near(&self, bounds: Bounds) -> bool {
-        self.still.may_overlap(bounds) || self.any_mobile_near(bounds)
+    pub fn any_near(&self, outlines: &Outlines, asked: Which) -> Which {
+        self.still.any_near(outlines, asked) | self.any_mobile_near(outlines, asked)
+    }
+
+    /// The same for the balls of a run.
+    #[inline(never)]
+    pub fn any_near_run(&self, run: &Run, asked: u64) -> u64 {
+        run.which(asked, |outlines, asked| self.any_near(outlines, asked))
     }
 
     #[inline(always)]
-    pub fn any_mobile_near(&self, bounds: Bounds) -> bool {
-        self.exhaustive || self.moving.may_overlap(bounds)
-    }
-
-    /// A box that no piece enters during the step.
-    pub fn clearing(&self) -> Bounds {
-        if self.exhaustive {
-            Bounds::EMPTY
-        } else {
-            self.still.tree.clearing().intersection(self.moving.tree.clearing())
-        }
+    pub fn any_mobile_near(&self, outlines: &Outlines, asked: Which) -> Which {
+        if self.exhaustive { asked } else { self.moving.any_near(outlines, asked) }
     }
 
     /// Visits, perhaps more than once, every piece that may enter `bounds` during the step.

@@ -5,8 +5,10 @@
 //! levels, and cells are hashed, so neither huge balls nor an open world cost extra.
 
 mod block;
+mod run;
+mod spots;
 
-pub use block::{RUN, Run};
+pub use run::{Discs, RUN, Run};
 
 use super::cell::{Cells, Sides};
 use super::level::{CELL, CELL_BITS, GridLevel, WIDEST, cut_down};
@@ -97,7 +99,12 @@ impl Grid {
         let column = (left >> CELL_BITS) as u32;
         let row = (bottom >> CELL_BITS) as u32;
         let hash = column.wrapping_add(row.wrapping_mul(self.stride));
-        hash.wrapping_add((level as u32).wrapping_mul(0x9e37_79b9)) & (self.table as u32).wrapping_sub(1)
+        self.wrap(hash.wrapping_add((level as u32).wrapping_mul(0x9e37_79b9)))
+    }
+
+    #[inline(always)]
+    fn wrap(&self, hash: u32) -> u32 {
+        hash & (self.table as u32).wrapping_sub(1)
     }
 
     /// Whether a query can report a ball twice, which takes two levels that share a cell.
@@ -124,7 +131,7 @@ impl Grid {
     #[inline(always)]
     fn file(&mut self, id: usize, sides: &Sides, cell: usize) {
         let cell = if self.cells.is_full(cell) { self.spill(cell) } else { cell };
-        self.slots[id] = self.cells.put(cell, id, sides);
+        self.slots[id] = self.cells.put(cell, id as u32, sides);
     }
 
     /// A cell with a vacancy in the chain that starts at the full cell `head`.
@@ -157,18 +164,12 @@ impl Grid {
     /// files this one. It gives up on a cell after `depth` links of its chain. Returns the work done.
     #[inline(always)]
     pub fn enter(&mut self, id: usize, bounds: Bounds, level: usize, depth: usize, found: &mut Found) -> u64 {
-        if level > 0 || self.table == 0 {
-            let work = self.search(self.used | 1, id, bounds, depth, found);
-            self.insert(id, bounds, level);
-            return work;
+        let (spots, placed) = self.spots(bounds.into());
+        if placed != 0 {
+            return self.enter_at(spots.get(0, id), depth, found);
         }
-        let spot = self.spot(bounds);
-        let elsewhere = self.beyond_block(&spot);
-        if elsewhere & 1 == 0 {
-            self.list::<2>(&self.near(id, &spot), found);
-        }
-        let work = if elsewhere == 0 { 1 } else { self.search(elsewhere, id, bounds, depth, found) };
-        self.file(id, &spot.sides, spot.home as usize);
+        let work = self.search(self.used | 1, id, bounds, depth, found);
+        self.insert(id, bounds, level);
         work
     }
 
@@ -199,7 +200,7 @@ impl Grid {
                 for column in (left - WIDEST) >> CELL_BITS..=right >> CELL_BITS {
                     let sides = Sides::from(cut_down([left, bottom, right, top], column, row, CELL + WIDEST));
                     for index in self.chain(self.cell(column * CELL, row * CELL, level) as usize).take(depth) {
-                        let mut lanes = self.cells.overlapping([index], self.cells.len(), sides);
+                        let mut lanes = self.cells.overlapping(index, &sides);
                         looked += 1;
                         while lanes != 0 {
                             found.push([id as u32, self.cells.id(index, lanes.trailing_zeros() as usize)]);
@@ -223,7 +224,9 @@ mod tests {
     fn finds_every_overlapping_box_whatever_the_sizes_and_crowding() {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
         let mut grid = Grid::default();
-        for (spread, largest, origin) in [(20.0, 2.0, 0.0), (300.0, 3.0, -1e7), (300.0, 200.0, 0.0), (1e5, 1e4, 5e8)] {
+        for (spread, largest, origin) in
+            [(20.0, 2.0, 0.0), (300.0, 3.0, -2e5), (300.0, 3.0, -1e7), (300.0, 200.0, 0.0), (1e5, 1e4, 5e8)]
+        {
             let mut body = || Body {
                 position: dvec2(random.random(), random.random()) * spread + origin,
                 radius: libm::pow(largest, random.random::<f64>().powi(3)),

@@ -3,9 +3,12 @@
 //! Positions and velocities stay in `f64`. The lanes hold only the changes that one step makes to
 //! them, so `f32` is enough at any speed and any distance from the origin.
 
+mod arrange;
 mod part;
 mod press;
 mod stack;
+
+pub use arrange::Footing;
 
 use bevy::math::Vec2;
 use stack::Stack;
@@ -14,45 +17,26 @@ use wide::f32x4;
 
 const LANES: usize = 4;
 
-/// A resting pair, or four side by side. The ball is the smaller of the two.
-#[derive(Clone, Copy, Default)]
-pub struct Link<T> {
+/// Four resting pairs side by side. The ball is the smaller of each two.
+#[derive(Clone, Copy)]
+struct Link {
     /// Towards the ball.
-    pub normal: [T; 2],
+    normal: [f32x4; 2],
     /// How fast they close, and how fast they slip, without contact.
-    pub closing: T,
-    pub slip: T,
+    closing: f32x4,
+    slip: f32x4,
     /// The load: the changes of normal and sliding speed that it makes.
-    pub push: T,
-    pub slide: T,
+    push: f32x4,
+    slide: f32x4,
     /// What the ball takes of that, and what the other does.
-    pub shares: [T; 2],
+    shares: [f32x4; 2],
     /// What the ball takes beyond that in the solver's corrections, of which the upper ball takes more.
-    pub lean: T,
-    pub friction: T,
+    lean: f32x4,
+    friction: f32x4,
     /// Negative in overlap.
-    pub gap: T,
+    gap: f32x4,
     /// The ball's.
-    pub radius: T,
-}
-
-impl Link<f32> {
-    #[inline(always)]
-    fn pack(self) -> [f32x4; 3] {
-        let Self { normal: [x, y], closing, slip, push, slide, shares: [one, two], lean, friction, gap, radius } = self;
-        [[x, y, closing, slip], [push, slide, one, two], [lean, friction, gap, radius]].map(f32x4::from_array)
-    }
-}
-
-impl Link<f32x4> {
-    #[inline(always)]
-    fn side_by_side(packed: [&[f32x4; 3]; LANES]) -> Self {
-        let third = |third: usize| f32x4::transpose(from_fn(|lane| packed[lane][third]));
-        let [x, y, closing, slip] = third(0);
-        let [push, slide, one, two] = third(1);
-        let [lean, friction, gap, radius] = third(2);
-        Self { normal: [x, y], closing, slip, push, slide, shares: [one, two], lean, friction, gap, radius }
-    }
+    radius: f32x4,
 }
 
 /// Up to four pairs that share no ball.
@@ -60,7 +44,7 @@ impl Link<f32x4> {
 struct Batch {
     balls: [u32; LANES],
     others: [u32; LANES],
-    link: Link<f32x4>,
+    link: Link,
 }
 
 /// A resting pair, as the solver has left it.
@@ -75,10 +59,9 @@ pub struct Solved {
 
 #[derive(Clone, Default)]
 pub struct Lanes {
-    /// The pairs as they were added.
-    pairs: Vec<[u32; 2]>,
+    /// For each ball in a group. One more serves the unused lanes.
+    stances: Vec<arrange::Stance>,
     heights: Vec<f32>,
-    links: Vec<[f32x4; 3]>,
     stack: Stack,
     batches: Vec<Batch>,
     /// For each ball, what the passes have done to it. One more serves the unused lanes.
@@ -88,45 +71,13 @@ pub struct Lanes {
 }
 
 impl Lanes {
-    pub fn clear(&mut self) {
-        self.pairs.clear();
-        self.heights.clear();
-        self.links.clear();
-    }
-
+    /// The number of pairs.
     pub fn len(&self) -> usize {
-        self.pairs.len()
+        self.stack.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.pairs.is_empty()
-    }
-
-    #[inline(always)]
-    pub fn add(&mut self, pair: [u32; 2], height: f32, link: Link<f32>) {
-        self.pairs.push(pair);
-        self.heights.push(height);
-        self.links.push(link.pack());
-    }
-
-    /// Puts the pairs that have been added into batches, from the bottom up.
-    #[inline(never)]
-    pub fn arrange(&mut self, balls: usize) {
-        self.batches.clear();
-        if self.is_empty() {
-            return;
-        }
-        self.stack.sort(&self.pairs, &self.heights, balls);
-        let unused = ([balls as u32; 2], &Link { radius: 1.0, ..Link::default() }.pack());
-        for numbers in self.stack.tiers().flat_map(|tier| tier.chunks(LANES)) {
-            let added = |&number: &u32| (self.pairs[number as usize], &self.links[number as usize]);
-            let lanes: [_; LANES] = from_fn(|lane| numbers.get(lane).map_or(unused, added));
-            self.batches.push(Batch {
-                balls: from_fn(|lane| lanes[lane].0[0]),
-                others: from_fn(|lane| lanes[lane].0[1]),
-                link: Link::side_by_side(from_fn(|lane| lanes[lane].1)),
-            });
-        }
+        self.len() == 0
     }
 
     #[inline(always)]

@@ -4,8 +4,11 @@ use super::{Batch, Lanes, gather, scatter};
 use crate::physics::rest::Contact;
 use crate::physics::tolerance::{RESTING_OVERLAP, SQUASH, SQUASH_TILT};
 use bevy::math::{DVec2, dvec2};
-use std::array::from_fn;
-use wide::f32x4;
+use wide::bytemuck::cast;
+use wide::{f32x4, u32x4};
+
+/// Share of the solver's lean that a move has. With all of it, a heap that lands would drive its top into what falls on it.
+const PARTING_LEAN: f32 = 0.6;
 
 impl Lanes {
     /// Starts each ball with no shift, and the longest that it may have.
@@ -22,15 +25,20 @@ impl Lanes {
             let [ax, ay, a_longest, _] = gather(changes, *balls);
             let [bx, by, b_longest, _] = gather(changes, *others);
             let depth = -link.gap - link.radius * RESTING_OVERLAP as f32;
-            let way = from_fn(|lane| [1.0, -1.0][(balls[lane] ^ others[lane] >> 1) as usize & 1]);
-            let tilt = depth.simd_gt(link.radius * SQUASH as f32) & (f32x4::from_array(way) * SQUASH_TILT as f32);
+            let sign: f32x4 = cast((u32x4::from_array(*balls) ^ u32x4::from_array(*others) >> 1) << 31);
+            let tilt = depth.simd_gt(link.radius * SQUASH as f32) & (sign | f32x4::splat(SQUASH_TILT as f32));
             let level = 1.0 - tilt * tilt * 0.5;
             let nx = link.normal[0] * level - link.normal[1] * tilt;
             let ny = link.normal[1] * level + link.normal[0] * tilt;
             let left = (depth - ((ax - bx) * nx + (ay - by) * ny)).fast_max(f32x4::ZERO);
-            let [a_move, b_move] = [left * link.shares[0], left * link.shares[1]];
+            let lean = link.lean * PARTING_LEAN;
+            let [a_move, b_move] = [left * (link.shares[0] + lean), left * (link.shares[1] - lean)];
             let limited = |x: f32x4, y: f32x4, longest: f32x4| {
-                let share = if is_limited { longest / (x * x + y * y).sqrt().fast_max(longest) } else { f32x4::ONE };
+                if !is_limited || !(x * x + y * y).simd_gt(longest * longest).any() {
+                    return [x, y, longest, f32x4::ZERO];
+                }
+                std::hint::cold_path();
+                let share = longest / (x * x + y * y).sqrt().fast_max(longest);
                 [x * share, y * share, longest, f32x4::ZERO]
             };
             scatter(changes, *balls, limited(ax + nx * a_move, ay + ny * a_move, a_longest));

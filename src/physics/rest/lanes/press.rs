@@ -2,6 +2,7 @@
 
 use super::{Batch, Lanes, Link, gather, scatter};
 use crate::physics::rest::mover::Mover;
+use crate::physics::tolerance::OVER_RELAXATION;
 use bevy::math::dvec2;
 use wide::f32x4;
 
@@ -37,7 +38,8 @@ impl Lanes {
             let [nx, ny] = link.normal;
             let dx = ax - bx;
             let dy = ay - by;
-            let push = (link.push + link.closing - (dx * nx + dy * ny)).fast_max(f32x4::ZERO);
+            let excess = link.closing - (dx * nx + dy * ny);
+            let push = (link.push + excess * OVER_RELAXATION).fast_max(f32x4::ZERO);
             let slip = link.slip - (a_rim + b_rim) + (dy * nx - dx * ny);
             let most = link.friction * push;
             // A disc's rim takes twice the change that its centre does.
@@ -50,11 +52,11 @@ impl Lanes {
         }
     }
 
-    /// Gives the balls' movers what the passes have done to them.
-    pub fn finish(&mut self, movers: &mut [Mover]) {
+    /// Gives these balls' movers what the passes have done to them.
+    pub fn finish(&mut self, balls: impl Iterator<Item = usize>, movers: &mut [Mover]) {
         if !self.is_empty() {
-            for (ball, mover) in movers.iter_mut().enumerate() {
-                self.update(ball, mover);
+            for ball in balls {
+                self.update(ball, &mut movers[ball]);
             }
         }
     }
@@ -82,7 +84,7 @@ impl Lanes {
     }
 }
 
-impl Link<f32x4> {
+impl Link {
     /// The changes of the balls and of the others, after this much more load.
     #[inline(always)]
     fn press(&self, a: [f32x4; 4], b: [f32x4; 4], push: f32x4, slide: f32x4) -> [[f32x4; 4]; 2] {

@@ -9,52 +9,75 @@ const LEAST_LAYERS: usize = 64;
 
 #[derive(Clone, Default)]
 pub struct Stack {
-    /// For each pair, its layer, and later its tier.
+    entries: Vec<Entry>,
+    /// For each of those, its layer, and later its tier.
     keys: Vec<u32>,
-    /// The pairs' numbers, sorted by key, and where each key's end.
+    /// Those, sorted by key, and where each key's end.
     order: Vec<u32>,
     ends: Vec<u32>,
     /// For each ball, the first tier that comes after all its pairs so far.
     free_from: Vec<u32>,
 }
 
+#[derive(Clone, Copy)]
+struct Entry {
+    number: u32,
+    balls: [u32; 2],
+    height: f32,
+}
+
 impl Stack {
-    /// Sorts pairs of these balls, which lie at these heights.
+    pub fn clear(&mut self) {
+        self.entries.clear();
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, number: u32, balls: [u32; 2], height: f32) {
+        self.entries.push(Entry { number, balls, height });
+    }
+
+    /// The pairs' numbers, tier by tier. They are among this many balls.
+    pub fn tiers(&mut self, balls: usize) -> impl Iterator<Item = &[u32]> {
+        self.sort_by_height();
+        self.sort_by_tier(balls);
+        let (order, mut start) = (&self.order, 0);
+        self.ends.iter().map(move |&end| &order[std::mem::replace(&mut start, end as usize)..end as usize])
+    }
+
     #[inline(never)]
-    pub fn sort(&mut self, pairs: &[[u32; 2]], heights: &[f32], balls: usize) {
-        self.sort_by_height(heights);
+    fn sort_by_height(&mut self) {
+        let (low, high) = self.entries.iter().fold((f32::INFINITY, f32::NEG_INFINITY), |(low, high), entry| {
+            (if entry.height < low { entry.height } else { low }, if entry.height > high { entry.height } else { high })
+        });
+        let top = (self.len() / PER_LAYER + LEAST_LAYERS) as u32;
+        let scale = top as f32 / (high - low);
+        self.keys.clear();
+        self.keys.extend(self.entries.iter().map(|entry| (((entry.height - low) * scale) as u32).min(top)));
+        self.sort_by_key(top, |at, _| at);
+    }
+
+    #[inline(never)]
+    fn sort_by_tier(&mut self, balls: usize) {
         self.free_from.clear();
         self.free_from.resize(balls, 0);
         let mut top = 0;
-        for &number in &self.order {
-            let [ball, other] = pairs[number as usize].map(|ball| ball as usize);
+        for &at in &self.order {
+            let [ball, other] = self.entries[at as usize].balls.map(|ball| ball as usize);
             let tier = self.free_from[ball].max(self.free_from[other]);
             self.free_from[ball] = tier + 1;
             self.free_from[other] = tier + 1;
-            self.keys[number as usize] = tier;
+            self.keys[at as usize] = tier;
             top = top.max(tier);
         }
-        self.sort_by_key(top);
+        self.sort_by_key(top, |_, entry| entry.number);
     }
 
-    /// The pairs' numbers, tier by tier.
-    pub fn tiers(&self) -> impl Iterator<Item = &[u32]> {
-        let mut start = 0;
-        self.ends.iter().map(move |&end| &self.order[std::mem::replace(&mut start, end as usize)..end as usize])
-    }
-
-    fn sort_by_height(&mut self, heights: &[f32]) {
-        let low = heights.iter().copied().fold(f32::INFINITY, f32::min);
-        let high = heights.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-        let top = (heights.len() / PER_LAYER + LEAST_LAYERS) as u32;
-        let scale = top as f32 / (high - low);
-        self.keys.clear();
-        self.keys.extend(heights.iter().map(|height| (((height - low) * scale) as u32).min(top)));
-        self.sort_by_key(top);
-    }
-
-    /// A counting sort.
-    fn sort_by_key(&mut self, greatest: u32) {
+    /// A counting sort, which lists what `name` gives for each entry and its place.
+    fn sort_by_key(&mut self, greatest: u32, name: impl Fn(u32, &Entry) -> u32) {
         self.ends.clear();
         self.ends.resize(greatest as usize + 1, 0);
         self.order.resize(self.keys.len(), 0);
@@ -66,8 +89,8 @@ impl Stack {
         for end in ends.iter_mut() {
             before += std::mem::replace(end, before);
         }
-        for (number, &key) in (0..).zip(&self.keys) {
-            order[ends[key as usize] as usize] = number;
+        for ((at, entry), &key) in (0..).zip(&self.entries).zip(&self.keys) {
+            order[ends[key as usize] as usize] = name(at, entry);
             ends[key as usize] += 1;
         }
     }

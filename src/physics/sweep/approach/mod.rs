@@ -1,5 +1,6 @@
 //! Closing in on a touch that has no closed form: a curved path, or a wall that turns.
 
+mod side;
 mod stance;
 
 use super::{Clearance, Probe};
@@ -65,6 +66,9 @@ impl<'a> Approach<'a> {
 
     #[inline]
     pub fn first_touch(&self, budget: &mut Budget) -> Option<Touch> {
+        if self.keeps_to_its_side() {
+            return None;
+        }
         let mut elapsed = self.first_near()?;
         while self.start + elapsed <= self.probe.end {
             budget.spent += STRIDE_WORK;

@@ -137,11 +137,11 @@ impl Approach<'_> {
         (ball.acceleration.dot(direction) + self.probe.path.sway()).max(0.0)
     }
 
-    fn top_pull(&self, ball: &Kinematics) -> f64 {
+    pub(super) fn top_pull(&self, ball: &Kinematics) -> f64 {
         ball.acceleration.length() + self.probe.path.sway()
     }
 
-    fn top_speed(&self, ball: &Kinematics, elapsed: f64) -> f64 {
+    pub(super) fn top_speed(&self, ball: &Kinematics, elapsed: f64) -> f64 {
         let left = self.horizon - elapsed;
         let coast = if let Path::Flying(_, flight) = &self.probe.path { flight.forces.lapse(left).coast } else { left };
         ball.velocity.length() + self.top_pull(ball) * coast
