@@ -115,11 +115,10 @@ impl Chart {
 impl Sighting<'_> {
     /// An item's boxes were drawn together, so it is visited once.
     #[inline(always)]
-    pub fn for_each(mut self, mut visit: impl FnMut(usize)) {
+    pub fn for_each(self, mut visit: impl FnMut(usize)) {
         let mut last = None;
-        while self.lanes != 0 {
-            let item = self.cells.id(self.cell, self.lanes.trailing_zeros() as usize);
-            self.lanes &= self.lanes - 1;
+        for lane in ones(self.lanes) {
+            let item = self.cells.id(self.cell, lane);
             if last.replace(item) != Some(item) {
                 visit(item as usize);
             }

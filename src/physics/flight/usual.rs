@@ -3,11 +3,9 @@
 
 use super::sketch::Sketch;
 use super::{Flight, FlightScratch};
-use crate::physics::ballistic::Forces;
 use crate::physics::balls::{Body, Motion};
 use crate::physics::broad::{ALL_FOUR, Outlines, Which, ones};
 use crate::physics::geometry::Bounds;
-use crate::physics::path::Path;
 use crate::physics::step::Step;
 use crate::physics::sweep::Probe;
 use crate::physics::tolerance::SENSOR_MARGIN;
@@ -66,9 +64,8 @@ impl Flight<'_> {
     /// Queues the wall that a usual ball meets, if any. `bounds` is around the rest of its step.
     #[inline(never)]
     pub(super) fn look_for_wall(&mut self, index: usize, bounds: Bounds, now: f64) {
-        let body = &self.balls.bodies[index];
-        let path = Path::flying(body, if body.motion == Motion::Free { self.step.forces } else { Forces::NONE });
-        let probe = Probe { path, radius: body.radius, end: self.step.seconds, step: self.step.seconds };
+        let radius = self.balls.bodies[index].radius;
+        let probe = Probe { path: self.path(index), radius, end: self.step.seconds, step: self.step.seconds };
         let mut budget = *self.budget;
         let first = self.first_wall(index, &probe, bounds, &mut budget);
         *self.budget = budget;

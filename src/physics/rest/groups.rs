@@ -56,7 +56,7 @@ impl Group {
     /// The mass that the solver uses for one of its balls.
     #[inline(always)]
     pub fn evened(&self, mass: f64) -> f64 {
-        let lightest = self.heaviest * (1.0 / RESTING_MASS_RATIO) * f64::from(u8::from(self.supported));
+        let lightest = if self.supported { self.heaviest * (1.0 / RESTING_MASS_RATIO) } else { 0.0 };
         if mass > lightest { mass } else { lightest }
     }
 
@@ -81,16 +81,10 @@ pub struct Groups {
     touches: Vec<bool>,
     /// The balls that are, or that have an earlier contact to end. The others fly or sleep, and the solver
     /// spends nothing on them.
-    members: Vec<Member>,
+    members: Vec<u32>,
     /// For each ball, the number of its group. Those that are no members have the first, which stays empty.
     numbers: Vec<u32>,
     groups: Vec<Group>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Member {
-    ball: u32,
-    group: u32,
 }
 
 impl Groups {
@@ -130,12 +124,12 @@ impl Groups {
 
     /// Without a branch, since which balls are members is anyone's guess.
     fn list_members(&mut self, balls: &Balls) {
-        self.members.resize(balls.len(), Member::default());
+        self.members.resize(balls.len(), 0);
         let mut count = 0;
         for (ball, ((body, detail), &touches)) in (0..).zip(balls.bodies.iter().zip(&balls.details).zip(&self.touches))
         {
             let has_touched = detail.pressed | detail.held | (detail.calm > 0) | (body.motion != Motion::Free);
-            self.members[count].ball = ball;
+            self.members[count] = ball;
             count += usize::from((touches | has_touched) & (body.motion != Motion::Asleep));
         }
         self.members.truncate(count);
@@ -146,18 +140,18 @@ impl Groups {
         self.numbers.resize(balls.len(), 0);
         self.groups.clear();
         self.groups.push(Group::default());
-        for member in &mut self.members {
-            let ball = member.ball as usize;
+        for &member in &self.members {
+            let ball = member as usize;
             // Parents come before their children, so one pass numbers them all.
             let parent = self.parents[ball] as usize;
             if parent == ball {
                 self.numbers[ball] = self.groups.len() as u32;
-                self.groups.push(Group { first: member.ball, ..Group::default() });
+                self.groups.push(Group { first: member, ..Group::default() });
             }
-            member.group = self.numbers[parent];
-            self.numbers[ball] = member.group;
+            let number = self.numbers[parent];
+            self.numbers[ball] = number;
             let detail = &balls.details[ball];
-            let group = &mut self.groups[member.group as usize];
+            let group = &mut self.groups[number as usize];
             group.size += 1;
             group.pressed |= detail.pressed;
             group.rests |= detail.pressed | detail.held;
@@ -168,15 +162,15 @@ impl Groups {
 
     /// The numbers of the balls that are in a group, in order.
     pub fn balls(&self) -> impl Iterator<Item = usize> {
-        self.members.iter().map(|member| member.ball as usize)
+        self.members.iter().map(|&member| member as usize)
     }
 
     /// Visits each of those, with its group.
     #[inline(always)]
     pub fn for_each(&mut self, mut visit: impl FnMut(usize, &mut Group)) {
         let groups = &mut self.groups[..];
-        for member in &self.members {
-            visit(member.ball as usize, &mut groups[member.group as usize]);
+        for &member in &self.members {
+            visit(member as usize, &mut groups[self.numbers[member as usize] as usize]);
         }
     }
 

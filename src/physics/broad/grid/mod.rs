@@ -12,6 +12,7 @@ pub use run::{Discs, RUN, Run};
 
 use super::cell::{Cells, Sides};
 use super::level::{CELL, CELL_BITS, GridLevel, WIDEST, cut_down};
+use super::ones;
 use super::sizing::best_room;
 use crate::physics::balls::Body;
 use crate::physics::geometry::Bounds;
@@ -180,11 +181,9 @@ impl Grid {
 
     /// The general query: a box of any size, against each of these levels.
     #[inline(never)]
-    fn search(&self, mut levels: u64, id: usize, bounds: Bounds, depth: usize, found: &mut Found) -> u64 {
+    fn search(&self, levels: u64, id: usize, bounds: Bounds, depth: usize, found: &mut Found) -> u64 {
         let mut looked = 2;
-        while levels != 0 {
-            let level = levels.trailing_zeros() as usize;
-            levels &= levels - 1;
+        for level in ones(levels) {
             let [left, bottom, right, top] = self.levels.get(level).map_or([0; 4], |own| {
                 if level == 0 { own.quantise(bounds) } else { own.filled_part(own.quantise(bounds)) }
             });
@@ -200,12 +199,9 @@ impl Grid {
                 for column in (left - WIDEST) >> CELL_BITS..=right >> CELL_BITS {
                     let sides = Sides::from(cut_down([left, bottom, right, top], column, row, CELL + WIDEST));
                     for index in self.chain(self.cell(column * CELL, row * CELL, level) as usize).take(depth) {
-                        let mut lanes = self.cells.overlapping(index, &sides);
+                        let lanes = self.cells.overlapping(index, &sides);
                         looked += 1;
-                        while lanes != 0 {
-                            found.push([id as u32, self.cells.id(index, lanes.trailing_zeros() as usize)]);
-                            lanes &= lanes - 1;
-                        }
+                        found.extend(ones(lanes).map(|lane| [id as u32, self.cells.id(index, lane)]));
                     }
                 }
             }

@@ -7,7 +7,7 @@ use bevy::math::{DVec2, dvec2};
 use wide::bytemuck::cast;
 use wide::{f32x4, u32x4};
 
-/// Share of the solver's lean that a move has. With all of it, a heap that lands would drive its top into what falls on it.
+/// Share of the solver's lean that a move has. It lifts a deep heap out sooner; with more, a landing one overlaps more.
 const PARTING_LEAN: f32 = 0.6;
 
 impl Lanes {
