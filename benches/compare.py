@@ -151,8 +151,8 @@ def is_portable(scene):
 def correctness(carom, peers):
     files = sorted((HERE / "../tests/scripts").glob("*.toml"))
     scripts = {file: tomllib.loads(file.read_text()) for file in files}
-    # The peers cannot load table parts, and the centrifuge takes Carom seconds.
-    is_left_out = lambda file: "centrifuge" in file.name or file.name.startswith("part-")
+    # The peers cannot load table parts, or the sources and zones of the heap scenes. The centrifuge takes Carom seconds.
+    is_left_out = lambda file: "centrifuge" in file.name or file.name.startswith(("part-", "heap-"))
     files = [file for file in files if is_portable(scripts[file]) and not is_left_out(file)]
 
     def passes(engines, file, lenient):

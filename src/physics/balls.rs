@@ -4,7 +4,8 @@ use super::ball::{Ball, Layers};
 use super::field::Field;
 use super::passage::{Passages, Passing};
 use super::piece::Piece;
-use super::tolerance::{CROWD, TOUCHING};
+use super::timestep::Due;
+use super::tolerance::TOUCHING;
 use bevy::math::DVec2;
 use std::collections::BTreeMap;
 
@@ -45,7 +46,7 @@ pub(super) struct Body {
     pub radius: f64,
     /// Counts its changes of course, so that older predictions are void.
     pub stamp: u32,
-    /// Closing speed that it leaves to the resting solver.
+    /// Closing speed that it leaves to the contact solver.
     pub slack: f32,
     /// Hits in a row without progress.
     pub stalls: u16,
@@ -125,8 +126,8 @@ pub(super) struct Detail {
     pub spin: f64,
     pub mass: f64,
     pub layers: Layers,
-    /// The heap it sleeps in.
-    pub heap: u32,
+    /// The island that it sleeps in, named by the serial of one of its balls.
+    pub island: u32,
     pub support: Support,
     /// The numbers of its ride and of its planned wall hit in this step, if it has them.
     pub ride: u32,
@@ -135,8 +136,10 @@ pub(super) struct Detail {
     pub pressed: bool,
     /// Whether contacts held it in the last step, with no hit since.
     pub held: bool,
-    /// Whether it is held among still walls, and has had gravity's work for the whole step in advance.
-    pub prepaid: bool,
+    /// When it next needs the contact solver.
+    pub due: Due,
+    /// The greatest acceleration that a wall gave its island in the last step.
+    pub wall_pull: f32,
     /// Whether it has been in a heap, and so may keep a tremor of the solver's making.
     pub was_heaped: bool,
     /// Steps for which it has been nearly still.
@@ -175,17 +178,12 @@ pub(super) struct Balls {
     pub passages: Passages,
     /// The balls that the frame's end removes, as they were when they were drained.
     pub drained: BTreeMap<usize, Ball>,
-    /// Whether the next step must look for overlap and resting contacts.
-    pub unsettled: bool,
-    /// Heaps that must wake before the next step.
+    /// The solver's last run, and the earliest [`Detail::due`].
+    pub solved: Due,
+    pub next_due: Due,
+    /// Islands that must wake before the next frame.
     pub disturbed: Vec<u32>,
     pub asleep: usize,
-    /// Two balls with slack that are both slower than this cannot hit in the current step.
-    pub quiet_speed: f64,
-    /// The greatest acceleration that a wall gave a heap in the last step.
-    pub wall_pull: f64,
-    /// Steps until it may count as an [easy crowd](Self::is_easy_crowd) again.
-    pub careful_steps: u8,
     /// Counts the steps, and wraps.
     pub steps: u32,
     /// Whether any ball was ever given a spin, or friction to give it one.
@@ -195,11 +193,6 @@ pub(super) struct Balls {
 impl Balls {
     pub fn len(&self) -> usize {
         self.bodies.len()
-    }
-
-    /// Whether they are many, and have not overlapped deeply of late.
-    pub fn is_easy_crowd(&self) -> bool {
-        self.len() >= CROWD && self.careful_steps == 0
     }
 
     #[inline(always)]
@@ -237,36 +230,67 @@ impl Balls {
         self.bodies[index] = Body { position, velocity, radius, ..self.bodies[index] };
         self.details[index] =
             Detail { spin, mass, layers, refereed, held: false, was_heaped: false, ..self.details[index] };
-        self.unsettled = true;
+        self.ask_for_solver(index, Due::FRAME_END);
     }
 
-    /// Wakes a ball at once, and the rest of its heap before the next step.
+    /// Has the contact solver look at a ball by this time.
+    #[inline]
+    pub fn ask_for_solver(&mut self, index: usize, due: Due) {
+        self.details[index].due = self.details[index].due.min(due);
+        self.next_due = self.next_due.min(due);
+    }
+
+    /// Forgets what held a ball and what it hit, as the solver takes it on.
+    #[inline(always)]
+    pub fn begin_step(&mut self, index: usize) {
+        let (body, detail) = (&mut self.bodies[index], &mut self.details[index]);
+        body.slack = 0.0;
+        body.losses = 0;
+        body.stalls = 0;
+        body.jams = 0;
+        if body.motion == Motion::Held {
+            body.motion = Motion::Free;
+        }
+        detail.support.landings = 0;
+        detail.pressed = false;
+        detail.held = false;
+        detail.due = Due::NEVER;
+        detail.wall_pull = 0.0;
+    }
+
+    pub fn find_next_due(&mut self) {
+        self.next_due = self.details.iter().map(|detail| detail.due).min().unwrap_or(Due::NEVER);
+    }
+
+    /// Wakes a ball at once, and the rest of its island before the next frame.
     #[inline(always)]
     pub fn disturb(&mut self, index: usize) {
         if self.bodies[index].motion == Motion::Asleep {
-            self.disturbed.push(self.details[index].heap);
+            self.disturbed.push(self.details[index].island);
             self.wake(index);
         }
     }
 
     pub fn wake_disturbed(&mut self) {
-        let mut heaps = std::mem::take(&mut self.disturbed);
-        if !heaps.is_empty() {
-            heaps.sort_unstable();
-            self.wake_where(|heap| heaps.binary_search(&heap).is_ok());
-            heaps.clear();
+        let mut islands = std::mem::take(&mut self.disturbed);
+        if !islands.is_empty() {
+            islands.sort_unstable();
+            self.wake_where(|island| islands.binary_search(&island).is_ok());
+            islands.clear();
         }
-        self.disturbed = heaps;
+        self.disturbed = islands;
     }
 
     pub fn wake_all(&mut self) {
         self.wake_where(|_| true);
-        self.unsettled = true;
+        for index in 0..self.len() {
+            self.ask_for_solver(index, Due::FRAME_END);
+        }
     }
 
     fn wake_where(&mut self, wanted: impl Fn(u32) -> bool) {
         for index in 0..if self.asleep > 0 { self.len() } else { 0 } {
-            if self.bodies[index].motion == Motion::Asleep && wanted(self.details[index].heap) {
+            if self.bodies[index].motion == Motion::Asleep && wanted(self.details[index].island) {
                 self.wake(index);
             }
         }
@@ -281,8 +305,7 @@ impl Balls {
 
     pub fn hold(&mut self, index: usize) {
         self.bodies[index].motion = Motion::Held;
-        self.details[index].prepaid = false;
-        self.unsettled = true;
+        self.ask_for_solver(index, Due::FRAME_END);
     }
 
     /// Notes that the ball lies on this piece now.

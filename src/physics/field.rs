@@ -6,7 +6,7 @@
 use super::ballistic::Forces;
 use super::geometry::cross;
 use super::tolerance::{BRAKED_TURN, LEAST_COURSE};
-use bevy::math::DVec2;
+use bevy::math::{DVec2, FloatExt};
 
 /// For each unit of the ball's mass.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,6 +30,13 @@ impl Field {
     /// Whether it sets a still ball moving.
     pub fn moves_a_still_ball(&self) -> bool {
         self.forces.gravity.length() > self.braking
+    }
+
+    /// What acts on a ball that spends this share of its time in the other.
+    pub fn blended(self, other: Self, share: f64) -> Self {
+        let gravity = self.forces.gravity.lerp(other.forces.gravity, share);
+        let drag = self.forces.drag.lerp(other.forces.drag, share);
+        Self { forces: Forces { gravity, drag }, braking: self.braking.lerp(other.braking, share) }
     }
 
     /// The forces on a ball that heads this way, braking included.

@@ -1,21 +1,23 @@
 //! The order of work in one frame, which can pause and carry on.
 //!
-//! A frame is one or more steps. A step solves the resting contacts, and then sweeps in parts: one up
-//! to each reversal of a wall.
+//! A frame solves the resting contacts, and then sweeps in parts: one up to each reversal of a wall. An island
+//! whose steps are shorter than the frame interrupts the sweep to be solved again.
 
 use super::balls::Balls;
 use super::broad::{Grid, Tree};
 use super::budget::{Budget, Progress};
-use super::flight::{Flight, FlightPhase, FlightScratch};
+use super::flight::{Flight, FlightPhase, FlightScratch, SweepOutcome};
 use super::hit::Referee;
+use super::holds::Holds;
 use super::naive::Naive;
 use super::record::Record;
-use super::rest::{Grips, RestPhase, RestScratch, Resting};
 use super::settings::{Method, Settings};
+use super::solver::{Observed, Solver, SolverPhase, SolverScratch, WarmStart};
 use super::source::Sources;
-use super::step::{Step, Survey};
-use super::tolerance::{MOST_STEPS, POINT_FALL_SIZE};
-use super::wake::wake_near_changes;
+use super::step::Step;
+use super::survey::survey;
+use super::timestep::Due;
+use super::wake::{wake_near_changes, wake_on_moving_walls};
 use super::walls::{Reversal, Walls};
 use super::zone::Zones;
 
@@ -28,34 +30,20 @@ const PIECE_WORK: u64 = 10;
 enum Phase {
     BeginStep,
     BeginPart,
-    Rest(RestPhase),
+    Observe,
+    Solve(SolverPhase),
     Sweep(FlightPhase),
     EndPart,
     EndStep,
     Done,
 }
 
-/// The frame from some share on, in equal steps.
-#[derive(Clone, Copy, Debug)]
-struct Split {
-    start: f64,
-    steps: f64,
-    done: f64,
-}
-
-impl Split {
-    /// The share of the frame at which the next step begins.
-    fn reached(&self) -> f64 {
-        self.start + (1.0 - self.start) * self.done / self.steps
-    }
-}
-
 /// How far a frame has got.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place {
     phase: Phase,
-    split: Split,
-    survey: Survey,
+    /// How many have ended. Only the naive test takes more than one.
+    steps: u32,
     step: Step,
     /// The seconds into that step at which its current part begins and ends.
     from: f64,
@@ -67,7 +55,10 @@ pub(super) struct Place {
 pub(super) struct Scratch {
     grid: Grid,
     flight: FlightScratch,
-    rest: RestScratch,
+    solver: SolverScratch,
+    /// For the solver, while the sweep is using the other.
+    spare_grid: Grid,
+    holds: Holds,
     changes: Tree,
 }
 
@@ -77,7 +68,7 @@ pub(super) struct Frame<'a> {
     pub walls: &'a mut Walls,
     pub zones: &'a Zones,
     pub sources: &'a mut Sources,
-    pub grips: &'a mut Grips,
+    pub warm_start: &'a mut WarmStart,
     pub reversals: &'a mut Vec<Reversal>,
     pub record: &'a mut Record,
     pub scratch: &'a mut Scratch,
@@ -89,20 +80,20 @@ impl Frame<'_> {
     pub fn begin(&mut self) -> Place {
         self.record.clear();
         self.sources.begin_frame(self.settings.frame_rate.recip());
-        let survey = self.take_stock();
+        let step = self.take_stock(0);
         self.walls.start_swings(self.settings.frame_rate, self.reversals);
         self.reversals.sort_unstable_by(|a, b| b.t.total_cmp(&a.t).then(b.wall.cmp(&a.wall)));
-        let split = self.split_from(0.0, survey);
-        Place { phase: Phase::BeginStep, split, survey, step: self.next_step(split, survey), from: 0.0, to: 0.0 }
+        Place { phase: Phase::BeginStep, steps: 0, step, from: 0.0, to: 0.0 }
     }
 
-    /// Takes in what has changed since the last step, and looks at what acts on the balls.
-    fn take_stock(&mut self) -> Survey {
+    /// Takes in what has changed, and looks at what acts on the balls in the step after this many.
+    fn take_stock(&mut self, steps: u32) -> Step {
         self.walls.refresh();
-        wake_near_changes(self.walls, self.balls, self.grips, &mut self.scratch.changes);
+        wake_near_changes(self.walls, self.balls, self.warm_start, &mut self.scratch.changes);
         self.balls.may_spin |= self.walls.kinds.own_friction > 0;
-        let survey = Survey::take(&self.settings, self.zones, &self.sources.all, self.balls);
-        Survey { lossy: survey.lossy || self.walls.kinds.lossy > 0, ..survey }
+        let is_varied = survey(&self.settings, self.zones, &self.sources.all, self.balls);
+        let count = f64::from(self.step_count());
+        Step::new(self.settings, is_varied, f64::from(steps) / count, 1.0 / count / self.settings.frame_rate)
     }
 
     /// Carries on until the frame ends or the budget is spent.
@@ -111,7 +102,8 @@ impl Frame<'_> {
             place.phase = match place.phase {
                 Phase::BeginStep => self.begin_step(place),
                 Phase::BeginPart => self.begin_part(place),
-                Phase::Rest(phase) => self.rest(place, phase),
+                Phase::Observe => self.observe(&place.part()),
+                Phase::Solve(phase) => self.solve(place, phase),
                 Phase::Sweep(phase) => self.sweep(place, phase),
                 Phase::EndPart => self.end_part(place),
                 Phase::EndStep => self.end_step(place),
@@ -124,25 +116,8 @@ impl Frame<'_> {
         }
     }
 
-    /// Strong gravity, a fast drum or a long frame would let heaps sink, so such a frame is split.
-    fn split_from(&self, start: f64, survey: Survey) -> Split {
-        let steps = (self.steps_a_frame(survey) * (1.0 - start)).ceil();
-        Split { start, steps, done: 0.0 }
-    }
-
-    fn steps_a_frame(&self, survey: Survey) -> f64 {
-        let Self { settings, balls, walls, .. } = self;
-        if settings.method == Method::Substeps {
-            return settings.substeps.into();
-        }
-        let pull = settings.gravity.length() + balls.wall_pull + survey.extra_pull;
-        if pull == 0.0 || settings.method == Method::Naive || self.is_dormant() {
-            return 1.0;
-        }
-        let point = POINT_FALL_SIZE * walls.span;
-        let sizes = balls.bodies.iter().map(|body| if body.radius > 0.0 { body.radius } else { point });
-        let smallest = sizes.fold(f64::INFINITY, |least, size| if size > 0.0 && size < least { size } else { least });
-        (Step::rate_for(pull, smallest, balls) / settings.frame_rate).clamp(1.0, MOST_STEPS)
+    fn step_count(&self) -> u32 {
+        if self.settings.method == Method::Substeps { self.settings.substeps } else { 1 }
     }
 
     /// Whether every ball sleeps, and no wall or new ball could wake one.
@@ -150,26 +125,20 @@ impl Frame<'_> {
         self.balls.asleep == self.balls.len() && !self.walls.any_moves() && self.sources.next_due().is_none()
     }
 
-    fn next_step(&self, split: Split, survey: Survey) -> Step {
-        let seconds = (1.0 - split.start) / split.steps / self.settings.frame_rate;
-        Step::new(self.settings, survey, self.balls.wall_pull, split.reached(), seconds)
-    }
-
     fn begin_step(&mut self, place: &mut Place) -> Phase {
-        if self.record.report.steps > 0 {
-            place.survey = self.take_stock();
+        if place.steps > 0 {
+            place.step = self.take_stock(place.steps);
         }
-        place.step = self.next_step(place.split, place.survey);
         place.from = 0.0;
         self.balls.steps = self.balls.steps.wrapping_add(1);
-        self.balls.wake_disturbed();
+        self.balls.solved = Due::FRAME_START;
         self.balls.part_pairs(place.step.frame_start);
         Phase::BeginPart
     }
 
     fn begin_part(&mut self, place: &mut Place) -> Phase {
         let Place { step, from, .. } = *place;
-        let time_of = |reversal: &Reversal| (reversal.t - step.frame_start) / step.settings.frame_rate;
+        let time_of = |reversal: &Reversal| step.time_of(reversal.t);
         while let Some(reversal) = self.reversals.pop_if(|next| time_of(next) <= from) {
             self.walls.reverse(reversal);
         }
@@ -178,8 +147,12 @@ impl Frame<'_> {
         self.walls.prepare(part.seconds, self.settings.method == Method::BruteForce);
         self.walls.chart(self.balls.len());
         self.budget.spent += PART_WORK + PIECE_WORK * self.walls.mobile_pieces as u64 + self.balls.len() as u64;
+        wake_on_moving_walls(self.walls, self.balls);
+        if from == 0.0 {
+            self.balls.wake_disturbed();
+        }
         if self.settings.method.is_naive() {
-            let ends_frame = part.later == 0.0 && place.split.done + 1.0 >= place.split.steps;
+            let ends_frame = part.later == 0.0 && place.steps + 1 >= self.step_count();
             let t = if ends_frame { 1.0 } else { part.frame_share(part.seconds) };
             let Self { balls, walls, sources, record, referee, .. } = self;
             let mut naive = Naive { balls, walls, step: &part, t, record, referee: *referee };
@@ -190,57 +163,64 @@ impl Frame<'_> {
             Phase::EndPart
         } else if self.is_dormant() {
             Phase::EndPart
-        } else if from == 0.0 {
-            Phase::Rest(RestPhase::Begin)
+        } else if from == 0.0 && self.balls.next_due != Due::NEVER {
+            Phase::Observe
         } else {
             Phase::Sweep(FlightPhase::Begin)
         }
     }
 
-    fn rest(&mut self, place: &Place, phase: RestPhase) -> Phase {
-        let Self { balls, walls, grips, scratch, budget, .. } = self;
-        let resting = Resting { balls, walls, grips, step: &place.step, budget };
-        let next = resting.run(phase, &mut scratch.grid, &mut scratch.rest);
-        next.map_or(Phase::Sweep(FlightPhase::Begin), Phase::Rest)
+    /// Shows the solver the balls as the frame begins.
+    #[inline(never)]
+    fn observe(&mut self, step: &Step) -> Phase {
+        let observed = self.balls.bodies.iter().enumerate().map(|(ball, body)| {
+            Observed::new(self.balls, ball, step, Due::FRAME_START, || (body.position, body.velocity))
+        });
+        self.scratch.solver.observed.clear();
+        self.scratch.solver.observed.extend(observed);
+        Phase::Solve(SolverPhase::FIRST)
+    }
+
+    fn solve(&mut self, place: &Place, phase: SolverPhase) -> Phase {
+        let now = self.balls.solved;
+        let is_mid_sweep = now != Due::FRAME_START;
+        if is_mid_sweep && matches!(phase, SolverPhase::Depenetrate) {
+            self.flight(place).catch_up();
+        }
+        let Self { balls, walls, warm_start, scratch, budget, .. } = self;
+        let Scratch { grid, spare_grid, solver: scratch, flight, holds, .. } = scratch;
+        let (grid, time) = if is_mid_sweep { (spare_grid, flight.now) } else { (grid, 0.0) };
+        let solver = Solver { balls, walls, warm_start, holds, step: &place.part(), now, time, budget };
+        let after = if is_mid_sweep { FlightPhase::Resume(0) } else { FlightPhase::Begin };
+        solver.run(phase, grid, scratch).map_or(Phase::Sweep(after), Phase::Solve)
     }
 
     fn sweep(&mut self, place: &Place, phase: FlightPhase) -> Phase {
+        match self.flight(place).run(phase) {
+            SweepOutcome::GoesOn(phase) => Phase::Sweep(phase),
+            SweepOutcome::NeedsSolver => Phase::Solve(SolverPhase::FIRST),
+            SweepOutcome::Ended => Phase::EndPart,
+        }
+    }
+
+    fn flight(&mut self, place: &Place) -> Flight<'_> {
         let Self { balls, walls, zones, sources, record, scratch, budget, referee, .. } = self;
-        let Scratch { grid, flight: scratch, .. } = scratch;
-        let flight = Flight {
-            balls,
-            walls,
-            zones,
-            sources,
-            grid,
-            scratch,
-            step: place.part(),
-            budget,
-            record,
-            referee: *referee,
-        };
-        flight.run(phase).map_or(Phase::EndPart, Phase::Sweep)
+        let Scratch { grid, flight: scratch, solver, holds, .. } = scratch;
+        let step = place.part();
+        Flight { balls, walls, zones, sources, grid, scratch, solver, holds, step, budget, record, referee: *referee }
     }
 
     fn end_part(&mut self, place: &mut Place) -> Phase {
-        if let Some(time) = self.scratch.flight.cut.take() {
-            self.walls.advance(time);
-            place.split = self.split_from(place.part().frame_share(time), place.survey);
-            return Phase::EndStep;
-        }
         self.walls.advance(place.to - place.from);
         place.from = place.to;
-        if place.from < place.step.period {
-            return Phase::BeginPart;
-        }
-        place.split.done += 1.0;
-        Phase::EndStep
+        if place.from < place.step.period { Phase::BeginPart } else { Phase::EndStep }
     }
 
-    fn end_step(&mut self, place: &Place) -> Phase {
+    fn end_step(&mut self, place: &mut Place) -> Phase {
         self.record.report.steps += 1;
-        if place.split.done < place.split.steps {
-            self.record.turn_all(self.balls, place.split.reached());
+        place.steps += 1;
+        if place.steps < self.step_count() {
+            self.record.turn_all(self.balls, f64::from(place.steps) / f64::from(self.step_count()));
             return Phase::BeginStep;
         }
         while let Some(reversal) = self.reversals.pop() {
@@ -259,7 +239,7 @@ impl Place {
 
     /// How much of the frame's time has been swept, from 0 to 1.
     pub fn share(&self, scratch: &Scratch) -> f64 {
-        let swept = if let Phase::Sweep(FlightPhase::Events) = self.phase { scratch.flight.now } else { 0.0 };
+        let swept = scratch.flight.now;
         self.step.frame_share(self.from + swept)
     }
 }

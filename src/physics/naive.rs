@@ -14,7 +14,7 @@ use super::limits::MOST_BALLS;
 use super::path::Path;
 use super::piece::{Drive, Piece};
 use super::record::{Record, Tunnel};
-use super::source::Sources;
+use super::source::{Sources, time_to_make_room};
 use super::step::Step;
 use super::sweep::Probe;
 use super::walls::Walls;
@@ -63,8 +63,12 @@ impl Naive<'_> {
     }
 
     pub fn add_births(&mut self, sources: &mut Sources) {
-        while let Some((ball, parent)) = sources.take() {
-            if self.balls.len() < MOST_BALLS {
+        while let Some(ball) = sources.next_ball() {
+            if ball.radius > 0.0
+                && (0..self.balls.len()).any(|other| time_to_make_room(&ball, &self.balls.get(other)).is_some())
+            {
+                sources.postpone(f64::INFINITY);
+            } else if let Some(parent) = sources.take().filter(|_| self.balls.len() < MOST_BALLS) {
                 self.balls.add(ball);
                 self.referee.welcome(&self.record.note_birth(self.balls, parent, 1.0));
             }

@@ -2,7 +2,9 @@
 
 use super::ball::Layers;
 use super::geometry::{Arc, Bounds, Curve, Line, Segment, direction};
-use super::tolerance::{LEAST_SIZE, POINT_SIZE, ROUNDING, SENSOR_MARGIN, SKIN, STALL, STALL_SKINS, TURNING_SKIN};
+use super::tolerance::{
+    LEAST_SIZE, POINT_FALL_SIZE, POINT_SIZE, ROUNDING, SENSOR_MARGIN, SKIN, STALL, STALL_SKINS, TURNING_SKIN,
+};
 use super::wall::Wall;
 use bevy::math::DVec2;
 
@@ -142,6 +144,12 @@ impl Piece {
     #[inline]
     pub fn size(&self, radius: f64) -> f64 {
         if radius > 0.0 { radius.max(LEAST_SIZE * self.scale) } else { POINT_SIZE * (self.extent + self.half_width) }
+    }
+
+    /// The same where the size decides how long a step may be.
+    #[inline]
+    pub fn fall_size(&self, radius: f64) -> f64 {
+        if radius > 0.0 { radius } else { POINT_FALL_SIZE * (self.extent + self.half_width) }
     }
 
     /// How far a ball must go between hits on it to have made progress.

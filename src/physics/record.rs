@@ -19,7 +19,7 @@ static NO_PATHS: Trace = Trace { starts: Vec::new(), turns: Vec::new() };
 /// How a frame went.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Report {
-    /// The steps that strong gravity or a fast drum split it into.
+    /// Its steps: one, and one more each time that a heap had to be solved again within it.
     pub steps: u32,
     /// Times that pinned balls kept only the motion that their walls and neighbours allow.
     pub jams: u32,

@@ -3,11 +3,14 @@
 use super::ball::Ball;
 use super::ids::BallId;
 use super::settings::limits::{self, OutOfRange};
-use super::tolerance::DUE_ROUNDING;
+use super::tolerance::{DUE_ROUNDING, OVERLAP};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// Adds balls at a steady rate, each at its true instant. It skips those that are due while a heap covers it.
+/// Share of a frame. A source that has no room looks again no sooner.
+const LEAST_WAIT: f64 = 1.0 / 16.0;
+
+/// Adds balls at a steady rate, each at its true instant. While another ball is in the way, it waits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Source {
     /// What it adds.
@@ -30,6 +33,18 @@ impl Source {
         limits::require("rate", limits::RATE, &[self.rate])?;
         limits::require("wait", 0.0..=f64::INFINITY, &[self.wait])
     }
+}
+
+/// The seconds in which `other`, going straight, would make room for a new ball, if it is in the way.
+pub(super) fn time_to_make_room(new: &Ball, other: &Ball) -> Option<f64> {
+    let (offset, reach) = (other.position - new.position, new.radius + other.radius);
+    let meet = new.radius > 0.0 && other.radius > 0.0 && new.layers.meet(other.layers);
+    if !meet || offset.length() >= (1.0 - OVERLAP) * reach {
+        return None;
+    }
+    let Some(heading) = other.velocity.try_normalize() else { return Some(f64::INFINITY) };
+    let way_out = (reach * reach - offset.perp_dot(heading).powi(2)).sqrt() - offset.dot(heading);
+    Some(way_out / other.velocity.length())
 }
 
 /// A ball that a frame added.
@@ -91,12 +106,24 @@ impl Sources {
         self.due.peek().map(|&Reverse((wait, _))| f64::from_bits(wait) / self.frame_seconds)
     }
 
-    /// That ball, and its source.
-    pub fn take(&mut self) -> Option<(Ball, Parent)> {
+    /// That ball.
+    pub fn next_ball(&self) -> Option<Ball> {
+        self.due.peek().map(|&Reverse((_, number))| self.all[number].ball)
+    }
+
+    /// Counts that ball as added, and returns its source.
+    pub fn take(&mut self) -> Option<Parent> {
         let Reverse((_, number)) = self.due.pop()?;
         self.waits[number] += self.all[number].rate.recip();
         self.queue(number);
-        Some((self.all[number].ball, Parent::Source(number)))
+        Some(Parent::Source(number))
+    }
+
+    /// Makes that ball wait about this long for room.
+    pub fn postpone(&mut self, seconds: f64) {
+        let Some(Reverse((_, number))) = self.due.pop() else { return };
+        self.waits[number] += seconds.max(LEAST_WAIT * self.frame_seconds).min(self.frame_seconds);
+        self.queue(number);
     }
 
     pub fn end_frame(&mut self) {

@@ -1,27 +1,11 @@
-//! One step of a frame: its length, what acts in it, and the speeds that count as slow.
+//! A stretch of a frame: its length, and what acts on each ball in it.
 
 use super::ballistic::Forces;
 use super::balls::Balls;
 use super::field::Field;
 use super::settings::Settings;
-use super::tolerance::{
-    CONTACTS_A_SLACK, CROWD_FALL_PER_STEP, ELASTIC_REST_KICKS, FALL_PER_STEP, HEAP_SLACK, MOST_SLACK, MOST_STEPS,
-    REST_KICKS, REST_SPEED_RANGE, STEP_MISFIT,
-};
+use super::timestep::Timestep;
 use super::wall::Wall;
-use bevy::math::DVec2;
-use wide::f32x4;
-
-/// How zones, braking and the balls' own values make a step differ from the world's settings.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Survey {
-    /// Whether the forces may differ from ball to ball, or from moment to moment.
-    pub is_varied: bool,
-    /// Whether any of those things takes energy.
-    pub lossy: bool,
-    /// The most that any ball's acceleration, before drag and braking, differs from gravity.
-    pub extra_pull: f64,
-}
 
 /// How two things that touch act on each other.
 #[derive(Clone, Copy, Debug)]
@@ -30,15 +14,22 @@ pub(super) struct Material {
     pub friction: f64,
 }
 
+impl Material {
+    /// Whether it takes energy, so that a slow hit ends in rest.
+    #[inline]
+    pub fn is_lossy(&self) -> bool {
+        self.restitution < 1.0 || self.friction > 0.0
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
     /// The time to sweep: the whole period, unless a wall turns back within it.
     pub seconds: f64,
     /// What is left of the period after that.
     pub later: f64,
-    /// The seconds for which resting contacts are solved at a time, and how many such make a second.
+    /// The frame's seconds, or under the naive test a substep's.
     pub period: f64,
-    pub rate: f64,
     pub settings: Settings,
     pub forces: Forces,
     /// Whether a free ball's path may be curved.
@@ -47,34 +38,25 @@ pub(super) struct Step {
     pub is_varied: bool,
     /// Whether nothing acts on a free ball but the world's gravity.
     pub only_falls: bool,
-    /// Whether anything takes energy, so that slow hits end in rest.
-    pub lossy: bool,
-    /// The speed that gravity and the walls' own acceleration press into a heap in one period.
-    pub kick: f64,
-    /// The part of that which is not the world's gravity, and so may come from any side.
-    wall_kick: f64,
+    /// The strength of the world's gravity.
+    gravity: f64,
     /// The share of the frame that went before.
     pub frame_start: f64,
 }
 
 impl Step {
-    /// `wall_pull` is the greatest acceleration that a wall gives a heap.
-    pub fn new(settings: Settings, survey: Survey, wall_pull: f64, frame_start: f64, period: f64) -> Self {
-        let wall_pull = wall_pull + survey.extra_pull;
+    pub fn new(settings: Settings, is_varied: bool, frame_start: f64, period: f64) -> Self {
         let forces = Forces { gravity: settings.gravity, drag: settings.drag };
         Self {
             seconds: period,
             later: 0.0,
             period,
-            rate: period.recip(),
             settings,
             forces,
-            forced: forces != Forces::NONE || survey.is_varied,
-            is_varied: survey.is_varied,
-            only_falls: !survey.is_varied && settings.drag == 0.0,
-            lossy: survey.lossy || settings.restitution < 1.0 || settings.friction > 0.0 || settings.drag > 0.0,
-            kick: (settings.gravity.length() + wall_pull) * period,
-            wall_kick: wall_pull * period,
+            forced: forces != Forces::NONE || is_varied,
+            is_varied,
+            only_falls: !is_varied && settings.drag == 0.0,
+            gravity: settings.gravity.length(),
             frame_start,
         }
     }
@@ -83,6 +65,31 @@ impl Step {
     #[inline(always)]
     pub fn field(&self, balls: &Balls, ball: usize) -> Field {
         if self.is_varied { balls.fields[ball] } else { Field { forces: self.forces, braking: 0.0 } }
+    }
+
+    /// The strength of gravity on a ball there, with its own force.
+    #[inline(always)]
+    pub fn gravity(&self, balls: &Balls, ball: usize) -> f64 {
+        if self.is_varied { balls.fields[ball].forces.gravity.length() } else { self.gravity }
+    }
+
+    /// The most acceleration that presses a ball against what it leans on.
+    #[inline(always)]
+    pub fn pull(&self, balls: &Balls, ball: usize) -> f64 {
+        self.gravity(balls, ball) + f64::from(balls.details[ball].wall_pull)
+    }
+
+    /// Whether drag, braking or a heap that it is in takes energy from a ball.
+    #[inline(always)]
+    pub fn is_damped(&self, balls: &Balls, ball: usize) -> bool {
+        let Field { forces, braking } = self.field(balls, ball);
+        balls.details[ball].pressed | (forces.drag > 0.0) | (braking > 0.0)
+    }
+
+    /// The solver's step for a ball of this radius under this acceleration.
+    #[inline(always)]
+    pub fn timestep(&self, pull: f64, radius: f64) -> Timestep {
+        Timestep::new(self.period, pull, radius)
     }
 
     /// Of a ball against a wall.
@@ -117,18 +124,6 @@ impl Step {
         }
     }
 
-    /// Steps a second that keep balls of this radius from sinking into a heap under this acceleration.
-    pub fn rate_for(pull: f64, radius: f64, balls: &Balls) -> f64 {
-        let most_fall = if balls.is_easy_crowd() { CROWD_FALL_PER_STEP } else { FALL_PER_STEP };
-        (pull / (most_fall * radius)).sqrt()
-    }
-
-    /// Whether such a heap needs much shorter steps, and can have them.
-    pub fn is_too_long_for(&self, pull: f64, radius: f64, balls: &Balls) -> bool {
-        let wanted = Self::rate_for(pull, radius, balls).min(MOST_STEPS * self.settings.frame_rate);
-        wanted > STEP_MISFIT * self.rate
-    }
-
     /// The part of a whole step that lies between these times.
     pub fn part(&self, from: f64, to: f64) -> Self {
         Self { seconds: to - from, later: self.period - to, frame_start: self.frame_share(from), ..*self }
@@ -140,65 +135,15 @@ impl Step {
         (self.frame_start + time * self.settings.frame_rate).min(1.0)
     }
 
-    /// What is left of the period at `time`.
+    /// The time in the step at this share of the frame.
     #[inline]
-    pub fn left(&self, time: f64) -> f64 {
-        self.seconds - time + self.later
+    pub fn time_of(&self, share: f64) -> f64 {
+        (share - self.frame_start) / self.settings.frame_rate
     }
 
-    /// The closing speed below which a hit ends in rest, where this acceleration would bring the two
-    /// together again. Only where something dissipates energy is there such a speed.
+    /// A time in the step, in seconds from the frame's start.
     #[inline]
-    pub fn landing_speed(&self, pressing: f64) -> f64 {
-        (REST_KICKS * pressing * self.period).clamp(0.0, self.top_landing_speed())
-    }
-
-    /// The most that [`Self::landing_speed`] can be.
-    pub fn top_landing_speed(&self) -> f64 {
-        if self.lossy { REST_KICKS * self.kick } else { 0.0 }
-    }
-
-    /// The closing speed along `normal` below which a ball joins a heap.
-    #[inline]
-    pub fn joining_speed(&self, normal: DVec2) -> f64 {
-        let pressing = self.settings.gravity.dot(normal).abs() * self.period + self.wall_kick;
-        ELASTIC_REST_KICKS * self.kick + if self.lossy { REST_KICKS * pressing } else { 0.0 }
-    }
-
-    /// The same for a ball that is in a heap, in any direction.
-    #[inline]
-    pub fn rest_speed(&self, radius: f64) -> f64 {
-        self.in_rest_range(REST_KICKS * self.kick, radius)
-    }
-
-    /// The gap that two balls in a heap can close within the step, unswept.
-    #[inline]
-    pub fn heap_margin(&self, radius: f64) -> f64 {
-        self.in_rest_range(HEAP_SLACK.1 * REST_KICKS * self.kick, radius) * self.seconds
-    }
-
-    /// For balls of these radii, the gap that each can close on a wall at its resting speed, and its half of
-    /// [`Self::heap_margin`] if that is more.
-    #[inline(always)]
-    pub fn search_margins(&self, radii: f32x4) -> f32x4 {
-        let (least, most) = REST_SPEED_RANGE;
-        let wanted = (HEAP_SLACK.1 / 2.0).max(1.0) * REST_KICKS * self.kick * self.period;
-        f32x4::splat(wanted as f32).fast_max(radii * least as f32).fast_min(radii * most as f32)
-    }
-
-    #[inline]
-    fn in_rest_range(&self, wanted: f64, radius: f64) -> f64 {
-        let (least, most) = REST_SPEED_RANGE;
-        let least = least * self.rate * radius;
-        let most = most * self.rate * radius;
-        let speed = if wanted > least { wanted } else { least };
-        if speed < most { speed } else { most }
-    }
-
-    /// The closing speed that the sweep ignores between two pressed balls, among this many contacts.
-    #[inline]
-    pub fn heap_slack(&self, radius: f64, contacts: usize) -> f64 {
-        let factor = (contacts as f64 / CONTACTS_A_SLACK).clamp(HEAP_SLACK.0, HEAP_SLACK.1);
-        (factor * self.rest_speed(radius)).min(MOST_SLACK * self.rate * radius)
+    pub fn frame_time(&self, time: f64) -> f64 {
+        self.frame_start * self.period + time
     }
 }

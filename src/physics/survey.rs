@@ -1,31 +1,21 @@
-//! Finding how zones, braking and the balls' own values make one step differ from the world's settings.
+//! Finding what acts on each ball, where zones, braking or the balls' own values make that differ.
 
 use super::balls::{Balls, Own};
 use super::settings::Settings;
 use super::source::Source;
-use super::step::Survey;
 use super::zone::Zones;
 use bevy::math::DVec2;
 
-impl Survey {
-    /// It brings [`Balls::fields`] up to date.
-    pub fn take(settings: &Settings, zones: &Zones, sources: &[Source], balls: &mut Balls) -> Self {
-        let mut survey = Self { is_varied: settings.braking > 0.0 || !zones.all.is_empty(), ..Self::default() };
-        for own in balls.own.iter().copied().chain(sources.iter().map(|source| Own::of(&source.ball))) {
-            survey.is_varied |= own.drag.is_some() || own.force != DVec2::ZERO;
-            survey.lossy |= own.restitution.is_some_and(|own| own < 1.0) || own.friction.is_some_and(|own| own > 0.0);
-        }
-        balls.fields.clear();
-        if !survey.is_varied {
-            return survey;
-        }
-        for index in 0..balls.len() {
-            let field =
-                zones.field(settings, balls.own(index), balls.details[index].mass, balls.bodies[index].position);
-            survey.lossy |= field.forces.drag > 0.0 || field.braking > 0.0;
-            survey.extra_pull = survey.extra_pull.max(field.forces.gravity.distance(settings.gravity));
-            balls.fields.push(field);
-        }
-        survey
+/// Brings [`Balls::fields`] up to date. Returns whether the forces may differ from ball to ball, or from moment
+/// to moment.
+pub(super) fn survey(settings: &Settings, zones: &Zones, sources: &[Source], balls: &mut Balls) -> bool {
+    let mut owns = balls.own.iter().copied().chain(sources.iter().map(|source| Own::of(&source.ball)));
+    let has_own_forces = owns.any(|own| own.drag.is_some() || own.force != DVec2::ZERO);
+    let is_varied = settings.braking > 0.0 || !zones.all.is_empty() || has_own_forces;
+    balls.fields.clear();
+    for index in 0..if is_varied { balls.len() } else { 0 } {
+        let field = zones.field(settings, balls.own(index), balls.details[index].mass, balls.bodies[index].position);
+        balls.fields.push(field);
     }
+    is_varied
 }

@@ -22,6 +22,12 @@ pub const OVERLAP: f64 = 1e-8;
 /// Share of a radius that resting balls may overlap, so that a heap is not shuffled for ever.
 pub const RESTING_OVERLAP: f64 = 0.004;
 
+/// The same in a heap that has settled. It is above [`RESTING_SINK`], which the contacts themselves reach.
+pub const SETTLED_OVERLAP: f64 = 0.008;
+
+/// The same for two balls of a heap that is not yet still. Their contact undoes less than this by itself.
+pub const HEAP_OVERLAP: f64 = 0.1;
+
 /// Share of a radius. Deeper overlap is a squash, which a straight row escapes only sideways.
 pub const SQUASH: f64 = 0.03;
 
@@ -102,75 +108,64 @@ pub const LOADED: f64 = 1e-6;
 /// without gravity, and too little for balls to sink far into each other.
 pub const REST_SPEED_RANGE: (f64, f64) = (0.02, 0.25);
 
-/// Times the resting speed. Within a heap, a slower hit is left to the next step's resting solver;
-/// otherwise each ball that lands on it sets off hundreds of hits that nobody can see.
-pub const HEAP_SLACK: (f64, f64) = (0.5, 2.0);
+/// Times the resting speed, and the most in radii per step. Within a heap, a slower hit is left to the solver's next
+/// step; otherwise each ball that lands on it sets off hundreds of hits that nobody can see.
+pub const SLACK: (f64, f64) = (3.0, 0.14);
 
-/// Radii per step: the most that slack can be, which is the overlap that one step can add.
-pub const MOST_SLACK: f64 = 0.125;
+/// Times the resting speed. A heap absorbs a hit that would rebound more slowly, or half as slowly between two of its
+/// own balls: the solver takes that on, and there is no bounce.
+pub const DULL_REBOUND: f64 = 2.0;
 
-/// Contacts for each unit of that slack, within its range. A small heap can afford the hits.
-pub const CONTACTS_A_SLACK: f64 = 1500.0;
+/// Times the resting speed: the fastest closing that a heap absorbs so.
+pub const HEAP_SHOCK: f64 = 16.0;
 
-/// Times the resting speed: the fastest closing within a heap that the resting solver takes on.
-pub const HEAP_SHOCK: f64 = 2.0 * HEAP_SLACK.1;
+/// Times the gap that the resting speed closes in a step: how far a ball looks for contacts.
+pub const CONTACT_MARGIN: f64 = 2.0;
 
-/// Share of the smallest radius that `g dt²` may reach before a frame is split; past it heaps sink.
-pub const FALL_PER_STEP: f64 = 0.04;
+/// Share of a radius that `g dt²` may reach in a step of the solver. Past it, a step would miss new contacts.
+pub const FALL_PER_STEP: f64 = 0.075;
 
-/// The same in a crowd, where it costs less to give the solver more passes than to take more steps.
-pub const CROWD_FALL_PER_STEP: f64 = 0.075;
+/// Steps in a frame, so that a ball of next to no size cannot make one endless. It is a power of two.
+pub const MOST_STEPS: u16 = 1024;
 
-/// Balls from which a world is such a crowd.
-pub const CROWD: usize = 1000;
-
-/// Share of a radius. A crowd with deeper overlap goes back to the shorter steps.
-pub const CROWD_OVERLAP: f32 = 0.16;
-
-/// Layers of balls. So does one with a deeper heap, which would otherwise settle late.
-pub const CROWD_LAYERS: f64 = 100.0;
-
-/// Steps for which it keeps to them, since what squeezed it is seldom over at once.
-pub const CAREFUL_STEPS: u8 = 6;
-
-/// Steps in a frame, so that a ball of next to no size cannot make one endless.
-pub const MOST_STEPS: f64 = 1024.0;
-
-/// Times shorter that a step would have to be for it to be cut short, and the frame split again.
-pub const STEP_MISFIT: f64 = 2.0;
-
-/// Share of the walls' span that stands in for a point's radius there.
+/// Share of a wall's length that stands in for a point's radius there.
 pub const POINT_FALL_SIZE: f64 = 0.01;
 
-/// What the upper of two equal balls takes of a correction, beyond its half. Shared evenly, the
-/// floor's support would spread up one layer a pass, and a deep heap would sink while it waited.
-pub const LEAN: f64 = 0.2;
+/// Share of a radius by which the most loaded contact of an island may sink: while that flows, while it settles and
+/// skins make up for it, and at rest without a skin.
+pub const FLOWING_SINK: f64 = 0.1;
+pub const SETTLING_SINK: f64 = 0.2;
+pub const RESTING_SINK: f64 = 0.006;
 
-/// Times what would stop a pair from closing that a pass adds to its load. The next pair will undo some of it, so
-/// overshooting converges sooner; at 2 it would not converge at all.
-pub const OVER_RELAXATION: f32 = 1.5;
+/// Share of a radius by which a heavy ball may sink into a light one as it is stopped.
+pub const IMPACT_SINK: f64 = 0.1;
 
-/// Layers of balls from which that lean begins. A shallower heap can afford the passes instead.
-pub const DEEP_HEAP: f64 = 6.0;
+/// Times the resting speed. An island whose balls move beside each other more slowly, in the mean, is settling.
+pub const SETTLING_SPEED: f64 = 1.0;
 
-/// Steps' worth of gravity. A deep heap whose mean speed is less is settling, and its loads lean
-/// too. That stops its ringing, but would let a heap that flows climb too easily.
-pub const SETTLING_KICKS: f64 = 4.0;
+/// Steps of settling after which an island whose skins have not lifted it out of overlap is stiffened.
+pub const SKIN_STEPS: u8 = 200;
 
-/// Share of a radius. A heap with deeper overlap is strained, and gets more passes. Slack alone adds nearly this much.
-pub const STRAIN: f32 = 0.11;
+/// Share of a radius: the most sinking that a contact's skin may make up for.
+pub const MOST_SKIN: f64 = 0.25;
 
-/// Largest ratio of masses in a supported heap; with more, heavy on light never settles.
-pub const RESTING_MASS_RATIO: f64 = 10.0;
-
-/// Steps' worth of gravity. A heap whose balls all stay slower than this falls asleep.
+/// Steps' worth of gravity. An island falls asleep when the root mean square of its speeds stays below this.
 pub const SLEEP_KICKS: f64 = 0.03;
 
-/// Share of a radius. A ball that is moved farther out of overlap in a step is still settling.
+/// Times that speed, which no one ball may pass. A large heap always has a few loose balls that creep in its gaps.
+pub const SLEEP_OUTLIER: f64 = 10.0;
+
+/// Steps' worth of gravity. Where no wall grips an island, its centre of mass must be slower than this.
+pub const DRIFT_KICKS: f64 = 1e-3;
+
+/// Share of a radius. A ball that is moved farther out of overlap in a frame is still settling.
 pub const SLEEP_SHIFT: f64 = 5e-5;
 
 /// Steps for which a heap must be that slow: longer than the turning point of a rocking ball.
 pub const SLEEP_AFTER: u8 = 40;
+
+/// Steps that slow after which any overlap that is left in a heap is locked in by friction. It is undone by moving.
+pub const SETTLED_AFTER: u8 = 10;
 
 /// Radians. Rounding cannot tell a path that is nearer than this to an arc's tangent from the tangent.
 pub const TANGENT: f64 = 1e-6;

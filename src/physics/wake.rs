@@ -1,39 +1,58 @@
-//! What a change of walls does to the balls: it wakes the heaps that it touches, and no others.
+//! What walls do to sleeping balls: one that changes or moves wakes the islands that it touches, and no others.
 
 use super::balls::{Balls, Motion};
 use super::broad::Tree;
 use super::geometry::Bounds;
-use super::rest::Grips;
+use super::solver::WarmStart;
+use super::timestep::Due;
 use super::tolerance::REST_SPEED_RANGE;
 use super::walls::Walls;
 
+/// In radii from its centre: how far a ball looks for what it may lean on.
+const CONTACT_RANGE: f64 = 1.0 + REST_SPEED_RANGE.1;
+
 /// `changes` is only room to work in.
-pub(super) fn wake_near_changes(walls: &mut Walls, balls: &mut Balls, grips: &mut Grips, changes: &mut Tree) {
-    if std::mem::take(&mut walls.renumbered) {
-        *grips = Grips::default();
-    }
-    let is_all_fresh = balls.unsettled && balls.asleep == 0 && grips.size() == 0;
-    if walls.changed.is_empty() || is_all_fresh || balls.len() == 0 {
+pub(super) fn wake_near_changes(walls: &mut Walls, balls: &mut Balls, warm_start: &mut WarmStart, changes: &mut Tree) {
+    let are_all_due = || balls.details.iter().all(|detail| detail.due != Due::NEVER);
+    if walls.changed.is_empty() || are_all_due() {
         return walls.changed.clear();
     }
     changes.rebuild(walls.changed.drain(..).map(|bounds| (bounds, 0)));
-    let mut is_any_near = false;
     for index in 0..balls.len() {
         let body = &balls.bodies[index];
         let mut is_near = false;
-        changes.query(Bounds::around(body.position, (1.0 + REST_SPEED_RANGE.1) * body.radius), &mut |_| is_near = true);
+        changes.query(Bounds::around(body.position, CONTACT_RANGE * body.radius), &mut |_| is_near = true);
         if is_near {
             balls.disturb(index);
-            is_any_near = true;
+            balls.ask_for_solver(index, Due::FRAME_END);
         }
     }
-    if !is_any_near {
+    if !balls.disturbed.is_empty() {
+        balls.wake_disturbed();
+        // A heap that kept its old loads would spring apart when its floor was taken away.
+        warm_start.forget(|ball| balls.bodies[ball as usize].motion == Motion::Held);
+    }
+}
+
+/// The walls must have been prepared for the step.
+pub(super) fn wake_on_moving_walls(walls: &Walls, balls: &mut Balls) {
+    if balls.asleep == 0 || !walls.is_driven {
         return;
     }
-    balls.wake_disturbed();
-    balls.unsettled = true;
-    // A heap that kept its old loads would spring apart when its floor was taken away.
-    for index in (0..balls.len()).filter(|&index| balls.bodies[index].motion != Motion::Asleep) {
-        grips.forget(index);
+    for index in 0..balls.len() {
+        let body = &balls.bodies[index];
+        let range = CONTACT_RANGE * body.radius;
+        let is_near = || walls.any_mobile_near(&Bounds::around(body.position, range).into(), 1) != 0;
+        if body.motion != Motion::Asleep || !is_near() {
+            continue;
+        }
+        let mut is_moved = false;
+        walls.around(body.position, range, 0.0, |_, piece, near| {
+            let touches = near.distance <= piece.reach(range) + piece.skin();
+            is_moved |= touches && piece.moves() && balls.meets(index, piece);
+        });
+        if is_moved {
+            balls.disturb(index);
+        }
     }
 }

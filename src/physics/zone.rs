@@ -1,6 +1,6 @@
 //! Places with their own gravity, drag or braking: slopes, water and sand.
 
-use super::ball::Layers;
+use super::ball::{Ball, Layers};
 use super::ballistic::Forces;
 use super::balls::Own;
 use super::field::Field;
@@ -10,6 +10,7 @@ use super::settings::Settings;
 use super::settings::limits::{self, OutOfRange};
 use super::shape::Shape;
 use super::solids::Solids;
+use super::tolerance::{LEAST_HOP, POINT_SIZE, hop_speed};
 use super::wall::Wall;
 use bevy::math::DVec2;
 
@@ -62,11 +63,21 @@ impl Zone {
 pub(super) struct Zones {
     pub all: Vec<Zone>,
     outlines: Solids,
+    /// Whether any has gravity of its own.
+    any_pulls: bool,
+    /// The most that stands in for a point's size at any edge.
+    point_size: f64,
 }
 
 impl Zones {
     pub fn new(all: Vec<Zone>) -> Self {
-        Self { outlines: Solids::new(all.iter().map(Zone::outline)), all }
+        let widest = all.iter().map(|zone| zone.outline().bounds().size().length()).fold(0.0, f64::max);
+        Self {
+            outlines: Solids::new(all.iter().map(Zone::outline)),
+            any_pulls: all.iter().any(|zone| zone.gravity.is_some()),
+            point_size: POINT_SIZE * widest,
+            all,
+        }
     }
 
     /// What acts on a ball of this mass at this point.
@@ -82,6 +93,28 @@ impl Zones {
             overrule(&mut braking, number, zone.braking);
         });
         Field { forces: Forces { gravity: gravity.1 + own.force / mass, drag: drag.1 }, braking: braking.1 }
+    }
+
+    /// Where two zones both push a ball back to the edge between them, it crosses that ever more often, and ends up
+    /// following it. This is then what acts on it, and the edge's normal.
+    pub fn crease(&self, settings: &Settings, ball: &Ball) -> Option<(Field, DVec2)> {
+        if !self.any_pulls {
+            return None;
+        }
+        let mut crease = None;
+        self.each_edge(Bounds::around(ball.position, LEAST_HOP * ball.radius.max(self.point_size)), |edge| {
+            let width = LEAST_HOP * edge.size(ball.radius);
+            let Some(near) = edge.curve.nearest(ball.position).filter(|near| near.distance < width) else { return };
+            let on_edge = ball.position - near.normal * near.distance;
+            let [front, back] =
+                [width, -width].map(|off| self.field(settings, Own::of(ball), ball.mass, on_edge + near.normal * off));
+            let pulls = [-front.forces.gravity.dot(near.normal), back.forces.gravity.dot(near.normal)];
+            if ball.velocity.dot(near.normal).abs() < hop_speed(pulls[0].min(pulls[1]), width) {
+                // It spends as much of its time on each side as makes their pulls cancel.
+                crease = Some((front.blended(back, pulls[0] / (pulls[0] + pulls[1])), near.normal));
+            }
+        });
+        crease
     }
 
     /// Visits every edge that may enter `bounds`.

@@ -1,6 +1,6 @@
 //! The script: what happens at given frames, and what must then be true.
 
-use super::number::{Xy, is_default, some_corners, some_whole, whole};
+use super::number::{Count, Xy, is_default, some_corners, some_whole, whole};
 use super::{BallTable, Hold, Key, Origin, Throw, WallMove};
 use crate::physics::{Method, Settings};
 use serde::{Deserialize, Serialize};
@@ -155,6 +155,8 @@ pub struct Expect {
     pub velocity: Option<Xy>,
     /// In degrees a second.
     pub spin: Option<f64>,
+    /// The sum of every ball's mass times its velocity.
+    pub momentum: Option<Xy>,
     /// The distance allowed from each of those, and the depth allowed by `inside`; by default 1e-6.
     pub tolerance: Option<f64>,
     /// The ball's centre lies in this box.
@@ -170,14 +172,12 @@ pub struct Expect {
     /// No two balls overlap by more than this share of the smaller radius.
     pub max_overlap: Option<f64>,
     /// How many balls there are.
-    #[serde(default, deserialize_with = "some_whole")]
-    pub ball_count: Option<usize>,
+    pub ball_count: Option<Count>,
     /// How many balls that started inside the arena are outside it.
     #[serde(default, deserialize_with = "some_whole")]
     pub escaped: Option<usize>,
     /// How many times balls have reached sensors.
-    #[serde(default, deserialize_with = "some_whole")]
-    pub sensed: Option<usize>,
+    pub sensed: Option<Count>,
     /// In a level, how many targets and locks stand.
     #[serde(default, deserialize_with = "some_whole")]
     pub targets_left: Option<usize>,

@@ -31,7 +31,7 @@ pub use cue::{Action, Cue, Expect};
 pub use fixture::{SourceTable, ZoneTable};
 pub use handling::{Hold, Throw, WallMove};
 pub use level::{Feature, Level, Palette};
-pub use number::Xy;
+pub use number::{Count, Xy};
 pub use origin::Origin;
 pub use read::{MOST_BYTES, SceneError};
 pub use tables::{Crowd, Scene, WorldTable};

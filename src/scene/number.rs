@@ -1,8 +1,9 @@
 //! Numbers as people write them.
 
 use bevy::math::DVec2;
-use serde::de::{Error, SeqAccess, Visitor, value::SeqAccessDeserializer};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::de::value::{F64Deserializer, SeqAccessDeserializer};
+use serde::de::{Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A pair written `[x, y]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -67,6 +68,70 @@ pub(super) fn whole<'de, D: Deserializer<'de>, T: TryFrom<u64>>(deserializer: D)
 
 pub(super) fn some_whole<'de, D: Deserializer<'de>, T: TryFrom<u64>>(deserializer: D) -> Result<Option<T>, D::Error> {
     whole(deserializer).map(Some)
+}
+
+/// A number of things, written `10`, or a range of such, written `[8, 12]`. A range includes its ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Count {
+    /// The fewest.
+    pub least: usize,
+    /// The most.
+    pub most: usize,
+}
+
+impl Count {
+    /// Whether it allows this many.
+    pub fn contains(self, count: usize) -> bool {
+        (self.least..=self.most).contains(&count)
+    }
+}
+
+impl From<usize> for Count {
+    fn from(count: usize) -> Self {
+        Self { least: count, most: count }
+    }
+}
+
+impl std::fmt::Display for Count {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        if self.least == self.most {
+            write!(out, "{}", self.least)
+        } else {
+            write!(out, "{} to {}", self.least, self.most)
+        }
+    }
+}
+
+impl Serialize for Count {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.least == self.most {
+            self.least.serialize(serializer)
+        } else {
+            [self.least, self.most].serialize(serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Count {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "expected a whole number, or a range such as [8, 12]")]
+        enum Written {
+            One(f64),
+            Range([f64; 2]),
+        }
+
+        let ends = match Written::deserialize(deserializer)? {
+            Written::One(count) => [count; 2],
+            Written::Range(ends) => ends,
+        };
+        let [least, most] = ends.map(|end| whole(F64Deserializer::<D::Error>::new(end)));
+        let (least, most) = (least?, most?);
+        if least > most {
+            return Err(D::Error::custom(format!("expected the lower number first, found [{least}, {most}]")));
+        }
+        Ok(Self { least, most })
+    }
 }
 
 /// Two corners, written `[[x, y], [x, y]]`.

@@ -98,7 +98,12 @@ impl Scene {
 
     /// The listed balls, then each crowd's.
     pub fn all_balls(&self) -> impl Iterator<Item = Ball> {
-        self.balls.iter().map(BallTable::ball).chain(self.crowds.iter().flat_map(|crowd| crowd.balls(self)))
+        let mut crowded = Vec::new();
+        for crowd in &self.crowds {
+            let balls = crowd.balls(self, self.balls.iter().map(BallTable::ball).chain(crowded.iter().copied()));
+            crowded.extend(balls);
+        }
+        self.balls.iter().map(BallTable::ball).chain(crowded)
     }
 
     /// The wall number of the largest solid closed wall or circle: the one that balls can escape.

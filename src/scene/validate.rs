@@ -247,8 +247,12 @@ impl Scene {
         ensure(expect.targets_left.is_none() || self.level.is_some(), "targets_left", "needs a [level] table")?;
         // Balls may fly out of the range that they start in, but never this far.
         let (any, size) = (-1e100..=1e100, 0.0..=1e100);
-        let pairs =
-            [("position", expect.position), ("velocity", expect.velocity), ("energy_ratio", expect.energy_ratio)];
+        let pairs = [
+            ("position", expect.position),
+            ("velocity", expect.velocity),
+            ("momentum", expect.momentum),
+            ("energy_ratio", expect.energy_ratio),
+        ];
         for (key, pair) in
             pairs.into_iter().chain(expect.within.into_iter().flatten().map(|corner| ("within", Some(corner))))
         {

@@ -3,7 +3,7 @@
 use super::moment::Moment;
 use crate::physics::geometry::Bounds;
 use crate::physics::{Ball, Solids};
-use crate::scene::Expect;
+use crate::scene::{Count, Expect};
 use bevy::math::DVec2;
 
 /// In units, or units a second: far above rounding, and far below anything that can be seen.
@@ -118,6 +118,9 @@ impl Check<'_> {
                 format!("{ratio:?}"),
             );
         }
+        if let Some(expected) = self.expect.momentum {
+            self.hold_near("momentum", expected.0, state.momentum());
+        }
         if let Some(most) = self.expect.max_speed {
             let top_speed = state.balls().map(|ball| ball.velocity.length()).max_by(f64::total_cmp).unwrap_or(0.0);
             self.hold(top_speed <= most, "max_speed", format!("at most {most:?}"), format!("{top_speed:?}"));
@@ -133,11 +136,12 @@ impl Check<'_> {
         let actual = self.moment.observe(expect);
         for (key, expected, actual) in [
             ("ball_count", expect.ball_count, actual.ball_count),
-            ("escaped", expect.escaped, actual.escaped),
+            ("escaped", expect.escaped.map(Count::from), actual.escaped.map(Count::from)),
             ("sensed", expect.sensed, actual.sensed),
-            ("targets_left", expect.targets_left, actual.targets_left),
+            ("targets_left", expect.targets_left.map(Count::from), actual.targets_left.map(Count::from)),
         ] {
-            self.hold(expected == actual, key, expected.unwrap_or(0).to_string(), actual.unwrap_or(0).to_string());
+            let text = |count: Option<Count>| count.unwrap_or(0.into()).to_string();
+            self.hold(expected == actual, key, text(expected), text(actual));
         }
         let is_same = expect.state == actual.state;
         self.hold(is_same, "state", expect.state.clone().unwrap_or_default(), actual.state.unwrap_or_default());

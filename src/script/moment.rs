@@ -4,7 +4,7 @@ use super::checkpoints::hash_of;
 use super::cues::Script;
 use crate::physics::{self, Ball};
 use crate::rules::{Bodies, Play};
-use crate::scene::{Cue, Expect, Scene, VERSION, Xy};
+use crate::scene::{Count, Cue, Expect, Scene, VERSION, Xy};
 use bevy::prelude::World;
 
 /// Balls whose state a recording spells out, for a reader and for the screen. A hash covers all.
@@ -39,9 +39,10 @@ impl<'a> Moment<'a> {
             position: expect.position.map(|old| ball.map_or(old, |ball| Xy(ball.position))),
             velocity: expect.velocity.map(|old| ball.map_or(old, |ball| Xy(ball.velocity))),
             spin: expect.spin.map(|old| ball.map_or(old, |ball| ball.spin.to_degrees())),
-            ball_count: expect.ball_count.map(|_| state.ball_count()),
+            momentum: expect.momentum.map(|_| Xy(state.momentum())),
+            ball_count: expect.ball_count.map(|old| observed(old, state.ball_count())),
             escaped: expect.escaped.map(|_| play.escaped(state)),
-            sensed: expect.sensed.map(|_| play.sensed),
+            sensed: expect.sensed.map(|old| observed(old, play.sensed)),
             targets_left: expect.targets_left.and(play.game.as_ref()).map(|game| game.targets_left()),
             state: expect.state.as_ref().map(|_| self.state_hash()),
             ..expect.clone()
@@ -58,7 +59,7 @@ impl<'a> Moment<'a> {
     pub fn recording(self, script: &Script) -> Scene {
         let blank = Expect { frame: self.play.frame, recorded: true, ..Expect::default() };
         let whole = Expect {
-            ball_count: Some(0),
+            ball_count: Some(0.into()),
             escaped: self.play.arena.and(Some(0)),
             targets_left: Some(0),
             state: Some(String::new()),
@@ -81,6 +82,11 @@ impl<'a> Moment<'a> {
             ..Scene::clone(&self.play.scene)
         }
     }
+}
+
+/// A range that still holds is kept.
+fn observed(expected: Count, actual: usize) -> Count {
+    if expected.contains(actual) { expected } else { actual.into() }
 }
 
 fn hexadecimal(hash: u64) -> String {

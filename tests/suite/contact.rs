@@ -10,7 +10,11 @@ use std::f64::consts::PI;
 
 const DOWN: DVec2 = dvec2(0.0, -900.0);
 
-fn world(settings: Settings, walls: impl IntoIterator<Item = Wall>, balls: impl IntoIterator<Item = Ball>) -> World {
+pub fn world(
+    settings: Settings,
+    walls: impl IntoIterator<Item = Wall>,
+    balls: impl IntoIterator<Item = Ball>,
+) -> World {
     let mut world = World::default();
     world.set_settings(settings);
     for wall in walls {
@@ -22,11 +26,11 @@ fn world(settings: Settings, walls: impl IntoIterator<Item = Wall>, balls: impl 
     world
 }
 
-fn falling(restitution: f64, friction: f64) -> Settings {
+pub fn falling(restitution: f64, friction: f64) -> Settings {
     Settings { gravity: DOWN, restitution, friction, ..Settings::default() }
 }
 
-fn floor() -> Wall {
+pub fn floor() -> Wall {
     Wall::new(Shape::segment(dvec2(-5e3, 0.0), dvec2(5e3, 0.0)))
 }
 
@@ -232,24 +236,6 @@ fn deep_heaps_and_frictionless_ones_fall_asleep() {
     }
 }
 
-/// At gravity 900, balls of radius 5 fall 5% of it in a frame, which is two short steps or one long one.
-#[test]
-fn a_crowd_takes_long_steps_except_after_a_squeeze() {
-    let row = |count| (0..count).map(|i| Ball::new(dvec2(12.0 * f64::from(i), 1e4), DVec2::ZERO, 5.0));
-    let next_steps = |world: &mut World| {
-        world.step();
-        world.report().steps
-    };
-    assert_eq!(next_steps(&mut world(falling(0.3, 0.3), [floor()], row(999))), 2);
-    let mut crowd = world(falling(0.3, 0.3), [floor()], row(1000));
-    assert_eq!(next_steps(&mut crowd), 1);
-
-    crowd.add_ball(Ball::new(dvec2(-500.0, 5.0), DVec2::ZERO, 5.0));
-    crowd.add_ball(Ball::new(dvec2(-500.0, 13.0), DVec2::ZERO, 5.0));
-    let steps: Vec<u32> = (0..30).map(|_| next_steps(&mut crowd)).collect();
-    assert_eq!([steps[1], steps[29]], [2, 1]);
-}
-
 #[test]
 fn a_ball_in_a_cornered_peg_moves_out_where_there_is_room() {
     let mut rollout = Rollout::new(scene(include_str!("../scripts/contact-ball-leaves-a-cornered-peg.toml")).into());
@@ -305,4 +291,22 @@ fn a_crowd_stays_in_the_chamber_that_it_was_put_in() {
     let offsets: Vec<DVec2> = scene(text).all_balls().map(|ball| ball.position - 100.0).collect();
     assert_eq!(offsets.len(), 100);
     assert!(offsets.iter().all(|offset| offset.length() >= 53.0 && offset.abs().max_element() <= 97.0));
+}
+
+#[test]
+fn a_crowd_starts_inside_its_room_and_clear_of_the_balls_before_it() {
+    let crowd = |count, seed| {
+        format!("[[crowd]]\ncount = {count}\nwithin = [[-200, -200], [200, 200]]\nradius = [4, 6]\nseed = {seed}\n")
+    };
+    let rooms = [
+        "[[arc]]\ncenter = [0, 0]\nradius = 200",
+        "[[wall]]\npoints = [[-200, -200], [200, -200], [0, 200]]\nclosed = true",
+    ];
+    for room in rooms {
+        let text = format!("{room}\n[[ball]]\nposition = [0, -50]\nradius = 60\n{}{}", crowd(100, 1), crowd(80, 2));
+        let state = Rollout::new(scene(&text).into()).state;
+        let wall = state.wall(0).unwrap();
+        assert_eq!((state.ball_count(), state.worst_overlap()), (181, 0.0));
+        assert!(state.balls().all(|ball| wall.encloses(ball.position) && wall.distance(ball.position) >= ball.radius));
+    }
 }

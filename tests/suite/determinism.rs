@@ -26,7 +26,7 @@ fn state_hashes_are_pinned() {
     });
     assert_eq!(
         hashes,
-        ["bd0232eb120b64ae", "823c281ee0b99805", "4c848fea36f09c32", "21bde7ab31a1a581", "27b3382b81709cad"]
+        ["6cf61cae0b90434d", "823c281ee0b99805", "618cb8017e0756c3", "bd9fc85d1e1e8460", "27b3382b81709cad"]
     );
 }
 

@@ -11,6 +11,7 @@ mod determinism;
 mod game;
 mod geometry;
 mod habits;
+mod heaps;
 mod method;
 mod naive;
 mod parts;

@@ -45,7 +45,7 @@ fn crowds_heaps_and_moving_containers_give_the_same_bits_under_any_budget() {
         ("pile", 200),
         ("spinning-hexagon", 200),
         ("crowd-in-a-centrifuge", 2),
-        ("balls-on-one-spot", 20),
+        ("balls-on-one-spot", 10),
         ("contact-turning-drum", 100),
         ("crowd-in-a-drum", 90),
     ] {

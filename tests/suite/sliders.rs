@@ -2,7 +2,7 @@
 
 use crate::{scene, scenes_in};
 use bevy::math::dvec2;
-use carom::physics::{Ball, Budget};
+use carom::physics::Budget;
 use carom::rules::{Census, Growth, Rollout, Room};
 use carom::scene::{Action, Xy};
 use std::f64::consts::PI;
@@ -41,7 +41,7 @@ fn fault(rollout: &mut Rollout, slider: &Move, frames: u32, work: u64) -> Option
         }
         Move::Count(count) => rollout.act(&Action::FitCount(*count)),
     }
-    let mut parting = if matches!(slider, Move::Count(_)) || census.radius == 0.0 { PARTING } else { 0 };
+    let parting = if matches!(slider, Move::Count(_)) || census.radius == 0.0 { PARTING } else { 0 };
     let mut spent = 0;
     for frame in 1..=frames {
         growth.take_if(|growth| growth.is_over(rollout.play.seconds));
@@ -50,10 +50,6 @@ fn fault(rollout: &mut Rollout, slider: &Move, frames: u32, work: u64) -> Option
         }
         let mut budget = Budget::UNLIMITED;
         rollout.advance(&mut budget, |_| {});
-        let is_on_another = |born: &Ball| rollout.state.overlaps(born.position, born.radius, born.layers).len() > 1;
-        if rollout.state.births().iter().any(|birth| is_on_another(&birth.ball)) {
-            parting = frame + PARTING;
-        }
         let (escaped, crushes) = (rollout.play.escaped(&rollout.state), rollout.state.report().crushes);
         let overlap = if frame > parting { rollout.state.worst_overlap() } else { 0.0 };
         if escaped > 0 || crushes > 0 || overlap >= 1.0 {

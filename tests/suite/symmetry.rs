@@ -75,7 +75,7 @@ impl Change {
             for point in expect.position.iter_mut() {
                 self.point(point);
             }
-            for velocity in expect.velocity.iter_mut() {
+            for velocity in expect.velocity.iter_mut().chain(&mut expect.momentum) {
                 self.vector(velocity);
             }
             for speed in expect.max_speed.iter_mut() {

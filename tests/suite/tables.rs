@@ -126,7 +126,7 @@ fn passive_parts_add_no_energy() {
 
 #[test]
 fn a_table_gives_the_same_bits_under_any_budget() {
-    let pauses: usize = (0..60).map(|seed| hold_to_whole_frames(table(seed, STILL), 5, &format!("seed {seed}"))).sum();
+    let pauses: usize = (0..90).map(|seed| hold_to_whole_frames(table(seed, STILL), 5, &format!("seed {seed}"))).sum();
     assert!(pauses > 20_000, "only {pauses} pauses");
 }
 

@@ -27,7 +27,7 @@ pub fn in_line([a, b]: [&Body; 2], forces: Forces, seconds: f64) -> Option<f64> 
     (closes & is_swept).then(|| start + forces.seconds_to_coast(touch.t))
 }
 
-/// The closing speed that two balls leave to the resting solver.
+/// The closing speed that two balls leave to the contact solver.
 #[inline(always)]
 fn common_slack(a: &Body, b: &Body) -> f64 {
     if a.slack < b.slack { a.slack } else { b.slack }.into()

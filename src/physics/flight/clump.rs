@@ -47,15 +47,21 @@ impl Flight<'_> {
     }
 
     fn move_as_one(&mut self, members: &[usize], holder: Drive, drift: DVec2, time: f64) {
-        // The resting solver loses energy, so it must not be handed an elastic stack.
-        let is_elastic_stack = !self.step.lossy && self.step.kick > 0.0 && !self.walls.is_driven;
+        let is_lossy = members
+            .iter()
+            .any(|&ball| self.is_damped(ball) || self.step.pair_material(self.balls, ball, members[0]).is_lossy());
+        let wall_pull = members.iter().map(|&ball| self.balls.details[ball].wall_pull).fold(0.0, f32::max);
         for &ball in members {
+            self.feel_wall_pull(ball, wall_pull.into());
+            let timestep = self.timestep(ball, self.balls.bodies[ball].radius);
+            // The contact solver loses energy, so it must not be handed an elastic stack.
+            let is_elastic_stack = !is_lossy && timestep.kick > 0.0 && holder.is_still();
             let body = &mut self.balls.bodies[ball];
             body.velocity = holder.velocity_at(body.position, time) + drift;
-            body.slack = body.slack.max(self.step.rest_speed(body.radius) as f32);
+            body.slack = body.slack.max(timestep.rest_speed() as f32);
             self.balls.details[ball].pressed |= !is_elastic_stack;
+            self.ask_for_solver(ball, timestep, time);
         }
-        self.balls.unsettled = true;
         self.record.report.jams = self.record.report.jams.saturating_add(1);
     }
 
@@ -115,7 +121,7 @@ impl Flight<'_> {
                     pull = pull.max(track.here().heap_pull(piece, velocity));
                 }
             });
-            self.note_pull(pull, radius);
+            self.feel_wall_pull(ball, pull);
         }
         constraints.sort_unstable_by_key(|constraint| (constraint.ball, constraint.piece));
         constraints.dedup_by_key(|constraint| (constraint.ball, constraint.piece));

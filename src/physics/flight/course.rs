@@ -6,7 +6,8 @@ use crate::physics::ballistic::Forces;
 use crate::physics::balls::{Body, Motion};
 use crate::physics::path::Path;
 use crate::physics::ride::Ride;
-use crate::physics::tolerance::LEAST_SIZE;
+use crate::physics::timestep::Due;
+use crate::physics::tolerance::{LEAST_SIZE, OVERLAP, ROUNDING};
 use bevy::math::DVec2;
 use std::hint::select_unpredictable;
 
@@ -51,7 +52,8 @@ impl Flight<'_> {
             (position, velocity)
         } else {
             let forces = self.step.field(self.balls, index).forces;
-            if forces.drag > 0.0 && self.balls.may_spin {
+            // The solver has allowed for drag on the balls that it holds.
+            if forces.drag > 0.0 && self.balls.may_spin && self.holds.island_of(index).is_none() {
                 self.balls.details[index].spin *= forces.lapse((time - body.clock).max(0.0)).decay;
             }
             let ball = self.path(index).at(time);
@@ -84,7 +86,7 @@ impl Flight<'_> {
         };
         self.budget.spent += 2 * ride.work;
         self.balls.lay_on(index, detail.support.piece);
-        self.balls.unsettled = true;
+        self.balls.ask_for_solver(index, Due::FRAME_END);
         keep_latest(&mut self.scratch.rides, &mut self.balls.details[index].ride, index, ride);
     }
 
@@ -143,7 +145,7 @@ impl Flight<'_> {
     #[inline(always)]
     pub(super) fn release(&mut self, index: usize) {
         if self.balls.bodies[index].motion == Motion::Held {
-            self.repay(index, self.balls.bodies[index].velocity);
+            self.take_up_true_motion(index);
             self.balls.details[index].held = false;
         }
         let body = &mut self.balls.bodies[index];
@@ -152,19 +154,25 @@ impl Flight<'_> {
         }
     }
 
-    /// A held ball has had gravity's work for the whole step. It gives back that of the part of its
-    /// velocity with which it will not descend after all.
-    pub(super) fn repay(&mut self, index: usize, forgone: DVec2) {
+    /// Gives a ball that has just been moved on its true velocity, if the solver held it to its mean one.
+    #[inline(never)]
+    pub(super) fn take_up_true_motion(&mut self, index: usize) {
+        let time = self.step.frame_time(self.balls.bodies[index].clock);
+        self.holds.release(self.balls, index, time);
+    }
+
+    /// A held ball goes straight until the solver next looks at it. So where a wall has just given it this change of
+    /// velocity, it pays at once for the height that it will gain by that. `surface` is the wall's velocity.
+    pub(super) fn pay_for_climb(&mut self, index: usize, change: DVec2, surface: DVec2) {
         let gravity = self.step.field(self.balls, index).forces.gravity;
-        let body = &mut self.balls.bodies[index];
-        let detail = &mut self.balls.details[index];
-        let unearned = gravity.dot(forgone) * self.step.left(body.clock);
-        if detail.prepaid && unearned > 0.0 {
-            let rim = detail.spin * body.radius;
-            let energy = body.velocity.length_squared() / 2.0 + rim * rim / 4.0;
-            let share = (1.0 - unearned / energy).max(0.0).sqrt();
-            body.velocity *= share;
-            detail.spin *= share;
+        let Body { velocity, radius, clock, .. } = self.balls.bodies[index];
+        let work = -gravity.dot(change) * self.until_solved(index, clock);
+        if work > 0.0 {
+            let rim = self.balls.details[index].spin * radius;
+            let energy = velocity.distance_squared(surface) / 2.0 + rim * rim / 4.0;
+            let share = (1.0 - work / energy).max(0.0).sqrt();
+            self.balls.bodies[index].velocity = surface + (velocity - surface) * share;
+            self.balls.details[index].spin *= share;
         }
     }
 
@@ -172,6 +180,7 @@ impl Flight<'_> {
     #[inline(never)]
     pub(super) fn land(&mut self) {
         let step = self.step;
+        self.unpark(step.seconds, Due::NEVER);
         if step.only_falls {
             for at in 0..self.scratch.rides.len() {
                 let index = self.scratch.rides[at].0;
@@ -183,7 +192,6 @@ impl Flight<'_> {
             (0..self.balls.len()).for_each(|index| self.land_on_curve(index));
         }
         let is_last = step.later == 0.0;
-        self.balls.quiet_speed = 0.0;
         for body in &mut self.balls.bodies {
             body.fall(step.forces.gravity, step.seconds);
             // Adding zero clears the sign of a zero, which would otherwise show in a state's hash.
@@ -195,7 +203,9 @@ impl Flight<'_> {
                 body.motion = select_unpredictable(body.motion == Motion::Held, Motion::Free, body.motion);
             }
         }
-        self.unpark();
+        if is_last {
+            self.holds.release_all(self.balls, step.period);
+        }
     }
 
     #[inline]
@@ -206,6 +216,24 @@ impl Flight<'_> {
         if !only_coasts {
             self.follow_curve(index, self.step.seconds);
             self.balls.bodies[index].clock = self.step.seconds;
+        }
+        if motion == Motion::Free {
+            self.stop_if_spent(index);
+        }
+    }
+
+    /// Drag alone never quite stops a ball, so it is stopped once the way that it has left is only rounding.
+    #[inline]
+    fn stop_if_spent(&mut self, index: usize) {
+        let Forces { gravity, drag } = self.step.field(self.balls, index).forces;
+        let body = &mut self.balls.bodies[index];
+        let least_speed = drag * (OVERLAP * body.radius + ROUNDING * body.position.abs().max_element());
+        if gravity == DVec2::ZERO && body.velocity.length_squared() < least_speed * least_speed {
+            body.velocity = DVec2::ZERO;
+            let spin = &mut self.balls.details[index].spin;
+            if spin.abs() < drag * OVERLAP {
+                *spin = 0.0;
+            }
         }
     }
 }

@@ -92,7 +92,7 @@ impl Flight<'_> {
         })
     }
 
-    fn ball_at(&self, index: usize, time: f64) -> Ball {
+    pub(super) fn ball_at(&self, index: usize, time: f64) -> Ball {
         let state = self.path(index).at(time);
         Ball { position: state.position, velocity: state.velocity, ..self.balls.get(index) }
     }

@@ -8,6 +8,8 @@ use crate::physics::ballistic::{Ballistic, Forces, Kinematics};
 use crate::physics::balls::Motion;
 use crate::physics::broad::{lowest, ones};
 use crate::physics::path::Path;
+use crate::physics::settings::Method;
+use crate::physics::timestep::Due;
 use crate::physics::tolerance::OVERLAP;
 
 impl Flight<'_> {
@@ -22,10 +24,13 @@ impl Flight<'_> {
         for first in (0..count).step_by(SIEVEFUL) {
             let listed = (count - first).min(SIEVEFUL);
             let (fours, _) = self.scratch.found[first..][..listed.next_multiple_of(LANES)].as_chunks();
-            let Sifted { may_hit, may_overlap } = self.scratch.sieve.sift(fours, now);
-            if !self.balls.unsettled {
-                self.balls.unsettled =
-                    ones(may_overlap & lowest(listed)).any(|at| self.overlap(self.scratch.found[first + at]));
+            let Sifted { may_hit, may_overlap } = if self.step.settings.method == Method::BruteForce {
+                Sifted::ALL
+            } else {
+                self.scratch.sieve.sift(fours, now)
+            };
+            for at in ones(may_overlap & lowest(listed)) {
+                self.note_overlap(self.scratch.found[first + at]);
             }
             for at in ones(may_hit & lowest(listed)) {
                 let [a, b] = self.scratch.found[first + at];
@@ -41,9 +46,23 @@ impl Flight<'_> {
         let (first, second) = (&self.balls.bodies[a], &self.balls.bodies[b]);
         let fly_apart = first.motion == second.motion
             && (first.position - second.position).dot(first.velocity - second.velocity) >= 0.0;
-        self.balls.unsettled = self.balls.unsettled || self.overlap([a as u32, b as u32]);
+        self.note_overlap([a as u32, b as u32]);
         if !fly_apart {
             self.plan_pair(a.min(b), a.max(b), now);
+        }
+    }
+
+    /// Has the next frame move two balls apart, if they overlap.
+    #[inline(always)]
+    fn note_overlap(&mut self, pair: [u32; 2]) {
+        let flies = |ball: u32| self.balls.bodies[ball as usize].motion == Motion::Free;
+        // The solver looks at all others anyway.
+        if (flies(pair[0]) | flies(pair[1])) && self.overlap(pair) {
+            for ball in pair.map(|ball| ball as usize) {
+                if self.balls.bodies[ball].motion != Motion::Asleep {
+                    self.balls.ask_for_solver(ball, Due::FRAME_END);
+                }
+            }
         }
     }
 
@@ -68,6 +87,9 @@ impl Flight<'_> {
         let hit = self.foresee(ball, other, &mut work);
         self.budget.spent += work;
         if let Some(time) = hit.filter(|&time| time <= self.step.seconds) {
+            if !self.holds.is_empty() && self.is_left_to_solver(ball, other, time) {
+                return;
+            }
             let time = if time > now { time } else { now };
             let stamps = [self.balls.bodies[ball].stamp, self.balls.bodies[other].stamp];
             self.scratch.queue.push(Event::new(time, EventKind::Pair, ball, other, stamps));
@@ -98,7 +120,7 @@ impl Flight<'_> {
         let seconds = self.step.seconds;
         let end = paths[0].end(seconds).min(paths[1].end(seconds));
         let pair = Closing { bodies, start, end, seconds };
-        if self.step.only_falls && paths.iter().all(|path| matches!(path, Path::Flying(..))) {
+        if paths.iter().all(|path| matches!(path, Path::Flying(_, flight) if flight.forces.drag == 0.0)) {
             let Kinematics { position, velocity, acceleration } = paths[0].at(start).seen_from(&paths[1].at(start));
             let apart = Ballistic { position, velocity, forces: Forces { gravity: acceleration, drag: 0.0 } };
             return pair.close_in(work, |time| (apart.after(time - start), Swerve::NONE));

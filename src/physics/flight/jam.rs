@@ -25,6 +25,8 @@ impl Flight<'_> {
     /// the weakest wall passes over. A ball that is `wedged` has come to rest between them.
     #[cold]
     pub(super) fn unjam(&mut self, index: usize, struck: &Piece, normal: DVec2, time: f64, wedged: bool) {
+        self.take_up_true_motion(index);
+        self.ask_for_solver(index, self.timestep(index, struck.fall_size(self.balls.bodies[index].radius)), time);
         if wedged {
             self.balls.bodies[index].velocity = struck.drive.velocity_at(self.balls.bodies[index].position, time);
         }
@@ -63,6 +65,7 @@ impl Flight<'_> {
     /// Lists what the walls that touch the ball demand, nearest first.
     fn list_pinning(&mut self, index: usize, time: f64, constraints: &mut Vec<Constraint>) -> Pinning {
         let Body { position, velocity, radius, .. } = self.balls.bodies[index];
+        let left = self.until_solved(index, time);
         let mut pinning = Pinning { wall_speed: 0.0, bends: false };
         self.walls.around(position, radius * (1.0 + TOUCHING), time, |number, piece, near| {
             self.budget.spent += 2;
@@ -72,7 +75,7 @@ impl Flight<'_> {
                 return;
             }
             let track = Track::under(piece, position - near.normal * gap.max(0.0), radius, time);
-            let aim = |track: Track| track.here().aim(velocity, piece.size(radius), self.step.left(time));
+            let aim = |track: Track| track.here().aim(velocity, piece.size(radius), left);
             let speed = piece.drive.velocity_at(position, time).dot(near.normal) + track.map_or(0.0, aim);
             let wall = piece.wall as usize;
             constraints.push(Constraint { ball: index, normal: near.normal, speed, gap, wall, piece: number });
@@ -91,16 +94,13 @@ impl Flight<'_> {
         let keeps_jamming = before.jams > 0 || before.losses > COLLAPSE_AFTER;
         let was_held = before.motion == Motion::Held;
         let falls_on = self.step.forced && !wedged && !keeps_jamming && !was_held;
-        let was_prepaid = was_held && self.balls.details[index].prepaid;
         self.balls.hold(index);
         self.balls.details[index].held = !falls_on && (self.step.forced || pinning.bends);
         self.balls.bodies[index].velocity = velocity;
         if falls_on {
             self.release(index);
         } else if pinning.wall_speed == 0.0 {
-            // It goes straight from here on, and must not climb for nothing.
-            self.balls.details[index].prepaid = true;
-            self.repay(index, if was_prepaid { before.velocity - velocity } else { -velocity });
+            self.pay_for_climb(index, velocity, DVec2::ZERO);
         }
     }
 

@@ -6,7 +6,10 @@ use crate::physics::balls::{Body, Motion};
 use crate::physics::geometry::Touch;
 use crate::physics::passage::{Passing, Reason};
 use crate::physics::piece::Piece;
-use crate::physics::tolerance::{CROWD_STALL, DEAD_JAMMED_AFTER, FOLLOWING_STEPS, GENTLE_JOINT, JAMMED_AFTER, OVERLAP};
+use crate::physics::timestep::Due;
+use crate::physics::tolerance::{
+    CROWD_STALL, DEAD_JAMMED_AFTER, ELASTIC_REST_KICKS, FOLLOWING_STEPS, GENTLE_JOINT, JAMMED_AFTER, OVERLAP,
+};
 use bevy::math::DVec2;
 
 /// Radians. Two pieces that meet at less are one surface, in which no ball can be wedged.
@@ -23,6 +26,7 @@ impl Flight<'_> {
         sensor: bool,
     ) -> Arrival<'a> {
         let Touch { t: time, normal, .. } = touch;
+        let was_asleep = self.balls.bodies[ball].motion == Motion::Asleep;
         self.balls.disturb(ball);
         let wait = time - self.balls.bodies[ball].clock;
         let riding = self.balls.bodies[ball].motion == Motion::Riding;
@@ -31,8 +35,19 @@ impl Flight<'_> {
 
         let Body { position, velocity, radius, motion, slack, .. } = self.balls.bodies[ball];
         let surface = piece.drive.velocity_at(position - normal * radius, time);
-        let rest_speed = self.step.top_landing_speed().max(slack.into());
-        let stays_held = velocity.distance(piece.drive.velocity_at(position, time)) < rest_speed;
+        let timestep = self.timestep(ball, piece.fall_size(radius));
+        if was_asleep && !sensor {
+            // The wall may push it into its neighbours too slowly for that to be a hit.
+            self.ask_for_solver(ball, timestep, time);
+        }
+        let relative = velocity - piece.drive.velocity_at(position, time);
+        let stays_held = if self.holds.island_of(ball).is_some() {
+            let closing = -relative.dot(normal);
+            let is_gentle = closing < timestep.kick.min(GENTLE_JOINT * relative.length());
+            closing < ELASTIC_REST_KICKS * timestep.kick || is_gentle && self.is_at_joint(ball, piece, normal, time)
+        } else {
+            relative.length() < timestep.top_landing_speed().max(slack.into())
+        };
         if motion == Motion::Held && !stays_held && !sensor {
             self.release(ball);
         }
@@ -40,8 +55,9 @@ impl Flight<'_> {
         let station = self.station(ball, piece, time);
         let support = self.balls.details[ball].support;
         let returns = support.step == self.balls.steps && support.previous as usize == number;
-        let rocks = station.is_some() && returns && self.rocks(ball, piece, normal, time);
-        let arrival = Arrival { ball, piece, number, time, normal, surface, incoming, pressing, rocks, station };
+        let rocks = station.is_some() && returns && self.is_at_joint(ball, piece, normal, time);
+        let arrival =
+            Arrival { ball, piece, number, time, normal, surface, incoming, pressing, rocks, station, timestep };
 
         let least_travel = piece.least_travel(radius);
         let progress = incoming.length() * wait > least_travel;
@@ -55,16 +71,19 @@ impl Flight<'_> {
             *landings = if progress && !rocks { 0 } else { landings.saturating_add(1) };
         }
         let sunk = |distance: f64| distance < (1.0 - OVERLAP) * piece.reach(radius);
-        self.balls.unsettled |=
-            wait == 0.0 && piece.curve_at(time).nearest(position).is_some_and(|near| sunk(near.distance));
+        if wait == 0.0 && piece.curve_at(time).nearest(position).is_some_and(|near| sunk(near.distance)) {
+            self.balls.ask_for_solver(ball, Due::FRAME_END);
+        }
         arrival
     }
 
-    /// For a ball that has come back to the piece that it left for another in this very step: whether
-    /// the two make a rigid vee.
-    fn rocks(&self, ball: usize, piece: &Piece, normal: DVec2, time: f64) -> bool {
+    /// Whether this piece and the one that the ball lies on make a rigid vee.
+    fn is_at_joint(&self, ball: usize, piece: &Piece, normal: DVec2, time: f64) -> bool {
         let support = self.balls.details[ball].support;
-        let Some(other) = self.walls.pieces.get(support.piece as usize) else { return false };
+        let Some(other) = self.walls.pieces.get(support.piece as usize).filter(|_| support.step == self.balls.steps)
+        else {
+            return false;
+        };
         let move_together = piece.wall == other.wall || !piece.moves() && !other.moves();
         let near = other.curve_at(time).nearest(self.balls.bodies[ball].position);
         move_together && near.is_some_and(|near| near.normal.distance(normal) > LEAST_VEE)
@@ -72,7 +91,7 @@ impl Flight<'_> {
 
     /// Whether this is no hit, but a ball that lies on a wall or follows its joints.
     pub(super) fn stays_in_touch(&self, arrival: &Arrival, rebound: &Rebound, refereed: bool) -> bool {
-        if arrival.station.is_none() && self.step.kick == 0.0 {
+        if arrival.station.is_none() && arrival.timestep.kick == 0.0 {
             return false;
         }
         let support = self.balls.details[arrival.ball].support;
@@ -100,7 +119,7 @@ impl Flight<'_> {
     pub(super) fn bounce(&mut self, arrival: &Arrival, rebound: &Rebound) {
         let Arrival { ball, piece, number, time, normal, .. } = *arrival;
         let body = &mut self.balls.bodies[ball];
-        let forgone = body.velocity - rebound.velocity;
+        let change = rebound.velocity - body.velocity;
         body.velocity = rebound.velocity;
         self.balls.details[ball].spin = rebound.spin;
         let rides = rebound.lands && arrival.station.is_some();
@@ -109,8 +128,8 @@ impl Flight<'_> {
             if rides {
                 self.balls.lay_on(ball, number as u32);
             }
-        } else if body.motion == Motion::Held && !piece.bends() {
-            self.repay(ball, forgone);
+        } else if self.holds.island_of(ball).is_some() && !piece.bends() {
+            self.pay_for_climb(ball, change, arrival.surface);
         }
         let stalls = self.balls.bodies[ball].stalls;
         let dead_stalls = if rides { self.balls.details[ball].support.landings.into() } else { stalls };

@@ -8,6 +8,11 @@ use crate::physics::broad::{BATCH, RUN, lowest, ones, which};
 use crate::physics::settings::Method;
 use prefetch_index::prefetch_index;
 
+/// Share of their slack at which two balls, even head-on, close more slowly than that slack.
+const QUIET_SHARE: f64 = 0.4;
+/// Balls whose slack is looked at, to choose a quiet speed.
+const SAMPLES: usize = 64;
+
 impl Flight<'_> {
     pub(super) fn begin(&mut self) -> FlightPhase {
         self.scratch.now = 0.0;
@@ -22,8 +27,20 @@ impl Flight<'_> {
         self.make_room_for_balls();
         self.grid.reset(&self.balls.bodies, self.step.seconds, self.step.settings.method == Method::BruteForce);
         self.scratch.fall = self.fall();
-        let has_heaps = self.balls.asleep > 0 || self.balls.quiet_speed > 0.0;
-        if has_heaps { FlightPhase::LaunchQuiet(0) } else { FlightPhase::Launch(0) }
+        self.scratch.quiet_speed = self.quiet_speed();
+        let has_heaps = self.balls.asleep > 0 || self.scratch.quiet_speed > 0.0;
+        let is_exhaustive = self.step.settings.method == Method::BruteForce;
+        if has_heaps && !is_exhaustive { FlightPhase::LaunchQuiet(0) } else { FlightPhase::Launch(0) }
+    }
+
+    /// Any speed gives the same results. This one suits most of the held balls.
+    fn quiet_speed(&self) -> f64 {
+        if self.holds.is_empty() {
+            return 0.0;
+        }
+        let sample = self.balls.bodies.iter().step_by(self.balls.len().div_ceil(SAMPLES));
+        let slacks = sample.map(|body| body.slack).filter(|&slack| slack > 0.0);
+        QUIET_SHARE * f64::from(slacks.reduce(f32::min).unwrap_or(0.0))
     }
 
     /// Balls that cannot hit each other go first and look for no other, so a heap costs few tests.
@@ -67,12 +84,12 @@ impl Flight<'_> {
         let lively = self.scratch.lively.get(first / RUN).copied().unwrap_or_else(|| self.sketch_run(first));
         for at in ones(self.sort_out(first, lively)) {
             self.plan(first + at, 0.0);
-            self.plan_full_batch();
+            self.plan_full_batch(0.0);
         }
         self.budget.spent += self.scratch.run.len() as u64;
         loop {
             self.grid.enter_run(&mut self.scratch.run, &mut self.scratch.found);
-            self.plan_full_batch();
+            self.plan_full_batch(0.0);
             let Some(crowded) = self.scratch.run.pop() else { break };
             self.budget.spent += self.grid.enter_at(crowded, usize::MAX, &mut self.scratch.found);
         }
@@ -98,10 +115,11 @@ impl Flight<'_> {
 
     #[inline(never)]
     fn quiet_of_run(&self, first: usize) -> u64 {
-        let limit = self.balls.quiet_speed * self.balls.quiet_speed;
+        let speed = self.scratch.quiet_speed;
+        let least_slack = (speed / QUIET_SHARE) as f32;
         let is_quiet = |body: &Body| {
-            let is_heaped = (body.motion == Motion::Held) & (body.slack > 0.0);
-            (body.motion == Motion::Asleep) | is_heaped & (body.velocity.length_squared() < limit)
+            let is_slow = (body.motion == Motion::Held) & (body.velocity.length_squared() < speed * speed);
+            ((body.motion == Motion::Asleep) | is_slow) & (body.slack >= least_slack)
         };
         which(run_of(&self.balls.bodies, first), is_quiet)
     }
@@ -125,9 +143,9 @@ impl Flight<'_> {
     }
 
     #[inline(always)]
-    fn plan_full_batch(&mut self) {
+    pub(super) fn plan_full_batch(&mut self, now: f64) {
         if self.scratch.found.len() >= BATCH {
-            self.plan_pairs(0.0);
+            self.plan_pairs(now);
         }
     }
 }

@@ -12,6 +12,7 @@ mod course;
 mod event;
 mod explain;
 mod foresee;
+mod interrupt;
 mod jam;
 mod landing;
 mod launch;
@@ -33,8 +34,10 @@ use super::broad::{Found, Grid, Outlines, Run};
 use super::budget::{self, Budget};
 use super::geometry::Touch;
 use super::hit::Referee;
+use super::holds::Holds;
 use super::record::Record;
 use super::ride::Ride;
+use super::solver::SolverScratch;
 use super::source::Sources;
 use super::step::Step;
 use super::walls::Walls;
@@ -55,16 +58,23 @@ pub(super) enum FlightPhase {
     /// Then the others do.
     Launch(usize),
     Events,
+    /// The balls that the contact solver has just looked at plan again, from this one of them on.
+    Resume(usize),
+}
+
+/// What came of a phase.
+pub(super) enum SweepOutcome {
+    GoesOn(FlightPhase),
+    NeedsSolver,
+    Ended,
 }
 
 #[derive(Clone, Default)]
 pub(super) struct FlightScratch {
     /// The time of the event after which the sweep paused.
     pub now: f64,
-    /// Set when a wall turns out to press balls too hard for a step of this length.
-    is_too_long: bool,
-    /// The time at which the sweep ended for that reason.
-    pub cut: Option<f64>,
+    /// Two balls that are slower than this, and have slack enough, cannot hit.
+    quiet_speed: f64,
     queue: Queue,
     /// See [`Flight::fall`].
     fall: Outlines,
@@ -96,6 +106,8 @@ pub(super) struct Flight<'a> {
     pub sources: &'a mut Sources,
     pub grid: &'a mut Grid,
     pub scratch: &'a mut FlightScratch,
+    pub solver: &'a mut SolverScratch,
+    pub holds: &'a mut Holds,
     pub step: Step,
     pub budget: &'a mut Budget,
     pub record: &'a mut Record,
@@ -103,55 +115,47 @@ pub(super) struct Flight<'a> {
 }
 
 impl Flight<'_> {
-    /// Does a phase, or what the budget allows of it. Returns what comes next, unless the sweep has ended.
-    pub fn run(mut self, phase: FlightPhase) -> Option<FlightPhase> {
-        match phase {
-            FlightPhase::Begin => Some(self.begin()),
-            FlightPhase::LaunchQuiet(first) => Some(self.launch_quiet(first)),
-            FlightPhase::Launch(first) => Some(self.launch(first)),
-            FlightPhase::Events => self.take_events(),
-        }
+    /// Does a phase, or what the budget allows of it.
+    pub fn run(mut self, phase: FlightPhase) -> SweepOutcome {
+        SweepOutcome::GoesOn(match phase {
+            FlightPhase::Begin => self.begin(),
+            FlightPhase::LaunchQuiet(first) => self.launch_quiet(first),
+            FlightPhase::Launch(first) => self.launch(first),
+            FlightPhase::Resume(first) => self.resume(first),
+            FlightPhase::Events => return self.take_events(),
+        })
     }
 
-    fn take_events(&mut self) -> Option<FlightPhase> {
+    fn take_events(&mut self) -> SweepOutcome {
         let mut next_birth = self.next_birth();
         loop {
+            let next_solve = self.next_solve();
             let now = match self.scratch.queue.pop(&self.balls.bodies) {
-                Some(event) if event.time() < next_birth => {
+                Some(event) if event.time() < next_birth && event.time() < next_solve => {
                     self.take(event);
                     event.time()
                 }
-                None if next_birth == f64::INFINITY => break,
+                None if next_birth.min(next_solve) == f64::INFINITY => break,
                 later => {
-                    self.emit(next_birth, later);
+                    if let Some(event) = later {
+                        self.scratch.queue.push(event);
+                    }
+                    if next_solve <= next_birth {
+                        self.interrupt(next_solve);
+                        return SweepOutcome::NeedsSolver;
+                    }
+                    self.emit(next_birth);
                     std::mem::replace(&mut next_birth, self.next_birth())
                 }
             };
-            if std::mem::take(&mut self.scratch.is_too_long) {
-                self.cut_short(now);
-                break;
-            }
             if self.budget.is_spent() {
                 self.scratch.now = now;
-                return Some(FlightPhase::Events);
+                return SweepOutcome::GoesOn(FlightPhase::Events);
             }
         }
         self.land();
-        None
-    }
-
-    /// Notes that a wall presses balls of this radius so hard, which may need shorter steps.
-    fn note_pull(&mut self, pull: f64, radius: f64) {
-        self.balls.wall_pull = self.balls.wall_pull.max(pull);
-        self.scratch.is_too_long |= self.step.is_too_long_for(pull, radius, self.balls);
-    }
-
-    /// Makes `time` the end of the whole step.
-    #[cold]
-    fn cut_short(&mut self, time: f64) {
-        self.scratch.cut = Some(time);
-        self.step.seconds = time;
-        self.step.later = 0.0;
+        self.scratch.now = 0.0;
+        SweepOutcome::Ended
     }
 
     #[inline(always)]

@@ -6,17 +6,38 @@ use crate::physics::balls::{Body, Motion};
 use crate::physics::geometry::{Nearest, cross};
 use crate::physics::hit::{Hit, Obstacle};
 use crate::physics::ids::BallId;
-use crate::physics::step::{Material, Step};
+use crate::physics::step::Material;
+use crate::physics::timestep::{Due, Timestep};
 use crate::physics::tolerance::{
-    COLLAPSE_AFTER, COLLAPSE_JAMMED_AFTER, COLLAPSE_SLACK, CROWD_STALL, HEAD_ON, JAMMED_AFTER, LEAST_STALL,
-    REST_SPEED_RANGE, SQUASH, STALL,
+    COLLAPSE_AFTER, COLLAPSE_JAMMED_AFTER, COLLAPSE_SLACK, CROWD_STALL, HEAD_ON, JAMMED_AFTER, LEAST_STALL, SQUASH,
+    STALL,
 };
 use bevy::math::DVec2;
 
 /// A hit between squashed balls counts as this many stalls: there is no room to bounce in.
 const SQUASHED_STALLS: u16 = 32;
-/// Times its slack. A collapsing ball that is hit more slowly than this is handed to the resting solver.
+/// Times its slack. A free ball that closes on a held one more slowly has as good as stopped.
+const STOPPED_SLACKS: f64 = 0.01;
+/// Times its slack. A collapsing ball that is hit more slowly than this is handed to the contact solver.
 const PRESSED_SLACKS: f64 = 4.0;
+
+/// Two balls that touch, of which one at least is held.
+struct Approach {
+    depth: f64,
+    /// How fast their paths close, and how fast the balls truly do.
+    seeming: f64,
+    truly: f64,
+}
+
+/// Two balls that hit, of which one was leaning on something or is pulled otherwise than the other.
+#[derive(Clone, Copy)]
+struct Contact {
+    /// The acceleration that the first had over the second.
+    pull: DVec2,
+    timestep: Timestep,
+    /// Whether something but the hit takes energy from either.
+    is_damped: bool,
+}
 
 impl Flight<'_> {
     #[inline(never)]
@@ -26,7 +47,8 @@ impl Flight<'_> {
             self.record.explanation = self.explain(a, Obstacle::Ball(BallId(b)), None, time);
         }
         let waits = [a, b].map(|ball| time - self.balls.bodies[ball].clock);
-        let pull = self.release_pair(a, b, time);
+        let contact = self.release_pair(a, b, time);
+        let lead = contact.map(|_| self.lead_over(a, b, time));
         let material = self.step.pair_material(self.balls, a, b);
         let Ok([first, second]) = self.balls.bodies.get_disjoint_mut([a, b]) else { return PairResult::Bounced };
         let Ok([first_detail, second_detail]) = self.balls.details.get_disjoint_mut([a, b]) else {
@@ -37,6 +59,7 @@ impl Flight<'_> {
         let before = first.velocity;
         let arrivals = [(first.velocity, first_detail.spin), (second.velocity, second_detail.spin)];
         let relative = first.velocity - second.velocity;
+        let relative = lead.map_or(relative, |lead| relative + lead);
         let aside = cross(relative, normal) * distance;
         let rounding = HEAD_ON * (first.position.abs().max_element() + distance);
         if aside != 0.0 && aside.abs() < -relative.dot(normal) * rounding {
@@ -56,10 +79,10 @@ impl Flight<'_> {
             stalls >= most_stalls
         };
         let jammed = stall(first, waits[0]) & stall(second, waits[1]);
-        let landing_speed = match pull {
-            Some(pull) => self.step.landing_speed(-pull.dot(normal)).min(self.step.rest_speed(smaller)),
-            None => 0.0,
-        };
+        let landing = contact.filter(|contact| contact.is_damped || material.is_lossy());
+        let landing_speed = landing.map_or(0.0, |Contact { pull, timestep, .. }| {
+            timestep.landing_speed(-pull.dot(normal)).min(timestep.rest_speed())
+        });
         let lands = closing < landing_speed;
         let restitution = if lands { 0.0 } else { material.restitution };
         let push = (1.0 + restitution) * closing;
@@ -79,17 +102,11 @@ impl Flight<'_> {
         let boosts = first_detail.boosts.max(second_detail.boosts);
         first_detail.boosts = boosts;
         second_detail.boosts = boosts;
-        for (body, detail) in [(&mut *first, &mut *first_detail), (&mut *second, &mut *second_detail)] {
-            if lands {
-                body.slack = body.slack.max(landing_speed as f32);
-                detail.pressed = true;
-                self.balls.unsettled = true;
-            }
-            if restitution < 1.0 && slacken(body, &self.step) {
-                detail.pressed |= closing < PRESSED_SLACKS * f64::from(body.slack);
-                self.balls.unsettled |= detail.pressed;
-            }
+        if restitution < 1.0 {
+            first.losses = first.losses.saturating_add(1);
+            second.losses = second.losses.saturating_add(1);
         }
+        let is_collapsing = restitution < 1.0 && first.losses.max(second.losses) > COLLAPSE_AFTER;
 
         let t = self.step.frame_share(time);
         let (position, after) = (first.position, first.velocity);
@@ -107,7 +124,15 @@ impl Flight<'_> {
             passed: false,
             broke: false,
         });
-        if first_detail.refereed && self.judge_pair([a, b], arrivals, time) {
+        let is_refereed = first_detail.refereed;
+        if let Some(contact) = contact {
+            self.leave_contact([a, b], contact, lands.then_some(landing_speed), time);
+        }
+        if is_collapsing {
+            self.slacken(a, closing, time);
+            self.slacken(b, closing, time);
+        }
+        if is_refereed && self.judge_pair([a, b], arrivals, time) {
             return PairResult::Bounced;
         }
         if jammed { PairResult::Jammed } else { PairResult::Bounced }
@@ -144,10 +169,9 @@ impl Flight<'_> {
         hit.passed || ruling.remove_ball || other_ruling.remove_ball || have_moved
     }
 
-    /// Moves two balls on to their hit, which ends whatever contact they were in. If there was any, it returns
-    /// the acceleration that the first had over the second.
+    /// Moves two balls on to their hit, which ends whatever contact they were in.
     #[inline(always)]
-    fn release_pair(&mut self, a: usize, b: usize, time: f64) -> Option<DVec2> {
+    fn release_pair(&mut self, a: usize, b: usize, time: f64) -> Option<Contact> {
         let both_free = (self.balls.bodies[a].motion == Motion::Free) & (self.balls.bodies[b].motion == Motion::Free);
         if !both_free || !self.step.only_falls {
             return self.release_any_pair(a, b, time, both_free);
@@ -161,15 +185,101 @@ impl Flight<'_> {
     }
 
     #[inline(never)]
-    fn release_any_pair(&mut self, a: usize, b: usize, time: f64, both_free: bool) -> Option<DVec2> {
-        let pull = (!both_free).then(|| self.path(a).at(time).acceleration - self.path(b).at(time).acceleration);
-        self.balls.unsettled |= !both_free;
+    fn release_any_pair(&mut self, a: usize, b: usize, time: f64, both_free: bool) -> Option<Contact> {
+        let fall_alike = both_free && self.forces(a) == self.forces(b);
+        let contact = (!fall_alike).then(|| {
+            let pull = self.path(a).at(time).acceleration - self.path(b).at(time).acceleration;
+            let strongest = self.step.pull(self.balls, a).max(self.step.pull(self.balls, b)).max(pull.length());
+            let timestep = self.step.timestep(strongest, self.balls.bodies[a].radius.min(self.balls.bodies[b].radius));
+            Contact { pull, timestep, is_damped: self.is_damped(a) || self.is_damped(b) }
+        });
+        // A hit by their true velocities must also keep their paths apart.
+        let paths_are_true = (self.stays_in_heap(a) || self.stays_in_heap(b)) && {
+            let Approach { seeming, truly, .. } = self.approach(a, b, time);
+            seeming - truly <= f64::from(self.balls.bodies[a].slack.max(self.balls.bodies[b].slack))
+        };
         for ball in [a, b] {
             self.balls.disturb(ball);
             self.advance(ball, time);
-            self.release(ball);
+            if !(paths_are_true && self.stays_in_heap(ball)) {
+                self.release(ball);
+            }
         }
-        pull
+        contact
+    }
+
+    /// Whether a ball's neighbours go on bearing it after a hit.
+    #[inline]
+    pub(super) fn stays_in_heap(&self, ball: usize) -> bool {
+        self.holds.island_of(ball).is_some() && self.balls.details[ball].pressed
+    }
+
+    /// Whether two balls that touch at `time` are for the solver to stop, and not a hit.
+    #[inline(never)]
+    pub(super) fn is_left_to_solver(&self, a: usize, b: usize, time: f64) -> bool {
+        if !self.stays_in_heap(a) && !self.stays_in_heap(b) {
+            return false;
+        }
+        let (first, second) = (&self.balls.bodies[a], &self.balls.bodies[b]);
+        let Approach { depth, seeming, truly } = self.approach(a, b, time);
+        let slack = f64::from(first.slack.min(second.slack));
+        let most_slack = f64::from(first.slack.max(second.slack));
+        if truly <= slack.max(STOPPED_SLACKS * most_slack) && seeming <= most_slack {
+            return true;
+        }
+        // Late in a step, they have no time to sink farther than their slack would take them in a whole one.
+        let left = self.until_solved(a, time).max(self.until_solved(b, time));
+        depth + seeming * left <= slack * self.timestep(a, first.radius.min(second.radius)).seconds
+    }
+
+    #[inline(always)]
+    fn approach(&self, a: usize, b: usize, time: f64) -> Approach {
+        let apart = self.path(a).at(time).seen_from(&self.path(b).at(time));
+        let Nearest { normal, distance, .. } = Nearest::of_point(apart.position, DVec2::Y);
+        let seeming = -apart.velocity.dot(normal);
+        let depth = self.balls.bodies[a].radius + self.balls.bodies[b].radius - distance;
+        Approach { depth, seeming, truly: seeming - self.lead_over(a, b, time).dot(normal) }
+    }
+
+    /// How much faster one ball truly moves beside another than their paths show.
+    #[inline]
+    fn lead_over(&self, a: usize, b: usize, time: f64) -> DVec2 {
+        self.holds.lead_over(a, b, self.step.frame_time(time))
+    }
+
+    /// Has the solver look at two such balls after their hit. With a `landing_speed`, they now lean on each other.
+    #[inline(never)]
+    fn leave_contact(&mut self, balls: [usize; 2], contact: Contact, landing_speed: Option<f64>, time: f64) {
+        let wall_pull = self.balls.details[balls[0]].wall_pull.max(self.balls.details[balls[1]].wall_pull);
+        for ball in balls {
+            self.balls.details[ball].wall_pull = wall_pull;
+            if let Some(speed) = landing_speed {
+                let (body, detail) = (&mut self.balls.bodies[ball], &mut self.balls.details[ball]);
+                body.slack = body.slack.max(speed as f32);
+                detail.pressed = true;
+            }
+            if self.balls.details[ball].pressed {
+                self.ask_for_solver(ball, contact.timestep, time);
+            } else {
+                self.balls.ask_for_solver(ball, Due::FRAME_END);
+            }
+        }
+    }
+
+    /// Inelastic collapse is endless hits in finite time. The more lossy hits a ball takes in a step,
+    /// the faster the closings that it leaves to the contact solver.
+    #[inline(never)]
+    fn slacken(&mut self, ball: usize, closing: f64, time: f64) {
+        let Body { losses, radius, slack, .. } = self.balls.bodies[ball];
+        if losses <= COLLAPSE_AFTER {
+            return;
+        }
+        let timestep = self.timestep(ball, radius);
+        let wanted = timestep.speed_of(f64::from(losses - COLLAPSE_AFTER) * COLLAPSE_SLACK);
+        let slack = slack.max(wanted.min(timestep.rest_speed()) as f32);
+        self.balls.bodies[ball].slack = slack;
+        self.balls.details[ball].pressed |= closing < PRESSED_SLACKS * f64::from(slack);
+        self.ask_for_solver(ball, timestep, time);
     }
 }
 
@@ -177,24 +287,11 @@ impl Flight<'_> {
 /// and the hits without it that are a jam.
 #[inline]
 fn jam_limits(material: Material, is_driven: bool, share_a: f64, share_b: f64) -> (f64, u16) {
-    let can_collapse = material.restitution < 1.0 || material.friction > 0.0;
+    let can_collapse = material.is_lossy();
     let mut least_travel = if can_collapse || is_driven { CROWD_STALL } else { STALL };
     if material.restitution == 1.0 && share_a != share_b {
         // A light ball turns a heavy one back from a wall in a gap that is this much narrower.
         least_travel = (least_travel * 2.0 * (share_a * share_b).sqrt()).max(LEAST_STALL);
     }
     (least_travel, if can_collapse { COLLAPSE_JAMMED_AFTER } else { JAMMED_AFTER })
-}
-
-/// Inelastic collapse is endless hits in finite time. The more lossy hits a ball takes in a step,
-/// the faster the closings that it leaves to the resting solver. Returns whether it is collapsing.
-#[inline]
-fn slacken(body: &mut Body, step: &Step) -> bool {
-    body.losses = body.losses.saturating_add(1);
-    if body.losses <= COLLAPSE_AFTER {
-        return false;
-    }
-    let radii = (f64::from(body.losses - COLLAPSE_AFTER) * COLLAPSE_SLACK).min(REST_SPEED_RANGE.0);
-    body.slack = body.slack.max((radii * body.radius / step.period) as f32);
-    true
 }

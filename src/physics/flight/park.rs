@@ -1,9 +1,10 @@
 //! The last resorts of a jam: a ball is fixed to a wall for the rest of the step.
 
 use super::Flight;
-use crate::physics::balls::{Body, Motion};
+use crate::physics::balls::{Balls, Body, Motion};
 use crate::physics::passage::Reason;
 use crate::physics::piece::Drive;
+use crate::physics::timestep::Due;
 use crate::physics::tolerance::{DEADLOCK_JAMS, INSTANT};
 use bevy::math::DVec2;
 
@@ -38,14 +39,9 @@ impl Flight<'_> {
     /// on at `velocity`.
     pub(super) fn park(&mut self, index: usize, drive: Drive, time: f64, velocity: DVec2) {
         if drive.spin != 0.0 {
-            // Other balls cannot meet it while it is carried, so that must not be for long.
-            let Body { position, radius, .. } = self.balls.bodies[index];
-            if radius > 0.0 && self.balls.len() > 1 {
-                let turning = drive.velocity_at(position, time) - drive.velocity;
-                self.note_pull(turning.length() * drive.spin.abs(), radius);
-            }
             return self.sit_out(index, drive, time, velocity);
         }
+        self.wait_for_solver(index, drive, time);
         let body = &mut self.balls.bodies[index];
         body.motion = Motion::Parked;
         body.velocity = drive.velocity;
@@ -54,11 +50,30 @@ impl Flight<'_> {
 
     /// The same where no straight move will do. The ball is carried, and nothing more happens to it.
     fn sit_out(&mut self, index: usize, carrier: Drive, time: f64, velocity: DVec2) {
+        self.wait_for_solver(index, carrier, time);
         let body = &mut self.balls.bodies[index];
         body.restart(self.step.seconds.next_up());
         body.motion = Motion::Parked;
         body.velocity = DVec2::ZERO;
         self.scratch.parked.push(Parked { ball: index, velocity, carrier, since: time });
+    }
+
+    /// Sets the end of a parked ball's step. Other balls cannot meet one that is carried round, so that must be short.
+    fn wait_for_solver(&mut self, index: usize, drive: Drive, time: f64) {
+        self.take_up_true_motion(index);
+        let Body { position, radius, .. } = self.balls.bodies[index];
+        if radius == 0.0 {
+            return;
+        }
+        let turning = (drive.velocity_at(position, time) - drive.velocity).length() * drive.spin.abs();
+        self.feel_wall_pull(index, turning);
+        self.ask_for_solver(index, self.timestep(index, radius), time);
+    }
+
+    /// Notes that a wall gives the ball this acceleration, which may call for shorter steps.
+    pub(super) fn feel_wall_pull(&mut self, index: usize, pull: f64) {
+        let known = &mut self.balls.details[index].wall_pull;
+        *known = known.max(pull as f32);
     }
 
     /// What makes sure that every step ends: once jams lead only to more jams, a jammed ball sits it
@@ -82,14 +97,17 @@ impl Flight<'_> {
         self.sit_out(index, container.map_or_else(Drive::default, |(_, wall)| Drive::of(wall)), time, velocity);
     }
 
-    /// Frees the parked balls at the end of the sweep.
-    pub(super) fn unpark(&mut self) {
-        for Parked { ball, velocity, carrier, since } in self.scratch.parked.drain(..) {
-            let body = &mut self.balls.bodies[ball];
-            body.position = carrier.carry(body.position, since, self.step.seconds);
+    /// Frees, at `time`, the parked balls that are due by `now`.
+    pub(super) fn unpark(&mut self, time: f64, now: Due) {
+        let Balls { bodies, details, .. } = self.balls;
+        let due = self.scratch.parked.extract_if(.., |parked| details[parked.ball].due <= now);
+        for Parked { ball, velocity, carrier, since } in due {
+            let body = &mut bodies[ball];
             if body.motion == Motion::Parked {
+                body.position = carrier.carry(body.coasted(time), since, time);
                 body.velocity = velocity;
                 body.motion = Motion::Free;
+                body.restart(time);
             }
         }
     }

@@ -91,6 +91,7 @@ impl Flight<'_> {
             end = end.min(self.course_end(index)).max(now);
         }
         let mut next = (end < self.step.seconds).then_some(EventKind::Review);
+        end = end.min(self.horizon(index)).max(now);
         let speed = path.top_speed(&start, end - now);
         if speed * (end - now) > stride && body.legs < u8::MAX {
             end = end.min(now + stride / speed);

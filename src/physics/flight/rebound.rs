@@ -7,6 +7,7 @@ use crate::physics::piece::Piece;
 use crate::physics::ride::{Station, Track};
 use crate::physics::settings::limits;
 use crate::physics::step::Material;
+use crate::physics::timestep::Timestep;
 use crate::physics::tolerance::{
     BOOST_CAP, BOOST_GAIN, DEAD_JAMMED_AFTER, ELASTIC_TOUCHING, FREE_BOOSTS, LEAST_HOP, LOW_HOP, SQUEEZE_CAP, hop_speed,
 };
@@ -30,6 +31,7 @@ pub struct Arrival<'a> {
     pub rocks: bool,
     /// Its place on the wall's track, where anything might keep it there.
     pub station: Option<Station>,
+    pub timestep: Timestep,
 }
 
 /// A ball's motion after a bounce.
@@ -62,8 +64,9 @@ impl Flight<'_> {
         Track::under(piece, body.position, body.radius, time).map(|track| track.here())
     }
 
-    pub(super) fn rebound(&mut self, arrival: &Arrival, Material { restitution, friction }: Material) -> Rebound {
-        let Arrival { ball, piece, time, normal, surface, incoming, station, .. } = *arrival;
+    pub(super) fn rebound(&mut self, arrival: &Arrival, material: Material) -> Rebound {
+        let Arrival { ball, piece, time, normal, surface, incoming, station, timestep, .. } = *arrival;
+        let Material { restitution, friction } = material;
         let body = self.balls.bodies[ball];
         let step = &self.step;
         let closing = arrival.closing();
@@ -77,9 +80,10 @@ impl Flight<'_> {
         });
         let is_held = body.motion == Motion::Held;
         let pinched = is_held || body.stalls >= DEAD_JAMMED_AFTER;
-        let rest_speed =
-            if pinched { step.top_landing_speed() } else { step.landing_speed(load.max(arrival.pressing)) };
-        let rest_speed = rest_speed.max(body.slack.into());
+        let landing_speed =
+            if pinched { timestep.top_landing_speed() } else { timestep.landing_speed(load.max(arrival.pressing)) };
+        let is_lossy = material.is_lossy() || self.is_damped(ball);
+        let rest_speed = if is_lossy { landing_speed } else { 0.0 }.max(body.slack.into());
         let rests = rest_speed > 0.0 && closing < rest_speed && restitution <= 1.0;
         let touches = load > 0.0 && closing <= hop_speed(load, ELASTIC_TOUCHING * size);
         let follows = bend.min(load) > 0.0 && closing <= hop_speed(bend.min(load), LEAST_HOP * size);
@@ -102,7 +106,7 @@ impl Flight<'_> {
         }
         let spin = self.rub(arrival, friction, &mut outgoing);
         if let Some(station) = station.filter(|_| is_held && lands) {
-            outgoing += normal * station.aim(surface + outgoing, size, self.step.left(time));
+            outgoing += normal * station.aim(surface + outgoing, size, self.until_solved(ball, time));
         }
         if piece.moves() || restitution > 1.0 {
             outgoing *= self.cooling(arrival, outgoing);

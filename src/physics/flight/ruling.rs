@@ -8,6 +8,7 @@ use crate::physics::hit::Ruling;
 use crate::physics::ids::BallId;
 use crate::physics::passage::{Passing, Reason};
 use crate::physics::source::Parent;
+use crate::physics::timestep::Due;
 use crate::physics::tolerance::{JAMMED_AFTER, OVERLAP, TOUCHING};
 use bevy::math::DVec2;
 
@@ -34,16 +35,17 @@ impl Flight<'_> {
             self.split(ball, ruling, time);
         }
         if ruling.remove_ball {
+            self.take_up_true_motion(ball);
             self.balls.drain(ball);
         }
     }
 
     fn teleport(&mut self, ball: usize, destination: DVec2, time: f64) {
-        if self.balls.bodies[ball].motion == Motion::Riding {
+        if self.balls.bodies[ball].motion == Motion::Riding || self.holds.island_of(ball).is_some() {
             self.release(ball);
         }
         self.balls.bodies[ball].position = destination;
-        self.balls.unsettled = true;
+        self.balls.ask_for_solver(ball, Due::FRAME_END);
         self.record.turn(ball, self.step.frame_share(time), destination);
         let radius = self.balls.bodies[ball].radius;
         self.walls.near(Bounds::around(destination, radius * (1.0 + TOUCHING)), |number| {

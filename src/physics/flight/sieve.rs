@@ -22,6 +22,11 @@ pub struct Sifted {
     pub may_overlap: u64,
 }
 
+impl Sifted {
+    /// With no pair ruled out.
+    pub const ALL: Self = Self { may_hit: u64::MAX, may_overlap: u64::MAX };
+}
+
 #[derive(Clone, Default)]
 pub struct Sieve {
     /// For each ball, at the step's start, so that any two are of the same instant.

@@ -36,9 +36,16 @@ impl Flight<'_> {
     /// Looks at what acts on a ball that has just changed course.
     #[inline(never)]
     pub(super) fn begin_course(&mut self, index: usize) {
-        let Body { position, velocity, clock, .. } = self.balls.bodies[index];
+        let Body { position, mut velocity, clock, motion, .. } = self.balls.bodies[index];
         let mass = self.balls.details[index].mass;
-        let field = self.zones.field(&self.step.settings, self.balls.own(index), mass, position);
+        let mut field = self.zones.field(&self.step.settings, self.balls.own(index), mass, position);
+        if motion == Motion::Free
+            && let Some((in_crease, normal)) = self.zones.crease(&self.step.settings, &self.balls.get(index))
+        {
+            field = in_crease;
+            velocity = velocity.reject_from_normalized(normal);
+            self.balls.bodies[index].velocity = velocity;
+        }
         self.balls.fields[index] = field;
         let planned = &mut self.scratch.courses[index];
         planned.course = field.course(velocity, clock, self.step.seconds - clock, self.step.period);

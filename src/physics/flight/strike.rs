@@ -26,10 +26,15 @@ impl Flight<'_> {
         let asked = self.record.is_asked();
         let explanation = if asked { self.explain(ball, obstacle, Some(number), time) } else { None };
 
+        let was_held = self.holds.island_of(ball).is_some();
         let arrival = self.arrive(ball, &piece, number, touch, sensor || rolls_on);
         let Body { position, velocity: before, .. } = self.balls.bodies[ball];
         let t = self.step.frame_share(time);
         self.record.turn(ball, t, position);
+        if was_held && self.holds.island_of(ball).is_none() && arrival.closing() < 0.0 {
+            // Its mean velocity brought it here, but its true one takes it away.
+            return;
+        }
         let rebound = (!sensor && !rolls_on).then(|| self.rebound(&arrival, material));
         let stays = rebound.as_ref().is_some_and(|rebound| self.stays_in_touch(&arrival, rebound, refereed));
         let is_level = || arrival.closing() < ROLLING_ONTO * arrival.incoming.length();
@@ -96,7 +101,8 @@ impl Flight<'_> {
         if leaving < 0.0 || leaving > surface.dot(normal) {
             return;
         }
-        let aim = station.map_or(0.0, |station| station.aim(velocity, piece.size(radius), self.step.left(time)));
+        let aim =
+            station.map_or(0.0, |station| station.aim(velocity, piece.size(radius), self.until_solved(ball, time)));
         let is_held = motion == Motion::Held;
         let body = &mut self.balls.bodies[ball];
         body.velocity += normal * (surface.dot(normal) - leaving + if is_held { aim } else { 0.0 });

@@ -65,7 +65,7 @@ impl Flight<'_> {
     #[inline(never)]
     pub(super) fn look_for_wall(&mut self, index: usize, bounds: Bounds, now: f64) {
         let radius = self.balls.bodies[index].radius;
-        let probe = Probe { path: self.path(index), radius, end: self.step.seconds, step: self.step.seconds };
+        let probe = Probe { path: self.path(index), radius, end: self.horizon(index), step: self.step.seconds };
         let mut budget = *self.budget;
         let first = self.first_wall(index, &probe, bounds, &mut budget);
         *self.budget = budget;

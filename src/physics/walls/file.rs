@@ -106,7 +106,6 @@ impl Walls {
             }
         }
         self.dead_pieces = 0;
-        self.renumbered = true;
     }
 
     fn index_still(&mut self) {

@@ -53,8 +53,6 @@ pub(super) enum Change {
 /// How many walls there are of the kinds that a step must allow for.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Kinds {
-    /// Those that take energy from a hit.
-    pub lossy: isize,
     pub own_friction: isize,
     /// Those that must hear of a ball that only grazes them.
     pub grazed: isize,
@@ -83,8 +81,6 @@ pub(super) struct Walls {
     moving_is_stale: bool,
     /// The boxes of the pieces that have come, gone or changed, for the next step to wake what is there.
     pub changed: Vec<Bounds>,
-    /// Set when the pieces' numbers change, for whoever remembers them to clear.
-    pub renumbered: bool,
     /// The length of the step that they were last prepared for.
     seconds: f64,
     /// Test every piece, for [`Method::BruteForce`](super::Method::BruteForce).
@@ -113,10 +109,6 @@ impl Walls {
 
     pub fn iter(&self) -> impl Iterator<Item = (usize, &Wall)> {
         self.slots.iter().enumerate().filter_map(|(index, slot)| Some((index, &slot.as_ref()?.wall)))
-    }
-
-    pub fn is_mobile(&self, piece: usize) -> bool {
-        self.slot(self.pieces[piece].wall as usize).is_some_and(|slot| slot.mobile)
     }
 
     pub fn mobile(&self) -> impl Iterator<Item = (usize, &Wall)> {
@@ -230,8 +222,6 @@ fn is_mobile(wall: &Wall) -> bool {
 
 impl Kinds {
     fn count(&mut self, wall: &Wall, change: isize) {
-        let is_rough = wall.friction.is_some_and(|own| own > 0.0);
-        self.lossy += change * isize::from(is_rough || wall.restitution.is_some_and(|own| own < 1.0));
         self.own_friction += change * isize::from(wall.friction.is_some());
         self.grazed += change * isize::from(!wall.is_solid() || wall.refereed);
     }

@@ -108,7 +108,7 @@ impl World {
         let numbers: Vec<Option<usize>> =
             (0..self.balls.len()).map(|index| if keep(BallId(index)) { new_numbers.next() } else { None }).collect();
         self.balls.renumber(&numbers);
-        self.grips.renumber(&numbers);
+        self.warm_start.renumber(&numbers);
         self.record.renumber(&numbers);
     }
 

@@ -14,9 +14,10 @@ use super::frame::{Frame, Place, Scratch};
 use super::hit::{Hit, Referee, Ruling};
 use super::piece::Piece;
 use super::record::Record;
-use super::rest::Grips;
 use super::settings::Settings;
+use super::solver::WarmStart;
 use super::source::Sources;
+use super::timestep::Due;
 use super::wall::Wall;
 use super::walls::{Reversal, Walls};
 use super::zone::Zones;
@@ -67,7 +68,7 @@ pub struct World {
     walls: Walls,
     zones: Arc<Zones>,
     sources: Sources,
-    grips: Grips,
+    warm_start: WarmStart,
     /// Those of the next frame.
     reversals: Vec<Reversal>,
     record: Record,
@@ -86,7 +87,7 @@ impl Clone for World {
             walls: self.walls.clone(),
             zones: self.zones.clone(),
             sources: self.sources.clone(),
-            grips: self.grips.clone(),
+            warm_start: self.warm_start.clone(),
             reversals: self.reversals.clone(),
             paused: self.paused,
             ..Self::default()
@@ -119,8 +120,8 @@ impl World {
     /// Whether every ball is asleep or stands still, no wall moves and no source runs, so that a frame
     /// changes nothing.
     pub fn is_at_rest(&self) -> bool {
-        let Balls { asleep, disturbed, unsettled, .. } = &self.balls;
-        let all_stand = || !unsettled && (0..self.balls.len()).all(|index| self.stands_still(index));
+        let Balls { asleep, disturbed, next_due, .. } = &self.balls;
+        let all_stand = || *next_due == Due::NEVER && (0..self.balls.len()).all(|index| self.stands_still(index));
         let all_still = !self.is_mid_frame() && (*asleep == self.balls.len() || all_stand());
         let may_wake = !disturbed.is_empty() || self.balls.len() > 0 && self.walls.have_changed();
         all_still && !may_wake && !self.walls.any_moves() && !self.sources.any_runs()
@@ -129,7 +130,12 @@ impl World {
     fn stands_still(&self, index: usize) -> bool {
         let Body { position, velocity, motion, .. } = self.balls.bodies[index];
         let Detail { spin, mass, .. } = self.balls.details[index];
-        let is_pulled = || self.zones.field(&self.settings, self.balls.own(index), mass, position).moves_a_still_ball();
+        let is_pulled = || {
+            let in_crease = self.zones.crease(&self.settings, &self.balls.get(index)).map(|(field, _)| field);
+            let field =
+                in_crease.unwrap_or_else(|| self.zones.field(&self.settings, self.balls.own(index), mass, position));
+            field.moves_a_still_ball()
+        };
         motion == Motion::Asleep || velocity == DVec2::ZERO && spin == 0.0 && !is_pulled()
     }
 
@@ -170,10 +176,10 @@ impl World {
             self.walls.refresh();
             self.start.keep(&self.balls, &self.walls, &mut self.record.trace.starts);
         }
-        let Self { settings, balls, walls, zones, sources, grips, reversals, record, paused, scratch, .. } = self;
+        let Self { settings, balls, walls, zones, sources, warm_start, reversals, record, paused, scratch, .. } = self;
         let settings = *settings;
         let mut frame =
-            Frame { settings, balls, walls, zones, sources, grips, reversals, record, scratch, budget, referee };
+            Frame { settings, balls, walls, zones, sources, warm_start, reversals, record, scratch, budget, referee };
         let mut place = paused.unwrap_or_else(|| frame.begin());
         let progress = frame.run(&mut place);
         *paused = (progress == Progress::Paused).then_some(place);
@@ -210,7 +216,7 @@ impl World {
         self.balls.len() * (size_of::<Body>() + size_of::<Detail>() + size_of::<u64>())
             + size_of_val(&self.balls.own[..])
             + size_of_val(&self.balls.fields[..])
-            + self.grips.size()
+            + self.warm_start.size()
             + self.walls.pieces.len() * (size_of::<Piece>() + size_of::<Wall>())
     }
 }

@@ -108,11 +108,6 @@ impl Grid {
         hash & (self.table as u32).wrapping_sub(1)
     }
 
-    /// Whether a query can report a ball twice, which takes two levels that share a cell.
-    pub fn may_repeat(&self) -> bool {
-        self.used > 1
-    }
-
     /// Files a ball that is not yet in the grid.
     #[inline(always)]
     pub fn insert(&mut self, id: usize, bounds: Bounds, level: usize) {

@@ -1,0 +1,70 @@
+//! What touches, or nearly does.
+
+use super::warm_start::{Key, Load};
+use bevy::math::{DVec2, Vec2};
+
+/// Two balls that close slowly enough to rest on each other.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pair {
+    /// The smaller of the two.
+    pub ball: u32,
+    pub other: u32,
+    /// The first centre, as the other sees it.
+    pub offset: Vec2,
+    pub friction: f32,
+    pub load: Load,
+}
+
+impl Pair {
+    /// For a lane that has no contact.
+    pub const UNUSED: Self = Self { ball: u32::MAX, other: u32::MAX, offset: Vec2::X, friction: 0.0, load: Load::NONE };
+
+    #[inline(always)]
+    pub fn key(&self) -> Key {
+        Key::of_pair(self.ball, self.other)
+    }
+}
+
+/// A ball and a piece of wall.
+#[derive(Clone, Copy, Debug)]
+pub struct WallContact {
+    pub ball: u32,
+    pub piece: u32,
+    /// Towards the ball.
+    pub normal: DVec2,
+    /// Negative in overlap.
+    pub gap: f64,
+    pub key: Key,
+    pub load: Load,
+    /// Whether it closes slowly enough to rest.
+    pub is_slow: bool,
+    pub is_lossy: bool,
+    pub friction: f32,
+}
+
+#[derive(Clone, Default)]
+pub struct Contacts {
+    /// In order of key, and so are those with walls.
+    pub pairs: Vec<Pair>,
+    /// The balls that overlap by more than they may, slow or not, with the smaller of each two first.
+    pub overlapping: Vec<[u32; 2]>,
+    pub on_walls: Vec<WallContact>,
+    /// Each ball that leans on a sleeping one, and that one.
+    pub on_sleepers: Vec<[u32; 2]>,
+}
+
+impl Contacts {
+    /// Drops every contact of a ball that is not wanted.
+    pub fn keep_only(&mut self, is_wanted: impl Fn(u32) -> bool) {
+        self.pairs.retain(|pair| is_wanted(pair.ball));
+        self.overlapping.retain(|&[ball, other]| is_wanted(ball) && is_wanted(other));
+        self.on_walls.retain(|contact| is_wanted(contact.ball));
+    }
+
+    pub fn clear(&mut self) {
+        self.pairs.clear();
+        self.overlapping.clear();
+        self.on_walls.clear();
+        self.on_sleepers.clear();
+    }
+}

@@ -1,0 +1,247 @@
+//! Depenetration: undoing overlap by moving balls, never by giving them speed.
+
+use super::Solver;
+use super::contact::Contacts;
+use super::search::Observed;
+use crate::physics::balls::{Body, Motion};
+use crate::physics::broad::{Found, Grid};
+use crate::physics::geometry::{Bounds, Line, Touch, direction};
+use crate::physics::path::Path;
+use crate::physics::piece::{Drive, Piece};
+use crate::physics::sweep::Probe;
+use crate::physics::timestep::Due;
+use crate::physics::tolerance::{OVERLAP, ROUNDING, SETTLED_AFTER, SLEEP_SHIFT, SQUASH, SQUASH_TILT};
+use bevy::math::{DVec2, dvec2};
+use std::f64::consts::TAU;
+
+const PASSES: usize = 8;
+/// Walls that a shifted ball may slide along in one step.
+const MOST_SLIDES: usize = 4;
+/// Directions in which a ball looks for a way out of a peg.
+const PEG_SIDES: i32 = 24;
+/// Radians. Balls on the very same spot part in directions this far apart, which never repeat.
+const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
+
+/// Two balls that overlap, or that moving one of them could make overlap.
+#[derive(Clone, Copy)]
+struct Parting {
+    balls: [usize; 2],
+    /// Towards the first.
+    normal: DVec2,
+    /// How far they must part, if it is positive.
+    depth: f64,
+    /// What the first takes of that.
+    share: f64,
+}
+
+#[derive(Clone, Default)]
+pub struct Scratch {
+    partings: Vec<Parting>,
+    /// For each ball, whether it overlaps anything, and how far it is moved.
+    overlaps: Vec<bool>,
+    shifts: Vec<DVec2>,
+}
+
+/// The overlap that is only rounding error.
+#[inline(always)]
+pub fn rounding(ball: &Observed) -> f64 {
+    OVERLAP * ball.radius / 2.0 + ROUNDING * ball.position.abs().max_element()
+}
+
+impl Solver<'_> {
+    /// Returns whether some ball's centre was inside another ball.
+    pub(super) fn depenetrate(
+        &mut self,
+        observed: &[Observed],
+        contacts: &mut Contacts,
+        scratch: &mut Scratch,
+    ) -> bool {
+        let any_in_wall =
+            contacts.on_walls.iter().any(|contact| -contact.gap > rounding(&observed[contact.ball as usize]));
+        if contacts.overlapping.is_empty() && !any_in_wall {
+            return false;
+        }
+        self.budget.spent += (observed.len() + contacts.pairs.len()) as u64;
+        self.list_partings(observed, contacts, scratch);
+        let Scratch { partings, shifts, overlaps } = scratch;
+        shifts.clear();
+        shifts.resize(observed.len(), DVec2::ZERO);
+        for _ in 0..PASSES {
+            for &Parting { balls: [a, b], normal, depth, share } in partings.iter() {
+                let apart = normal * (depth - (shifts[a] - shifts[b]).dot(normal)).max(0.0);
+                shifts[a] += apart * share;
+                shifts[b] -= apart * (1.0 - share);
+            }
+            for contact in &contacts.on_walls {
+                let (ball, shift) = (contact.ball as usize, &mut shifts[contact.ball as usize]);
+                if overlaps[ball] || *shift != DVec2::ZERO {
+                    *shift += contact.normal * (-contact.gap - shift.dot(contact.normal)).max(0.0);
+                }
+            }
+        }
+        self.shift(observed, contacts, shifts);
+        partings.iter().any(|parting| {
+            let [a, b] = parting.balls.map(|ball| &observed[ball]);
+            a.position.distance(b.position) < b.radius
+        })
+    }
+
+    /// Has the next frame look again at the balls that this one has moved.
+    pub(super) fn watch_shifted(&mut self, scratch: &mut Scratch) {
+        for (ball, _) in scratch.shifts.drain(..).enumerate().filter(|(_, shift)| *shift != DVec2::ZERO) {
+            if self.balls.bodies[ball].motion != Motion::Asleep {
+                self.balls.ask_for_solver(ball, Due::FRAME_END);
+            }
+        }
+    }
+
+    fn list_partings(&self, observed: &[Observed], contacts: &Contacts, scratch: &mut Scratch) {
+        let Scratch { partings, overlaps, .. } = scratch;
+        overlaps.clear();
+        overlaps.resize(observed.len(), false);
+        for contact in &contacts.on_walls {
+            overlaps[contact.ball as usize] |= -contact.gap > rounding(&observed[contact.ball as usize]);
+        }
+        for &ball in contacts.overlapping.as_flattened() {
+            overlaps[ball as usize] = true;
+        }
+        let neighbours = contacts.pairs.iter().map(|pair| [pair.ball, pair.other]);
+        let neighbours = neighbours.filter(|&[a, b]| overlaps[a as usize] != overlaps[b as usize]);
+        let pairs = contacts.overlapping.iter().copied().chain(neighbours);
+        partings.clear();
+        partings.extend(pairs.map(|pair| self.parting(observed, pair.map(|ball| ball as usize))));
+    }
+
+    fn parting(&self, observed: &[Observed], balls @ [ball, other]: [usize; 2]) -> Parting {
+        let (a, b) = (&observed[ball], &observed[other]);
+        let distance = a.position.distance(b.position);
+        let mut normal = if distance > 0.0 {
+            (a.position - b.position) / distance
+        } else {
+            direction(GOLDEN_ANGLE * (ball + 2 * other) as f64)
+        };
+        let depth = a.radius + b.radius - distance - a.allowed_overlap(b);
+        if depth > SQUASH * a.radius {
+            let tilt = if (ball ^ other >> 1) & 1 == 0 { SQUASH_TILT } else { -SQUASH_TILT };
+            normal = dvec2(1.0 - tilt * tilt / 2.0, tilt).rotate(normal);
+        }
+        let [a_mass, b_mass] = balls.map(|ball| self.balls.details[ball].mass);
+        // In a heap the lighter ball has others behind it, so to move it alone would only pass the overlap on.
+        let share = if a.is_pressed && b.is_pressed { 0.5 } else { b_mass / (a_mass + b_mass) };
+        Parting { balls, normal, depth, share }
+    }
+
+    /// Moves each ball by as much of its shift as the walls allow.
+    fn shift(&mut self, observed: &[Observed], contacts: &mut Contacts, shifts: &[DVec2]) {
+        for (ball, &shift) in shifts.iter().enumerate().filter(|(_, shift)| **shift != DVec2::ZERO) {
+            self.slide(ball, shift);
+            if self.balls.bodies[ball].position.distance(observed[ball].position) > SLEEP_SHIFT * observed[ball].radius
+            {
+                let calm = &mut self.balls.details[ball].calm;
+                *calm = SETTLED_AFTER.min(*calm);
+            }
+        }
+        for contact in &contacts.on_walls {
+            if -contact.gap > SQUASH * observed[contact.ball as usize].radius {
+                self.leave_peg(contact.ball as usize, contact.piece as usize);
+            }
+        }
+        let is_moved = |ball: u32| shifts[ball as usize] != DVec2::ZERO;
+        for pair in contacts.pairs.iter_mut().filter(|pair| is_moved(pair.ball) | is_moved(pair.other)) {
+            let [a, b] = [pair.ball, pair.other].map(|ball| self.balls.bodies[ball as usize].position);
+            pair.offset = (a - b).as_vec2();
+        }
+        for contact in &mut contacts.on_walls {
+            let ball = contact.ball as usize;
+            contact.gap += (self.balls.bodies[ball].position - observed[ball].position).dot(contact.normal);
+        }
+    }
+
+    /// A ball in a still peg that has no room on its own side moves out on the nearest side that has.
+    #[cold]
+    fn leave_peg(&mut self, index: usize, number: usize) {
+        let piece = self.walls.pieces[number];
+        let Body { position, radius, .. } = self.balls.bodies[index];
+        let is_peg = piece.extent == 0.0 && !piece.moves();
+        let Some(near) = piece.curve.nearest(position).filter(|near| is_peg && near.distance < piece.half_width) else {
+            return;
+        };
+        let center = position - near.normal * near.distance;
+        for side in (1..=PEG_SIDES / 2).flat_map(|side| [side, -side]) {
+            let outward = direction(TAU * f64::from(side) / f64::from(PEG_SIDES)).rotate(near.normal);
+            let way = Line::through(position, center + outward * piece.reach(radius));
+            if self.first_in_way(index, way, Some(number)).is_none() {
+                self.balls.bodies[index].position = way.at(1.0);
+                return;
+            }
+        }
+    }
+
+    /// The first solid piece, held where it now is, that a ball would touch if it were moved along `way`.
+    fn first_in_way(&mut self, index: usize, way: Line, ignored: Option<usize>) -> Option<(usize, Touch)> {
+        let radius = self.balls.bodies[index].radius;
+        let probe = Probe { path: Path::along(way), radius, end: 1.0, step: 1.0 };
+        self.walls.first_touch(Bounds::between(way.anchor, way.at(1.0)).grown(radius), |number, piece| {
+            self.budget.spent += 1;
+            let is_solid = self.walls.solid(piece).is_some() && self.balls.meets(index, piece);
+            if !is_solid || ignored == Some(number) {
+                return None;
+            }
+            let touch = probe
+                .sweep(&Piece { curve: piece.curve_at(self.time), drive: Drive::default(), ..*piece }, self.budget);
+            touch.filter(|touch| touch.t <= 1.0 && self.walls.stops(piece, way.at(touch.t), self.time))
+        })
+    }
+
+    /// Moves a ball as far as the walls allow, so that no push can take it through one.
+    #[inline(never)]
+    fn slide(&mut self, index: usize, mut shift: DVec2) {
+        let body = &mut self.balls.bodies[index];
+        if self.walls.any_near(&Bounds::around(body.position, body.radius + shift.length()).into(), 1) == 0 {
+            body.position += shift;
+            return;
+        }
+        for _ in 0..MOST_SLIDES {
+            let path = Line { anchor: self.balls.bodies[index].position, direction: shift };
+            let first = self.first_in_way(index, path, None);
+            self.balls.bodies[index].position = path.at(first.map_or(1.0, |(_, touch)| touch.t));
+            let Some((number, touch)) = first else { return };
+            shift = (shift * (1.0 - touch.t)).reject_from_normalized(touch.normal);
+            if let Some(radius) = self.walls.pieces[number].inner_radius(self.balls.bodies[index].radius) {
+                // Along an arc the way on is a chord, not the tangent.
+                shift += touch.normal * (shift.length_squared() / radius).min(shift.length());
+            }
+        }
+    }
+
+    /// Marks the balls that are still inside others, as in a crowd on one spot. Their hits would mean nothing and
+    /// have no end. So for this frame they meet only walls, and the ball that they are in stands for them.
+    ///
+    /// It looks at each ball from `first` on, as far as the budget allows, and returns the next ball's number.
+    #[cold]
+    pub(super) fn bury(&mut self, first: usize, grid: &mut Grid, found: &mut Found) -> usize {
+        if first == 0 {
+            grid.reset(&self.balls.bodies, 0.0, false);
+        }
+        for index in first..self.balls.len() {
+            if index > first && self.budget.is_spent() {
+                return index;
+            }
+            let Body { position, radius, .. } = self.balls.bodies[index];
+            if radius == 0.0 {
+                continue;
+            }
+            self.budget.spent += grid.find(index, Bounds::around(position, 0.0), found) + found.len() as u64;
+            let is_buried = found.drain(..).any(|[_, other]| {
+                let body = &self.balls.bodies[other as usize];
+                let is_inside = position.distance(body.position) < body.radius && radius < 2.0 * body.radius;
+                is_inside && self.balls.meet(index, other as usize)
+            });
+            self.balls.bodies[index].buried = is_buried;
+            if !is_buried {
+                grid.insert(index, Bounds::around(position, radius), grid.level_for(2.0 * radius, 0).0);
+            }
+        }
+        self.balls.len()
+    }
+}

@@ -1,0 +1,341 @@
+//! Islands: balls that are joined by slow contacts, found by union-find.
+
+use super::Solver;
+use super::contact::Contacts;
+use super::search::Observed;
+use super::substep::{Softness, Units};
+use super::warm_start::Memory;
+use crate::physics::holds::{HeldIsland, Holds};
+use crate::physics::ride::Track;
+use crate::physics::timestep::{Due, Timestep};
+use bevy::math::DVec2;
+
+/// In place of an island's number: for a ball that is not due, and for one that is due but touches nothing.
+const NONE: u32 = u32::MAX;
+const ALONE: u32 = NONE - 1;
+/// Share of its smallest radius that sets the step of an island with uneven masses, where a light ball is soon sunk into.
+const UNEVEN_SIZE: f64 = 0.5;
+/// What is known of a root, before its island has a number.
+const IS_DUE: u32 = 1;
+const TOUCHES: u32 = 2;
+
+/// The least and the greatest of some numbers.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub least: f64,
+    pub most: f64,
+}
+
+impl Default for Extent {
+    fn default() -> Self {
+        Self { least: f64::INFINITY, most: f64::NEG_INFINITY }
+    }
+}
+
+impl Extent {
+    #[inline(always)]
+    fn include(&mut self, number: f64) {
+        self.least = if number < self.least { number } else { self.least };
+        self.most = if number > self.most { number } else { self.most };
+    }
+}
+
+/// Sums over some balls, each weighted by its mass, as seen from one of them.
+#[derive(Clone, Copy, Default)]
+struct Moments {
+    position: DVec2,
+    momentum: DVec2,
+    angular_momentum: f64,
+    inertia: f64,
+    twice_energy: f64,
+}
+
+impl Moments {
+    #[inline(always)]
+    fn add(&mut self, mass: f64, position: DVec2, velocity: DVec2) {
+        self.position += position * mass;
+        self.momentum += velocity * mass;
+        self.angular_momentum += position.perp_dot(velocity) * mass;
+        self.inertia += position.length_squared() * mass;
+        self.twice_energy += velocity.length_squared() * mass;
+    }
+
+    /// See [`Island::agitation`].
+    fn agitation(&self, mass: f64) -> f64 {
+        let (center, velocity) = (self.position / mass, self.momentum / mass);
+        let angular_momentum = self.angular_momentum / mass - center.perp_dot(velocity);
+        let inertia = self.inertia / mass - center.length_squared();
+        let turning = if inertia > 0.0 { angular_momentum * angular_momentum / inertia } else { 0.0 };
+        (self.twice_energy / mass - velocity.length_squared() - turning).max(0.0).sqrt()
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Island {
+    /// Its ball with the lowest number.
+    pub first: u32,
+    pub size: u32,
+    is_on_wall: bool,
+    /// Whether it leans on a wall, or is braked.
+    pub is_supported: bool,
+    /// Whether one of its balls was leant on in the last step.
+    pub is_pressed: bool,
+    /// Whether contacts held one of its balls in the last step.
+    was_held: bool,
+    /// Whether anything takes energy from it.
+    pub is_lossy: bool,
+    /// Whether a wall's friction acts on it.
+    pub is_gripped: bool,
+    pub is_on_moving_wall: bool,
+    /// Whether the solver takes it on. Otherwise its balls are left to the sweep.
+    pub is_solved: bool,
+    /// Whether its pairs are looked at one by one, to choose its substeps.
+    pub is_inspected: bool,
+    pub mass: f64,
+    /// That of its centre of mass.
+    pub velocity: DVec2,
+    /// The greatest acceleration that gravity or a force gives one of its balls, and that a wall does.
+    pub gravity: f64,
+    pub wall_pull: f64,
+    /// Its smallest radius.
+    pub radius: f64,
+    pub timestep: Timestep,
+    /// When its step ends, and in how many seconds.
+    pub end: Due,
+    pub seconds: f64,
+    /// How stiff its contacts are: the radians a second at which two of its balls would ring.
+    pub frequency: f64,
+    /// The greatest [`Memory::load`](super::warm_start::Memory::load) of its balls.
+    pub load: f64,
+    /// The same for their overlap.
+    pub overlap: f64,
+    /// Steps for which it has been settling.
+    pub settling: u8,
+    /// The least frequency that its impacts call for.
+    pub impact_frequency: f64,
+    /// The fastest that two of its balls close, if it is a row or its masses are uneven.
+    pub closing: f64,
+    pub softness: Softness,
+    pub masses: Extent,
+    /// Of its balls' centres, under the world's gravity.
+    pub breadth: Extent,
+    pub has_down: bool,
+    /// The sum of its balls' radii.
+    pub radii: f64,
+    /// About the most by which two of its balls' velocities differ.
+    pub top_speed: f64,
+    /// The root mean square of its balls' speeds, beyond its sliding and turning as a whole.
+    pub agitation: f64,
+    moments: Moments,
+    /// Steps for which all its balls have been nearly still.
+    pub calm: u8,
+    pub group: Option<u16>,
+    pub units: Units,
+    /// What its step comes to.
+    pub totals: super::hold::Totals,
+    pub holding: Option<super::hold::Holding>,
+}
+
+#[derive(Clone, Default)]
+pub struct Islands {
+    /// For each ball, its parent in a forest.
+    parents: Vec<u32>,
+    /// For each island whose step is under way, one of its balls.
+    held_balls: Vec<u32>,
+    /// The balls of the islands that are due, in order. The solver spends nothing on the others.
+    pub members: Vec<u32>,
+    /// For each ball, the number of its island, if that is due.
+    numbers: Vec<u32>,
+    pub all: Vec<Island>,
+}
+
+impl Islands {
+    #[inline(never)]
+    pub fn gather(&mut self, observed: &[Observed], contacts: &Contacts, holds: &Holds) {
+        self.parents.clear();
+        self.parents.extend(0..observed.len() as u32);
+        for pair in &contacts.pairs {
+            join(&mut self.parents, pair.ball, pair.other);
+        }
+        if !holds.is_empty() {
+            self.join_held(holds);
+        }
+        self.number(observed, contacts);
+    }
+
+    /// A step that is under way can be cut short only for all its balls at once, or its impulses would not balance.
+    fn join_held(&mut self, holds: &Holds) {
+        self.held_balls.clear();
+        self.held_balls.resize(holds.island_count(), NONE);
+        for ball in 0..self.parents.len() as u32 {
+            let Some(HeldIsland(island)) = holds.island_of(ball as usize) else { continue };
+            let earlier = std::mem::replace(&mut self.held_balls[island as usize], ball);
+            if earlier != NONE {
+                join(&mut self.parents, earlier, ball);
+            }
+        }
+    }
+
+    fn number(&mut self, observed: &[Observed], contacts: &Contacts) {
+        self.numbers.clear();
+        self.numbers.resize(observed.len(), 0);
+        let (parents, numbers) = (&mut self.parents[..observed.len()], &mut self.numbers[..observed.len()]);
+        for contact in &contacts.on_walls {
+            numbers[contact.ball as usize] = TOUCHES;
+        }
+        // Parents come before their children, so one pass finds every root.
+        for (ball, observed) in observed.iter().enumerate() {
+            let root = parents[parents[ball] as usize] as usize;
+            parents[ball] = root as u32;
+            numbers[root] |= (IS_DUE * u32::from(observed.is_due)) | (TOUCHES * u32::from(root != ball));
+        }
+        self.members.clear();
+        self.all.clear();
+        for (ball, &root) in parents.iter().enumerate() {
+            numbers[ball] = match numbers[root as usize] {
+                number if root as usize != ball => number,
+                IS_DUE => ALONE,
+                0 | TOUCHES => NONE,
+                _ => {
+                    self.all.push(Island { first: root, radius: f64::INFINITY, calm: u8::MAX, ..Island::default() });
+                    self.all.len() as u32 - 1
+                }
+            };
+            if numbers[ball] != NONE {
+                self.members.push(ball as u32);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_due(&self, ball: u32) -> bool {
+        self.numbers[ball as usize] != NONE
+    }
+
+    /// A ball's island, if that is due and the ball touches anything.
+    #[inline(always)]
+    pub fn get_mut(&mut self, ball: u32) -> Option<&mut Island> {
+        self.all.get_mut(self.numbers[ball as usize] as usize)
+    }
+
+    /// The island of a member.
+    #[inline(always)]
+    pub fn of(&self, ball: u32) -> &Island {
+        &self.all[self.numbers[ball as usize] as usize]
+    }
+
+    #[inline(always)]
+    pub fn of_mut(&mut self, ball: u32) -> &mut Island {
+        &mut self.all[self.numbers[ball as usize] as usize]
+    }
+
+    /// Visits each member that touches anything, with its island.
+    #[inline(always)]
+    pub fn for_each(&mut self, mut visit: impl FnMut(usize, &mut Island)) {
+        for &member in &self.members {
+            if let Some(island) = self.all.get_mut(self.numbers[member as usize] as usize) {
+                visit(member as usize, island);
+            }
+        }
+    }
+}
+
+impl Solver<'_> {
+    /// Sums up each island's balls and walls, and decides the length of its step.
+    #[inline(never)]
+    pub(super) fn describe_islands(&mut self, islands: &mut Islands, observed: &[Observed], contacts: &Contacts) {
+        let down = self.step.forces.gravity.normalize_or_zero();
+        self.warm_start.balls.resize(self.balls.len(), Default::default());
+        let greater = |a: f64, b: f64| if a > b { a } else { b };
+        for ball in islands.members.iter().map(|&ball| ball as usize) {
+            let Some(island) = islands.all.get_mut(islands.numbers[ball] as usize) else {
+                self.begin_step(ball);
+                continue;
+            };
+            let (body, detail, memory) =
+                (&self.balls.bodies[ball], &self.balls.details[ball], &self.warm_start.balls[ball]);
+            island.size += 1;
+            island.is_pressed |= detail.pressed;
+            island.was_held |= detail.held;
+            island.is_supported |= self.step.field(self.balls, ball).braking > 0.0;
+            island.calm = island.calm.min(detail.calm);
+            island.mass += detail.mass;
+            island.masses.include(detail.mass);
+            island.breadth.include(body.position.dot(down.perp()));
+            island.radii += body.radius;
+            island.radius = if body.radius < island.radius { body.radius } else { island.radius };
+            let first = &self.balls.bodies[island.first as usize];
+            let velocity = body.velocity - first.velocity;
+            island.moments.add(detail.mass, body.position - first.position, velocity);
+            island.top_speed = greater(velocity.x.abs() + velocity.y.abs(), island.top_speed);
+            island.gravity = greater(self.step.gravity(self.balls, ball), island.gravity);
+            island.frequency += f64::from(memory.frequency) * detail.mass;
+            island.load = greater(memory.load.into(), island.load);
+            island.settling = island.settling.max(memory.settling);
+            island.overlap = greater(memory.overlap.into(), island.overlap);
+            island.is_lossy |= observed[ball].is_damped;
+            self.begin_step(ball);
+        }
+        for contact in contacts.on_walls.iter().filter(|contact| contact.is_slow) {
+            let Some(island) = islands.get_mut(contact.ball) else { continue };
+            let body = &self.balls.bodies[contact.ball as usize];
+            let piece = &self.walls.pieces[contact.piece as usize];
+            island.is_on_wall = true;
+            island.is_gripped |= contact.friction > 0.0;
+            island.is_supported = true;
+            island.is_on_moving_wall |= piece.moves();
+            if island.radius == 0.0 {
+                island.radius = piece.fall_size(0.0);
+            }
+            if piece.bends()
+                && let Some(track) =
+                    Track::under(piece, body.position - contact.normal * contact.gap, body.radius, self.time)
+            {
+                island.wall_pull = island.wall_pull.max(track.here().heap_pull(piece, body.velocity));
+            }
+        }
+        for island in &mut islands.all {
+            let pull = island.gravity + island.wall_pull;
+            let is_heap = island.size > 1 && island.is_supported && pull > 0.0;
+            let has_contacts = island.size > 1 || island.is_on_wall;
+            island.is_solved = is_heap || has_contacts && (island.is_pressed || island.was_held);
+            island.has_down = down != DVec2::ZERO;
+            island.velocity = self.balls.bodies[island.first as usize].velocity + island.moments.momentum / island.mass;
+            island.agitation = island.moments.agitation(island.mass);
+            island.frequency /= island.mass;
+            island.timestep =
+                self.step.timestep(pull, if island.is_uneven() { UNEVEN_SIZE } else { 1.0 } * island.radius);
+            island.end = island.timestep.end_after(self.now);
+            island.seconds = (island.end.share() - self.now.share()) * self.step.period;
+        }
+    }
+
+    #[inline(always)]
+    fn begin_step(&mut self, ball: usize) {
+        let memory = &mut self.warm_start.balls[ball];
+        *memory = Memory { resistance: memory.resistance, ..Memory::default() };
+        self.balls.begin_step(ball);
+    }
+}
+
+/// The lower root becomes the parent of the other, and of both balls. Trees stay so flat that the loops seldom run.
+#[inline(always)]
+fn join(parents: &mut [u32], a: u32, b: u32) {
+    let roots = [root(parents, a), root(parents, b)];
+    let lower = roots[0].min(roots[1]);
+    for ball in [roots[0], roots[1], a, b] {
+        parents[ball as usize] = lower;
+    }
+}
+
+#[inline(always)]
+fn root(parents: &mut [u32], ball: u32) -> u32 {
+    let mut known = parents[parents[ball as usize] as usize];
+    while parents[known as usize] != known {
+        // Halving the path keeps the next search short.
+        let above = parents[parents[known as usize] as usize];
+        parents[known as usize] = above;
+        known = above;
+    }
+    known
+}

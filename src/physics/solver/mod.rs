@@ -1,0 +1,197 @@
+//! The contact solver, for balls that lean on each other or on several walls.
+//!
+//! Slow contacts join balls into *islands*. Each island is set up once a step, and then takes many
+//! *substeps* of sequential impulses, with true masses. Every impulse between two balls is equal and opposite.
+//! Each ball's net move becomes its movement vector for the step, which is swept like any other.
+//! Fast hits, and balls in mid-air, are left to the sweep and stay exact.
+//!
+//! An island decides for itself how long its steps are, how many substeps they have, and when it sleeps.
+
+mod contact;
+mod depenetration;
+mod group;
+mod hold;
+mod island;
+mod search;
+mod sleep;
+mod stiffness;
+mod substep;
+mod warm_start;
+
+pub(super) use search::Observed;
+pub(super) use warm_start::WarmStart;
+
+use super::balls::Balls;
+use super::broad::Grid;
+use super::budget::Budget;
+use super::holds::Holds;
+use super::step::Step;
+use super::timestep::Due;
+use super::walls::Walls;
+use contact::Contacts;
+use group::{Group, Groups};
+use island::Islands;
+use substep::{Span, Substeps};
+
+/// A ball that has come to lean on a sleeping island wakes it, and its contacts are then needed too.
+const MOST_SEARCHES: u8 = 3;
+
+/// What comes next in a run of the solver.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum SolverPhase {
+    /// Contacts are looked for from this ball on, after this many searches that woke an island.
+    Search {
+        next: usize,
+        searches: u8,
+    },
+    /// The caller must first bring the [members](SolverScratch::members) up to the present.
+    Depenetrate,
+    /// From this ball on.
+    Bury(usize),
+    Prepare,
+    /// This group of islands has taken this many substeps.
+    Substeps {
+        group: usize,
+        taken: u32,
+    },
+}
+
+impl SolverPhase {
+    pub const FIRST: Self = Self::Search { next: 0, searches: 0 };
+}
+
+#[derive(Clone, Default)]
+pub(super) struct SolverScratch {
+    /// For each ball. The caller fills it in before the first phase.
+    pub observed: Vec<Observed>,
+    search: search::Scratch,
+    contacts: Contacts,
+    islands: Islands,
+    depenetration: depenetration::Scratch,
+    groups: Groups,
+    substeps: Substeps,
+    outcomes: Vec<hold::Outcome>,
+}
+
+impl SolverScratch {
+    /// The balls of the islands that are due, in order.
+    pub fn members(&self) -> &[u32] {
+        &self.islands.members
+    }
+}
+
+pub(super) struct Solver<'a> {
+    pub balls: &'a mut Balls,
+    pub walls: &'a Walls,
+    pub warm_start: &'a mut WarmStart,
+    pub holds: &'a mut Holds,
+    pub step: &'a Step,
+    pub now: Due,
+    /// The same in seconds into the sweep.
+    pub time: f64,
+    pub budget: &'a mut Budget,
+}
+
+impl Solver<'_> {
+    /// Does a phase, or what the budget allows of it. Returns what comes next, if anything.
+    pub fn run(mut self, phase: SolverPhase, grid: &mut Grid, scratch: &mut SolverScratch) -> Option<SolverPhase> {
+        match phase {
+            SolverPhase::Search { next, searches } => Some(self.find_islands(next, searches, grid, scratch)),
+            SolverPhase::Depenetrate => {
+                if self.now != Due::FRAME_START {
+                    scratch.contacts.keep_only(|ball| scratch.islands.is_due(ball));
+                }
+                let are_merged = self.depenetrate(&scratch.observed, &mut scratch.contacts, &mut scratch.depenetration);
+                Some(if are_merged && self.now == Due::FRAME_START {
+                    SolverPhase::Bury(0)
+                } else {
+                    SolverPhase::Prepare
+                })
+            }
+            SolverPhase::Bury(first) => {
+                let next = self.bury(first, grid, &mut scratch.search.found);
+                Some(if next < self.balls.len() { SolverPhase::Bury(next) } else { SolverPhase::Prepare })
+            }
+            SolverPhase::Prepare => {
+                self.budget.spent += (scratch.members().len() + scratch.contacts.pairs.len()) as u64;
+                self.describe_islands(&mut scratch.islands, &scratch.observed, &scratch.contacts);
+                self.inspect_pairs(&mut scratch.islands, &scratch.contacts);
+                scratch.groups.form(self.balls.len(), &mut scratch.islands, &scratch.contacts);
+                Some(SolverPhase::Substeps { group: 0, taken: 0 })
+            }
+            SolverPhase::Substeps { group, taken } => self.solve(group, taken, scratch),
+        }
+    }
+
+    fn find_islands(
+        &mut self,
+        first: usize,
+        searches: u8,
+        grid: &mut Grid,
+        scratch: &mut SolverScratch,
+    ) -> SolverPhase {
+        let SolverScratch { observed, search, contacts, islands, .. } = scratch;
+        let next = self.search(first, grid, observed, contacts, search);
+        if next < self.balls.len() {
+            return SolverPhase::Search { next, searches };
+        }
+        self.budget.spent += (self.balls.len() + contacts.pairs.len()) as u64;
+        islands.gather(observed, contacts, self.holds);
+        let searches = searches + 1;
+        if searches < MOST_SEARCHES && self.wake_touched(observed, contacts, islands) {
+            return SolverPhase::Search { next: 0, searches };
+        }
+        SolverPhase::Depenetrate
+    }
+
+    /// Takes as many of a group's substeps as the budget allows.
+    fn solve(&mut self, number: usize, taken: u32, scratch: &mut SolverScratch) -> Option<SolverPhase> {
+        let SolverScratch { contacts, islands, groups, substeps, outcomes, .. } = scratch;
+        let Some(group) = groups.get(number) else {
+            self.remember_loads(islands, groups, contacts);
+            self.let_sleep(islands);
+            self.watch_shifted(&mut scratch.depenetration);
+            self.balls.find_next_due();
+            return None;
+        };
+        if taken == 0 {
+            self.budget.spent += (group.balls.len() + group.pairs.len()) as u64;
+            if group.schedule.impact_passes > 0 {
+                self.absorb_impacts(group, islands, contacts, substeps);
+            }
+            self.set_up(group, islands, contacts, Span::Step, substeps);
+        }
+        for taken in taken + 1..=group.schedule.substeps {
+            substeps.take(group.schedule.passes);
+            self.budget.spent += group.work_of_a_pass() * u64::from(group.schedule.passes);
+            if self.budget.is_spent() && taken < group.schedule.substeps {
+                return Some(SolverPhase::Substeps { group: number, taken });
+            }
+        }
+        self.hold(group, islands, contacts, substeps, outcomes);
+        Some(SolverPhase::Substeps { group: number + 1, taken: 0 })
+    }
+
+    /// Gives a group's balls the velocities that rigid contacts allow, at one instant and with no force acting.
+    fn absorb_impacts(&mut self, group: &Group, islands: &Islands, contacts: &Contacts, substeps: &mut Substeps) {
+        self.set_up(group, islands, contacts, Span::Instant, substeps);
+        substeps.take(group.schedule.impact_passes);
+        self.budget.spent += group.work_of_a_pass() * u64::from(group.schedule.impact_passes);
+        for (body, &ball) in group.balls.iter().enumerate() {
+            let island = islands.of(ball);
+            let velocity = substeps.last_velocity(body).as_dvec3() * island.units.speed;
+            let body = &mut self.balls.bodies[ball as usize];
+            body.velocity = island.velocity + velocity.truncate();
+            self.balls.details[ball as usize].spin = velocity.z / body.radius;
+        }
+    }
+
+    #[inline(never)]
+    fn remember_loads(&mut self, islands: &Islands, groups: &Groups, contacts: &Contacts) {
+        let is_member = |ball| islands.is_due(ball);
+        let pairs = contacts.pairs.iter().filter(|pair| groups.has(pair.ball));
+        self.warm_start.pairs.replace(is_member, pairs.map(|pair| (pair.key(), pair.load)));
+        let on_walls = contacts.on_walls.iter().filter(|contact| contact.is_slow && groups.has(contact.ball));
+        self.warm_start.on_walls.replace(is_member, on_walls.map(|contact| (contact.key, contact.load)));
+    }
+}

@@ -1,0 +1,80 @@
+//! Islands that fall asleep, and those that a touch wakes.
+
+use super::Solver;
+use super::contact::Contacts;
+use super::island::{Island, Islands};
+use super::search::Observed;
+use crate::physics::balls::Motion;
+use crate::physics::timestep::Due;
+use crate::physics::tolerance::{DRIFT_KICKS, REST_KICKS, SLEEP_AFTER, SLEEP_KICKS};
+use bevy::math::DVec2;
+
+impl Island {
+    /// Counts a step in which the square of its greatest speed is this. It is calm below this many kicks.
+    pub fn count_calm(&mut self, speed_squared: f64, kicks: f64) {
+        let is_calm = speed_squared < (kicks * self.sleep_kick()).powi(2);
+        self.calm = if is_calm { self.calm.saturating_add(1) } else { 0 };
+    }
+
+    /// The speed that its stillness is measured by. A weightless island has no kick, but may be wedged in place.
+    fn sleep_kick(&self) -> f64 {
+        if self.timestep.kick > 0.0 { self.timestep.kick } else { self.timestep.rest_speed() / REST_KICKS }
+    }
+
+    fn falls_asleep(&self) -> bool {
+        // One that glides as a whole has momentum to keep, however little.
+        let drifts = !self.is_gripped && self.velocity.length() > DRIFT_KICKS * self.sleep_kick();
+        self.is_supported && self.calm >= SLEEP_AFTER && !self.is_on_moving_wall && !drifts
+    }
+}
+
+impl Solver<'_> {
+    #[inline(never)]
+    pub(super) fn let_sleep(&mut self, islands: &mut Islands) {
+        islands.for_each(|ball, island| {
+            if !island.is_solved {
+                let (body, detail) = (&self.balls.bodies[ball], &mut self.balls.details[ball]);
+                let speed_squared = body.velocity.length_squared().max((detail.spin * body.radius).powi(2));
+                let is_lone_rider = island.size == 1 && body.motion == Motion::Riding;
+                // A lone ball may creep as slowly as it likes; only heaps never quite converge.
+                let kicks = if detail.was_heaped { SLEEP_KICKS } else { f64::EPSILON.sqrt() };
+                island.count_calm(if is_lone_rider { speed_squared } else { f64::INFINITY }, kicks);
+                detail.calm = island.calm;
+            }
+        });
+        if !islands.all.iter().any(Island::falls_asleep) {
+            return;
+        }
+        let time = self.now.share() * self.step.period;
+        islands.for_each(|ball, island| {
+            if island.falls_asleep() {
+                self.holds.release(self.balls, ball, time);
+                let (body, detail) = (&mut self.balls.bodies[ball], &mut self.balls.details[ball]);
+                body.velocity = DVec2::ZERO;
+                body.motion = Motion::Asleep;
+                detail.spin = 0.0;
+                detail.island = self.balls.serials[island.first as usize] as u32;
+                detail.due = Due::NEVER;
+                self.balls.asleep += 1;
+            }
+        });
+    }
+
+    /// Wakes each sleeping island that a due one leans on. Returns whether there was any.
+    pub(super) fn wake_touched(&mut self, observed: &mut [Observed], contacts: &Contacts, islands: &Islands) -> bool {
+        // Those that hits have disturbed keep their own time.
+        let disturbed = std::mem::take(&mut self.balls.disturbed);
+        let touched = contacts.on_sleepers.iter().filter(|[ball, _]| islands.is_due(*ball));
+        self.balls.disturbed.extend(touched.map(|&[_, sleeper]| self.balls.details[sleeper as usize].island));
+        let has_woken = !self.balls.disturbed.is_empty();
+        self.balls.wake_disturbed();
+        self.balls.disturbed = disturbed;
+        if has_woken {
+            for (observed, body) in observed.iter_mut().zip(&self.balls.bodies) {
+                observed.is_due |= observed.is_asleep && body.motion != Motion::Asleep;
+                observed.is_asleep = body.motion == Motion::Asleep;
+            }
+        }
+        has_woken
+    }
+}

@@ -1,0 +1,175 @@
+//! How stiff each island's contacts are, and so how many substeps it takes.
+//!
+//! One pass of impulses carries a load only to the next ball, so a heap is as stiff as its substeps are short.
+//! An island that is deep, or has heavy balls on light ones, therefore takes more.
+//!
+//! A soft contact sinks under its load, and a heap that is settling is lifted out of that overlap. A contact with
+//! friction grows a *skin*, a gap at which it begins to push, until that makes up for its sinking. This costs
+//! nothing, but would keep a slippery heap stirring for ever. Such a heap is stiffened instead.
+
+use super::Solver;
+use super::contact::Contacts;
+use super::group::Schedule;
+use super::island::{Island, Islands};
+use super::substep::Softness;
+use crate::physics::tolerance::{FLOWING_SINK, IMPACT_SINK, RESTING_SINK, SETTLING_SINK, SETTLING_SPEED};
+
+/// The fewest substeps of one pass in a whole step, and the most of any kind.
+const LEAST_SUBSTEPS: f64 = 8.0;
+const MOST_SUBSTEPS: f64 = 256.0;
+/// Visits to a ball that are cheap in a step. An island that needs under half of them takes more passes, up to the
+/// most. Those keep it from ringing after a hit, which would loosen the grip of its friction.
+const CHEAP_VISITS: f64 = 16_000.0;
+const MOST_PASSES: u32 = 8;
+/// Visits that a lossless island makes to its balls, and the fewest and the most passes.
+const RIGID_VISITS: u32 = 15_000;
+const RIGID_PASSES: (u32, u32) = (8, 1024);
+/// The factors by which an island's frequency may fall or rise in a step. A sudden change would make it jump.
+const SOFTENING: f64 = 0.97;
+const STIFFENING: f64 = 1.015;
+/// Times the weight of a column of its balls: the most that one contact is taken to bear. Balls that do not
+/// fit their room overlap however stiff they are, and would otherwise call for ever more substeps.
+const FORCE_CHAIN: f64 = 6.0;
+/// A ratio of masses up to which the fewest substeps can stop any pair that a heap absorbs.
+const EVEN_MASSES: f64 = 4.0;
+/// Steps in which a contact undoes most of an overlap that its load does not call for. It best damps a swaying
+/// that takes as long for a radian, so no island is left soft enough to sway more slowly.
+const RELAXATION_STEPS: f64 = 3.0;
+/// An island of so few balls has this share of the slack.
+const FEW_BALLS: u32 = 16;
+const CAREFUL_SLACK: f64 = 0.4;
+/// Steps' worth of gravity. With less slack, a ball that merely falls for a step would set off hits.
+const LEAST_SLACK_KICKS: f64 = 1.5;
+/// The balls in a row, and times the resting speed: a closing that is a shock to one.
+const ROW_LENGTHS: std::ops::RangeInclusive<u32> = 5..=128;
+const ROW_SHOCK: f64 = 0.1;
+/// The most of its overlap that a skin gains in a step.
+const MOST_LIFT: f64 = 0.1;
+
+impl Solver<'_> {
+    /// Looks at the pairs of the few islands that need it: rows, those whose masses differ widely, and those that are
+    /// not yet known to lose energy.
+    #[inline(never)]
+    pub(super) fn inspect_pairs(&self, islands: &mut Islands, contacts: &Contacts) {
+        let needs_it =
+            |island: &Island| island.is_solved && (!island.is_lossy || island.is_uneven() || island.is_row());
+        for island in &mut islands.all {
+            island.is_inspected = needs_it(island);
+        }
+        if !islands.all.iter().any(|island| island.is_inspected) {
+            return;
+        }
+        for pair in &contacts.pairs {
+            let Some(island) = islands.get_mut(pair.ball).filter(|island| island.is_inspected) else { continue };
+            let (ball, other) = (pair.ball as usize, pair.other as usize);
+            island.is_lossy |= self.step.pair_material(self.balls, ball, other).is_lossy();
+            let (a, b) = (&self.balls.bodies[ball], &self.balls.bodies[other]);
+            let closing = (b.velocity - a.velocity).dot(pair.offset.as_dvec2()) / (a.radius + b.radius);
+            island.closing = island.closing.max(closing);
+            if island.is_uneven() {
+                let ratio = self.balls.details[ball].mass / self.balls.details[other].mass;
+                // The lighter ball may be backed by others, and must then stop the heavier.
+                let to_stop = closing * ratio.max(ratio.recip()).sqrt() / (IMPACT_SINK * a.radius);
+                island.impact_frequency = island.impact_frequency.max(to_stop);
+            }
+        }
+    }
+}
+
+impl Island {
+    /// The closing speed that the sweep ignores between its balls. A small island can afford more hits, and one with
+    /// uneven masses is slow to undo overlap.
+    pub fn slack(&self) -> f64 {
+        let is_careful = self.size <= FEW_BALLS || self.is_uneven();
+        let slack = self.timestep.slack() * if is_careful { CAREFUL_SLACK } else { 1.0 };
+        slack.max(LEAST_SLACK_KICKS * self.timestep.kick)
+    }
+
+    pub fn is_uneven(&self) -> bool {
+        self.masses.most > EVEN_MASSES * self.masses.least
+    }
+
+    /// Decides its frequency and its softness.
+    pub fn schedule(&mut self) -> Schedule {
+        if !self.is_lossy {
+            // Soft contacts would take energy.
+            self.frequency = 0.0;
+            self.softness = Softness::RIGID;
+            let passes = (RIGID_VISITS / self.size).next_power_of_two().clamp(RIGID_PASSES.0, RIGID_PASSES.1);
+            return Schedule { substeps: 1, passes, impact_passes: 0 };
+        }
+        let step = self.timestep.seconds;
+        let stillness = 1.0 - self.agitation / (SETTLING_SPEED * self.timestep.rest_speed());
+        self.settling = if stillness > 0.0 { self.settling.saturating_add(1) } else { 0 };
+
+        let wanted = self.wanted_frequency();
+        let visits = f64::from(self.size) * (wanted * step).clamp(LEAST_SUBSTEPS, MOST_SUBSTEPS);
+        let passes = 1_u32 << ((CHEAP_VISITS / visits) as u32).clamp(1, MOST_PASSES).ilog2();
+        // A substep of one pass must be no longer than a radian of ringing. Further passes stiffen it less than
+        // further substeps would; half of what they gain is spent on stiffness, and half on fewer substeps.
+        let radians = f64::from(passes).sqrt();
+        let least = LEAST_SUBSTEPS * radians.sqrt();
+        self.frequency = wanted.max(least / step).min(MOST_SUBSTEPS * radians / step);
+        let substeps = (self.frequency * self.seconds / radians).round().max(1.0) as u32;
+        // With only eight counts from each power of two to the next, more islands share a group.
+        let substeps = substeps.next_multiple_of((substeps.next_power_of_two() / 16).max(1));
+
+        // A skin that grew faster than the island's swaying is damped would keep it swaying.
+        let sway = self.frequency * step / self.slowness(self.masses.least);
+        let lift = (sway * sway).min(MOST_LIFT) * stillness.max(0.0);
+        let substep = self.seconds / f64::from(substeps);
+        self.softness = Softness::new(self.frequency * substep, substep / (RELAXATION_STEPS * step), lift);
+        Schedule { substeps, passes, impact_passes: self.impact_passes() }
+    }
+
+    /// A shock would run down a row of soft contacts, and throw the last balls off its end. So the row is first
+    /// stopped as a rigid one, which takes passes in proportion to the square of its length.
+    fn impact_passes(&self) -> u32 {
+        if !self.is_row() || self.closing < ROW_SHOCK * self.timestep.rest_speed() {
+            return 0;
+        }
+        (2 * self.size * self.size).next_power_of_two().min(RIGID_PASSES.1)
+    }
+
+    /// Whether it is one ball deep or one wide, and short enough for that.
+    fn is_row(&self) -> bool {
+        let is_thin = || self.layers() < 2.0 || 2.0 * self.layers() > f64::from(self.size);
+        ROW_LENGTHS.contains(&self.size) && is_thin()
+    }
+
+    fn wanted_frequency(&self) -> f64 {
+        let step = self.timestep.seconds;
+        let pull = (self.timestep.kick + self.top_speed) / step;
+        let load = self.load.min(FORCE_CHAIN * self.column() / self.masses.least * pull / self.radius);
+        let to_bear = |sink: f64| (load / sink).sqrt();
+        let (factor, sink) = match self.settling {
+            0 => (SOFTENING, FLOWING_SINK),
+            _ if self.overlap > RESTING_SINK && self.frequency < to_bear(RESTING_SINK) => (STIFFENING, SETTLING_SINK),
+            _ => (1.0, SETTLING_SINK),
+        };
+        let to_damp = self.slowness(self.mean_mass()) / (RELAXATION_STEPS * step);
+        (factor * self.frequency).max(to_bear(sink)).max(to_damp).max(self.impact_frequency)
+    }
+
+    /// About how many times more slowly the whole of it sways than a contact between balls of this mass rings.
+    fn slowness(&self, mass: f64) -> f64 {
+        (self.column() / mass * self.layers()).sqrt()
+    }
+
+    /// The mass of a column of its balls, with the heaviest on top.
+    fn column(&self) -> f64 {
+        self.mean_mass() * (self.layers() - 1.0) + self.masses.most
+    }
+
+    fn mean_mass(&self) -> f64 {
+        self.mass / f64::from(self.size)
+    }
+
+    /// About how many balls deep it is.
+    fn layers(&self) -> f64 {
+        let size = f64::from(self.size);
+        let across = 1.0 + (self.breadth.most - self.breadth.least) / (2.0 * self.radii / size);
+        let lies_level = self.has_down && self.wall_pull < self.gravity;
+        if lies_level { (size / across).max(1.0) } else { size.sqrt() }
+    }
+}

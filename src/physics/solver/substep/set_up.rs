@@ -1,0 +1,201 @@
+//! Turning a group of islands into bodies and constraints, in the islands' own units.
+
+use super::pair::{Properties, Softness, WideContact};
+use super::wall::{Surface, WallConstraint};
+use super::{Resistance, SolverBody, Substeps, wide_of};
+use crate::physics::geometry::{Curve, direction};
+use crate::physics::solver::Solver;
+use crate::physics::solver::contact::{Contacts, Pair, WallContact};
+use crate::physics::solver::group::{Group, Schedule};
+use crate::physics::solver::island::{Island, Islands};
+use bevy::math::{DVec2, Vec2};
+
+use std::array::from_fn;
+use wide::f32x4;
+
+/// Share of an island's greatest mass. A lighter ball counts as this, which is still nothing beside that.
+const LEAST_MASS: f32 = 1e-30;
+
+/// What a group is set up for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Span {
+    Step,
+    /// No force or load has time to act, and the contacts are rigid.
+    Instant,
+}
+
+/// An island's own units, in those of the world.
+#[derive(Clone, Copy, Default)]
+pub struct Units {
+    pub substep: f64,
+    pub speed: f64,
+    pub acceleration: f64,
+    /// The inverses.
+    pub per_length: f64,
+    per_mass: f64,
+    pub per_speed: f64,
+    per_acceleration: f64,
+}
+
+impl Island {
+    #[inline(always)]
+    fn per_acceleration(&self, span: Span) -> f64 {
+        if span == Span::Step { self.units.per_acceleration } else { 0.0 }
+    }
+
+    pub fn set_units(&mut self, schedule: Schedule) {
+        let substep = self.seconds / f64::from(schedule.substeps);
+        let speed = self.radius / substep;
+        self.units = Units {
+            substep,
+            speed,
+            acceleration: speed / substep,
+            per_length: 1.0 / self.radius,
+            per_mass: 1.0 / self.masses.most,
+            per_speed: 1.0 / speed,
+            per_acceleration: substep / speed,
+        };
+    }
+}
+
+impl Substeps {
+    /// Takes on the pairs with these numbers.
+    #[inline(never)]
+    pub(super) fn set_up_pairs(&mut self, pairs: &[Pair], numbers: &[u32]) {
+        let places = &self.places[..];
+        let unused = self.bodies.len() as u32 - 1;
+        let place_of = |ball: u32| places.get(ball as usize).copied().unwrap_or(unused);
+        let bodies_of = |pair: &Pair| [place_of(pair.ball), place_of(pair.other)];
+        self.colouring
+            .colour(self.bodies.len(), numbers.iter().map(|&number| (number, bodies_of(&pairs[number as usize]))));
+        self.pairs.clear();
+        self.colouring.for_each_four(u32::MAX, |numbers| {
+            let four: [&Pair; _] = from_fn(|lane| pairs.get(numbers[lane] as usize).unwrap_or(&Pair::UNUSED));
+            let places = [from_fn(|lane| place_of(four[lane].ball)), from_fn(|lane| place_of(four[lane].other))];
+            self.pairs.push(WideContact::new(four, places, &self.properties, &mut self.bodies));
+        });
+    }
+}
+
+impl Solver<'_> {
+    pub(in super::super) fn set_up(
+        &self,
+        group: &Group,
+        islands: &Islands,
+        contacts: &Contacts,
+        span: Span,
+        substeps: &mut Substeps,
+    ) {
+        self.set_up_bodies(group, islands, span, substeps);
+        substeps.set_up_pairs(&contacts.pairs, &group.pairs);
+        substeps.walls.clear();
+        for contact in group.on_walls.iter().map(|&number| &contacts.on_walls[number as usize]) {
+            let island = islands.of(contact.ball);
+            substeps.walls.push(WallConstraint::new(
+                substeps.places[contact.ball as usize],
+                self.surface(contact, island),
+                (self.balls.bodies[contact.ball as usize].radius / island.radius) as f32,
+                contact.friction,
+                Vec2::new(contact.load.push, contact.load.slide) * island.per_acceleration(span) as f32,
+            ));
+        }
+        substeps.resistances.clear();
+        if span == Span::Step {
+            self.set_up_resistances(group, islands, contacts, substeps);
+        }
+        for resistance in &substeps.resistances {
+            resistance.warm_start(&mut substeps.bodies);
+        }
+        for wall in &substeps.walls {
+            wall.warm_start(&mut substeps.bodies);
+        }
+    }
+
+    #[inline(never)]
+    fn set_up_bodies(&self, group: &Group, islands: &Islands, span: Span, substeps: &mut Substeps) {
+        substeps.places.resize(self.balls.len(), 0);
+        // The last body has no mass to speak of, and nothing comes of it.
+        let count = group.balls.len() + 1;
+        substeps.bodies.resize(count, SolverBody::default());
+        substeps.last_velocities.resize(count, f32x4::ZERO);
+        substeps.properties.resize(count, Properties::default());
+        substeps.bodies[count - 1] = SolverBody::default();
+        substeps.last_velocities[count - 1] = f32x4::ZERO;
+        substeps.properties[count - 1] = Properties { size: f32x4::ONE, ..Properties::default() };
+        for (place, &ball) in group.balls.iter().enumerate() {
+            let (island, ball) = (islands.of(ball), ball as usize);
+            let (body, detail, units) = (&self.balls.bodies[ball], &self.balls.details[ball], &island.units);
+            let velocity = (body.velocity - island.velocity).extend(detail.spin * body.radius) * units.per_speed;
+            let gravity = self.step.field(self.balls, ball).forces.gravity * island.per_acceleration(span);
+            let size = [
+                body.radius * units.per_length,
+                detail.mass * units.per_mass,
+                units.per_length,
+                island.per_acceleration(span),
+            ];
+            let size = f32x4::from_array(size.map(|part| part as f32)).fast_max(f32x4::splat(LEAST_MASS));
+            let last_velocity = wide_of(velocity.as_vec3());
+            substeps.places[ball] = place as u32;
+            substeps.last_velocities[place] = last_velocity;
+            substeps.bodies[place] =
+                SolverBody { velocity: last_velocity + wide_of(gravity.as_vec2().extend(0.0)), shift: f32x4::ZERO };
+            substeps.properties[place] =
+                Properties { size, softness: if span == Span::Step { island.softness } else { Softness::RIGID } };
+        }
+    }
+
+    fn surface(&self, contact: &WallContact, island: &Island) -> Surface {
+        let body = &self.balls.bodies[contact.ball as usize];
+        let piece = &self.walls.pieces[contact.piece as usize];
+        let anchor = -contact.normal * contact.gap.max(0.0);
+        let is_inside_arc = match piece.curve_at(self.time) {
+            Curve::Round(arc) => (arc.center - body.position).dot(contact.normal) > 0.0,
+            Curve::Straight(_) => false,
+        };
+        let bowl = piece.inner_radius(body.radius).filter(|_| is_inside_arc);
+        let drive = piece.drive;
+        let turn = if drive.spin == 0.0 { DVec2::X } else { direction(drive.spin * island.units.substep) };
+        let arm = body.position + anchor - drive.pivot - drive.velocity * self.time;
+        Surface {
+            anchor: (anchor / island.radius).as_vec2(),
+            normal: contact.normal.as_vec2(),
+            curvature: bowl.map_or(0.0, |radius| island.radius / radius) as f32,
+            slide: ((drive.velocity - island.velocity) * island.units.per_speed).as_vec2(),
+            swing: ((turn - DVec2::X).rotate(arm) / island.radius).as_vec2(),
+            turn: turn.as_vec2(),
+        }
+    }
+
+    fn set_up_resistances(&self, group: &Group, islands: &Islands, contacts: &Contacts, substeps: &mut Substeps) {
+        let rolling = self.step.settings.rolling as f32;
+        if rolling == 0.0 && self.step.only_falls {
+            return;
+        }
+        for (place, &ball) in (0..).zip(&group.balls) {
+            let (island, field) = (islands.of(ball), self.step.field(self.balls, ball as usize));
+            let braking = (field.braking * island.units.per_acceleration) as f32;
+            substeps.resistances.push(Resistance {
+                body: place,
+                still: (-island.velocity * island.units.per_speed).as_vec2(),
+                decay: (1.0 / (1.0 + field.forces.drag * island.units.substep)) as f32,
+                braking,
+                rim_braking: braking,
+                impulse: self.warm_start.balls[ball as usize].resistance * island.units.per_acceleration as f32,
+            });
+        }
+        // Rolling resistance goes by the loads of the last step.
+        let mut press = |ball: u32, load: f32| {
+            let resistance = &mut substeps.resistances[substeps.places[ball as usize] as usize];
+            resistance.rim_braking += 2.0 * rolling * load * islands.of(ball).units.per_acceleration as f32;
+        };
+        for pair in group.pairs.iter().map(|&number| &contacts.pairs[number as usize]) {
+            let [a_mass, b_mass] = [pair.ball, pair.other].map(|ball| self.balls.details[ball as usize].mass);
+            press(pair.ball, pair.load.push * (b_mass / (a_mass + b_mass)) as f32);
+            press(pair.other, pair.load.push * (a_mass / (a_mass + b_mass)) as f32);
+        }
+        for contact in group.on_walls.iter().map(|&number| &contacts.on_walls[number as usize]) {
+            press(contact.ball, contact.load.push);
+        }
+        substeps.resistances.retain(|resistance| resistance.decay < 1.0 || resistance.rim_braking > 0.0);
+    }
+}

@@ -1,0 +1,146 @@
+//! Ball against wall, which is rigid.
+//!
+//! The wall is the tangent at the contact, carried along by the wall's motion. A straight move that keeps clear
+//! of a peg's tangent keeps clear of the peg. Inside an arc it does not, so there the tangent follows the ball.
+
+use super::{SolverBody, narrow};
+use bevy::math::Vec2;
+use wide::f32x4;
+
+/// Radians. Two walls that are nearer to parallel are solved in turn: `f32` cannot tell the sides of such a vee
+/// apart, and such a wedge would squeeze a ball out at any speed.
+const LEAST_VEE: f32 = 1e-3;
+const LEAST_WEDGE: f32 = 0.1;
+
+/// The surface that a ball's centre may not cross.
+#[derive(Clone, Copy, Default)]
+pub struct Surface {
+    /// A point on it, from where the ball began the step, and its normal there.
+    pub anchor: Vec2,
+    pub normal: Vec2,
+    /// Positive inside an arc, and otherwise zero.
+    pub curvature: f32,
+    /// The anchor's move in the next substep: by the wall's sliding, and by its turning.
+    pub slide: Vec2,
+    pub swing: Vec2,
+    /// The cosine and sine of its turn in a substep.
+    pub turn: Vec2,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct WallConstraint {
+    pub body: u32,
+    surface: Surface,
+    radius: f32,
+    friction: f32,
+    /// In this substep: the normal, the ball's gap if it stood still, and the velocities that the wall asks for.
+    normal: Vec2,
+    gap: f32,
+    least_speed: f32,
+    surface_speed: f32,
+    /// Along the normal, and along the tangent.
+    pub impulse: Vec2,
+    /// The same as a vector.
+    applied: Vec2,
+    /// The sum of its normal impulses.
+    pub total: f32,
+}
+
+/// One pass over constraints that are in order of body.
+pub fn solve_walls(walls: &mut [WallConstraint], bodies: &mut [SolverBody]) {
+    for walls in walls.chunk_by_mut(|one, next| one.body == next.body) {
+        let body = &mut bodies[walls[0].body as usize];
+        if let [one, other] = walls {
+            solve_block(one, other, body);
+        }
+        for wall in walls {
+            wall.solve(body);
+        }
+    }
+}
+
+/// Finds the pushes of a ball's two walls together. Taken in turn, the sides of a shallow vee or a narrow wedge
+/// would need thousands of passes to share its weight out.
+fn solve_block(one: &mut WallConstraint, other: &mut WallConstraint, body: &mut SolverBody) {
+    let (cosine, sine) = (one.normal.dot(other.normal), one.normal.perp_dot(other.normal));
+    if sine.abs() < if cosine > 0.0 { LEAST_VEE } else { LEAST_WEDGE } {
+        return;
+    }
+    let unpushed = |wall: &WallConstraint| wall.normal.perp() * wall.impulse.y - wall.applied;
+    let velocity = narrow(body.velocity).truncate() + unpushed(one) + unpushed(other);
+    let [first, second] = [&one, &other].map(|wall| wall.least_speed - velocity.dot(wall.normal));
+    let pushes = Vec2::new(first - cosine * second, second - cosine * first) / (sine * sine);
+    let pushes = match (pushes.x > 0.0, pushes.y > 0.0) {
+        (true, true) => pushes,
+        _ if first > second => Vec2::new(first.max(0.0), 0.0),
+        _ => Vec2::new(0.0, second.max(0.0)),
+    };
+    one.replace_impulse(body, one.impulse.with_x(pushes.x));
+    other.replace_impulse(body, other.impulse.with_x(pushes.y));
+}
+
+impl WallConstraint {
+    pub fn new(body: u32, surface: Surface, radius: f32, friction: f32, impulse: Vec2) -> Self {
+        let applied = surface.normal.rotate(impulse);
+        Self { body, surface, radius, friction, impulse, applied, ..Self::default() }
+    }
+
+    pub fn warm_start(&self, bodies: &mut [SolverBody]) {
+        bodies[self.body as usize].accelerate(self.applied.extend(-self.rim_ease() * self.impulse.y));
+    }
+
+    /// A disc's rim takes twice the change that its centre does. A point has no rim.
+    #[inline(always)]
+    fn rim_ease(&self) -> f32 {
+        if self.radius > 0.0 { 2.0 } else { 0.0 }
+    }
+
+    /// Moves the wall on to the end of the next substep.
+    #[inline(always)]
+    pub fn advance(&mut self, bodies: &[SolverBody], last_velocities: &[f32x4]) {
+        let body = &bodies[self.body as usize];
+        let gap_now = self.gap + narrow(last_velocities[self.body as usize]).truncate().dot(self.normal);
+        let surface = &mut self.surface;
+        let moved = surface.slide + surface.swing;
+        surface.anchor += moved;
+        if surface.turn.y != 0.0 {
+            surface.swing = surface.turn.rotate(surface.swing);
+            surface.normal = surface.turn.rotate(surface.normal);
+        }
+        let offset = body.shift() - surface.anchor;
+        self.normal = surface.normal;
+        self.gap = offset.dot(surface.normal);
+        if surface.curvature > 0.0 {
+            let ahead = offset + narrow(body.velocity).truncate();
+            self.normal = (surface.normal - ahead * surface.curvature).normalize_or(surface.normal);
+            let rise = self.normal.distance_squared(surface.normal) / (2.0 * surface.curvature);
+            self.gap = offset.dot(self.normal) + rise;
+        }
+        // What it has sunk already is not undone by speed.
+        self.least_speed = gap_now.min(0.0) - self.gap;
+        self.surface_speed = moved.dot(self.normal.perp()) + surface.turn.y * (offset.dot(self.normal) - self.radius);
+    }
+
+    /// Changes the impulse to what stops the ball from closing, and from slipping if friction can.
+    #[inline(always)]
+    fn solve(&mut self, body: &mut SolverBody) {
+        let ease = self.rim_ease();
+        // Its motion without this contact.
+        let velocity = narrow(body.velocity).truncate() - self.applied;
+        let rim = narrow(body.velocity).z + ease * self.impulse.y;
+        let push = (self.least_speed - velocity.dot(self.normal)).max(0.0);
+        let slip = velocity.dot(self.normal.perp()) - rim - self.surface_speed;
+        let most = self.friction * push;
+        let slide = (-slip / (1.0 + ease)).min(most).max(-most);
+        self.replace_impulse(body, Vec2::new(push, slide));
+        self.total += push;
+    }
+
+    #[inline(always)]
+    fn replace_impulse(&mut self, body: &mut SolverBody, impulse: Vec2) {
+        let applied = self.normal.rotate(impulse);
+        body.accelerate((applied - self.applied).extend(self.rim_ease() * (self.impulse.y - impulse.y)));
+        self.impulse = impulse;
+        self.applied = applied;
+    }
+}

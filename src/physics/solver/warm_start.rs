@@ -1,0 +1,154 @@
+//! What each contact carried at the end of its last step, from which the solver starts the next.
+
+use crate::physics::balls::close_up;
+use crate::physics::piece::Piece;
+use bevy::math::Vec3;
+
+/// Marks a key as one of a wall, and not of another ball.
+const WALL: u32 = 1 << 31;
+
+/// Names a contact. Keys sort by a ball's number, which is the greater where there are two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key(u64);
+
+impl Key {
+    #[inline(always)]
+    pub fn of_pair(one: u32, other: u32) -> Self {
+        Self::new(one.max(other), one.min(other))
+    }
+
+    /// Unlike a piece's number, this outlasts edits to other walls. Two pieces that are far apart may share one.
+    #[inline]
+    pub fn on_wall(ball: u32, piece: &Piece) -> Self {
+        Self::new(ball, WALL | (piece.wall << 16 ^ piece.part))
+    }
+
+    #[inline(always)]
+    fn new(ball: u32, other: u32) -> Self {
+        Self(u64::from(ball) << 32 | u64::from(other))
+    }
+
+    /// Of a pair, the greater first.
+    #[inline(always)]
+    pub fn balls(self) -> [u32; 2] {
+        [(self.0 >> 32) as u32, self.0 as u32]
+    }
+
+    /// The same contact after a removal of balls, unless it is gone.
+    fn renumbered(self, numbers: &[Option<usize>]) -> Option<Self> {
+        let [ball, other] = self.balls();
+        let other = if other & WALL == 0 { numbers[other as usize]? as u32 } else { other };
+        Some(Self::new(numbers[ball as usize]? as u32, other))
+    }
+}
+
+/// What a contact bears.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Load {
+    /// The acceleration that it gives one of its two sides over the other: along its normal, and along its tangent.
+    pub push: f32,
+    pub slide: f32,
+    /// The gap at which it begins to push, as a share of the smaller radius: see [`super::stiffness`].
+    pub skin: f32,
+}
+
+impl Load {
+    pub const NONE: Self = Self { push: 0.0, slide: 0.0, skin: 0.0 };
+}
+
+/// Loads in order of key.
+#[derive(Clone, Debug, Default)]
+pub struct Loads(Vec<(Key, Load)>);
+
+impl Loads {
+    /// Returns a function that gives each key's load. It must be asked in order, from `first` on.
+    pub fn reader(&self, first: Key) -> impl FnMut(Key) -> Load {
+        let mut rest = &self.0[self.0.partition_point(|&(key, _)| key < first)..];
+        move |key| {
+            while let [(known, _), later @ ..] = rest
+                && *known < key
+            {
+                rest = later;
+            }
+            let Some((known, load)) = rest.first() else { return Load::default() };
+            // Without a branch, since which contacts are new is anyone's guess.
+            let is_known = *known == key;
+            rest = &rest[usize::from(is_known)..];
+            *std::hint::select_unpredictable(is_known, load, &Load::NONE)
+        }
+    }
+
+    /// Takes these loads, in place of those of the balls that `is_replaced`.
+    pub fn replace(&mut self, is_replaced: impl Fn(u32) -> bool, loads: impl Iterator<Item = (Key, Load)>) {
+        self.0.retain(|(key, _)| !is_replaced(key.balls()[0]));
+        self.0.extend(loads);
+        if !self.0.is_sorted_by_key(|&(key, _)| key) {
+            self.0.sort_by_key(|&(key, _)| key);
+        }
+    }
+
+    fn renumber(&mut self, numbers: &[Option<usize>]) {
+        self.0.retain_mut(|(key, _)| key.renumbered(numbers).map(|new| *key = new).is_some());
+    }
+}
+
+/// What the solver remembers of one ball.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Memory {
+    /// That of its island: see [`Island::frequency`](super::island::Island::frequency).
+    pub frequency: f32,
+    /// The greatest load of its pairs, each over its smaller radius.
+    pub load: f32,
+    /// The deepest overlap that no skin is going to undo, as a share of that radius.
+    pub overlap: f32,
+    /// Steps for which its island has been settling.
+    pub settling: u8,
+    /// The acceleration that drag, braking and rolling resistance gave its centre and its rim.
+    pub resistance: Vec3,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct WarmStart {
+    pub(super) pairs: Loads,
+    pub(super) on_walls: Loads,
+    /// For each ball, as of the solver's last run.
+    pub(super) balls: Vec<Memory>,
+}
+
+impl WarmStart {
+    /// Follows a removal of balls; `numbers` has each ball's new number.
+    pub fn renumber(&mut self, numbers: &[Option<usize>]) {
+        self.pairs.renumber(numbers);
+        self.on_walls.renumber(numbers);
+        close_up(&mut self.balls, numbers);
+    }
+
+    /// Forgets what the contacts of these balls bore.
+    pub fn forget(&mut self, is_forgotten: impl Fn(u32) -> bool) {
+        self.pairs.replace(&is_forgotten, std::iter::empty());
+        self.on_walls.replace(&is_forgotten, std::iter::empty());
+    }
+
+    pub fn size(&self) -> usize {
+        size_of_val(&self.pairs.0[..]) + size_of_val(&self.on_walls.0[..]) + size_of_val(&self.balls[..])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn loads_follow_their_contacts_through_a_partial_update_and_a_removal() {
+        let entry = |a, b, push| (Key::of_pair(a, b), Load { push, ..Load::NONE });
+        let mut loads = Loads::default();
+        loads.replace(|_| true, [entry(0, 1, 1.0), entry(2, 3, 2.0), entry(4, 5, 3.0)].into_iter());
+        loads.replace(|ball| ball == 2 || ball == 3, [entry(3, 2, 7.0)].into_iter());
+        loads.renumber(&[None, Some(0), Some(1), Some(2), Some(3), Some(4)]);
+        let mut load_of = loads.reader(Key::default());
+        assert_eq!(
+            [[0, 1], [1, 2], [2, 3], [3, 4]].map(|[a, b]| load_of(Key::of_pair(a, b)).push),
+            [0.0, 7.0, 0.0, 3.0]
+        );
+    }
+}

@@ -1,0 +1,125 @@
+//! How long the contact solver's steps are, and the speeds that count as slow in one.
+//!
+//! A step is a frame, or a half of one, or a quarter, and so on. Each ball and each island has its own
+//! length, so nothing far away can change it.
+
+use super::tolerance::{FALL_PER_STEP, MOST_STEPS, REST_KICKS, REST_SPEED_RANGE, SLACK};
+
+/// When a ball next needs the contact solver, in the shortest steps from the frame's start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Due(u16);
+
+impl Default for Due {
+    fn default() -> Self {
+        Self::NEVER
+    }
+}
+
+impl Due {
+    pub const FRAME_START: Self = Self(0);
+    /// The solver meets this at the start of the next frame.
+    pub const FRAME_END: Self = Self(MOST_STEPS);
+    pub const NEVER: Self = Self(u16::MAX);
+
+    /// The last at or before this share of the frame.
+    pub fn before(share: f64) -> Self {
+        Self((share * f64::from(MOST_STEPS)) as u16)
+    }
+
+    /// As a share of the frame.
+    pub fn share(self) -> f64 {
+        f64::from(self.0) / f64::from(MOST_STEPS)
+    }
+
+    /// Whether a run of the solver at `now` must meet it.
+    #[inline]
+    pub fn has_come(self, now: Self) -> bool {
+        self <= if now == Self::FRAME_START { Self::FRAME_END } else { now }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Timestep {
+    pub seconds: f64,
+    /// The speed that gravity and the walls' own acceleration press into a contact in that time.
+    pub kick: f64,
+    /// The speed of a ball that goes its radius in that time.
+    radius_a_step: f64,
+    /// Its length in the shortest steps.
+    length: u16,
+}
+
+impl Timestep {
+    /// The longest step in which this acceleration moves a ball by only a small share of this radius.
+    #[inline]
+    pub fn new(frame_seconds: f64, pull: f64, radius: f64) -> Self {
+        let mut seconds = frame_seconds;
+        let mut length = MOST_STEPS;
+        while pull * seconds * seconds > FALL_PER_STEP * radius && length > 1 {
+            seconds /= 2.0;
+            length /= 2;
+        }
+        Self { seconds, kick: pull * seconds, radius_a_step: radius / seconds, length }
+    }
+
+    /// The first end of such a step after `now`.
+    #[inline]
+    pub fn end_after(&self, now: Due) -> Due {
+        Due((now.0 | (self.length - 1)) + 1).min(Due::FRAME_END)
+    }
+
+    /// The closing speed below which a lossy hit ends in rest, where this acceleration would bring the two
+    /// together again.
+    #[inline]
+    pub fn landing_speed(&self, pressing: f64) -> f64 {
+        (REST_KICKS * pressing * self.seconds).clamp(0.0, self.top_landing_speed())
+    }
+
+    /// The most that [`Self::landing_speed`] can be.
+    #[inline]
+    pub fn top_landing_speed(&self) -> f64 {
+        REST_KICKS * self.kick
+    }
+
+    /// The same for a ball that is in a heap, in any direction.
+    #[inline]
+    pub fn rest_speed(&self) -> f64 {
+        let [least, most] = [REST_SPEED_RANGE.0, REST_SPEED_RANGE.1].map(|radii| self.speed_of(radii));
+        let speed = if self.top_landing_speed() > least { self.top_landing_speed() } else { least };
+        if speed < most { speed } else { most }
+    }
+
+    /// The closing speed that the sweep leaves to the solver, between two balls of a heap.
+    #[inline]
+    pub fn slack(&self) -> f64 {
+        (SLACK.0 * self.rest_speed()).min(self.speed_of(SLACK.1))
+    }
+
+    /// The speed of a ball that goes this many radii in the step.
+    #[inline]
+    pub fn speed_of(&self, radii: f64) -> f64 {
+        radii * self.radius_a_step
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_step_is_halved_until_a_ball_falls_little_in_it() {
+        // Gravity of 900 gives `g dt²` of 0.25 at 60 frames a second, and of 2.25 at 20.
+        let cases = [(60.0, 10.0, 1.0), (60.0, 3.0, 2.0), (20.0, 4.0, 4.0), (60.0, 0.0, 1024.0)];
+        for (frame_rate, radius, steps) in cases {
+            assert_eq!(Timestep::new(1.0 / frame_rate, 900.0, radius).seconds, 1.0 / frame_rate / steps);
+        }
+    }
+
+    #[test]
+    fn steps_end_on_whole_multiples_of_their_length() {
+        let quarter = Timestep::new(1.0 / 20.0, 900.0, 4.0);
+        for (now, end) in [(0.0, 0.25), (0.1, 0.25), (0.25, 0.5), (0.9, 1.0), (1.0, 1.0)] {
+            assert_eq!(quarter.end_after(Due::before(now)).share(), end);
+        }
+    }
+}
