@@ -29,7 +29,7 @@ impl Layers {
     /// Whether the two collide.
     #[inline]
     pub fn meet(self, other: Self) -> bool {
-        self.member & other.meets != 0 && other.member & self.meets != 0
+        (self.member & other.meets != 0) & (other.member & self.meets != 0)
     }
 }
 

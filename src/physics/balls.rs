@@ -273,12 +273,16 @@ impl Balls {
 
     pub fn wake_disturbed(&mut self) {
         let mut islands = std::mem::take(&mut self.disturbed);
+        self.wake_islands(&mut islands);
+        islands.clear();
+        self.disturbed = islands;
+    }
+
+    pub fn wake_islands(&mut self, islands: &mut [u32]) {
         if !islands.is_empty() {
             islands.sort_unstable();
             self.wake_where(|island| islands.binary_search(&island).is_ok());
-            islands.clear();
         }
-        self.disturbed = islands;
     }
 
     pub fn wake_all(&mut self) {

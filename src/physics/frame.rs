@@ -56,8 +56,6 @@ pub(super) struct Scratch {
     grid: Grid,
     flight: FlightScratch,
     solver: SolverScratch,
-    /// For the solver, while the sweep is using the other.
-    spare_grid: Grid,
     holds: Holds,
     changes: Tree,
 }
@@ -79,6 +77,7 @@ pub(super) struct Frame<'a> {
 impl Frame<'_> {
     pub fn begin(&mut self) -> Place {
         self.record.clear();
+        self.scratch.solver.begin_frame();
         self.sources.begin_frame(self.settings.frame_rate.recip());
         let step = self.take_stock(0);
         self.walls.start_swings(self.settings.frame_rate, self.reversals);
@@ -144,7 +143,7 @@ impl Frame<'_> {
         }
         place.to = self.reversals.last().map_or(step.period, time_of).min(step.period);
         let part = place.part();
-        self.walls.prepare(part.seconds, self.settings.method == Method::BruteForce);
+        self.walls.prepare(part.seconds, part.is_exhaustive());
         self.walls.chart(self.balls.len());
         self.budget.spent += PART_WORK + PIECE_WORK * self.walls.mobile_pieces as u64 + self.balls.len() as u64;
         wake_on_moving_walls(self.walls, self.balls);
@@ -188,8 +187,8 @@ impl Frame<'_> {
             self.flight(place).catch_up();
         }
         let Self { balls, walls, warm_start, scratch, budget, .. } = self;
-        let Scratch { grid, spare_grid, solver: scratch, flight, holds, .. } = scratch;
-        let (grid, time) = if is_mid_sweep { (spare_grid, flight.now) } else { (grid, 0.0) };
+        let Scratch { grid, solver: scratch, flight, holds, .. } = scratch;
+        let time = if is_mid_sweep { flight.now } else { 0.0 };
         let solver = Solver { balls, walls, warm_start, holds, step: &place.part(), now, time, budget };
         let after = if is_mid_sweep { FlightPhase::Resume(0) } else { FlightPhase::Begin };
         solver.run(phase, grid, scratch).map_or(Phase::Sweep(after), Phase::Solve)

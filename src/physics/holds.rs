@@ -25,6 +25,14 @@ pub(super) struct Hold {
     pub island: Option<HeldIsland>,
 }
 
+impl Hold {
+    /// See [`Holds::lead`].
+    #[inline(always)]
+    fn lead_at(&self, shared: &Shared, time: f64) -> DVec2 {
+        self.lead + shared.lead + (self.acceleration + shared.acceleration) * (time - shared.start)
+    }
+}
+
 /// The number of an island whose step is under way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct HeldIsland(pub u32);
@@ -90,7 +98,7 @@ impl Holds {
     pub fn lead(&self, ball: usize, time: f64) -> DVec2 {
         let Some(island) = self.island_of(ball) else { return DVec2::ZERO };
         let (hold, shared) = (&self.holds[ball], &self.islands[island.0 as usize]);
-        hold.lead + shared.lead + (hold.acceleration + shared.acceleration) * (time - shared.start)
+        hold.lead_at(shared, time)
     }
 
     /// The same for one ball beside another. Between two held balls it includes the push that their neighbours have
@@ -142,8 +150,7 @@ impl Holds {
         for ((hold, body), detail) in self.holds.iter_mut().zip(&mut balls.bodies).zip(&mut balls.details) {
             let Some(island) = hold.island else { continue };
             let shared = &self.islands[island.0 as usize];
-            body.velocity +=
-                hold.lead + shared.lead + (hold.acceleration + shared.acceleration) * (time - shared.start);
+            body.velocity += hold.lead_at(shared, time);
             detail.spin += hold.spin_gain * (time - shared.start);
             hold.island = None;
         }

@@ -3,7 +3,7 @@
 use super::ballistic::Forces;
 use super::balls::Balls;
 use super::field::Field;
-use super::settings::Settings;
+use super::settings::{Method, Settings};
 use super::timestep::Timestep;
 use super::wall::Wall;
 
@@ -61,6 +61,12 @@ impl Step {
         }
     }
 
+    /// Whether every broad phase and filter is bypassed.
+    #[inline(always)]
+    pub fn is_exhaustive(&self) -> bool {
+        self.settings.method == Method::BruteForce
+    }
+
     /// What acts on a ball where it was last looked at.
     #[inline(always)]
     pub fn field(&self, balls: &Balls, ball: usize) -> Field {
@@ -92,6 +98,12 @@ impl Step {
         Timestep::new(self.period, pull, radius)
     }
 
+    /// The same for one ball, as if it had this size.
+    #[inline(always)]
+    pub fn timestep_of(&self, balls: &Balls, ball: usize, size: f64) -> Timestep {
+        self.timestep(self.pull(balls, ball), size)
+    }
+
     /// Of a ball against a wall.
     #[inline]
     pub fn wall_material(&self, balls: &Balls, ball: usize, wall: &Wall) -> Material {
@@ -115,8 +127,8 @@ impl Step {
         }
     }
 
-    #[inline]
-    fn ball_material(&self, balls: &Balls, ball: usize) -> Material {
+    #[inline(always)]
+    pub fn ball_material(&self, balls: &Balls, ball: usize) -> Material {
         let own = balls.own(ball);
         Material {
             restitution: own.restitution.unwrap_or(self.settings.restitution),

@@ -90,10 +90,10 @@ pub const ALL_JOIN_AFTER: usize = 100;
 pub const CLUMP_GAP: f64 = 1e-2;
 
 /// Lossy hits on one ball in one step after which it is taken to be in inelastic collapse.
-pub const COLLAPSE_AFTER: u8 = 16;
+pub const COLLAPSE_AFTER: u8 = 6;
 
 /// Radii per step of closing speed that a collapsing ball ignores for each further hit.
-pub const COLLAPSE_SLACK: f64 = 1e-3;
+pub const COLLAPSE_SLACK: f64 = 4e-3;
 
 /// Steps' worth of gravity. A slower lossy hit would land again within a few steps, so it rests.
 pub const REST_KICKS: f64 = 2.0;
@@ -143,9 +143,6 @@ pub const IMPACT_SINK: f64 = 0.1;
 /// Times the resting speed. An island whose balls move beside each other more slowly, in the mean, is settling.
 pub const SETTLING_SPEED: f64 = 1.0;
 
-/// Steps of settling after which an island whose skins have not lifted it out of overlap is stiffened.
-pub const SKIN_STEPS: u8 = 200;
-
 /// Share of a radius: the most sinking that a contact's skin may make up for.
 pub const MOST_SKIN: f64 = 0.25;
 
@@ -158,14 +155,17 @@ pub const SLEEP_OUTLIER: f64 = 10.0;
 /// Steps' worth of gravity. Where no wall grips an island, its centre of mass must be slower than this.
 pub const DRIFT_KICKS: f64 = 1e-3;
 
+/// The same along a flat wall, where it is about the rounding of the solver's `f32`.
+pub const GLIDE_KICKS: f64 = 1e-6;
+
 /// Share of a radius. A ball that is moved farther out of overlap in a frame is still settling.
 pub const SLEEP_SHIFT: f64 = 5e-5;
 
 /// Steps for which a heap must be that slow: longer than the turning point of a rocking ball.
-pub const SLEEP_AFTER: u8 = 40;
+pub const SLEEP_AFTER: u8 = 30;
 
 /// Steps that slow after which any overlap that is left in a heap is locked in by friction. It is undone by moving.
-pub const SETTLED_AFTER: u8 = 10;
+pub const SETTLED_AFTER: u8 = 20;
 
 /// Radians. Rounding cannot tell a path that is nearer than this to an arc's tangent from the tangent.
 pub const TANGENT: f64 = 1e-6;

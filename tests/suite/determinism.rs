@@ -26,7 +26,7 @@ fn state_hashes_are_pinned() {
     });
     assert_eq!(
         hashes,
-        ["6cf61cae0b90434d", "823c281ee0b99805", "618cb8017e0756c3", "bd9fc85d1e1e8460", "27b3382b81709cad"]
+        ["cba2fd0fb0b0a61c", "823c281ee0b99805", "7b7fe02a4fe6ef4b", "6eec02f33c08b28d", "27b3382b81709cad"]
     );
 }
 

@@ -276,6 +276,28 @@ fn a_source_stops_once_its_room_is_full() {
 }
 
 #[test]
+fn a_source_in_a_wall_waits_for_room_where_its_balls_come_out() {
+    let room = "[world]\ngravity = [0, -900]\nrestitution = 0.2\n[[wall]]\npoints = [[0, 0], [100, 0], [100, 100], [0, 100]]\nclosed = true\nthickness = 40";
+    let mut world =
+        Rollout::new(scene(&format!("{room}\n[[source]]\nposition = [50, 99]\nvelocity = [40, 0]\nrate = 10")).into())
+            .state;
+    run(&mut world, 10.0);
+    // The room inside the wall is three balls wide and three high.
+    assert!((5..=9).contains(&world.ball_count()) && world.worst_overlap() < 0.02, "{}", world.ball_count());
+}
+
+#[test]
+fn a_stack_that_only_creeps_over_ice_does_not_lose_its_momentum_to_sleep() {
+    for (frame_rate, speed) in [(10.0, 0.015), (60.0, 0.001)] {
+        let stack = [10.0, 30.0].map(|y| Ball::new(dvec2(0.0, y), dvec2(speed, 0.0), 10.0));
+        let mut world = world(Settings { frame_rate, ..falling(0.0, 0.0) }, [floor()], stack);
+        let first = world.momentum().x;
+        run(&mut world, 10.0);
+        assert!((world.momentum().x / first - 1.0).abs() < 1e-4, "{frame_rate}: {}", world.momentum());
+    }
+}
+
+#[test]
 fn momentum_and_ranges_of_counts_can_be_expected() {
     let failures = |keys: &str| {
         let balls = "[[ball]]\nposition = [0, 0]\nvelocity = [30, 0]\nmass = 2\n[[ball]]\nposition = [0, 50]\nvelocity = [0, 5]";
@@ -288,6 +310,13 @@ fn momentum_and_ranges_of_counts_can_be_expected() {
     for (range, cause) in [("[3, 2]", "lower number first"), ("[1, 2, 3]", "or a range"), ("[1.5, 2]", "whole number")]
     {
         let error = carom::scene::Scene::parse(&format!("[[expect]]\nframe = 1\nsensed = {range}")).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+    let ball = "[[ball]]\nposition = [0, 0]\nvelocity = [1, 0]\n[[expect]]\nframe = 1";
+    for (keys, cause) in
+        [("energy_ratio = [1.1, 0.9]", "lower number first"), ("momentum = [1, 0]\nball = 0", "all the balls")]
+    {
+        let error = carom::scene::Scene::parse(&format!("{ball}\n{keys}")).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
 }
@@ -303,4 +332,62 @@ fn the_grid_finds_every_contact_of_a_tightly_packed_heap() {
         rollout.state
     });
     assert!(with_grid.balls().eq(brute_force.balls()));
+}
+
+/// A clone has no neighbour list, and so finds every pair afresh.
+#[test]
+fn the_neighbour_list_changes_no_bit_whatever_is_done_to_the_balls() {
+    for seed in 0..6 {
+        let mut dice = Dice::new(seed);
+        let mut kept = world(falling(0.3, 0.4), [tub(150.0)], rows(&mut dice, 200, 150.0, 8.0));
+        for frame in 0..500 {
+            let index = dice.between(0.0, kept.ball_count() as f64 - 1.0) as usize;
+            let ball = kept.ball(index);
+            match frame % 200 {
+                70 => kept.set_ball(index, Ball { radius: ball.radius * 1.3, ..ball }),
+                80 => kept.set_ball(index, Ball { position: dvec2(0.0, 260.0), ..ball }),
+                90 => {
+                    kept.retain_balls(|id| id.0 != index);
+                    kept.add_ball(ball);
+                }
+                _ => {}
+            }
+            let mut fresh = kept.clone();
+            kept.step();
+            fresh.step();
+            assert!(kept.balls().eq(fresh.balls()), "seed {seed}, frame {frame}");
+        }
+    }
+}
+
+/// The last of 25 layers lands at about 1.1 s. With stiff springs and tiny steps, a separate solver finds the centre of
+/// such a heap moving at under 2 units a second from 1.25 s on. Contacts that are too lively make that 25.
+#[test]
+fn a_deep_heap_that_lands_does_not_bounce_like_jelly() {
+    for seed in 0..3 {
+        let mut dice = Dice::new(seed);
+        let mut balls = rows(&mut dice, 1600, 600.0, 10.0);
+        for ball in &mut balls {
+            ball.position.y *= 2.0;
+            ball.velocity = dice.heading() * 100.0;
+        }
+        let mass: f64 = balls.iter().map(|ball| ball.mass).sum();
+        let mut world = world(falling(0.3, 0.3), [tub(600.0)], balls);
+        run(&mut world, 1.5);
+        for frame in 0..60 {
+            world.step();
+            let rise = world.momentum().y / mass;
+            assert!(rise.abs() < 8.0, "seed {seed}, frame {frame}: {rise}");
+        }
+    }
+}
+
+#[test]
+fn a_slippery_heap_that_wedges_itself_in_a_tube_falls_asleep() {
+    for seed in 0..6 {
+        let mut dice = Dice::new(seed);
+        let mut world = world(falling(0.0, 0.0), [tub(42.0)], rows(&mut dice, 500, 42.0, 4.4));
+        run(&mut world, 12.0);
+        assert!(world.is_at_rest() && world.worst_overlap() < 0.01, "seed {seed}: {}", world.worst_overlap());
+    }
 }

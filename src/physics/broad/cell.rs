@@ -130,9 +130,9 @@ impl Cells {
     /// A bit for each lane of a cell whose box overlaps this one.
     #[inline(always)]
     pub fn overlapping(&self, cell: usize, sides: &Sides) -> u64 {
-        let missing = |half: usize| self.halves[half][cell].missing(sides.spread()).into();
-        let taken = self.taken[cell].into();
-        in_lower(taken, missing(0)) | if has_upper(taken) { in_upper(taken, missing(1)) } else { 0 }
+        let (sides, taken) = (sides.spread(), self.taken[cell].into());
+        let lower = in_lower(taken, self.halves[0][cell].missing(sides).into());
+        if has_upper(taken) { lower | in_upper(taken, self.halves[1][cell].missing(sides).into()) } else { lower }
     }
 
     /// The same for two rows of two cells, which begin at these.

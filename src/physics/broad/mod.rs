@@ -15,4 +15,5 @@ pub(super) use bits::{ALL_FOUR, Which, lowest, ones, which};
 pub(super) use chart::Chart;
 pub(super) use grid::{BATCH, Discs, Found, Grid, RUN, Run};
 pub(super) use outline::Outlines;
+pub(super) use sizing::{best_room, common_radius};
 pub(super) use tree::Tree;

@@ -8,7 +8,6 @@ use crate::physics::ballistic::{Ballistic, Forces, Kinematics};
 use crate::physics::balls::Motion;
 use crate::physics::broad::{lowest, ones};
 use crate::physics::path::Path;
-use crate::physics::settings::Method;
 use crate::physics::timestep::Due;
 use crate::physics::tolerance::OVERLAP;
 
@@ -24,11 +23,8 @@ impl Flight<'_> {
         for first in (0..count).step_by(SIEVEFUL) {
             let listed = (count - first).min(SIEVEFUL);
             let (fours, _) = self.scratch.found[first..][..listed.next_multiple_of(LANES)].as_chunks();
-            let Sifted { may_hit, may_overlap } = if self.step.settings.method == Method::BruteForce {
-                Sifted::ALL
-            } else {
-                self.scratch.sieve.sift(fours, now)
-            };
+            let Sifted { may_hit, may_overlap } =
+                if self.step.is_exhaustive() { Sifted::ALL } else { self.scratch.sieve.sift(fours, now) };
             for at in ones(may_overlap & lowest(listed)) {
                 self.note_overlap(self.scratch.found[first + at]);
             }

@@ -12,7 +12,7 @@ impl Flight<'_> {
     /// The solver's step for a ball of this size.
     #[inline]
     pub(super) fn timestep(&self, ball: usize, size: f64) -> Timestep {
-        self.step.timestep(self.step.pull(self.balls, ball), size)
+        self.step.timestep_of(self.balls, ball, size)
     }
 
     /// Has the solver look at a ball when the step that it is in at `time` ends.
@@ -69,7 +69,7 @@ impl Flight<'_> {
             let ball = self.solver.members()[at] as usize;
             self.grid.remove(ball);
             self.advance(ball, time);
-            self.holds.release(self.balls, ball, self.step.frame_time(time));
+            self.take_up_true_motion(ball);
             self.record.turn(ball, self.step.frame_share(time), self.balls.bodies[ball].position);
         }
     }

@@ -5,7 +5,6 @@ use super::usual::is_plain;
 use super::{Flight, FlightPhase};
 use crate::physics::balls::{Body, Motion};
 use crate::physics::broad::{BATCH, RUN, lowest, ones, which};
-use crate::physics::settings::Method;
 use prefetch_index::prefetch_index;
 
 /// Share of their slack at which two balls, even head-on, close more slowly than that slack.
@@ -25,12 +24,11 @@ impl Flight<'_> {
         self.scratch.lively.clear();
         self.scratch.sieve.reset(self.step.forces, self.step.seconds);
         self.make_room_for_balls();
-        self.grid.reset(&self.balls.bodies, self.step.seconds, self.step.settings.method == Method::BruteForce);
+        self.grid.reset(&self.balls.bodies, self.step.seconds, self.step.is_exhaustive());
         self.scratch.fall = self.fall();
         self.scratch.quiet_speed = self.quiet_speed();
         let has_heaps = self.balls.asleep > 0 || self.scratch.quiet_speed > 0.0;
-        let is_exhaustive = self.step.settings.method == Method::BruteForce;
-        if has_heaps && !is_exhaustive { FlightPhase::LaunchQuiet(0) } else { FlightPhase::Launch(0) }
+        if has_heaps && !self.step.is_exhaustive() { FlightPhase::LaunchQuiet(0) } else { FlightPhase::Launch(0) }
     }
 
     /// Any speed gives the same results. This one suits most of the held balls.

@@ -123,6 +123,7 @@ impl Sieve {
             velocity,
             left,
             range,
+            has_slack: slack.simd_gt(f32x4::ZERO),
             least_approach: slack * reach - error * speed - range * speed_error,
         }
     }
@@ -138,18 +139,20 @@ struct Relative {
     range: f32x4,
     /// The closing speed times the distance that it must have, for the true ones to be over their slack.
     least_approach: f32x4,
+    /// Set where both have slack. The contact solver is watching those, so their overlap needs no notice.
+    has_slack: f32x4,
 }
 
 impl Relative {
-    /// Those that cannot hit, and those that cannot overlap. Numbers too large for `f32` compare as neither.
+    /// Those that cannot hit, and those that cannot overlap unnoticed. Numbers too large for `f32` compare as neither.
     #[inline(always)]
     fn rule_out(&self) -> [f32x4; 2] {
-        let Self { position: [x, y], velocity: [vx, vy], left, range, least_approach } = *self;
+        let Self { position: [x, y], velocity: [vx, vy], left, range, least_approach, has_slack } = *self;
         let approach = -(x * vx + y * vy);
         let nearest = (approach / (vx * vx + vy * vy + f32::MIN_POSITIVE)).fast_max(f32x4::ZERO).fast_min(left);
         let is_beyond = |x: f32x4, y: f32x4| (x * x + y * y).simd_gt(range * range);
         let misses = is_beyond(x + vx * nearest, y + vy * nearest);
-        [misses | approach.simd_lt(least_approach), is_beyond(x, y)]
+        [misses | approach.simd_lt(least_approach), has_slack | is_beyond(x, y)]
     }
 }
 

@@ -5,8 +5,9 @@ use bevy::math::{DVec2, Vec2};
 
 /// Two balls that close slowly enough to rest on each other.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub struct Pair {
-    /// The smaller of the two.
+    /// The later of the two.
     pub ball: u32,
     pub other: u32,
     /// The first centre, as the other sees it.
@@ -21,7 +22,7 @@ impl Pair {
 
     #[inline(always)]
     pub fn key(&self) -> Key {
-        Key::of_pair(self.ball, self.other)
+        Key::new(self.ball, self.other)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::physics::path::Path;
 use crate::physics::piece::{Drive, Piece};
 use crate::physics::sweep::Probe;
 use crate::physics::timestep::Due;
-use crate::physics::tolerance::{OVERLAP, ROUNDING, SETTLED_AFTER, SLEEP_SHIFT, SQUASH, SQUASH_TILT};
+use crate::physics::tolerance::{SETTLED_AFTER, SLEEP_SHIFT, SQUASH, SQUASH_TILT};
 use bevy::math::{DVec2, dvec2};
 use std::f64::consts::TAU;
 
@@ -40,12 +40,7 @@ pub struct Scratch {
     /// For each ball, whether it overlaps anything, and how far it is moved.
     overlaps: Vec<bool>,
     shifts: Vec<DVec2>,
-}
-
-/// The overlap that is only rounding error.
-#[inline(always)]
-pub fn rounding(ball: &Observed) -> f64 {
-    OVERLAP * ball.radius / 2.0 + ROUNDING * ball.position.abs().max_element()
+    pub found: Found,
 }
 
 impl Solver<'_> {
@@ -57,13 +52,13 @@ impl Solver<'_> {
         scratch: &mut Scratch,
     ) -> bool {
         let any_in_wall =
-            contacts.on_walls.iter().any(|contact| -contact.gap > rounding(&observed[contact.ball as usize]));
+            contacts.on_walls.iter().any(|contact| -contact.gap > observed[contact.ball as usize].rounding());
         if contacts.overlapping.is_empty() && !any_in_wall {
             return false;
         }
         self.budget.spent += (observed.len() + contacts.pairs.len()) as u64;
         self.list_partings(observed, contacts, scratch);
-        let Scratch { partings, shifts, overlaps } = scratch;
+        let Scratch { partings, shifts, overlaps, .. } = scratch;
         shifts.clear();
         shifts.resize(observed.len(), DVec2::ZERO);
         for _ in 0..PASSES {
@@ -100,7 +95,7 @@ impl Solver<'_> {
         overlaps.clear();
         overlaps.resize(observed.len(), false);
         for contact in &contacts.on_walls {
-            overlaps[contact.ball as usize] |= -contact.gap > rounding(&observed[contact.ball as usize]);
+            overlaps[contact.ball as usize] |= -contact.gap > observed[contact.ball as usize].rounding();
         }
         for &ball in contacts.overlapping.as_flattened() {
             overlaps[ball as usize] = true;
@@ -135,8 +130,10 @@ impl Solver<'_> {
     fn shift(&mut self, observed: &[Observed], contacts: &mut Contacts, shifts: &[DVec2]) {
         for (ball, &shift) in shifts.iter().enumerate().filter(|(_, shift)| **shift != DVec2::ZERO) {
             self.slide(ball, shift);
-            if self.balls.bodies[ball].position.distance(observed[ball].position) > SLEEP_SHIFT * observed[ball].radius
-            {
+            let moved = self.balls.bodies[ball].position.distance(observed[ball].position);
+            // After so long, its contacts are as stiff as they will get, and would only let it sink back.
+            let has_had_time = self.warm_start.balls.get(ball).is_some_and(|memory| memory.settling == u8::MAX);
+            if moved > SLEEP_SHIFT * observed[ball].radius && !has_had_time {
                 let calm = &mut self.balls.details[ball].calm;
                 *calm = SETTLED_AFTER.min(*calm);
             }

@@ -2,6 +2,7 @@
 
 use super::contact::Contacts;
 use super::island::Islands;
+use super::substep::Edge;
 
 /// Visits to a pair, and to a wall, that make one unit of work.
 const PAIRS_A_UNIT: usize = 8;
@@ -16,13 +17,32 @@ pub struct Schedule {
     pub impact_passes: u32,
 }
 
+/// A body's contact with a wall.
+#[derive(Clone, Copy)]
+pub struct OnWall {
+    /// Its place in [`Contacts::on_walls`].
+    pub contact: u32,
+    pub body: u32,
+}
+
+/// Where a ball is solved.
+#[derive(Clone, Copy)]
+struct Membership {
+    group: u32,
+    body: u32,
+}
+
+impl Membership {
+    const NONE: Self = Self { group: u32::MAX, body: 0 };
+}
+
 #[derive(Clone, Default)]
 pub struct Group {
     pub schedule: Schedule,
+    /// For each body, its ball.
     pub balls: Vec<u32>,
-    /// Places in [`Contacts`].
-    pub pairs: Vec<u32>,
-    pub on_walls: Vec<u32>,
+    pub pairs: Vec<Edge>,
+    pub on_walls: Vec<OnWall>,
 }
 
 impl Group {
@@ -36,8 +56,8 @@ pub struct Groups {
     /// Those past `len` are kept only for their room.
     all: Vec<Group>,
     len: usize,
-    /// For each ball, the number of its group, or else one that no group has.
-    numbers: Vec<u16>,
+    /// For each ball.
+    memberships: Vec<Membership>,
 }
 
 impl Groups {
@@ -54,36 +74,39 @@ impl Groups {
             island.set_units(schedule);
             island.group = Some(self.number_for(schedule));
         }
-        self.numbers.clear();
-        self.numbers.resize(balls, u16::MAX);
-        let (groups, numbers) = (&mut self.all[..self.len], &mut self.numbers[..]);
+        self.memberships.clear();
+        self.memberships.resize(balls, Membership::NONE);
+        let (groups, memberships) = (&mut self.all[..self.len], &mut self.memberships[..]);
         islands.for_each(|ball, island| {
             if let Some(group) = island.group {
-                numbers[ball] = group;
-                groups[usize::from(group)].balls.push(ball as u32);
+                let balls = &mut groups[group as usize].balls;
+                memberships[ball] = Membership { group, body: balls.len() as u32 };
+                balls.push(ball as u32);
             }
         });
-        for (place, pair) in (0..).zip(&contacts.pairs) {
-            if let Some(group) = groups.get_mut(usize::from(numbers[pair.ball as usize])) {
-                group.pairs.push(place);
+        for (number, pair) in (0..).zip(&contacts.pairs) {
+            let [one, other] = [pair.ball, pair.other].map(|ball| memberships[ball as usize]);
+            if let Some(group) = groups.get_mut(one.group as usize) {
+                group.pairs.push(Edge { pair: number, bodies: [one.body, other.body] });
             }
         }
-        for (place, contact) in (0..).zip(&contacts.on_walls).filter(|(_, contact)| contact.is_slow) {
-            if let Some(group) = groups.get_mut(usize::from(numbers[contact.ball as usize])) {
-                group.on_walls.push(place);
+        for (number, contact) in (0..).zip(&contacts.on_walls).filter(|(_, contact)| contact.is_slow) {
+            let Membership { group, body } = memberships[contact.ball as usize];
+            if let Some(group) = groups.get_mut(group as usize) {
+                group.on_walls.push(OnWall { contact: number, body });
             }
         }
     }
 
     #[inline(always)]
     pub fn has(&self, ball: u32) -> bool {
-        self.numbers[ball as usize] != u16::MAX
+        self.memberships[ball as usize].group != Membership::NONE.group
     }
 
     /// The number of the group with this schedule, which may be a new one.
-    fn number_for(&mut self, schedule: Schedule) -> u16 {
+    fn number_for(&mut self, schedule: Schedule) -> u32 {
         if let Some(number) = self.all[..self.len].iter().position(|group| group.schedule == schedule) {
-            return number as u16;
+            return number as u32;
         }
         self.len += 1;
         self.all.resize_with(self.all.len().max(self.len), Group::default);
@@ -92,6 +115,6 @@ impl Groups {
         group.balls.clear();
         group.pairs.clear();
         group.on_walls.clear();
-        (self.len - 1) as u16
+        (self.len - 1) as u32
     }
 }

@@ -3,13 +3,13 @@
 use super::Solver;
 use super::contact::{Contacts, WallContact};
 use super::group::Group;
-use super::island::{Island, Islands};
+use super::island::{Holding, Island, Islands, Totals};
 use super::substep::Substeps;
 use super::warm_start::{Load, Memory};
 use crate::physics::balls::Motion;
-use crate::physics::holds::{HeldIsland, Hold};
+use crate::physics::holds::Hold;
 use crate::physics::timestep::Due;
-use crate::physics::tolerance::{LOADED, SKIN_STEPS, SLEEP_KICKS, SLEEP_OUTLIER};
+use crate::physics::tolerance::{LOADED, SLEEP_KICKS, SLEEP_OUTLIER};
 use bevy::math::{DVec2, Vec3};
 
 /// A ball's slack shrinks as it overlaps: by all but [`LEAST_SLACK`] of it at this share of its radius.
@@ -34,31 +34,6 @@ pub struct Outcome {
     is_pressed: bool,
 }
 
-/// What it comes to for the balls of an island that lean on something.
-#[derive(Clone, Copy, Default)]
-pub struct Totals {
-    mass: f64,
-    /// The impulse of the walls, and of drag and braking.
-    support: DVec2,
-    /// Whether the motion of one has changed by more than a tremor.
-    is_disturbed: bool,
-    /// The square of the greatest speed, of all its balls.
-    top_speed_squared: f64,
-    /// The sum of those squares.
-    speeds_squared: f64,
-}
-
-/// What is the same for all the held balls of an island.
-#[derive(Clone, Copy)]
-pub struct Holding {
-    island: HeldIsland,
-    /// One over the seconds of its step.
-    rate: f64,
-    /// The acceleration that [`Totals::support`] gives it.
-    support: DVec2,
-    slack: f32,
-}
-
 impl Outcome {
     /// A ball that lies on a single wall is left to ride it, unless it is part of a heap.
     fn leans(&self, island: &Island) -> bool {
@@ -75,7 +50,7 @@ impl Solver<'_> {
         substeps: &mut Substeps,
         outcomes: &mut Vec<Outcome>,
     ) {
-        substeps.finish(&mut contacts.pairs);
+        substeps.pairs.finish(&mut contacts.pairs);
         self.read_bodies(group, islands, substeps, outcomes);
         self.read_walls(group, islands, contacts, substeps, outcomes);
         self.sum_up(group, islands, outcomes);
@@ -87,12 +62,12 @@ impl Solver<'_> {
         let per_substep = 1.0 / f64::from(group.schedule.substeps);
         outcomes.clear();
         outcomes.extend(group.balls.iter().enumerate().map(|(body, &ball)| {
-            let (island, extremes) = (islands.of(ball), substeps.extremes[body]);
-            let velocity = substeps.last_velocity(body).as_dvec3() * island.units.speed;
+            let (island, extremes) = (islands.of(ball), substeps.pairs.extremes[body]);
+            let velocity = substeps.bodies.last_velocity(body as u32).as_dvec3() * island.units.speed;
             self.warm_start.balls[ball as usize] = Memory {
                 frequency: island.frequency as f32,
                 load: extremes.load() * (island.units.acceleration * island.units.per_length) as f32,
-                overlap: if island.settling > SKIN_STEPS { extremes.overlap() } else { extremes.slippery_overlap() },
+                overlap: extremes.slippery_overlap(),
                 settling: island.settling,
                 resistance: Vec3::ZERO,
             };
@@ -102,7 +77,7 @@ impl Solver<'_> {
             let excess = change.clamp_length_max(island.timestep.kick) / 2.0;
             Outcome {
                 movement: island.velocity
-                    + (substeps.bodies[body].shift().as_dvec2() * island.units.speed - excess) * per_substep,
+                    + (substeps.bodies.shift(body as u32).as_dvec2() * island.units.speed - excess) * per_substep,
                 velocity: end_velocity,
                 rim: velocity.z,
                 walls: 0,
@@ -125,8 +100,8 @@ impl Solver<'_> {
         substeps: &Substeps,
         outcomes: &mut [Outcome],
     ) {
-        for (&number, wall) in group.on_walls.iter().zip(&substeps.walls) {
-            let contact = &mut contacts.on_walls[number as usize];
+        for (on_wall, wall) in group.on_walls.iter().zip(&substeps.walls) {
+            let contact = &mut contacts.on_walls[on_wall.contact as usize];
             let (island, outcome) = (islands.of(contact.ball), &mut outcomes[wall.body as usize]);
             let [push, slide] = (wall.impulse * island.units.acceleration as f32).to_array();
             contact.load = Load { push, slide, skin: 0.0 };
@@ -135,15 +110,13 @@ impl Solver<'_> {
                 outcome.walls = outcome.walls.saturating_add(1);
             }
         }
-        let mut numbers = group.on_walls.iter();
-        for walls in substeps.walls.chunk_by(|one, next| one.body == next.body) {
-            let of_ball = numbers.clone().take(walls.len()).map(|&number| &contacts.on_walls[number as usize]);
+        for walls in group.on_walls.chunk_by(|one, next| one.body == next.body) {
+            let of_ball = walls.iter().map(|on_wall| &contacts.on_walls[on_wall.contact as usize]);
             let movement = &mut outcomes[walls[0].body as usize].movement;
             let rounds = if walls.len() > 1 { CORNER_ROUNDS } else { 1 };
             for contact in std::iter::repeat_n(of_ball, rounds).flatten() {
                 self.keep_clear(contact, islands.of(contact.ball).seconds, movement);
             }
-            numbers.nth(walls.len() - 1);
         }
     }
 
@@ -192,7 +165,7 @@ impl Solver<'_> {
 
     #[inline(never)]
     fn hold_balls(&mut self, group: &Group, islands: &mut Islands, substeps: &Substeps, outcomes: &[Outcome]) {
-        for ((&ball, outcome), extremes) in group.balls.iter().zip(outcomes).zip(&substeps.extremes) {
+        for ((&ball, outcome), extremes) in group.balls.iter().zip(outcomes).zip(&substeps.pairs.extremes) {
             let (island, ball) = (islands.of_mut(ball), ball as usize);
             if ball == island.first as usize {
                 self.begin_holding(island);

@@ -8,6 +8,7 @@ use super::warm_start::Memory;
 use crate::physics::holds::{HeldIsland, Holds};
 use crate::physics::ride::Track;
 use crate::physics::timestep::{Due, Timestep};
+use crate::physics::tolerance::TANGENT;
 use bevy::math::DVec2;
 
 /// In place of an island's number: for a ball that is not due, and for one that is due but touches nothing.
@@ -70,6 +71,31 @@ impl Moments {
     }
 }
 
+/// What a step comes to for the balls of an island that lean on something.
+#[derive(Clone, Copy, Default)]
+pub struct Totals {
+    pub mass: f64,
+    /// The impulse of the walls, and of drag and braking.
+    pub support: DVec2,
+    /// Whether the motion of one has changed by more than a tremor.
+    pub is_disturbed: bool,
+    /// The square of the greatest speed, of all its balls.
+    pub top_speed_squared: f64,
+    /// The sum of those squares.
+    pub speeds_squared: f64,
+}
+
+/// What is the same for all the held balls of an island.
+#[derive(Clone, Copy)]
+pub struct Holding {
+    pub island: HeldIsland,
+    /// One over the seconds of its step.
+    pub rate: f64,
+    /// The acceleration that [`Totals::support`] gives it.
+    pub support: DVec2,
+    pub slack: f32,
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Island {
     /// Its ball with the lowest number.
@@ -86,6 +112,9 @@ pub struct Island {
     pub is_lossy: bool,
     /// Whether a wall's friction acts on it.
     pub is_gripped: bool,
+    /// The normal of one of its walls, and whether another is not parallel to that.
+    pub wall_normal: DVec2,
+    pub is_cornered: bool,
     pub is_on_moving_wall: bool,
     /// Whether the solver takes it on. Otherwise its balls are left to the sweep.
     pub is_solved: bool,
@@ -129,11 +158,11 @@ pub struct Island {
     moments: Moments,
     /// Steps for which all its balls have been nearly still.
     pub calm: u8,
-    pub group: Option<u16>,
+    pub group: Option<u32>,
     pub units: Units,
     /// What its step comes to.
-    pub totals: super::hold::Totals,
-    pub holding: Option<super::hold::Holding>,
+    pub totals: Totals,
+    pub holding: Option<Holding>,
 }
 
 #[derive(Clone, Default)]
@@ -281,6 +310,8 @@ impl Solver<'_> {
             let body = &self.balls.bodies[contact.ball as usize];
             let piece = &self.walls.pieces[contact.piece as usize];
             island.is_on_wall = true;
+            island.is_cornered |= piece.bends() || island.wall_normal.perp_dot(contact.normal).abs() > TANGENT;
+            island.wall_normal = contact.normal;
             island.is_gripped |= contact.friction > 0.0;
             island.is_supported = true;
             island.is_on_moving_wall |= piece.moves();

@@ -36,6 +36,9 @@ use substep::{Span, Substeps};
 /// A ball that has come to lean on a sleeping island wakes it, and its contacts are then needed too.
 const MOST_SEARCHES: u8 = 3;
 
+/// Frames without the solver after which its memory is freed.
+const MOST_IDLE_FRAMES: u8 = 100;
+
 /// What comes next in a run of the solver.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum SolverPhase {
@@ -71,9 +74,19 @@ pub(super) struct SolverScratch {
     groups: Groups,
     substeps: Substeps,
     outcomes: Vec<hold::Outcome>,
+    /// Frames that have begun since the solver last ran.
+    idle_frames: u8,
 }
 
 impl SolverScratch {
+    /// Counts a frame. A gas needs the solver only as it starts, and should not keep its memory for ever.
+    pub fn begin_frame(&mut self) {
+        self.idle_frames = self.idle_frames.saturating_add(1);
+        if self.idle_frames == MOST_IDLE_FRAMES {
+            *self = Self { idle_frames: MOST_IDLE_FRAMES, ..Self::default() };
+        }
+    }
+
     /// The balls of the islands that are due, in order.
     pub fn members(&self) -> &[u32] {
         &self.islands.members
@@ -93,10 +106,12 @@ pub(super) struct Solver<'a> {
 }
 
 impl Solver<'_> {
-    /// Does a phase, or what the budget allows of it. Returns what comes next, if anything.
+    /// Does a phase, or what the budget allows of it. Returns what comes next, if anything. It borrows the sweep's
+    /// `grid` only before the sweep has begun.
     pub fn run(mut self, phase: SolverPhase, grid: &mut Grid, scratch: &mut SolverScratch) -> Option<SolverPhase> {
+        scratch.idle_frames = 0;
         match phase {
-            SolverPhase::Search { next, searches } => Some(self.find_islands(next, searches, grid, scratch)),
+            SolverPhase::Search { next, searches } => Some(self.find_islands(next, searches, scratch)),
             SolverPhase::Depenetrate => {
                 if self.now != Due::FRAME_START {
                     scratch.contacts.keep_only(|ball| scratch.islands.is_due(ball));
@@ -109,7 +124,7 @@ impl Solver<'_> {
                 })
             }
             SolverPhase::Bury(first) => {
-                let next = self.bury(first, grid, &mut scratch.search.found);
+                let next = self.bury(first, grid, &mut scratch.depenetration.found);
                 Some(if next < self.balls.len() { SolverPhase::Bury(next) } else { SolverPhase::Prepare })
             }
             SolverPhase::Prepare => {
@@ -123,15 +138,9 @@ impl Solver<'_> {
         }
     }
 
-    fn find_islands(
-        &mut self,
-        first: usize,
-        searches: u8,
-        grid: &mut Grid,
-        scratch: &mut SolverScratch,
-    ) -> SolverPhase {
+    fn find_islands(&mut self, first: usize, searches: u8, scratch: &mut SolverScratch) -> SolverPhase {
         let SolverScratch { observed, search, contacts, islands, .. } = scratch;
-        let next = self.search(first, grid, observed, contacts, search);
+        let next = self.search(first, observed, contacts, search);
         if next < self.balls.len() {
             return SolverPhase::Search { next, searches };
         }
@@ -177,9 +186,9 @@ impl Solver<'_> {
         self.set_up(group, islands, contacts, Span::Instant, substeps);
         substeps.take(group.schedule.impact_passes);
         self.budget.spent += group.work_of_a_pass() * u64::from(group.schedule.impact_passes);
-        for (body, &ball) in group.balls.iter().enumerate() {
+        for (body, &ball) in (0..).zip(&group.balls) {
             let island = islands.of(ball);
-            let velocity = substeps.last_velocity(body).as_dvec3() * island.units.speed;
+            let velocity = substeps.bodies.last_velocity(body).as_dvec3() * island.units.speed;
             let body = &mut self.balls.bodies[ball as usize];
             body.velocity = island.velocity + velocity.truncate();
             self.balls.details[ball as usize].spin = velocity.z / body.radius;

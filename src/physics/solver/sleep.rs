@@ -6,7 +6,7 @@ use super::island::{Island, Islands};
 use super::search::Observed;
 use crate::physics::balls::Motion;
 use crate::physics::timestep::Due;
-use crate::physics::tolerance::{DRIFT_KICKS, REST_KICKS, SLEEP_AFTER, SLEEP_KICKS};
+use crate::physics::tolerance::{DRIFT_KICKS, GLIDE_KICKS, REST_KICKS, SLEEP_AFTER, SLEEP_KICKS};
 use bevy::math::DVec2;
 
 impl Island {
@@ -22,9 +22,15 @@ impl Island {
     }
 
     fn falls_asleep(&self) -> bool {
-        // One that glides as a whole has momentum to keep, however little.
-        let drifts = !self.is_gripped && self.velocity.length() > DRIFT_KICKS * self.sleep_kick();
-        self.is_supported && self.calm >= SLEEP_AFTER && !self.is_on_moving_wall && !drifts
+        self.is_supported && self.calm >= SLEEP_AFTER && !self.is_on_moving_wall && !self.drifts()
+    }
+
+    /// Whether it moves as a whole, with no wall's friction to stop it.
+    fn drifts(&self) -> bool {
+        // Along a flat wall, nothing at all can take its momentum.
+        let glides =
+            !self.is_cornered && self.wall_normal.perp_dot(self.velocity).abs() > GLIDE_KICKS * self.sleep_kick();
+        !self.is_gripped && (glides || self.velocity.length() > DRIFT_KICKS * self.sleep_kick())
     }
 }
 
@@ -62,13 +68,10 @@ impl Solver<'_> {
 
     /// Wakes each sleeping island that a due one leans on. Returns whether there was any.
     pub(super) fn wake_touched(&mut self, observed: &mut [Observed], contacts: &Contacts, islands: &Islands) -> bool {
-        // Those that hits have disturbed keep their own time.
-        let disturbed = std::mem::take(&mut self.balls.disturbed);
         let touched = contacts.on_sleepers.iter().filter(|[ball, _]| islands.is_due(*ball));
-        self.balls.disturbed.extend(touched.map(|&[_, sleeper]| self.balls.details[sleeper as usize].island));
-        let has_woken = !self.balls.disturbed.is_empty();
-        self.balls.wake_disturbed();
-        self.balls.disturbed = disturbed;
+        let mut touched: Vec<u32> = touched.map(|&[_, sleeper]| self.balls.details[sleeper as usize].island).collect();
+        let has_woken = !touched.is_empty();
+        self.balls.wake_islands(&mut touched);
         if has_woken {
             for (observed, body) in observed.iter_mut().zip(&self.balls.bodies) {
                 observed.is_due |= observed.is_asleep && body.motion != Motion::Asleep;

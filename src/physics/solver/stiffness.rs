@@ -32,19 +32,22 @@ const STIFFENING: f64 = 1.015;
 const FORCE_CHAIN: f64 = 6.0;
 /// A ratio of masses up to which the fewest substeps can stop any pair that a heap absorbs.
 const EVEN_MASSES: f64 = 4.0;
-/// Steps in which a contact undoes most of an overlap that its load does not call for. It best damps a swaying
-/// that takes as long for a radian, so no island is left soft enough to sway more slowly.
-const RELAXATION_STEPS: f64 = 3.0;
+/// Steps in which a contact undoes most of an overlap that its load does not call for.
+const RELAXATION_STEPS: f64 = 6.0;
+/// Steps for a radian. Such contacts best damp a swaying that is about this slow, so no island is left softer.
+const SLOWEST_SWAY: f64 = 3.0;
 /// An island of so few balls has this share of the slack.
-const FEW_BALLS: u32 = 16;
+const FEW_BALLS: u32 = 256;
 const CAREFUL_SLACK: f64 = 0.4;
 /// Steps' worth of gravity. With less slack, a ball that merely falls for a step would set off hits.
 const LEAST_SLACK_KICKS: f64 = 1.5;
 /// The balls in a row, and times the resting speed: a closing that is a shock to one.
 const ROW_LENGTHS: std::ops::RangeInclusive<u32> = 5..=128;
 const ROW_SHOCK: f64 = 0.1;
-/// The most of its overlap that a skin gains in a step.
-const MOST_LIFT: f64 = 0.1;
+/// The share of its overlap that a skin gains in a step: times the square of the radians that its island sways in one,
+/// and at most.
+const LIFT_SWAYS: f64 = 1.5;
+const MOST_LIFT: f64 = 0.12;
 
 impl Solver<'_> {
     /// Looks at the pairs of the few islands that need it: rows, those whose masses differ widely, and those that are
@@ -69,7 +72,7 @@ impl Solver<'_> {
             if island.is_uneven() {
                 let ratio = self.balls.details[ball].mass / self.balls.details[other].mass;
                 // The lighter ball may be backed by others, and must then stop the heavier.
-                let to_stop = closing * ratio.max(ratio.recip()).sqrt() / (IMPACT_SINK * a.radius);
+                let to_stop = closing * ratio.max(ratio.recip()).sqrt() / (IMPACT_SINK * a.radius.min(b.radius));
                 island.impact_frequency = island.impact_frequency.max(to_stop);
             }
         }
@@ -116,7 +119,7 @@ impl Island {
 
         // A skin that grew faster than the island's swaying is damped would keep it swaying.
         let sway = self.frequency * step / self.slowness(self.masses.least);
-        let lift = (sway * sway).min(MOST_LIFT) * stillness.max(0.0);
+        let lift = (LIFT_SWAYS * sway * sway).min(MOST_LIFT) * (2.0 * stillness).clamp(0.0, 1.0);
         let substep = self.seconds / f64::from(substeps);
         self.softness = Softness::new(self.frequency * substep, substep / (RELAXATION_STEPS * step), lift);
         Schedule { substeps, passes, impact_passes: self.impact_passes() }
@@ -147,7 +150,7 @@ impl Island {
             _ if self.overlap > RESTING_SINK && self.frequency < to_bear(RESTING_SINK) => (STIFFENING, SETTLING_SINK),
             _ => (1.0, SETTLING_SINK),
         };
-        let to_damp = self.slowness(self.mean_mass()) / (RELAXATION_STEPS * step);
+        let to_damp = self.slowness(self.mean_mass()) / (SLOWEST_SWAY * step);
         (factor * self.frequency).max(to_bear(sink)).max(to_damp).max(self.impact_frequency)
     }
 

@@ -24,7 +24,7 @@ impl Key {
     }
 
     #[inline(always)]
-    fn new(ball: u32, other: u32) -> Self {
+    pub fn new(ball: u32, other: u32) -> Self {
         Self(u64::from(ball) << 32 | u64::from(other))
     }
 
@@ -44,6 +44,7 @@ impl Key {
 
 /// What a contact bears.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub struct Load {
     /// The acceleration that it gives one of its two sides over the other: along its normal, and along its tangent.
     pub push: f32,
@@ -63,26 +64,28 @@ pub struct Loads(Vec<(Key, Load)>);
 impl Loads {
     /// Returns a function that gives each key's load. It must be asked in order, from `first` on.
     pub fn reader(&self, first: Key) -> impl FnMut(Key) -> Load {
-        let mut rest = &self.0[self.0.partition_point(|&(key, _)| key < first)..];
+        let loads = &self.0[..];
+        let mut next = loads.partition_point(|&(key, _)| key < first);
         move |key| {
-            while let [(known, _), later @ ..] = rest
-                && *known < key
-            {
-                rest = later;
+            while let Some((known, load)) = loads.get(next) {
+                if *known >= key {
+                    // Without a branch, since which contacts are new is anyone's guess.
+                    let is_known = *known == key;
+                    next += usize::from(is_known);
+                    return *std::hint::select_unpredictable(is_known, load, &Load::NONE);
+                }
+                next += 1;
             }
-            let Some((known, load)) = rest.first() else { return Load::default() };
-            // Without a branch, since which contacts are new is anyone's guess.
-            let is_known = *known == key;
-            rest = &rest[usize::from(is_known)..];
-            *std::hint::select_unpredictable(is_known, load, &Load::NONE)
+            Load::NONE
         }
     }
 
-    /// Takes these loads, in place of those of the balls that `is_replaced`.
+    /// Takes these loads, which are in order of key, in place of those of the balls that `is_replaced`.
     pub fn replace(&mut self, is_replaced: impl Fn(u32) -> bool, loads: impl Iterator<Item = (Key, Load)>) {
         self.0.retain(|(key, _)| !is_replaced(key.balls()[0]));
-        self.0.extend(loads);
-        if !self.0.is_sorted_by_key(|&(key, _)| key) {
+        let are_any_kept = !self.0.is_empty();
+        loads.for_each(|load| self.0.push(load));
+        if are_any_kept {
             self.0.sort_by_key(|&(key, _)| key);
         }
     }

@@ -40,24 +40,44 @@ impl Grid {
         !self.has_spilled() && self.used <= 1
     }
 
-    /// A bit for each level that must be searched in full: the finest if the block has spilled, and
-    /// the coarser ones if they have a box nearby.
+    /// Whether a cell of a ball's block has spilled into another.
     #[inline(always)]
-    pub(super) fn beyond_block(&self, spot: Spot) -> u64 {
-        let has_spilled = |row: usize| self.next[row..][..2] != [NONE; 2];
-        let finest = self.has_spilled() && spot.rows.into_iter().any(has_spilled);
-        let coarser = self.used > 1 && self.coarse.overlaps(spot.bounds());
-        u64::from(finest) | if coarser { self.used & !1 } else { 0 }
+    pub(super) fn block_has_spilled(&self, spot: Spot) -> bool {
+        self.has_spilled() && spot.rows.into_iter().any(|row| self.next[row..][..2] != [NONE; 2])
+    }
+
+    /// Whether the coarser levels have a box near a ball.
+    #[inline(always)]
+    pub(super) fn is_near_coarse(&self, spot: Spot) -> bool {
+        self.used > 1 && self.coarse.overlaps(spot.bounds())
     }
 
     /// [`Self::find`] for a ball that has a spot. It gives up on a cell after `depth` links of its chain.
     #[inline(always)]
     pub fn find_at(&self, spot: Spot, depth: usize, found: &mut Found) -> u64 {
-        let elsewhere = self.beyond_block(spot);
-        if elsewhere & 1 == 0 {
-            self.list(spot, self.cells.overlapping_block(spot.rows, spot.sides), found);
+        self.list(spot, self.cells.overlapping_block(spot.rows, spot.sides), found);
+        let mut work = 1;
+        if self.block_has_spilled(spot) {
+            work += self.find_spilled(spot, depth, found);
         }
-        if elsewhere == 0 { 1 } else { self.search(elsewhere, spot.id, spot.bounds(), depth, found) }
+        if self.is_near_coarse(spot) {
+            work += self.search(self.used & !1, spot.id, spot.bounds(), depth, found);
+        }
+        work
+    }
+
+    /// Looks in the cells that those of a block have spilled into. Returns the work done.
+    #[inline(never)]
+    fn find_spilled(&self, spot: Spot, depth: usize, found: &mut Found) -> u64 {
+        let mut looked = 0;
+        let [lower, upper] = spot.rows;
+        for head in [lower, lower + 1, upper, upper + 1] {
+            for cell in self.chain(head).take(depth).skip(1) {
+                looked += 1;
+                self.list_cell(spot.id, cell, spot.sides, found);
+            }
+        }
+        looked / 2
     }
 
     /// [`Self::insert`] for a ball that has a spot.

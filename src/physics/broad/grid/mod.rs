@@ -20,6 +20,8 @@ use crate::physics::geometry::Bounds;
 const LEVELS: usize = 48;
 const LEVEL_RATIO: f64 = 4.0;
 const NONE: u32 = u32::MAX;
+/// Cells in a chain. Packed balls of the common size never need more.
+const CROWDED_CHAIN: usize = 3;
 /// With no more balls than this, testing every pair is quicker.
 const FEW: usize = 8;
 
@@ -44,6 +46,7 @@ pub struct Grid {
     used: u64,
     /// A box outside this one can find nothing in the coarser levels.
     coarse: Bounds,
+    is_crowded: bool,
     table: usize,
     stride: u32,
 }
@@ -52,20 +55,25 @@ impl Grid {
     /// Empties the grid and sizes it for these balls, flying for `seconds`. An exhaustive grid
     /// reports every ball to every query.
     pub fn reset(&mut self, bodies: &[Body], seconds: f64, exhaustive: bool) {
-        let table = if exhaustive || bodies.len() <= FEW { 0 } else { bodies.len().next_power_of_two() };
+        self.reset_to(bodies.len(), exhaustive, || best_room(bodies, seconds));
+    }
+
+    /// The same for this many balls. `room` gives the widest box that the finest level must take.
+    pub fn reset_to(&mut self, count: usize, exhaustive: bool, room: impl FnOnce() -> f64) {
+        let table = if exhaustive || count <= FEW { 0 } else { count.next_power_of_two() };
         if self.has_spilled() {
             self.next.clear();
         }
         self.cells.reset(table);
         self.next.resize(table, NONE);
         self.slots.clear();
-        self.slots.resize(bodies.len(), NONE);
+        self.slots.resize(count, NONE);
         // Rows a golden section apart keep a patch of any shape from folding onto itself.
         (self.table, self.stride) = (table, (table as f64 * 0.618_033_988_75) as u32 | 1);
-        (self.used, self.coarse) = (0, Bounds::EMPTY);
+        (self.used, self.coarse, self.is_crowded) = (0, Bounds::EMPTY, false);
         self.levels.clear();
         if table > 0 {
-            let rooms = std::iter::successors(Some(best_room(bodies, seconds)), |room| Some(room * LEVEL_RATIO));
+            let rooms = std::iter::successors(Some(room()), |room| Some(room * LEVEL_RATIO));
             self.levels.extend(rooms.take(LEVELS).map(GridLevel::new));
         }
         self.finest = self.levels.first().copied().unwrap_or_default();
@@ -74,6 +82,11 @@ impl Grid {
     /// Makes room for one more ball than it was reset for.
     pub fn add_slot(&mut self) {
         self.slots.push(NONE);
+    }
+
+    /// Whether, since the last reset, some cell has had far more boxes than packed balls would give it.
+    pub fn is_crowded(&self) -> bool {
+        self.is_crowded
     }
 
     /// The widest box that the finest level takes; 0 if the grid has no cells.
@@ -135,7 +148,9 @@ impl Grid {
     fn spill(&mut self, head: usize) -> usize {
         let vacant = self.chain(head).take(4).find(|&index| !self.cells.is_full(index));
         vacant.unwrap_or_else(|| {
+            let length = self.chain(head).take(CROWDED_CHAIN).count();
             let cell = self.cells.add();
+            self.is_crowded |= length >= CROWDED_CHAIN;
             self.next.push(self.next[head]);
             self.next[head] = cell as u32;
             cell
@@ -194,14 +209,21 @@ impl Grid {
                 for column in (left - WIDEST) >> CELL_BITS..=right >> CELL_BITS {
                     let sides = Sides::from(cut_down([left, bottom, right, top], column, row, CELL + WIDEST));
                     for index in self.chain(self.cell(column * CELL, row * CELL, level) as usize).take(depth) {
-                        let lanes = self.cells.overlapping(index, &sides);
                         looked += 1;
-                        found.extend(ones(lanes).map(|lane| [id as u32, self.cells.id(index, lane)]));
+                        self.list_cell(id, index, &sides, found);
                     }
                 }
             }
         }
         looked / 2
+    }
+
+    /// Lists the balls of one cell whose boxes overlap that of ball `id`.
+    #[inline(always)]
+    fn list_cell(&self, id: usize, cell: usize, sides: &Sides, found: &mut Found) {
+        for lane in ones(self.cells.overlapping(cell, sides)) {
+            found.push([id as u32, self.cells.id(cell, lane)]);
+        }
     }
 }
 

@@ -53,12 +53,12 @@ impl Run {
         })
     }
 
-    /// The same for discs, each grown by the `margin` for its radius. It accepts those that are not points.
+    /// The same for discs. It accepts those that are not points.
     #[inline(always)]
-    pub fn begin_around(&mut self, first: usize, wanted: u64, discs: &Discs, margin: impl Fn(f32x4) -> f32x4) -> u64 {
+    pub fn begin_around(&mut self, first: usize, wanted: u64, discs: &Discs) -> u64 {
         self.begin(first, wanted, |four| {
             let [x, y, radii, _] = f32x4::transpose(discs.0[four]);
-            (Outlines::around([x, y], radii + margin(radii)), radii.simd_gt(f32x4::ZERO).to_bitmask())
+            (Outlines::around([x, y], radii), radii.simd_gt(f32x4::ZERO).to_bitmask())
         })
     }
 
@@ -129,7 +129,8 @@ impl Grid {
         while waiting != 0 {
             let at = waiting.trailing_zeros() as usize;
             let spot = run.spot(at);
-            if self.cells.is_full(spot.home) || !IS_FLAT && self.beyond_block(spot) != 0 {
+            if self.cells.is_full(spot.home) || !IS_FLAT && (self.block_has_spilled(spot) || self.is_near_coarse(spot))
+            {
                 break;
             }
             let overlaps = self.cells.overlapping_block(spot.rows, spot.sides);

@@ -1,41 +1,45 @@
 //! A ball as the search for contacts sees it.
 
+use super::approach::absorbs;
 use crate::physics::ball::Layers;
 use crate::physics::balls::{Balls, Motion};
-use crate::physics::geometry::Bounds;
-use crate::physics::step::Step;
+use crate::physics::step::{Material, Step};
 use crate::physics::timestep::Due;
-use crate::physics::tolerance::{CONTACT_MARGIN, HEAP_OVERLAP, RESTING_OVERLAP, SETTLED_AFTER, SETTLED_OVERLAP};
+use crate::physics::tolerance::{
+    CONTACT_MARGIN, HEAP_OVERLAP, OVERLAP, RESTING_OVERLAP, ROUNDING, SETTLED_AFTER, SETTLED_OVERLAP,
+};
 use bevy::math::DVec2;
+use wide::f32x4;
+
+/// Share of its radius that a ball may move before its neighbours are looked for again.
+const LIST_MARGIN: f64 = 0.06;
+
+/// In radii: for a weightless ball, for a lone one, in a heap that has settled, and in any other heap. To lift a ball out of one that it bounces on
+/// would give it energy, and a heap's contacts undo most overlap by themselves.
+const ALLOWED_OVERLAPS: [f32; 4] = [0.0, RESTING_OVERLAP as f32, SETTLED_OVERLAP as f32, HEAP_OVERLAP as f32];
 
 #[derive(Clone, Copy, Default)]
-#[repr(align(64))]
 pub struct Observed {
     pub position: DVec2,
     pub velocity: DVec2,
     pub radius: f64,
-    /// See [`Timestep::rest_speed`](crate::physics::timestep::Timestep::rest_speed).
-    pub(super) rest_speed: f32,
-    /// The gap that it closes in a step at that speed.
-    pub(super) rest_gap: f32,
+    /// Its radius, its [resting speed](crate::physics::timestep::Timestep::rest_speed), the gap that it closes in a
+    /// step at that speed, and one of [`ALLOWED_OVERLAPS`]. Two balls go by the lesser of theirs.
+    pub(super) limits: f32x4,
+    /// Its restitution, its friction, and 1 if it is awake in a heap. Two balls go by the lesser of these too.
+    pub(super) traits: f32x4,
     pub(super) layers: Layers,
-    /// How far it may overlap another ball without being moved out, as an index into [`ALLOWED_OVERLAPS`].
-    leeway: u8,
     /// Whether other balls lean on it.
-    pub(in super::super) is_pressed: bool,
+    pub is_pressed: bool,
     pub(super) was_held: bool,
     /// Whether drag, braking, a wall that it lies on or a heap that it is in takes energy from it.
-    pub(in super::super) is_damped: bool,
-    pub(in super::super) is_asleep: bool,
+    pub is_damped: bool,
+    pub is_asleep: bool,
     /// Whether it has asked for the solver by now.
-    pub(in super::super) is_due: bool,
+    pub is_due: bool,
     /// Whether it is due or asleep, or will be due later. A ball in plain flight is left out of the search.
     pub(super) takes_part: bool,
 }
-
-/// In radii: for a weightless ball, for a lone one, in a heap that has settled, and in any other heap. To lift a ball
-/// out of one that it bounces on would give it energy, and a heap's contacts undo most overlap by themselves.
-const ALLOWED_OVERLAPS: [f64; 4] = [0.0, RESTING_OVERLAP, SETTLED_OVERLAP, HEAP_OVERLAP];
 
 impl Observed {
     /// `motion` gives its position and its true velocity.
@@ -47,18 +51,24 @@ impl Observed {
             return Self::default();
         }
         let (position, velocity) = motion();
-        let pull = step.pull(balls, ball);
-        let timestep = step.timestep(pull, body.radius);
+        let timestep = step.timestep_of(balls, ball, body.radius);
         let rest_speed = timestep.rest_speed();
-        let in_heap = u8::from(detail.pressed) * (1 + u8::from(detail.calm < SETTLED_AFTER));
+        let in_heap = usize::from(detail.pressed) * (1 + usize::from(detail.calm < SETTLED_AFTER));
+        let allowed = ALLOWED_OVERLAPS[usize::from(timestep.kick > 0.0) * (1 + in_heap)];
+        let Material { restitution, friction } = step.ball_material(balls, ball);
+        let is_in_heap = detail.pressed & !is_asleep;
         Self {
             position,
             velocity,
             radius: body.radius,
-            rest_speed: rest_speed as f32,
-            rest_gap: (rest_speed * timestep.seconds) as f32,
+            limits: f32x4::from_array([
+                body.radius as f32,
+                rest_speed as f32,
+                (rest_speed * timestep.seconds) as f32,
+                allowed,
+            ]),
+            traits: f32x4::from_array([restitution as f32, friction as f32, is_in_heap.into(), 0.0]),
             layers: detail.layers,
-            leeway: u8::from(pull > 0.0) * (1 + in_heap),
             is_pressed: detail.pressed,
             was_held: detail.held,
             is_damped: step.is_damped(balls, ball),
@@ -68,19 +78,42 @@ impl Observed {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn rest_speed(&self) -> f64 {
+        self.limits.as_array()[1].into()
+    }
+
     /// How far from its centre it looks for contacts.
     #[inline(always)]
     pub(super) fn range(&self) -> f64 {
-        self.radius + f64::from(self.rest_gap) * CONTACT_MARGIN
+        self.radius + f64::from(self.limits.as_array()[2]) * CONTACT_MARGIN
     }
 
-    pub(super) fn bounds(&self) -> Bounds {
-        Bounds::around(self.position, self.range())
-    }
-
-    /// How far it may overlap a ball that is no smaller, without being moved out.
+    /// The same with a margin, within which it may move and keep its [neighbours](super::neighbours).
     #[inline(always)]
-    pub(in super::super) fn allowed_overlap(&self, other: &Self) -> f64 {
-        ALLOWED_OVERLAPS[usize::from(self.leeway.min(other.leeway)) % ALLOWED_OVERLAPS.len()] * self.radius
+    pub(super) fn listed_range(&self) -> f64 {
+        self.range() + LIST_MARGIN * self.radius
+    }
+
+    /// Whether a heap takes this hit on it with no bounce.
+    pub(super) fn absorbs(&self, closing: f64, restitution: f64) -> bool {
+        absorbs(f32x4::splat((closing / self.rest_speed()) as f32), f32x4::splat(restitution as f32)) != 0
+    }
+
+    /// It is negative in overlap.
+    pub fn gap_to(&self, other: &Self) -> f64 {
+        self.position.distance(other.position) - self.radius - other.radius
+    }
+
+    /// How far it may overlap another ball, without being moved out.
+    pub fn allowed_overlap(&self, other: &Self) -> f64 {
+        let [smaller, _, _, share] = self.limits.fast_min(other.limits).to_array();
+        (share * smaller).into()
+    }
+
+    /// The overlap that is only rounding error.
+    #[inline(always)]
+    pub fn rounding(&self) -> f64 {
+        OVERLAP * self.radius / 2.0 + ROUNDING * self.position.abs().max_element()
     }
 }

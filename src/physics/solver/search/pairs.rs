@@ -1,101 +1,102 @@
-//! Of the balls that the grid finds near each other: which can touch within a step, and are slow enough to rest.
+//! Of the balls that are near each other: which can touch within a step, and are slow enough to rest.
 
 use super::Observed;
-use crate::physics::broad::Found;
+use super::approach::{Approaches, LANES};
+use crate::physics::broad::{ALL_FOUR, Which, lowest, ones};
+use crate::physics::geometry::Nearest;
 use crate::physics::solver::Solver;
 use crate::physics::solver::contact::{Contacts, Pair};
-use crate::physics::solver::depenetration::rounding;
-use crate::physics::solver::warm_start::Key;
-use crate::physics::step::Material;
-use crate::physics::tolerance::{
-    DULL_REBOUND, ELASTIC_REST_KICKS, ELASTIC_TOUCHING, HEAP_SHOCK, SLEEP_KICKS, TOUCHING,
-};
-use std::hint::select_unpredictable;
+use crate::physics::solver::warm_start::{Key, Load};
+use crate::physics::tolerance::{ELASTIC_REST_KICKS, ELASTIC_TOUCHING, SLEEP_KICKS, TOUCHING};
+use bevy::math::DVec2;
+use std::array::from_fn;
+use wide::f32x4;
 
 /// The most balls that one is taken to be squashed into, so that a crowd on one spot costs no more than a heap.
 const MOST_SQUASHED: usize = 12;
-/// Share of the resting speed by which a pair's closing may grow within a step.
-const CLOSING_MARGIN: f64 = 0.5;
 
-/// Lists those of the found pairs that are within range of each other. It sorts them, since the order in which the
-/// grid finds them depends on balls that are far away.
 #[inline(never)]
-pub fn list_near(observed: &[Observed], found: &mut Found, near: &mut Vec<Key>) {
-    near.resize(found.len(), Key::default());
-    let places = &mut near[..];
-    let mut count = 0;
-    // Without a branch, since which are near is anyone's guess.
-    for &[one, other] in found.iter() {
-        let (a, b) = (&observed[one as usize], &observed[other as usize]);
-        let range = a.range() + b.range();
-        places[count] = Key::of_pair(one, other);
-        count += usize::from(a.position.distance_squared(b.position) <= range * range);
+pub fn measure(observed: &[Observed], near: &[Key], approaches: &mut Vec<Approaches>) {
+    let (fours, rest) = near.as_chunks();
+    approaches.clear();
+    approaches.extend(fours.iter().map(|&four| Approaches::of(four, observed)));
+    if !rest.is_empty() {
+        approaches.push(Approaches::of(from_fn(|lane| rest[lane % rest.len()]), observed));
     }
-    found.clear();
-    near.truncate(count);
-    near.sort_unstable();
-    near.dedup();
 }
 
 impl Solver<'_> {
+    /// Lists the near pairs that rest on each other, overlap, or touch a sleeper.
     #[inline(never)]
-    pub(super) fn judge_pairs(&self, observed: &[Observed], near: &[Key], contacts: &mut Contacts) {
+    pub(super) fn judge_pairs(
+        &self,
+        observed: &[Observed],
+        near: &[Key],
+        approaches: &[Approaches],
+        contacts: &mut Contacts,
+    ) {
         let Some(&first) = near.first() else { return };
-        let Contacts { pairs, overlapping, on_sleepers, .. } = contacts;
         let mut load_of = self.warm_start.pairs.reader(first);
-        let any_is_merged = !self.balls.passages.pairs.is_empty();
+        let can_be_usual = if self.balls.passages.pairs.is_empty() { ALL_FOUR } else { 0 };
+        let mut pairs = std::mem::take(&mut contacts.pairs);
         let mut count = pairs.len();
         pairs.resize(count + near.len(), Pair::UNUSED);
-        let places = &mut pairs[..];
-        for &key in near {
-            let [later, earlier] = key.balls();
-            let is_later_smaller = observed[later as usize].radius <= observed[earlier as usize].radius;
-            let ball = select_unpredictable(is_later_smaller, later, earlier);
-            let other = later ^ earlier ^ ball;
-            let (a, b) = (&observed[ball as usize], &observed[other as usize]);
-            if !a.layers.meet(b.layers) || any_is_merged && !self.balls.meet(ball as usize, other as usize) {
-                continue;
-            }
-            let offset = a.position - b.position;
-            let reach = a.radius + b.radius;
-            // Both are exact where the two touch, and need no root.
-            let per_reach = 1.0 / reach;
-            let gap = (offset.length_squared() * per_reach - reach) / 2.0;
-            let closing = (b.velocity - a.velocity).dot(offset) * per_reach;
-
-            let load = load_of(key);
-            let material = self.step.pair_material(self.balls, ball as usize, other as usize);
-            let can_touch = (load.push > 0.0) | a.can_close(gap, closing);
-            let rests = if a.is_pressed & b.is_pressed {
-                can_touch & a.absorbs(closing, material.restitution / 2.0)
-            } else {
-                can_touch && self.joins([ball, other], [a, b], material, gap, closing)
-            };
-            if a.is_asleep | b.is_asleep {
-                if rests || gap < 0.0 {
-                    on_sleepers.push(if a.is_asleep { [other, ball] } else { [ball, other] });
-                }
-                continue;
-            }
-            if -gap > a.allowed_overlap(b) && -gap > rounding(a) {
-                let of_this_ball = overlapping.iter().rev().take(MOST_SQUASHED).filter(|[a, b]| *a.max(b) == later);
-                if -gap > a.radius / 2.0 && of_this_ball.count() == MOST_SQUASHED {
-                    continue;
-                }
-                overlapping.push([ball, other]);
+        for (keys, four) in near.chunks(LANES).zip(approaches) {
+            let loads: [Load; LANES] = from_fn(|lane| keys.get(lane).map_or(Load::NONE, |&key| load_of(key)));
+            let loaded = f32x4::from_array(loads.map(|load| load.push)).simd_gt(f32x4::ZERO).to_bitmask();
+            let can_touch = four.in_range & (loaded | four.can_close);
+            let mut resting = can_touch & four.absorbed;
+            for lane in ones(u64::from(!(four.usual & can_be_usual)) & lowest(keys.len())) {
+                let [can_touch, is_absorbed] = [can_touch, four.absorbed].map(|which| which >> lane & 1 != 0);
+                let rests = self.judge_unusual(observed, keys[lane], can_touch, is_absorbed, contacts);
+                resting = resting & !(1 << lane) | Which::from(rests) << lane;
             }
             // Without a branch, since which can touch is anyone's guess.
-            places[count] = Pair { ball, other, offset: offset.as_vec2(), friction: material.friction as f32, load };
-            count += usize::from(rests);
+            for (lane, key) in keys.iter().enumerate().take(LANES) {
+                let [ball, other] = key.balls();
+                let offset = four.offsets[lane].into();
+                pairs[count] = Pair { ball, other, offset, friction: four.frictions[lane], load: loads[lane] };
+                count += (resting >> lane & 1) as usize;
+            }
         }
         pairs.truncate(count);
+        contacts.pairs = pairs;
     }
 
-    /// Whether two balls, the smaller first, come to rest on each other although they are not both in a heap.
-    #[inline(always)]
-    fn joins(&self, numbers: [u32; 2], [a, b]: [&Observed; 2], material: Material, gap: f64, closing: f64) -> bool {
-        let [ball, other] = numbers.map(|number| number as usize);
-        let is_slow = closing <= f64::from(a.rest_speed);
+    /// Notes whether a pair that is not [usual](Approaches::usual) overlaps or has a sleeper. Returns whether it is a
+    /// contact for the solver.
+    #[inline(never)]
+    fn judge_unusual(
+        &self,
+        observed: &[Observed],
+        key: Key,
+        can_touch: bool,
+        is_absorbed: bool,
+        contacts: &mut Contacts,
+    ) -> bool {
+        let [ball, other] = key.balls();
+        let (a, b) = (&observed[ball as usize], &observed[other as usize]);
+        if !can_touch || !self.balls.meet(ball as usize, other as usize) {
+            return false;
+        }
+        let rests = if a.is_pressed && b.is_pressed { is_absorbed } else { self.joins(observed, key) };
+        if a.is_asleep || b.is_asleep {
+            if rests || a.gap_to(b) < 0.0 {
+                contacts.on_sleepers.push(if a.is_asleep { [other, ball] } else { [ball, other] });
+            }
+            return false;
+        }
+        note_overlap(observed, key, &mut contacts.overlapping) && rests
+    }
+
+    /// Whether two balls come to rest on each other although they are not both in a heap.
+    fn joins(&self, observed: &[Observed], key: Key) -> bool {
+        let [ball, other] = smaller_first(observed, key).map(|ball| ball as usize);
+        let (a, b) = (&observed[ball], &observed[other]);
+        let Nearest { distance, normal, .. } = Nearest::of_point(a.position - b.position, DVec2::Y);
+        let closing = (b.velocity - a.velocity).dot(normal);
+        let material = self.step.pair_material(self.balls, ball, other);
+        let is_slow = closing <= a.rest_speed();
         if a.is_pressed | b.is_pressed {
             let is_refereed = || self.balls.details[ball].refereed || self.balls.details[other].refereed;
             return is_slow || a.absorbs(closing, material.restitution) && !is_refereed();
@@ -103,29 +104,36 @@ impl Solver<'_> {
         if !is_slow {
             return false;
         }
-        let (landing, kick) = self.joining_speed(ball, a.radius, (a.position - b.position).normalize_or_zero());
+        let (landing, kick) = self.joining_speed(ball, a.radius, normal);
         if a.is_damped || b.is_damped || material.is_lossy() {
             return closing <= landing + ELASTIC_REST_KICKS * kick;
         }
+        let gap = distance - a.radius - b.radius;
         let were_held = a.was_held && b.was_held;
         let stand = were_held && closing.abs() <= 2.0 * SLEEP_KICKS * kick && gap <= TOUCHING * a.radius;
         stand || closing.abs() <= ELASTIC_REST_KICKS * kick && gap <= ELASTIC_TOUCHING * a.radius
     }
 }
 
-impl Observed {
-    /// Whether it might close this gap within its step.
-    #[inline(always)]
-    fn can_close(&self, gap: f64, closing: f64) -> bool {
-        let rest_speed = f64::from(self.rest_speed);
-        let speed = CLOSING_MARGIN * rest_speed + if closing > 0.0 { closing } else { 0.0 };
-        gap * rest_speed <= speed * f64::from(self.rest_gap)
-    }
+fn smaller_first(observed: &[Observed], key: Key) -> [u32; 2] {
+    let [later, earlier] = key.balls();
+    let is_later_smaller = observed[later as usize].radius <= observed[earlier as usize].radius;
+    if is_later_smaller { [later, earlier] } else { [earlier, later] }
+}
 
-    /// Whether a heap takes a hit on this ball with no bounce, since that would be too low to see.
-    #[inline(always)]
-    pub(super) fn absorbs(&self, closing: f64, restitution: f64) -> bool {
-        let rest_speed = f64::from(self.rest_speed);
-        (restitution * closing <= DULL_REBOUND * rest_speed) & (closing <= HEAP_SHOCK * rest_speed)
+/// Lists two balls if they overlap by more than they may. Returns false if they are one squashed pair too many.
+fn note_overlap(observed: &[Observed], key: Key, overlapping: &mut Vec<[u32; 2]>) -> bool {
+    let pair = smaller_first(observed, key);
+    let [smaller, larger] = pair.map(|ball| &observed[ball as usize]);
+    let depth = -smaller.gap_to(larger);
+    if depth <= smaller.allowed_overlap(larger).max(smaller.rounding()) {
+        return true;
     }
+    let [later, _] = key.balls();
+    let of_later = overlapping.iter().rev().take(MOST_SQUASHED).filter(|[a, b]| *a.max(b) == later);
+    let is_kept = depth <= smaller.radius / 2.0 || of_later.count() < MOST_SQUASHED;
+    if is_kept {
+        overlapping.push(pair);
+    }
+    is_kept
 }

@@ -1,6 +1,6 @@
 //! Drag, braking and rolling resistance: one more constraint on a ball, solved with its contacts.
 
-use super::{SolverBody, narrow};
+use super::body::SolverBodies;
 use bevy::math::{Vec2, Vec3};
 
 #[derive(Clone, Copy)]
@@ -18,19 +18,18 @@ pub struct Resistance {
 }
 
 impl Resistance {
-    pub fn warm_start(&self, bodies: &mut [SolverBody]) {
-        bodies[self.body as usize].accelerate(self.impulse);
+    pub fn warm_start(&self, bodies: &mut SolverBodies) {
+        bodies.accelerate(self.body, self.impulse);
     }
 
     /// Brings the ball as near to a stop as it can.
     #[inline(always)]
-    pub fn solve(&mut self, bodies: &mut [SolverBody]) {
-        let body = &mut bodies[self.body as usize];
-        let unresisted = narrow(body.velocity) - self.impulse - self.still.extend(0.0);
+    pub fn solve(&mut self, bodies: &mut SolverBodies) {
+        let unresisted = bodies.velocity(self.body) - self.impulse - self.still.extend(0.0);
         let braked = unresisted.truncate().clamp_length_max(self.braking);
         let braked = braked.extend(unresisted.z.min(self.rim_braking).max(-self.rim_braking));
         let impulse = -braked - (unresisted - braked) * (1.0 - self.decay);
-        body.accelerate(impulse - self.impulse);
+        bodies.accelerate(self.body, impulse - self.impulse);
         self.impulse = impulse;
     }
 }

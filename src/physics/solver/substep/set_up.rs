@@ -1,16 +1,14 @@
 //! Turning a group of islands into bodies and constraints, in the islands' own units.
 
-use super::pair::{Properties, Softness, WideContact};
+use super::pairs::{Properties, Softness};
 use super::wall::{Surface, WallConstraint};
-use super::{Resistance, SolverBody, Substeps, wide_of};
+use super::{Resistance, Substeps};
 use crate::physics::geometry::{Curve, direction};
 use crate::physics::solver::Solver;
-use crate::physics::solver::contact::{Contacts, Pair, WallContact};
-use crate::physics::solver::group::{Group, Schedule};
+use crate::physics::solver::contact::{Contacts, WallContact};
+use crate::physics::solver::group::{Group, OnWall, Schedule};
 use crate::physics::solver::island::{Island, Islands};
 use bevy::math::{DVec2, Vec2};
-
-use std::array::from_fn;
 use wide::f32x4;
 
 /// Share of an island's greatest mass. A lighter ball counts as this, which is still nothing beside that.
@@ -58,25 +56,6 @@ impl Island {
     }
 }
 
-impl Substeps {
-    /// Takes on the pairs with these numbers.
-    #[inline(never)]
-    pub(super) fn set_up_pairs(&mut self, pairs: &[Pair], numbers: &[u32]) {
-        let places = &self.places[..];
-        let unused = self.bodies.len() as u32 - 1;
-        let place_of = |ball: u32| places.get(ball as usize).copied().unwrap_or(unused);
-        let bodies_of = |pair: &Pair| [place_of(pair.ball), place_of(pair.other)];
-        self.colouring
-            .colour(self.bodies.len(), numbers.iter().map(|&number| (number, bodies_of(&pairs[number as usize]))));
-        self.pairs.clear();
-        self.colouring.for_each_four(u32::MAX, |numbers| {
-            let four: [&Pair; _] = from_fn(|lane| pairs.get(numbers[lane] as usize).unwrap_or(&Pair::UNUSED));
-            let places = [from_fn(|lane| place_of(four[lane].ball)), from_fn(|lane| place_of(four[lane].other))];
-            self.pairs.push(WideContact::new(four, places, &self.properties, &mut self.bodies));
-        });
-    }
-}
-
 impl Solver<'_> {
     pub(in super::super) fn set_up(
         &self,
@@ -87,12 +66,13 @@ impl Solver<'_> {
         substeps: &mut Substeps,
     ) {
         self.set_up_bodies(group, islands, span, substeps);
-        substeps.set_up_pairs(&contacts.pairs, &group.pairs);
+        substeps.pairs.set_up(&group.pairs, &contacts.pairs, &substeps.properties, &mut substeps.bodies.velocities);
         substeps.walls.clear();
-        for contact in group.on_walls.iter().map(|&number| &contacts.on_walls[number as usize]) {
+        for &OnWall { contact, body } in &group.on_walls {
+            let contact = &contacts.on_walls[contact as usize];
             let island = islands.of(contact.ball);
             substeps.walls.push(WallConstraint::new(
-                substeps.places[contact.ball as usize],
+                body,
                 self.surface(contact, island),
                 (self.balls.bodies[contact.ball as usize].radius / island.radius) as f32,
                 contact.friction,
@@ -113,15 +93,9 @@ impl Solver<'_> {
 
     #[inline(never)]
     fn set_up_bodies(&self, group: &Group, islands: &Islands, span: Span, substeps: &mut Substeps) {
-        substeps.places.resize(self.balls.len(), 0);
-        // The last body has no mass to speak of, and nothing comes of it.
-        let count = group.balls.len() + 1;
-        substeps.bodies.resize(count, SolverBody::default());
-        substeps.last_velocities.resize(count, f32x4::ZERO);
-        substeps.properties.resize(count, Properties::default());
-        substeps.bodies[count - 1] = SolverBody::default();
-        substeps.last_velocities[count - 1] = f32x4::ZERO;
-        substeps.properties[count - 1] = Properties { size: f32x4::ONE, ..Properties::default() };
+        substeps.bodies.reset(group.balls.len());
+        substeps.properties.resize(group.balls.len() + 1, Properties::default());
+        substeps.properties[group.balls.len()] = Properties { size: f32x4::ONE, ..Properties::default() };
         for (place, &ball) in group.balls.iter().enumerate() {
             let (island, ball) = (islands.of(ball), ball as usize);
             let (body, detail, units) = (&self.balls.bodies[ball], &self.balls.details[ball], &island.units);
@@ -134,11 +108,7 @@ impl Solver<'_> {
                 island.per_acceleration(span),
             ];
             let size = f32x4::from_array(size.map(|part| part as f32)).fast_max(f32x4::splat(LEAST_MASS));
-            let last_velocity = wide_of(velocity.as_vec3());
-            substeps.places[ball] = place as u32;
-            substeps.last_velocities[place] = last_velocity;
-            substeps.bodies[place] =
-                SolverBody { velocity: last_velocity + wide_of(gravity.as_vec2().extend(0.0)), shift: f32x4::ZERO };
+            substeps.bodies.start(place, velocity.as_vec3(), gravity.as_vec2());
             substeps.properties[place] =
                 Properties { size, softness: if span == Span::Step { island.softness } else { Softness::RIGID } };
         }
@@ -184,17 +154,18 @@ impl Solver<'_> {
             });
         }
         // Rolling resistance goes by the loads of the last step.
-        let mut press = |ball: u32, load: f32| {
-            let resistance = &mut substeps.resistances[substeps.places[ball as usize] as usize];
-            resistance.rim_braking += 2.0 * rolling * load * islands.of(ball).units.per_acceleration as f32;
+        let mut press = |body: u32, load: f32| {
+            let per_acceleration = islands.of(group.balls[body as usize]).units.per_acceleration as f32;
+            substeps.resistances[body as usize].rim_braking += 2.0 * rolling * load * per_acceleration;
         };
-        for pair in group.pairs.iter().map(|&number| &contacts.pairs[number as usize]) {
+        for edge in &group.pairs {
+            let pair = &contacts.pairs[edge.pair as usize];
             let [a_mass, b_mass] = [pair.ball, pair.other].map(|ball| self.balls.details[ball as usize].mass);
-            press(pair.ball, pair.load.push * (b_mass / (a_mass + b_mass)) as f32);
-            press(pair.other, pair.load.push * (a_mass / (a_mass + b_mass)) as f32);
+            press(edge.bodies[0], pair.load.push * (b_mass / (a_mass + b_mass)) as f32);
+            press(edge.bodies[1], pair.load.push * (a_mass / (a_mass + b_mass)) as f32);
         }
-        for contact in group.on_walls.iter().map(|&number| &contacts.on_walls[number as usize]) {
-            press(contact.ball, contact.load.push);
+        for &OnWall { contact, body } in &group.on_walls {
+            press(body, contacts.on_walls[contact as usize].load.push);
         }
         substeps.resistances.retain(|resistance| resistance.decay < 1.0 || resistance.rim_braking > 0.0);
     }

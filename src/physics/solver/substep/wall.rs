@@ -3,9 +3,8 @@
 //! The wall is the tangent at the contact, carried along by the wall's motion. A straight move that keeps clear
 //! of a peg's tangent keeps clear of the peg. Inside an arc it does not, so there the tangent follows the ball.
 
-use super::{SolverBody, narrow};
-use bevy::math::Vec2;
-use wide::f32x4;
+use super::body::SolverBodies;
+use bevy::math::{Vec2, Vec3};
 
 /// Radians. Two walls that are nearer to parallel are solved in turn: `f32` cannot tell the sides of such a vee
 /// apart, and such a wedge would squeeze a ball out at any speed.
@@ -47,36 +46,38 @@ pub struct WallConstraint {
 }
 
 /// One pass over constraints that are in order of body.
-pub fn solve_walls(walls: &mut [WallConstraint], bodies: &mut [SolverBody]) {
+pub fn solve_walls(walls: &mut [WallConstraint], bodies: &mut SolverBodies) {
     for walls in walls.chunk_by_mut(|one, next| one.body == next.body) {
-        let body = &mut bodies[walls[0].body as usize];
+        let body = walls[0].body;
+        let mut velocity = bodies.velocity(body);
         if let [one, other] = walls {
-            solve_block(one, other, body);
+            solve_block(one, other, &mut velocity);
         }
         for wall in walls {
-            wall.solve(body);
+            wall.solve(&mut velocity);
         }
+        bodies.set_velocity(body, velocity);
     }
 }
 
 /// Finds the pushes of a ball's two walls together. Taken in turn, the sides of a shallow vee or a narrow wedge
 /// would need thousands of passes to share its weight out.
-fn solve_block(one: &mut WallConstraint, other: &mut WallConstraint, body: &mut SolverBody) {
+fn solve_block(one: &mut WallConstraint, other: &mut WallConstraint, velocity: &mut Vec3) {
     let (cosine, sine) = (one.normal.dot(other.normal), one.normal.perp_dot(other.normal));
     if sine.abs() < if cosine > 0.0 { LEAST_VEE } else { LEAST_WEDGE } {
         return;
     }
     let unpushed = |wall: &WallConstraint| wall.normal.perp() * wall.impulse.y - wall.applied;
-    let velocity = narrow(body.velocity).truncate() + unpushed(one) + unpushed(other);
-    let [first, second] = [&one, &other].map(|wall| wall.least_speed - velocity.dot(wall.normal));
+    let free = velocity.truncate() + unpushed(one) + unpushed(other);
+    let [first, second] = [&one, &other].map(|wall| wall.least_speed - free.dot(wall.normal));
     let pushes = Vec2::new(first - cosine * second, second - cosine * first) / (sine * sine);
     let pushes = match (pushes.x > 0.0, pushes.y > 0.0) {
         (true, true) => pushes,
         _ if first > second => Vec2::new(first.max(0.0), 0.0),
         _ => Vec2::new(0.0, second.max(0.0)),
     };
-    one.replace_impulse(body, one.impulse.with_x(pushes.x));
-    other.replace_impulse(body, other.impulse.with_x(pushes.y));
+    one.replace_impulse(velocity, one.impulse.with_x(pushes.x));
+    other.replace_impulse(velocity, other.impulse.with_x(pushes.y));
 }
 
 impl WallConstraint {
@@ -85,8 +86,8 @@ impl WallConstraint {
         Self { body, surface, radius, friction, impulse, applied, ..Self::default() }
     }
 
-    pub fn warm_start(&self, bodies: &mut [SolverBody]) {
-        bodies[self.body as usize].accelerate(self.applied.extend(-self.rim_ease() * self.impulse.y));
+    pub fn warm_start(&self, bodies: &mut SolverBodies) {
+        bodies.accelerate(self.body, self.applied.extend(-self.rim_ease() * self.impulse.y));
     }
 
     /// A disc's rim takes twice the change that its centre does. A point has no rim.
@@ -97,9 +98,8 @@ impl WallConstraint {
 
     /// Moves the wall on to the end of the next substep.
     #[inline(always)]
-    pub fn advance(&mut self, bodies: &[SolverBody], last_velocities: &[f32x4]) {
-        let body = &bodies[self.body as usize];
-        let gap_now = self.gap + narrow(last_velocities[self.body as usize]).truncate().dot(self.normal);
+    pub fn advance(&mut self, bodies: &SolverBodies) {
+        let gap_now = self.gap + bodies.last_velocity(self.body).truncate().dot(self.normal);
         let surface = &mut self.surface;
         let moved = surface.slide + surface.swing;
         surface.anchor += moved;
@@ -107,11 +107,11 @@ impl WallConstraint {
             surface.swing = surface.turn.rotate(surface.swing);
             surface.normal = surface.turn.rotate(surface.normal);
         }
-        let offset = body.shift() - surface.anchor;
+        let offset = bodies.shift(self.body) - surface.anchor;
         self.normal = surface.normal;
         self.gap = offset.dot(surface.normal);
         if surface.curvature > 0.0 {
-            let ahead = offset + narrow(body.velocity).truncate();
+            let ahead = offset + bodies.velocity(self.body).truncate();
             self.normal = (surface.normal - ahead * surface.curvature).normalize_or(surface.normal);
             let rise = self.normal.distance_squared(surface.normal) / (2.0 * surface.curvature);
             self.gap = offset.dot(self.normal) + rise;
@@ -123,23 +123,23 @@ impl WallConstraint {
 
     /// Changes the impulse to what stops the ball from closing, and from slipping if friction can.
     #[inline(always)]
-    fn solve(&mut self, body: &mut SolverBody) {
+    fn solve(&mut self, velocity: &mut Vec3) {
         let ease = self.rim_ease();
         // Its motion without this contact.
-        let velocity = narrow(body.velocity).truncate() - self.applied;
-        let rim = narrow(body.velocity).z + ease * self.impulse.y;
-        let push = (self.least_speed - velocity.dot(self.normal)).max(0.0);
-        let slip = velocity.dot(self.normal.perp()) - rim - self.surface_speed;
+        let free = velocity.truncate() - self.applied;
+        let rim = velocity.z + ease * self.impulse.y;
+        let push = (self.least_speed - free.dot(self.normal)).max(0.0);
+        let slip = free.dot(self.normal.perp()) - rim - self.surface_speed;
         let most = self.friction * push;
         let slide = (-slip / (1.0 + ease)).min(most).max(-most);
-        self.replace_impulse(body, Vec2::new(push, slide));
+        self.replace_impulse(velocity, Vec2::new(push, slide));
         self.total += push;
     }
 
     #[inline(always)]
-    fn replace_impulse(&mut self, body: &mut SolverBody, impulse: Vec2) {
+    fn replace_impulse(&mut self, velocity: &mut Vec3, impulse: Vec2) {
         let applied = self.normal.rotate(impulse);
-        body.accelerate((applied - self.applied).extend(self.rim_ease() * (self.impulse.y - impulse.y)));
+        *velocity += (applied - self.applied).extend(self.rim_ease() * (self.impulse.y - impulse.y));
         self.impulse = impulse;
         self.applied = applied;
     }
