@@ -258,6 +258,10 @@ impl Scene {
         {
             require(key, any.clone(), &pair.unwrap_or_default().0.to_array())?;
         }
+        let is_in_order = expect.energy_ratio.is_none_or(|range| range.0.x <= range.0.y);
+        ensure(is_in_order, "energy_ratio", "needs the lower number first")?;
+        let names_a_ball_in_vain = expect.ball.is_some() && !expect.is_about_a_ball() && expect.momentum.is_some();
+        ensure(!names_a_ball_in_vain, "ball", "does not apply to momentum, which is that of all the balls")?;
         require("spin", any, expect.spin.as_slice())?;
         for (key, limit) in
             [("tolerance", tolerance), ("max_speed", expect.max_speed), ("max_overlap", expect.max_overlap)]

@@ -294,6 +294,22 @@ fn a_crowd_stays_in_the_chamber_that_it_was_put_in() {
 }
 
 #[test]
+fn a_crowd_finds_the_gaps_among_other_balls_and_for_very_mixed_sizes() {
+    let room = "[[wall]]\npoints = [[0, 0], [400, 0], [400, 400], [0, 400]]\nclosed = true\n";
+    let cases: [&[(usize, [f64; 2])]; 3] =
+        [&[(100, [3.0, 3.0]), (5, [20.0, 20.0])], &[(100, [10.0, 10.0]), (100, [10.0, 10.0])], &[(100, [2.0, 25.0])]];
+    for crowds in cases {
+        let tables = crowds.iter().enumerate().map(|(seed, (count, radii))| {
+            format!("[[crowd]]\ncount = {count}\nwithin = [[0, 0], [400, 400]]\nradius = {radii:?}\nseed = {seed}\n")
+        });
+        let state = Rollout::new(scene(&format!("{room}{}", tables.collect::<String>())).into()).state;
+        let wall = state.wall(0).unwrap();
+        assert_eq!(state.worst_overlap(), 0.0, "{crowds:?}");
+        assert!(state.balls().all(|ball| wall.encloses(ball.position) && wall.distance(ball.position) >= ball.radius));
+    }
+}
+
+#[test]
 fn a_crowd_starts_inside_its_room_and_clear_of_the_balls_before_it() {
     let crowd = |count, seed| {
         format!("[[crowd]]\ncount = {count}\nwithin = [[-200, -200], [200, 200]]\nradius = [4, 6]\nseed = {seed}\n")

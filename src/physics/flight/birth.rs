@@ -6,6 +6,7 @@ use crate::physics::budget;
 use crate::physics::geometry::Bounds;
 use crate::physics::limits::MOST_BALLS;
 use crate::physics::source::{Parent, time_to_make_room};
+use bevy::math::DVec2;
 
 impl Flight<'_> {
     /// Seconds into the step at which a source's next ball is due. It is infinite if none is in this sweep.
@@ -20,13 +21,27 @@ impl Flight<'_> {
     pub(super) fn emit(&mut self, time: f64) {
         self.budget.spent += budget::HIT;
         let Some(ball) = self.sources.next_ball() else { return };
-        if let Some(wait) = self.wait_for_room(&ball, time) {
+        let moved_out = self.out_of_walls(ball, time);
+        let wait = self.wait_for_room(&ball, time).or_else(|| self.wait_for_room(&moved_out?, time));
+        if let Some(wait) = wait {
             return self.sources.postpone(wait);
         }
         if let Some(index) = self.sources.take().and_then(|parent| self.add_ball(ball, parent, time)) {
             self.plan(index, time);
             self.plan_pairs(time);
         }
+    }
+
+    /// A new ball as it will be once it has been moved out of the walls that it starts in, if there are any.
+    fn out_of_walls(&self, ball: Ball, time: f64) -> Option<Ball> {
+        let mut shift = DVec2::ZERO;
+        self.walls.around(ball.position, ball.radius, time, |_, piece, near| {
+            let depth = piece.reach(ball.radius) - near.distance - shift.dot(near.normal);
+            if depth > 0.0 && piece.layers.meet(ball.layers) {
+                shift += near.normal * depth;
+            }
+        });
+        (shift != DVec2::ZERO).then(|| Ball { position: ball.position + shift, ..ball })
     }
 
     /// About how many seconds a new ball must wait, if any is in its way.

@@ -1,11 +1,14 @@
 //! Where a `[[crowd]]` puts its balls.
 
+mod scatter;
+
 use super::{Crowd, Form, Scene};
 use crate::physics::geometry::{Bounds, direction};
 use crate::physics::{Ball, Shape, Solids, Wall};
 use bevy::math::{DVec2, dvec2};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
+use scatter::scatter;
 use std::f64::consts::{PI, TAU};
 
 /// A closed wall whose own box covers this share of a crowd's box is there to hold that crowd.
@@ -42,7 +45,7 @@ impl Site {
 
 impl Crowd {
     /// One ball in each cell of a grid over the box. If any would start in a wall or on one of the `earlier` balls,
-    /// the grid is made finer until enough of its cells are clear.
+    /// the grid is made finer until enough of its cells are clear. Failing that, the balls are scattered into the gaps.
     pub(super) fn balls(&self, scene: &Scene, earlier: impl Iterator<Item = Ball>) -> Vec<Ball> {
         let site = self.site(scene, earlier);
         let plain: Vec<Ball> = self.grid(self.count).collect();
@@ -51,7 +54,14 @@ impl Crowd {
             return plain;
         }
         let in_room = |ball: &Ball| site.has_inside(ball.position, ball.radius);
-        let roomy = self.refined(self.roomy_cells(), |ball| in_room(ball) && site.leaves_clear(ball));
+        let is_clear = |ball: &Ball| in_room(ball) && site.leaves_clear(ball);
+        let roomy = self.refined(self.roomy_cells(), is_clear);
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(!self.seed);
+        if roomy.len() < self.count
+            && let Some(scattered) = scatter(plain.clone(), self.bounds(), &mut random, is_clear)
+        {
+            return scattered;
+        }
         // Where there is no such room, balls on each other are better than balls in a wall.
         let clear = if roomy.len() >= self.count || !is_misplaced { roomy } else { self.refined(usize::MAX, in_room) };
         if clear.is_empty() || clear.len() < self.count && !is_misplaced {
@@ -96,7 +106,6 @@ impl Crowd {
     fn site(&self, scene: &Scene, earlier: impl Iterator<Item = Ball>) -> Site {
         let (bounds, arena) = (self.bounds(), scene.arena());
         let reach = bounds.grown(self.radius.0.max_element());
-        let area = |bounds: Bounds| bounds.size().max(DVec2::ZERO).element_product();
         let (mut rooms, mut obstacles) = (Vec::new(), Vec::new());
         for (number, (form, barrier)) in
             scene.barriers().enumerate().filter(|(_, (_, barrier))| barrier.role.is_solid())
@@ -104,7 +113,7 @@ impl Crowd {
             let wall = barrier.wall(form);
             let own = wall.bounds();
             let covers =
-                own.contains(bounds.center()) && area(own.intersection(bounds)) >= CONTAINER_SHARE * area(bounds);
+                own.contains(bounds.center()) && own.intersection(bounds).area() >= CONTAINER_SHARE * bounds.area();
             let is_container = form != Form::Peg && (covers || Some(number) == arena);
             if !own.overlaps(reach) || form != Form::Peg && !wall.is_loop() {
                 continue;
@@ -115,7 +124,7 @@ impl Crowd {
             }
         }
         // Of rooms within rooms, a crowd belongs to the smallest.
-        let room = rooms.into_iter().min_by(|a, b| area(a.bounds()).total_cmp(&area(b.bounds())));
+        let room = rooms.into_iter().min_by(|a, b| a.bounds().area().total_cmp(&b.bounds().area()));
         let is_in_reach = |ball: &Ball| ball.radius > 0.0 && Bounds::around(ball.position, ball.radius).overlaps(reach);
         let as_peg = |Ball { position, radius, .. }| Wall { position, ..Wall::new(Shape::Peg { radius }) };
         Site {
