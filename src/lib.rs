@@ -40,9 +40,9 @@ pub mod rules;
 pub use physics::{Budget, Layers, Ruling, Shape};
 pub use sim::{
     AfterSweep, Angle, Ball, BornOf, CaromPlugin, CaromSettings, CaromSystems, Filter, Force, Hit, Impact, Impulse,
-    Invalid, MoveTo, Physics, PhysicsId, Position, RealTimeShare, ScaleIgnored, Sensed, Snapshot, Source, Spin, Struck,
-    TickBudget, TimeLimit, TouchEnded, TouchStarted, Touches, TurnTo, Velocity, Wall, Zone, ball_bundle,
-    between_frames, import_now, restore, tick_now, wall_bundle,
+    Invalid, MoveTo, Physics, PhysicsId, Position, RealTimeShare, ScaleIgnored, Sensed, Snapshot, Source, Spin,
+    Stalled, Struck, TickBudget, TimeLimit, TouchEnded, TouchStarted, Touches, TurnTo, Velocity, Wall, Zone,
+    ball_bundle, between_frames, import_now, restore, tick_now, wall_bundle,
 };
 #[cfg(feature = "debug-draw")]
 pub use sim::{CaromGizmos, DebugDrawPlugin};

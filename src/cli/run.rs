@@ -7,6 +7,7 @@ use crate::physics::{BallId, Hit, Obstacle};
 use crate::scene::{Scene, SceneError};
 use crate::script::{Rows, Stage, Table};
 use serde::Serialize;
+use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroU64;
 use std::time::{Duration, Instant};
@@ -24,9 +25,16 @@ struct BallLine {
 }
 
 #[derive(Serialize)]
+struct WallLine {
+    shift: [f64; 2],
+    angle: f64,
+}
+
+#[derive(Serialize)]
 struct StateLine {
     frame: u64,
     balls: Vec<BallLine>,
+    walls: BTreeMap<usize, WallLine>,
     state: String,
     jams: u64,
     crushes: u64,
@@ -87,7 +95,11 @@ pub(super) fn states(
                     velocity: ball.velocity.into(),
                     spin: ball.spin.to_degrees(),
                 });
-                print(&StateLine { frame, balls: balls.collect(), state: stage.state_hash(), jams, crushes }, out)?;
+                let walls = stage.moment().movable_walls();
+                let walls =
+                    walls.map(|(number, wall)| (number, WallLine { shift: wall.shift.into(), angle: wall.angle }));
+                let state = stage.state_hash();
+                print(&StateLine { frame, balls: balls.collect(), walls: walls.collect(), state, jams, crushes }, out)?;
                 out.flush()?;
             }
         }

@@ -7,7 +7,7 @@ use super::piece::Piece;
 use super::timestep::Due;
 use super::tolerance::TOUCHING;
 use bevy::math::DVec2;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// What moves a ball in the current step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,7 +49,7 @@ pub(super) struct Body {
     /// Closing speed that it leaves to the contact solver.
     pub slack: f32,
     /// Hits in a row without progress.
-    pub stalls: u16,
+    pub futile_hits: u16,
     /// Jams, and lossy hits on other balls, in this step.
     pub losses: u8,
     /// Legs flown since its last change of course.
@@ -178,6 +178,8 @@ pub(super) struct Balls {
     pub passages: Passages,
     /// The balls that the frame's end removes, as they were when they were drained.
     pub drained: BTreeMap<usize, Ball>,
+    /// The serials of those that a wall has stalled on, for the next frame to look at first.
+    pub pinched: BTreeSet<u64>,
     /// The solver's last run, and the earliest [`Detail::due`].
     pub solved: Due,
     pub next_due: Due,
@@ -246,7 +248,7 @@ impl Balls {
         let (body, detail) = (&mut self.bodies[index], &mut self.details[index]);
         body.slack = 0.0;
         body.losses = 0;
-        body.stalls = 0;
+        body.futile_hits = 0;
         body.jams = 0;
         if body.motion == Motion::Held {
             body.motion = Motion::Free;

@@ -1,7 +1,7 @@
 //! The order of work in one frame, which can pause and carry on.
 //!
-//! A frame solves the resting contacts, and then sweeps in parts: one up to each reversal of a wall. An island
-//! whose steps are shorter than the frame interrupts the sweep to be solved again.
+//! A frame solves the resting contacts, and then sweeps in parts: one up to each reversal or stall of a wall. An
+//! island whose steps are shorter than the frame interrupts the sweep to be solved again.
 
 use super::balls::Balls;
 use super::broad::{Grid, Tree};
@@ -14,11 +14,12 @@ use super::record::Record;
 use super::settings::{Method, Settings};
 use super::solver::{Observed, Solver, SolverPhase, SolverScratch, WarmStart};
 use super::source::Sources;
+use super::stall::{PendingStall, share_kept};
 use super::step::Step;
 use super::survey::survey;
 use super::timestep::Due;
 use super::wake::{wake_near_changes, wake_on_moving_walls};
-use super::walls::{Reversal, Walls};
+use super::walls::{Reversal, Walls, sort_reversals};
 use super::zone::Zones;
 
 /// The work of setting up a part of a step, and of each moving piece in it.
@@ -48,6 +49,8 @@ pub(super) struct Place {
     /// The seconds into that step at which its current part begins and ends.
     from: f64,
     to: f64,
+    /// Whether that part is its first.
+    is_first: bool,
 }
 
 /// What a frame works in. Between frames it is kept only so that they allocate nothing.
@@ -57,6 +60,7 @@ pub(super) struct Scratch {
     flight: FlightScratch,
     solver: SolverScratch,
     holds: Holds,
+    stalls: Vec<PendingStall>,
     changes: Tree,
 }
 
@@ -81,8 +85,8 @@ impl Frame<'_> {
         self.sources.begin_frame(self.settings.frame_rate.recip());
         let step = self.take_stock(0);
         self.walls.start_swings(self.settings.frame_rate, self.reversals);
-        self.reversals.sort_unstable_by(|a, b| b.t.total_cmp(&a.t).then(b.wall.cmp(&a.wall)));
-        Place { phase: Phase::BeginStep, steps: 0, step, from: 0.0, to: 0.0 }
+        sort_reversals(self.reversals);
+        Place { phase: Phase::BeginStep, steps: 0, step, from: 0.0, to: 0.0, is_first: true }
     }
 
     /// Takes in what has changed, and looks at what acts on the balls in the step after this many.
@@ -129,13 +133,20 @@ impl Frame<'_> {
             place.step = self.take_stock(place.steps);
         }
         place.from = 0.0;
+        place.is_first = true;
         self.balls.steps = self.balls.steps.wrapping_add(1);
         self.balls.solved = Due::FRAME_START;
         self.balls.part_pairs(place.step.frame_start);
+        if !self.balls.pinched.is_empty() && !self.settings.method.is_naive() {
+            self.prepare_part(place);
+            self.flight(place).renew_stalls();
+            self.stall_walls(0.0);
+        }
         Phase::BeginPart
     }
 
-    fn begin_part(&mut self, place: &mut Place) -> Phase {
+    /// Decides where the next part ends, and brings the walls up to date for it.
+    fn prepare_part(&mut self, place: &mut Place) -> Step {
         let Place { step, from, .. } = *place;
         let time_of = |reversal: &Reversal| step.time_of(reversal.t);
         while let Some(reversal) = self.reversals.pop_if(|next| time_of(next) <= from) {
@@ -144,10 +155,15 @@ impl Frame<'_> {
         place.to = self.reversals.last().map_or(step.period, time_of).min(step.period);
         let part = place.part();
         self.walls.prepare(part.seconds, part.is_exhaustive());
+        part
+    }
+
+    fn begin_part(&mut self, place: &mut Place) -> Phase {
+        let part = self.prepare_part(place);
         self.walls.chart(self.balls.len());
         self.budget.spent += PART_WORK + PIECE_WORK * self.walls.mobile_pieces as u64 + self.balls.len() as u64;
         wake_on_moving_walls(self.walls, self.balls);
-        if from == 0.0 {
+        if place.is_first {
             self.balls.wake_disturbed();
         }
         if self.settings.method.is_naive() {
@@ -162,7 +178,7 @@ impl Frame<'_> {
             Phase::EndPart
         } else if self.is_dormant() {
             Phase::EndPart
-        } else if from == 0.0 && self.balls.next_due != Due::NEVER {
+        } else if place.is_first && self.balls.next_due != Due::NEVER {
             Phase::Observe
         } else {
             Phase::Sweep(FlightPhase::Begin)
@@ -180,39 +196,83 @@ impl Frame<'_> {
         Phase::Solve(SolverPhase::FIRST)
     }
 
-    fn solve(&mut self, place: &Place, phase: SolverPhase) -> Phase {
+    fn solve(&mut self, place: &mut Place, phase: SolverPhase) -> Phase {
         let now = self.balls.solved;
         let is_mid_sweep = now != Due::FRAME_START;
         if is_mid_sweep && matches!(phase, SolverPhase::Depenetrate) {
             self.flight(place).catch_up();
         }
         let Self { balls, walls, warm_start, scratch, budget, .. } = self;
-        let Scratch { grid, solver: scratch, flight, holds, .. } = scratch;
+        let Scratch { grid, solver: scratch, flight, holds, stalls, .. } = scratch;
         let time = if is_mid_sweep { flight.now } else { 0.0 };
-        let solver = Solver { balls, walls, warm_start, holds, step: &place.part(), now, time, budget };
-        let after = if is_mid_sweep { FlightPhase::Resume(0) } else { FlightPhase::Begin };
-        solver.run(phase, grid, scratch).map_or(Phase::Sweep(after), Phase::Solve)
+        let solver = Solver { balls, walls, warm_start, holds, stalls, step: &place.part(), now, time, budget };
+        if let Some(phase) = solver.run(phase, grid, scratch) {
+            return Phase::Solve(phase);
+        }
+        match (is_mid_sweep, stalls.is_empty()) {
+            (true, true) => Phase::Sweep(FlightPhase::Resume(0)),
+            (true, false) => self.cut_sweep_short(place),
+            (false, true) => Phase::Sweep(FlightPhase::Begin),
+            (false, false) => {
+                place.to = place.from;
+                Phase::EndPart
+            }
+        }
     }
 
-    fn sweep(&mut self, place: &Place, phase: FlightPhase) -> Phase {
+    fn sweep(&mut self, place: &mut Place, phase: FlightPhase) -> Phase {
         match self.flight(place).run(phase) {
             SweepOutcome::GoesOn(phase) => Phase::Sweep(phase),
             SweepOutcome::NeedsSolver => Phase::Solve(SolverPhase::FIRST),
+            SweepOutcome::Stalled => self.cut_sweep_short(place),
             SweepOutcome::Ended => Phase::EndPart,
         }
     }
 
+    /// Ends a part where its sweep has got to, since a wall stalls there.
+    fn cut_sweep_short(&mut self, place: &mut Place) -> Phase {
+        place.to = place.to.min(place.from + self.scratch.flight.now);
+        self.flight(place).land();
+        Phase::EndPart
+    }
+
     fn flight(&mut self, place: &Place) -> Flight<'_> {
         let Self { balls, walls, zones, sources, record, scratch, budget, referee, .. } = self;
-        let Scratch { grid, flight: scratch, solver, holds, .. } = scratch;
+        let Scratch { grid, flight: scratch, solver, holds, stalls, .. } = scratch;
         let step = place.part();
-        Flight { balls, walls, zones, sources, grid, scratch, solver, holds, step, budget, record, referee: *referee }
+        Flight {
+            balls,
+            walls,
+            zones,
+            sources,
+            grid,
+            scratch,
+            solver,
+            holds,
+            stalls,
+            step,
+            budget,
+            record,
+            referee: *referee,
+        }
     }
 
     fn end_part(&mut self, place: &mut Place) -> Phase {
         self.walls.advance(place.to - place.from);
         place.from = place.to;
+        place.is_first = false;
+        self.stall_walls(place.step.frame_share(place.to));
         if place.from < place.step.period { Phase::BeginPart } else { Phase::EndStep }
+    }
+
+    /// Carries out the stalls that have been found, at this share of the frame.
+    fn stall_walls(&mut self, t: f64) {
+        let pending = &mut self.scratch.stalls;
+        while let Some(&PendingStall { stall, .. }) = pending.first() {
+            self.walls.stall(stall.wall.0, t, share_kept(pending, stall.wall.0 as u32), self.reversals);
+            self.record.note_stall(stall);
+            pending.retain(|other| other.stall.wall != stall.wall);
+        }
     }
 
     fn end_step(&mut self, place: &mut Place) -> Phase {
@@ -225,6 +285,7 @@ impl Frame<'_> {
         while let Some(reversal) = self.reversals.pop() {
             self.walls.reverse(reversal);
         }
+        self.walls.end_frame();
         self.sources.end_frame();
         self.record.asked = None;
         Phase::Done

@@ -14,8 +14,6 @@ pub(super) struct Passing {
 pub(super) enum Reason {
     /// It is a sensor, or a referee let the ball through.
     Allowed,
-    /// It passes over in a crush, and must not trap the ball inside itself.
-    Crushed,
     /// The ball came from behind this part of a one-way wall. The other parts still stand.
     Behind(u32),
     /// The wall stands, but its referee has heard that the ball lies on it, and need not hear that again.

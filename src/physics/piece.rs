@@ -3,7 +3,7 @@
 use super::ball::Layers;
 use super::geometry::{Arc, Bounds, Curve, Line, Segment, direction};
 use super::tolerance::{
-    LEAST_SIZE, POINT_FALL_SIZE, POINT_SIZE, ROUNDING, SENSOR_MARGIN, SKIN, STALL, STALL_SKINS, TURNING_SKIN,
+    LEAST_SIZE, POINT_FALL_SIZE, POINT_SIZE, PROGRESS, PROGRESS_SKINS, ROUNDING, SENSOR_MARGIN, SKIN, TURNING_SKIN,
 };
 use super::wall::Wall;
 use bevy::math::DVec2;
@@ -155,7 +155,7 @@ impl Piece {
     /// How far a ball must go between hits on it to have made progress.
     #[inline]
     pub fn least_travel(&self, radius: f64) -> f64 {
-        STALL * radius + STALL_SKINS * self.skin()
+        PROGRESS * radius + PROGRESS_SKINS * self.skin()
     }
 
     /// For an arc, the radius of the path of a ball that slides round its inside.

@@ -6,6 +6,7 @@ use super::explanation::Explanation;
 use super::hit::{Hit, Obstacle};
 use super::ids::BallId;
 use super::source::{Birth, Parent};
+use super::stall::Stall;
 use super::trace::{Trace, Turn};
 use bevy::math::DVec2;
 
@@ -23,7 +24,7 @@ pub struct Report {
     pub steps: u32,
     /// Times that pinned balls kept only the motion that their walls and neighbours allow.
     pub jams: u32,
-    /// Times that a wall passed over a ball, since walls that close on it left it no room.
+    /// The walls that [stalled](super::World::stalls), since they would have crushed a ball.
     pub crushes: u32,
 }
 
@@ -56,6 +57,7 @@ pub(super) struct Record {
     pub drained: Vec<Drained>,
     pub hits: Vec<Hit>,
     pub tunnels: Vec<Tunnel>,
+    pub stalls: Vec<Stall>,
     /// The frame's hits before those, which were handed over at a pause.
     earlier_hits: usize,
     pub trace: Trace,
@@ -72,6 +74,7 @@ impl Record {
         self.drained.clear();
         self.hits.clear();
         self.tunnels.clear();
+        self.stalls.clear();
         self.earlier_hits = 0;
         self.trace.turns.clear();
         self.report = Report::default();
@@ -125,6 +128,14 @@ impl Record {
         birth
     }
 
+    /// A wall that slows and then stops has stalled only once.
+    pub fn note_stall(&mut self, stall: Stall) {
+        if self.stalls.iter().all(|earlier| earlier.wall != stall.wall) {
+            self.stalls.push(stall);
+            self.report.crushes += 1;
+        }
+    }
+
     /// Gives the hits the numbers that their balls have once the drained ones come last.
     pub fn renumber_hits(&mut self, balls_left: usize) {
         let renumber = |id: &mut BallId| {
@@ -138,6 +149,9 @@ impl Record {
             if let Obstacle::Ball(other) = &mut hit.obstacle {
                 renumber(other);
             }
+        }
+        for stall in &mut self.stalls {
+            renumber(&mut stall.ball);
         }
         for birth in &mut self.births {
             if let Parent::Ball(parent) = &mut birth.parent {

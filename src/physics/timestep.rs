@@ -26,6 +26,11 @@ impl Due {
         Self((share * f64::from(MOST_STEPS)) as u16)
     }
 
+    /// The end of the shortest step from this.
+    pub fn next(self) -> Self {
+        Self(self.0 + 1).min(Self::FRAME_END)
+    }
+
     /// As a share of the frame.
     pub fn share(self) -> f64 {
         f64::from(self.0) / f64::from(MOST_STEPS)

@@ -47,13 +47,13 @@ pub const SENSOR_MARGIN: f64 = 1e-6;
 pub const ROLLING_ONTO: f64 = 0.01;
 
 /// Share of a radius. A hit that follows the last one after less travel made no progress.
-pub const STALL: f64 = 1e-6;
+pub const PROGRESS: f64 = 1e-6;
 
 /// A point has no radius to measure progress by, so it must travel this many times its skin.
-pub const STALL_SKINS: f64 = 16.0;
+pub const PROGRESS_SKINS: f64 = 16.0;
 
 /// Share of a radius: the least that counts as progress, however unequal two masses are.
-pub const LEAST_STALL: f64 = 1e-11;
+pub const LEAST_PROGRESS: f64 = 1e-11;
 
 /// Hits without progress after which a ball is jammed. A ball shot into a wedge needs
 /// 180° / angle of them, so wedges down to 0.2° stay exact.
@@ -62,16 +62,12 @@ pub const JAMMED_AFTER: u16 = 1000;
 /// The same for two balls whose hits lose energy, which is inelastic collapse.
 pub const COLLAPSE_JAMMED_AFTER: u16 = 200;
 
-/// The same after which balls that their walls leave no way to move together are crushed. So are
-/// they after as many jams in an [`INSTANT`], which is well before a deadlock.
-pub const CRUSHED_AFTER: u16 = 4000;
-
 /// The same for dead hits, where further hits could only creep towards what a jam gives at once.
 pub const DEAD_JAMMED_AFTER: u16 = 3;
 
 /// Share of a radius. Where hits lose energy or a wall moves, two balls make no progress with less
-/// travel than this. A crowd that is closing up would take millions of hits to reach [`STALL`].
-pub const CROWD_STALL: f64 = 3e-3;
+/// travel than this. A crowd that is closing up would take millions of hits to reach [`PROGRESS`].
+pub const CROWD_PROGRESS: f64 = 3e-3;
 
 /// Share of a step that counts as no time at all, when jams are counted.
 pub const INSTANT: f64 = 1e-3;
@@ -86,7 +82,7 @@ pub const JOINS_CLUMP_AFTER: u16 = 8;
 /// Jams in an [`INSTANT`] after which every ball that touches a clump joins it.
 pub const ALL_JOIN_AFTER: usize = 100;
 
-/// Share of a radius within which a ball or a wall touches a clump. It is above [`CROWD_STALL`].
+/// Share of a radius within which a ball or a wall touches a clump. It is above [`CROWD_PROGRESS`].
 pub const CLUMP_GAP: f64 = 1e-2;
 
 /// Lossy hits on one ball in one step after which it is taken to be in inelastic collapse.
@@ -243,8 +239,21 @@ pub const BOOST_GAIN: f64 = 1.25;
 /// Radii a second beyond which walls stop heating a ball, since a paddle would do so without limit.
 pub const BOOST_CAP: f64 = 2e4;
 
-/// Times a wall's own speed: the most it squeezes a ball out at, and a floor under the cap above.
-pub const SQUEEZE_CAP: f64 = 50.0;
+/// Times a wall's own speed: a floor under the cap above.
+pub const WALL_BOOST_CAP: f64 = 50.0;
+
+/// Times a wall's own speed. It stalls if it would squeeze a still ball out any faster.
+pub const MOST_SQUEEZE: f64 = 10.0;
+
+/// Share of a ball's size. With less room between two walls, a ball that bounces to that speed is being squeezed.
+pub const PINCH_GAP: f64 = 0.02;
+
+/// Times the weight of a column of a heap's balls: what a wall pushes one of them with before it stalls. A heap resists
+/// a plough with a few times its weight, and one chain of contacts may bear several times its share of that.
+pub const STALLING_COLUMNS: f64 = 60.0;
+
+/// Radii that a wall may drive into a heap in one step of the solver. Past it, a step would miss new contacts.
+pub const ADVANCE_PER_STEP: f64 = 0.5;
 
 /// The speed of a hop of this height against this acceleration; 0 if that pulls the other way.
 #[inline]

@@ -24,8 +24,8 @@ pub trait Bodies {
     fn resize_source(&mut self, place: usize, radius: f64, mass: f64);
     fn steer_wall(&mut self, id: WallId, velocity: DVec2, spin: f64);
     fn swing_wall(&mut self, id: WallId, swing: Swing);
-    /// Gives a moving wall a new velocity at share `t` of the next frame.
-    fn reverse_wall(&mut self, id: WallId, t: f64, velocity: DVec2);
+    /// Gives a shuttle a new velocity at share `t` of the next frame.
+    fn turn_shuttle(&mut self, id: WallId, t: f64, velocity: DVec2);
 }
 
 /// A running scene is edited as any game would edit it: through its components.
@@ -110,8 +110,8 @@ impl Bodies for World {
         }
     }
 
-    fn reverse_wall(&mut self, id: WallId, t: f64, velocity: DVec2) {
-        self.resource_mut::<Physics>().reverse_wall(id, t, velocity);
+    fn turn_shuttle(&mut self, id: WallId, t: f64, velocity: DVec2) {
+        self.resource_mut::<Physics>().turn_shuttle(id, t, velocity);
     }
 }
 
@@ -168,7 +168,7 @@ impl Bodies for physics::World {
         }
     }
 
-    fn reverse_wall(&mut self, id: WallId, t: f64, velocity: DVec2) {
-        self.reverse_wall(id, t, velocity);
+    fn turn_shuttle(&mut self, id: WallId, t: f64, velocity: DVec2) {
+        self.turn_shuttle(id, t, velocity);
     }
 }

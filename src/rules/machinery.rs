@@ -1,7 +1,7 @@
 //! Walls that a scene steers: shuttles that slide to and fro, paddles, flippers, and those that a hand moves.
 
 use super::bodies::{Bodies, within_limits};
-use crate::physics::{Shape, Swing, Wall, WallId, limits};
+use crate::physics::{self, Shape, Swing, Wall, WallId, limits};
 use crate::scene::{Key, Role, Scene, WallMove};
 use bevy::math::DVec2;
 use std::collections::BTreeMap;
@@ -27,6 +27,20 @@ impl Machine {
     fn still(wall: WallId) -> Self {
         Self { wall, start: DVec2::ZERO, velocity: DVec2::ZERO, spin: 0.0, travel: None, paddle: false }
     }
+
+    /// How far a shuttle is from the start of its travel, after this many one-way trips.
+    fn way_out(&self, travel: f64, trips: f64) -> DVec2 {
+        self.velocity.normalize_or_zero() * (travel * (1.0 - (trips % 2.0 - 1.0).abs()))
+    }
+}
+
+/// How far a shuttle has got.
+#[derive(Clone, Copy, Default)]
+struct Shuttle {
+    /// The one-way trips that its stalls have put it ahead of the clock.
+    lead: f64,
+    /// Where the frame would have left it, if it had stood at the start of its travel.
+    home: DVec2,
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +61,8 @@ pub struct Machinery {
     pub pace: f64,
     /// Seconds that the shuttles have run, at their pace in the file.
     clock: f64,
+    /// By wall.
+    shuttles: BTreeMap<usize, Shuttle>,
     paddle_target: Option<DVec2>,
     /// By wall: the hand's moves for the next frame, and the velocity and spin that it adds in this one.
     moves: BTreeMap<usize, WallMove>,
@@ -80,6 +96,7 @@ impl Machinery {
             held: [false; 2],
             pace: 1.0,
             clock: 0.0,
+            shuttles: BTreeMap::new(),
             paddle_target: None,
             moves: BTreeMap::new(),
             shoves: BTreeMap::new(),
@@ -168,16 +185,33 @@ impl Machinery {
             if let Some(target) = self.paddle_target.filter(|_| machine.paddle) {
                 self.send(machine, target, bodies);
             } else if let Some(travel) = machine.travel {
-                let trips = [began, self.clock].map(|clock| machine.velocity.length() * clock / travel);
+                let Some(wall) = bodies.state().wall(machine.wall) else { continue };
+                let shoved = wall.position + self.shove_of(machine).0 / bodies.state().settings().frame_rate;
+                let shuttle = self.shuttles.entry(machine.wall.0).or_default();
+                let trips = [began, self.clock].map(|clock| machine.velocity.length() * clock / travel + shuttle.lead);
+                shuttle.home = shoved - machine.way_out(travel, trips[0]);
                 let turns = trips[1].floor() - trips[0].floor();
                 if turns <= turns_left {
                     turns_left -= turns;
                     self.shuttle(machine, trips, bodies);
                 } else {
-                    let out = 1.0 - (trips[1] % 2.0 - 1.0).abs();
-                    self.send(machine, machine.start + machine.velocity.normalize_or_zero() * (travel * out), bodies);
+                    self.send(machine, machine.start + machine.way_out(travel, trips[1]), bodies);
                 }
             }
+        }
+    }
+
+    /// After a frame: has each shuttle that stalled go on from where it now is.
+    pub(super) fn follow_stalls(&mut self, state: &physics::World) {
+        for stall in state.stalls() {
+            let Some((machine, wall)) = self.machine(stall.wall).zip(state.wall(stall.wall)) else { continue };
+            let Some((travel, shuttle)) = machine.travel.zip(self.shuttles.get_mut(&stall.wall.0)) else { continue };
+            let out =
+                ((wall.position - shuttle.home).dot(machine.velocity.normalize_or_zero()) / travel).clamp(0.0, 1.0);
+            let is_outwards = wall.velocity.dot(machine.velocity) > 0.0;
+            // A whole round trip more keeps the count from falling below zero.
+            let trips = 2.0 + if is_outwards { out } else { 2.0 - out };
+            shuttle.lead = trips - machine.velocity.length() * self.clock / travel;
         }
     }
 
@@ -186,10 +220,14 @@ impl Machinery {
         let outwards = first % 2.0 < 1.0;
         let mut velocity = machine.velocity * if outwards { self.pace } else { -self.pace };
         self.steer(machine, velocity, bodies);
-        for turn in 1..=(last.floor() - first.floor()) as u32 {
-            velocity = -velocity;
+        if last == first {
+            return;
+        }
+        // The first of these is its last turn before the frame.
+        for turn in 0..=(last.floor() - first.floor()) as u32 {
             let t = (f64::from(turn) - first.fract()) / (last - first);
-            bodies.reverse_wall(machine.wall, t, within_limits(velocity + self.shove_of(machine).0));
+            bodies.turn_shuttle(machine.wall, t, within_limits(velocity + self.shove_of(machine).0));
+            velocity = -velocity;
         }
     }
 

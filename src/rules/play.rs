@@ -156,6 +156,7 @@ impl Play {
         self.seconds += seconds;
         self.tunnelled += bodies.state().tunnels().len();
         self.note_births(bodies.state());
+        self.machinery.follow_stalls(bodies.state());
         self.game.as_mut().is_some_and(|game| game.after_frame(seconds, bodies))
     }
 

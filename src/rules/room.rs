@@ -23,7 +23,7 @@ const FIRST_SIZE: f64 = 0.02;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Room {
     area: f64,
-    /// Whether a wall moves within it, which would crush balls that filled it.
+    /// Whether a wall moves within it, which would stall if balls filled it.
     is_stirred: bool,
 }
 

@@ -149,6 +149,13 @@ pub struct Expect {
     /// Whom `position`, `velocity`, `spin` and `within` are about; by default ball 0.
     #[serde(default, deserialize_with = "some_whole")]
     pub ball: Option<usize>,
+    /// The wall that `shift`, `angle`, `velocity` and `spin` are about, in place of a ball.
+    #[serde(default, deserialize_with = "some_whole")]
+    pub wall: Option<usize>,
+    /// How far that wall's pivot is from its place in the file.
+    pub shift: Option<Xy>,
+    /// How far that wall has turned, in degrees.
+    pub angle: Option<f64>,
     /// The ball's centre.
     pub position: Option<Xy>,
     /// In units a second.
@@ -191,12 +198,13 @@ pub struct Expect {
 impl Expect {
     /// Whether it has any key that can fail.
     pub fn expects_anything(&self) -> bool {
-        let Self { frame, recorded, ball, tolerance, .. } = *self;
-        *self != Self { frame, recorded, ball, tolerance, ..Self::default() }
+        let Self { frame, recorded, ball, wall, tolerance, .. } = *self;
+        *self != Self { frame, recorded, ball, wall, tolerance, ..Self::default() }
     }
 
     /// Whether any key is about one ball.
     pub fn is_about_a_ball(&self) -> bool {
-        self.position.is_some() || self.velocity.is_some() || self.spin.is_some() || self.within.is_some()
+        let has_motion = self.velocity.is_some() || self.spin.is_some();
+        self.position.is_some() || self.within.is_some() || has_motion && self.wall.is_none()
     }
 }

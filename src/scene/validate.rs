@@ -240,6 +240,13 @@ impl Scene {
             "ball",
             format_args!("there is no ball {number} at frame {frame}: the scene has {balls}, counted from 0"),
         )?;
+        if let Some(wall) = expect.wall {
+            self.check_wall_number("wall", wall)?;
+            let has_both = expect.ball.is_some() || expect.is_about_a_ball();
+            ensure(!has_both, "wall", "cannot go with `ball`, `position` or `within`; give the ball its own table")?;
+        }
+        ensure(expect.wall.is_some() || expect.shift.is_none(), "shift", "needs a `wall`")?;
+        ensure(expect.wall.is_some() || expect.angle.is_none(), "angle", "needs a `wall`")?;
         if let Some(wall) = expect.inside {
             let closed = self.walls.get(wall).is_some_and(|wall| wall.closed);
             ensure(closed, "inside", format_args!("there is no closed wall {wall}; walls are counted from 0"))?;
@@ -249,6 +256,7 @@ impl Scene {
         let (any, size) = (-1e100..=1e100, 0.0..=1e100);
         let pairs = [
             ("position", expect.position),
+            ("shift", expect.shift),
             ("velocity", expect.velocity),
             ("momentum", expect.momentum),
             ("energy_ratio", expect.energy_ratio),
@@ -262,6 +270,7 @@ impl Scene {
         ensure(is_in_order, "energy_ratio", "needs the lower number first")?;
         let names_a_ball_in_vain = expect.ball.is_some() && !expect.is_about_a_ball() && expect.momentum.is_some();
         ensure(!names_a_ball_in_vain, "ball", "does not apply to momentum, which is that of all the balls")?;
+        require("angle", any.clone(), expect.angle.as_slice())?;
         require("spin", any, expect.spin.as_slice())?;
         for (key, limit) in
             [("tolerance", tolerance), ("max_speed", expect.max_speed), ("max_overlap", expect.max_overlap)]

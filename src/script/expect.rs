@@ -30,7 +30,10 @@ impl Moment<'_> {
     pub fn failures(self, expect: &Expect) -> Vec<Failure> {
         let tolerance = expect.tolerance.unwrap_or(DEFAULT_TOLERANCE);
         let mut check = Check { moment: self, expect, tolerance, failures: Vec::new() };
-        check.ball();
+        match expect.wall {
+            Some(number) => check.wall(number),
+            None => check.ball(),
+        }
         check.inside();
         check.limits();
         check.counts();
@@ -62,6 +65,29 @@ impl Check<'_> {
         self.hold(off <= self.tolerance, subject, pair(expected), format!("{} (off by {off:.3e})", pair(actual)))
     }
 
+    fn hold_degrees(&mut self, subject: &str, expected: f64, actual: f64) {
+        self.hold((expected - actual).abs() <= self.tolerance, subject, format!("{expected:?}"), format!("{actual:?}"));
+    }
+
+    fn wall(&mut self, number: usize) {
+        let Some(wall) = self.moment.wall_motion(number) else {
+            self.hold(false, "wall", format!("wall {number}"), "it has been removed".into());
+            return;
+        };
+        let of_wall = |key| format!("{key} of wall {number}");
+        let Expect { shift, angle, velocity, spin, .. } = *self.expect;
+        for (key, expected, actual) in [("shift", shift, wall.shift), ("velocity", velocity, wall.velocity)] {
+            if let Some(expected) = expected {
+                self.hold_near(&of_wall(key), expected.0, actual);
+            }
+        }
+        for (key, expected, actual) in [("angle", angle, wall.angle), ("spin", spin, wall.spin)] {
+            if let Some(expected) = expected {
+                self.hold_degrees(&of_wall(key), expected, actual);
+            }
+        }
+    }
+
     fn ball(&mut self) {
         let Self { moment, expect, .. } = *self;
         let number = expect.ball.unwrap_or(0);
@@ -80,9 +106,7 @@ impl Check<'_> {
             self.hold_near(&of_ball("velocity"), expected.0, velocity);
         }
         if let Some(expected) = expect.spin {
-            let actual = spin.to_degrees();
-            let is_near = (expected - actual).abs() <= self.tolerance;
-            self.hold(is_near, &of_ball("spin"), format!("{expected:?}"), format!("{actual:?}"));
+            self.hold_degrees(&of_ball("spin"), expected, spin.to_degrees());
         }
         if let Some([a, b]) = expect.within {
             let is_within = Bounds::between(a.0, b.0).contains(position);

@@ -2,9 +2,10 @@
 
 use super::checkpoints::hash_of;
 use super::cues::Script;
-use crate::physics::{self, Ball};
+use crate::physics::{self, Ball, Wall};
 use crate::rules::{Bodies, Play};
-use crate::scene::{Count, Cue, Expect, Scene, VERSION, Xy};
+use crate::scene::{Count, Cue, Expect, Role, Scene, VERSION, Xy};
+use bevy::math::DVec2;
 use bevy::prelude::World;
 
 /// Balls whose state a recording spells out, for a reader and for the screen. A hash covers all.
@@ -14,6 +15,15 @@ const SPELLED_OUT: usize = 12;
 pub(crate) struct Moment<'a> {
     pub state: &'a physics::World,
     pub play: &'a Play,
+}
+
+/// How a wall has moved from its place in the file, and how it truly moves now. Angles are in degrees.
+#[derive(Clone, Copy)]
+pub(crate) struct WallMotion {
+    pub shift: DVec2,
+    pub angle: f64,
+    pub velocity: DVec2,
+    pub spin: f64,
 }
 
 impl<'a> Moment<'a> {
@@ -31,14 +41,50 @@ impl<'a> Moment<'a> {
         (number < self.state.ball_count()).then(|| self.state.ball(number))
     }
 
+    /// That of the wall with this number, unless it has been removed.
+    pub fn wall_motion(self, number: usize) -> Option<WallMotion> {
+        let (form, barrier) = self.play.scene.barriers().nth(number)?;
+        self.motion_since(number, &barrier.wall(form))
+    }
+
+    /// Those of the walls that the scene drives, or that a hand has moved.
+    pub fn movable_walls(self) -> impl Iterator<Item = (usize, WallMotion)> {
+        let have_moved: Vec<usize> = self.state.mobile_walls().map(|(id, _)| id.0).collect();
+        self.play.scene.barriers().enumerate().filter_map(move |(number, (form, barrier))| {
+            let is_driven = barrier.spin != 0.0 || barrier.velocity != Xy::default() || barrier.role == Role::Paddle;
+            if !is_driven && have_moved.binary_search(&number).is_err() {
+                return None;
+            }
+            Some((number, self.motion_since(number, &barrier.wall(form))?))
+        })
+    }
+
+    fn motion_since(self, number: usize, at_first: &Wall) -> Option<WallMotion> {
+        let wall = self.state.wall_before(number, 0.0)?;
+        let turned = wall.total_angle() - at_first.total_angle();
+        // A hand that turns a chain makes its middle the pivot.
+        let pivot = if wall.shape == at_first.shape { at_first.position } else { at_first.middle() };
+        Some(WallMotion {
+            shift: wall.position - pivot,
+            angle: turned.to_degrees(),
+            velocity: wall.velocity,
+            spin: wall.spin.to_degrees(),
+        })
+    }
+
     /// `expect`, with each exact value that it gives replaced by what is true now.
     pub(super) fn observe(self, expect: &Expect) -> Expect {
         let Self { state, play } = self;
-        let ball = self.ball(expect);
+        let ball = self.ball(expect).filter(|_| expect.wall.is_none());
+        let wall = expect.wall.and_then(|number| self.wall_motion(number));
+        let velocity = wall.map(|wall| wall.velocity).or(ball.map(|ball| ball.velocity));
+        let spin = wall.map(|wall| wall.spin).or(ball.map(|ball| ball.spin.to_degrees()));
         Expect {
+            shift: expect.shift.map(|old| wall.map_or(old, |wall| Xy(wall.shift))),
+            angle: expect.angle.map(|old| wall.map_or(old, |wall| wall.angle)),
             position: expect.position.map(|old| ball.map_or(old, |ball| Xy(ball.position))),
-            velocity: expect.velocity.map(|old| ball.map_or(old, |ball| Xy(ball.velocity))),
-            spin: expect.spin.map(|old| ball.map_or(old, |ball| ball.spin.to_degrees())),
+            velocity: expect.velocity.map(|old| velocity.map_or(old, Xy)),
+            spin: expect.spin.map(|old| spin.unwrap_or(old)),
             momentum: expect.momentum.map(|_| Xy(state.momentum())),
             ball_count: expect.ball_count.map(|old| observed(old, state.ball_count())),
             escaped: expect.escaped.map(|_| play.escaped(state)),

@@ -1,7 +1,7 @@
 //! From the simulation back to components and messages.
 
 use super::components::{Ball, Wall};
-use super::messages::{Hit, Sensed};
+use super::messages::{Hit, Sensed, Stalled};
 use super::motion::{Angle, Position, Spin, Velocity};
 use super::resources::Entities;
 use super::roster::PhysicsId;
@@ -106,6 +106,15 @@ pub(super) fn announce(world: &mut World, entities: &Entities, hits: &[physics::
     for hit in hits.iter().filter(|hit| hit.broke) {
         world.commands().entity(entities.of(hit.obstacle)).try_despawn();
     }
+}
+
+pub(super) fn announce_stalls(world: &mut World, entities: &Entities, stalls: &[physics::Stall]) {
+    world.write_message_batch(stalls.iter().map(|&physics::Stall { wall, ball, t, position }| Stalled {
+        wall: entities.of(Obstacle::Wall(wall)),
+        ball: entities.balls[ball.0],
+        t,
+        position,
+    }));
 }
 
 #[inline]

@@ -30,6 +30,33 @@ pub struct Hit {
 #[derive(Message, Clone, Copy, Debug, Deref)]
 pub struct Sensed(pub Hit);
 
+/// A moving wall was stopped by a ball that it would have crushed. It is written after each frame in which that happens.
+///
+/// The wall keeps its [`Velocity`](super::Velocity) and [`Spin`](super::Spin), and goes on as soon as it can.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use carom::Stalled;
+///
+/// fn pop(mut stalls: MessageReader<Stalled>, mut commands: Commands) {
+///     for stall in stalls.read() {
+///         commands.entity(stall.ball).try_despawn();
+///     }
+/// }
+/// App::new().add_systems(Update, pop);
+/// ```
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+pub struct Stalled {
+    /// The wall that stopped.
+    pub wall: Entity,
+    /// The ball that it was pressing on. Others may be behind that one.
+    pub ball: Entity,
+    /// How far through the frame, from 0 to 1.
+    pub t: f64,
+    /// The ball's centre.
+    pub position: DVec2,
+}
+
 /// Triggered at the instant of a hit on a refereed ball or wall, before the rest of the frame is
 /// swept. An observer sets `ruling` to change what happens.
 ///
@@ -85,6 +112,7 @@ pub struct Struck {
 pub(crate) fn drop_old_messages(world: &mut World) {
     world.resource_mut::<Messages<Hit>>().update();
     world.resource_mut::<Messages<Sensed>>().update();
+    world.resource_mut::<Messages<Stalled>>().update();
     world.resource_mut::<Messages<TouchStarted>>().update();
     world.resource_mut::<Messages<TouchEnded>>().update();
 }

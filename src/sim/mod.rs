@@ -30,7 +30,7 @@ pub use components::{Ball, Invalid, Wall, ball_bundle, wall_bundle};
 pub use debug_draw::{CaromGizmos, DebugDrawPlugin};
 pub use fixtures::{BornOf, Source, Zone};
 pub use import::import_now;
-pub use messages::{Hit, Impact, Sensed, Struck};
+pub use messages::{Hit, Impact, Sensed, Stalled, Struck};
 pub use motion::{Angle, Force, Impulse, MoveTo, Position, Spin, TurnTo, Velocity};
 pub use pace::{RealTimeShare, TickBudget, TimeLimit};
 pub use placement::ScaleIgnored;

@@ -4,8 +4,8 @@ use super::home::Home;
 use super::motion::LetGo;
 use super::{
     AfterSweep, Angle, Ball, BornOf, CaromSettings, Force, Hit, Impulse, Invalid, MoveTo, Physics, Position,
-    RealTimeShare, ScaleIgnored, Sensed, Source, Spin, TickBudget, TimeLimit, TouchEnded, TouchStarted, Touches,
-    TurnTo, Velocity, Wall, Zone, between_frames, import, pace, placement, roster, sweep, transforms, waiting,
+    RealTimeShare, ScaleIgnored, Sensed, Source, Spin, Stalled, TickBudget, TimeLimit, TouchEnded, TouchStarted,
+    Touches, TurnTo, Velocity, Wall, Zone, between_frames, import, pace, placement, roster, sweep, transforms, waiting,
 };
 use bevy::app::{RunFixedMainLoop, RunFixedMainLoopSystems};
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
@@ -89,6 +89,7 @@ fn add_resources(app: &mut App) {
         .init_resource::<LetGo<Force>>()
         .add_message::<Hit>()
         .add_message::<Sensed>()
+        .add_message::<Stalled>()
         .add_message::<TouchStarted>()
         .add_message::<TouchEnded>();
 }

@@ -107,6 +107,10 @@ impl Physics {
             self.world.reverse_wall(id, t, velocity);
         }
     }
+
+    pub(crate) fn turn_shuttle(&mut self, id: WallId, t: f64, velocity: DVec2) {
+        self.world.turn_shuttle(id, t, velocity);
+    }
 }
 
 /// A run condition that holds unless a hard frame is paused. With it, an `Update` system that

@@ -55,6 +55,7 @@ pub(super) fn sweep(world: &mut World, balls: &mut BallColumns, walls: &mut Wall
         world.increment_change_tick();
         edits.repeat(world);
         export::announce(world, &physics.entities, physics.hits());
+        export::announce_stalls(world, &physics.entities, physics.stalls());
         census::settle(world, physics);
         progress
     });

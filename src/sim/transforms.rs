@@ -35,7 +35,10 @@ pub(super) fn keep_in_step(
             (Some(ball), _) if physics.ball(ball).position == position.0 && !physics.jumped.contains(&entity) => {
                 (on_path[ball.0], turned_back)
             }
-            (_, Some(_)) => (position.0 - velocity * early, turned_back),
+            (_, Some(wall)) => {
+                let (velocity, spin) = physics.stalled_motion(wall).unwrap_or((velocity, spin));
+                (position.0 - velocity * early, angle.0 - spin * early)
+            }
             // It is new, or has jumped since the frame.
             _ => (position.0, angle.0),
         };

@@ -39,7 +39,7 @@ fn run_counts_jams_and_crushes() {
         ["jams", "crushes"].map(|key| line[key].as_u64().unwrap())
     };
     assert_eq!(counts("gas", "20"), [0, 0]);
-    assert_eq!(counts("piston-crush", "300")[1], 1);
+    assert!(counts("piston-crush", "300")[1] > 0);
     assert!(matches!(counts("corridor-wedged-sideways", "20"), [(1..), 0]));
 }
 

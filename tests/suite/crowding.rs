@@ -1,4 +1,4 @@
-//! Collapse, crushes, heating and balls on top of each other: each ends in bounded work.
+//! Collapse, heating and balls on top of each other: each ends in bounded work.
 
 use crate::arenas::Dice;
 use crate::scene;
@@ -53,20 +53,6 @@ fn a_collapse_in_free_space_keeps_its_momentum() {
     });
     assert!(jams > 0 && end.state.momentum().distance(dvec2(600_000.0, 0.0)) < 1e-6, "{}", end.state.momentum());
     assert!(end.state.balls().all(|ball| (ball.velocity.x - 6000.0).abs() < 60.0));
-}
-
-#[test]
-fn a_wall_that_crushes_a_row_passes_over_it_and_merges_no_balls() {
-    for restitution in [0.0, 0.8, 1.0] {
-        let piston = "[[wall]]\npoints = [[80, -50], [80, 650]]\nvelocity = [600, 0]\n";
-        let mut crushes = 0;
-        let text = format!("[world]\nrestitution = {restitution:?}\n{BOX}{piston}{}", row(8, [1.0, 1.0]));
-        run_within(&text, 80, 60_000_000, |world| {
-            crushes += world.report().crushes;
-            assert!(world.worst_overlap() < 0.25, "restitution {restitution}: {}", world.worst_overlap());
-        });
-        assert!(crushes >= 8, "restitution {restitution}: {crushes} crushes");
-    }
 }
 
 #[test]

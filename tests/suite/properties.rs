@@ -1,6 +1,7 @@
 //! What must hold in any scene. Each test runs fixed seeds, and names the one that fails.
 
 use crate::arenas::{Kind, arena};
+use crate::crossings::Crossings;
 use bevy::math::DVec2;
 use carom::physics::{Ball, Budget, Method, Progress, Settings, World};
 use carom::rules::Rollout;
@@ -245,11 +246,13 @@ impl Watch {
 fn soak() {
     let (mut faults, mut cut_short, mut watched, mut clear) = (Vec::new(), 0, 0, 0);
     let (mut most_gain, mut most_loss, mut deepest) = (0.0_f64, 0.0_f64, 0.0_f64);
+    let (mut followed, mut skipped) = (0, 0);
     for seed in 1000..4000 {
         let kind = if seed < 3000 { ANYTHING } else { STILL };
         let mut rollout = start(arena(seed, Kind { most_balls: 400.0, ..kind }));
         let watch = Watch::new(&rollout.state);
         let mut budget = Budget::new(40_000_000);
+        let mut crossings = Crossings::new(&rollout.state);
         for frame in 1..=120 {
             if rollout.advance(&mut budget, |_| {}) == Progress::Paused {
                 cut_short += 1;
@@ -261,7 +264,8 @@ fn soak() {
             most_gain = most_gain.max(gain);
             most_loss = most_loss.max(loss);
             deepest = deepest.max(overlap);
-            let mut fault = fault(&rollout).map(String::from);
+            let crossing = crossings.find(&rollout.state, &rollout.play.scene);
+            let mut fault = fault(&rollout).map(String::from).or(crossing);
             if gain > 1e-4 || loss > 1e-4 || overlap > MOST_OVERLAP {
                 fault = Some(format!("energy changed by {gain:e}, and balls overlap by {overlap}"));
             }
@@ -272,8 +276,11 @@ fn soak() {
         }
         watched += u32::from(watch.is_closed_system);
         clear += u32::from(watch.starts_clear);
+        followed += crossings.followed;
+        skipped += crossings.skipped;
     }
     println!("{cut_short} scenes were cut short; in {clear} that start clear, overlap {deepest:.2}");
+    println!("{followed} stretches of path were followed past walls, and {skipped} were not");
     println!("in {watched} closed systems: gain {most_gain:.1e}, elastic loss {most_loss:.1e}");
     assert!(faults.is_empty(), "{faults:#?}");
 }

@@ -43,6 +43,7 @@ fn fault(rollout: &mut Rollout, slider: &Move, frames: u32, work: u64) -> Option
     }
     let parting = if matches!(slider, Move::Count(_)) || census.radius == 0.0 { PARTING } else { 0 };
     let mut spent = 0;
+    let mut crossings = crate::crossings::Crossings::new(&rollout.state);
     for frame in 1..=frames {
         growth.take_if(|growth| growth.is_over(rollout.play.seconds));
         if let Some(action) = growth.as_mut().and_then(|growth| growth.next(&rollout.state, rollout.play.seconds)) {
@@ -50,10 +51,11 @@ fn fault(rollout: &mut Rollout, slider: &Move, frames: u32, work: u64) -> Option
         }
         let mut budget = Budget::UNLIMITED;
         rollout.advance(&mut budget, |_| {});
-        let (escaped, crushes) = (rollout.play.escaped(&rollout.state), rollout.state.report().crushes);
+        let escaped = rollout.play.escaped(&rollout.state);
+        let crossing = crossings.find(&rollout.state, &rollout.play.scene);
         let overlap = if frame > parting { rollout.state.worst_overlap() } else { 0.0 };
-        if escaped > 0 || crushes > 0 || overlap >= 1.0 {
-            return Some(format!("frame {frame}: {escaped} escaped, {crushes} crushes, overlap {overlap}"));
+        if escaped > 0 || crossing.is_some() || overlap >= 1.0 {
+            return Some(format!("frame {frame}: {escaped} escaped, overlap {overlap}, {crossing:?}"));
         }
         spent += budget.spent();
         if spent > work && frame > parting {

@@ -22,7 +22,7 @@ pub use marks::{Bounce, Mark, Marks};
 pub use readings::{PLOT_SECONDS, Readings, Sample, Tests};
 pub use seek::{Way, rewind_to_before, run_to_instant};
 pub use twins::{MOST_COMPARED, Twins, step_twins};
-pub use waiting::{Pending, Recorded};
+pub use waiting::{Pending, Recorded, act, take_up};
 
 use super::gui::{Interface, InterfaceSystems};
 use crate::physics::{self, BallId, Playback, Trace, Turn};

@@ -72,8 +72,7 @@ pub struct Readings {
     pub physics_ms: f64,
     pub hits_a_second: f64,
     pub tests: Tests,
-    crushed_at: Option<f64>,
-    jammed_at: Option<f64>,
+    stalled_at: Option<f64>,
 }
 
 impl Readings {
@@ -81,16 +80,8 @@ impl Readings {
         *self = Self { revision: self.revision, bounds: scene.bounds(), room: Room::of(scene), ..default() };
     }
 
-    pub fn has_crushed_lately(&self) -> bool {
-        self.is_recent(self.crushed_at)
-    }
-
-    pub fn has_jammed_lately(&self) -> bool {
-        self.is_recent(self.jammed_at)
-    }
-
-    fn is_recent(&self, when: Option<f64>) -> bool {
-        when.is_some_and(|when| (when..when + WARNING_SECONDS).contains(&self.latest.seconds))
+    pub fn has_stalled_lately(&self) -> bool {
+        self.stalled_at.is_some_and(|when| (when..when + WARNING_SECONDS).contains(&self.latest.seconds))
     }
 
     fn take(&mut self, physics: &Physics, play: &Play, script: &Script) {
@@ -147,10 +138,7 @@ pub fn note_frame(
     let hits_a_second = marks.last_count as f64 * physics.settings().frame_rate;
     readings.physics_ms += (physics_ms - readings.physics_ms) / 10.0;
     readings.hits_a_second += (hits_a_second - readings.hits_a_second) / 20.0;
-    if physics.report().crushes > 0 {
-        readings.crushed_at = Some(play.seconds);
-    }
-    if physics.report().jams > 0 {
-        readings.jammed_at = Some(play.seconds);
+    if !physics.stalls().is_empty() {
+        readings.stalled_at = Some(play.seconds);
     }
 }

@@ -5,7 +5,7 @@ use super::item::{self, Item, anchors};
 use super::turn::Turn;
 use crate::rules::Solution;
 use crate::scene::{
-    BallTable, Barrier, BrickTable, Crowd, Form, Level, Origin, Scene, SourceTable, WorldTable, Xy, ZoneTable,
+    BallTable, Barrier, BrickTable, Crowd, Expect, Form, Level, Origin, Scene, SourceTable, WorldTable, Xy, ZoneTable,
 };
 use bevy::math::{DVec2, dvec2};
 use std::collections::BTreeSet;
@@ -148,7 +148,11 @@ fn add_barrier(scene: &mut Scene, form: Form, barrier: Barrier) -> Item {
     let number = scene.walls.len()
         + if form > Form::Wall { scene.pegs.len() } else { 0 }
         + if form > Form::Peg { scene.arcs.len() } else { 0 };
-    scene.renumber_cues(Some, |wall| Some(wall + usize::from(wall >= number)));
+    let renumber = |wall| wall + usize::from(wall >= number);
+    scene.renumber_cues(Some, |wall| Some(renumber(wall)));
+    for expect in &mut scene.expects {
+        expect.wall = expect.wall.map(renumber);
+    }
     let list = scene.barriers_of(form);
     list.push(Barrier { origin: Origin::default(), ..barrier });
     Item::Barrier(form, list.len() - 1)
@@ -225,7 +229,14 @@ fn delete(scene: &mut Scene, items: &BTreeSet<Item>) {
     let ball_now = |old: usize| balls.get(old).copied().unwrap_or(old.checked_sub(lost));
     scene.renumber_cues(|ball| Some(ball_now(ball as usize)? as u64), |wall| walls[wall]);
     scene.expects.retain_mut(|expect| {
+        if let Some(old) = expect.wall {
+            expect.wall = walls[old];
+            if expect.wall.is_none() {
+                *expect = Expect { shift: None, angle: None, velocity: None, spin: None, ..expect.clone() };
+            }
+        }
         match ball_now(expect.ball.unwrap_or(0)) {
+            _ if expect.wall.is_some() => {}
             Some(new) => expect.ball = expect.ball.and(Some(new)),
             None => {
                 expect.ball = None;

@@ -52,10 +52,8 @@ fn warning(board: &BoardState) -> Option<(String, &'static str)> {
         let percent = 100.0 * board.keeping_up.0;
         let share = if percent < 1.0 { "under 1%".into() } else { format!("{percent:.0}%") };
         Some((format!("Running at {share} of real time."), SLOW_HELP))
-    } else if readings.has_crushed_lately() {
-        Some(("A wall passed over a crushed ball.".into(), "Two walls left it no room. The outer wall always holds."))
-    } else if readings.has_jammed_lately() {
-        Some(("Jammed balls moved on together.".into(), "They hit each other or their walls without getting anywhere."))
+    } else if readings.has_stalled_lately() {
+        Some(("A wall has stalled on a ball.".into(), "The ball had no way out. The wall goes on as soon as it can."))
     } else {
         None
     }

@@ -50,9 +50,9 @@ fn draw_candidates(pen: &mut Pen, explanation: &Explanation, hit: &Hit, board: &
         pen.line(segment.line.anchor, segment.line.at(1.0), 3.0, AMBER);
         pen.capsule(&segment, winner.reach, 1.8, VIOLET);
     } else if let Obstacle::Wall(id) | Obstacle::Sensor(id) = winner.obstacle
-        && let Some(wall) = board.physics.wall(id)
+        && let Some(wall) = board.physics.wall_before(id, board.clock.behind())
     {
-        overlays::offset_wall(pen, &wall.after(-board.clock.behind()), *radius);
+        overlays::offset_wall(pen, &wall, *radius);
     }
     if let Some(other) = other {
         pen.ring(other.position, other.radius, 2.0, AMBER);

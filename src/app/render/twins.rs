@@ -31,7 +31,7 @@ pub fn draw(mut easel: Easel, panes: Res<Panes>, board: BoardState, of_twins: Re
 }
 
 fn draw_walls(pen: &mut Pen, Scenery { state, play, clock }: Scenery) {
-    let on_screen = |number: usize| Some(state.wall(number)?.after(-clock.behind()));
+    let on_screen = |number: usize| state.wall_before(number, clock.behind());
     if let Some(arena) = play.arena.and_then(|arena| on_screen(arena.0)) {
         pieces::floor(pen, &arena, &play.scene, state.settings().gravity);
     }

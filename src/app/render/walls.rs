@@ -2,16 +2,16 @@
 
 use crate::PhysicsId;
 use crate::app::board::BoardState;
-use crate::app::theme::Colors;
+use crate::app::theme::{AMBER, Colors};
 use crate::app::view::overlays::{self, Overlays};
 use crate::app::view::pieces::{self, Look};
-use crate::app::view::{Easel, Pen, bricks, fixtures};
+use crate::app::view::{Easel, Inked, Pen, bricks, fixtures};
 use crate::rules::{BALL_RADIUS, Game};
 use bevy::prelude::*;
 
 pub fn draw(mut easel: Easel, walls: Query<(&PhysicsId, &Look)>, board: BoardState, shown: Res<Overlays>) {
     let pen = &mut easel.pen();
-    let on_screen = |id| Some(board.physics.wall(id?)?.after(-board.clock.behind()));
+    let on_screen = |id| board.physics.wall_before(id?, board.clock.behind());
     if let Some(arena) = on_screen(board.play.arena) {
         pieces::floor(pen, &arena, &board.play.scene, board.physics.settings().gravity);
     }
@@ -34,6 +34,23 @@ pub fn draw(mut easel: Easel, walls: Query<(&PhysicsId, &Look)>, board: BoardSta
         }
         if shown.normals {
             overlays::wall_normals(pen, &wall);
+        }
+    }
+    if board.game().is_none() {
+        draw_stalls(pen, &board);
+    }
+}
+
+/// Lights each wall that has stalled, and the ball that stopped it.
+fn draw_stalls(pen: &mut Pen, board: &BoardState) {
+    for stall in board.physics.stalls() {
+        if let Some(wall) = board.physics.wall_before(stall.wall, board.clock.behind()) {
+            let width = pen.points(2.0 * wall.half_width()).max(2.0);
+            pieces::outline(pen, &wall, width, AMBER.glowing(8.0));
+        }
+        if stall.ball.0 < board.physics.ball_count() {
+            let radius = board.physics.ball(stall.ball).radius + pen.units(3.0);
+            pen.ring(board.scenery().position(stall.ball), radius, 2.0, AMBER.glowing(6.0));
         }
     }
 }

@@ -3,16 +3,22 @@
 //! They move off as one. That ends their hits at once and keeps them apart.
 
 use super::Flight;
-use super::constraint::{Constraint, MOST_CONSTRAINTS, nearest_allowed};
+use super::constraint::{Constraint, MOST_CONSTRAINTS, are_at_odds, nearest_allowed};
 use crate::physics::balls::Body;
 use crate::physics::geometry::Bounds;
 use crate::physics::piece::Drive;
 use crate::physics::ride::Track;
-use crate::physics::tolerance::{ALL_JOIN_AFTER, CLUMP_GAP, CRUSHED_AFTER, JOINS_CLUMP_AFTER, ROUNDING, SQUEEZE_CAP};
+use crate::physics::timestep::Due;
+use crate::physics::tolerance::{ALL_JOIN_AFTER, CLUMP_GAP, JOINS_CLUMP_AFTER, ROUNDING, SQUASH};
 use bevy::math::DVec2;
 
+/// Times the speed of the wall that pushes it. Balls that would have to go faster as one would rather flow.
+const CLUMP_SQUEEZE: f64 = 2.0;
+/// Clumps that one sweep leaves to the contact solver. If they jam yet again, they are not going to flow.
+const MOST_HANDOVERS: u32 = 8;
+
 impl Flight<'_> {
-    /// Gives a jammed pair, and the stalled balls that touch them, the one motion nearest to their
+    /// Gives a jammed pair, and the other jammed balls that touch them, the one motion nearest to their
     /// mean that their walls allow.
     #[cold]
     pub(super) fn clump(&mut self, pair: [usize; 2], time: f64) {
@@ -20,24 +26,23 @@ impl Flight<'_> {
         let mut constraints = std::mem::take(&mut self.scratch.constraints);
         self.gather(pair, time, &mut members);
         self.list_walls(&members, time, &mut constraints);
-        let holder = self.see_from_strongest(&mut constraints, time);
+        let is_pinched = are_at_odds(&constraints);
+        let holder = constraints.first().filter(|_| !is_pinched).map_or_else(Drive::default, |first| first.drive);
+        for constraint in &mut constraints {
+            let position = self.balls.bodies[constraint.ball].position;
+            constraint.speed -= holder.velocity_at(position, time).dot(constraint.normal);
+        }
         let wanted = self.mean_drift(&members, holder, time);
-        // Balls that cannot get out together may yet do so one by one.
-        let have_tried = pair.iter().all(|&ball| self.balls.bodies[ball].stalls >= CRUSHED_AFTER);
-        let is_hopeless = have_tried || self.scratch.standstill.jams >= usize::from(CRUSHED_AFTER);
-        let drift = if is_hopeless {
-            Some(self.force_drift(wanted, &mut constraints, holder, time))
-        } else {
-            settle(wanted, &mut constraints).ok()
-        };
-        if let Some(drift) = drift {
-            self.move_as_one(&members, holder, drift, time);
+        let drift = settle(wanted, &mut constraints);
+        self.move_as_one(&members, holder, drift.unwrap_or(if is_pinched { wanted } else { DVec2::ZERO }), time);
+        if is_pinched && drift.is_none() {
+            self.leave_to_solver(&members, &constraints, time);
         }
         self.scratch.hits_before_clump = members.len();
-        self.scratch.standstill.note(time, self.step.period);
+        let is_deadlocked = self.is_deadlocked(time);
         for ball in members.drain(..) {
             self.record.turn(ball, self.step.frame_share(time), self.balls.bodies[ball].position);
-            self.break_deadlock(ball, time);
+            self.balls.bodies[ball].buried |= is_deadlocked;
             self.plan(ball, time);
             self.plan_pairs(time);
         }
@@ -65,6 +70,27 @@ impl Flight<'_> {
         self.record.report.jams = self.record.report.jams.saturating_add(1);
     }
 
+    /// Balls that cannot get away from a wall together may yet flow round each other. The contact solver finds out, at
+    /// its first chance. A wall that is too fast to wait for that stalls.
+    fn leave_to_solver(&mut self, members: &[usize], constraints: &[Constraint], time: f64) {
+        let Some(pusher) = constraints.iter().max_by(|a, b| a.speed.total_cmp(&b.speed)) else { return };
+        let radius = members.iter().map(|&ball| self.balls.bodies[ball].radius).fold(f64::INFINITY, f64::min);
+        let due = Due::before(self.step.frame_share(time)).max(self.balls.solved).next();
+        let slack = 2.0 * (pusher.speed + self.balls.bodies[pusher.ball].velocity.length());
+        self.scratch.handovers += 1;
+        let is_too_fast = slack * Due::FRAME_START.next().share() * self.step.period > SQUASH * radius;
+        if pusher.speed > 0.0 && (is_too_fast || self.scratch.handovers > MOST_HANDOVERS) {
+            return self.stall(pusher.wall, pusher.ball, time);
+        }
+        for &ball in members {
+            // The solver takes only contacts that are slow beside what presses them.
+            self.feel_wall_pull(ball, slack * slack / radius);
+            self.balls.bodies[ball].slack = self.balls.bodies[ball].slack.max(slack as f32);
+            self.balls.details[ball].pressed = true;
+            self.balls.ask_for_solver(ball, due);
+        }
+    }
+
     /// Lists the clump's balls in order, moves them on to `time`, and takes them out of the grid.
     fn gather(&mut self, pair: [usize; 2], time: f64, members: &mut Vec<usize>) {
         let mut found = std::mem::take(&mut self.scratch.found);
@@ -73,7 +99,7 @@ impl Flight<'_> {
             members.push(ball);
         }
         // Where clump follows clump, the livelier balls around them are part of the jam too.
-        let least_stalls = if self.scratch.standstill.jams > ALL_JOIN_AFTER { 0 } else { JOINS_CLUMP_AFTER };
+        let least_hits = if self.scratch.standstill.jams > ALL_JOIN_AFTER { 0 } else { JOINS_CLUMP_AFTER };
         let mut next = 0;
         while let Some(&ball) = members.get(next) {
             next += 1;
@@ -84,7 +110,7 @@ impl Flight<'_> {
             found.dedup();
             for [_, other] in found.drain(..) {
                 let (other, body) = (other as usize, &self.balls.bodies[other as usize]);
-                let may_join = body.stalls >= least_stalls && self.balls.meet(ball, other);
+                let may_join = body.futile_hits >= least_hits && self.balls.meet(ball, other);
                 if may_join && self.path(other).at(time).position.distance(position) <= range + body.radius {
                     self.grid.remove(other);
                     self.advance(other, time);
@@ -100,42 +126,16 @@ impl Flight<'_> {
     /// Lists what the walls at the clump demand.
     fn list_walls(&mut self, members: &[usize], time: f64, constraints: &mut Vec<Constraint>) {
         for &ball in members {
+            let first = constraints.len();
+            self.list_constraints(ball, CLUMP_GAP, time, constraints);
             let Body { position, velocity, radius, .. } = self.balls.bodies[ball];
-            let mut pull = 0.0_f64;
-            self.walls.around(position, radius * (1.0 + CLUMP_GAP), time, |number, piece, near| {
-                self.budget.spent += 2;
-                let gap = near.distance - piece.reach(radius);
-                if gap > CLUMP_GAP * radius || !self.balls.meets(ball, piece) {
-                    return;
+            for &Constraint { normal, gap, piece, .. } in &constraints[first..] {
+                let piece = self.walls.pieces[piece];
+                if let Some(track) = Track::under(&piece, position - normal * gap, radius, time) {
+                    self.feel_wall_pull(ball, track.here().heap_pull(&piece, velocity));
                 }
-                let speed = piece.drive.velocity_at(position, time).dot(near.normal);
-                constraints.push(Constraint {
-                    ball,
-                    normal: near.normal,
-                    speed,
-                    gap,
-                    wall: piece.wall as usize,
-                    piece: number,
-                });
-                if let Some(track) = Track::under(piece, position - near.normal * gap, radius, time) {
-                    pull = pull.max(track.here().heap_pull(piece, velocity));
-                }
-            });
-            self.feel_wall_pull(ball, pull);
+            }
         }
-        constraints.sort_unstable_by_key(|constraint| (constraint.ball, constraint.piece));
-        constraints.dedup_by_key(|constraint| (constraint.ball, constraint.piece));
-    }
-
-    /// Returns the motion of the strongest wall, and makes the constraints relative to that.
-    fn see_from_strongest(&self, constraints: &mut [Constraint], time: f64) -> Drive {
-        let strongest = constraints.iter().max_by_key(|constraint| self.strength(constraint, time));
-        let holder = strongest.map_or_else(Drive::default, |strongest| self.walls.pieces[strongest.piece].drive);
-        for constraint in constraints {
-            let position = self.balls.bodies[constraint.ball].position;
-            constraint.speed -= holder.velocity_at(position, time).dot(constraint.normal);
-        }
-        holder
     }
 
     /// The velocity of the clump's centre of mass, relative to `holder`.
@@ -148,41 +148,19 @@ impl Flight<'_> {
         }
         momentum / mass
     }
-
-    /// The drift nearest to `wanted` that the walls allow. While they allow none it is a crush, and
-    /// the weakest passes over.
-    fn force_drift(&mut self, wanted: DVec2, constraints: &mut Vec<Constraint>, holder: Drive, time: f64) -> DVec2 {
-        loop {
-            let binding = match settle(wanted, constraints) {
-                Ok(drift) => return drift,
-                Err(binding) => &constraints[..binding],
-            };
-            let at_odds = binding.iter().filter(|constraint| self.walls.pieces[constraint.piece].drive.differs(holder));
-            let Some(&Constraint { wall, .. }) = at_odds.min_by_key(|constraint| self.strength(constraint, time))
-            else {
-                return DVec2::ZERO;
-            };
-            for constraint in constraints.extract_if(.., |constraint| constraint.wall == wall) {
-                if self.balls.meets(constraint.ball, &self.walls.pieces[constraint.piece]) {
-                    self.pass_over(constraint.ball, wall);
-                }
-            }
-        }
-    }
 }
 
-/// Takes on the worst broken constraint, and the next, until none is broken. Those are moved to the
-/// front. If they allow nothing, the error is how many they are.
-fn settle(wanted: DVec2, constraints: &mut [Constraint]) -> Result<DVec2, usize> {
+/// Takes on the worst broken constraint, and the next, until none is broken. Those are moved to the front.
+fn settle(wanted: DVec2, constraints: &mut [Constraint]) -> Option<DVec2> {
     let squeeze = constraints.iter().map(|constraint| constraint.speed).fold(0.0, f64::max);
-    let fastest = wanted.length() + SQUEEZE_CAP * squeeze;
+    let fastest = wanted.length() + CLUMP_SQUEEZE * squeeze;
     let mut velocity = wanted;
     for binding in 0..MOST_CONSTRAINTS {
         let shortfall = |at: &usize| constraints[*at].shortfall(velocity);
         let worst = (binding..constraints.len()).max_by(|a, b| shortfall(a).total_cmp(&shortfall(b)));
         let Some(worst) = worst.filter(|worst| shortfall(worst) > ROUNDING * wanted.length()) else { break };
         constraints.swap(binding, worst);
-        velocity = nearest_allowed(wanted, &constraints[..=binding], fastest).ok_or(binding + 1)?;
+        velocity = nearest_allowed(wanted, &constraints[..=binding], fastest)?;
     }
-    Ok(velocity)
+    Some(velocity)
 }

@@ -1,14 +1,16 @@
-//! What the walls at a jam allow, and which of them gives way if they allow nothing.
+//! What the walls at a ball allow.
 
 use super::Flight;
+use crate::physics::balls::Body;
 use crate::physics::geometry::cross;
-use crate::physics::passage::{Passing, Reason};
-use crate::physics::tolerance::ROUNDING;
+use crate::physics::piece::Drive;
+use crate::physics::tolerance::{ROUNDING, TOUCHING};
 use bevy::math::DVec2;
-use std::cmp::Reverse;
 
 /// Only this many are weighed together; any other is met as a further hit.
 pub const MOST_CONSTRAINTS: usize = 12;
+/// Share of a ball's size within which a wall pins it.
+pub const TOUCHING_GAP: f64 = TOUCHING / 8.0;
 
 /// A ball's velocity along `normal` must be at least `speed`.
 #[derive(Clone, Copy)]
@@ -19,6 +21,11 @@ pub struct Constraint {
     pub gap: f64,
     pub wall: usize,
     pub piece: usize,
+    pub friction: f64,
+    /// The wall's motion, its velocity where the ball touches it, and the speed of the piece's fastest point.
+    pub drive: Drive,
+    pub surface: DVec2,
+    pub wall_speed: f64,
 }
 
 impl Constraint {
@@ -26,35 +33,50 @@ impl Constraint {
     pub fn shortfall(&self, velocity: DVec2) -> f64 {
         self.speed - velocity.dot(self.normal)
     }
+
+    pub fn stand_still(&mut self) {
+        *self = Self { speed: 0.0, drive: Drive::default(), surface: DVec2::ZERO, wall_speed: 0.0, ..*self };
+    }
 }
 
 impl Flight<'_> {
-    /// Sorts as walls hold in a crush. A closed wall around the ball is strongest, then a still wall,
-    /// then the earlier of two.
-    pub(super) fn strength(&self, constraint: &Constraint, time: f64) -> impl Ord + use<> {
-        let position = self.balls.bodies[constraint.ball].position;
-        let wall = self.walls.get(constraint.wall);
-        let encloses = wall.is_some_and(|wall| wall.after(time).encloses(position));
-        let is_still = !encloses && wall.is_some_and(|wall| !wall.moves());
-        (encloses, is_still, Reverse(constraint.wall))
+    /// Adds the walls that are within this share of a ball's size, nearest first.
+    pub(super) fn list_constraints(&mut self, ball: usize, share: f64, time: f64, all: &mut Vec<Constraint>) {
+        let Body { position, radius, .. } = self.balls.bodies[ball];
+        let first = all.len();
+        self.walls.around(position, radius * (1.0 + share.max(TOUCHING)), time, |number, piece, near| {
+            self.budget.spent += 2;
+            let gap = near.distance - piece.reach(radius);
+            let is_listed = all[first..].iter().any(|known| known.piece == number);
+            let is_near = gap <= share * piece.size(radius) && self.balls.meets(ball, piece);
+            let Some(wall) = self.walls.solid(piece).filter(|_| is_near && !is_listed) else { return };
+            let constraint = Constraint {
+                ball,
+                normal: near.normal,
+                speed: piece.drive.velocity_at(position, time).dot(near.normal),
+                gap,
+                wall: piece.wall as usize,
+                piece: number,
+                friction: self.step.wall_material(self.balls, ball, wall).friction,
+                drive: piece.drive,
+                surface: piece.drive.velocity_at(position - near.normal * radius, time),
+                wall_speed: piece.top_speed(),
+            };
+            let place = first + all[first..].partition_point(|known| (known.gap, known.piece) < (gap, number));
+            all.insert(place, constraint);
+            all.truncate(first + MOST_CONSTRAINTS);
+        });
     }
+}
 
-    /// The wall that gives way in a crush, if walls that move differently take part.
-    pub(super) fn weakest(&self, constraints: &[Constraint], time: f64) -> Option<usize> {
-        let first = constraints.first()?;
-        let is_one_wall = constraints.iter().all(|constraint| constraint.wall == first.wall);
-        let any_moves = constraints.iter().any(|constraint| self.walls.pieces[constraint.piece].moves());
-        if is_one_wall || !any_moves {
-            return None;
-        }
-        constraints.iter().min_by_key(|constraint| self.strength(constraint, time)).map(|weakest| weakest.wall)
-    }
+/// Whether some of the walls move otherwise than others. Only then can they close on a ball.
+pub fn are_at_odds(constraints: &[Constraint]) -> bool {
+    constraints.iter().any(|constraint| constraint.drive.differs(constraints[0].drive))
+}
 
-    /// Lets a wall pass over a ball that it crushes.
-    pub(super) fn pass_over(&mut self, ball: usize, wall: usize) {
-        self.balls.start_passing(ball, Passing { wall, reason: Reason::Crushed });
-        self.record.report.crushes = self.record.report.crushes.saturating_add(1);
-    }
+/// Whether a wall with this normal, which has this velocity as a ball sees it, runs into that ball.
+pub fn closes(velocity: DVec2, normal: DVec2) -> bool {
+    velocity.dot(normal) > ROUNDING * velocity.length()
 }
 
 /// The velocity nearest to `wanted` that meets every constraint and is no faster than `fastest`.

@@ -104,15 +104,14 @@ impl Flight<'_> {
             return;
         }
         let distance = self.ride(index).distance(time).abs();
-        let piece = &self.walls.pieces[self.balls.details[index].support.piece as usize];
+        let piece = self.walls.pieces[self.balls.details[index].support.piece as usize];
         let body = &mut self.balls.bodies[index];
         self.record.turn(index, self.step.frame_share(time), body.position);
         if distance > piece.least_travel(body.radius) {
-            body.stalls = 0;
+            body.futile_hits = 0;
             self.balls.details[index].support.landings = 0;
-        } else {
-            self.scratch.standstill.note(time, self.step.period);
-            self.break_deadlock(index, time);
+        } else if self.is_deadlocked(time) {
+            self.park(index, &piece, time, self.balls.bodies[index].velocity);
         }
     }
 
@@ -178,8 +177,9 @@ impl Flight<'_> {
 
     /// Takes every ball to the end of the sweep.
     #[inline(never)]
-    pub(super) fn land(&mut self) {
+    pub fn land(&mut self) {
         let step = self.step;
+        self.scratch.now = 0.0;
         self.unpark(step.seconds, Due::NEVER);
         if step.only_falls {
             for at in 0..self.scratch.rides.len() {
@@ -196,7 +196,7 @@ impl Flight<'_> {
             body.fall(step.forces.gravity, step.seconds);
             // Adding zero clears the sign of a zero, which would otherwise show in a state's hash.
             body.velocity += 0.0;
-            *body = Body { clock: 0.0, stalls: 0, losses: 0, legs: 0, jams: 0, ..*body };
+            *body = Body { clock: 0.0, futile_hits: 0, losses: 0, legs: 0, jams: 0, ..*body };
             if is_last && body.motion != Motion::Asleep {
                 body.slack = 0.0;
                 body.buried = false;

@@ -7,9 +7,7 @@ use crate::physics::geometry::Touch;
 use crate::physics::passage::{Passing, Reason};
 use crate::physics::piece::Piece;
 use crate::physics::timestep::Due;
-use crate::physics::tolerance::{
-    CROWD_STALL, DEAD_JAMMED_AFTER, ELASTIC_REST_KICKS, FOLLOWING_STEPS, GENTLE_JOINT, JAMMED_AFTER, OVERLAP,
-};
+use crate::physics::tolerance::{CROWD_PROGRESS, ELASTIC_REST_KICKS, FOLLOWING_STEPS, GENTLE_JOINT, OVERLAP};
 use bevy::math::DVec2;
 
 /// Radians. Two pieces that meet at less are one surface, in which no ball can be wedged.
@@ -62,10 +60,10 @@ impl Flight<'_> {
         let least_travel = piece.least_travel(radius);
         let progress = incoming.length() * wait > least_travel;
         let body = &mut self.balls.bodies[ball];
-        body.stalls = if progress { 0 } else { body.stalls.saturating_add(1) };
+        body.futile_hits = if progress { 0 } else { body.futile_hits.saturating_add(1) };
         if let Some(station) = station {
             // A ball in a vee whose sides slide would land on each in turn a million times a radius.
-            let least_travel = if returns { least_travel.max(CROWD_STALL * radius) } else { least_travel };
+            let least_travel = if returns { least_travel.max(CROWD_PROGRESS * radius) } else { least_travel };
             let progress = (velocity - station.velocity).length() * wait > least_travel;
             let landings = &mut self.balls.details[ball].support.landings;
             *landings = if progress && !rocks { 0 } else { landings.saturating_add(1) };
@@ -115,30 +113,20 @@ impl Flight<'_> {
         }
     }
 
-    /// Gives the ball its new motion, unless it is jammed.
+    /// Gives the ball its new motion.
     pub(super) fn bounce(&mut self, arrival: &Arrival, rebound: &Rebound) {
-        let Arrival { ball, piece, number, time, normal, .. } = *arrival;
+        let Arrival { ball, piece, number, .. } = *arrival;
         let body = &mut self.balls.bodies[ball];
         let change = rebound.velocity - body.velocity;
         body.velocity = rebound.velocity;
         self.balls.details[ball].spin = rebound.spin;
-        let rides = rebound.lands && arrival.station.is_some();
         if matches!(body.motion, Motion::Free | Motion::Riding) {
-            body.motion = if rides { Motion::Riding } else { Motion::Free };
-            if rides {
+            body.motion = if rebound.rides { Motion::Riding } else { Motion::Free };
+            if rebound.rides {
                 self.balls.lay_on(ball, number as u32);
             }
         } else if self.holds.island_of(ball).is_some() && !piece.bends() {
             self.pay_for_climb(ball, change, arrival.surface);
-        }
-        let stalls = self.balls.bodies[ball].stalls;
-        let dead_stalls = if rides { self.balls.details[ball].support.landings.into() } else { stalls };
-        let jammed = stalls >= JAMMED_AFTER || rebound.lands && dead_stalls >= DEAD_JAMMED_AFTER;
-        if jammed {
-            self.unjam(ball, piece, normal, time, rides && arrival.rocks);
-            self.record.report.jams += u32::from(!rebound.lands || stalls == JAMMED_AFTER);
-        } else {
-            self.balls.bodies[ball].jams = 0;
         }
     }
 }

@@ -17,6 +17,7 @@ impl Flight<'_> {
         self.scratch.now = 0.0;
         self.scratch.standstill = Default::default();
         self.scratch.hits_before_clump = 0;
+        self.scratch.handovers = 0;
         self.scratch.queue.reset(self.step.seconds, self.balls.len());
         self.scratch.touches.clear();
         self.scratch.rides.clear();

@@ -123,7 +123,6 @@ impl Flight<'_> {
         let passing = self.balls.passages.walls.get_mut(&index)?;
         let mut again = None::<f64>;
         passing.retain(|passing| {
-            let is_crushed = passing.reason == Reason::Crushed;
             let mut within = false;
             let range = body.radius * (1.0 + 2.0 * TOUCHING);
             walls.near(Bounds::around(body.position, range), |number| {
@@ -140,11 +139,10 @@ impl Flight<'_> {
                         wait = wait.min(time_to_clear(&body, piece));
                     }
                     let time = (body.clock + wait).max(body.clock.next_up());
-                    again = if is_crushed { again } else { Some(again.map_or(time, |again| again.min(time))) };
+                    again = Some(again.map_or(time, |again| again.min(time)));
                 }
             });
-            let wall = walls.get(passing.wall);
-            wall.is_some_and(|wall| within || is_crushed && wall.after(body.clock).encloses(body.position))
+            within && walls.get(passing.wall).is_some()
         });
         if passing.is_empty() {
             self.balls.passages.walls.remove(&index);

@@ -19,6 +19,7 @@ mod launch;
 mod lookout;
 mod pair;
 mod park;
+mod pinch;
 mod plan;
 mod queue;
 mod rebound;
@@ -39,6 +40,7 @@ use super::record::Record;
 use super::ride::Ride;
 use super::solver::SolverScratch;
 use super::source::Sources;
+use super::stall::PendingStall;
 use super::step::Step;
 use super::walls::Walls;
 use super::zone::Zones;
@@ -66,6 +68,8 @@ pub(super) enum FlightPhase {
 pub(super) enum SweepOutcome {
     GoesOn(FlightPhase),
     NeedsSolver,
+    /// A wall stalls at [`FlightScratch::now`].
+    Stalled,
     Ended,
 }
 
@@ -97,6 +101,8 @@ pub(super) struct FlightScratch {
     members: Vec<usize>,
     /// A clump is followed by a hit for each of its balls before the next, so that clumps cost no more than hits.
     hits_before_clump: usize,
+    /// The clumps that this sweep has left to the contact solver.
+    handovers: u32,
 }
 
 pub(super) struct Flight<'a> {
@@ -108,6 +114,7 @@ pub(super) struct Flight<'a> {
     pub scratch: &'a mut FlightScratch,
     pub solver: &'a mut SolverScratch,
     pub holds: &'a mut Holds,
+    pub stalls: &'a mut Vec<PendingStall>,
     pub step: Step,
     pub budget: &'a mut Budget,
     pub record: &'a mut Record,
@@ -148,13 +155,16 @@ impl Flight<'_> {
                     std::mem::replace(&mut next_birth, self.next_birth())
                 }
             };
+            if !self.stalls.is_empty() {
+                self.scratch.now = now;
+                return SweepOutcome::Stalled;
+            }
             if self.budget.is_spent() {
                 self.scratch.now = now;
                 return SweepOutcome::GoesOn(FlightPhase::Events);
             }
         }
         self.land();
-        self.scratch.now = 0.0;
         SweepOutcome::Ended
     }
 

@@ -9,13 +9,13 @@ use crate::physics::ids::BallId;
 use crate::physics::step::Material;
 use crate::physics::timestep::{Due, Timestep};
 use crate::physics::tolerance::{
-    COLLAPSE_AFTER, COLLAPSE_JAMMED_AFTER, COLLAPSE_SLACK, CROWD_STALL, HEAD_ON, JAMMED_AFTER, LEAST_STALL, SQUASH,
-    STALL,
+    COLLAPSE_AFTER, COLLAPSE_JAMMED_AFTER, COLLAPSE_SLACK, CROWD_PROGRESS, HEAD_ON, JAMMED_AFTER, LEAST_PROGRESS,
+    PROGRESS, SQUASH,
 };
 use bevy::math::DVec2;
 
-/// A hit between squashed balls counts as this many stalls: there is no room to bounce in.
-const SQUASHED_STALLS: u16 = 32;
+/// A hit between squashed balls counts as this many futile ones: there is no room to bounce in.
+const SQUASHED_HITS: u16 = 32;
 /// Times its slack. A free ball that closes on a held one more slowly has as good as stopped.
 const STOPPED_SLACKS: f64 = 0.01;
 /// Times its slack. A collapsing ball that is hit more slowly than this is handed to the contact solver.
@@ -71,14 +71,14 @@ impl Flight<'_> {
         let total = first_detail.mass + second_detail.mass;
         let share_a = second_detail.mass / total;
         let share_b = first_detail.mass / total;
-        let (least_travel, most_stalls) = jam_limits(material, self.walls.is_driven, share_a, share_b);
-        let stall = |body: &mut Body, wait: f64| {
-            let stalls = body.stalls.saturating_add(if squashed { SQUASHED_STALLS } else { 1 });
-            let stalls = if squashed | (closing * wait < least_travel * body.radius) { stalls } else { 0 };
-            (body.stalls, body.jams) = (stalls, 0);
-            stalls >= most_stalls
+        let (least_travel, most_hits) = jam_limits(material, self.walls.is_driven, share_a, share_b);
+        let count_hit = |body: &mut Body, wait: f64| {
+            let futile_hits = body.futile_hits.saturating_add(if squashed { SQUASHED_HITS } else { 1 });
+            let futile_hits = if squashed | (closing * wait < least_travel * body.radius) { futile_hits } else { 0 };
+            (body.futile_hits, body.jams) = (futile_hits, 0);
+            futile_hits >= most_hits
         };
-        let jammed = stall(first, waits[0]) & stall(second, waits[1]);
+        let jammed = count_hit(first, waits[0]) & count_hit(second, waits[1]);
         let landing = contact.filter(|contact| contact.is_damped || material.is_lossy());
         let landing_speed = landing.map_or(0.0, |Contact { pull, timestep, .. }| {
             timestep.landing_speed(-pull.dot(normal)).min(timestep.rest_speed())
@@ -288,10 +288,10 @@ impl Flight<'_> {
 #[inline]
 fn jam_limits(material: Material, is_driven: bool, share_a: f64, share_b: f64) -> (f64, u16) {
     let can_collapse = material.is_lossy();
-    let mut least_travel = if can_collapse || is_driven { CROWD_STALL } else { STALL };
+    let mut least_travel = if can_collapse || is_driven { CROWD_PROGRESS } else { PROGRESS };
     if material.restitution == 1.0 && share_a != share_b {
         // A light ball turns a heavy one back from a wall in a gap that is this much narrower.
-        least_travel = (least_travel * 2.0 * (share_a * share_b).sqrt()).max(LEAST_STALL);
+        least_travel = (least_travel * 2.0 * (share_a * share_b).sqrt()).max(LEAST_PROGRESS);
     }
     (least_travel, if can_collapse { COLLAPSE_JAMMED_AFTER } else { JAMMED_AFTER })
 }

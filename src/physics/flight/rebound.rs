@@ -9,7 +9,8 @@ use crate::physics::settings::limits;
 use crate::physics::step::Material;
 use crate::physics::timestep::Timestep;
 use crate::physics::tolerance::{
-    BOOST_CAP, BOOST_GAIN, DEAD_JAMMED_AFTER, ELASTIC_TOUCHING, FREE_BOOSTS, LEAST_HOP, LOW_HOP, SQUEEZE_CAP, hop_speed,
+    BOOST_CAP, BOOST_GAIN, DEAD_JAMMED_AFTER, ELASTIC_TOUCHING, FREE_BOOSTS, LEAST_HOP, LOW_HOP, WALL_BOOST_CAP,
+    hop_speed,
 };
 use bevy::math::DVec2;
 
@@ -38,8 +39,10 @@ pub struct Arrival<'a> {
 pub struct Rebound {
     pub velocity: DVec2,
     pub spin: f64,
-    /// Whether it stays on the wall.
+    pub restitution: f64,
+    /// Whether it stays on the wall, and whether anything keeps it there.
     pub lands: bool,
+    pub rides: bool,
     /// Whether it came too slowly to bounce, whatever the restitution.
     pub soft: bool,
     /// Whether it was lying on the wall already, and only now comes to press on it.
@@ -79,7 +82,7 @@ impl Flight<'_> {
             )
         });
         let is_held = body.motion == Motion::Held;
-        let pinched = is_held || body.stalls >= DEAD_JAMMED_AFTER;
+        let pinched = is_held || body.futile_hits >= DEAD_JAMMED_AFTER;
         let landing_speed =
             if pinched { timestep.top_landing_speed() } else { timestep.landing_speed(load.max(arrival.pressing)) };
         let is_lossy = material.is_lossy() || self.is_damped(ball);
@@ -111,7 +114,8 @@ impl Flight<'_> {
         if piece.moves() || restitution > 1.0 {
             outgoing *= self.cooling(arrival, outgoing);
         }
-        Rebound { velocity: surface + outgoing, spin, lands, soft, touches, is_low }
+        let rides = lands && station.is_some();
+        Rebound { velocity: surface + outgoing, spin, restitution, lands, rides, soft, touches, is_low }
     }
 
     /// Applies friction to `outgoing`, and returns the ball's new spin.
@@ -135,7 +139,7 @@ impl Flight<'_> {
         }
         let size = piece.size(self.balls.bodies[ball].radius);
         let boosts = &mut self.balls.details[ball].boosts;
-        let lasting_cap = (BOOST_CAP * size).max(SQUEEZE_CAP * piece.top_speed()).max(before);
+        let lasting_cap = (BOOST_CAP * size).max(WALL_BOOST_CAP * piece.top_speed()).max(before);
         let cap = if *boosts < FREE_BOOSTS { lasting_cap.max(*limits::VELOCITY.end()) } else { lasting_cap };
         let count = if after > lasting_cap { libm::log(after / lasting_cap) / libm::log(BOOST_GAIN) } else { 1.0 };
         *boosts = boosts.saturating_add(count.ceil() as u8);

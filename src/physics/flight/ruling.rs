@@ -25,13 +25,15 @@ impl Flight<'_> {
     /// Moves, splits or removes a ball that has the velocity it will leave with.
     #[cold]
     pub(super) fn carry_out(&mut self, ruling: &Ruling, ball: usize, time: f64) {
-        let Body { stalls, motion, .. } = self.balls.bodies[ball];
+        let Body { futile_hits, motion, .. } = self.balls.bodies[ball];
         // Without these conditions a referee could keep a frame at one instant for ever.
-        if let Some(destination) = ruling.destination().filter(|_| stalls < JAMMED_AFTER && motion != Motion::Parked) {
+        if let Some(destination) =
+            ruling.destination().filter(|_| futile_hits < JAMMED_AFTER && motion != Motion::Parked)
+        {
             self.teleport(ball, destination, time);
         }
-        if ruling.copies > 0 && stalls <= 1 && motion != Motion::Parked {
-            self.balls.bodies[ball].stalls = 1;
+        if ruling.copies > 0 && futile_hits <= 1 && motion != Motion::Parked {
+            self.balls.bodies[ball].futile_hits = 1;
             self.split(ball, ruling, time);
         }
         if ruling.remove_ball {
@@ -71,7 +73,7 @@ impl Flight<'_> {
             let Some(index) = self.add_ball(Ball { velocity, ..ball }, Parent::Ball(BallId(parent)), time) else {
                 return;
             };
-            self.balls.bodies[index].stalls = 1;
+            self.balls.bodies[index].futile_hits = 1;
             self.balls.details[index].boosts = self.balls.details[parent].boosts;
             for &passing in &walls {
                 self.balls.start_passing(index, passing);

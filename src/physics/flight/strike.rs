@@ -8,6 +8,7 @@ use crate::physics::hit::{Hit, Obstacle, Ruling};
 use crate::physics::ids::{BallId, WallId};
 use crate::physics::passage::{Passing, Reason};
 use crate::physics::tolerance::ROLLING_ONTO;
+use bevy::math::DVec2;
 
 impl Flight<'_> {
     pub(super) fn strike(&mut self, ball: usize, number: usize, touch: Touch) {
@@ -43,10 +44,11 @@ impl Flight<'_> {
         }
         if let Some(rebound) = rebound.as_ref().filter(|_| stays) {
             self.balls.lay_on(ball, number as u32);
-            return self.bounce(&arrival, rebound);
+            self.bounce(&arrival, rebound);
+            return self.make_way(&arrival, rebound, f64::INFINITY);
         }
 
-        let after = rebound.as_ref().map_or(before, |rebound| rebound.velocity);
+        let after = rebound.as_ref().map_or(before, |rebound| self.velocity_to_rule_on(&arrival, rebound, refereed));
         let mut hit =
             Hit { ball: BallId(ball), obstacle, t, t2, position, normal, before, after, passed: false, broke: false };
         let ruling = if refereed { self.referee.rule(&hit) } else { Ruling::default() };
@@ -63,6 +65,16 @@ impl Flight<'_> {
         }
     }
 
+    /// A referee must see the speed at which a jam would send the ball off.
+    #[inline(always)]
+    fn velocity_to_rule_on(&mut self, arrival: &Arrival, rebound: &Rebound, refereed: bool) -> DVec2 {
+        if !refereed || !self.is_jammed(arrival, rebound) {
+            return rebound.velocity;
+        }
+        let way_out = self.way_out(arrival.ball, rebound.velocity, f64::INFINITY, arrival.time, &mut Vec::new());
+        way_out.unwrap_or(rebound.velocity)
+    }
+
     /// Breaks the wall, and bounces, passes or steers the ball, as the hit and the ruling say.
     #[inline(always)]
     fn go_on_from(&mut self, hit: &mut Hit, arrival: &Arrival, rebound: Option<Rebound>, ruling: &Ruling) {
@@ -76,20 +88,27 @@ impl Flight<'_> {
             hit.after = hit.before;
             self.balls.bodies[ball].jams = 0;
             self.balls.start_passing(ball, Passing { wall, reason: Reason::Allowed });
-        } else if let Some(rebound) = rebound {
-            self.bounce(arrival, &rebound);
-            if self.balls.bodies[ball].motion != Motion::Parked {
-                hit.after = self.balls.bodies[ball].velocity;
-            }
+        } else if let Some(rebound) = &rebound {
+            self.bounce(arrival, rebound);
         }
-        // A jam overrules the referee, who might steer into the wall for ever.
-        let Body { motion, jams, .. } = self.balls.bodies[ball];
-        if let Some(wanted) = ruling.steer(hit.after).filter(|_| motion != Motion::Parked && jams == 0) {
-            let stands = !hit.passed && !hit.broke;
+        let stands = !hit.passed && !hit.broke;
+        let mut most_speed = f64::INFINITY;
+        let is_jammed = stands && rebound.as_ref().is_some_and(|rebound| self.is_jammed(arrival, rebound));
+        // A referee might steer into the wall for ever.
+        let heading = ruling.heading.filter(|heading| !is_jammed || heading.dot(arrival.normal) > 0.0);
+        if let Some(wanted) = (Ruling { heading, ..*ruling }).steer(hit.after) {
             self.redirect(ball, wanted);
             if stands && piece.moves() {
                 self.keep_ahead(arrival);
             }
+            if ruling.speed.is_some_and(|speed| speed < hit.after.length()) {
+                most_speed = wanted.length();
+            }
+        }
+        if let Some(rebound) = rebound.as_ref().filter(|_| stands) {
+            self.make_way(arrival, rebound, most_speed);
+        }
+        if self.balls.bodies[ball].motion != Motion::Parked {
             hit.after = self.balls.bodies[ball].velocity;
         }
     }

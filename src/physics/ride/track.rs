@@ -3,7 +3,7 @@
 use crate::physics::ballistic::{Forces, Kinematics};
 use crate::physics::geometry::{Arc, Curve, Nearest, Segment, cross, direction};
 use crate::physics::piece::{Drive, Piece};
-use crate::physics::tolerance::{AIM_HEIGHT, ELASTIC_TOUCHING, STALL, hop_speed};
+use crate::physics::tolerance::{AIM_HEIGHT, ELASTIC_TOUCHING, PROGRESS, hop_speed};
 use bevy::math::DVec2;
 use std::f64::consts::{FRAC_PI_2, TAU};
 
@@ -61,7 +61,7 @@ impl Track {
         };
         let overrun = OVERRUN * piece.skin();
         // A ball that just fits its ring is jammed in it.
-        let has_room = curvature.abs() * STALL * piece.size(radius) < 1.0;
+        let has_room = curvature.abs() * PROGRESS * piece.size(radius) < 1.0;
         let on_piece = behind <= overrun / 2.0 && ahead >= -overrun / 2.0;
         (on_piece && has_room).then_some(Self {
             origin: position,

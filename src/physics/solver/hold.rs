@@ -8,6 +8,7 @@ use super::substep::Substeps;
 use super::warm_start::{Load, Memory};
 use crate::physics::balls::Motion;
 use crate::physics::holds::Hold;
+use crate::physics::stall::share_kept;
 use crate::physics::timestep::Due;
 use crate::physics::tolerance::{LOADED, SLEEP_KICKS, SLEEP_OUTLIER};
 use bevy::math::{DVec2, Vec3};
@@ -124,10 +125,11 @@ impl Solver<'_> {
     fn keep_clear(&self, contact: &WallContact, seconds: f64, movement: &mut DVec2) {
         let body = &self.balls.bodies[contact.ball as usize];
         let piece = &self.walls.pieces[contact.piece as usize];
-        let closing = (piece.drive.velocity_at(body.position, self.time) - *movement).dot(contact.normal);
+        let pace = share_kept(self.stalls, piece.wall);
+        let closing = (piece.drive.velocity_at(body.position, self.time) * pace - *movement).dot(contact.normal);
         *movement += contact.normal * (closing - contact.gap.max(0.0) / seconds).max(0.0);
         if piece.bends()
-            && let Some(near) = piece.curve_at(self.time + seconds).nearest(body.position + *movement * seconds)
+            && let Some(near) = piece.curve_at(self.time + seconds * pace).nearest(body.position + *movement * seconds)
         {
             let depth = piece.reach(body.radius) + piece.skin() + contact.gap.min(0.0) - near.distance;
             *movement += near.normal * (depth.max(0.0) / seconds);

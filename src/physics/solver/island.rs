@@ -6,9 +6,10 @@ use super::search::Observed;
 use super::substep::{Softness, Units};
 use super::warm_start::Memory;
 use crate::physics::holds::{HeldIsland, Holds};
+use crate::physics::piece::Drive;
 use crate::physics::ride::Track;
 use crate::physics::timestep::{Due, Timestep};
-use crate::physics::tolerance::TANGENT;
+use crate::physics::tolerance::{ADVANCE_PER_STEP, FALL_PER_STEP, TANGENT};
 use bevy::math::DVec2;
 
 /// In place of an island's number: for a ball that is not due, and for one that is due but touches nothing.
@@ -116,6 +117,12 @@ pub struct Island {
     pub wall_normal: DVec2,
     pub is_cornered: bool,
     pub is_on_moving_wall: bool,
+    /// The motion of one of its walls, and whether another moves otherwise or has stalled, and so may squeeze it.
+    wall_drive: Option<Drive>,
+    pub is_pinched: bool,
+    /// That of its fastest wall where it touches that, and the fastest at which one comes towards a ball.
+    pub wall_speed: f64,
+    pub wall_advance: f64,
     /// Whether the solver takes it on. Otherwise its balls are left to the sweep.
     pub is_solved: bool,
     /// Whether its pairs are looked at one by one, to choose its substeps.
@@ -314,7 +321,14 @@ impl Solver<'_> {
             island.wall_normal = contact.normal;
             island.is_gripped |= contact.friction > 0.0;
             island.is_supported = true;
-            island.is_on_moving_wall |= piece.moves();
+            let has_stalled = self.walls.has_stalled(piece.wall);
+            island.is_on_moving_wall |= piece.moves() || has_stalled;
+            island.is_pinched |= has_stalled || island.wall_drive.get_or_insert(piece.drive).differs(piece.drive);
+            if piece.moves() {
+                let surface = piece.drive.velocity_at(body.position - contact.normal * body.radius, self.time);
+                island.wall_speed = island.wall_speed.max(surface.length());
+                island.wall_advance = island.wall_advance.max(surface.dot(contact.normal));
+            }
             if island.radius == 0.0 {
                 island.radius = piece.fall_size(0.0);
             }
@@ -326,6 +340,11 @@ impl Solver<'_> {
             }
         }
         for island in &mut islands.all {
+            if island.is_pinched {
+                // The wall drives balls through the others. This pull gives steps that are short enough for that.
+                let pull = FALL_PER_STEP * (island.wall_advance / ADVANCE_PER_STEP).powi(2) / island.radius;
+                island.wall_pull = island.wall_pull.max(pull);
+            }
             let pull = island.gravity + island.wall_pull;
             let is_heap = island.size > 1 && island.is_supported && pull > 0.0;
             let has_contacts = island.size > 1 || island.is_on_wall;

@@ -12,6 +12,7 @@ mod depenetration;
 mod group;
 mod hold;
 mod island;
+mod motor;
 mod search;
 mod sleep;
 mod stiffness;
@@ -25,6 +26,7 @@ use super::balls::Balls;
 use super::broad::Grid;
 use super::budget::Budget;
 use super::holds::Holds;
+use super::stall::PendingStall;
 use super::step::Step;
 use super::timestep::Due;
 use super::walls::Walls;
@@ -73,6 +75,7 @@ pub(super) struct SolverScratch {
     depenetration: depenetration::Scratch,
     groups: Groups,
     substeps: Substeps,
+    motors: Vec<motor::Motor>,
     outcomes: Vec<hold::Outcome>,
     /// Frames that have begun since the solver last ran.
     idle_frames: u8,
@@ -98,6 +101,7 @@ pub(super) struct Solver<'a> {
     pub walls: &'a Walls,
     pub warm_start: &'a mut WarmStart,
     pub holds: &'a mut Holds,
+    pub stalls: &'a mut Vec<PendingStall>,
     pub step: &'a Step,
     pub now: Due,
     /// The same in seconds into the sweep.
@@ -155,7 +159,7 @@ impl Solver<'_> {
 
     /// Takes as many of a group's substeps as the budget allows.
     fn solve(&mut self, number: usize, taken: u32, scratch: &mut SolverScratch) -> Option<SolverPhase> {
-        let SolverScratch { contacts, islands, groups, substeps, outcomes, .. } = scratch;
+        let SolverScratch { contacts, islands, groups, substeps, motors, outcomes, .. } = scratch;
         let Some(group) = groups.get(number) else {
             self.remember_loads(islands, groups, contacts);
             self.let_sleep(islands);
@@ -169,8 +173,10 @@ impl Solver<'_> {
                 self.absorb_impacts(group, islands, contacts, substeps);
             }
             self.set_up(group, islands, contacts, Span::Step, substeps);
+            self.list_motors(group, islands, contacts, motors);
         }
         for taken in taken + 1..=group.schedule.substeps {
+            self.stall_overloaded(f64::from(taken - 1) / f64::from(group.schedule.substeps), islands, motors, substeps);
             substeps.take(group.schedule.passes);
             self.budget.spent += group.work_of_a_pass() * u64::from(group.schedule.passes);
             if self.budget.is_spent() && taken < group.schedule.substeps {

@@ -12,7 +12,7 @@ use bevy::math::DVec2;
 impl Island {
     /// Counts a step in which the square of its greatest speed is this. It is calm below this many kicks.
     pub fn count_calm(&mut self, speed_squared: f64, kicks: f64) {
-        let is_calm = speed_squared < (kicks * self.sleep_kick()).powi(2);
+        let is_calm = speed_squared < (kicks * self.sleep_kick()).powi(2) && !self.is_pinched;
         self.calm = if is_calm { self.calm.saturating_add(1) } else { 0 };
     }
 

@@ -12,7 +12,9 @@ use super::contact::Contacts;
 use super::group::Schedule;
 use super::island::{Island, Islands};
 use super::substep::Softness;
-use crate::physics::tolerance::{FLOWING_SINK, IMPACT_SINK, RESTING_SINK, SETTLING_SINK, SETTLING_SPEED};
+use crate::physics::tolerance::{
+    FLOWING_SINK, IMPACT_SINK, RESTING_SINK, SETTLING_SINK, SETTLING_SPEED, STALLING_COLUMNS,
+};
 
 /// The fewest substeps of one pass in a whole step, and the most of any kind.
 const LEAST_SUBSTEPS: f64 = 8.0;
@@ -30,6 +32,8 @@ const STIFFENING: f64 = 1.015;
 /// Times the weight of a column of its balls: the most that one contact is taken to bear. Balls that do not
 /// fit their room overlap however stiff they are, and would otherwise call for ever more substeps.
 const FORCE_CHAIN: f64 = 6.0;
+/// Share of a radius by which the shock of a wall that may stall sinks a small island's balls into each other.
+const PINCH_SINK: f64 = 0.001;
 /// A ratio of masses up to which the fewest substeps can stop any pair that a heap absorbs.
 const EVEN_MASSES: f64 = 4.0;
 /// Steps in which a contact undoes most of an overlap that its load does not call for.
@@ -102,7 +106,10 @@ impl Island {
             return Schedule { substeps: 1, passes, impact_passes: 0 };
         }
         let step = self.timestep.seconds;
-        let stillness = 1.0 - self.agitation / (SETTLING_SPEED * self.timestep.rest_speed());
+        // Balls that a wall squeezes cannot be lifted out of each other.
+        let liveliness =
+            if self.is_pinched { 1.0 } else { self.agitation / (SETTLING_SPEED * self.timestep.rest_speed()) };
+        let stillness = 1.0 - liveliness;
         self.settling = if stillness > 0.0 { self.settling.saturating_add(1) } else { 0 };
 
         let wanted = self.wanted_frequency();
@@ -143,7 +150,8 @@ impl Island {
     fn wanted_frequency(&self) -> f64 {
         let step = self.timestep.seconds;
         let pull = (self.timestep.kick + self.top_speed) / step;
-        let load = self.load.min(FORCE_CHAIN * self.column() / self.masses.least * pull / self.radius);
+        let force_chain = if self.is_pinched { STALLING_COLUMNS } else { FORCE_CHAIN };
+        let load = self.load.min(force_chain * self.column() / self.masses.least * pull / self.radius);
         let to_bear = |sink: f64| (load / sink).sqrt();
         let (factor, sink) = match self.settling {
             0 => (SOFTENING, FLOWING_SINK),
@@ -151,7 +159,13 @@ impl Island {
             _ => (1.0, SETTLING_SINK),
         };
         let to_damp = self.slowness(self.mean_mass()) / (SLOWEST_SWAY * step);
-        (factor * self.frequency).max(to_bear(sink)).max(to_damp).max(self.impact_frequency)
+        (factor * self.frequency).max(to_bear(sink)).max(to_damp).max(self.impact_frequency).max(self.pinch_frequency())
+    }
+
+    /// As far as that is cheap, a wall stalls before it has squeezed an island by enough to see.
+    fn pinch_frequency(&self) -> f64 {
+        let cheap = CHEAP_VISITS / f64::from(2 * self.size) / self.timestep.seconds;
+        if self.is_pinched && self.size > 1 { cheap.min(self.wall_advance / (PINCH_SINK * self.radius)) } else { 0.0 }
     }
 
     /// About how many times more slowly the whole of it sways than a contact between balls of this mass rings.
@@ -160,7 +174,7 @@ impl Island {
     }
 
     /// The mass of a column of its balls, with the heaviest on top.
-    fn column(&self) -> f64 {
+    pub fn column(&self) -> f64 {
         self.mean_mass() * (self.layers() - 1.0) + self.masses.most
     }
 

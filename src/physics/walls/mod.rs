@@ -5,14 +5,16 @@
 
 mod file;
 mod index;
+mod motion;
 mod search;
 
+pub(super) use motion::{Change, Reversal, sort_reversals};
+
 use super::geometry::Bounds;
-use super::piece::Piece;
+use super::piece::{Drive, Piece};
 use super::wall::Wall;
-use bevy::math::DVec2;
 use index::Index;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 /// Where a wall's pieces are to be found.
@@ -30,24 +32,10 @@ struct WallSlot {
     wall: Wall,
     /// Stays set once it has moved, so that a paddle's pauses change nothing.
     mobile: bool,
+    /// For a shuttle, the share of the frame at which it last turned back.
+    turned_at: Option<f64>,
     filing: Filing,
     pieces: Range<usize>,
-}
-
-/// A change of a wall's motion within a frame.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Reversal {
-    /// How far through the frame, from 0 to 1.
-    pub t: f64,
-    pub wall: usize,
-    pub change: Change,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Change {
-    Velocity(DVec2),
-    /// Its swing ends.
-    Arrival,
 }
 
 /// How many walls there are of the kinds that a step must allow for.
@@ -74,6 +62,10 @@ pub(super) struct Walls {
     pending: Vec<usize>,
     recent: Vec<usize>,
     mobile: Vec<usize>,
+    /// The walls that have stalled in this frame, with the motion that they go on with in the next.
+    stalled: BTreeMap<usize, Drive>,
+    /// Those that stalled in the last frame, with the motion that they ended it with.
+    last_stalled: BTreeMap<usize, Drive>,
     /// The closed sensors.
     pub regions: BTreeSet<usize>,
     /// Whether any wall has changed since the last refresh, and since the second tree was built.
@@ -159,7 +151,7 @@ impl Walls {
             self.regions.insert(index);
         }
         let mobile = was_mobile || is_mobile(&wall);
-        self.slots[index] = Some(WallSlot { wall, mobile, filing: Filing::Pending, pieces });
+        self.slots[index] = Some(WallSlot { wall, mobile, turned_at: None, filing: Filing::Pending, pieces });
         self.pending.push(index);
         self.stale = true;
     }
@@ -168,51 +160,13 @@ impl Walls {
         let slot = self.slots.get_mut(index)?.take()?;
         self.kinds.count(&slot.wall, -1);
         self.regions.remove(&index);
+        self.stalled.remove(&index);
+        self.last_stalled.remove(&index);
         if slot.filing != Filing::Pending {
             self.changed.extend(self.pieces[slot.pieces.clone()].iter().map(|piece| piece.swept_bounds(self.seconds)));
         }
         self.stale = true;
         Some(slot)
-    }
-
-    /// Sets the spin of each wall that swings, and lists the swings that end within the frame.
-    pub fn start_swings(&mut self, frame_rate: f64, reversals: &mut Vec<Reversal>) {
-        for &index in &self.mobile {
-            let Some(WallSlot { wall, .. }) = &mut self.slots[index] else { continue };
-            let Some(swing) = wall.swing else { continue };
-            let way = swing.angle - wall.total_angle();
-            wall.spin = if way == 0.0 { 0.0 } else { swing.rate.copysign(way) };
-            let t = way / wall.spin * frame_rate;
-            if (0.0..=1.0).contains(&t) {
-                reversals.push(Reversal { t, wall: index, change: Change::Arrival });
-            }
-        }
-    }
-
-    /// Changes the motion of a wall that is mobile already.
-    pub fn reverse(&mut self, Reversal { wall, change, .. }: Reversal) {
-        let Some(Some(WallSlot { wall, mobile: true, .. })) = self.slots.get_mut(wall) else { return };
-        match change {
-            Change::Velocity(velocity) => wall.velocity = velocity,
-            Change::Arrival => {
-                wall.angle = wall.swing.map_or(wall.total_angle(), |swing| swing.angle);
-                wall.turns = 0;
-                wall.spin = 0.0;
-            }
-        }
-    }
-
-    /// Moves the mobile walls on.
-    pub fn advance(&mut self, seconds: f64) {
-        for &index in &self.mobile {
-            let Some(WallSlot { wall, .. }) = &mut self.slots[index] else { continue };
-            let mut moved = wall.after(seconds);
-            if wall.spin == 0.0 {
-                // Taking whole turns off would round it away from where its swing ended.
-                (moved.angle, moved.turns) = (wall.angle, wall.turns);
-            }
-            *wall = moved;
-        }
     }
 }
 

@@ -6,6 +6,7 @@ use crate::physics::hit::Hit;
 use crate::physics::ids::BallId;
 use crate::physics::record::{Drained, Report, Tunnel};
 use crate::physics::source::Birth;
+use crate::physics::stall::Stall;
 use crate::physics::trace::Trace;
 
 impl World {
@@ -34,6 +35,11 @@ impl World {
     /// pause, and forgets them. So to see every hit, read these after each call of [`Self::advance`].
     pub fn hits(&self) -> &[Hit] {
         if self.is_mid_frame() { self.record.early_hits() } else { &self.record.hits }
+    }
+
+    /// The moving walls that balls stopped in the last frame, each once. The balls are numbered as in its hits.
+    pub fn stalls(&self) -> &[Stall] {
+        if self.is_mid_frame() { &[] } else { &self.record.stalls }
     }
 
     /// The walls that the naive test let balls through in the last frame: at most one for each ball and substep.

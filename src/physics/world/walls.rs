@@ -41,6 +41,20 @@ impl World {
         self.walls.get(index).map(|wall| self.as_shown(index, wall))
     }
 
+    /// A wall as it truly moved at the end of the last frame, put back by this many seconds, for drawing between frames.
+    /// [`Self::wall`] has the velocity and spin that it is driven at, even while it is stalled.
+    pub fn wall_before(&self, id: impl Into<WallId>, seconds: f64) -> Option<Wall> {
+        let id = id.into();
+        let wall = self.wall(id)?;
+        let (velocity, spin) = self.stalled_motion(id).unwrap_or((wall.velocity, wall.spin));
+        Some(Wall { velocity, spin, ..wall.clone() }.after(-seconds))
+    }
+
+    /// The velocity and spin that a wall ended the last frame with, if it stalled in that.
+    pub(crate) fn stalled_motion(&self, WallId(index): WallId) -> Option<(DVec2, f64)> {
+        self.walls.stalled_motion(index).map(|drive| (drive.velocity, drive.spin))
+    }
+
     /// A wall as it stood at the start of a paused frame.
     fn as_shown<'a>(&'a self, number: usize, wall: &'a Wall) -> &'a Wall {
         let moved = if self.is_mid_frame() { &self.start.walls[..] } else { &[] };
@@ -73,6 +87,12 @@ impl World {
     pub(crate) fn reverse_wall(&mut self, WallId(wall): WallId, t: f64, velocity: DVec2) {
         self.finish_frame();
         self.reversals.push(Reversal { t, wall, change: Change::Velocity(velocity) });
+    }
+
+    /// The same for a shuttle, which turns back early if it stalls. Its last turn before the frame has a negative `t`.
+    pub(crate) fn turn_shuttle(&mut self, WallId(wall): WallId, t: f64, velocity: DVec2) {
+        self.finish_frame();
+        self.reversals.push(Reversal { t, wall, change: Change::Turn(velocity) });
     }
 
     /// Indexes the walls that have been edited, as the next frame would. Clones made after that share the work.

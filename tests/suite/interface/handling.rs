@@ -44,14 +44,29 @@ fn a_held_ball_stops_at_a_wall_and_a_thrown_one_keeps_the_pointers_velocity() {
 }
 
 #[test]
-fn a_dragged_wall_pushes_however_fast_it_goes_and_is_saved_where_it_was_left() {
+fn a_dragged_wall_trails_the_pointer_pushes_and_is_saved_where_it_was_left() {
     let mut user = User::with_file(TABLE);
     user.carry([[400.0, 250.0], [600.0, 250.0]]);
     user.let_go();
+    // It goes the table's diagonal in a second, and so has not yet come to the ball.
+    assert_eq!(user.ball_positions()[1].x, 500.0);
+    user.wait(10);
     user.press(Key::Space);
     assert!(user.ball_positions()[1].x > 610.0 && user.physics().ball(1).velocity.x.abs() > 1000.0);
     let saved = user.save();
     assert!(saved.walls[1].points[0].0.distance(dvec2(600.0, 200.0)) < 1e-3 && saved.cues.is_empty(), "{saved:?}");
+}
+
+#[test]
+fn a_dragged_wall_stalls_on_a_ball_and_follows_the_pointer_back() {
+    let mut user = User::with_file(&format!("[world]\nrestitution = 0\n{TABLE}"));
+    let place = |user: &User| user.physics().wall(1).unwrap().segments()[0].line.anchor.x;
+    user.carry([[400.0, 250.0], [955.0, 250.0]]);
+    user.wait(60);
+    assert!((place(&user) - 940.0).abs() < 1e-3 && user.sees("A wall has stalled on a ball."), "{}", place(&user));
+    user.point_at([700.0, 250.0]);
+    user.wait(30);
+    assert!((place(&user) - 700.0).abs() < 1e-3, "{}", place(&user));
 }
 
 #[test]

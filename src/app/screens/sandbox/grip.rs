@@ -1,6 +1,7 @@
 //! The pointer on a ball or a wall: a click selects it, and a drag carries, turns or throws it.
 
 use super::selection::{SelectionCommand, Thing};
+use super::tow::Tow;
 use crate::app::board::{BoardReplaced, BoardState, Control};
 use crate::app::gui::{Interface, InterfaceSystems};
 use crate::app::navigation::Screen;
@@ -87,10 +88,17 @@ pub fn press(
     }
 }
 
-fn carry(viewport: Res<Viewport>, board: BoardState, mut grip: ResMut<Grip>, mut controls: MessageWriter<Control>) {
+pub fn carry(
+    viewport: Res<Viewport>,
+    board: BoardState,
+    mut grip: ResMut<Grip>,
+    mut tow: ResMut<Tow>,
+    mut controls: MessageWriter<Control>,
+) {
     let Viewport { view, area: Some(area) } = &*viewport else { return };
     let Some(thing) = grip.thing else { return };
     let is_dragged = area.dragged_by(PointerButton::Primary);
+    tow.is_held = is_dragged && matches!(thing, Thing::Wall(_));
     if !is_dragged && !grip.is_carrying {
         return;
     }
@@ -112,15 +120,14 @@ fn carry(viewport: Res<Viewport>, board: BoardState, mut grip: ResMut<Grip>, mut
         controls.write(Control::Pause(false));
     }
     let from = std::mem::replace(&mut grip.last, at);
-    let action = match thing {
-        _ if from == at && !has_begun => None,
-        Thing::Ball(ball) => Some(Action::Hold(Hold { ball, at: Xy(at) })),
-        Thing::Wall(wall) if is_turning => turn(wall, [from, at], &board).map(Action::MoveWall),
-        Thing::Wall(WallId(wall)) => {
-            Some(Action::MoveWall(WallMove { wall, by: Xy(within_limits(at - from)), turn: 0.0 }))
+    match thing {
+        _ if from == at && !has_begun => {}
+        Thing::Ball(ball) => {
+            controls.write(Control::Act(Action::Hold(Hold { ball, at: Xy(at) })));
         }
-    };
-    controls.write_batch(action.map(Control::Act));
+        Thing::Wall(wall) if is_turning => turn(wall, [from, at], &board).into_iter().for_each(|turn| tow.add(turn)),
+        Thing::Wall(WallId(wall)) => tow.add(WallMove { wall, by: Xy(within_limits(at - from)), turn: 0.0 }),
+    }
 }
 
 /// So that a recording of it can be read.

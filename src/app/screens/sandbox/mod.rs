@@ -6,6 +6,7 @@ mod grip;
 mod hands;
 mod selection;
 mod session;
+mod tow;
 mod tuned;
 
 use crate::app::board::{BoardState, Bounce, Recorded};
@@ -33,7 +34,15 @@ const AUDIBLE: f32 = 120.0;
 const FAILURES_SHOWN: usize = 3;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((session::plugin, bar::plugin, grip::plugin, hands::plugin, selection::plugin, tuned::plugin));
+    app.add_plugins((
+        session::plugin,
+        bar::plugin,
+        grip::plugin,
+        tow::plugin,
+        hands::plugin,
+        selection::plugin,
+        tuned::plugin,
+    ));
     let interface = (
         panels::timeline_keys(),
         (side, panels::timeline, plots).chain().in_set(InterfaceSystems::Panels),

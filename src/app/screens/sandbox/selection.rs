@@ -134,9 +134,10 @@ fn follow(selection: Res<Selection>, board: BoardState, mut viewport: ResMut<Vie
 
 fn draw(mut easel: Easel, selection: Res<Selection>, board: BoardState) {
     let pen = &mut easel.pen();
-    if let Some((_, wall)) = selection.wall(&board.physics) {
+    let on_screen = |(id, _)| board.physics.wall_before(id, board.clock.behind());
+    if let Some(wall) = selection.wall(&board.physics).and_then(on_screen) {
         let width = pen.points(2.0 * wall.half_width()) + 9.0;
-        pieces::outline(pen, &wall.after(-board.clock.behind()), width, TEXT.faded(0.15));
+        pieces::outline(pen, &wall, width, TEXT.faded(0.15));
     }
     let Some(ball) = selection.ball(&board.physics) else { return };
     let now = board.clock.now();

@@ -57,7 +57,11 @@ impl Solver<'_> {
         let is_slow = if ball.is_pressed || ball.was_held {
             let is_refereed = wall.refereed || self.balls.details[index].refereed;
             let is_absorbed = ball.is_pressed && !is_refereed && ball.absorbs(closing, material.restitution);
-            is_absorbed || closing <= ball.rest_speed().max(ELASTIC_REST_KICKS * kick)
+            // A wall that is trying again would otherwise hammer the heap that stopped it.
+            let presses_again = ball.is_pressed
+                && self.walls.has_stalled(piece.wall)
+                && closing <= piece.top_speed() + ball.rest_speed();
+            is_absorbed || presses_again || closing <= ball.rest_speed().max(ELASTIC_REST_KICKS * kick)
         } else if is_lossy || ball.is_damped {
             gap <= TOUCHING * size && closing <= landing + ELASTIC_REST_KICKS * kick
         } else {

@@ -124,8 +124,9 @@ impl Solver<'_> {
         };
         let bowl = piece.inner_radius(body.radius).filter(|_| is_inside_arc);
         let drive = piece.drive;
-        let turn = if drive.spin == 0.0 { DVec2::X } else { direction(drive.spin * island.units.substep) };
+        let turn = if piece.swings() { direction(drive.spin * island.units.substep) } else { DVec2::X };
         let arm = body.position + anchor - drive.pivot - drive.velocity * self.time;
+        let rim = if piece.swings() { 0.0 } else { drive.spin * (arm.dot(contact.normal) - body.radius) };
         Surface {
             anchor: (anchor / island.radius).as_vec2(),
             normal: contact.normal.as_vec2(),
@@ -133,6 +134,7 @@ impl Solver<'_> {
             slide: ((drive.velocity - island.velocity) * island.units.per_speed).as_vec2(),
             swing: ((turn - DVec2::X).rotate(arm) / island.radius).as_vec2(),
             turn: turn.as_vec2(),
+            rim: (rim * island.units.per_speed) as f32,
         }
     }
 

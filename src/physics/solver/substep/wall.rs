@@ -24,6 +24,8 @@ pub struct Surface {
     pub swing: Vec2,
     /// The cosine and sine of its turn in a substep.
     pub turn: Vec2,
+    /// The speed along the tangent of a round wall that turns where it stands.
+    pub rim: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -40,7 +42,7 @@ pub struct WallConstraint {
     /// Along the normal, and along the tangent.
     pub impulse: Vec2,
     /// The same as a vector.
-    applied: Vec2,
+    pub applied: Vec2,
     /// The sum of its normal impulses.
     pub total: f32,
 }
@@ -90,6 +92,11 @@ impl WallConstraint {
         bodies.accelerate(self.body, self.applied.extend(-self.rim_ease() * self.impulse.y));
     }
 
+    /// Stops the wall. `still` is the velocity of standing still.
+    pub fn stand_still(&mut self, still: Vec2) {
+        self.surface = Surface { slide: still, swing: Vec2::ZERO, turn: Vec2::X, rim: 0.0, ..self.surface };
+    }
+
     /// A disc's rim takes twice the change that its centre does. A point has no rim.
     #[inline(always)]
     fn rim_ease(&self) -> f32 {
@@ -118,7 +125,8 @@ impl WallConstraint {
         }
         // What it has sunk already is not undone by speed.
         self.least_speed = gap_now.min(0.0) - self.gap;
-        self.surface_speed = moved.dot(self.normal.perp()) + surface.turn.y * (offset.dot(self.normal) - self.radius);
+        let turning = surface.rim + surface.turn.y * (offset.dot(self.normal) - self.radius);
+        self.surface_speed = moved.dot(self.normal.perp()) + turning;
     }
 
     /// Changes the impulse to what stops the ball from closing, and from slipping if friction can.

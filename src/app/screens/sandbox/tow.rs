@@ -1,0 +1,93 @@
+//! A wall that the pointer drags. It trails the pointer at a bounded speed, however slow the frames are.
+
+use crate::app::board::{self, BoardReplaced, BoardState};
+use crate::app::gui::{Interface, InterfaceSystems};
+use crate::app::navigation::Screen;
+use crate::physics::{Wall, WallId};
+use crate::scene::{Action, WallMove, Xy};
+use crate::{AfterSweep, between_frames};
+use bevy::prelude::*;
+
+/// Diagonals of the scene a second: the fastest that any point of the wall is moved.
+const TOP_SPEED: f64 = 1.0;
+
+#[derive(Resource, Default)]
+pub struct Tow {
+    /// What the wall has yet to do, to catch up with the pointer.
+    owed: Option<WallMove>,
+    under_way: Option<Stride>,
+    /// Whether the pointer still holds it. Otherwise it gives up if it stalls.
+    pub is_held: bool,
+}
+
+/// The move of one frame.
+struct Stride {
+    frame: u64,
+    from: Wall,
+    step: WallMove,
+}
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Tow>();
+    app.add_observer(|_: On<BoardReplaced>, mut tow: ResMut<Tow>| *tow = Tow::default());
+    let in_sandbox = || next_step.pipe(take_step).run_if(in_state(Screen::Sandbox).and_then(between_frames));
+    // A board at rest runs no frames, and a slow drawn frame runs several.
+    app.add_systems(Interface, in_sandbox().in_set(InterfaceSystems::Pointer).after(super::grip::carry));
+    app.add_systems(AfterSweep, in_sandbox().after(board::take_up));
+}
+
+impl Tow {
+    /// Adds a move of the pointer's.
+    pub fn add(&mut self, next: WallMove) {
+        let so_far = self.owed.filter(|owed| owed.wall == next.wall);
+        self.owed = Some(so_far.map_or(next, |owed| owed.then(next)));
+    }
+
+    /// Takes what the last frame did from what is owed.
+    fn settle(&mut self, Stride { frame, from, step }: Stride, board: &BoardState) {
+        let has_stalled = board.physics.stalls().iter().any(|stall| stall.wall == WallId(step.wall));
+        let is_rewound = board.play.frame != frame + 1 || board.is_travelling();
+        let Some(owed) = self.owed.take_if(|owed| owed.wall == step.wall) else { return };
+        let Some(wall) = board.physics.wall(step.wall).filter(|_| !is_rewound && (self.is_held || !has_stalled)) else {
+            return;
+        };
+        let done = if has_stalled { share_done(step, &from, wall) } else { 1.0 };
+        let left = WallMove { by: Xy(owed.by.0 - step.by.0 * done), turn: owed.turn - step.turn * done, ..owed };
+        self.owed = Some(left);
+    }
+}
+
+/// How much of a step a wall has made, from 0 to 1.
+fn share_done(step: WallMove, from: &Wall, to: &Wall) -> f64 {
+    let share = if step.turn == 0.0 {
+        (to.position - from.position).dot(step.by.0) / step.by.0.length_squared()
+    } else {
+        (to.total_angle() - from.total_angle()).to_degrees() / step.turn
+    };
+    share.clamp(0.0, 1.0)
+}
+
+/// The wall's move for the next frame, unless that has one already.
+fn next_step(mut tow: ResMut<Tow>, board: BoardState) -> Option<WallMove> {
+    let frame = board.play.frame;
+    if let Some(stride) = tow.under_way.take_if(|stride| stride.frame != frame) {
+        tow.settle(stride, &board);
+    }
+    let owed = tow.owed.filter(|_| tow.under_way.is_none())?;
+    let wall = board.physics.wall(owed.wall)?;
+    let way = owed.by.0.length() + owed.turn.abs().to_radians() * wall.bounds().size().length() / 2.0;
+    if way == 0.0 {
+        return None;
+    }
+    let longest = TOP_SPEED * board.readings.bounds.size().length() / board.physics.settings().frame_rate;
+    let share = (longest / way).min(1.0);
+    let step = WallMove { by: Xy(owed.by.0 * share), turn: owed.turn * share, ..owed };
+    tow.under_way = Some(Stride { frame, from: wall.clone(), step });
+    Some(step)
+}
+
+fn take_step(In(step): In<Option<WallMove>>, world: &mut World) {
+    if let Some(step) = step {
+        board::act(world, Action::MoveWall(step));
+    }
+}

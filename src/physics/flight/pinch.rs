@@ -1,0 +1,117 @@
+//! A ball between walls that close on it. If it has no way out, the wall that pushes it stalls.
+
+use super::Flight;
+use super::constraint::{Constraint, TOUCHING_GAP, are_at_odds, nearest_allowed};
+use crate::physics::ids::{BallId, WallId};
+use crate::physics::stall::{PendingStall, Stall};
+use crate::physics::timestep::Due;
+use crate::physics::tolerance::{MOST_SQUEEZE, TANGENT};
+use bevy::math::DVec2;
+
+/// Share of the walls' speed. Two contacts that close more slowly are taken to keep their distance, as those of a ball
+/// that turns between two rollers do.
+const LEAST_CLOSING: f64 = 0.01;
+
+/// What makes a pinch too tight.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// Share of the ball's size within which a wall takes part.
+    pub gap: f64,
+    /// Times the fastest wall's speed: the most that the ball may need to get out.
+    pub squeeze: f64,
+    /// The most that a referee allows it.
+    pub speed: f64,
+}
+
+impl Flight<'_> {
+    /// As a frame begins, stalls the walls that still pinch the balls that last stopped them. They would otherwise
+    /// knock everything else that they touch, in each frame, before they found that out.
+    pub fn renew_stalls(&mut self) {
+        for serial in std::mem::take(&mut self.balls.pinched) {
+            if let Ok(ball) = self.balls.serials.binary_search(&serial) {
+                self.stall_if_pinched(ball, 0.0, self.balls.bodies[ball].velocity, Limits::touching(f64::INFINITY));
+            }
+        }
+    }
+
+    /// Stalls the walls that pinch a ball, and leaves it the part of `velocity` that they then allow.
+    /// Returns whether there were any.
+    #[cold]
+    pub(super) fn stall_if_pinched(&mut self, ball: usize, time: f64, velocity: DVec2, limits: Limits) -> bool {
+        let mut constraints = std::mem::take(&mut self.scratch.constraints);
+        self.list_constraints(ball, limits.gap, time, &mut constraints);
+        let (mut has_stalled, mut is_locked) = (false, false);
+        loop {
+            let locking = locking_wall(&constraints);
+            let Some(wall) = locking.or_else(|| squeezing_wall(&constraints, limits)) else { break };
+            self.stall(wall, ball, time);
+            constraints.iter_mut().filter(|constraint| constraint.wall == wall).for_each(Constraint::stand_still);
+            has_stalled = true;
+            is_locked |= locking.is_some();
+        }
+        if has_stalled {
+            self.balls.disturb(ball);
+            self.release(ball);
+            // Its neighbours were to follow it, and must now hit it instead.
+            self.balls.bodies[ball].slack = 0.0;
+            self.balls.pinched.insert(self.balls.serials[ball]);
+            let wanted = if is_locked { DVec2::ZERO } else { velocity.clamp_length_max(limits.speed) };
+            self.balls.bodies[ball].velocity = nearest_allowed(wanted, &constraints, f64::INFINITY).unwrap_or_default();
+        }
+        if is_locked {
+            self.balls.hold(ball);
+            let detail = &mut self.balls.details[ball];
+            detail.spin = 0.0;
+            // The solver would let it slip, since a wall that stands still does not press on it.
+            if !detail.pressed {
+                detail.due = Due::NEVER;
+            }
+        }
+        constraints.clear();
+        self.scratch.constraints = constraints;
+        has_stalled
+    }
+
+    /// Has a wall stand still from `time` on. That ends this part of the sweep.
+    pub(super) fn stall(&mut self, wall: usize, ball: usize, time: f64) {
+        let position = self.balls.bodies[ball].position;
+        let stall = Stall { wall: WallId(wall), ball: BallId(ball), t: self.step.frame_share(time), position };
+        self.stalls.push(PendingStall { stall, share: 0.0 });
+    }
+}
+
+/// The wall that pushes hardest, if a ball that lay still would have to leave faster than it may, or could not leave.
+fn squeezing_wall(constraints: &[Constraint], limits: Limits) -> Option<usize> {
+    if !are_at_odds(constraints) {
+        return None;
+    }
+    let wall_speed = constraints.iter().map(|constraint| constraint.wall_speed).fold(0.0, f64::max);
+    // Rounding must not make a wall that slides along the ball seem to push it.
+    let push = |constraint: &Constraint| constraint.surface.dot(constraint.normal) - TANGENT * wall_speed;
+    let pushes: Vec<_> = constraints.iter().map(|one| Constraint { speed: push(one), ..*one }).collect();
+    if nearest_allowed(DVec2::ZERO, &pushes, limits.speed.min(limits.squeeze * wall_speed)).is_some() {
+        return None;
+    }
+    pushes.iter().max_by(|a, b| a.speed.total_cmp(&b.speed)).map(|hardest| hardest.wall)
+}
+
+/// A wall that closes a wedge which friction locks: the line between the two contacts lies within the friction cones
+/// of both, so no force along it can make the ball slip.
+fn locking_wall(constraints: &[Constraint]) -> Option<usize> {
+    let mut pairs =
+        (0..constraints.len()).flat_map(|at| constraints[..at].iter().zip(std::iter::repeat(&constraints[at])));
+    pairs.find_map(|(a, b)| {
+        let chord = (a.normal - b.normal).try_normalize()?;
+        let is_in_cones = chord.perp_dot(a.normal).abs() < a.friction.min(b.friction) * chord.dot(a.normal);
+        let [a_push, b_push] = [a.surface.dot(chord), -b.surface.dot(chord)];
+        let closes = a.drive.differs(b.drive) && a_push + b_push > LEAST_CLOSING * a.wall_speed.max(b.wall_speed);
+        (is_in_cones && closes).then_some(if a_push > b_push { a.wall } else { b.wall })
+    })
+}
+
+impl Limits {
+    /// For a ball that touches its walls.
+    pub fn touching(speed: f64) -> Self {
+        Self { gap: TOUCHING_GAP, squeeze: MOST_SQUEEZE, speed }
+    }
+}

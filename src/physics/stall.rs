@@ -1,0 +1,32 @@
+//! A driven wall that gives, because the balls in its way cannot.
+
+use super::ids::{BallId, WallId};
+use bevy::math::DVec2;
+
+/// A moving wall was stopped by a ball that it would have crushed. It tries again in the next frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stall {
+    /// The wall that stopped.
+    pub wall: WallId,
+    /// The ball that it was pressing on. Others may be behind that one.
+    pub ball: BallId,
+    /// How far through the frame, from 0 to 1.
+    pub t: f64,
+    /// The ball's centre.
+    pub position: DVec2,
+}
+
+/// A stall that the sweep or the contact solver has found, and that the frame has yet to carry out.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PendingStall {
+    pub stall: Stall,
+    /// The share of its speed that the wall keeps. The solver's balls move at their mean velocities for a whole step,
+    /// so a wall that stalls partway through one must do so too.
+    pub share: f64,
+}
+
+/// The share of its speed that a wall is about to be left with.
+pub(super) fn share_kept(pending: &[PendingStall], wall: u32) -> f64 {
+    let of_wall = pending.iter().filter(|pending| pending.stall.wall.0 == wall as usize);
+    of_wall.map(|pending| pending.share).fold(1.0, f64::min)
+}
