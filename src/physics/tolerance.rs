@@ -122,7 +122,7 @@ pub const CONTACT_MARGIN: f64 = 2.0;
 pub const FALL_PER_STEP: f64 = 0.075;
 
 /// Steps in a frame, so that a ball of next to no size cannot make one endless. It is a power of two.
-pub const MOST_STEPS: u16 = 1024;
+pub const MOST_STEPS: u16 = 4096;
 
 /// Share of a wall's length that stands in for a point's radius there.
 pub const POINT_FALL_SIZE: f64 = 0.01;
@@ -247,6 +247,10 @@ pub const MOST_SQUEEZE: f64 = 10.0;
 
 /// Share of a ball's size. With less room between two walls, a ball that bounces to that speed is being squeezed.
 pub const PINCH_GAP: f64 = 0.02;
+
+/// Fast hits on one wall in a frame that come after less travel than that, beyond those that come after more. Then a
+/// whole gas is being squeezed. A ball that is shot into a wedge of 1° makes fewer.
+pub const OVERHEATING_AFTER: u32 = 200;
 
 /// Times the weight of a column of a heap's balls: what a wall pushes one of them with before it stalls. A heap resists
 /// a plough with a few times its weight, and one chain of contacts may bear several times its share of that.

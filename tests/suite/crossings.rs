@@ -14,6 +14,8 @@ const MOST_ERROR: f64 = 0.5;
 /// The solid walls as a frame begins.
 pub struct Crossings {
     walls: Vec<(WallId, Wall)>,
+    /// Whether balls overlap deeply. They are then moved apart first, round any corner, and their paths do not show that.
+    is_overfull: bool,
     /// Stretches of path near a wall: those that were followed, and those of which only the frame's end was looked at.
     pub followed: u64,
     pub skipped: u64,
@@ -81,13 +83,14 @@ impl<'a> Motion<'a> {
 
 impl Crossings {
     pub fn new(world: &World) -> Self {
-        Self { walls: solid_walls(world), followed: 0, skipped: 0 }
+        Self { walls: solid_walls(world), is_overfull: world.worst_overlap() > MOST_ERROR, followed: 0, skipped: 0 }
     }
 
     /// To be called after each frame.
     pub fn find(&mut self, world: &World, scene: &Scene) -> Option<String> {
         let seconds = world.settings().frame_rate.recip();
         let paths = paths(world);
+        let is_overfull = std::mem::replace(&mut self.is_overfull, world.worst_overlap() > MOST_ERROR);
         let shuttles: Vec<bool> = scene.barriers().map(|(_, barrier)| barrier.travel.is_some()).collect();
         for (id, from) in std::mem::replace(&mut self.walls, solid_walls(world)) {
             let Some(to) = world.wall(id) else { continue };
@@ -108,7 +111,8 @@ impl Crossings {
                     let lapse = (end.0 - start.0) * seconds;
                     let drag = (world.settings().drag * lapse).min(1.0) * start.1.distance(end.1);
                     let bow = world.settings().gravity.length() * lapse * lapse / 8.0 + drag;
-                    if bow + motion.error < MOST_ERROR * reach {
+                    let is_moved_first = is_overfull && start.0 == 0.0;
+                    if bow + motion.error < MOST_ERROR * reach && !is_moved_first {
                         self.followed += 1;
                         is_through |= motion.is_reached([start, end], THROUGH * reach);
                     } else {

@@ -156,7 +156,7 @@ fn hold_to_brute_force(scene: Scene, name: &str) -> usize {
 #[test]
 fn the_broad_phase_gives_the_same_bits_as_testing_everything() {
     let kind = Kind { most_balls: 120.0, top_speed: 500.0, overfull: false, ..ANYTHING };
-    let compared: usize = (0..220).map(|seed| hold_to_brute_force(arena(seed, kind), &format!("seed {seed}"))).sum();
+    let compared: usize = (0..300).map(|seed| hold_to_brute_force(arena(seed, kind), &format!("seed {seed}"))).sum();
     assert!(compared > 100_000, "only {compared} hits were compared");
 }
 

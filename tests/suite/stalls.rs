@@ -199,6 +199,49 @@ fn a_piston_stalls_on_a_crowd_once_that_is_packed() {
 }
 
 #[test]
+fn a_stalled_piston_does_not_creep_on_however_fast_it_is_or_uneven_its_balls() {
+    let tube = "[[wall]]\npoints = [[0, 90], [300, 90], [300, 110], [0, 110]]\n";
+    for (speed, mass) in [(2e4, 1.0), (1e5, 1.0), (100.0, 100.0), (100.0, 1000.0)] {
+        let ball = |(x, mass)| format!("{}mass = {mass:?}\n", ball_at(x, 100.0));
+        let row = [(150.0, mass), (180.0, 1.0), (210.0, mass)].map(ball).concat();
+        let mut stage = piston("restitution = 0", speed, &format!("{tube}{row}"));
+        run(&mut stage, 600, |world| assert!(world.worst_overlap() < 0.25, "{speed}, {mass}"));
+        assert!((140.0..145.0).contains(&shift(&stage)), "{speed}, {mass}: {}", shift(&stage));
+    }
+}
+
+#[test]
+fn a_row_on_the_floor_buckles_and_lets_a_piston_go_on() {
+    let row: String = (0..6).map(|ball| ball_at(120.0 + 25.0 * f64::from(ball), 10.0)).collect();
+    let mut stage = piston("gravity = [0, -900]\nrestitution = 0.3\nfriction = 0.1", 50.0, &row);
+    run(&mut stage, 200, |_| {});
+    // The row is straight and tight at 80.
+    assert!(shift(&stage) > 110.0, "{}", shift(&stage));
+}
+
+#[test]
+fn a_slippery_crowd_comes_to_rest_under_a_fast_piston() {
+    for (seed, speed) in [1e3, 3e3, 1e4].into_iter().enumerate() {
+        let crowd = format!("[[crowd]]\ncount = 100\nwithin = [[102, 0], [300, 200]]\nradius = [7, 7]\nseed = {seed}");
+        let mut stage = piston("restitution = 0.2", speed, &crowd);
+        run(&mut stage, 400, |world| assert!(world.worst_overlap() < 0.5, "at {speed}"));
+        assert!(top_speed(stage.state()) < 0.01 * speed, "at {speed}: {}", top_speed(stage.state()));
+    }
+}
+
+#[test]
+fn a_slow_piston_stalls_on_an_elastic_gas_within_a_million_hits() {
+    let crowd = "[[crowd]]\ncount = 30\nwithin = [[102, 0], [300, 200]]\nradius = [8, 8]\nspeed = 300";
+    let mut stage = piston("", 30.0, crowd);
+    let mut hits = 0;
+    let stalled = run(&mut stage, 400, |world| {
+        hits += world.hits().len();
+        assert!(hits < 1_000_000);
+    });
+    assert!(stalled > 0);
+}
+
+#[test]
 fn walls_that_can_push_their_balls_along_do_not_stall() {
     let room = "[[wall]]\npoints = [[0, 0], [300, 0], [300, 2000], [0, 2000]]\nclosed = true\n";
     let lift = "[[wall]]\npoints = [[0, 20], [300, 20]]\nvelocity = [0, 150]\n";

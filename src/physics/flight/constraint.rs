@@ -22,10 +22,9 @@ pub struct Constraint {
     pub wall: usize,
     pub piece: usize,
     pub friction: f64,
-    /// The wall's motion, its velocity where the ball touches it, and the speed of the piece's fastest point.
+    /// The wall's motion, and its velocity where the ball touches it.
     pub drive: Drive,
     pub surface: DVec2,
-    pub wall_speed: f64,
 }
 
 impl Constraint {
@@ -35,7 +34,7 @@ impl Constraint {
     }
 
     pub fn stand_still(&mut self) {
-        *self = Self { speed: 0.0, drive: Drive::default(), surface: DVec2::ZERO, wall_speed: 0.0, ..*self };
+        *self = Self { speed: 0.0, drive: Drive::default(), surface: DVec2::ZERO, ..*self };
     }
 }
 
@@ -60,7 +59,6 @@ impl Flight<'_> {
                 friction: self.step.wall_material(self.balls, ball, wall).friction,
                 drive: piece.drive,
                 surface: piece.drive.velocity_at(position - near.normal * radius, time),
-                wall_speed: piece.top_speed(),
             };
             let place = first + all[first..].partition_point(|known| (known.gap, known.piece) < (gap, number));
             all.insert(place, constraint);

@@ -42,7 +42,7 @@ impl Flight<'_> {
         let Body { velocity, futile_hits, .. } = self.balls.bodies[arrival.ball];
         let before = arrival.surface + arrival.incoming;
         let is_pushed = arrival.piece.moves();
-        if is_pushed && velocity.length() > before.length().max(MOST_SQUEEZE * arrival.piece.top_speed()) {
+        if is_pushed && velocity.length() > before.length().max(MOST_SQUEEZE * arrival.surface.length()) {
             // Bounces add to the speed that a wedge gives.
             let squeeze = MOST_SQUEEZE / (1.0 + rebound.restitution.min(1.0));
             return self.stall_if_pinched(
@@ -106,7 +106,8 @@ impl Flight<'_> {
             let track = Track::under(piece, position - constraint.normal * constraint.gap.max(0.0), radius, time);
             constraint.speed += track.map_or(0.0, |track| track.here().aim(wanted, piece.size(radius), left));
         }
-        let wall_speed = constraints.iter().map(|constraint| constraint.wall_speed).fold(0.0, f64::max);
+        let wall_speed =
+            constraints.iter().map(|constraint| self.walls.pieces[constraint.piece].top_speed()).fold(0.0, f64::max);
         let fastest = (wanted.length() + MOST_SQUEEZE * wall_speed).min(most_speed.max(wanted.length()));
         nearest_allowed(wanted, constraints, fastest)
     }
@@ -123,7 +124,7 @@ impl Flight<'_> {
         self.balls.bodies[index].velocity = velocity;
         if falls_on {
             self.release(index);
-        } else if constraints.iter().all(|constraint| constraint.wall_speed == 0.0) {
+        } else if constraints.iter().all(|constraint| constraint.drive.is_still()) {
             self.pay_for_climb(index, velocity, DVec2::ZERO);
         }
     }

@@ -54,11 +54,24 @@ impl Flight<'_> {
         let support = self.balls.details[ball].support;
         let returns = support.step == self.balls.steps && support.previous as usize == number;
         let rocks = station.is_some() && returns && self.is_at_joint(ball, piece, normal, time);
-        let arrival =
-            Arrival { ball, piece, number, time, normal, surface, incoming, pressing, rocks, station, timestep };
+        let travel = incoming.length() * wait;
+        let arrival = Arrival {
+            ball,
+            piece,
+            number,
+            time,
+            normal,
+            surface,
+            incoming,
+            travel,
+            pressing,
+            rocks,
+            station,
+            timestep,
+        };
 
         let least_travel = piece.least_travel(radius);
-        let progress = incoming.length() * wait > least_travel;
+        let progress = travel > least_travel;
         let body = &mut self.balls.bodies[ball];
         body.futile_hits = if progress { 0 } else { body.futile_hits.saturating_add(1) };
         if let Some(station) = station {

@@ -18,6 +18,7 @@ impl Flight<'_> {
         self.scratch.standstill = Default::default();
         self.scratch.hits_before_clump = 0;
         self.scratch.handovers = 0;
+        self.scratch.cramped_hits.clear();
         self.scratch.queue.reset(self.step.seconds, self.balls.len());
         self.scratch.touches.clear();
         self.scratch.rides.clear();

@@ -47,6 +47,7 @@ use super::zone::Zones;
 use event::{Event, EventKind, PairResult};
 use prefetch_index::prefetch_index;
 use queue::Queue;
+use std::collections::BTreeMap;
 
 /// About as many balls as can be read at random without waiting on memory.
 const CACHED_AT_RANDOM: usize = 4000;
@@ -103,6 +104,8 @@ pub(super) struct FlightScratch {
     hits_before_clump: usize,
     /// The clumps that this sweep has left to the contact solver.
     handovers: u32,
+    /// By wall: see [`Flight::is_overheating`].
+    cramped_hits: BTreeMap<u32, u32>,
 }
 
 pub(super) struct Flight<'a> {

@@ -1,4 +1,4 @@
-//! The last resorts of a jam: a ball is fixed to a wall for the rest of the step.
+//! The last resort of a jam: a ball is fixed to a wall for the rest of the step.
 
 use super::Flight;
 use super::constraint::closes;

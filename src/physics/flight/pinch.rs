@@ -85,7 +85,7 @@ fn squeezing_wall(constraints: &[Constraint], limits: Limits) -> Option<usize> {
     if !are_at_odds(constraints) {
         return None;
     }
-    let wall_speed = constraints.iter().map(|constraint| constraint.wall_speed).fold(0.0, f64::max);
+    let wall_speed = constraints.iter().map(|constraint| constraint.surface.length()).fold(0.0, f64::max);
     // Rounding must not make a wall that slides along the ball seem to push it.
     let push = |constraint: &Constraint| constraint.surface.dot(constraint.normal) - TANGENT * wall_speed;
     let pushes: Vec<_> = constraints.iter().map(|one| Constraint { speed: push(one), ..*one }).collect();
@@ -104,7 +104,8 @@ fn locking_wall(constraints: &[Constraint]) -> Option<usize> {
         let chord = (a.normal - b.normal).try_normalize()?;
         let is_in_cones = chord.perp_dot(a.normal).abs() < a.friction.min(b.friction) * chord.dot(a.normal);
         let [a_push, b_push] = [a.surface.dot(chord), -b.surface.dot(chord)];
-        let closes = a.drive.differs(b.drive) && a_push + b_push > LEAST_CLOSING * a.wall_speed.max(b.wall_speed);
+        let closes =
+            a.drive.differs(b.drive) && a_push + b_push > LEAST_CLOSING * a.surface.length().max(b.surface.length());
         (is_in_cones && closes).then_some(if a_push > b_push { a.wall } else { b.wall })
     })
 }

@@ -9,8 +9,8 @@ use crate::physics::settings::limits;
 use crate::physics::step::Material;
 use crate::physics::timestep::Timestep;
 use crate::physics::tolerance::{
-    BOOST_CAP, BOOST_GAIN, DEAD_JAMMED_AFTER, ELASTIC_TOUCHING, FREE_BOOSTS, LEAST_HOP, LOW_HOP, WALL_BOOST_CAP,
-    hop_speed,
+    BOOST_CAP, BOOST_GAIN, DEAD_JAMMED_AFTER, ELASTIC_TOUCHING, FREE_BOOSTS, LEAST_HOP, LOW_HOP, MOST_SQUEEZE,
+    OVERHEATING_AFTER, PINCH_GAP, WALL_BOOST_CAP, hop_speed,
 };
 use bevy::math::DVec2;
 
@@ -26,6 +26,8 @@ pub struct Arrival<'a> {
     pub surface: DVec2,
     /// The ball's velocity relative to that.
     pub incoming: DVec2,
+    /// How far it has gone since its last change of course.
+    pub travel: f64,
     /// How fast the ball was accelerating towards the wall.
     pub pressing: f64,
     /// Whether it has run back into the piece that it left in this very step.
@@ -70,6 +72,7 @@ impl Flight<'_> {
     pub(super) fn rebound(&mut self, arrival: &Arrival, material: Material) -> Rebound {
         let Arrival { ball, piece, time, normal, surface, incoming, station, timestep, .. } = *arrival;
         let Material { restitution, friction } = material;
+        let restitution = if piece.moves() && self.is_overheating(arrival) { 0.0 } else { restitution };
         let body = self.balls.bodies[ball];
         let step = &self.step;
         let closing = arrival.closing();
@@ -116,6 +119,18 @@ impl Flight<'_> {
         }
         let rides = lands && station.is_some();
         Rebound { velocity: surface + outgoing, spin, restitution, lands, rides, soft, touches, is_low }
+    }
+
+    /// Whether a wall is squeezing a gas that has next to no room left. That would heat it without limit, in ever more hits,
+    /// so the wall takes the heat out instead.
+    fn is_overheating(&mut self, arrival: &Arrival) -> bool {
+        if arrival.closing() <= MOST_SQUEEZE * arrival.surface.length() {
+            return false;
+        }
+        let is_cramped = arrival.travel < PINCH_GAP * self.balls.bodies[arrival.ball].radius;
+        let excess = self.scratch.cramped_hits.entry(arrival.piece.wall).or_default();
+        *excess = excess.saturating_add_signed(if is_cramped { 1 } else { -1 });
+        is_cramped && *excess > OVERHEATING_AFTER
     }
 
     /// Applies friction to `outgoing`, and returns the ball's new spin.

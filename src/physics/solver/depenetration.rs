@@ -51,6 +51,10 @@ impl Solver<'_> {
         contacts: &mut Contacts,
         scratch: &mut Scratch,
     ) -> bool {
+        // Balls that a wall has stalled on have no room to be moved to.
+        let is_squeezed =
+            |ball: &u32| self.warm_start.balls.get(*ball as usize).is_some_and(|memory| memory.is_squeezed);
+        contacts.overlapping.retain(|pair| !pair.iter().all(is_squeezed));
         let any_in_wall =
             contacts.on_walls.iter().any(|contact| -contact.gap > observed[contact.ball as usize].rounding());
         if contacts.overlapping.is_empty() && !any_in_wall {

@@ -68,7 +68,9 @@ impl Solver<'_> {
             self.warm_start.balls[ball as usize] = Memory {
                 frequency: island.frequency as f32,
                 load: extremes.load() * (island.units.acceleration * island.units.per_length) as f32,
-                overlap: extremes.slippery_overlap(),
+                overlap: extremes.overlap(),
+                slippery_overlap: extremes.slippery_overlap(),
+                is_squeezed: island.is_on_stalled_wall,
                 settling: island.settling,
                 resistance: Vec3::ZERO,
             };

@@ -9,7 +9,7 @@ use crate::physics::holds::{HeldIsland, Holds};
 use crate::physics::piece::Drive;
 use crate::physics::ride::Track;
 use crate::physics::timestep::{Due, Timestep};
-use crate::physics::tolerance::{ADVANCE_PER_STEP, FALL_PER_STEP, TANGENT};
+use crate::physics::tolerance::TANGENT;
 use bevy::math::DVec2;
 
 /// In place of an island's number: for a ball that is not due, and for one that is due but touches nothing.
@@ -117,6 +117,7 @@ pub struct Island {
     pub wall_normal: DVec2,
     pub is_cornered: bool,
     pub is_on_moving_wall: bool,
+    pub is_on_stalled_wall: bool,
     /// The motion of one of its walls, and whether another moves otherwise or has stalled, and so may squeeze it.
     wall_drive: Option<Drive>,
     pub is_pinched: bool,
@@ -141,10 +142,13 @@ pub struct Island {
     pub seconds: f64,
     /// How stiff its contacts are: the radians a second at which two of its balls would ring.
     pub frequency: f64,
+    /// If that has fallen by much since its last step, the share of their loads that its contacts still bear.
+    pub load_scale: Option<f32>,
     /// The greatest [`Memory::load`](super::warm_start::Memory::load) of its balls.
     pub load: f64,
-    /// The same for their overlap.
+    /// The same for their overlaps.
     pub overlap: f64,
+    pub slippery_overlap: f64,
     /// Steps for which it has been settling.
     pub settling: u8,
     /// The least frequency that its impacts call for.
@@ -309,6 +313,7 @@ impl Solver<'_> {
             island.load = greater(memory.load.into(), island.load);
             island.settling = island.settling.max(memory.settling);
             island.overlap = greater(memory.overlap.into(), island.overlap);
+            island.slippery_overlap = greater(memory.slippery_overlap.into(), island.slippery_overlap);
             island.is_lossy |= observed[ball].is_damped;
             self.begin_step(ball);
         }
@@ -322,13 +327,9 @@ impl Solver<'_> {
             island.is_gripped |= contact.friction > 0.0;
             island.is_supported = true;
             let has_stalled = self.walls.has_stalled(piece.wall);
+            island.is_on_stalled_wall |= has_stalled;
             island.is_on_moving_wall |= piece.moves() || has_stalled;
             island.is_pinched |= has_stalled || island.wall_drive.get_or_insert(piece.drive).differs(piece.drive);
-            if piece.moves() {
-                let surface = piece.drive.velocity_at(body.position - contact.normal * body.radius, self.time);
-                island.wall_speed = island.wall_speed.max(surface.length());
-                island.wall_advance = island.wall_advance.max(surface.dot(contact.normal));
-            }
             if island.radius == 0.0 {
                 island.radius = piece.fall_size(0.0);
             }
@@ -340,19 +341,18 @@ impl Solver<'_> {
             }
         }
         for island in &mut islands.all {
-            if island.is_pinched {
-                // The wall drives balls through the others. This pull gives steps that are short enough for that.
-                let pull = FALL_PER_STEP * (island.wall_advance / ADVANCE_PER_STEP).powi(2) / island.radius;
-                island.wall_pull = island.wall_pull.max(pull);
-            }
+            island.has_down = down != DVec2::ZERO;
+            island.frequency /= island.mass;
+            island.agitation = island.moments.agitation(island.mass);
+        }
+        self.renew_stalls(islands, contacts);
+        self.note_wall_speeds(islands, contacts);
+        for island in &mut islands.all {
             let pull = island.gravity + island.wall_pull;
             let is_heap = island.size > 1 && island.is_supported && pull > 0.0;
             let has_contacts = island.size > 1 || island.is_on_wall;
             island.is_solved = is_heap || has_contacts && (island.is_pressed || island.was_held);
-            island.has_down = down != DVec2::ZERO;
             island.velocity = self.balls.bodies[island.first as usize].velocity + island.moments.momentum / island.mass;
-            island.agitation = island.moments.agitation(island.mass);
-            island.frequency /= island.mass;
             island.timestep =
                 self.step.timestep(pull, if island.is_uneven() { UNEVEN_SIZE } else { 1.0 } * island.radius);
             island.end = island.timestep.end_after(self.now);

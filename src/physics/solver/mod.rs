@@ -136,6 +136,8 @@ impl Solver<'_> {
                 self.describe_islands(&mut scratch.islands, &scratch.observed, &scratch.contacts);
                 self.inspect_pairs(&mut scratch.islands, &scratch.contacts);
                 scratch.groups.form(self.balls.len(), &mut scratch.islands, &scratch.contacts);
+                self.buckle_rows(&mut scratch.islands, &mut scratch.contacts);
+                stiffness::rescale_loads(&mut scratch.islands, &mut scratch.contacts);
                 Some(SolverPhase::Substeps { group: 0, taken: 0 })
             }
             SolverPhase::Substeps { group, taken } => self.solve(group, taken, scratch),
@@ -173,7 +175,7 @@ impl Solver<'_> {
                 self.absorb_impacts(group, islands, contacts, substeps);
             }
             self.set_up(group, islands, contacts, Span::Step, substeps);
-            self.list_motors(group, islands, contacts, motors);
+            self.set_up_motors(group, islands, contacts, motors, substeps);
         }
         for taken in taken + 1..=group.schedule.substeps {
             self.stall_overloaded(f64::from(taken - 1) / f64::from(group.schedule.substeps), islands, motors, substeps);

@@ -29,6 +29,8 @@ const RIGID_PASSES: (u32, u32) = (8, 1024);
 /// The factors by which an island's frequency may fall or rise in a step. A sudden change would make it jump.
 const SOFTENING: f64 = 0.97;
 const STIFFENING: f64 = 1.015;
+/// The factor by which it may fall at once, as its steps grow longer, and keep its loads.
+const SUDDEN_SOFTENING: f64 = 0.5;
 /// Times the weight of a column of its balls: the most that one contact is taken to bear. Balls that do not
 /// fit their room overlap however stiff they are, and would otherwise call for ever more substeps.
 const FORCE_CHAIN: f64 = 6.0;
@@ -43,6 +45,9 @@ const SLOWEST_SWAY: f64 = 3.0;
 /// An island of so few balls has this share of the slack.
 const FEW_BALLS: u32 = 256;
 const CAREFUL_SLACK: f64 = 0.4;
+/// The same for one that walls may squeeze.
+const FEW_PINCHED: u32 = 64;
+const PINCHED_SLACK: f64 = 0.1;
 /// Steps' worth of gravity. With less slack, a ball that merely falls for a step would set off hits.
 const LEAST_SLACK_KICKS: f64 = 1.5;
 /// The balls in a row, and times the resting speed: a closing that is a shock to one.
@@ -83,10 +88,30 @@ impl Solver<'_> {
     }
 }
 
+/// Lowers the warm start of the islands that have softened suddenly. Their old loads would throw them apart.
+pub fn rescale_loads(islands: &mut Islands, contacts: &mut Contacts) {
+    if islands.all.iter().all(|island| island.load_scale.is_none()) {
+        return;
+    }
+    let pairs = contacts.pairs.iter_mut().map(|pair| (pair.ball, &mut pair.load));
+    let on_walls = contacts.on_walls.iter_mut().map(|contact| (contact.ball, &mut contact.load));
+    for (ball, load) in pairs.chain(on_walls) {
+        if let Some(scale) = islands.get_mut(ball).and_then(|island| island.load_scale) {
+            load.push *= scale;
+            load.slide *= scale;
+        }
+    }
+}
+
 impl Island {
     /// The closing speed that the sweep ignores between its balls. A small island can afford more hits, and one with
     /// uneven masses is slow to undo overlap.
     pub fn slack(&self) -> f64 {
+        if self.is_pinched && self.size <= FEW_PINCHED {
+            // It may have no room in which to undo an overlap.
+            return (self.timestep.slack() * PINCHED_SLACK)
+                .max(LEAST_SLACK_KICKS * self.gravity * self.timestep.seconds);
+        }
         let is_careful = self.size <= FEW_BALLS || self.is_uneven();
         let slack = self.timestep.slack() * if is_careful { CAREFUL_SLACK } else { 1.0 };
         slack.max(LEAST_SLACK_KICKS * self.timestep.kick)
@@ -119,7 +144,10 @@ impl Island {
         // further substeps would; half of what they gain is spent on stiffness, and half on fewer substeps.
         let radians = f64::from(passes).sqrt();
         let least = LEAST_SUBSTEPS * radians.sqrt();
-        self.frequency = wanted.max(least / step).min(MOST_SUBSTEPS * radians / step);
+        let frequency = wanted.max(least / step).min(MOST_SUBSTEPS * radians / step);
+        let softening = frequency / self.frequency;
+        self.load_scale = (softening < SUDDEN_SOFTENING).then_some((softening * softening) as f32);
+        self.frequency = frequency;
         let substeps = (self.frequency * self.seconds / radians).round().max(1.0) as u32;
         // With only eight counts from each power of two to the next, more islands share a group.
         let substeps = substeps.next_multiple_of((substeps.next_power_of_two() / 16).max(1));
@@ -155,7 +183,9 @@ impl Island {
         let to_bear = |sink: f64| (load / sink).sqrt();
         let (factor, sink) = match self.settling {
             0 => (SOFTENING, FLOWING_SINK),
-            _ if self.overlap > RESTING_SINK && self.frequency < to_bear(RESTING_SINK) => (STIFFENING, SETTLING_SINK),
+            _ if self.slippery_overlap > RESTING_SINK && self.frequency < to_bear(RESTING_SINK) => {
+                (STIFFENING, SETTLING_SINK)
+            }
             _ => (1.0, SETTLING_SINK),
         };
         let to_damp = self.slowness(self.mean_mass()) / (SLOWEST_SWAY * step);
@@ -165,7 +195,11 @@ impl Island {
     /// As far as that is cheap, a wall stalls before it has squeezed an island by enough to see.
     fn pinch_frequency(&self) -> f64 {
         let cheap = CHEAP_VISITS / f64::from(2 * self.size) / self.timestep.seconds;
-        if self.is_pinched && self.size > 1 { cheap.min(self.wall_advance / (PINCH_SINK * self.radius)) } else { 0.0 }
+        match self.is_pinched && self.size > 1 {
+            true if self.is_on_stalled_wall => cheap,
+            true => cheap.min(self.wall_advance / (PINCH_SINK * self.radius)),
+            false => 0.0,
+        }
     }
 
     /// About how many times more slowly the whole of it sways than a contact between balls of this mass rings.

@@ -102,8 +102,11 @@ pub struct Memory {
     pub frequency: f32,
     /// The greatest load of its pairs, each over its smaller radius.
     pub load: f32,
-    /// The deepest overlap that no skin is going to undo, as a share of that radius.
+    /// The deepest overlap as a share of that radius, and the deepest that no skin is going to undo.
     pub overlap: f32,
+    pub slippery_overlap: f32,
+    /// Whether a wall had stalled on its island.
+    pub is_squeezed: bool,
     /// Steps for which its island has been settling.
     pub settling: u8,
     /// The acceleration that drag, braking and rolling resistance gave its centre and its rim.

@@ -64,7 +64,7 @@ pub(super) struct Walls {
     mobile: Vec<usize>,
     /// The walls that have stalled in this frame, with the motion that they go on with in the next.
     stalled: BTreeMap<usize, Drive>,
-    /// Those that stalled in the last frame, with the motion that they ended it with.
+    /// Those that were still stalled as the last frame ended, with the motion that they then had.
     last_stalled: BTreeMap<usize, Drive>,
     /// The closed sensors.
     pub regions: BTreeSet<usize>,

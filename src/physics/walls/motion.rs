@@ -30,6 +30,11 @@ pub fn sort_reversals(reversals: &mut [Reversal]) {
     reversals.sort_unstable_by(|a, b| b.t.total_cmp(&a.t).then(b.wall.cmp(&a.wall)));
 }
 
+/// Of the walls that have stalled, only a shuttle that is on its way back moves as it is driven to.
+fn has_turned_back(wall: &Wall, drive: &Drive) -> bool {
+    wall.velocity != DVec2::ZERO && wall.velocity == drive.velocity
+}
+
 impl Walls {
     /// Sets the spin of each wall that swings, and lists the swings that end within the frame.
     pub fn start_swings(&mut self, frame_rate: f64, reversals: &mut Vec<Reversal>) {
@@ -93,9 +98,11 @@ impl Walls {
         for &index in &self.mobile {
             let Some(WallSlot { wall, turned_at, .. }) = &mut self.slots[index] else { continue };
             *turned_at = None;
-            if let Some(drive) = self.last_stalled.get_mut(&index) {
-                std::mem::swap(&mut wall.velocity, &mut drive.velocity);
-                std::mem::swap(&mut wall.spin, &mut drive.spin);
+            let Some(drive) = self.last_stalled.get_mut(&index) else { continue };
+            std::mem::swap(&mut wall.velocity, &mut drive.velocity);
+            std::mem::swap(&mut wall.spin, &mut drive.spin);
+            if has_turned_back(wall, drive) {
+                self.last_stalled.remove(&index);
             }
         }
     }
@@ -104,6 +111,12 @@ impl Walls {
     #[inline]
     pub fn has_stalled(&self, wall: u32) -> bool {
         self.stalled.contains_key(&(wall as usize)) || self.last_stalled.contains_key(&(wall as usize))
+    }
+
+    /// Whether a wall has stalled in this frame, and has not turned back.
+    pub fn is_slowed(&self, wall: u32) -> bool {
+        let stalled = self.get(wall as usize).zip(self.stalled.get(&(wall as usize)));
+        stalled.is_some_and(|(wall, drive)| !has_turned_back(wall, drive))
     }
 
     /// The motion that a wall ended the last frame with, if it stalled in that.

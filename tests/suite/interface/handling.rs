@@ -48,9 +48,9 @@ fn a_dragged_wall_trails_the_pointer_pushes_and_is_saved_where_it_was_left() {
     let mut user = User::with_file(TABLE);
     user.carry([[400.0, 250.0], [600.0, 250.0]]);
     user.let_go();
-    // It goes the table's diagonal in a second, and so has not yet come to the ball.
+    // It goes half the table's diagonal in a second, and so has not yet come to the ball.
     assert_eq!(user.ball_positions()[1].x, 500.0);
-    user.wait(10);
+    user.wait(35);
     user.press(Key::Space);
     assert!(user.ball_positions()[1].x > 610.0 && user.physics().ball(1).velocity.x.abs() > 1000.0);
     let saved = user.save();
@@ -62,10 +62,10 @@ fn a_dragged_wall_stalls_on_a_ball_and_follows_the_pointer_back() {
     let mut user = User::with_file(&format!("[world]\nrestitution = 0\n{TABLE}"));
     let place = |user: &User| user.physics().wall(1).unwrap().segments()[0].line.anchor.x;
     user.carry([[400.0, 250.0], [955.0, 250.0]]);
-    user.wait(60);
+    user.wait(90);
     assert!((place(&user) - 940.0).abs() < 1e-3 && user.sees("A wall has stalled on a ball."), "{}", place(&user));
     user.point_at([700.0, 250.0]);
-    user.wait(30);
+    user.wait(60);
     assert!((place(&user) - 700.0).abs() < 1e-3, "{}", place(&user));
 }
 
@@ -75,6 +75,7 @@ fn shift_turns_a_wall_about_its_middle() {
     user.hold_modifiers(Modifiers::SHIFT);
     user.carry(line([400.0, 380.0], [340.0, 360.0], 6));
     user.let_go();
+    user.wait(30);
     user.hold_modifiers(Modifiers::NONE);
     let top = dvec2(400.0, 300.0) + dvec2(-1.0, 1.0) * 100.0 / 2f64.sqrt();
     assert!(user.physics().wall(1).unwrap().segments()[0].line.at(1.0).distance(top) < 1e-2);

@@ -8,8 +8,11 @@ use crate::scene::{Action, WallMove, Xy};
 use crate::{AfterSweep, between_frames};
 use bevy::prelude::*;
 
-/// Diagonals of the scene a second: the fastest that any point of the wall is moved.
-const TOP_SPEED: f64 = 1.0;
+/// Seconds by which the wall trails the pointer. With less, it would make up for each stall with a jerk.
+const LAG: f64 = 0.08;
+/// Diagonals of the scene a second. The least speed lets it arrive, and the greatest keeps it from blasting a heap.
+const LEAST_SPEED: f64 = 0.05;
+const TOP_SPEED: f64 = 0.5;
 
 #[derive(Resource, Default)]
 pub struct Tow {
@@ -79,8 +82,9 @@ fn next_step(mut tow: ResMut<Tow>, board: BoardState) -> Option<WallMove> {
     if way == 0.0 {
         return None;
     }
-    let longest = TOP_SPEED * board.readings.bounds.size().length() / board.physics.settings().frame_rate;
-    let share = (longest / way).min(1.0);
+    let diagonal = board.readings.bounds.size().length();
+    let speed = (way / LAG).clamp(LEAST_SPEED * diagonal, TOP_SPEED * diagonal);
+    let share = (speed / board.physics.settings().frame_rate / way).min(1.0);
     let step = WallMove { by: Xy(owed.by.0 * share), turn: owed.turn * share, ..owed };
     tow.under_way = Some(Stride { frame, from: wall.clone(), step });
     Some(step)
