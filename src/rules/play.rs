@@ -105,9 +105,11 @@ impl Play {
         let Some((first, arena)) = state.births().first().zip(self.arena.and_then(|arena| state.wall(arena))) else {
             return;
         };
-        // Each place is carried along with the arena, from the ball's birth to the frame's end.
+        // Each place is carried along with the arena, from the ball's birth until the arena stalls or the frame ends.
+        let stall = state.stalls().iter().find(|stall| Some(stall.wall) == self.arena);
+        let stopped_at = stall.map_or(1.0, |stall| stall.t);
         let carried = |birth: &Birth| {
-            let then = arena.after((birth.t - 1.0) / state.settings().frame_rate);
+            let then = arena.after((birth.t - stopped_at).min(0.0) / state.settings().frame_rate);
             arena.position + direction(arena.angle - then.angle).rotate(birth.ball.position - then.position)
         };
         self.note_outsiders(state, first.serial, state.births().iter().map(carried));

@@ -260,6 +260,15 @@ fn walls_that_can_push_their_balls_along_do_not_stall() {
 }
 
 #[test]
+fn a_ball_that_is_born_outside_a_stalled_arena_has_not_escaped() {
+    let peg = "[[peg]]\ncenter = [30, 100]\nradius = 10\n";
+    let source = "[[source]]\nposition = [-20, 100]\nrate = 1\n";
+    let mut stage = Stage::new(scene(&format!("{ROOM}velocity = [6000, 0]\n{peg}{source}{}", ball_at(10.0, 100.0))));
+    assert_eq!(run(&mut stage, 2, |_| {}), 2);
+    assert_eq!(stage.failures(&carom::scene::Expect { escaped: Some(0), ..Default::default() }), []);
+}
+
+#[test]
 fn expectations_about_a_wall_fail_when_they_are_wrong() {
     let expect = |keys: &str| format!("[[expect]]\nframe = 90\nwall = 1\n{keys}\n");
     let failures = |keys: &str| {
