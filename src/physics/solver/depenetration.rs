@@ -40,7 +40,9 @@ pub struct Scratch {
     /// For each ball, whether it overlaps anything, and how far it is moved.
     overlaps: Vec<bool>,
     shifts: Vec<DVec2>,
-    pub found: Found,
+    /// The balls whose centres are inside others, and those others.
+    merged: Vec<usize>,
+    found: Found,
 }
 
 impl Solver<'_> {
@@ -85,9 +87,10 @@ impl Solver<'_> {
         })
     }
 
-    /// Has the next frame look again at the balls that this one has moved.
+    /// Has the next frame look again at the balls that this one has moved or buried. The sweep cannot see the latter.
     pub(super) fn watch_shifted(&mut self, scratch: &mut Scratch) {
-        for (ball, _) in scratch.shifts.drain(..).enumerate().filter(|(_, shift)| *shift != DVec2::ZERO) {
+        let shifted = scratch.shifts.drain(..).enumerate().filter(|(_, shift)| *shift != DVec2::ZERO);
+        for ball in shifted.map(|(ball, _)| ball).chain(scratch.merged.drain(..)) {
             if self.balls.bodies[ball].motion != Motion::Asleep {
                 self.balls.ask_for_solver(ball, Due::FRAME_END);
             }
@@ -220,7 +223,7 @@ impl Solver<'_> {
     ///
     /// It looks at each ball from `first` on, as far as the budget allows, and returns the next ball's number.
     #[cold]
-    pub(super) fn bury(&mut self, first: usize, grid: &mut Grid, found: &mut Found) -> usize {
+    pub(super) fn bury(&mut self, first: usize, grid: &mut Grid, Scratch { merged, found, .. }: &mut Scratch) -> usize {
         if first == 0 {
             grid.reset(&self.balls.bodies, 0.0, false);
         }
@@ -233,13 +236,16 @@ impl Solver<'_> {
                 continue;
             }
             self.budget.spent += grid.find(index, Bounds::around(position, 0.0), found) + found.len() as u64;
-            let is_buried = found.drain(..).any(|[_, other]| {
+            let around = found.drain(..).map(|[_, other]| other).filter(|&other| {
                 let body = &self.balls.bodies[other as usize];
                 let is_inside = position.distance(body.position) < body.radius && radius < 2.0 * body.radius;
                 is_inside && self.balls.meet(index, other as usize)
             });
-            self.balls.bodies[index].buried = is_buried;
-            if !is_buried {
+            let host = around.min();
+            self.balls.bodies[index].buried = host.is_some();
+            if let Some(host) = host {
+                merged.extend([index, host as usize]);
+            } else {
                 grid.insert(index, Bounds::around(position, radius), grid.level_for(2.0 * radius, 0).0);
             }
         }

@@ -128,7 +128,7 @@ impl Solver<'_> {
                 })
             }
             SolverPhase::Bury(first) => {
-                let next = self.bury(first, grid, &mut scratch.depenetration.found);
+                let next = self.bury(first, grid, &mut scratch.depenetration);
                 Some(if next < self.balls.len() { SolverPhase::Bury(next) } else { SolverPhase::Prepare })
             }
             SolverPhase::Prepare => {
