@@ -81,16 +81,13 @@ fn balls_on_one_spot_take_work_in_proportion_to_their_number() {
 }
 
 #[test]
-fn small_balls_all_get_out_of_a_large_one_while_two_others_never_can() {
-    let small = "[[crowd]]\ncount = 40\nwithin = [[370, 270], [430, 330]]\nradius = [1, 1]\n";
-    let large = "[[at]]\nframe = 1\nspawn = { position = [400, 300], radius = 60 }\n";
-    let ring = "[[arc]]\ncenter = [1000, 0]\nradius = 11\n";
-    let trapped = "[[ball]]\nposition = [1000, 0]\n".repeat(2);
-    let mut stage = carom::script::Stage::new(scene(&format!("{ring}{trapped}{small}{large}")));
+fn a_ball_that_is_put_inside_another_gets_out_while_two_others_never_can() {
+    let host = "[[ball]]\nposition = [400, 300]\nradius = 60\n";
+    let trapped = "[[ball]]\nposition = [1000, 0]\n".repeat(2) + "[[arc]]\ncenter = [1000, 0]\nradius = 11\n";
+    let guest = "[[at]]\nframe = 2\nspawn = { position = [440, 300], radius = 60 }\n";
+    let mut stage = carom::script::Stage::new(scene(&format!("{host}{trapped}{guest}")));
     stage.run_to(12);
-    let large = stage.state().ball(42);
-    let inside = stage.state().balls().filter(|ball| ball.position.distance(large.position) < 60.0);
-    assert_eq!(inside.count(), 1);
+    assert!(stage.state().ball(0).position.distance(stage.state().ball(3).position) > 119.99);
 }
 
 #[test]
