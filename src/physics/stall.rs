@@ -25,6 +25,13 @@ pub(super) struct PendingStall {
     pub share: f64,
 }
 
+impl PendingStall {
+    /// `t` is the share of the frame at which the wall stops, and `position` is the ball's centre.
+    pub fn new(wall: usize, ball: usize, t: f64, position: DVec2, share: f64) -> Self {
+        Self { stall: Stall { wall: WallId(wall), ball: BallId(ball), t, position }, share }
+    }
+}
+
 /// The share of its speed that a wall is about to be left with.
 pub(super) fn share_kept(pending: &[PendingStall], wall: u32) -> f64 {
     let of_wall = pending.iter().filter(|pending| pending.stall.wall.0 == wall as usize);

@@ -29,7 +29,7 @@ impl Machine {
     }
 
     /// How far a shuttle is from the start of its travel, after this many one-way trips.
-    fn way_out(&self, travel: f64, trips: f64) -> DVec2 {
+    fn shift_after(&self, travel: f64, trips: f64) -> DVec2 {
         self.velocity.normalize_or_zero() * (travel * (1.0 - (trips % 2.0 - 1.0).abs()))
     }
 }
@@ -189,13 +189,13 @@ impl Machinery {
                 let shoved = wall.position + self.shove_of(machine).0 / bodies.state().settings().frame_rate;
                 let shuttle = self.shuttles.entry(machine.wall.0).or_default();
                 let trips = [began, self.clock].map(|clock| machine.velocity.length() * clock / travel + shuttle.lead);
-                shuttle.home = shoved - machine.way_out(travel, trips[0]);
+                shuttle.home = shoved - machine.shift_after(travel, trips[0]);
                 let turns = trips[1].floor() - trips[0].floor();
                 if turns <= turns_left {
                     turns_left -= turns;
                     self.shuttle(machine, trips, bodies);
                 } else {
-                    self.send(machine, machine.start + machine.way_out(travel, trips[1]), bodies);
+                    self.send(machine, machine.start + machine.shift_after(travel, trips[1]), bodies);
                 }
             }
         }

@@ -2,8 +2,7 @@
 
 use super::Flight;
 use super::constraint::{Constraint, TOUCHING_GAP, are_at_odds, nearest_allowed};
-use crate::physics::ids::{BallId, WallId};
-use crate::physics::stall::{PendingStall, Stall};
+use crate::physics::stall::PendingStall;
 use crate::physics::timestep::Due;
 use crate::physics::tolerance::{MOST_SQUEEZE, TANGENT};
 use bevy::math::DVec2;
@@ -75,8 +74,7 @@ impl Flight<'_> {
     /// Has a wall stand still from `time` on. That ends this part of the sweep.
     pub(super) fn stall(&mut self, wall: usize, ball: usize, time: f64) {
         let position = self.balls.bodies[ball].position;
-        let stall = Stall { wall: WallId(wall), ball: BallId(ball), t: self.step.frame_share(time), position };
-        self.stalls.push(PendingStall { stall, share: 0.0 });
+        self.stalls.push(PendingStall::new(wall, ball, self.step.frame_share(time), position, 0.0));
     }
 }
 

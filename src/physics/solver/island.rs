@@ -345,7 +345,7 @@ impl Solver<'_> {
             island.frequency /= island.mass;
             island.agitation = island.moments.agitation(island.mass);
         }
-        self.renew_stalls(islands, contacts);
+        self.stall_if_squeezed(islands, contacts);
         self.note_wall_speeds(islands, contacts);
         for island in &mut islands.all {
             let pull = island.gravity + island.wall_pull;

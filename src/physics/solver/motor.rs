@@ -8,8 +8,7 @@ use super::contact::{Contacts, WallContact};
 use super::group::Group;
 use super::island::{Island, Islands};
 use super::substep::Substeps;
-use crate::physics::ids::{BallId, WallId};
-use crate::physics::stall::{PendingStall, Stall, share_kept};
+use crate::physics::stall::{PendingStall, share_kept};
 use crate::physics::tolerance::{ADVANCE_PER_STEP, FALL_PER_STEP, SQUASH_TILT, STALLING_COLUMNS, TANGENT};
 use bevy::math::{DVec2, Vec2};
 
@@ -49,7 +48,7 @@ impl Island {
 
 impl Solver<'_> {
     /// Before the step: stalls the walls that would go on into an island which is already squeezed.
-    pub(super) fn renew_stalls(&mut self, islands: &mut Islands, contacts: &Contacts) {
+    pub(super) fn stall_if_squeezed(&mut self, islands: &mut Islands, contacts: &Contacts) {
         for contact in contacts.on_walls.iter().filter(|contact| contact.is_slow) {
             let Some(island) = islands.get_mut(contact.ball).filter(|island| island.is_pinched) else { continue };
             let wall = self.walls.pieces[contact.piece as usize].wall;
@@ -170,13 +169,9 @@ impl Solver<'_> {
 
     /// Has a wall stall at this share of a step of these seconds.
     fn stall(&mut self, wall: u32, ball: u32, share: f64, seconds: f64) {
-        let stall = Stall {
-            wall: WallId(wall as usize),
-            ball: BallId(ball as usize),
-            t: self.step.frame_share(self.time + share * seconds),
-            position: self.balls.bodies[ball as usize].position,
-        };
-        self.stalls.push(PendingStall { stall, share });
+        let t = self.step.frame_share(self.time + share * seconds);
+        let position = self.balls.bodies[ball as usize].position;
+        self.stalls.push(PendingStall::new(wall as usize, ball as usize, t, position, share));
     }
 }
 

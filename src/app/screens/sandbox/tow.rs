@@ -18,13 +18,13 @@ const TOP_SPEED: f64 = 0.5;
 pub struct Tow {
     /// What the wall has yet to do, to catch up with the pointer.
     owed: Option<WallMove>,
-    under_way: Option<Stride>,
+    under_way: Option<FrameMove>,
     /// Whether the pointer still holds it. Otherwise it gives up if it stalls.
     pub is_held: bool,
 }
 
 /// The move of one frame.
-struct Stride {
+struct FrameMove {
     frame: u64,
     from: Wall,
     step: WallMove,
@@ -47,7 +47,7 @@ impl Tow {
     }
 
     /// Takes what the last frame did from what is owed.
-    fn settle(&mut self, Stride { frame, from, step }: Stride, board: &BoardState) {
+    fn settle(&mut self, FrameMove { frame, from, step }: FrameMove, board: &BoardState) {
         let has_stalled = board.physics.stalls().iter().any(|stall| stall.wall == WallId(step.wall));
         let is_rewound = board.play.frame != frame + 1 || board.is_travelling();
         let Some(owed) = self.owed.take_if(|owed| owed.wall == step.wall) else { return };
@@ -73,8 +73,8 @@ fn share_done(step: WallMove, from: &Wall, to: &Wall) -> f64 {
 /// The wall's move for the next frame, unless that has one already.
 fn next_step(mut tow: ResMut<Tow>, board: BoardState) -> Option<WallMove> {
     let frame = board.play.frame;
-    if let Some(stride) = tow.under_way.take_if(|stride| stride.frame != frame) {
-        tow.settle(stride, &board);
+    if let Some(last) = tow.under_way.take_if(|last| last.frame != frame) {
+        tow.settle(last, &board);
     }
     let owed = tow.owed.filter(|_| tow.under_way.is_none())?;
     let wall = board.physics.wall(owed.wall)?;
@@ -86,7 +86,7 @@ fn next_step(mut tow: ResMut<Tow>, board: BoardState) -> Option<WallMove> {
     let speed = (way / LAG).clamp(LEAST_SPEED * diagonal, TOP_SPEED * diagonal);
     let share = (speed / board.physics.settings().frame_rate / way).min(1.0);
     let step = WallMove { by: Xy(owed.by.0 * share), turn: owed.turn * share, ..owed };
-    tow.under_way = Some(Stride { frame, from: wall.clone(), step });
+    tow.under_way = Some(FrameMove { frame, from: wall.clone(), step });
     Some(step)
 }
 
