@@ -1,24 +1,33 @@
 //! What only a real window shows: that it opens, wakes for input, and ends. It is a binary of its own
 //! so that it does not share the processor with the other tests.
+//!
+//! Each input is sent once, to a window that has gone to sleep. So a busy machine only makes the test slower.
 
 #![cfg(all(feature = "game", target_os = "linux"))]
 
 use carom::scene::Scene;
+use std::fs;
 use std::io::{BufRead, BufReader};
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::Duration;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 const SIGINT: i32 = 2;
+/// A program that has done nothing for this long is asleep.
+const QUIET: Duration = Duration::from_millis(600);
+const LOOK_EVERY: Duration = Duration::from_millis(20);
+/// After this long, what is waited for is taken never to come.
+const GIVE_UP: Duration = Duration::from_secs(200);
 
-// For xdotool, in a window of 1280 × 720. Each `~` is a pause, and `REST` is long enough for the window to sleep.
-const REST: &str = "~ sleep 1.5";
-const CLICK: &str = "mousedown 1 sleep 0.1 mouseup 1 ~";
-const OPEN_THE_EDITOR: &str = "key e ~";
+// For xdotool, in a window of 1280 × 720.
+const CLICK: &str = "click 1";
+const OPEN_THE_EDITOR: &str = "key e";
 const POINT_AT_THE_PEG_TOOL: &str = "mousemove 1143 112";
 const POINT_AT_THE_SCENE: &str = "mousemove 470 120";
-/// The chord comes and goes within one frame. With no system dialog, Return takes the path that is offered.
-const SAVE_AS: &str = "key ctrl+shift+s ~ ~ ~ key Return ~";
+/// The chord comes and goes within one frame.
+const SAVE: &str = "key ctrl+s";
 
 struct Running(Child);
 
@@ -29,40 +38,83 @@ impl Drop for Running {
     }
 }
 
-/// Draws a peg, saves, and presses Ctrl+C in the terminal. Returns the saved scene, and how the program ended.
-fn draw_a_peg(pause: f64) -> Option<(Scene, Option<ExitStatus>)> {
-    let mut server = Command::new("Xvfb");
-    server.args(["-displayfd", "1", "-screen", "0", "1280x720x24"]).stdout(Stdio::piped()).stderr(Stdio::null());
-    let mut server = Running(server.spawn().expect("Xvfb is needed: `make test` installs it"));
-    let display = format!(":{}", BufReader::new(server.0.stdout.take()?).lines().next()?.ok()?);
-    let home = tempfile::tempdir().unwrap();
-    let scene = home.path().join("scene.toml");
-    std::fs::write(&scene, "title = 'Mine'\nview = [[0, 0], [960, 640]]").unwrap();
+struct Desktop {
+    game: Running,
+    display: String,
+    _server: Running,
+}
 
-    // A test runner in the background hands its children an ignored SIGINT, which a terminal does not.
-    let mut game = Command::new("/usr/bin/env");
-    game.args(["--default-signal=INT", env!("CARGO_BIN_EXE_carom")]).arg(scene);
-    // With no session bus and no programs to find, there is no system dialog.
-    game.env_clear().env("DBUS_SESSION_BUS_ADDRESS", "none:").env("DISPLAY", &display);
-    game.envs(["HOME", "XDG_RUNTIME_DIR", "PATH"].map(|name| (name, home.path())));
-    let mut game = Running(game.stderr(Stdio::null()).spawn().unwrap());
-    let process = game.0.id();
+impl Desktop {
+    fn open(scene: &Path) -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-screen", "0", "1280x720x24"]).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = Running(server.spawn().expect("Xvfb is needed: `make test` installs it"));
+        let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
 
-    let find = format!("search --sync --all --onlyvisible --pid {process} --name Carom windowmove 0 0 windowfocus");
-    let draw = format!("{POINT_AT_THE_PEG_TOOL} {REST} {CLICK} {POINT_AT_THE_SCENE} {REST} {CLICK}");
-    let script =
-        format!("{find} ~ ~ ~ ~ ~ ~ {OPEN_THE_EDITOR} {draw} {SAVE_AS} {REST}").replace('~', &format!("sleep {pause}"));
-    Command::new("timeout").args(["200", "xdotool"]).args(script.split(' ')).env("DISPLAY", &display).status().unwrap();
+        // A test runner in the background hands its children an ignored SIGINT, which a terminal does not.
+        let mut game = Command::new("/usr/bin/env");
+        game.args(["--default-signal=INT", env!("CARGO_BIN_EXE_carom")]).arg(scene);
+        game.env_clear().env("DISPLAY", &display);
+        game.envs(["HOME", "XDG_RUNTIME_DIR"].map(|name| (name, scene.parent().unwrap())));
+        let game = Running(game.stderr(Stdio::null()).spawn().unwrap());
+        let process = game.0.id();
+        let desktop = Self { game, display, _server: server };
+        desktop.send(&format!(
+            "search --sync --all --onlyvisible --pid {process} --name Carom windowmove 0 0 windowfocus"
+        ));
+        desktop
+    }
 
-    Command::new("sh").args(["-c", &format!("kill -INT {process}")]).status().unwrap();
-    std::thread::sleep(Duration::from_secs_f64(2.0 * pause));
-    Some((Scene::load(&home.path().join("mine.toml")).ok()?, game.0.try_wait().unwrap()))
+    /// Has xdotool do this, and waits until the game is asleep again.
+    fn send(&self, script: &str) {
+        let mut xdotool = Command::new("timeout");
+        xdotool.args([&GIVE_UP.as_secs().to_string(), "xdotool"]).args(script.split(' '));
+        assert!(xdotool.env("DISPLAY", &self.display).status().unwrap().success(), "{script}");
+        let (mut last, mut quiet_since) = (None, Instant::now());
+        wait_until("the window sleeps", || {
+            let now = self.ticks_if_waiting();
+            if now.is_none() || now != last {
+                quiet_since = Instant::now();
+            }
+            last = now;
+            quiet_since.elapsed() > QUIET
+        });
+    }
+
+    /// The processor time of each of the game's threads, unless one is at work or is ready for it.
+    fn ticks_if_waiting(&self) -> Option<Vec<String>> {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.game.0.id())).unwrap();
+        let ticks = threads.map(|thread| {
+            let status = fs::read_to_string(thread.ok()?.path().join("stat")).ok()?;
+            let (_name, rest) = status.rsplit_once(") ")?;
+            let fields: Vec<&str> = rest.split(' ').collect();
+            (fields[0] == "S").then(|| fields[11..13].join(" "))
+        });
+        ticks.collect()
+    }
+}
+
+fn wait_until(what: &str, mut is_done: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !is_done() {
+        assert!(began.elapsed() < GIVE_UP, "it never happened that {what}");
+        sleep(LOOK_EVERY);
+    }
 }
 
 #[test]
 fn an_idle_window_hears_the_first_click_and_the_first_ctrl_c() {
-    // A busy machine draws slowly and may miss an input, so each try starts afresh and waits longer.
-    let mut tries = [0.5, 1.0, 2.0, 4.0].into_iter().filter_map(draw_a_peg);
-    let (_, ended) = tries.find(|(scene, _)| scene.pegs.len() == 1).expect("no try saved a peg");
-    assert_eq!(ended.and_then(|status| status.signal()), Some(SIGINT));
+    let home = tempfile::tempdir().unwrap();
+    let file = home.path().join("scene.toml");
+    fs::write(&file, "view = [[0, 0], [960, 640]]").unwrap();
+    let mut desktop = Desktop::open(&file);
+    for input in [OPEN_THE_EDITOR, POINT_AT_THE_PEG_TOOL, CLICK, POINT_AT_THE_SCENE, CLICK, SAVE] {
+        desktop.send(input);
+    }
+    wait_until("a peg is saved", || Scene::load(&file).unwrap().pegs.len() == 1);
+
+    let Running(game) = &mut desktop.game;
+    Command::new("sh").args(["-c", &format!("kill -INT {}", game.id())]).status().unwrap();
+    wait_until("the game ends", || game.try_wait().unwrap().is_some());
+    assert_eq!(game.wait().unwrap().signal(), Some(SIGINT));
 }

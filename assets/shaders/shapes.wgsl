@@ -1,15 +1,16 @@
 // Every ball, wall and trail, as one batch of quads whose edges are smoothed by distance.
 
+// One instance.
 struct Shape {
-    a: vec2<f32>,
-    b: vec2<f32>,
-    radius: f32,
-    extra: f32,
-    color: u32,
-    kind: u32,
+    @location(0) a: vec2<f32>,
+    @location(1) b: vec2<f32>,
+    @location(2) radius: f32,
+    @location(3) extra: f32,
+    @location(4) color: vec4<f32>,
+    @location(5) kind: u32,
 }
 
-// These match `Primitive` in canvas.rs. Kind 0 is an unused slot.
+// These match `Primitive` in canvas.rs.
 const STROKE = 1u;
 const BEAM = 2u;
 const BALL = 3u;
@@ -20,28 +21,27 @@ const SPECKS = 7u;
 const BRICK = 8u;
 const TAU = 6.2831853;
 
-// The window's size in points, the pixels to a point, and its width in pixels.
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> screen: vec4<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var<storage, read> shapes: array<Shape>;
-// The picture of specks.rs, row by row.
-@group(#{MATERIAL_BIND_GROUP}) @binding(2) var<storage, read> specks: array<u32>;
+// The window's size in points, and the pixels to a point.
+@group(0) @binding(0) var<uniform> screen: vec4<f32>;
+// The picture of specks.rs.
+@group(0) @binding(1) var specks: texture_2d<f32>;
 
 struct Fragment {
     @builtin(position) clip: vec4<f32>,
     // From the shape's start, along and across it.
     @location(0) local: vec2<f32>,
-    @location(1) @interpolate(flat) color: vec4<f32>,
-    @location(2) @interpolate(flat) size: vec4<f32>,
-    @location(3) @interpolate(flat) kind: u32,
+    @location(1) @interpolate(flat, either) color: vec4<f32>,
+    @location(2) @interpolate(flat, either) size: vec4<f32>,
+    @location(3) @interpolate(flat, either) kind: u32,
 }
 
-// A vertex holds its corner of the quad, and its shape's number.
+// A quad is a strip of four corners.
 @vertex
-fn vertex(@location(0) vertex: vec3<f32>) -> Fragment {
-    let shape = shapes[u32(vertex.z)];
+fn vertex(@builtin(vertex_index) corner: u32, shape: Shape) -> Fragment {
+    let vertex = vec2(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
     let kind = shape.kind & 255u;
     let glow = f32(shape.kind >> 8u) / 4.0;
-    let srgb = unpack4x8unorm(shape.color);
+    let srgb = shape.color;
     var out = Fragment(vec4(0.0), vec2(0.0), vec4(pow((srgb.rgb + 0.055) / 1.055, vec3(2.4)), srgb.a), vec4(shape.b, shape.radius, shape.extra), shape.kind);
     var reach = shape.radius + glow + 1.0 / screen.z;
     var at = shape.a;
@@ -123,7 +123,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
         color = vec4(mix(body, 0.7 * body + 0.6 * color.rgb + 0.14, in.size.x), color.a);
     } else if kind == SPECKS {
         // Squaring is near enough to sRGB, and as dark as a shaded ball.
-        let speck = unpack4x8unorm(specks[u32(in.clip.y) * u32(screen.w) + u32(in.clip.x)]);
+        let speck = textureLoad(specks, vec2<i32>(in.clip.xy), 0);
         return vec4(0.8 * speck.rgb * speck.rgb, 1.0) * speck.a;
     } else if kind == BACKDROP {
         let shade = 1.25 - 0.42 * dot(in.local, in.local);

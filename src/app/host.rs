@@ -17,7 +17,8 @@ pub struct Host {
     pub photograph: fn(&mut World) -> Photo,
 }
 
-/// It is set a few drawn frames later: to `None` if the window's pixels could not be read.
+/// It is set a few drawn frames later: to `None` if the window's pixels could not be read. It is all black if the
+/// window was not drawn, as on macOS while another covers it.
 pub type Photo = Arc<OnceLock<Option<ColorImage>>>;
 
 #[derive(Clone)]

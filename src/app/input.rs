@@ -5,9 +5,21 @@ use bevy::ecs::schedule::ScheduleConfigs;
 use bevy::ecs::system::ScheduleSystem;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, KeyboardShortcut, Modifiers};
+use std::collections::BTreeSet;
+
+/// The keys that are down, each named by the letter that a US keyboard has in its place.
+#[derive(Resource, Default)]
+pub struct PhysicalKeys(BTreeSet<Key>);
+
+impl PhysicalKeys {
+    pub fn is_held(&self, gui: &Gui, key: Key) -> bool {
+        shortcuts_apply(gui) && self.0.contains(&key)
+    }
+}
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Interface, drop_repeats.in_set(InterfaceSystems::Begin));
+    app.init_resource::<PhysicalKeys>();
+    app.add_systems(Interface, (note_physical_keys, drop_repeats).in_set(InterfaceSystems::Begin));
 }
 
 pub const fn key(key: Key) -> KeyboardShortcut {
@@ -97,6 +109,21 @@ fn shortcuts_apply(gui: &Gui) -> bool {
 
 fn has_no_card(gui: &Gui) -> bool {
     gui.context.memory(|memory| memory.top_modal_layer().is_none())
+}
+
+fn note_physical_keys(gui: Res<Gui>, mut held: ResMut<PhysicalKeys>) {
+    gui.context.input(|input| {
+        for event in &input.events {
+            match *event {
+                egui::Event::Key { key, physical_key, pressed: true, .. } => {
+                    _ = held.0.insert(physical_key.unwrap_or(key))
+                }
+                egui::Event::Key { key, physical_key, .. } => _ = held.0.remove(&physical_key.unwrap_or(key)),
+                egui::Event::WindowFocused(false) => held.0.clear(),
+                _ => {}
+            }
+        }
+    });
 }
 
 /// A held key counts once, for shortcuts and for egui's widgets alike, unless it is one that steps.

@@ -9,6 +9,7 @@ mod effects;
 mod egui_input;
 mod export;
 mod files;
+mod focus;
 mod gamepad;
 mod gui;
 mod host;
@@ -27,7 +28,7 @@ pub mod lesson;
 pub mod library;
 
 pub use editor::{Edit, Item, Turn};
-pub use effects::Sound;
+pub use effects::{Onset, Sound};
 pub use files::{Document, ProgressFile};
 pub use host::{DialogAnswer, DialogRequest, Host, Photo};
 pub use navigation::Screen;
@@ -54,7 +55,8 @@ pub fn add_to(app: &mut App, context: egui::Context, host: Host, document: Optio
         app.insert_resource(document);
     }
     app.add_plugins((CaromPlugin, rules::plugin, script::cues::plugin));
-    app.add_plugins((gui::plugin, input::plugin, gamepad::plugin, notices::plugin, navigation::plugin, view::plugin));
+    app.add_plugins((gui::plugin, focus::plugin, input::plugin, gamepad::plugin));
+    app.add_plugins((notices::plugin, navigation::plugin, view::plugin));
     app.add_plugins((files::plugin, board::plugin, effects::plugin, render::plugin));
     app.add_plugins((screens::plugin, editor::plugin, lesson::plugin, export::plugin));
 }

@@ -2,7 +2,7 @@
 
 use super::meter::Meter;
 use super::{Status, tell};
-use crate::scene::{Scene, SceneError, read_text, write_atomically};
+use crate::scene::{Scene, SceneError, write_atomically};
 use crate::script::{self, Failure};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -49,8 +49,7 @@ fn files_at(path: &Path) -> io::Result<Vec<PathBuf>> {
 
 /// `None` if the file expects nothing.
 fn check_file(file: &Path, update: bool, out: &mut impl Write) -> Result<Option<Status>, SceneError> {
-    let text = read_text(file)?;
-    let mut scene = Scene::parse(&text)?;
+    let (mut scene, text) = super::read_scene(file)?;
     if scene.expects.is_empty() {
         tell(format_args!("{}: skipped, since it expects nothing", file.display()));
         return Ok(None);

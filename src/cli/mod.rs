@@ -5,11 +5,11 @@ mod meter;
 mod run;
 mod solve;
 
-use crate::scene::{MOST_FRAMES, SceneError};
+use crate::scene::{MOST_FRAMES, Scene, SceneError, read_text};
 use clap::{Args, Parser, Subcommand};
 use std::io;
 use std::num::NonZeroU64;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
@@ -144,6 +144,16 @@ pub fn main() -> ExitCode {
         }
     };
     ExitCode::from(status as u8)
+}
+
+/// Reads a scene file, and tells of any key that has no effect. Returns its text too.
+fn read_scene(file: &Path) -> Result<(Scene, String), SceneError> {
+    let text = read_text(file)?;
+    let scene = Scene::parse(&text).map_err(|error| error.in_file(file))?;
+    for warning in scene.warnings(&text, file) {
+        tell(format_args!("carom: warning: {warning}"));
+    }
+    Ok((scene, text))
 }
 
 /// Writes a line to standard error. Unlike `eprintln!` it does not panic if that is closed.

@@ -4,7 +4,7 @@ use super::meter::Meter;
 use super::{Error, Frames, Output, Status};
 use crate::TickBudget;
 use crate::physics::{BallId, Hit, Obstacle};
-use crate::scene::{Scene, SceneError};
+use crate::scene::SceneError;
 use crate::script::{Rows, Stage, Table};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -72,7 +72,7 @@ pub(super) fn states(
     output: &Output,
     out: &mut impl Write,
 ) -> Result<Status, Error> {
-    let mut stage = Stage::new(Scene::load(&span.file)?);
+    let mut stage = Stage::new(super::read_scene(&span.file)?.0);
     let mut meter = Meter::new(&span.file, span.frames);
     let mut printer = Printer::new(Table::Paths, output, out)?;
     let (mut jams, mut crushes) = (0, 0);
@@ -129,7 +129,7 @@ impl HitLine {
 }
 
 pub(super) fn hits(span: &Frames, output: &Output, out: &mut impl Write) -> Result<Status, Error> {
-    let mut stage = Stage::new(Scene::load(&span.file)?);
+    let mut stage = Stage::new(super::read_scene(&span.file)?.0);
     let mut meter = Meter::new(&span.file, span.frames);
     let mut printer = Printer::new(Table::Hits, output, out)?;
     while stage.frame() < span.frames {
@@ -152,7 +152,7 @@ pub(super) fn hits(span: &Frames, output: &Output, out: &mut impl Write) -> Resu
 }
 
 pub(super) fn bench(span: &Frames, out: &mut impl Write) -> Result<Status, Error> {
-    let mut stage = Stage::new(Scene::load(&span.file)?);
+    let mut stage = Stage::new(super::read_scene(&span.file)?.0);
     let mut total = Duration::ZERO;
     let mut worst = Duration::ZERO;
     let mut hits = 0;

@@ -2,7 +2,7 @@
 
 use super::{Error, Status, tell};
 use crate::rules::{self, Fairness, Solution};
-use crate::scene::{Level, Scene, SceneError, read_text, write_atomically};
+use crate::scene::{Level, SceneError, write_atomically};
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 const PROGRESS_EVERY: Duration = Duration::from_secs(1);
 
 pub(super) fn solve(file: &Path, write: bool, json: bool, out: &mut impl Write) -> Result<Status, Error> {
-    let text = read_text(file)?;
-    let mut scene = Arc::new(Scene::parse(&text).map_err(|error| error.in_file(file))?);
+    let (scene, text) = super::read_scene(file)?;
+    let mut scene = Arc::new(scene);
     if !scene.is_playable() {
         return Err(SceneError::new("nothing to solve: a level needs a [level] table, and a target or a gem")
             .in_file(file)

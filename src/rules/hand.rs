@@ -19,6 +19,12 @@ pub(super) fn set_velocity(bodies: &mut impl Bodies, serial: u64, velocity: DVec
     }
 }
 
+pub(super) fn set_position(bodies: &mut impl Bodies, serial: u64, position: DVec2) {
+    if let Some(id) = bodies.state().ball_with_serial(serial) {
+        bodies.set_ball(id, Ball { position, ..bodies.state().ball(id) });
+    }
+}
+
 /// Gives the ball the velocity that takes it towards the hand.
 pub(super) fn lead(bodies: &mut impl Bodies, hold: Hold) {
     let state = bodies.state();
@@ -31,7 +37,7 @@ pub(super) fn lead(bodies: &mut impl Bodies, hold: Hold) {
 }
 
 /// How near to `target` the walls let it go.
-fn reachable(state: &physics::World, ball: Ball, target: DVec2) -> DVec2 {
+pub fn reachable(state: &physics::World, ball: Ball, target: DVec2) -> DVec2 {
     let mut path = Line::through(ball.position, target);
     for _ in 0..=MOST_SLIDES {
         let is_wall = |obstacle| matches!(obstacle, Obstacle::Wall(_));

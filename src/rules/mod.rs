@@ -31,6 +31,7 @@ pub use bodies::Bodies;
 pub use fairness::{Fairness, measure, without};
 pub use game::{AIM, BALL_RADIUS, Game, Situation, aim_at, stars};
 pub use ghost::{Ghost, ghost};
+pub use hand::reachable;
 pub use pacing::Pacing;
 pub use play::{Play, Rollout};
 pub use plugin::{RulesSystems, plugin};

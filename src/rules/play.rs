@@ -71,7 +71,11 @@ impl Play {
                 let balls = self.sliders.set_count(bodies, count, setting);
                 self.add(balls, bodies);
             }
-            Action::Spawn(ref ball) => self.add(vec![ball.ball()], bodies),
+            Action::Spawn(ref ball) => {
+                self.sliders.note_mass(state.next_serial(), ball);
+                self.add(vec![ball.ball()], bodies);
+            }
+            Action::MoveBall(moved) => hand::set_position(bodies, moved.ball, moved.to.0),
             Action::Hold(hold) => self.held = Some(hold),
             Action::Throw(throw) => {
                 self.held.take_if(|held| held.ball == throw.ball);
@@ -214,7 +218,7 @@ impl Rollout {
             frame_seconds: scene.world.frame_rate.recip(),
             game: Game::new(&scene),
             machinery: Machinery::new(&scene),
-            sliders: Sliders::default(),
+            sliders: Sliders::new(&scene),
             held: None,
             arena: scene.arena().map(WallId),
             outsiders: Arc::default(),

@@ -5,10 +5,11 @@ use super::room::{Census, Room};
 use super::scatter::Floor;
 use crate::physics::geometry::direction;
 use crate::physics::{self, Ball, BallId, limits};
+use crate::scene::{BallTable, Scene};
 use bevy::math::DVec2;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
@@ -33,9 +34,26 @@ pub struct Sliders {
     slowed: Option<f64>,
     /// The most balls that there have been at their own size.
     roomy_count: usize,
+    /// The first serials of the balls that were given a mass, which Radius leaves alone.
+    given_masses: Arc<BTreeSet<u64>>,
 }
 
 impl Sliders {
+    pub(super) fn new(scene: &Scene) -> Self {
+        let mut sliders = Self::default();
+        for (serial, table) in (0..).zip(&scene.balls) {
+            sliders.note_mass(serial, table);
+        }
+        sliders
+    }
+
+    /// To be called for each ball that is made from a table.
+    pub(super) fn note_mass(&mut self, serial: u64, table: &BallTable) {
+        if table.mass.is_some() {
+            Arc::make_mut(&mut self.given_masses).insert(serial);
+        }
+    }
+
     /// The serial that a ball had before Count removed it and brought it back.
     #[inline]
     pub fn first_serial(&self, serial: u64) -> u64 {
@@ -63,6 +81,15 @@ impl Sliders {
         for known in Arc::make_mut(&mut self.benched) {
             known.1 = checked(*known);
         }
+    }
+
+    /// The same for an edit of sizes.
+    fn resize_all(&mut self, bodies: &mut impl Bodies, resize: impl Fn(Known) -> Ball) {
+        let given_masses = self.given_masses.clone();
+        self.edit_all(bodies, |known @ (serial, before)| {
+            let after = resize(known);
+            if given_masses.contains(&serial) { Ball { mass: before.mass, ..after } } else { after }
+        });
     }
 
     /// Balls that are all still go on as they were, or else are sent off in random directions.
@@ -96,7 +123,7 @@ impl Sliders {
         self.shrunk = None;
         self.roomy_count = 0;
         if (radius / now).is_normal() {
-            self.edit_all(bodies, |(_, ball)| resized(ball, radius / now));
+            self.resize_all(bodies, |(_, ball)| resized(ball, radius / now));
             return edit_sources(bodies, |ball| resized(ball, radius / now));
         }
         if radius == 0.0 && now > 0.0 {
@@ -108,7 +135,7 @@ impl Sliders {
         };
         let factor = radius / Census::of_balls(self.present(state).filter_map(as_it_was), 1.0).radius;
         let plain = |ball| Ball { radius, mass: Ball::default_mass(radius), spin: 0.0, ..ball };
-        self.edit_all(bodies, |known| match as_it_was(known).filter(|_| factor.is_normal()) {
+        self.resize_all(bodies, |known| match as_it_was(known).filter(|_| factor.is_normal()) {
             Some(ball) => resized(ball, factor),
             None => plain(known.1),
         });

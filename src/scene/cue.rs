@@ -1,7 +1,7 @@
 //! The script: what happens at given frames, and what must then be true.
 
 use super::number::{Count, Xy, is_default, some_corners, some_whole, whole};
-use super::{BallTable, Hold, Key, Origin, Throw, WallMove};
+use super::{BallMove, BallTable, Hold, Key, Origin, Throw, WallMove};
 use crate::physics::{Method, Settings};
 use serde::{Deserialize, Serialize};
 
@@ -85,6 +85,8 @@ actions! {
     wall_pace: WallPace(f64),
     /// Adds a ball.
     spawn: Spawn(Box<BallTable>),
+    /// Puts a ball somewhere else, with the velocity that it has.
+    move_ball: MoveBall(BallMove),
     /// Takes hold of a ball, or leads it on.
     hold: Hold(Hold),
     /// Gives a ball a velocity, and lets go of it.

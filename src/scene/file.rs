@@ -46,16 +46,48 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<(PathBuf, NamedTempFile)> {
         if existing.permissions().readonly() {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
-        file.as_file().set_permissions(existing.permissions())?;
+        // A share or a memory stick may give every file the same ones, and refuse to set any.
+        if file.as_file().metadata()?.permissions() != existing.permissions() {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
     }
     file.write_all(bytes)?;
-    file.as_file().sync_all()?;
+    sync(file.as_file())?;
     Ok((path, file))
+}
+
+/// Waits until the bytes are as safe as this file system can make them. On macOS, `sync_all` asks the drive to empty its
+/// cache, which a network share cannot do.
+#[cfg(unix)]
+fn sync(file: &File) -> io::Result<()> {
+    use rustix::io::Errno;
+    let is_unsupported = |error: &io::Error| {
+        let refusals = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL, Errno::NOTTY, Errno::NOSYS];
+        Errno::from_io_error(error).is_some_and(|number| refusals.contains(&number))
+    };
+    let synced = match file.sync_all() {
+        Err(error) if is_unsupported(&error) => rustix::fs::fsync(file).map_err(io::Error::from),
+        synced => synced,
+    };
+    if synced.as_ref().is_err_and(is_unsupported) { Ok(()) } else { synced }
+}
+
+#[cfg(not(unix))]
+fn sync(file: &File) -> io::Result<()> {
+    file.sync_all()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    #[cfg(unix)]
+    fn a_file_that_cannot_be_synced_is_no_failure() {
+        let (_, pipe) = io::pipe().unwrap();
+        let file = File::from(std::os::fd::OwnedFd::from(pipe));
+        assert!(file.sync_all().is_err() && sync(&file).is_ok());
+    }
 
     #[test]
     fn a_failed_write_leaves_the_old_file_and_no_litter() {

@@ -25,6 +25,17 @@ pub struct Throw {
     pub velocity: Xy,
 }
 
+/// A cue's `move_ball`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BallMove {
+    /// Its serial.
+    #[serde(deserialize_with = "whole")]
+    pub ball: u64,
+    /// Where its centre is put.
+    pub to: Xy,
+}
+
 /// A cue's `move_wall`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -54,6 +65,7 @@ impl super::Scene {
         for cue in &mut self.cues {
             cue.hold = cue.hold.and_then(|hold| Some(Hold { ball: balls(hold.ball)?, ..hold }));
             cue.throw = cue.throw.and_then(|throw| Some(Throw { ball: balls(throw.ball)?, ..throw }));
+            cue.move_ball = cue.move_ball.and_then(|moved| Some(BallMove { ball: balls(moved.ball)?, ..moved }));
             cue.remove_ball = cue.remove_ball.and_then(&balls);
             cue.move_wall = cue.move_wall.and_then(|moved| Some(WallMove { wall: walls(moved.wall)?, ..moved }));
             cue.remove_wall = cue.remove_wall.and_then(&walls);

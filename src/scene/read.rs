@@ -1,10 +1,10 @@
 //! From text to a valid [`Scene`], or to a message that says where it went wrong.
 
+use super::slips;
 use super::validate::{Fault, VERSION};
 use super::{Origin, Scene};
 use serde::Deserialize;
 use std::io::Read;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 use toml::Spanned;
@@ -14,6 +14,8 @@ use toml::de::{DeTable, DeValue, Deserializer};
 pub const MOST_BYTES: u64 = 64 << 20;
 /// Characters of the faulty line that a message quotes.
 const QUOTED: usize = 80;
+/// To find a warning's line, the whole text is parsed again.
+const MOST_WARNINGS: usize = 3;
 
 /// Why a scene could not be read or written.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -86,7 +88,10 @@ impl Scene {
     /// Reads and checks a file's text.
     pub fn parse(text: &str) -> Result<Self, SceneError> {
         let malformed = |error: toml::de::Error| match error.span() {
-            Some(span) => SceneError::at(text, span.start, &key_at(text, span.start), &explain(text, &error, &span)),
+            Some(span) => {
+                let cause = slips::explain(text, span.start, error.message());
+                SceneError::at(text, span.start, &key_at(text, span.start), &cause)
+            }
             None => SceneError::new(error.message()),
         };
         let root = DeTable::parse(text).map_err(malformed)?;
@@ -110,6 +115,11 @@ impl Scene {
         Ok(scene)
     }
 
+    /// The first few keys of its text that are valid, but can have no effect.
+    pub(crate) fn warnings(&self, text: &str, file: &Path) -> Vec<SceneError> {
+        self.idle_keys().take(MOST_WARNINGS).map(|fault| locate(text, &fault).in_file(file)).collect()
+    }
+
     /// Checks a scene that was made or edited in memory.
     pub fn check(&self) -> Result<(), SceneError> {
         self.validate().map_err(|fault| SceneError::new(format!("`{}`: {}", fault.path(), fault.cause)))
@@ -123,20 +133,6 @@ impl Scene {
         of!("wall": walls, "peg": pegs, "arc": arcs, "bricks": pictures, "zone": zones, "source": sources,
             "ball": balls, "crowd": crowds, "at": cues, "expect": expects)
     }
-}
-
-/// The parser's message, or a plainer one for two slips that it describes badly.
-fn explain(text: &str, error: &toml::de::Error, span: &Range<usize>) -> String {
-    let comma = text.get(span.start..).is_some_and(|rest| rest.starts_with(','))
-        && text[..span.start].ends_with(|letter: char| letter.is_ascii_digit());
-    let odd_space =
-        text.get(span.start..).and_then(|rest| rest.lines().next()).is_some_and(|rest| rest.contains('\u{a0}'));
-    let message = match (comma, odd_space) {
-        (true, _) => "a decimal needs a point, not a comma",
-        (_, true) => "there is a non-breaking space here; type an ordinary one",
-        _ => error.message(),
-    };
-    message.replace("expected f64", "expected a number")
 }
 
 impl Fault {

@@ -194,6 +194,7 @@ impl Scene {
             Action::Substeps(steps) => require("substeps", limits::SUBSTEPS, &[f64::from(*steps)])?,
             Action::BallCount(count) => check_count("ball_count", *count)?,
             Action::FitCount(count) => check_count("fit_count", *count)?,
+            Action::MoveBall(moved) => coordinates("move_ball", [&moved.to])?,
             Action::Hold(hold) => coordinates("hold", [&hold.at])?,
             Action::Throw(throw) => require("throw", limits::VELOCITY, &throw.velocity.0.to_array())?,
             Action::RemoveBall(_) => {}

@@ -230,3 +230,23 @@ fn check_says_in_which_second_two_runs_part() {
     assert!(status == 1 && errors.contains("part between frames 120 and 180"), "{errors}");
     assert_eq!(errors.matches(": state:").count(), 1, "{errors}");
 }
+
+#[test]
+fn a_key_with_no_effect_is_pointed_out_and_the_scene_still_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    let spawn = "[[at]]\nframe = 5\nspawn = { position = [0, 90] }\n";
+    for (more, warning) in [
+        ("[[peg]]\ncenter = [0, 50]\nradius = 1\ntravel = 9".into(), Some(":7: `peg[0].travel`: has no effect")),
+        ("[[peg]]\ncenter = [0, 50]\nradius = 1\ntravel = 9\nvelocity = [1, 0]".into(), None),
+        (format!("{spawn}[[at]]\nframe = 4\nremove_ball = 1"), Some(":9: `at[1].remove_ball`: has no effect")),
+        (format!("{spawn}[[at]]\nframe = 5\nthrow = {{ ball = 1, velocity = [0, 1] }}"), None),
+        ("[[at]]\nframe = 1\npress = 'left'".into(), Some(":6: `at[0].press`: has no effect")),
+    ] {
+        let file = write(folder.path(), "scene.toml", &format!("{MOVER}{more}"));
+        let (status, _, errors) = carom(&["run", &file, "--frames", "9"]);
+        assert!(
+            status == 0 && warning.map_or(errors.is_empty(), |warning| errors.contains(warning)),
+            "{more}\n{errors}"
+        );
+    }
+}

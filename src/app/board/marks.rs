@@ -27,7 +27,12 @@ pub struct Mark {
 
 /// A hit has come into view. In slow motion that is well after it was swept.
 #[derive(Message, Deref)]
-pub struct Bounce(pub Hit);
+pub struct Bounce {
+    #[deref]
+    pub hit: Hit,
+    /// Its simulated time.
+    pub seconds: f64,
+}
 
 #[derive(Resource, Default)]
 pub struct Marks {
@@ -84,7 +89,8 @@ fn announce(mut marks: ResMut<Marks>, clock: Res<Clock>, mut bounces: MessageWri
     let unseen = marks.all.range(marks.all.len() - marks.unseen..);
     let in_view = unseen.take_while(|mark| mark.seconds <= clock.now());
     if !clock.is_paused {
-        bounces.write_batch(in_view.clone().take(MOST_BOUNCES).map(|mark| Bounce(mark.hit)));
+        bounces
+            .write_batch(in_view.clone().take(MOST_BOUNCES).map(|&Mark { hit, seconds, .. }| Bounce { hit, seconds }));
     }
     marks.unseen -= in_view.count();
 }

@@ -39,7 +39,8 @@ pub fn act(world: &mut World, action: Action) {
     if world.resource::<Physics>().is_mid_frame() {
         let actions = &mut world.resource_mut::<Pending>().into_inner().actions;
         // Of a slider's moves only the last matters.
-        let is_continuous = action.is_slider() || matches!(action, Action::Paddle(_) | Action::Hold(_));
+        let is_continuous =
+            action.is_slider() || matches!(action, Action::Paddle(_) | Action::Hold(_) | Action::MoveBall(_));
         actions.retain(|earlier| !is_continuous || discriminant(earlier) != discriminant(&action));
         actions.push(action);
         return;
@@ -48,6 +49,10 @@ pub fn act(world: &mut World, action: Action) {
     world.resource_mut::<History>().branch(frame);
     world.insert_resource(Inspector::default());
     world.insert_resource(Travel::default());
+    if matches!(action, Action::MoveBall(_)) {
+        // Part of the way along the last frame's path, the ball would not be shown where it is put.
+        world.resource_mut::<Clock>().shown = 1.0;
+    }
     cues::act(world, action);
     world.resource_scope(|world, mut twins: Mut<Twins>| twins.catch_up(world.resource()));
     readings::retake(world);

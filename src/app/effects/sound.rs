@@ -1,16 +1,14 @@
 //! The sounds, which are synthesised.
 
-use bevy::prelude::*;
 use std::f32::consts::TAU;
 
-/// Samples a second.
-pub const RATE: u32 = 44_100;
+/// Random values a second, in a noise.
+const NOISE_RATE: f32 = 44_100.0;
 /// Semitones of the major pentatonic scale, in which any run of notes sounds well.
 const SCALE: [u32; 5] = [0, 2, 4, 7, 9];
 const HIGHEST_STEP: u32 = 19;
 
-/// Writing one as a message plays it.
-#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sound {
     Fire,
     /// A note this many steps up the scale.
@@ -27,7 +25,7 @@ impl Sound {
     /// The most that start in one drawn frame.
     pub const MOST_A_FRAME: usize = 4;
 
-    fn seconds(self) -> f32 {
+    pub(super) fn seconds(self) -> f32 {
         match self {
             Self::Fire | Self::Knock(_) | Self::Brick(_) => 0.14,
             Self::Bounce(_) => 0.3,
@@ -36,12 +34,9 @@ impl Sound {
         }
     }
 
-    pub(super) fn length(self) -> u32 {
-        (self.seconds() * RATE as f32) as u32
-    }
-
-    pub(super) fn sample(self, index: u32) -> f32 {
-        let time = index as f32 / RATE as f32;
+    /// Its wave, this many seconds in.
+    pub(super) fn sample(self, time: f32) -> f32 {
+        let index = (time * NOISE_RATE) as u32;
         let pitch = |step: u32| {
             let step = step.min(HIGHEST_STEP);
             220.0 * ((12 * (step / 5) + SCALE[step as usize % 5]) as f32 / 12.0).exp2()

@@ -1,67 +1,99 @@
-//! Playing sounds: one endless stream from the mixer. Without a sound device, nothing reads it.
+//! Playing sounds on the system's default device. While there is none, the game is quiet and keeps looking for one.
 
 use super::mixer::Mixer;
-use super::sound::{RATE, Sound};
+use super::onset::Onset;
+use super::sound::Sound;
 use crate::app::files::ProgressFile;
-use bevy::audio::{AddAudioSource, ChannelCount, SampleRate, Source};
+use crate::app::gui::Gui;
 use bevy::prelude::*;
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{BufferSize, ErrorKind, StreamConfig, SupportedBufferSize};
+use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+/// Samples in a buffer, which is about 11 ms. Shorter ones run dry on a busy machine.
+const BUFFER: u32 = 512;
+const RETRY_AFTER: Duration = Duration::from_secs(1);
+/// Share of the way that the delay of all sounds goes, in a drawn frame, towards what that frame needs.
+const DELAY_EASE: f64 = 0.1;
 
 /// The mixer, shared with the device's thread.
-#[derive(Resource, Asset, TypePath, Clone, Default)]
-struct Speaker(Arc<Mutex<Mixer>>);
+#[derive(Resource, Clone)]
+struct Speaker {
+    mixer: Arc<Mutex<Mixer>>,
+    /// When the mixer's time is zero.
+    epoch: Instant,
+}
 
 pub fn plugin(app: &mut App) {
-    app.add_audio_source::<Speaker>().init_resource::<Speaker>();
-    app.add_systems(Startup, switch_on).add_systems(PostUpdate, play);
+    let speaker = Speaker { mixer: Arc::default(), epoch: Instant::now() };
+    app.insert_resource(speaker.clone()).add_systems(PostUpdate, play);
+    std::thread::spawn(move || speaker.keep_playing());
 }
 
-fn switch_on(speaker: Res<Speaker>, mut assets: ResMut<Assets<Speaker>>, mut commands: Commands) {
-    commands.spawn(AudioPlayer(assets.add(speaker.clone())));
-}
-
-fn play(mut requests: MessageReader<Sound>, speaker: Res<Speaker>, saved: Res<ProgressFile>) {
-    let mut sounds: Vec<Sound> = requests.read().copied().collect();
+/// A hit is known only once its frame is drawn. All sounds wait for that long, so that they keep their rhythm.
+fn play(
+    mut requests: MessageReader<Onset>,
+    (speaker, saved): (Res<Speaker>, Res<ProgressFile>),
+    (time, gui): (Res<Time<Real>>, Res<Gui>),
+    mut delay: Local<f64>,
+) {
+    let frame_began = time.last_update().unwrap_or(speaker.epoch);
+    *delay = delay.lerp(gui.seconds + frame_began.elapsed().as_secs_f64(), DELAY_EASE);
+    let mut onsets: Vec<Onset> = requests.read().copied().collect();
     // The latest are the highest notes of a chain, and a break matters more than a bounce.
-    sounds.sort_by_key(|sound| matches!(sound, Sound::Shatter(_) | Sound::Win));
+    onsets.sort_by_key(|onset| matches!(onset.sound, Sound::Shatter(_) | Sound::Win));
     let volume = saved.progress.options.volume;
-    let Ok(mut mixer) = speaker.0.lock() else { return };
-    for sound in sounds.into_iter().rev().take(Sound::MOST_A_FRAME) {
-        mixer.start(sound, volume * volume);
+    let Ok(mut mixer) = speaker.mixer.lock() else { return };
+    for Onset { sound, age } in onsets.into_iter().rev().take(Sound::MOST_A_FRAME) {
+        mixer.start(sound, volume * volume, speaker.seconds_at(frame_began) - age + *delay);
     }
 }
 
-impl Iterator for Speaker {
-    type Item = f32;
-
-    fn next(&mut self) -> Option<f32> {
-        Some(self.0.lock().ok()?.next_sample())
-    }
-}
-
-impl Source for Speaker {
-    fn current_span_len(&self) -> Option<usize> {
-        None
+impl Speaker {
+    fn seconds_at(&self, instant: Instant) -> f64 {
+        instant.duration_since(self.epoch).as_secs_f64()
     }
 
-    fn channels(&self) -> ChannelCount {
-        ChannelCount::MIN
+    fn keep_playing(&self) {
+        loop {
+            // ALSA would print several lines at each try.
+            #[cfg(target_os = "linux")]
+            let _complaints = alsa::Output::local_error_handler();
+            let (report, failure) = mpsc::sync_channel(1);
+            if let Some(_stream) = self.open(report) {
+                _ = failure.recv();
+            }
+            std::thread::sleep(RETRY_AFTER);
+        }
     }
 
-    fn sample_rate(&self) -> SampleRate {
-        const { SampleRate::new(RATE).unwrap() }
-    }
-
-    fn total_duration(&self) -> Option<Duration> {
-        None
-    }
-}
-
-impl Decodable for Speaker {
-    type Decoder = Self;
-
-    fn decoder(&self) -> Self {
-        self.clone()
+    /// Starts a stream, which reports once if it fails.
+    fn open(&self, report: SyncSender<()>) -> Option<cpal::Stream> {
+        let device = cpal::default_host().default_output_device()?;
+        let offered = device.default_output_config().ok()?;
+        let buffer_size = match *offered.buffer_size() {
+            SupportedBufferSize::Range { min, max } => BufferSize::Fixed(BUFFER.min(max).max(min)),
+            SupportedBufferSize::Unknown => BufferSize::Default,
+        };
+        let config = StreamConfig { buffer_size, ..offered.config() };
+        let speaker = self.clone();
+        let fill = move |buffer: &mut [f32], _: &cpal::OutputCallbackInfo| {
+            if let Ok(mut mixer) = speaker.mixer.lock() {
+                let now = speaker.seconds_at(Instant::now());
+                mixer.fill(buffer, config.channels.into(), config.sample_rate.into(), now);
+            }
+        };
+        let hear_error = move |error: cpal::Error| {
+            let plays_on =
+                matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied);
+            if !plays_on {
+                _ = report.try_send(());
+            }
+        };
+        let stream = device.build_output_stream(config, fill, hear_error, Some(RETRY_AFTER)).ok()?;
+        stream.play().ok()?;
+        Some(stream)
     }
 }

@@ -1,6 +1,7 @@
 //! Photographing the window: once for a PNG, and for a GIF at each instant of a replay.
 
-use super::encode::{self, Crop, GIF_RATE, Gif};
+use super::encode;
+use super::gif::{self, Gif};
 use crate::app::board::{self, BoardState, Clock, Control};
 use crate::app::files::Exported;
 use crate::app::gui::Gui;
@@ -45,8 +46,8 @@ impl Filming {
 
     /// At the pace at which they were shown, if there are any.
     pub fn of_last_seconds(board: &BoardState) -> Option<Self> {
-        let step = board.clock.time_scale / f64::from(GIF_RATE);
-        let instants = (0..GIF_SECONDS * GIF_RATE).rev().map(|back| board.clock.now() - f64::from(back) * step);
+        let step = board.clock.time_scale / f64::from(gif::RATE);
+        let instants = (0..GIF_SECONDS * gif::RATE).rev().map(|back| board.clock.now() - f64::from(back) * step);
         let instants: Vec<f64> = instants.filter(|&seconds| seconds >= board.earliest_seconds()).collect();
         let total = instants.len();
         let replay = Replay { instants, frame: board.frame(), was_paused: board.clock.is_paused };
@@ -65,9 +66,20 @@ impl Filming {
         }
         let photo = self.awaited.pop_front_if(|photo| photo.get().is_some())?;
         match photo.get()? {
+            Some(photo) if photo.pixels.iter().all(|&pixel| pixel == egui::Color32::BLACK) => {
+                self.retake();
+                None
+            }
             Some(photo) => self.develop(photo, world).transpose(),
             None => Some(Err(io::Error::other("the window's pixels cannot be read"))),
         }
+    }
+
+    /// Goes back to the photo that has just come, since the window was not drawn for it.
+    fn retake(&mut self) {
+        self.asked -= 1 + self.awaited.len();
+        self.awaited.clear();
+        self.settling = SETTLING;
     }
 
     /// Works towards the next photo, and returns whether this drawn frame shows it.
@@ -75,7 +87,7 @@ impl Filming {
         if self.settling > 0 {
             self.settling -= 1;
             if let Some(replay) = self.replay.as_ref().filter(|_| self.settling == 0) {
-                board::rewind_to_before(world, replay.instants[0]);
+                board::rewind_to_before(world, replay.instants[self.asked]);
             }
             return false;
         }
@@ -89,14 +101,14 @@ impl Filming {
         let window = world.resource::<Gui>().context.viewport_rect().size();
         let rect = world.resource::<Pictured>().0;
         let corners = [rect.min, rect.max].map(|corner| (corner.to_vec2() / window).to_pos2());
-        let crop = Crop(photo, corners.into());
+        let picture = encode::crop(photo, corners.into());
         let exported =
             |ending, bytes: Vec<u8>| Exported { label: "", ending, bytes: bytes.into(), remark: String::new() };
         if self.replay.is_none() {
-            return Ok(Some(exported("png", encode::png(&crop)?)));
+            return Ok(Some(exported("png", encode::png(&picture)?)));
         }
-        let mut gif = self.gif.take().map_or_else(|| Gif::sized_for(&crop), Ok)?;
-        gif.add(&crop)?;
+        let mut gif = self.gif.take().map_or_else(|| Gif::sized_for(&picture), Ok)?;
+        gif.add(&picture)?;
         if self.asked == self.total && self.awaited.is_empty() {
             return Ok(Some(exported("gif", gif.finish()?)));
         }

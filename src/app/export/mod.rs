@@ -2,6 +2,7 @@
 
 mod encode;
 mod film;
+mod gif;
 mod table;
 
 pub use film::Pictured;

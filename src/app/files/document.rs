@@ -19,6 +19,8 @@ pub struct Document {
     scene: Arc<Scene>,
     /// The same with what has been set and added in the sandbox, if anything has.
     tuned: Option<Arc<Scene>>,
+    /// Whether the tuning came from [`Self::retune`], and so already has its step in the undo history.
+    is_retuned: bool,
     /// As it is in its file; `None` for recovered work, which is in none.
     saved: Option<Arc<Scene>>,
     /// The text that it was read from. Saving rewrites only what differs from this.
@@ -59,7 +61,8 @@ impl Document {
     pub fn from_text(text: String) -> Result<Self, SceneError> {
         let scene = Arc::new(Scene::parse(&text)?);
         let saved = Some(scene.clone());
-        Ok(Self { scene, tuned: None, saved, original: text, file: None, undo: VecDeque::new(), redo: Vec::new() })
+        let (undo, redo) = Default::default();
+        Ok(Self { scene, tuned: None, is_retuned: false, saved, original: text, file: None, undo, redo })
     }
 
     /// Without the expectations that test it, which would fail a user's copy once that is changed.
@@ -77,6 +80,11 @@ impl Document {
         let text = read_text(path)?;
         let document = Self::from_text(text.clone()).map_err(|error| error.in_file(path))?;
         Ok(Self { file: Some(SourceFile::new(path, text)), ..document })
+    }
+
+    /// The keys of its file that have no effect.
+    pub(super) fn warnings(&self) -> Vec<SceneError> {
+        self.file.as_ref().map_or(Vec::new(), |file| self.scene.warnings(&file.text, &file.path))
     }
 
     /// As it was last edited or saved.
@@ -152,13 +160,28 @@ impl Document {
 
     /// Notes the scene as the sandbox's sliders and slings have left it.
     pub fn tune(&mut self, scene: Scene) {
-        self.tuned = (scene != *self.scene).then(|| Arc::new(scene));
+        if scene != **self.work() {
+            self.tuned = (scene != *self.scene).then(|| Arc::new(scene));
+            self.is_retuned = false;
+            self.redo.clear();
+        }
+    }
+
+    /// Drops the tuning for this, as a change that can be undone.
+    pub fn retune(&mut self, tuned: Arc<Scene>) {
+        let scene = self.scene.clone();
+        self.keep_tuning();
+        self.push(scene);
+        self.tuned = (tuned != self.scene).then_some(tuned);
+        self.is_retuned = true;
     }
 
     /// Makes the tuning part of the scene, as a change that can be undone.
     pub fn keep_tuning(&mut self) {
-        if let Some(tuned) = self.tuned.take() {
-            self.push(tuned);
+        match self.tuned.take() {
+            Some(tuned) if self.is_retuned => self.scene = tuned,
+            Some(tuned) => self.push(tuned),
+            None => {}
         }
     }
 
@@ -185,7 +208,7 @@ impl Document {
     }
 
     pub fn can_undo(&self) -> bool {
-        !self.undo.is_empty()
+        !self.undo.is_empty() || self.is_tuned()
     }
 
     pub fn can_redo(&self) -> bool {
@@ -193,6 +216,7 @@ impl Document {
     }
 
     pub fn undo(&mut self) {
+        self.keep_tuning();
         if let Some(earlier) = self.undo.pop_back() {
             self.redo.push(std::mem::replace(&mut self.scene, earlier));
         }

@@ -47,6 +47,7 @@ pub fn plugin(app: &mut App) {
     app.add_message::<FileCommand>().add_message::<Answer>();
     app.add_message::<FileDragAndDrop>().add_message::<WindowCloseRequested>();
 
+    app.add_systems(Startup, |mut workspace: workspace::Workspace| workspace.warn_of_idle_keys());
     app.add_systems(
         Interface,
         (

@@ -187,8 +187,16 @@ impl Workspace<'_, '_> {
         }
         *self.document = document;
         self.notices.clear();
+        self.warn_of_idle_keys();
         self.remember_path();
         self.commands.trigger(opened);
+    }
+
+    pub fn warn_of_idle_keys(&mut self) {
+        let warnings: Vec<String> = self.document.warnings().iter().map(ToString::to_string).collect();
+        if !warnings.is_empty() {
+            self.notices.warn(warnings.join("\n"));
+        }
     }
 
     fn remember_path(&mut self) {

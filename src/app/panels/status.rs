@@ -11,9 +11,11 @@ const SLOW: f64 = 0.9;
 /// A frame that has taken this long shows its progress.
 const LONG_FRAME: Duration = Duration::from_millis(700);
 const SLOW_HELP: &str = "There is more work than this machine can do in real time. No hit is skipped.";
+const HARD_HELP: &str = "No hit is skipped. To get out of this frame, lower Speed or Count and press Reset.";
 
-pub fn show(ui: &mut Ui, board: &BoardState) {
-    if let Some((text, help)) = warning(board) {
+/// `can_reset` is whether any slider has been moved.
+pub fn show(ui: &mut Ui, board: &BoardState, can_reset: bool) {
+    if let Some((text, help)) = warning(board, can_reset) {
         ui.label(RichText::new(text).size(13.0).color(AMBER)).on_hover_text(help);
     } else if !board.twins.is_empty() {
         note(ui, "The readings and plots are those of the sweep.");
@@ -29,7 +31,7 @@ pub fn show(ui: &mut Ui, board: &BoardState) {
 }
 
 /// The most pressing, with its help.
-fn warning(board: &BoardState) -> Option<(String, &'static str)> {
+fn warning(board: &BoardState, can_reset: bool) -> Option<(String, &'static str)> {
     let BoardState { physics, pending, readings, clock, .. } = board;
     let changes_wait = !pending.actions.is_empty();
     let is_working = !clock.is_paused || changes_wait || pending.wants_recording || board.is_travelling();
@@ -39,11 +41,13 @@ fn warning(board: &BoardState) -> Option<(String, &'static str)> {
         let then = if pending.wants_recording {
             "Record waits for its end."
         } else if changes_wait {
-            "Changes wait for its end."
+            "Reset to apply changes."
+        } else if can_reset {
+            "Try Reset sliders."
         } else {
-            "Reset drops it."
+            "Try a lower Speed."
         };
-        Some((format!("Hard frame: {:.1}% done. {then}", 100.0 * done), SLOW_HELP))
+        Some((format!("Hard frame: {:.1}% done. {then}", 100.0 * done), HARD_HELP))
     } else if board.is_travelling() {
         Some((format!("Running on to frame {}.", board.frame()), "Frames between snapshots are run again."))
     } else if pending.growth.is_some() {

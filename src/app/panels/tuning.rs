@@ -21,12 +21,10 @@ pub struct BoardPanel<'w> {
     canvas: Res<'w, Canvas>,
 }
 
-/// The user has asked for the scene's own values.
-pub struct Restore;
-
 impl BoardPanel<'_> {
-    /// `is_tuned` is whether there is anything to restore.
-    pub fn tuning(&mut self, ui: &mut Ui, is_tuned: bool) -> Option<Restore> {
+    /// `can_reset` is whether any slider has been moved. Returns whether the user asks to reset them. `more_buttons`
+    /// go beside that button.
+    pub fn tuning(&mut self, ui: &mut Ui, can_reset: bool, more_buttons: impl FnOnce(&mut Ui)) -> bool {
         let dials = Dials::of(&self.board);
         let is_compared = !self.board.twins.is_empty();
         heading(ui, "Collision test");
@@ -36,17 +34,20 @@ impl BoardPanel<'_> {
         if is_compared || dials.settings.method == Method::Substeps {
             sliders::substeps(ui, &dials, &mut self.controls);
         }
-        status::show(ui, &self.board);
+        status::show(ui, &self.board, can_reset);
         match self.board.game() {
             Some(game) => sliders::game(ui, game, &mut self.controls),
             None => sliders::balls(ui, &dials, &self.board, &mut self.controls),
         }
         sliders::world(ui, &dials, &self.board, &mut self.controls);
-        let restore = ui.add_enabled(is_tuned, egui::Button::new("Restore the scene's values"));
-        let restore = restore.on_hover_text("Start again, with none of your changes");
+        let buttons = ui.horizontal(|ui| {
+            let reset = ui.add_enabled(can_reset, egui::Button::new("Reset sliders"));
+            more_buttons(ui);
+            reset.on_hover_text("Start again, with the scene's own values on the sliders").clicked()
+        });
         self.overlays(ui);
         self.figures(ui);
-        restore.clicked().then_some(Restore)
+        buttons.inner
     }
 
     fn figures(&self, ui: &mut Ui) {

@@ -1,142 +1,158 @@
-//! Getting a canvas to the screen in one draw call: a fixed mesh of quads, and a buffer of shapes.
+//! Getting a canvas to the screen in one draw call: each shape is an instance of a quad.
+//!
+//! It uses no storage buffer, so OpenGL 3.3 is enough.
 
 use super::canvas::{Canvas, Packed};
 use super::specks;
 use super::viewport::Layer;
 use crate::app::gui::Gui;
-use bevy::asset::{AssetEventSystems, RenderAssetUsages, uuid_handle};
-use bevy::camera::visibility::NoFrustumCulling;
-use bevy::mesh::{Indices, MeshVertexBufferLayoutRef, PrimitiveTopology};
+use bevy::core_pipeline::core_2d::main_transparent_pass_2d;
+use bevy::core_pipeline::{Core2d, Core2dSystems};
 use bevy::prelude::*;
-use bevy::render::render_resource::{
-    AsBindGroup, BlendState, BufferUsages, RenderPipelineDescriptor, SpecializedMeshPipelineError,
-};
-use bevy::render::renderer::RenderAdapterInfo;
-use bevy::render::storage::ShaderBuffer;
-use bevy::shader::ShaderRef;
-use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dKey, Material2dPlugin};
+use bevy::render::render_resource::RawBufferVec;
+use bevy::render::renderer::{RenderAdapterInfo, RenderContext, RenderDevice, RenderQueue, ViewQuery};
+use bevy::render::view::ViewTarget;
+use bevy::render::{Extract, RenderApp};
 use bevy_egui::EguiPostUpdateSet;
+use wgpu::{BufferUsages, TextureUsages};
 
-const SHADER: Handle<Shader> = uuid_handle!("6f0c3b52-8a41-4f0e-9d57-c2a7e1b4d9a3");
-const LEAST_CAPACITY: usize = 4096;
+/// These match `Shape` in shapes.wgsl.
+const ATTRIBUTES: [wgpu::VertexAttribute; 6] =
+    wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32, 3 => Float32, 4 => Unorm8x4, 5 => Uint32];
+const CORNERS: u32 = 4;
 
-#[derive(Asset, TypePath, AsBindGroup, Clone)]
-struct Shapes {
-    /// The window's width and height in points, the pixels to a point, and its width in pixels.
-    #[uniform(0)]
-    screen: Vec4,
-    #[storage(1, read_only)]
-    buffer: Handle<ShaderBuffer>,
-    #[storage(2, read_only)]
-    specks: Handle<ShaderBuffer>,
-}
-
-impl Material2d for Shapes {
-    fn vertex_shader() -> ShaderRef {
-        SHADER.into()
-    }
-
-    fn fragment_shader() -> ShaderRef {
-        SHADER.into()
-    }
-
-    fn alpha_mode(&self) -> AlphaMode2d {
-        AlphaMode2d::Blend
-    }
-
-    fn specialize(
-        descriptor: &mut RenderPipelineDescriptor,
-        _: &MeshVertexBufferLayoutRef,
-        _: Material2dKey<Self>,
-    ) -> Result<(), SpecializedMeshPipelineError> {
-        let targets = descriptor.fragment.iter_mut().flat_map(|fragment| fragment.targets.iter_mut().flatten());
-        for target in targets {
-            target.blend = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        }
-        descriptor.primitive.cull_mode = None;
-        Ok(())
-    }
+/// What the graphics driver has of the canvas.
+#[derive(Resource)]
+struct Batch {
+    shapes: RawBufferVec<Packed>,
+    /// The window's width and height in points, and the pixels to a point.
+    screen: RawBufferVec<[f32; 4]>,
+    specks: wgpu::Texture,
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(Material2dPlugin::<Shapes>::default())
-        .insert_resource(ClearColor(Color::BLACK))
-        // Shapes and new glyphs are made in egui's pass, and must reach the screen in that frame.
+    app.insert_resource(ClearColor(Color::BLACK))
+        // New glyphs are made in egui's pass, and must reach the screen in that frame.
         .configure_sets(
             PostUpdate,
-            (EguiPostUpdateSet::EndPass, EguiPostUpdateSet::PostProcessOutput).before(AssetEventSystems),
+            (EguiPostUpdateSet::EndPass, EguiPostUpdateSet::PostProcessOutput).before(bevy::asset::AssetEventSystems),
         )
-        .add_systems(Startup, (set_up, note_renderer))
-        .add_systems(Update, upload.after(Layer::Front));
+        .add_systems(Startup, note_renderer)
+        .add_systems(Update, end_canvas.after(Layer::Front));
+    app.sub_app_mut(RenderApp)
+        .add_systems(bevy::render::RenderStartup, set_up)
+        .add_systems(ExtractSchedule, (upload_shapes, upload_specks).run_if(resource_exists::<Batch>))
+        .add_systems(Core2d, draw.in_set(Core2dSystems::MainPass).after(main_transparent_pass_2d));
 }
-
-fn set_up(
-    mut commands: Commands,
-    mut shaders: ResMut<Assets<Shader>>,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut materials: ResMut<Assets<Shapes>>,
-    mut buffers: ResMut<Assets<ShaderBuffer>>,
-) -> Result {
-    shaders.insert(&SHADER, Shader::from_wgsl(include_str!("../../../assets/shaders/shapes.wgsl"), "shapes.wgsl"))?;
-    let mut buffer = ShaderBuffer::new(&vec![0; LEAST_CAPACITY * size_of::<Packed>()], RenderAssetUsages::default());
-    buffer.buffer_description.usage |= BufferUsages::COPY_DST;
-    let specks = buffers.add(buffer.clone());
-    let material = materials.add(Shapes { screen: Vec4::ONE, buffer: buffers.add(buffer), specks });
-    commands.spawn((
-        Mesh2d(meshes.add(quads(LEAST_CAPACITY))),
-        MeshMaterial2d(material),
-        NoFrustumCulling,
-        Capacity(LEAST_CAPACITY),
-    ));
-    Ok(())
-}
-
-fn quads(count: usize) -> Mesh {
-    let corners = (0..count)
-        .flat_map(|shape| [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| [x, y, shape as f32]));
-    let indices = (0..count as u32).flat_map(|shape| [0, 1, 2, 0, 2, 3].map(|corner| 4 * shape + corner));
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners.collect::<Vec<[f32; 3]>>())
-        .with_inserted_indices(Indices::U32(indices.collect()))
-}
-
-/// The shapes that the mesh and the buffer have room for. Resizing replaces both, so it is rare.
-#[derive(Component)]
-struct Capacity(usize);
 
 fn note_renderer(adapter: Res<RenderAdapterInfo>, mut canvas: ResMut<Canvas>) {
     canvas.is_software = adapter.device_type == wgpu::DeviceType::Cpu;
 }
 
-fn upload(
-    (mut canvas, gui): (ResMut<Canvas>, Res<Gui>),
-    batch: Single<(&Mesh2d, &MeshMaterial2d<Shapes>, &mut Capacity)>,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut materials: ResMut<Assets<Shapes>>,
-    mut buffers: ResMut<Assets<ShaderBuffer>>,
-) {
-    let (mesh, material, mut capacity) = batch.into_inner();
-    let needed = canvas.shapes.len().next_power_of_two().max(LEAST_CAPACITY);
-    if needed > capacity.0 || needed * 8 <= capacity.0 {
-        capacity.0 = needed;
-        _ = meshes.insert(&mesh.0, quads(needed));
-    }
-    let Some(mut material) = materials.get_mut(&material.0) else { return };
-    let screen = gui.context.viewport_rect();
-    let pixels_per_point = gui.context.pixels_per_point();
-    let pixels = (Vec2::new(screen.width(), screen.height()) * pixels_per_point).ceil();
-    material.screen = Vec4::new(screen.width(), screen.height(), pixels_per_point, pixels.x);
-    if let Some(mut buffer) = buffers.get_mut(&material.buffer) {
-        let bytes = buffer.data.get_or_insert_default();
-        bytes.clear();
-        bytes.extend_from_slice(canvas.shapes.as_flattened().as_flattened());
-        bytes.resize(capacity.0 * size_of::<Packed>(), 0);
-    }
+fn end_canvas(mut canvas: ResMut<Canvas>) {
     canvas.end();
-    // This stands in for a graphics card's work, so it is not timed as preparing.
-    if !canvas.specks.is_empty()
-        && let Some(mut picture) = buffers.get_mut(&material.specks)
-    {
-        specks::paint(&canvas.specks, pixels.as_uvec2(), pixels_per_point, picture.data.get_or_insert_default());
+}
+
+fn set_up(device: Res<RenderDevice>, mut commands: Commands) {
+    commands.insert_resource(Batch {
+        shapes: RawBufferVec::new(BufferUsages::VERTEX),
+        screen: RawBufferVec::new(BufferUsages::UNIFORM),
+        specks: picture(&device, UVec2::ONE),
+    });
+}
+
+fn picture(device: &RenderDevice, size: UVec2) -> wgpu::Texture {
+    device.wgpu_device().create_texture(&wgpu::TextureDescriptor {
+        label: Some("specks"),
+        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+        view_formats: &[],
+    })
+}
+
+fn upload_shapes(
+    (canvas, gui): (Extract<Res<Canvas>>, Extract<Res<Gui>>),
+    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
+    mut batch: ResMut<Batch>,
+) {
+    let size = gui.context.viewport_rect().size();
+    batch.screen.clear();
+    batch.screen.push([size.x, size.y, gui.context.pixels_per_point(), 0.0]);
+    batch.screen.write_buffer(&device, &queue);
+    batch.shapes.values_mut().clone_from(&canvas.shapes);
+    batch.shapes.reserve(canvas.shapes.len().next_power_of_two(), &device);
+    batch.shapes.write_buffer(&device, &queue);
+}
+
+fn upload_specks(
+    (canvas, gui): (Extract<Res<Canvas>>, Extract<Res<Gui>>),
+    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
+    mut batch: ResMut<Batch>,
+    mut bytes: Local<Vec<u8>>,
+) {
+    if canvas.specks.is_empty() {
+        return;
     }
+    let pixels_per_point = gui.context.pixels_per_point();
+    let pixels = (gui.context.viewport_rect().size() * pixels_per_point).ceil();
+    let size = Vec2::new(pixels.x, pixels.y).as_uvec2().max(UVec2::ONE);
+    if size != UVec2::new(batch.specks.width(), batch.specks.height()) {
+        batch.specks = picture(&device, size);
+    }
+    specks::paint(&canvas.specks, size, pixels_per_point, &mut bytes);
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * size.x), ..default() };
+    queue.write_texture(batch.specks.as_image_copy(), &bytes, layout, batch.specks.size());
+}
+
+fn draw(
+    view: ViewQuery<&ViewTarget>,
+    (batch, device): (Res<Batch>, Res<RenderDevice>),
+    mut context: RenderContext,
+    mut pipeline: Local<Option<wgpu::RenderPipeline>>,
+) {
+    let Some((shapes, screen)) = batch.shapes.buffer().zip(batch.screen.binding()) else { return };
+    let (target, device) = (view.into_inner(), device.wgpu_device());
+    let pipeline = pipeline.get_or_insert_with(|| create_pipeline(device, target.main_texture_format()));
+    let specks = batch.specks.create_view(&default());
+    let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: Some("shapes"),
+        layout: &pipeline.get_bind_group_layout(0),
+        entries: &[
+            wgpu::BindGroupEntry { binding: 0, resource: screen },
+            wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::TextureView(&specks) },
+        ],
+    });
+    let color_attachments = &[Some(target.get_color_attachment())];
+    let mut pass =
+        context.command_encoder().begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..default() });
+    pass.set_pipeline(pipeline);
+    pass.set_bind_group(0, &bindings, &[]);
+    pass.set_vertex_buffer(0, *shapes.slice(..));
+    pass.draw(0..CORNERS, 0..batch.shapes.len() as u32);
+}
+
+fn create_pipeline(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+    let module = &device.create_shader_module(wgpu::include_wgsl!("../../../assets/shaders/shapes.wgsl"));
+    let buffers = &[wgpu::VertexBufferLayout {
+        array_stride: size_of::<Packed>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &ATTRIBUTES,
+    }];
+    let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    let targets = &[Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })];
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("shapes"),
+        layout: None,
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: default(), buffers },
+        fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: default(), targets }),
+        primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..default() },
+        depth_stencil: None,
+        multisample: default(),
+        multiview_mask: None,
+        cache: None,
+    })
 }

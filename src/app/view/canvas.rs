@@ -56,7 +56,7 @@ pub struct Canvas {
     pub specks: Vec<Speck>,
     /// Whether there is no graphics card, so that each shape costs the processor dearly.
     pub is_software: bool,
-    /// The CPU time that the shapes of a drawn frame have lately taken to make and to hand to the renderer.
+    /// The CPU time that the shapes of a drawn frame have lately taken to make.
     pub drawing_ms: f64,
     began: Option<Instant>,
 }
@@ -68,7 +68,6 @@ impl Canvas {
         self.began = Some(Instant::now());
     }
 
-    /// To be called once they have been handed over.
     pub(super) fn end(&mut self) {
         let spent = self.began.map_or(0.0, |began| 1e3 * began.elapsed().as_secs_f64());
         self.drawing_ms += (spent - self.drawing_ms) / 10.0;

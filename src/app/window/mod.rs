@@ -1,5 +1,6 @@
 //! What only a real window has: the display, the renderer, the speaker and the system's dialog.
 
+mod desktop;
 mod graphics;
 mod icon;
 #[cfg(target_os = "macos")]
@@ -54,7 +55,7 @@ pub fn open(app: &mut App) -> Result<(egui::Context, Host), String> {
 
     // The interface has one texture, so it need not ask the driver for arrays of them.
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None });
-    app.add_plugins((egui_input::plugin, view::batch::plugin, effects::speaker::plugin));
+    app.add_plugins((desktop::plugin, egui_input::plugin, view::batch::plugin, effects::speaker::plugin));
     app.add_systems(Update, icon::set.run_if(on_message::<WindowCreated>));
     #[cfg(target_os = "macos")]
     app.add_systems(Update, macos::quit_by_closing.run_if(on_message::<WindowCreated>));
@@ -75,7 +76,9 @@ fn bevy_plugins(render_creation: RenderCreation) -> impl PluginGroup {
     let window = Window {
         title: "Carom".into(),
         name: Some("carom".into()),
-        resolution: (1280, 720).into(),
+        resolution: desktop::FIRST_SIZE.into(),
+        // Windows would put it anywhere down a diagonal. The other systems choose well, or take no position.
+        position: if cfg!(windows) { WindowPosition::Centered(MonitorSelection::Primary) } else { default() },
         resize_constraints: WindowResizeConstraints { min_width: 640.0, min_height: 400.0, ..default() },
         ..default()
     };

@@ -1,13 +1,17 @@
 //! Pictures, films and tables from the window.
 
 use super::BOX;
-use super::user::User;
+use super::user::{Covered, User};
 use bevy_egui::egui::Key;
 
 /// Exports under a bare name, and returns the file that has this ending.
 fn export(user: &mut User, entry: &str, ending: &str) -> Vec<u8> {
     user.click("Export");
     user.click(entry);
+    save_export(user, ending)
+}
+
+fn save_export(user: &mut User, ending: &str) -> Vec<u8> {
     user.wait_until(|user| !user.dialogs.lock().unwrap().is_empty());
     user.answer_dialog(Some("out"));
     let file = user.path(&format!("out.{ending}"));
@@ -23,8 +27,8 @@ fn paused_at(frame: u64) -> User {
     user
 }
 
-fn white_pixel(rgba: &[u8], width: usize) -> [usize; 2] {
-    let place = rgba.chunks(4).position(|pixel| pixel == [255; 4]).unwrap();
+fn white_pixel(bytes: &[u8], channels: usize, width: usize) -> [usize; 2] {
+    let place = bytes.chunks(channels).position(|pixel| pixel.iter().all(|&level| level > 200)).unwrap();
     [place % width, place / width]
 }
 
@@ -38,22 +42,41 @@ fn a_png_is_the_scene_without_the_panels() {
     let view = user.view().view;
     assert_eq!([info.width, info.height], [view.rect.width() as u32, view.rect.height() as u32]);
     let ball = view.to_screen(user.ball_positions()[0]) - view.rect.min;
-    assert_eq!(white_pixel(&pixels, info.width as usize), [ball.x as usize, ball.y as usize]);
+    assert_eq!(white_pixel(&pixels, 3, info.width as usize), [ball.x as usize, ball.y as usize]);
 }
 
 #[test]
 fn a_gif_replays_the_last_seconds_and_leaves_the_board_as_it_was() {
     let mut user = paused_at(30);
     let before = (user.play().frame, user.ball_positions());
-    let bytes = export(&mut user, "GIF of the last seconds…", "gif");
-    let mut options = gif::DecodeOptions::new();
-    options.set_color_output(gif::ColorOutput::RGBA);
-    let frames: Vec<gif::Frame> = options.read_info(&bytes[..]).unwrap().into_iter().map(Result::unwrap).collect();
-    let places: Vec<usize> = frames.iter().map(|frame| white_pixel(&frame.buffer, frame.width.into())[0]).collect();
+    let places = places_in_film(&export(&mut user, "GIF of the last seconds…", "gif"));
     // Half a second at 25 pictures a second, in which the first ball flies to the right.
-    assert!(frames.len() == 13 && frames[0].delay == 4 && places.is_sorted_by(|a, b| a < b), "{places:?}");
+    assert!(places.len() == 13 && places.is_sorted_by(|a, b| a < b), "{places:?}");
     assert_eq!((user.play().frame, user.ball_positions()), before);
     user.assert_sees("▶ Run");
+}
+
+/// How far to the right the first ball is in each frame.
+fn places_in_film(bytes: &[u8]) -> Vec<usize> {
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let frames: Vec<gif::Frame> = options.read_info(bytes).unwrap().into_iter().map(Result::unwrap).collect();
+    assert!(frames.iter().all(|frame| frame.delay == 4));
+    frames.iter().map(|frame| white_pixel(&frame.buffer, 4, frame.width.into())[0]).collect()
+}
+
+#[test]
+fn a_film_waits_while_the_window_is_covered_and_loses_no_frame() {
+    let uncovered = places_in_film(&export(&mut paused_at(30), "GIF of the last seconds…", "gif"));
+    let mut user = paused_at(30);
+    user.click("Export");
+    user.click("GIF of the last seconds…");
+    user.wait(4);
+    user.app.insert_resource(Covered);
+    user.wait(100);
+    user.assert_sees("Exporting");
+    user.app.world_mut().remove_resource::<Covered>();
+    assert_eq!(places_in_film(&save_export(&mut user, "gif")), uncovered);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use super::user::User;
 use bevy::math::dvec2;
 use bevy_egui::egui::{Key, Modifiers};
+use carom::scene::Scene;
 use carom::script::check;
 
 /// Two still balls, and a bar between them.
@@ -146,4 +147,64 @@ fn a_ball_whose_throw_was_rewound_away_is_let_go() {
     user.enter("Gravity", "100");
     user.press(Key::Space);
     assert!(user.play().held.is_none());
+}
+
+#[test]
+fn a_paused_ball_is_put_elsewhere_with_its_velocity_and_stays_paused() {
+    let mut user = User::with_file(&TABLE.replace("[200, 300]", "[200, 300]\nvelocity = [0, -30]"));
+    user.press(Key::Space);
+    let (frame, from) = (user.play().frame, user.ball_positions()[0]);
+    user.carry(line(from.into(), [450.0, 350.0], 40));
+    user.let_go();
+    let ball = user.physics().ball(0);
+    assert_eq!((user.play().frame, ball.velocity, user.sees("▶ Run")), (frame, dvec2(0.0, -30.0), true));
+    assert!(ball.position.distance(dvec2(390.0, 350.0)) < 0.01, "{ball:?}");
+    assert_eq!(user.save().balls[0].position.0, ball.position);
+    user.click("⏺ Record");
+    user.answer_dialog(Some("recording.toml"));
+    assert_eq!(check(crate::scene(&user.read("recording.toml"))), []);
+}
+
+#[test]
+fn a_wall_that_is_dragged_in_a_pause_runs_the_scene_only_while_it_moves() {
+    let mut user = User::with_file(&TABLE.replace("[200, 300]", "[200, 300]\nvelocity = [0, -30]"));
+    user.press(Key::Space);
+    user.drag([400.0, 250.0], [300.0, 250.0]);
+    user.wait(60);
+    let frame = user.play().frame;
+    user.wait(30);
+    assert!((user.physics().wall(1).unwrap().segments()[0].line.anchor.x - 300.0).abs() < 1e-3);
+    assert_eq!((user.play().frame, user.sees("▶ Run")), (frame, true));
+}
+
+/// A room, a second wall, a crowd in the middle, and one listed ball among it.
+fn saved_after_dragging(wall: &str, from: [f64; 2], to: [f64; 2]) -> Scene {
+    let (room, _) = TABLE.split_once("\n\n").unwrap();
+    let balls =
+        "[[ball]]\nposition = [450, 300]\n[[crowd]]\ncount = 60\nwithin = [[400, 50], [700, 590]]\nradius = [5, 5]";
+    let mut user = User::with_file(&format!("[world]\nrestitution = 0\n{room}\n[[wall]]\n{wall}\n{balls}"));
+    user.drag(from, to);
+    user.wait(90);
+    user.save()
+}
+
+#[test]
+fn balls_are_saved_on_their_own_side_of_a_wall_that_was_moved_through_their_start() {
+    let all_lie_between = |scene: Scene, left: f64, right: f64| {
+        assert!(
+            scene.all_balls().all(|ball| (left..right).contains(&ball.position.x)) && scene.cues.is_empty(),
+            "{scene:?}"
+        );
+    };
+    all_lie_between(
+        saved_after_dragging("points = [[300, 0], [300, 640]]", [300.0, 20.0], [750.0, 20.0]),
+        750.0,
+        960.0,
+    );
+    all_lie_between(saved_after_dragging("points = [[800, 0], [800, 640]]", [800.0, 20.0], [500.0, 20.0]), 0.0, 500.0);
+    let cup = "points = [[390, 600], [390, 40], [710, 40], [710, 600]]";
+    all_lie_between(saved_after_dragging(cup, [390.0, 580.0], [190.0, 580.0]), 190.0, 510.0);
+
+    let short_bar = saved_after_dragging("points = [[300, 250], [300, 350]]", [300.0, 300.0], [600.0, 300.0]);
+    assert_eq!((short_bar.balls[0].position.0.x, short_bar.crowds[0].within[0].0.x), (450.0, 400.0));
 }

@@ -5,7 +5,7 @@ use bevy::math::DVec2;
 use bevy::prelude::{GamepadAxis, GamepadButton, Messages};
 use bevy_egui::egui::Key;
 use carom::app::library::LEVELS;
-use carom::app::{Screen, Sound};
+use carom::app::{Onset, Screen, Sound};
 use carom::scene::Scene;
 
 fn at_level(number: usize) -> User {
@@ -188,7 +188,7 @@ fn each_gem_of_a_shot_sounds_a_higher_note() {
     user.key_down(Key::Enter);
     let mut sounds = Vec::new();
     for _ in 0..600 {
-        sounds.extend(user.app.world_mut().resource_mut::<Messages<Sound>>().drain());
+        sounds.extend(user.app.world_mut().resource_mut::<Messages<Onset>>().drain().map(|onset| onset.sound));
         user.wait(1);
     }
     assert_eq!((sounds[0], sounds.contains(&Sound::Win)), (Sound::Fire, true));
@@ -217,7 +217,7 @@ fn watch_the_winning_shot(user: &mut User, level: &Scene, mut watch: impl FnMut(
         shoot(user, level, degrees);
     }
     aim(user, level, last);
-    user.app.world_mut().resource_mut::<Messages<Sound>>().clear();
+    user.app.world_mut().resource_mut::<Messages<Onset>>().clear();
     user.key_down(Key::Enter);
     for _ in 0..1500 {
         if user.sees("Inspect the last shot") {
@@ -235,7 +235,7 @@ fn sound_keeps_up_with_a_hundred_bricks() {
     let mut user = at_level(number);
     let mut frames: Vec<(usize, Vec<Sound>)> = Vec::new();
     watch_the_winning_shot(&mut user, &LEVELS[number].scene, |user| {
-        let sounds = user.app.world_mut().resource_mut::<Messages<Sound>>().drain().collect();
+        let sounds = user.app.world_mut().resource_mut::<Messages<Onset>>().drain().map(|onset| onset.sound).collect();
         frames.push((user.game().shot.as_ref().unwrap().smashes.len(), sounds));
     });
     assert!(frames.last().unwrap().0 >= 100);
@@ -366,4 +366,34 @@ fn the_lesson_follows_its_handles_and_ends_in_the_sandbox() {
     user.click("9");
     user.click("Try it in the sandbox");
     assert_eq!(user.screen(), Screen::Sandbox);
+}
+
+#[test]
+fn losing_the_focus_pauses_and_the_click_that_brings_it_back_does_nothing() {
+    let (mut user, level) = (at_level(0), &LEVELS[0].scene);
+    aim(&mut user, level, 50.0);
+    user.press(Key::Space);
+    user.go_to_another_window();
+    let frame = user.play().frame;
+    user.come_back_by_clicking(user.rect("Retry (R)").center());
+    assert_eq!((user.play().frame, user.game().shots, user.sees("Paused")), (frame, 1, true));
+    user.click("Resume");
+    assert!(user.play().frame > frame);
+
+    // After coming back by the keyboard, the first click counts.
+    user.go_to_another_window();
+    user.has_focus = true;
+    user.wait(30);
+    user.click("Resume");
+    assert!(!user.sees("Paused"));
+}
+
+#[test]
+fn a_stick_that_rests_off_centre_turns_nothing_and_the_briefest_tap_counts() {
+    let mut user = at_level(0);
+    user.push_stick(GamepadAxis::LeftStickX, 0.24, 120);
+    user.gamepad().digital_mut().press(GamepadButton::South);
+    user.gamepad().digital_mut().release(GamepadButton::South);
+    user.wait(4);
+    assert!((user.physics().ball(0).velocity.to_angle().to_degrees() - 90.0).abs() < 1e-9);
 }

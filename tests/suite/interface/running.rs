@@ -171,3 +171,24 @@ fn a_round_begins_with_the_aim_that_was_tried_while_placing() {
     user.press(Key::Space);
     assert!((saved_run(&user).unwrap().shots[0] - 135.0).abs() < 1e-3);
 }
+
+#[test]
+fn the_click_that_brings_the_window_back_places_no_piece() {
+    let mut user = at_table();
+    user.go_to_another_window();
+    user.come_back_by_clicking(user.view().view.to_screen([700.0, 200.0].into()));
+    assert_eq!(user.screen(), Screen::Table);
+    user.click_at([700.0, 200.0]);
+    assert_eq!(user.screen(), Screen::Play);
+}
+
+#[test]
+fn the_keys_that_move_a_piece_go_by_their_place_on_a_french_keyboard() {
+    let mut user = at_table();
+    user.hold_in_place_of(Key::Q, Key::A, 10);
+    user.hold_in_place_of(Key::Z, Key::W, 4);
+    user.press(Key::Enter);
+    // It starts at (280, 190) and 55°, and moves by 5 in a frame.
+    let piece = saved_run(&user).unwrap().table[0];
+    assert!(piece.center.0.distance([230.0, 210.0].into()) < 0.01 && piece.degrees == 55.0, "{piece:?}");
+}

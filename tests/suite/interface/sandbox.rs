@@ -3,7 +3,9 @@
 use super::BOX;
 use super::user::User;
 use bevy::math::{DVec2, dvec2};
+use bevy::prelude::{GamepadButton, Messages};
 use bevy_egui::egui::{Key, Modifiers};
+use carom::app::Onset;
 use carom::app::Screen;
 use carom::app::library::SCENES;
 use carom::rules::Play;
@@ -236,4 +238,35 @@ fn radius_sizes_a_sources_balls_and_is_saved() {
     assert!(user.physics().ball_count() >= 3 && user.physics().balls().all(|ball| (ball.radius - 4.0).abs() < 1e-9));
     let saved = user.save();
     assert!(saved.cues.is_empty() && (saved.sources[0].radius - 4.0).abs() < 1e-9, "{saved:?}");
+}
+
+#[test]
+fn a_gamepad_presses_no_letters() {
+    let mut user = User::with_file(BOX);
+    user.wait(30);
+    for button in [GamepadButton::North, GamepadButton::RightTrigger, GamepadButton::Select] {
+        let frame = user.play().frame;
+        user.tap(button);
+        assert!(user.play().frame >= frame + 7 && user.sees("Pause"), "{button:?}");
+    }
+}
+
+/// The ball meets the walls at 850 / 900 of a second, and then every 940 / 900. No drawn frame ends at those times.
+#[test]
+fn each_knock_is_timed_by_its_hit() {
+    let mut user = User::with_file(BOX.rsplit_once("[[ball]]").unwrap().0);
+    let mut knocks = Vec::new();
+    for frame in 0..210 {
+        user.wait(1);
+        let mut onsets = user.app.world_mut().resource_mut::<Messages<Onset>>();
+        knocks.extend(onsets.drain().map(|onset| f64::from(frame) / 60.0 - onset.age));
+    }
+    let gaps: Vec<f64> = knocks.windows(2).map(|two| two[1] - two[0]).collect();
+    assert!(gaps.len() == 2 && gaps.iter().all(|gap| (gap - 940.0 / 900.0).abs() < 1e-5), "{gaps:?}");
+}
+
+#[test]
+fn a_key_with_no_effect_is_pointed_out() {
+    let user = User::with_file(&format!("{BOX}[[at]]\nframe = 5\nremove_ball = 2"));
+    user.assert_sees("scene.toml:17: `at[0].remove_ball`: has no effect, since there is no ball 2");
 }

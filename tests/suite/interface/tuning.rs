@@ -3,7 +3,7 @@
 use super::BOX;
 use super::user::User;
 use bevy::math::dvec2;
-use bevy_egui::egui::Key;
+use bevy_egui::egui::{Key, Modifiers};
 use carom::app::library::SCENES;
 
 fn radii(user: &User) -> Vec<f64> {
@@ -47,7 +47,7 @@ fn gravity_comes_back_from_zero_pointing_the_same_way() {
 }
 
 #[test]
-fn reset_keeps_the_tuning_and_restore_drops_it() {
+fn reset_keeps_the_tuning_and_reset_sliders_drops_it() {
     let mut user = User::with_file(&format!("{BOX}[[expect]]\nframe = 9\nposition = [235, 100]"));
     user.enter("Gravity", "500");
     user.enter("Time scale", "2");
@@ -56,7 +56,7 @@ fn reset_keeps_the_tuning_and_restore_drops_it() {
     user.wait(20);
     assert_eq!((user.slider("Gravity"), user.slider("Time scale")), (500.0, 2.0));
     assert!(user.sees("Box •") && !user.sees("failed so far"));
-    user.click("Restore the scene's values");
+    user.click("Reset sliders");
     assert_eq!((user.slider("Gravity"), user.slider("Time scale"), user.sees("•")), (0.0, 1.0, false));
 }
 
@@ -138,4 +138,62 @@ fn thinning_out_a_sources_balls_saves_no_new_ones() {
     assert!(!user.sees("•"));
     user.enter("Count", "90");
     assert_eq!(user.save().cues[0].fit_count, Some(90));
+}
+
+#[test]
+fn resetting_the_sliders_keeps_what_was_done_by_hand_even_across_a_reset() {
+    let mut user = User::with_file(&format!("{BOX}[[wall]]\npoints = [[300, 500], [300, 600]]"));
+    user.press(Key::Space);
+    for (slider, value) in [("Gravity", "500"), ("Radius", "5"), ("Count", "1")] {
+        user.enter(slider, value);
+    }
+    user.drag([700.0, 300.0], [690.0, 300.0]);
+    user.click("Reset");
+    user.drag([300.0, 550.0], [200.0, 550.0]);
+    user.wait(60);
+    user.click("Reset sliders");
+    let saved = user.save();
+    assert_eq!((saved.world.gravity.0.y, radii(&user)), (0.0, vec![10.0, 10.0, 5.0]));
+    assert!((saved.walls[1].points[0].0.x - 200.0).abs() < 1e-3 && saved.balls.len() == 3, "{saved:?}");
+}
+
+#[test]
+fn resetting_the_sliders_and_reverting_can_each_be_undone_and_redone() {
+    let mut user = User::with_file(BOX);
+    let state = |user: &User| (user.slider("Gravity"), user.physics().ball_count());
+    user.enter("Gravity", "500");
+    user.drag([700.0, 300.0], [690.0, 300.0]);
+    user.click("Reset sliders");
+    assert_eq!(state(&user), (0.0, 3));
+    user.click("Revert scene");
+    assert_eq!((state(&user), user.sees("•")), ((0.0, 2), false));
+    for (key, expected) in [(Key::Z, (0.0, 3)), (Key::Z, (500.0, 3)), (Key::Z, (0.0, 2)), (Key::Y, (500.0, 3))] {
+        user.chord(Modifiers::COMMAND, key);
+        assert_eq!(state(&user), expected);
+    }
+}
+
+#[test]
+fn the_radius_slider_leaves_a_mass_that_was_given() {
+    let mut user = User::with_file(&format!("{BOX}mass = 1"));
+    for radius in ["0", "5"] {
+        user.enter("Radius", radius);
+    }
+    user.wait(150);
+    let masses = |user: &User| user.physics().balls().map(|ball| (ball.mass * 1e6).round() / 1e6).collect::<Vec<_>>();
+    assert_eq!(masses(&user), [0.25, 1.0]);
+    assert_eq!(user.save().balls[1].mass, Some(1.0));
+    user.click("Reset");
+    assert_eq!(masses(&user), [0.25, 1.0]);
+}
+
+#[test]
+fn the_way_out_of_a_hard_frame_that_the_panel_offers_works() {
+    let crowd = "[[crowd]]\ncount = 20000\nwithin = [[0, 0], [960, 640]]\nradius = [2, 2]\nspeed = 10";
+    let mut user = User::with_file(&format!("{BOX}{crowd}"));
+    user.enter("Speed", "20000");
+    user.wait_for("Try Reset sliders.");
+    user.click("Reset sliders");
+    user.wait_until(|user| user.play().frame > 10);
+    assert!(user.slider("Speed") < 1.0);
 }

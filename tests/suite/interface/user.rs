@@ -87,6 +87,10 @@ impl User {
                 ..default()
             });
             self.app.update();
+            let world = self.app.world_mut();
+            for mut gamepad in world.query::<&mut Gamepad>().iter_mut(world) {
+                gamepad.digital_mut().clear();
+            }
             let mut output = self.context.end_pass();
             output.textures_delta.clear();
             self.widgets = output.platform_output.accesskit_update.unwrap().nodes;
@@ -250,6 +254,20 @@ impl User {
         self.send(Event::Key { key, physical_key: None, pressed: false, repeat: false, modifiers: Modifiers::NONE });
     }
 
+    /// Holds the key that has one letter on it, in the place where a US keyboard has another.
+    pub fn hold_in_place_of(&mut self, key: Key, place: Key, frames: u32) {
+        for pressed in [true, false] {
+            self.send(Event::Key {
+                key,
+                physical_key: Some(place),
+                pressed,
+                repeat: false,
+                modifiers: Modifiers::NONE,
+            });
+            self.wait(frames - 1);
+        }
+    }
+
     pub fn press(&mut self, key: Key) {
         self.chord(Modifiers::NONE, key);
     }
@@ -393,6 +411,17 @@ impl User {
 
     // The system.
 
+    pub fn go_to_another_window(&mut self) {
+        self.has_focus = false;
+        self.wait(30);
+    }
+
+    /// The focus comes in the drawn frame before the press.
+    pub fn come_back_by_clicking(&mut self, point: Pos2) {
+        self.has_focus = true;
+        self.click_point(point);
+    }
+
     pub fn close_window(&mut self) {
         self.app.world_mut().write_message(bevy::window::WindowCloseRequested { window: Entity::PLACEHOLDER });
         self.wait(4);
@@ -421,10 +450,17 @@ fn rect_of(node: &Node) -> Rect {
     Rect::from_min_max(pos2(bounds.x0 as f32, bounds.y0 as f32), pos2(bounds.x1 as f32, bounds.y1 as f32))
 }
 
-/// There is no renderer, so a photo is black, with a white pixel where the first ball is drawn.
+/// While it is there, photos are black.
+#[derive(Resource)]
+pub struct Covered;
+
+/// There is no renderer, so a photo is black, with a white square whose corner is where the first ball is drawn.
 fn photograph(world: &mut World) -> Photo {
     let mut image = egui::ColorImage::filled([1280, 720], egui::Color32::BLACK);
     let at = world.resource::<Viewport>().view.to_screen(world.resource::<Physics>().ball(0).position);
-    image[(at.x as usize, at.y as usize)] = egui::Color32::WHITE;
+    let side = if world.contains_resource::<Covered>() { 0 } else { 8 };
+    for pixel in 0..side * side {
+        image[(at.x as usize + pixel % side, at.y as usize + pixel / side)] = egui::Color32::WHITE;
+    }
     Arc::new(Some(image).into())
 }

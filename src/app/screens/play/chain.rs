@@ -3,7 +3,7 @@
 use super::pace::Forecast;
 use super::round::is_live;
 use crate::app::board::{BoardReplaced, BoardState, Bounce};
-use crate::app::effects::Sound;
+use crate::app::effects::{Sound, Sounds};
 use crate::app::gui::Gui;
 use crate::app::theme::{AMBER, NIGHT, TEXT, speed_color};
 use crate::app::view::{Easel, Layer};
@@ -67,7 +67,7 @@ fn follow(
     (board, forecast, gui): (BoardState, Res<Forecast>, Res<Gui>),
     mut bounces: MessageReader<Bounce>,
     mut chain: ResMut<Chain>,
-    mut sounds: MessageWriter<Sound>,
+    mut sounds: Sounds,
 ) {
     let shot = board.game().map_or(0, |game| game.shots);
     if shot != chain.shot {
@@ -76,16 +76,21 @@ fn follow(
     chain.now += gui.seconds;
     let now = chain.now;
     for smash in in_view(&board).iter().skip(chain.length) {
-        sounds.write_batch(chain.add(smash));
+        let age = sounds.age_of(smash.seconds);
+        if let Some(sound) = chain.add(smash, now - age) {
+            sounds.play_late(sound, age);
+        }
         if forecast.pacing.climax.is_some_and(|climax| climax.wall == smash.wall) {
-            sounds.write(Sound::Win);
+            sounds.play_late(Sound::Win, age);
         }
     }
-    let has_bounced = bounces.read().filter(|hit| !hit.passed).count() > 0;
-    if has_bounced && now >= chain.next_bounce {
-        sounds.write(Sound::Bounce(chain.bounces));
-        chain.bounces += 1;
-        chain.next_bounce = now + BOUNCE_GAP;
+    for bounce in bounces.read().filter(|hit| !hit.passed) {
+        let age = sounds.age_of(bounce.seconds);
+        if now - age >= chain.next_bounce {
+            sounds.play_late(Sound::Bounce(chain.bounces), age);
+            chain.bounces += 1;
+            chain.next_bounce = now - age + BOUNCE_GAP;
+        }
     }
     chain.pop_ups.retain(|pop_up| now - pop_up.born < POP_UP_SECONDS);
     if chain.length > 0 && now - chain.last_smash < COUNTER_SECONDS {
@@ -94,8 +99,8 @@ fn follow(
 }
 
 impl Chain {
-    /// Returns its sound, unless that would crowd the last.
-    fn add(&mut self, smash: &Smash) -> Option<Sound> {
+    /// Counts a smash that came at this time. Returns its sound, unless that would crowd the last.
+    fn add(&mut self, smash: &Smash, time: f64) -> Option<Sound> {
         let is_goal = smash.goal != 0;
         self.length += 1;
         self.last_smash = self.now;
@@ -110,10 +115,10 @@ impl Chain {
             self.goals += 1;
             return Some(Sound::Shatter(self.goals - 1));
         }
-        if self.now < self.next_clink {
+        if time < self.next_clink {
             return None;
         }
-        self.next_clink = self.now + CLINK_GAP;
+        self.next_clink = time + CLINK_GAP;
         Some(Sound::Brick(((self.length / BRICKS_A_STEP).min(HIGHEST_START) + self.length % 5) as u32))
     }
 }

@@ -5,7 +5,7 @@ use super::hint::AskedForHint;
 use super::round::{Mode, Round, is_live};
 use super::tuning::Tuning;
 use crate::app::board::{self, BoardState, Clock, Control};
-use crate::app::effects::Sound;
+use crate::app::effects::{Sound, Sounds};
 use crate::app::files::ProgressFile;
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::input::{bind, keep_keyboard, key};
@@ -79,7 +79,7 @@ fn obey(
     mut requests: MessageReader<PlayCommand>,
     (board, aim, gui): (BoardState, Res<Aim>, Res<Gui>),
     (mut round, mut saved, mut notices): (ResMut<Round>, ResMut<ProgressFile>, ResMut<Notices>),
-    (mut controls, mut go, mut sounds): (MessageWriter<Control>, MessageWriter<Go>, MessageWriter<Sound>),
+    (mut controls, mut go, mut sounds): (MessageWriter<Control>, MessageWriter<Go>, Sounds),
     mut commands: Commands,
 ) {
     // Each acts on the board as it is now, so a second in the same drawn frame would act on one that has gone.
@@ -97,7 +97,7 @@ fn obey(
             }
             round.undo.push(Rollout::of(&board.physics, &board.play));
             controls.write(Control::Act(Action::Shoot(aim.degrees)));
-            sounds.write(Sound::Fire);
+            sounds.play(Sound::Fire);
             if let Mode::Run(run) = &mut round.mode {
                 run.shots.push(aim.degrees);
                 saved.progress.run = Some(run.clone());

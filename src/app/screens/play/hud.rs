@@ -65,7 +65,7 @@ fn tuning(ui: &mut Ui, round: &Round, panel: &mut BoardPanel, commands: &mut Mes
         }
         note(ui, "A tuned game counts as practice.");
     });
-    commands.write_batch(panel.tuning(ui, round.is_practice).map(|_| PlayCommand::Restore));
+    commands.write_batch(panel.tuning(ui, round.is_practice, |_| {}).then_some(PlayCommand::Restore));
 }
 
 fn briefing(

@@ -2,7 +2,7 @@
 
 use super::round::{Ending, Mode, Round, is_live};
 use crate::app::board::BoardState;
-use crate::app::effects::Sound;
+use crate::app::effects::{Sound, Sounds};
 use crate::app::files::{PlayerProgress, ProgressFile};
 use crate::app::gui::Gui;
 use crate::app::library::LEVELS;
@@ -19,7 +19,7 @@ fn judge(
     (board, gui): (BoardState, Res<Gui>),
     mut round: ResMut<Round>,
     (mut saved, mut notices): (ResMut<ProgressFile>, ResMut<Notices>),
-    mut sounds: MessageWriter<Sound>,
+    mut sounds: Sounds,
 ) {
     let Some(game) = board.game() else { return };
     let is_new = round.ending.is_none();
@@ -31,7 +31,7 @@ fn judge(
     let has_landed = !is_flying && (is_new || round.ended_for == 0.0);
     round.ended_for = if is_new || is_flying { 0.0 } else { round.ended_for + gui.seconds };
     if is_new && matches!(ending, Ending::QuotaMet | Ending::RunWon) {
-        sounds.write(Sound::Win);
+        sounds.play(Sound::Win);
     }
     let counts = !round.is_practice && !round.is_watching && !matches!(round.mode, Mode::Custom(_));
     if counts && (is_new || has_landed) {

@@ -2,7 +2,8 @@
 
 use super::commands::PlayCommand;
 use super::help::{self, Audience};
-use super::round::Round;
+use super::round::{Round, is_live};
+use crate::app::focus;
 use crate::app::gamepad::Pad;
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::navigation::Screen;
@@ -16,6 +17,11 @@ pub type Choices = Vec<(&'static str, PlayCommand)>;
 pub fn plugin(app: &mut App) {
     let is_in_front = in_state(Screen::Play).and_then(not(resource_exists::<SettingsCard>));
     app.add_systems(Interface, show.in_set(InterfaceSystems::Cards).run_if(is_in_front));
+    app.add_systems(Interface, open.in_set(InterfaceSystems::Begin).run_if(is_live.and_then(focus::is_just_lost)));
+}
+
+fn open(mut round: ResMut<Round>) {
+    round.is_menu_open = true;
 }
 
 fn show(gui: Res<Gui>, round: Res<Round>, pad: Res<Pad>, mut commands: MessageWriter<PlayCommand>) {

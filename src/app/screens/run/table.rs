@@ -3,7 +3,7 @@
 use crate::app::files::ProgressFile;
 use crate::app::gamepad::Pad;
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
-use crate::app::input::{bind, is_held, keep_keyboard, key, wheel_notches};
+use crate::app::input::{PhysicalKeys, bind, keep_keyboard, key, wheel_notches};
 use crate::app::navigation::{Challenge, Go, Screen, TriedAim};
 use crate::app::notices::Notices;
 use crate::app::theme::{CORAL, Colors, MUTED, TEXT};
@@ -114,8 +114,8 @@ fn frame(mut gui: ResMut<Gui>, mut viewport: ResMut<Viewport>) {
     viewport.area = Some(area);
 }
 
-fn hold_keys(gui: Res<Gui>, pad: Res<Pad>, mut commands: MessageWriter<TableCommand>) {
-    let axis = |less, more| f64::from(is_held(&gui, more)) - f64::from(is_held(&gui, less));
+fn hold_keys(gui: Res<Gui>, keys: Res<PhysicalKeys>, pad: Res<Pad>, mut commands: MessageWriter<TableCommand>) {
+    let axis = |less, more| f64::from(keys.is_held(&gui, more)) - f64::from(keys.is_held(&gui, less));
     let moving = dvec2(axis(Key::A, Key::D), axis(Key::S, Key::W)) + 2.0 * pad.stick.as_dvec2();
     let turning = axis(Key::E, Key::Q);
     let aiming = axis(Key::ArrowRight, Key::ArrowLeft);

@@ -1,21 +1,19 @@
 //! The bar over the sandbox and the editor, and what its buttons and keys do.
 
+use super::restart::{self, Restart};
 use super::selection::{Selection, SelectionCommand};
 use super::session::Sandbox;
-use crate::app::board::{self, BoardState, Clock, Control, Failures, MOST_COMPARED};
+use crate::app::board::{BoardState, Control, MOST_COMPARED};
 use crate::app::export::{self, Export};
 use crate::app::files::{self, Document, FileCommand, Intent, ProgressFile};
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
-use crate::app::input::{bind, key};
+use crate::app::input::{bind, ctrl, ctrl_shift, key};
 use crate::app::library::SCENES;
 use crate::app::navigation::{Challenge, Go, Screen, shows_document};
 use crate::app::notices::Notices;
 use crate::app::widgets;
-use crate::physics::Method;
-use crate::scene::{Action, Scene};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, Ui};
-use std::sync::Arc;
 
 #[derive(Message, Clone, Copy, PartialEq)]
 pub enum SandboxCommand {
@@ -26,8 +24,11 @@ pub enum SandboxCommand {
     Run,
     Fit,
     Reset,
+    ResetSliders,
     /// Starts again from the scene as last saved or edited.
-    Restore,
+    Revert,
+    Undo,
+    Redo,
     Compare,
     Plots,
     Record,
@@ -44,6 +45,9 @@ pub fn plugin(app: &mut App) {
         (key(Key::R), Reset),
         (key(Key::C), Compare),
         (key(Key::P), Plots),
+        (ctrl(Key::Z), Undo),
+        (ctrl(Key::Y), Redo),
+        (ctrl_shift(Key::Z), Redo),
     ]);
     let editor_keys = bind([(key(Key::E), Run), (key(Key::F), Fit)]);
     app.add_systems(
@@ -131,7 +135,6 @@ fn obey(
     mut commands: Commands,
 ) {
     let is_compared = !board.twins.is_empty();
-    let again = Restart { scene: document.work().clone(), is_tuned: document.is_tuned(), is_compared };
     for request in requests.read() {
         match request {
             SandboxCommand::Back if board.inspection().is_some() => _ = controls.write(Control::CloseInspector),
@@ -145,43 +148,18 @@ fn obey(
                 _ = go.write(Go::Play(Challenge::Custom(document.work().clone(), Screen::Sandbox)))
             }
             SandboxCommand::Plots => sandbox.shows_plots ^= true,
-            SandboxCommand::Reset => commands.queue(again.clone()),
-            SandboxCommand::Restore => {
-                commands.queue(Restart { scene: document.scene().clone(), is_tuned: false, is_compared });
-                controls.write(Control::TimeScale(1.0));
-            }
+            SandboxCommand::Reset => commands.queue(Restart { is_compared }),
+            SandboxCommand::ResetSliders => commands.queue(restart::reset_sliders),
+            SandboxCommand::Revert => commands.queue(restart::revert),
+            SandboxCommand::Undo if document.can_undo() => commands.queue(restart::undo),
+            SandboxCommand::Redo if document.can_redo() => commands.queue(restart::redo),
+            SandboxCommand::Undo | SandboxCommand::Redo => {}
             SandboxCommand::Compare if is_compared => _ = controls.write(Control::EndComparison),
             SandboxCommand::Compare if board.game().is_some() => {}
             SandboxCommand::Compare if board.readings.census.count > MOST_COMPARED => {
                 notices.tell(format!("Compare takes at most {MOST_COMPARED} balls. Lower Count first."));
             }
-            SandboxCommand::Compare => commands.queue(Restart { is_compared: true, ..again.clone() }),
-        }
-    }
-}
-
-/// Starts a scene at the pace at which the board was going.
-#[derive(Clone)]
-struct Restart {
-    scene: Arc<Scene>,
-    is_tuned: bool,
-    is_compared: bool,
-}
-
-impl Command for Restart {
-    type Out = ();
-
-    fn apply(self, world: &mut World) {
-        let Clock { is_paused, time_scale, .. } = *world.resource();
-        let is_naive = self.scene.world.method.is_naive();
-        board::load(world, self.scene);
-        world.resource_mut::<Failures>().is_excused = self.is_tuned;
-        let mut clock = world.resource_mut::<Clock>();
-        clock.is_paused = is_paused;
-        clock.time_scale = time_scale;
-        if self.is_compared {
-            board::compare(world);
-            world.write_message_batch(is_naive.then_some(Control::Act(Action::Method(Method::Sweep))));
+            SandboxCommand::Compare => commands.queue(Restart { is_compared: true }),
         }
     }
 }

@@ -8,7 +8,8 @@ use crate::app::navigation::Screen;
 use crate::app::render::hit_under_pointer;
 use crate::app::view::{View, Viewport};
 use crate::physics::{WallId, limits};
-use crate::scene::{Action, Hold, Role, Throw, WallMove, Xy};
+use crate::rules::reachable;
+use crate::scene::{Action, BallMove, Hold, Role, Throw, WallMove, Xy};
 use crate::script::cues::Script;
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -28,6 +29,7 @@ pub struct Grip {
     pub thing: Option<Thing>,
     /// Where the pointer was when it went down, or when it last moved that.
     last: DVec2,
+    /// Whether it carries that as frames run. A paused ball is only put somewhere else.
     is_carrying: bool,
     /// Real times and the pointer's places while it carries, back to the start of a throw.
     swing: VecDeque<(f64, DVec2)>,
@@ -114,12 +116,16 @@ pub fn carry(
         return;
     }
     area.ctx.set_cursor_icon(egui::CursorIcon::Grabbing);
-    let has_begun = !std::mem::replace(&mut grip.is_carrying, true);
-    if has_begun {
-        // Things move only as frames run.
-        controls.write(Control::Pause(false));
-    }
     let from = std::mem::replace(&mut grip.last, at);
+    if let Thing::Ball(ball) = thing
+        && board.clock.is_paused
+        && !grip.is_carrying
+    {
+        controls.write_batch(put(ball, at, &board).filter(|_| from != at).map(Control::Act));
+        return;
+    }
+    let has_begun = !std::mem::replace(&mut grip.is_carrying, true);
+    tow.keeps_pause |= has_begun && board.clock.is_paused;
     match thing {
         _ if from == at && !has_begun => {}
         Thing::Ball(ball) => {
@@ -128,6 +134,13 @@ pub fn carry(
         Thing::Wall(wall) if is_turning => turn(wall, [from, at], &board).into_iter().for_each(|turn| tow.add(turn)),
         Thing::Wall(WallId(wall)) => tow.add(WallMove { wall, by: Xy(within_limits(at - from)), turn: 0.0 }),
     }
+}
+
+/// Moves a paused ball as far towards the pointer as the walls allow.
+fn put(ball: u64, pointer: DVec2, board: &BoardState) -> Option<Action> {
+    let id = board.physics.ball_with_serial(ball)?;
+    let to = Xy(reachable(&board.physics, board.physics.ball(id), pointer));
+    Some(Action::MoveBall(BallMove { ball, to }))
 }
 
 /// So that a recording of it can be read.

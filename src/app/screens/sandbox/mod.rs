@@ -4,13 +4,14 @@ mod bar;
 mod compare;
 mod grip;
 mod hands;
+mod restart;
 mod selection;
 mod session;
 mod tow;
 mod tuned;
 
 use crate::app::board::{BoardState, Bounce, Recorded};
-use crate::app::effects::Sound;
+use crate::app::effects::{Sound, Sounds};
 use crate::app::export::{Exporting, Pictured};
 use crate::app::files::{Document, FileCommand};
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
@@ -23,7 +24,7 @@ use crate::script::Failure;
 use bar::SandboxCommand;
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use bevy_egui::egui::{RichText, Ui};
+use bevy_egui::egui::{self, RichText, Ui};
 use session::Sandbox;
 use std::sync::Arc;
 
@@ -55,7 +56,7 @@ pub fn plugin(app: &mut App) {
 fn side(
     mut gui: ResMut<Gui>,
     mut panel: BoardPanel,
-    document: Res<Document>,
+    (document, sandbox): (Res<Document>, Res<Sandbox>),
     mut commands: MessageWriter<SandboxCommand>,
 ) {
     gui.lay_out("sandbox", |ui| {
@@ -66,8 +67,16 @@ fn side(
             if !panel.board.failures.is_empty() {
                 list_failures(ui, &panel.board.failures);
             }
-            let is_tuned = document.is_tuned() || panel.board.clock.time_scale != 1.0;
-            commands.write_batch(panel.tuning(ui, is_tuned).map(|_| SandboxCommand::Restore));
+            let can_reset = sandbox.are_sliders_moved || panel.board.clock.time_scale != 1.0;
+            let revert_button = |ui: &mut Ui| {
+                let revert = ui.add_enabled(document.is_tuned(), egui::Button::new("Revert scene"));
+                if revert.on_hover_text("Start again, with none of your changes. This can be undone").clicked() {
+                    commands.write(SandboxCommand::Revert);
+                }
+            };
+            if panel.tuning(ui, can_reset, revert_button) {
+                commands.write(SandboxCommand::ResetSliders);
+            }
         });
     });
 }
@@ -118,15 +127,16 @@ fn draw(mut easel: Easel, board: BoardState, exporting: Option<Res<Exporting>>) 
 fn knock(
     mut bounces: MessageReader<Bounce>,
     (gui, viewport): (Res<Gui>, Res<Viewport>),
-    mut sounds: MessageWriter<Sound>,
+    mut sounds: Sounds,
     mut quiet_for: Local<f64>,
 ) {
     *quiet_for += gui.seconds;
     for hit in bounces.read() {
         let is_audible = viewport.view.points((hit.after - hit.before).length()) > AUDIBLE;
-        if is_audible && *quiet_for > KNOCK_EVERY {
-            sounds.write(Sound::Knock(3 + hit.ball.0 as u32 % 9));
-            *quiet_for = 0.0;
+        let age = sounds.age_of(hit.seconds);
+        if is_audible && *quiet_for - age > KNOCK_EVERY {
+            sounds.play_late(Sound::Knock(3 + hit.ball.0 as u32 % 9), age);
+            *quiet_for = age;
         }
     }
 }

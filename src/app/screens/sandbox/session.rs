@@ -9,7 +9,9 @@ use crate::app::render::Panes;
 use crate::app::view::overlays::Overlays;
 use crate::app::view::{Camera, View, Viewport};
 use crate::physics::geometry::Bounds;
+use crate::scene::Scene;
 use bevy::prelude::*;
+use std::sync::Arc;
 
 /// Points kept free at the foot of the view, for a line of help.
 const FOOTER: f32 = 24.0;
@@ -24,6 +26,11 @@ pub struct Sandbox {
     pub shows_plots: bool,
     /// Whether the board, or the shelf, has a run of the open document.
     pub has_run: bool,
+    /// The scene with only what has been done to it by hand, and not by the sliders: as this run began, and as it is now.
+    pub handled_at_start: Arc<Scene>,
+    pub handled: Arc<Scene>,
+    /// Whether the sliders have made any difference beyond that.
+    pub are_sliders_moved: bool,
 }
 
 impl Sandbox {
@@ -67,7 +74,10 @@ fn enter(world: &mut World) {
     world.resource_scope(|world, mut sandbox: Mut<Sandbox>| {
         match sandbox.shelf.take() {
             Some(shelf) => shelf.put_on(world),
-            None => board::load(world, world.resource::<Document>().scene().clone()),
+            None => {
+                sandbox.handled_at_start = world.resource::<Document>().scene().clone();
+                board::load(world, sandbox.handled_at_start.clone());
+            }
         }
         sandbox.bounds.get_or_insert(world.resource::<Readings>().bounds);
         sandbox.has_run = true;

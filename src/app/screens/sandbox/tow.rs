@@ -1,6 +1,6 @@
 //! A wall that the pointer drags. It trails the pointer at a bounded speed, however slow the frames are.
 
-use crate::app::board::{self, BoardReplaced, BoardState};
+use crate::app::board::{self, BoardReplaced, BoardState, Control};
 use crate::app::gui::{Interface, InterfaceSystems};
 use crate::app::navigation::Screen;
 use crate::physics::{Wall, WallId};
@@ -21,6 +21,8 @@ pub struct Tow {
     under_way: Option<FrameMove>,
     /// Whether the pointer still holds it. Otherwise it gives up if it stalls.
     pub is_held: bool,
+    /// Whether it was taken hold of in a pause. A wall moves only as frames run, so they run for just as long as it does.
+    pub keeps_pause: bool,
 }
 
 /// The move of one frame.
@@ -36,6 +38,7 @@ pub fn plugin(app: &mut App) {
     let in_sandbox = || next_step.pipe(take_step).run_if(in_state(Screen::Sandbox).and_then(between_frames));
     // A board at rest runs no frames, and a slow drawn frame runs several.
     app.add_systems(Interface, in_sandbox().in_set(InterfaceSystems::Pointer).after(super::grip::carry));
+    app.add_systems(Interface, keep_pause.in_set(InterfaceSystems::Obey).run_if(in_state(Screen::Sandbox)));
     app.add_systems(AfterSweep, in_sandbox().after(board::take_up));
 }
 
@@ -88,6 +91,14 @@ fn next_step(mut tow: ResMut<Tow>, board: BoardState) -> Option<WallMove> {
     let step = WallMove { by: Xy(owed.by.0 * share), turn: owed.turn * share, ..owed };
     tow.under_way = Some(FrameMove { frame, from: wall.clone(), step });
     Some(step)
+}
+
+fn keep_pause(mut tow: ResMut<Tow>, mut controls: MessageWriter<Control>) {
+    if tow.keeps_pause {
+        let is_moving = tow.under_way.is_some();
+        controls.write(Control::Pause(!is_moving));
+        tow.keeps_pause = is_moving || tow.is_held;
+    }
 }
 
 fn take_step(In(step): In<Option<WallMove>>, world: &mut World) {

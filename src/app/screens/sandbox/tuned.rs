@@ -22,9 +22,9 @@ pub fn plugin(app: &mut App) {
 
 fn tune(
     (play, script, pending): (Res<Play>, Res<Script>, Res<Pending>),
-    (sandbox, physics): (Res<Sandbox>, Res<Physics>),
-    mut document: ResMut<Document>,
-    mut known: Local<(Arc<Scene>, Vec<Change>)>,
+    physics: Res<Physics>,
+    (mut document, mut sandbox): (ResMut<Document>, ResMut<Sandbox>),
+    mut known: Local<Known>,
 ) {
     // Those after a rewind count too, since running on takes them again.
     let live = script.entries.iter().filter(|entry| entry.is_live).map(|entry| (&entry.action, entry.before));
@@ -35,22 +35,53 @@ fn tune(
         .chain(&growing)
         .map(|action| (action, Before { next_serial: u64::MAX, ..Before::of(&physics) }));
     let changes = gist(live.chain(waiting));
-    let is_known = Arc::ptr_eq(&known.0, &play.scene) && known.1 == changes;
+    let is_known = Arc::ptr_eq(&known.start, &play.scene) && known.changes == changes;
     if is_known || !sandbox.has_run {
         return;
     }
-    let mut scene = Scene::clone(&play.scene);
-    for (action, before) in &changes {
+    let by_hand = changes.iter().filter(|(action, _)| !action.is_slider());
+    let handled = with_changes(&sandbox.handled_at_start, by_hand, &play);
+    let tuned = with_changes(&play.scene, changes.iter(), &play);
+    sandbox.are_sliders_moved = tuned != handled;
+    sandbox.handled = Arc::new(handled);
+    document.tune(tuned);
+    *known = Known { start: play.scene.clone(), changes };
+}
+
+type Change = (Action, Before);
+
+/// The run that the document was last tuned to.
+#[derive(Default)]
+struct Known {
+    start: Arc<Scene>,
+    changes: Vec<Change>,
+}
+
+/// `start` is the scene that is being played, or the same without what the sliders had done to it.
+fn with_changes<'a>(start: &Scene, changes: impl Iterator<Item = &'a Change> + Clone, play: &Play) -> Scene {
+    let mut scene = start.clone();
+    for (action, before) in changes.clone() {
         if lasts(action, *before, &scene) {
             start_with(&mut scene, action);
         }
     }
-    remove_deleted(&mut scene, &play, &changes);
-    document.tune(scene);
-    *known = (play.scene.clone(), changes);
+    let actions = changes.map(|(action, _)| action);
+    for action in actions.clone() {
+        if let Action::MoveBall(moved) = action
+            && let Some(table) = table_of(moved.ball, start, play).and_then(|place| scene.balls.get_mut(place))
+        {
+            table.position = moved.to;
+        }
+    }
+    remove_deleted(&mut scene, start, play, actions);
+    scene
 }
 
-type Change = (Action, Before);
+/// The place in `start` of the `[[ball]]` with this serial. Count may have cut earlier tables from the scene that is played.
+fn table_of(serial: u64, start: &Scene, play: &Play) -> Option<usize> {
+    let played = play.scene.balls.get(serial as usize)?;
+    (serial as usize..start.balls.len()).find(|&place| start.balls[place].position == played.position)
+}
 
 /// Thinning out or hurrying a source's balls says nothing of how the scene starts.
 fn lasts(action: &Action, before: Before, scene: &Scene) -> bool {
@@ -58,13 +89,13 @@ fn lasts(action: &Action, before: Before, scene: &Scene) -> bool {
     match *action {
         Action::FitCount(count) if !scene.sources.is_empty() => count < scene.ball_count() || count > before.ball_count,
         Action::Speed(_) => !starts_empty,
-        Action::RemoveBall(_) | Action::RemoveWall(_) => false,
+        Action::MoveBall(_) | Action::RemoveBall(_) | Action::RemoveWall(_) => false,
         _ => true,
     }
 }
 
 /// What changes the scene, and is not just a move in it. Of each slider's moves between one slung ball and
-/// the next only the last is kept, and each wall's moves are made one.
+/// the next only the last is kept, and the moves of each wall and of each paused ball are made one.
 fn gist<'a>(changes: impl Iterator<Item = (&'a Action, Before)>) -> Vec<Change> {
     let mut kept: Vec<Change> = Vec::new();
     let mut moves: BTreeMap<usize, WallMove> = BTreeMap::new();
@@ -73,6 +104,18 @@ fn gist<'a>(changes: impl Iterator<Item = (&'a Action, Before)>) -> Vec<Change> 
         match *action {
             Action::MoveWall(next) => {
                 _ = moves.entry(next.wall).and_modify(|all| *all = all.then(next)).or_insert(next)
+            }
+            Action::MoveBall(moved) => {
+                let earlier = kept.iter_mut().find(|(kept, before)| match kept {
+                    Action::Spawn(_) => before.next_serial == moved.ball,
+                    Action::MoveBall(earlier) => earlier.ball == moved.ball,
+                    _ => false,
+                });
+                match earlier {
+                    Some((Action::Spawn(slung), _)) => slung.position = moved.to,
+                    Some((earlier, _)) => *earlier = action.clone(),
+                    None => kept.push((action.clone(), before)),
+                }
             }
             Action::RemoveBall(serial)
                 if kept.iter().any(|change| is_slung(change) && change.1.next_serial == serial) =>
@@ -94,13 +137,13 @@ fn gist<'a>(changes: impl Iterator<Item = (&'a Action, Before)>) -> Vec<Change> 
 }
 
 /// Last of all, since it renumbers the rest. A crowd is made smaller, and a source's ball was never in the scene.
-fn remove_deleted(scene: &mut Scene, play: &Play, changes: &[Change]) {
+fn remove_deleted<'a>(scene: &mut Scene, start: &Scene, play: &Play, actions: impl Iterator<Item = &'a Action>) {
     let mut items = BTreeSet::new();
-    for (action, _) in changes {
+    for action in actions {
         match *action {
             Action::RemoveWall(wall) => items.extend(Item::of_wall(scene, wall)),
             Action::RemoveBall(serial) if serial < play.scene.balls.len() as u64 => {
-                _ = items.insert(Item::Ball(serial as usize))
+                items.extend(table_of(serial, start, play).map(Item::Ball));
             }
             Action::RemoveBall(serial) if serial < play.scene.ball_count() as u64 => {
                 let mut end = play.scene.balls.len() as u64;
@@ -163,7 +206,7 @@ fn put_in_tables(scene: &mut Scene, action: &Action) -> bool {
         }
         Action::MoveWall(WallMove { wall, by, turn }) => {
             let Some(Item::Barrier(form, index)) = Item::of_wall(scene, wall) else { return false };
-            scene.barriers_of(form)[index].shift(by.0, turn);
+            scene.move_among_balls(form, index, by.0, turn);
             return true;
         }
         // In the tables, a zero would wipe out what the slider is to come back to.
@@ -211,11 +254,10 @@ fn keep_balls(scene: &mut Scene, count: usize) -> bool {
     true
 }
 
-/// Density and the speed of each rim are kept, as by the slider.
+/// The speed of each rim is kept, as by the slider, and so is a mass that was given.
 fn scale_radii(scene: &mut Scene, factor: f64) {
     for ball in &mut scene.balls {
         ball.radius *= factor;
-        ball.mass = ball.mass.map(|mass| mass * factor * factor);
         ball.spin /= factor;
     }
     for crowd in &mut scene.crowds {
