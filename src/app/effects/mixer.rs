@@ -14,6 +14,8 @@ const RELEASE: f32 = 0.25;
 const CLOCK_CORRECTION: f64 = 0.02;
 /// Seconds. A greater error means that the device has stopped for a while, and is made up at once.
 const MOST_CLOCK_ERROR: f64 = 0.1;
+/// Seconds. A sound that is later than this was asked for while there was no device, and is dropped.
+const MOST_LATE: f64 = 0.5;
 
 struct Voice {
     sound: Sound,
@@ -52,7 +54,7 @@ impl Mixer {
         let length = (buffer.len() / channels) as f64 / rate;
         let error = now - length - self.clock;
         self.clock += if error.abs() > MOST_CLOCK_ERROR { error } else { error * CLOCK_CORRECTION };
-        self.voices.retain(|voice| voice.seconds_played.is_some() || voice.end() > self.clock);
+        self.voices.retain(|voice| voice.seconds_played.is_some() || voice.start > self.clock - MOST_LATE);
         for samples in buffer.chunks_mut(channels) {
             samples.fill(self.next_sample(rate));
         }
@@ -117,7 +119,7 @@ mod tests {
     fn a_late_sound_plays_whole_and_one_that_no_device_was_there_for_is_dropped() {
         let mut mixer = Mixer::default();
         mixer.start(Sound::Win, 1.0, 2.0);
-        mixer.start(Sound::Fire, 0.5, 6.99);
+        mixer.start(Sound::Fire, 0.5, 6.8);
         for (at, heard) in listen(&mut mixer, 7.0, 0.0).into_iter().enumerate() {
             let time = (at as f64 / RATE) as f32;
             let expected = if time < Sound::Fire.seconds() { 0.5 * Sound::Fire.sample(time) } else { 0.0 };
