@@ -35,6 +35,17 @@ impl Notices {
 pub fn plugin(app: &mut App) {
     app.init_resource::<Notices>();
     app.add_systems(Interface, show.after(InterfaceSystems::Board));
+    app.add_systems(Interface, dismiss_on_escape.in_set(InterfaceSystems::Begin));
+}
+
+/// Bad news takes the key before any screen does, unless a card is open.
+fn dismiss_on_escape(gui: Res<Gui>, mut notices: ResMut<Notices>) {
+    let is_bad = notices.0.as_ref().is_some_and(|notice| notice.seconds_left.is_none());
+    let has_card = gui.context.memory(|memory| memory.top_modal_layer().is_some());
+    if is_bad && !has_card && gui.context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape))
+    {
+        notices.clear();
+    }
 }
 
 fn show(gui: Res<Gui>, mut notices: ResMut<Notices>) {

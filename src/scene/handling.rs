@@ -52,6 +52,11 @@ pub struct WallMove {
 }
 
 impl WallMove {
+    /// The same move, with its shift and its turn multiplied by this.
+    pub fn times(self, factor: f64) -> Self {
+        Self { by: Xy(self.by.0 * factor), turn: self.turn * factor, ..self }
+    }
+
     /// The two as one move.
     pub fn then(self, next: Self) -> Self {
         Self { by: Xy(self.by.0 + next.by.0), turn: self.turn + next.turn, ..next }

@@ -2,6 +2,7 @@
 
 use super::validate::Fault;
 use super::{Cue, Form, Role, Scene};
+use std::collections::BTreeSet;
 
 impl Scene {
     pub(super) fn idle_keys(&self) -> impl Iterator<Item = Fault> {
@@ -28,21 +29,20 @@ impl Scene {
         cues.sort_by_key(|(_, cue)| cue.frame);
         // The most serials that can have been given out.
         let mut serials = if self.sources.is_empty() { self.ball_count() as u64 } else { u64::MAX };
+        let mut removed = BTreeSet::new();
         cues.into_iter().filter_map(move |(index, cue)| {
             let added = cue.ball_count.unwrap_or(0) + cue.fit_count.unwrap_or(0) + usize::from(cue.spawn.is_some());
             serials = serials.saturating_add(added as u64);
-            let (key, cause) = match named_balls(cue).find(|&(_, serial)| serial >= serials || self.level.is_some()) {
-                Some((key, _)) if self.level.is_some() => (key, "a level's balls cannot be handled".into()),
-                Some((key, serial)) => (
-                    key,
-                    format!(
-                        "there is no ball {serial} at frame {}: the scene has {serials}, counted from 0",
-                        cue.frame
-                    ),
-                ),
-                None if cue.paddle.is_some() && !has_paddle => ("paddle", "no wall has role = \"paddle\"".into()),
-                None if cue.press.is_some() && !has_flipper => ("press", "no wall has a `key`".into()),
-                None => return None,
+            let mut keys = named_balls(cue).map(|(key, _)| key).chain(cue.spawn.as_ref().map(|_| "spawn"));
+            let ignored = keys.next().filter(|_| self.level.is_some());
+            let missing = named_balls(cue).find(|(_, serial)| *serial >= serials || removed.contains(serial));
+            removed.extend(cue.remove_ball);
+            let (key, cause) = match (ignored, missing) {
+                (Some(key), _) => (key, "a level's balls are its own".into()),
+                (_, Some((key, serial))) => (key, format!("there is no ball {serial} at frame {}", cue.frame)),
+                _ if cue.paddle.is_some() && !has_paddle => ("paddle", "no wall has role = \"paddle\"".into()),
+                _ if cue.press.is_some() && !has_flipper => ("press", "no wall has a `key`".into()),
+                _ => return None,
             };
             Some(idle_key("at", index, key, cause))
         })

@@ -90,7 +90,8 @@ impl Scene {
         let malformed = |error: toml::de::Error| match error.span() {
             Some(span) => {
                 let cause = slips::explain(text, span.start, error.message());
-                SceneError::at(text, span.start, &key_at(text, span.start), &cause)
+                let key = if slips::is_in_header(text, span.start) { String::new() } else { key_at(text, span.start) };
+                SceneError::at(text, span.start, &key, &cause)
             }
             None => SceneError::new(error.message()),
         };

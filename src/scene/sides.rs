@@ -7,6 +7,8 @@ use bevy::math::DVec2;
 
 /// Share of their breadth that a wall must bar, to keep balls on one side. They soon get around a shorter one.
 const BARRED: f64 = 0.75;
+/// Share of its box that a crowd must be left with.
+const LEAST_ROOM: f64 = 0.25;
 
 /// A wall that pushes the room ahead of it together. Each number is a distance along `way`.
 struct Piston {
@@ -29,12 +31,16 @@ impl Scene {
     /// Turns a barrier by these degrees, and moves it.
     pub(crate) fn move_among_balls(&mut self, form: Form, index: usize, by: DVec2, degrees: f64) {
         let room = self.arena().and_then(|arena| self.barriers().nth(arena));
+        let is_arena = room.is_some_and(|(_, arena)| Some(arena) == self.barrier(form, index));
         let room = room.map(|(form, arena)| arena.wall(form).bounds());
         let barrier = &mut self.barriers_of(form)[index];
         let before = barrier.wall(form);
         barrier.shift(by, degrees);
         let after = barrier.wall(form);
         if !barrier.role.is_solid() || form == Form::Peg {
+            return;
+        }
+        if is_arena && self.squeeze_into(&before, &after) {
             return;
         }
         // Pushing comes first, or it would take what has been carried for what lay ahead.
@@ -47,6 +53,32 @@ impl Scene {
         self.carry_along(&before, &after, by);
     }
 
+    /// Moves only what the arena has left outside, and only to its edge, since the walls within it have stayed. Returns
+    /// false, and moves nothing, if that would leave the balls too little room.
+    fn squeeze_into(&mut self, before: &Wall, after: &Wall) -> bool {
+        let room = after.bounds();
+        let inside = |point: Xy, radius: f64| Xy(point.0.max(room.min + radius).min(room.max - radius));
+        let (mut crowds, mut balls) = (self.crowds.clone(), self.balls.clone());
+        let mut is_roomy = true;
+        for crowd in &mut crowds {
+            let start = crowd.bounds();
+            if before.encloses(start.center()) {
+                crowd.within = crowd.within.map(|corner| inside(corner, 0.0));
+                is_roomy &=
+                    crowd.bounds().area() >= LEAST_ROOM * start.area() && after.encloses(crowd.bounds().center());
+            }
+        }
+        for ball in balls.iter_mut().filter(|ball| before.encloses(ball.position.0) && !after.encloses(ball.position.0))
+        {
+            ball.position = inside(ball.position, ball.radius);
+            is_roomy &= after.encloses(ball.position.0);
+        }
+        if is_roomy {
+            (self.crowds, self.balls) = (crowds, balls);
+        }
+        is_roomy
+    }
+
     /// Moves what started in a closed wall or a cup along with it, if that has left any of it behind.
     fn carry_along(&mut self, before: &Wall, after: &Wall, by: DVec2) {
         let holds = |wall: &Wall, point: DVec2| {
@@ -55,7 +87,7 @@ impl Scene {
         let is_vessel = before.is_closed() || before.segments().len() != 1;
         let (old, new) = (before.bounds(), after.bounds());
         let crowds = self.crowds.iter_mut().filter(|crowd| {
-            let start = Bounds::between(crowd.within[0].0, crowd.within[1].0);
+            let start = crowd.bounds();
             holds(before, start.center()) && old.intersection(start).area() >= BARRED * start.area()
         });
         let listed = self.balls.iter_mut().filter(|ball| is_vessel && holds(before, ball.position.0));
@@ -87,7 +119,7 @@ impl Scene {
         }
         let is_ahead = |start: Bounds, radius: f64| (piston.before - radius..piston.end).contains(&span(start, way)[0]);
         let crowds = self.crowds.iter_mut().filter(|crowd| {
-            let start = Bounds::between(crowd.within[0].0, crowd.within[1].0);
+            let start = crowd.bounds();
             bars(after, start) && is_ahead(start, crowd.radius.0.max_element())
         });
         let listed = self

@@ -23,16 +23,14 @@ const BRACKETED: [&str; 16] = [
     "rows",
 ];
 
+/// Those whose values are lists of points, and those whose values are tables.
+const NESTED: [&str; 3] = ["points", "within", "view"];
+const TABLES: [&str; 5] = ["spawn", "move_ball", "hold", "throw", "move_wall"];
+
 /// What is wrong at this offset, where the parser says `message`.
 pub fn explain(text: &str, offset: usize, message: &str) -> String {
     let (before, after) = text.split_at(text.floor_char_boundary(offset));
-    let start = before.rfind('\n').map_or(0, |end| end + 1);
-    let line = text[start..].lines().next().unwrap_or_default();
-    let code = line
-        .split('#')
-        .next()
-        .unwrap_or_default()
-        .trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
+    let code = code_at(text, offset);
     let is_at_comma = after.starts_with(',') && before.ends_with(|letter: char| letter.is_ascii_digit());
     let has_odd_space = after.lines().next().is_some_and(|rest| rest.contains('\u{a0}'));
     if has_odd_space {
@@ -41,9 +39,23 @@ pub fn explain(text: &str, offset: usize, message: &str) -> String {
         advice
     } else if is_at_comma {
         "a decimal needs a point, not a comma".into()
+    } else if message.contains("mantissa") {
+        "a decimal needs a digit on each side of its point, as in 0.5".into()
     } else {
         message.replace("expected f64", "expected a number")
     }
+}
+
+/// Whether the fault lies in the brackets of a table's header, and so belongs to no key.
+pub fn is_in_header(text: &str, offset: usize) -> bool {
+    wrong_header(code_at(text, offset)).is_some()
+}
+
+/// The line at this offset, without its comment.
+fn code_at(text: &str, offset: usize) -> &str {
+    let start = text[..text.floor_char_boundary(offset)].rfind('\n').map_or(0, |end| end + 1);
+    let code = text[start..].split(['\n', '#']).next().unwrap_or_default();
+    code.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}')
 }
 
 fn wrong_header(code: &str) -> Option<String> {
@@ -63,5 +75,17 @@ fn wrong_brackets(code: &str) -> Option<String> {
     let is_text = value.contains(['"', '\'']);
     let has_round = value.contains('(') && value.contains(',') && !is_text;
     let has_none = BRACKETED.contains(&key.trim()) && value.contains(',') && !value.contains('[');
-    (has_round || has_none).then(|| "a list needs square brackets, as in [1, 2]".into())
+    let is_unnested = NESTED.contains(&key.trim())
+        && value.contains(',')
+        && value.matches('[').count() == value.matches(']').count()
+        && !value.replace(' ', "").starts_with("[[");
+    if is_unnested {
+        Some("points need square brackets around each, and around them all, as in [[0, 0], [1, 2]]".into())
+    } else if has_round || has_none {
+        Some("a list needs square brackets, as in [1, 2]".into())
+    } else if TABLES.contains(&key.trim()) && !value.contains('{') {
+        Some(format!("`{}` needs its keys in curly brackets, as in {{ key = value }}", key.trim()))
+    } else {
+        None
+    }
 }

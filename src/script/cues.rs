@@ -15,6 +15,9 @@ pub(crate) struct Scripted {
     pub is_live: bool,
     #[cfg_attr(not(feature = "game"), expect(dead_code, reason = "only the sandbox reads it"))]
     pub before: Before,
+    /// How much of a wall's move was made before the wall stalled, from 0 to 1.
+    #[cfg_attr(not(feature = "game"), expect(dead_code, reason = "only the sandbox reads it"))]
+    pub share_done: f64,
 }
 
 /// How the balls stood when a live action was taken.
@@ -43,7 +46,13 @@ impl Script {
     pub fn of(scene: &Scene) -> Self {
         let mut entries = Vec::new();
         for cue in &scene.cues {
-            let scripted = |action| Scripted { frame: cue.frame, action, is_live: false, before: Before::default() };
+            let scripted = |action| Scripted {
+                frame: cue.frame,
+                action,
+                is_live: false,
+                before: Before::default(),
+                share_done: 1.0,
+            };
             entries.extend(cue.actions().map(scripted));
         }
         entries.sort_by_key(|entry| entry.frame);
@@ -100,6 +109,6 @@ pub(crate) fn act(world: &mut World, action: Action) {
     catch_up(world);
     let before = Before::of(world.resource());
     let Script { entries, cursor, .. } = world.resource_mut::<Script>().into_inner();
-    entries.insert(*cursor, Scripted { frame, action, is_live: true, before });
+    entries.insert(*cursor, Scripted { frame, action, is_live: true, before, share_done: 1.0 });
     catch_up(world);
 }

@@ -19,8 +19,8 @@ pub struct Document {
     scene: Arc<Scene>,
     /// The same with what has been set and added in the sandbox, if anything has.
     tuned: Option<Arc<Scene>>,
-    /// Whether the tuning came from [`Self::retune`], and so already has its step in the undo history.
-    is_retuned: bool,
+    /// As it was last saved or edited. What is done and undone in the sandbox leaves this alone.
+    baseline: Arc<Scene>,
     /// As it is in its file; `None` for recovered work, which is in none.
     saved: Option<Arc<Scene>>,
     /// The text that it was read from. Saving rewrites only what differs from this.
@@ -62,14 +62,14 @@ impl Document {
         let scene = Arc::new(Scene::parse(&text)?);
         let saved = Some(scene.clone());
         let (undo, redo) = Default::default();
-        Ok(Self { scene, tuned: None, is_retuned: false, saved, original: text, file: None, undo, redo })
+        Ok(Self { baseline: scene.clone(), scene, tuned: None, saved, original: text, file: None, undo, redo })
     }
 
     /// Without the expectations that test it, which would fail a user's copy once that is changed.
     pub(super) fn built_in(text: &str) -> Self {
         let document = Self::from_text(text.into()).expect("built-in scenes are tested");
         let scene = Arc::new(Scene { expects: Vec::new(), ..Scene::clone(&document.scene) });
-        Self { saved: Some(scene.clone()), scene, ..document }
+        Self { saved: Some(scene.clone()), baseline: scene.clone(), scene, ..document }
     }
 
     pub(super) fn unsaved(self) -> Self {
@@ -87,7 +87,7 @@ impl Document {
         self.file.as_ref().map_or(Vec::new(), |file| self.scene.warnings(&file.text, &file.path))
     }
 
-    /// As it was last edited or saved.
+    /// Without what has been done in the sandbox since the last step of the undo history.
     pub fn scene(&self) -> &Arc<Scene> {
         &self.scene
     }
@@ -103,8 +103,18 @@ impl Document {
         (self.scene.is_playable() && !is_recording).then(|| Challenge::Custom(self.scene.clone(), Screen::Editor))
     }
 
+    pub fn baseline(&self) -> &Arc<Scene> {
+        &self.baseline
+    }
+
+    /// To be called when the editor has finished with it.
+    pub fn mark_baseline(&mut self) {
+        self.baseline = self.scene.clone();
+    }
+
+    /// Whether the sandbox has changed it from its baseline.
     pub fn is_tuned(&self) -> bool {
-        self.tuned.is_some()
+        !Arc::ptr_eq(self.work(), &self.baseline)
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -145,6 +155,7 @@ impl Document {
             WriteError::Failed(_) => SaveError::Failed(SceneError::new(error).in_file(path)),
         })?;
         self.keep_tuning();
+        self.mark_baseline();
         self.saved = Some(self.scene.clone());
         self.file = Some(SourceFile::new(path, text));
         Ok(path.to_owned())
@@ -162,26 +173,20 @@ impl Document {
     pub fn tune(&mut self, scene: Scene) {
         if scene != **self.work() {
             self.tuned = (scene != *self.scene).then(|| Arc::new(scene));
-            self.is_retuned = false;
             self.redo.clear();
         }
     }
 
-    /// Drops the tuning for this, as a change that can be undone.
-    pub fn retune(&mut self, tuned: Arc<Scene>) {
-        let scene = self.scene.clone();
+    /// Puts a whole scene in place of the work, as a change that can be undone.
+    pub fn replace(&mut self, scene: Arc<Scene>) {
         self.keep_tuning();
-        self.push(scene);
-        self.tuned = (tuned != self.scene).then_some(tuned);
-        self.is_retuned = true;
+        self.push(if scene == self.baseline { self.baseline.clone() } else { scene });
     }
 
     /// Makes the tuning part of the scene, as a change that can be undone.
     pub fn keep_tuning(&mut self) {
-        match self.tuned.take() {
-            Some(tuned) if self.is_retuned => self.scene = tuned,
-            Some(tuned) => self.push(tuned),
-            None => {}
+        if let Some(tuned) = self.tuned.take() {
+            self.push(tuned);
         }
     }
 
@@ -208,7 +213,7 @@ impl Document {
     }
 
     pub fn can_undo(&self) -> bool {
-        !self.undo.is_empty() || self.is_tuned()
+        !self.undo.is_empty() || self.tuned.is_some()
     }
 
     pub fn can_redo(&self) -> bool {

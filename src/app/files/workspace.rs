@@ -193,7 +193,7 @@ impl Workspace<'_, '_> {
     }
 
     pub fn warn_of_idle_keys(&mut self) {
-        let warnings: Vec<String> = self.document.warnings().iter().map(ToString::to_string).collect();
+        let warnings: Vec<String> = self.document.warnings().iter().map(|fault| format!("Warning: {fault}")).collect();
         if !warnings.is_empty() {
             self.notices.warn(warnings.join("\n"));
         }

@@ -3,6 +3,7 @@
 use crate::app::board::BoardState;
 use crate::app::theme::AMBER;
 use crate::app::widgets::{note, short};
+use crate::scene::Action;
 use bevy_egui::egui::{RichText, Ui};
 use std::time::Duration;
 
@@ -11,7 +12,8 @@ const SLOW: f64 = 0.9;
 /// A frame that has taken this long shows its progress.
 const LONG_FRAME: Duration = Duration::from_millis(700);
 const SLOW_HELP: &str = "There is more work than this machine can do in real time. No hit is skipped.";
-const HARD_HELP: &str = "No hit is skipped. To get out of this frame, lower Speed or Count and press Reset.";
+const HARD_HELP: &str =
+    "No hit is skipped, and changes wait for its end. To get out of it, lower Speed or Count and press Reset.";
 
 /// `can_reset` is whether any slider has been moved.
 pub fn show(ui: &mut Ui, board: &BoardState, can_reset: bool) {
@@ -37,10 +39,15 @@ fn warning(board: &BoardState, can_reset: bool) -> Option<(String, &'static str)
     let is_working = !clock.is_paused || changes_wait || pending.wants_recording || board.is_travelling();
     let is_long = physics.time_spent() >= LONG_FRAME;
     let is_slow = board.keeping_up.0 < SLOW && !clock.is_paused && !readings.is_still;
+    let lightens = |action: &Action| match *action {
+        Action::Speed(speed) => speed < readings.census.speed,
+        Action::FitCount(count) => count < readings.census.count,
+        _ => false,
+    };
     if let Some(done) = physics.frame_share().filter(|_| is_working && is_long) {
         let then = if pending.wants_recording {
             "Record waits for its end."
-        } else if changes_wait {
+        } else if pending.actions.iter().any(lightens) {
             "Reset to apply changes."
         } else if can_reset {
             "Try Reset sliders."

@@ -99,7 +99,7 @@ impl Crowd {
         if ball > 0.0 { self.count as f64 * ball / room } else { 0.0 }
     }
 
-    fn bounds(&self) -> Bounds {
+    pub(super) fn bounds(&self) -> Bounds {
         Bounds::between(self.within[0].0, self.within[1].0)
     }
 

@@ -65,8 +65,11 @@ fn a_dragged_wall_stalls_on_a_ball_and_follows_the_pointer_back() {
     user.carry([[400.0, 250.0], [955.0, 250.0]]);
     user.wait(90);
     assert!((place(&user) - 940.0).abs() < 1e-3 && user.sees("A wall has stalled on a ball."), "{}", place(&user));
+    user.wait(60);
+    assert!((user.save().walls[1].points[0].0.x - 940.0).abs() < 10.0);
     user.point_at([700.0, 250.0]);
     user.wait(60);
+    assert!((user.save().walls[1].points[0].0.x - 700.0).abs() < 1e-3);
     assert!((place(&user) - 700.0).abs() < 1e-3, "{}", place(&user));
 }
 
@@ -204,6 +207,9 @@ fn balls_are_saved_on_their_own_side_of_a_wall_that_was_moved_through_their_star
     all_lie_between(saved_after_dragging("points = [[800, 0], [800, 640]]", [800.0, 20.0], [500.0, 20.0]), 0.0, 500.0);
     let cup = "points = [[390, 600], [390, 40], [710, 40], [710, 600]]";
     all_lie_between(saved_after_dragging(cup, [390.0, 580.0], [190.0, 580.0]), 190.0, 510.0);
+
+    let divider = "points = [[720, 0], [720, 640]]";
+    all_lie_between(saved_after_dragging(divider, [0.0, 300.0], [470.0, 300.0]), 470.0, 720.0);
 
     let short_bar = saved_after_dragging("points = [[300, 250], [300, 350]]", [300.0, 300.0], [600.0, 300.0]);
     assert_eq!((short_bar.balls[0].position.0.x, short_bar.crowds[0].within[0].0.x), (450.0, 400.0));

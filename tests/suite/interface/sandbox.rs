@@ -267,6 +267,8 @@ fn each_knock_is_timed_by_its_hit() {
 
 #[test]
 fn a_key_with_no_effect_is_pointed_out() {
-    let user = User::with_file(&format!("{BOX}[[at]]\nframe = 5\nremove_ball = 2"));
+    let mut user = User::with_file(&format!("{BOX}[[at]]\nframe = 5\nremove_ball = 2"));
     user.assert_sees("scene.toml:17: `at[0].remove_ball`: has no effect, since there is no ball 2");
+    user.press(Key::Escape);
+    assert!(!user.sees("has no effect") && user.screen() == Screen::Sandbox);
 }

@@ -171,6 +171,12 @@ fn resetting_the_sliders_and_reverting_can_each_be_undone_and_redone() {
         user.chord(Modifiers::COMMAND, key);
         assert_eq!(state(&user), expected);
     }
+    // Both buttons know what the undone scene began as.
+    user.click("Reset sliders");
+    assert_eq!(state(&user), (0.0, 3));
+    user.chord(Modifiers::COMMAND, Key::Z);
+    user.click("Revert scene");
+    assert_eq!((state(&user), user.sees("•")), ((0.0, 2), false));
 }
 
 #[test]

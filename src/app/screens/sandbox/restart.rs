@@ -46,34 +46,40 @@ pub fn reset_sliders(world: &mut World) {
 }
 
 pub fn revert(world: &mut World) {
-    let scene = world.resource::<Document>().scene().clone();
+    let scene = world.resource::<Document>().baseline().clone();
     retune(world, scene, "The scene is as it was last saved or edited.");
 }
 
 pub fn undo(world: &mut World) {
-    world.resource_mut::<Document>().undo();
-    start_afresh(world);
+    restart_after(world, Document::undo);
     tell(world, "Undone.", Key::Y, "redoes it");
 }
 
 pub fn redo(world: &mut World) {
-    world.resource_mut::<Document>().redo();
-    start_afresh(world);
+    restart_after(world, Document::redo);
     tell(world, "Redone.", Key::Z, "undoes it");
 }
 
 fn retune(world: &mut World, scene: Arc<Scene>, news: &str) {
     world.resource_mut::<Clock>().time_scale = 1.0;
-    if scene != *world.resource::<Document>().work() {
-        world.resource_mut::<Document>().retune(scene);
-        tell(world, news, Key::Z, "brings your changes back");
+    if scene == *world.resource::<Document>().work() {
+        return restart_after(world, |_| {});
     }
-    start_afresh(world);
+    restart_after(world, |document| document.replace(scene));
+    tell(world, news, Key::Z, "brings your changes back");
 }
 
-/// The sliders' values are now the scene's own.
-fn start_afresh(world: &mut World) {
-    world.resource_mut::<Sandbox>().handled = world.resource::<Document>().work().clone();
+/// Takes a step through the document's history, and starts the scene that it leads to.
+fn restart_after(world: &mut World, step: impl FnOnce(&mut Document)) {
+    let mut document = world.resource_mut::<Document>();
+    let left = Arc::downgrade(document.work());
+    step(&mut document);
+    let work = document.work().clone();
+    let Sandbox { handled, once_handled, .. } = world.resource_mut::<Sandbox>().into_inner();
+    once_handled.retain(|(scene, _)| scene.strong_count() > 0 && !scene.ptr_eq(&left));
+    once_handled.push((left, handled.clone()));
+    let known = once_handled.iter().find(|(scene, _)| scene.ptr_eq(&Arc::downgrade(&work)));
+    *handled = known.map_or(work, |(_, handled)| handled.clone());
     let is_compared = !world.resource::<Twins>().is_empty();
     Restart { is_compared }.apply(world);
 }

@@ -11,7 +11,7 @@ use crate::app::view::{Camera, View, Viewport};
 use crate::physics::geometry::Bounds;
 use crate::scene::Scene;
 use bevy::prelude::*;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 /// Points kept free at the foot of the view, for a line of help.
 const FOOTER: f32 = 24.0;
@@ -29,6 +29,8 @@ pub struct Sandbox {
     /// The scene with only what has been done to it by hand, and not by the sliders: as this run began, and as it is now.
     pub handled_at_start: Arc<Scene>,
     pub handled: Arc<Scene>,
+    /// The same for scenes of the undo history, which come first in each pair.
+    pub once_handled: Vec<(Weak<Scene>, Arc<Scene>)>,
     /// Whether the sliders have made any difference beyond that.
     pub are_sliders_moved: bool,
 }
@@ -75,6 +77,7 @@ fn enter(world: &mut World) {
         match sandbox.shelf.take() {
             Some(shelf) => shelf.put_on(world),
             None => {
+                world.resource_mut::<Document>().mark_baseline();
                 sandbox.handled_at_start = world.resource::<Document>().scene().clone();
                 board::load(world, sandbox.handled_at_start.clone());
             }

@@ -4,7 +4,8 @@ use crate::app::board::{self, BoardReplaced, BoardState, Control};
 use crate::app::gui::{Interface, InterfaceSystems};
 use crate::app::navigation::Screen;
 use crate::physics::{Wall, WallId};
-use crate::scene::{Action, WallMove, Xy};
+use crate::scene::{Action, WallMove};
+use crate::script::cues::Script;
 use crate::{AfterSweep, between_frames};
 use bevy::prelude::*;
 
@@ -49,16 +50,18 @@ impl Tow {
         self.owed = Some(so_far.map_or(next, |owed| owed.then(next)));
     }
 
-    /// Takes what the last frame did from what is owed.
-    fn settle(&mut self, FrameMove { frame, from, step }: FrameMove, board: &BoardState) {
+    /// Takes what the last frame did from what is owed, and notes it in the script.
+    fn settle(&mut self, FrameMove { frame, from, step }: FrameMove, board: &BoardState, script: &mut Script) {
         let has_stalled = board.physics.stalls().iter().any(|stall| stall.wall == WallId(step.wall));
         let is_rewound = board.play.frame != frame + 1 || board.is_travelling();
-        let Some(owed) = self.owed.take_if(|owed| owed.wall == step.wall) else { return };
-        let Some(wall) = board.physics.wall(step.wall).filter(|_| !is_rewound && (self.is_held || !has_stalled)) else {
-            return;
-        };
+        let owed = self.owed.take_if(|owed| owed.wall == step.wall);
+        let Some(wall) = board.physics.wall(step.wall).filter(|_| !is_rewound) else { return };
         let done = if has_stalled { share_done(step, &from, wall) } else { 1.0 };
-        let left = WallMove { by: Xy(owed.by.0 - step.by.0 * done), turn: owed.turn - step.turn * done, ..owed };
+        if let Some(entry) = script.entries.iter_mut().rfind(|entry| entry.action == Action::MoveWall(step)) {
+            entry.share_done = done;
+        }
+        let Some(owed) = owed.filter(|_| self.is_held || !has_stalled) else { return };
+        let left = owed.then(step.times(-done));
         self.owed = Some(left);
     }
 }
@@ -74,10 +77,10 @@ fn share_done(step: WallMove, from: &Wall, to: &Wall) -> f64 {
 }
 
 /// The wall's move for the next frame, unless that has one already.
-fn next_step(mut tow: ResMut<Tow>, board: BoardState) -> Option<WallMove> {
+fn next_step(mut tow: ResMut<Tow>, mut script: ResMut<Script>, board: BoardState) -> Option<WallMove> {
     let frame = board.play.frame;
     if let Some(last) = tow.under_way.take_if(|last| last.frame != frame) {
-        tow.settle(last, &board);
+        tow.settle(last, &board, &mut script);
     }
     let owed = tow.owed.filter(|_| tow.under_way.is_none())?;
     let wall = board.physics.wall(owed.wall)?;
@@ -88,7 +91,7 @@ fn next_step(mut tow: ResMut<Tow>, board: BoardState) -> Option<WallMove> {
     let diagonal = board.readings.bounds.size().length();
     let speed = (way / LAG).clamp(LEAST_SPEED * diagonal, TOP_SPEED * diagonal);
     let share = (speed / board.physics.settings().frame_rate / way).min(1.0);
-    let step = WallMove { by: Xy(owed.by.0 * share), turn: owed.turn * share, ..owed };
+    let step = owed.times(share);
     tow.under_way = Some(FrameMove { frame, from: wall.clone(), step });
     Some(step)
 }

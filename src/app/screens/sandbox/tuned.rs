@@ -27,13 +27,17 @@ fn tune(
     mut known: Local<Known>,
 ) {
     // Those after a rewind count too, since running on takes them again.
-    let live = script.entries.iter().filter(|entry| entry.is_live).map(|entry| (&entry.action, entry.before));
+    let live = script
+        .entries
+        .iter()
+        .filter(|entry| entry.is_live)
+        .map(|entry| (&entry.action, entry.before, entry.share_done));
     let growing = pending.growth.map(|growth| Action::Radius(growth.wanted));
     let waiting = pending
         .actions
         .iter()
         .chain(&growing)
-        .map(|action| (action, Before { next_serial: u64::MAX, ..Before::of(&physics) }));
+        .map(|action| (action, Before { next_serial: u64::MAX, ..Before::of(&physics) }, 1.0));
     let changes = gist(live.chain(waiting));
     let is_known = Arc::ptr_eq(&known.start, &play.scene) && known.changes == changes;
     if is_known || !sandbox.has_run {
@@ -96,14 +100,15 @@ fn lasts(action: &Action, before: Before, scene: &Scene) -> bool {
 
 /// What changes the scene, and is not just a move in it. Of each slider's moves between one slung ball and
 /// the next only the last is kept, and the moves of each wall and of each paused ball are made one.
-fn gist<'a>(changes: impl Iterator<Item = (&'a Action, Before)>) -> Vec<Change> {
+fn gist<'a>(changes: impl Iterator<Item = (&'a Action, Before, f64)>) -> Vec<Change> {
     let mut kept: Vec<Change> = Vec::new();
     let mut moves: BTreeMap<usize, WallMove> = BTreeMap::new();
-    for (action, before) in changes {
+    for (action, before, share_done) in changes {
         let is_slung = |(kept, _): &Change| matches!(kept, Action::Spawn(_));
         match *action {
-            Action::MoveWall(next) => {
-                _ = moves.entry(next.wall).and_modify(|all| *all = all.then(next)).or_insert(next)
+            Action::MoveWall(asked) => {
+                let next = asked.times(share_done);
+                moves.entry(next.wall).and_modify(|all| *all = all.then(next)).or_insert(next);
             }
             Action::MoveBall(moved) => {
                 let earlier = kept.iter_mut().find(|(kept, before)| match kept {
