@@ -11,6 +11,7 @@ use crate::physics::ride::Track;
 use crate::physics::timestep::{Due, Timestep};
 use crate::physics::tolerance::TANGENT;
 use bevy::math::DVec2;
+use std::hint::select_unpredictable;
 
 /// In place of an island's number: for a ball that is not due, and for one that is due but touches nothing.
 const NONE: u32 = u32::MAX;
@@ -373,7 +374,9 @@ impl Solver<'_> {
 fn join(parents: &mut [u32], a: u32, b: u32) {
     let roots = [root(parents, a), root(parents, b)];
     let lower = roots[0].min(roots[1]);
-    for ball in [roots[0], roots[1], a, b] {
+    // A store to the root of a large island would make each join wait for the last.
+    let higher = select_unpredictable(roots[0] == roots[1], a, roots[0].max(roots[1]));
+    for ball in [higher, a, b] {
         parents[ball as usize] = lower;
     }
 }

@@ -6,9 +6,6 @@ use super::colouring::LANES;
 use std::array::from_fn;
 use wide::f32x4;
 
-/// Wide contacts that go through a pass together.
-const FEW: usize = 16;
-
 /// Up to four contacts that share no ball.
 #[derive(Clone, Copy, Default)]
 pub struct WideContact {
@@ -34,30 +31,34 @@ pub struct WideContact {
 /// How four balls move as four others see them: `x`, `y`, and the sum of the rims' speeds. Or a change in that.
 pub type Relative = [f32x4; 3];
 
+/// Four normals, and the distances between the centres.
+type Measured = ([f32x4; 2], f32x4);
+
 /// One pass over contacts that share no ball. In the last pass of a substep they follow their balls' moves.
 ///
-/// It takes a few at a time through each of two short loops, since the processor can overlap those and not one long one.
+/// Each turn measures the next contact, solves this one and scatters the last. None of the three waits for another, so the
+/// processor can overlap them.
 #[inline(never)]
 pub fn solve_colour(contacts: &mut [WideContact], velocities: &mut [f32x4], is_last: bool) {
-    if let [contact] = contacts {
-        let change = contact.solve(contact.gather(velocities), is_last);
-        return contact.scatter(velocities, change);
-    }
-    let mut changes = [Relative::default(); FEW];
-    for few in contacts.chunks_mut(FEW) {
-        for (contact, change) in few.iter_mut().zip(&mut changes) {
-            *change = contact.solve(contact.gather(velocities), is_last);
+    let Some(last) = contacts.len().checked_sub(1) else { return };
+    let mut measured = contacts[0].measure();
+    let mut change = Relative::default();
+    for at in 0..contacts.len() {
+        let next_measured = if at < last { contacts[at + 1].measure() } else { measured };
+        let relative = contacts[at].gather(velocities);
+        let next_change = contacts[at].solve(measured, relative, is_last);
+        if at > 0 {
+            contacts[at - 1].scatter(velocities, change);
         }
-        for (contact, &change) in few.iter().zip(&changes) {
-            contact.scatter(velocities, change);
-        }
+        measured = next_measured;
+        change = next_change;
     }
+    contacts[last].scatter(velocities, change);
 }
 
 impl WideContact {
-    /// The normal, and the distance between the centres.
     #[inline(always)]
-    pub fn measure(&self) -> ([f32x4; 2], f32x4) {
+    pub fn measure(&self) -> Measured {
         let [x, y] = self.offset;
         let distance = (x * x + y * y + f32::MIN_POSITIVE).sqrt();
         let inverse = f32x4::ONE / distance;
@@ -75,8 +76,7 @@ impl WideContact {
 
     /// Changes each impulse to what stops its pair from closing, and from slipping if friction can.
     #[inline(always)]
-    fn solve(&mut self, [x, y, rims]: Relative, is_last: bool) -> Relative {
-        let (normal @ [nx, ny], distance) = self.measure();
+    fn solve(&mut self, (normal @ [nx, ny], distance): Measured, [x, y, rims]: Relative, is_last: bool) -> Relative {
         // They may close a gap whole, and must undo a share of an overlap.
         let gap = distance - self.reach;
         let allowed = gap.fast_max(gap * self.bias) * self.relaxation;
