@@ -23,7 +23,9 @@
 #![deny(unsafe_code)]
 
 pub mod physics;
+#[cfg(feature = "scenes")]
 pub mod scene;
+#[cfg(feature = "scenes")]
 pub mod script;
 
 mod sim;
@@ -32,8 +34,10 @@ mod sim;
 #[cfg(feature = "game")]
 #[doc(hidden)]
 pub mod app;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "scenes")]
 #[doc(hidden)]
 pub mod rules;
 

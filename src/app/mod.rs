@@ -14,6 +14,7 @@ mod gamepad;
 mod gui;
 mod host;
 mod input;
+mod job;
 mod navigation;
 mod notices;
 mod panels;

@@ -5,6 +5,7 @@ mod meter;
 mod run;
 mod solve;
 
+use crate::physics::BallId;
 use crate::scene::{MOST_FRAMES, Scene, SceneError, read_text};
 use clap::{Args, Parser, Subcommand};
 use std::io;
@@ -51,7 +52,13 @@ struct Output {
     csv: bool,
     /// Print only what is about ball N. Balls count from 0 as they are added, and keep that number when others go
     #[arg(long, value_name = "N")]
-    ball: Option<u64>,
+    ball: Option<usize>,
+}
+
+impl Output {
+    fn ball(&self) -> Option<BallId> {
+        self.ball.map(BallId)
+    }
 }
 
 #[derive(Subcommand)]

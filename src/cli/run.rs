@@ -19,6 +19,7 @@ pub(super) fn print(line: &impl Serialize, out: &mut impl Write) -> io::Result<(
 
 #[derive(Serialize)]
 struct BallLine {
+    id: BallId,
     position: [f64; 2],
     velocity: [f64; 2],
     spin: f64,
@@ -48,7 +49,7 @@ enum Printer<'a, W: Write> {
 
 impl<'a, W: Write> Printer<'a, W> {
     fn new(table: Table, output: &Output, out: &'a mut W) -> io::Result<Self> {
-        Ok(if output.csv { Self::Csv(Box::new(Rows::new(table, output.ball, out)?)) } else { Self::Json(out) })
+        Ok(if output.csv { Self::Csv(Box::new(Rows::new(table, output.ball(), out)?)) } else { Self::Json(out) })
     }
 
     /// Only now is it known whether the ball that was asked for ever came.
@@ -56,7 +57,7 @@ impl<'a, W: Write> Printer<'a, W> {
         if let Self::Csv(rows) = self {
             rows.finish()?;
         }
-        let count = stage.state().next_serial();
+        let count = stage.state().next_ball_id().0;
         if let Some(ball) = output.ball.filter(|&ball| ball >= count) {
             let cause =
                 format!("there is no ball {ball}: by frame {} there have been {count}, counted from 0", span.frames);
@@ -89,8 +90,9 @@ pub(super) fn states(
         match &mut printer {
             Printer::Csv(rows) => rows.add(stage.moment())?,
             Printer::Json(out) => {
-                let balls = stage.moment().balls_named(output.ball).map(|id| stage.state().ball(id));
-                let balls = balls.map(|ball| BallLine {
+                let balls = stage.moment().ids_of(output.ball()).map(|id| (id, stage.state().ball(id)));
+                let balls = balls.map(|(id, ball)| BallLine {
+                    id,
                     position: ball.position.into(),
                     velocity: ball.velocity.into(),
                     spin: ball.spin.to_degrees(),
@@ -142,7 +144,7 @@ pub(super) fn hits(span: &Frames, output: &Output, out: &mut impl Write) -> Resu
         match &mut printer {
             Printer::Csv(rows) => rows.add(stage.moment())?,
             Printer::Json(out) => {
-                for hit in stage.moment().hits_of(output.ball) {
+                for hit in stage.moment().hits_of(output.ball()) {
                     print(&HitLine::new(frame, hit), out)?;
                 }
             }

@@ -73,7 +73,7 @@ fn report(solution: &Solution, level: &Level, fairness: Option<Fairness>, out: &
     write!(out, "Simulated players within par {}: ", level.par)?;
     writeln!(out, "random {random:.1}%, casual {casual:.0}%, greedy {greedy:.0}%, planner {planner:.0}%.")?;
     if let Some((feature, share)) = level.feature.zip(fairness.without_feature) {
-        writeln!(out, "Without its {}, the planner wins {:.0}%.", feature.name(), 100.0 * share)?;
+        writeln!(out, "Without its {}, the planner wins {:.0}%.", <&str>::from(feature), 100.0 * share)?;
     }
     writeln!(out, "The planner's median shot lasts {median_seconds:.1} s, and 95% end within {long_seconds:.1} s.")?;
     writeln!(out, "An overlap test would miss a bounce in {need_sweep:.0}% of them.")?;

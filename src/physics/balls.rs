@@ -1,7 +1,10 @@
-//! How balls are stored.
+//! How balls are stored: in arrays without gaps, in the order in which they were added.
+//!
+//! Inside a frame a ball goes by its index in those arrays. Only its id is ever shown outside the physics.
 
 use super::ball::{Ball, Layers};
 use super::field::Field;
+use super::ids::BallId;
 use super::passage::{Passages, Passing};
 use super::piece::Piece;
 use super::timestep::Due;
@@ -126,7 +129,7 @@ pub(super) struct Detail {
     pub spin: f64,
     pub mass: f64,
     pub layers: Layers,
-    /// The island that it sleeps in, named by the serial of one of its balls.
+    /// The island that it sleeps in, named by the id of one of its balls.
     pub island: u32,
     pub support: Support,
     /// The numbers of its ride and of its planned wall hit in this step, if it has them.
@@ -168,9 +171,9 @@ impl Own {
 pub(super) struct Balls {
     pub bodies: Vec<Body>,
     pub details: Vec<Detail>,
-    /// For each ball, how many were added before it.
-    pub serials: Vec<u64>,
-    pub next_serial: u64,
+    /// In rising order, since a new ball goes last.
+    pub ids: Vec<BallId>,
+    pub next_id: BallId,
     /// It stops at the last ball that has had any, so it is usually empty.
     pub own: Vec<Own>,
     /// What acts on each ball where it now is. It is empty unless the step `is_varied`.
@@ -178,8 +181,8 @@ pub(super) struct Balls {
     pub passages: Passages,
     /// The balls that the frame's end removes, as they were when they were drained.
     pub drained: BTreeMap<usize, Ball>,
-    /// The serials of those that a wall has stalled on, for the next frame to look at first.
-    pub pinched: BTreeSet<u64>,
+    /// Those that a wall has stalled on, for the next frame to look at first.
+    pub pinched: BTreeSet<BallId>,
     /// The solver's last run, and the earliest [`Detail::due`].
     pub solved: Due,
     pub next_due: Due,
@@ -197,6 +200,31 @@ impl Balls {
         self.bodies.len()
     }
 
+    /// Until a ball is removed, each id is its ball's index, and none need be looked up.
+    #[inline(always)]
+    fn are_ids_indices(&self) -> bool {
+        self.next_id.0 == self.len()
+    }
+
+    #[inline(always)]
+    pub fn id(&self, index: usize) -> BallId {
+        if self.are_ids_indices() { BallId(index) } else { self.ids[index] }
+    }
+
+    /// Where the ball with this id is stored. A right `guess` saves the search.
+    #[inline(always)]
+    pub fn find(&self, id: BallId, guess: usize) -> Option<usize> {
+        if self.are_ids_indices() {
+            return (id.0 < self.len()).then_some(id.0);
+        }
+        if self.ids.get(guess) == Some(&id) { Some(guess) } else { self.ids.binary_search(&id).ok() }
+    }
+
+    #[inline(always)]
+    pub fn index_of(&self, id: BallId) -> Option<usize> {
+        self.find(id, id.0)
+    }
+
     #[inline(always)]
     pub fn get(&self, index: usize) -> Ball {
         let Body { position, velocity, radius, .. } = self.bodies[index];
@@ -210,12 +238,12 @@ impl Balls {
         self.own.get(index).copied().unwrap_or_default()
     }
 
-    /// Returns its number.
+    /// Returns its index.
     pub fn add(&mut self, ball: Ball) -> usize {
         self.bodies.push(Body::default());
         self.details.push(Detail::default());
-        self.serials.push(self.next_serial);
-        self.next_serial += 1;
+        self.ids.push(self.next_id);
+        self.next_id.0 += 1;
         self.set(self.len() - 1, ball);
         self.len() - 1
     }
@@ -371,7 +399,7 @@ impl Balls {
         }
         close_up(&mut self.bodies, numbers);
         close_up(&mut self.details, numbers);
-        close_up(&mut self.serials, numbers);
+        close_up(&mut self.ids, numbers);
         close_up(&mut self.own, numbers);
         self.passages.renumber(numbers);
     }

@@ -1,35 +1,14 @@
 //! What balls and walls are known by. Both count from 0, so each has a type of its own.
 
-use std::fmt;
+use derive_more::{Display, From};
+use serde::Serialize;
 
-/// A ball's number. Balls are numbered in the order they were added, and close up when one is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+/// Names a ball for its whole life. It is the count of the balls that were added to its world before it.
+///
+/// No other ball ever gets the same id. Methods that take one also take the bare number.
+#[derive(Clone, Copy, Debug, Default, Display, From, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct BallId(pub usize);
 
-/// A wall's number. It stays the same until that wall is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+/// Names a wall until that is removed. A later wall may then get the same id.
+#[derive(Clone, Copy, Debug, Display, From, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct WallId(pub usize);
-
-impl From<usize> for BallId {
-    fn from(number: usize) -> Self {
-        Self(number)
-    }
-}
-
-impl From<usize> for WallId {
-    fn from(number: usize) -> Self {
-        Self(number)
-    }
-}
-
-impl fmt::Display for BallId {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(out)
-    }
-}
-
-impl fmt::Display for WallId {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(out)
-    }
-}

@@ -9,7 +9,7 @@ use super::budget::Budget;
 use super::explanation::{Candidate, Explanation};
 use super::geometry::{Bounds, Curve, Line, Nearest, reflect};
 use super::hit::{Hit, Obstacle, Referee, Ruling};
-use super::ids::{BallId, WallId};
+use super::ids::WallId;
 use super::limits::MOST_BALLS;
 use super::path::Path;
 use super::piece::{Drive, Piece};
@@ -55,7 +55,8 @@ impl Naive<'_> {
                 if let Some(hit) = self.bounce(index, &piece) {
                     let reach = self.balls.bodies[index].radius + piece.half_width;
                     let segment = piece.curve_at(self.step.seconds).segment();
-                    self.note(hit, movement, Candidate { segment, part: piece.part, ..overlapped(&hit, reach) }, None);
+                    let winner = Candidate { segment, part: piece.part, ..overlapped(&hit, reach) };
+                    self.note(index, hit, movement, winner, None);
                 }
             }
             self.look_for_tunnel(index, start);
@@ -75,9 +76,9 @@ impl Naive<'_> {
         }
     }
 
-    fn note(&mut self, hit: Hit, movement: Line, winner: Candidate, other: Option<Ball>) {
+    fn note(&mut self, index: usize, hit: Hit, movement: Line, winner: Candidate, other: Option<Ball>) {
         if self.record.is_asked() {
-            let radius = self.balls.bodies[hit.ball.0].radius;
+            let radius = self.balls.bodies[index].radius;
             self.record.explanation = Some(Explanation { movement, radius, winner, rivals: Vec::new(), other });
         }
         self.record.hits.push(hit);
@@ -98,7 +99,7 @@ impl Naive<'_> {
         });
         if let Some((number, touch)) = crossed {
             let position = path_for(&self.walls.pieces[number]).at(touch.t);
-            self.record.tunnels.push(Tunnel { ball: BallId(index), t: self.t, position });
+            self.record.tunnels.push(Tunnel { ball: self.balls.id(index), t: self.t, position });
         }
     }
 
@@ -186,16 +187,16 @@ impl Naive<'_> {
         }
         if closing > 0.0 {
             let after = self.balls.bodies[a].velocity;
-            let hit = self.hit(a, Obstacle::Ball(BallId(b)), first.position, near, first.velocity, after);
+            let hit = self.hit(a, Obstacle::Ball(self.balls.id(b)), first.position, near, first.velocity, after);
             let winner = overlapped(&hit, first.radius + second.radius);
-            self.note(hit, Line::through(starts[a], first.position), winner, Some(second));
+            self.note(a, hit, Line::through(starts[a], first.position), winner, Some(second));
         }
     }
 
     fn hit(&self, ball: usize, obstacle: Obstacle, position: DVec2, near: Nearest, before: DVec2, after: DVec2) -> Hit {
         let Nearest { normal, t2, .. } = near;
         Hit {
-            ball: BallId(ball),
+            ball: self.balls.id(ball),
             obstacle,
             t: self.t,
             t2,

@@ -3,7 +3,7 @@
 use super::ball::Ball;
 use super::balls::{Balls, Motion, close_up};
 use super::explanation::Explanation;
-use super::hit::{Hit, Obstacle};
+use super::hit::Hit;
 use super::ids::BallId;
 use super::source::{Birth, Parent};
 use super::stall::Stall;
@@ -31,10 +31,8 @@ pub struct Report {
 /// A ball that a drain or a [`Ruling`](super::Ruling) removed at the end of a frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Drained {
-    /// The number that it had during the frame.
-    pub was: BallId,
-    /// Its [serial](super::World::serial).
-    pub serial: u64,
+    /// Which ball it was.
+    pub id: BallId,
     /// As it was when it was drained.
     pub ball: Ball,
 }
@@ -42,7 +40,7 @@ pub struct Drained {
 /// Under the naive test: a ball's centre has gone through a solid wall.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tunnel {
-    /// The number that it had during the frame.
+    /// The ball that went through.
     pub ball: BallId,
     /// The share of the frame by which it was through.
     pub t: f64,
@@ -53,7 +51,7 @@ pub struct Tunnel {
 #[derive(Clone, Default)]
 pub(super) struct Record {
     pub births: Vec<Birth>,
-    /// In order of number.
+    /// In order of id.
     pub drained: Vec<Drained>,
     pub hits: Vec<Hit>,
     pub tunnels: Vec<Tunnel>,
@@ -106,25 +104,26 @@ impl Record {
 
     /// Notes where every ball is at the end of a step.
     pub fn turn_all(&mut self, balls: &Balls, t: f64) {
-        for (ball, body) in balls.bodies.iter().enumerate().filter(|(_, body)| body.motion != Motion::Asleep) {
-            self.turn(ball, t, body.position);
+        for ball in (0..balls.len()).filter(|&ball| balls.bodies[ball].motion != Motion::Asleep) {
+            self.turn(balls, ball, t);
         }
     }
 
+    /// Notes a corner where the ball now is, at share `t` of the frame.
     #[inline]
-    pub fn turn(&mut self, ball: usize, t: f64, position: DVec2) {
+    pub fn turn(&mut self, balls: &Balls, ball: usize, t: f64) {
         if self.trace.turns.len() < MOST_TURNS {
-            self.trace.turns.push(Turn { ball: BallId(ball), t, position });
+            self.trace.turns.push(Turn { ball: balls.id(ball), t, position: balls.bodies[ball].position });
         }
     }
 
     /// Notes that the last ball came at share `t` of the frame. Until then its path stands still.
     pub fn note_birth(&mut self, balls: &Balls, parent: Parent, t: f64) -> Birth {
         let index = balls.len() - 1;
-        let birth = Birth { ball: balls.get(index), t, serial: balls.serials[index], parent };
+        let birth = Birth { ball: balls.get(index), t, id: balls.id(index), parent };
         self.births.push(birth);
         self.trace.starts.push(birth.ball.position);
-        self.turn(index, t, birth.ball.position);
+        self.turn(balls, index, t);
         birth
     }
 
@@ -136,40 +135,12 @@ impl Record {
         }
     }
 
-    /// Gives the hits the numbers that their balls have once the drained ones come last.
-    pub fn renumber_hits(&mut self, balls_left: usize) {
-        let renumber = |id: &mut BallId| {
-            id.0 = match self.drained.binary_search_by_key(id, |drained| drained.was) {
-                Ok(place) => balls_left + place,
-                Err(drained_before) => id.0 - drained_before,
-            };
-        };
-        for hit in &mut self.hits {
-            renumber(&mut hit.ball);
-            if let Obstacle::Ball(other) = &mut hit.obstacle {
-                renumber(other);
-            }
-        }
-        for stall in &mut self.stalls {
-            renumber(&mut stall.ball);
-        }
-        for birth in &mut self.births {
-            if let Parent::Ball(parent) = &mut birth.parent {
-                renumber(parent);
-            }
-        }
-    }
-
-    /// Follows a removal of balls; `numbers` has each ball's new number.
-    pub fn renumber(&mut self, numbers: &[Option<usize>]) {
+    /// Drops the paths of the balls that have been removed, which have no new index. `balls` are those that are left.
+    pub fn drop_paths(&mut self, numbers: &[Option<usize>], balls: &Balls) {
         if self.trace.turns.len() >= MOST_TURNS {
             self.trace = Trace::default();
         }
         close_up(&mut self.trace.starts, numbers);
-        self.trace.turns.retain_mut(|turn| {
-            let Some(number) = numbers[turn.ball.0] else { return false };
-            turn.ball = BallId(number);
-            true
-        });
+        self.trace.turns.retain(|turn| balls.index_of(turn.ball).is_some());
     }
 }

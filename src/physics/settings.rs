@@ -42,7 +42,8 @@ pub mod limits {
     /// A ball's spin, in degrees a second.
     pub const BALL_SPIN: RangeInclusive<f64> = -1e15..=1e15;
 
-    pub(crate) fn require(name: &'static str, range: RangeInclusive<f64>, values: &[f64]) -> Result<(), OutOfRange> {
+    /// Checks that each of these values of one quantity is within its range.
+    pub fn require(name: &'static str, range: RangeInclusive<f64>, values: &[f64]) -> Result<(), OutOfRange> {
         match values.iter().find(|value| !range.contains(value)) {
             Some(&value) => Err(OutOfRange { name, value, range }),
             None => Ok(()),
@@ -62,7 +63,8 @@ pub mod limits {
     }
 
     impl OutOfRange {
-        pub(crate) fn complaint(&self) -> String {
+        /// What is wrong, without the name: "is 2, but must be from 0 to 1".
+        pub fn complaint(&self) -> String {
             let short = |n: f64| {
                 if n == 0.0 || (1e-3..1e6).contains(&n.abs()) { format!("{n}") } else { format!("{n:e}") }
             };

@@ -6,9 +6,14 @@ use super::shape::Shape;
 use super::wall::Wall;
 use bevy::math::DVec2;
 
+/// With no more sides than this, testing each is quicker than indexing them.
+const FEW_SIDES: usize = 32;
+
+/// A fixed set of walls, for asking where a ball would fit among them: to place a crowd, for example.
+///
 /// Each question costs about the logarithm of the number of walls and of their points.
 #[derive(Default)]
-pub(crate) struct Solids {
+pub struct Solids {
     walls: Vec<Wall>,
     /// Each wall's box.
     bounds: Vec<Bounds>,
@@ -21,6 +26,7 @@ pub(crate) struct Solids {
 }
 
 impl Solids {
+    /// Indexes these walls where they now stand.
     pub fn new(walls: impl Iterator<Item = Wall>) -> Self {
         let walls: Vec<Wall> = walls.collect();
         let bounds: Vec<Bounds> = walls.iter().map(Wall::bounds).collect();
@@ -99,5 +105,23 @@ impl Solids {
             inside ^= Segment::is_right_of(low, high, point);
         });
         inside
+    }
+}
+
+impl Wall {
+    /// Says of each of many points whether the wall [encloses](Self::encloses) it.
+    pub fn encloses_each(&self, places: impl Iterator<Item = DVec2>) -> Vec<bool> {
+        if matches!(&self.shape, Shape::Chain { points, closed: true } if points.len() > FEW_SIDES) {
+            let sides = Solids::new(std::iter::once(self.clone()));
+            return places.map(|place| sides.enclose(place)).collect();
+        }
+        places.map(|place| self.encloses(place)).collect()
+    }
+
+    /// How far `point` is from its surface; negative within its thickness.
+    pub fn distance(&self, point: DVec2) -> f64 {
+        let mut least = f64::INFINITY;
+        self.for_each_curve(|curve| least = least.min(curve.distance(point)));
+        least - self.half_width()
     }
 }

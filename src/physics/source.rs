@@ -54,8 +54,8 @@ pub struct Birth {
     pub ball: Ball,
     /// How far through the frame, from 0 to 1.
     pub t: f64,
-    /// See [`World::serial`](super::World::serial).
-    pub serial: u64,
+    /// The id that it was given.
+    pub id: BallId,
     /// What it came from.
     pub parent: Parent,
 }

@@ -1,5 +1,6 @@
 //! A driven wall that gives, because the balls in its way cannot.
 
+use super::balls::Balls;
 use super::ids::{BallId, WallId};
 use bevy::math::DVec2;
 
@@ -26,9 +27,10 @@ pub(super) struct PendingStall {
 }
 
 impl PendingStall {
-    /// `t` is the share of the frame at which the wall stops, and `position` is the ball's centre.
-    pub fn new(wall: usize, ball: usize, t: f64, position: DVec2, share: f64) -> Self {
-        Self { stall: Stall { wall: WallId(wall), ball: BallId(ball), t, position }, share }
+    /// `t` is the share of the frame at which the wall stops on this ball.
+    pub fn new(wall: usize, balls: &Balls, ball: usize, t: f64, share: f64) -> Self {
+        let stall = Stall { wall: WallId(wall), ball: balls.id(ball), t, position: balls.bodies[ball].position };
+        Self { stall, share }
     }
 }
 

@@ -7,9 +7,6 @@ use super::shape::Shape;
 use bevy::math::DVec2;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-/// With no more sides than this, testing each is quicker than sorting.
-const FEW_SIDES: usize = 32;
-
 /// A turn at a steady rate that stops at exactly one angle, even within a frame: a flipper's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Swing {
@@ -83,12 +80,12 @@ impl Wall {
     }
 
     /// An arc is swept as turning about its own centre only, and a smooth line has many.
-    pub(crate) fn can_turn(&self) -> bool {
+    pub fn can_turn(&self) -> bool {
         !matches!(self.shape, Shape::Smooth { .. })
     }
 
     /// The mean of its points, or its centre.
-    pub(crate) fn middle(&self) -> DVec2 {
+    pub fn middle(&self) -> DVec2 {
         let (Shape::Chain { points, .. } | Shape::Smooth { points }) = &self.shape else { return self.position };
         self.position + direction(self.angle).rotate(points.iter().sum::<DVec2>() / points.len().max(1) as f64)
     }
@@ -205,7 +202,7 @@ impl Wall {
     }
 
     /// Whether it is closed, or is a chain that ends where it starts.
-    pub(crate) fn is_loop(&self) -> bool {
+    pub fn is_loop(&self) -> bool {
         let returns = |points: &[DVec2]| points.len() > 3 && points.first() == points.last();
         self.is_closed() || matches!(&self.shape, Shape::Chain { points, .. } if returns(points))
     }
@@ -226,35 +223,8 @@ impl Wall {
         }
     }
 
-    /// The same for each of many points, without testing each against every side.
-    pub(crate) fn encloses_each(&self, places: impl Iterator<Item = DVec2>) -> Vec<bool> {
-        let points = match &self.shape {
-            Shape::Chain { points, closed: true } if points.len() > FEW_SIDES => points,
-            _ => return places.map(|place| self.encloses(place)).collect(),
-        };
-        let turn = direction(-self.angle);
-        let mut places: Vec<(usize, DVec2)> =
-            places.map(|place| turn.rotate(place - self.position)).enumerate().collect();
-        places.sort_unstable_by(|a, b| a.1.y.total_cmp(&b.1.y));
-        let mut inside = vec![false; places.len()];
-        for (a, b) in sides(points, true) {
-            let first = places.partition_point(|(_, place)| place.y < a.y.min(b.y));
-            for &(index, place) in places[first..].iter().take_while(|(_, place)| place.y <= a.y.max(b.y)) {
-                inside[index] ^= Segment::is_right_of(a, b, place);
-            }
-        }
-        inside
-    }
-
-    /// How far `point` is from its surface; negative within its thickness.
-    pub fn distance(&self, point: DVec2) -> f64 {
-        let mut least = f64::INFINITY;
-        self.for_each_curve(|curve| least = least.min(curve.distance(point)));
-        least - self.half_width()
-    }
-
     /// What its middle line encloses; for a peg, the disc.
-    pub(crate) fn area(&self) -> f64 {
+    pub fn area(&self) -> f64 {
         match &self.shape {
             Shape::Peg { radius } => PI * radius * radius,
             Shape::Smooth { .. } => 0.0,

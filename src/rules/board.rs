@@ -4,6 +4,7 @@ use super::game::{AIM, BALL_RADIUS, Game, Situation};
 use super::pacing::Pacing;
 use super::pieces::Goals;
 use super::play::Rollout;
+use super::play::Until;
 use super::shot::Shot;
 use crate::physics::{self, Budget, Hit, Obstacle, Settings};
 use crate::scene::{Action, Scene};
@@ -95,7 +96,7 @@ impl Board {
         });
         let frames = frames.collect();
         let shuttles = scene.barriers().any(|(_, barrier)| barrier.travel.is_some());
-        let has_loose_balls = game.fired_ball().0 > 0;
+        let has_loose_balls = scene.ball_count() > 0;
         let is_quick = scene.world.drag == 0.0 && scene.world.braking == 0.0 && !shuttles && !has_loose_balls;
         Some(Self { scene, game, cycle, frames, is_quick, surveys: HashMap::new() })
     }
@@ -181,9 +182,7 @@ impl Board {
 fn previewed(start: &Rollout, degrees: f64) -> Shot {
     let mut ahead = start.clone();
     ahead.act(&Action::Shoot(degrees));
-    while ahead.in_flight() && !ahead.shot().is_some_and(Shot::is_past_preview) {
-        ahead.step();
-    }
+    ahead.follow_shot(Until::PreviewEnds, &mut { Budget::UNLIMITED }, |_| {});
     ahead.play.game.and_then(|game| game.shot).unwrap_or_default()
 }
 
@@ -192,11 +191,9 @@ pub fn fly(rollout: &mut Rollout, degrees: f64) -> Outcome {
     let began = rollout.play.seconds;
     let mut needs_sweep = false;
     rollout.act(&Action::Shoot(degrees));
-    while rollout.in_flight() {
-        rollout.advance(&mut { Budget::UNLIMITED }, |Rollout { state, .. }| {
-            needs_sweep |= state.hits().iter().any(|hit| would_tunnel(hit, state));
-        });
-    }
+    rollout.follow_shot(Until::ShotEnds, &mut { Budget::UNLIMITED }, |Rollout { state, .. }| {
+        needs_sweep |= state.hits().iter().any(|hit| would_tunnel(hit, state));
+    });
     let game = rollout.play.game.as_ref().expect("only levels are played");
     let shot = game.shot.clone().unwrap_or_default();
     let flight = began..rollout.play.seconds;

@@ -60,7 +60,8 @@ impl Bodies for World {
     }
 
     fn keep_balls(&mut self, count: usize) {
-        for id in (count..self.state().ball_count()).rev().map(BallId) {
+        let surplus: Vec<BallId> = self.state().ball_ids().iter().skip(count).rev().copied().collect();
+        for id in surplus {
             self.remove_ball(id);
         }
     }
@@ -135,7 +136,9 @@ impl Bodies for physics::World {
     }
 
     fn keep_balls(&mut self, count: usize) {
-        self.retain_balls(|id| id.0 < count);
+        if let Some(&first_removed) = self.ball_ids().get(count) {
+            self.retain_balls(|id| id < first_removed);
+        }
     }
 
     fn remove_ball(&mut self, id: BallId) {

@@ -110,9 +110,9 @@ impl Game {
         pieces.all(|(wall, piece)| !piece.role.is_goal() || self.situation.broken.contains(wall))
     }
 
-    /// The number of the ball that is fired.
-    pub fn fired_ball(&self) -> BallId {
-        BallId(self.loose.len())
+    /// Whether a ball is one of the level's own, which a shot may knock. Those have the first ids.
+    pub fn is_loose(&self, ball: BallId) -> bool {
+        ball.0 < self.loose.len()
     }
 
     /// With what has been smashed up to this simulated time.
@@ -146,10 +146,11 @@ impl Game {
         let speed = f64::from(self.situation.speed);
         let velocity = direction(degrees.clamp(*AIM.start(), *AIM.end()).to_radians()) * (speed * GAUGE_RATE);
         let ball = Ball { refereed: true, layers: SHOT_LAYERS, ..Ball::new(self.launcher, velocity, BALL_RADIUS) };
+        let id = bodies.state().next_ball_id();
         bodies.add_balls(vec![ball]);
         self.shots += 1;
         self.banked = self.score();
-        self.shot = Some(Shot::new(speed, self.gain, self.situation.horizon, self.loose.len(), now));
+        self.shot = Some(Shot::new(id, speed, self.gain, self.situation.horizon, self.loose.len(), now));
         self.flight = Some(Airtime::default());
     }
 
@@ -170,7 +171,7 @@ impl Game {
             self.situation.broken.insert(wall.0);
             self.standing &= !piece.goal;
         }
-        // A level's balls keep their numbers, so a drain stops one and does not remove it.
+        // A level's loose balls return after each shot, so a drain stops one and does not remove it.
         if piece.role == Role::Drain { Ruling { pass: true, ..STOP } } else { ruling }
     }
 
@@ -187,7 +188,7 @@ impl Game {
             return false;
         }
         let fired = shot.fliers[0];
-        let still_flying = bodies.state().balls().nth(self.loose.len()).filter(|_| fired.spent.is_none());
+        let still_flying = bodies.state().get_ball(shot.fired).filter(|_| fired.spent.is_none());
         let last_speed = still_flying.map_or(fired.speed, |ball| gauge_speed(ball.velocity));
         self.situation.speed = self.carried(if fired.is_spark { 0.0 } else { last_speed });
         self.situation.horizon = self.horizon_after(self.situation.horizon, shot.smashes.is_empty());

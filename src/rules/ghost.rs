@@ -17,23 +17,23 @@ pub struct Ghost {
 }
 
 /// Flies one ball on from `start`. Outside a level it flies alone.
-pub fn ghost(mut start: Rollout, mut ball: BallId) -> Ghost {
-    if ball.0 >= start.state.ball_count() {
-        return Ghost::default();
-    }
+pub fn ghost(mut start: Rollout, ball: BallId) -> Ghost {
+    let Some(first) = start.state.get_ball(ball) else { return Ghost::default() };
     if start.play.game.is_none() {
         start.state.retain_balls(|other| other == ball);
         start.state.set_sources(Vec::new());
-        ball = BallId(0);
     }
     start.state.set_settings(Settings { method: Method::Naive, ..start.state.settings() });
-    let first = start.state.ball(ball);
+
     let mut ghost = Ghost { radius: first.radius, frames: vec![first.position], tunnels: Vec::new() };
-    while ghost.frames.len() <= MOST_FRAMES && ghost.tunnels.len() < MOST_TUNNELS && ball.0 < start.state.ball_count() {
+    while ghost.frames.len() <= MOST_FRAMES
+        && ghost.tunnels.len() < MOST_TUNNELS
+        && start.state.index_of(ball).is_some()
+    {
         start.advance(&mut { Budget::UNLIMITED }, |now| {
             let own = now.state.tunnels().iter().filter(|tunnel| tunnel.ball == ball);
             ghost.tunnels.extend(own.map(|tunnel| tunnel.position));
-            ghost.frames.extend(now.state.balls().nth(ball.0).map(|ball| ball.position));
+            ghost.frames.extend(now.state.get_ball(ball).map(|ball| ball.position));
         });
     }
     ghost

@@ -1,6 +1,7 @@
 //! A ball that is held. It is led by its velocity, so it is swept like any other, and knocks what is in its way.
 
 use super::bodies::{Bodies, within_limits};
+use crate::physics::BallId;
 use crate::physics::geometry::Line;
 use crate::physics::{self, Ball, Obstacle};
 use crate::scene::Hold;
@@ -13,27 +14,26 @@ const MOST_SLIDES: usize = 2;
 /// The share of the way to a wall that a held ball goes, so that it stops short and does not bounce.
 const APPROACH: f64 = 0.99;
 
-pub(super) fn set_velocity(bodies: &mut impl Bodies, serial: u64, velocity: DVec2) {
-    if let Some(id) = bodies.state().ball_with_serial(serial) {
-        bodies.set_ball(id, Ball { velocity: within_limits(velocity), ..bodies.state().ball(id) });
+pub(super) fn set_velocity(bodies: &mut impl Bodies, id: BallId, velocity: DVec2) {
+    if let Some(ball) = bodies.state().get_ball(id) {
+        bodies.set_ball(id, Ball { velocity: within_limits(velocity), ..ball });
     }
 }
 
-pub(super) fn set_position(bodies: &mut impl Bodies, serial: u64, position: DVec2) {
-    if let Some(id) = bodies.state().ball_with_serial(serial) {
-        bodies.set_ball(id, Ball { position, ..bodies.state().ball(id) });
+pub(super) fn set_position(bodies: &mut impl Bodies, id: BallId, position: DVec2) {
+    if let Some(ball) = bodies.state().get_ball(id) {
+        bodies.set_ball(id, Ball { position, ..ball });
     }
 }
 
 /// Gives the ball the velocity that takes it towards the hand.
 pub(super) fn lead(bodies: &mut impl Bodies, hold: Hold) {
     let state = bodies.state();
-    let Some(id) = state.ball_with_serial(hold.ball) else { return };
-    let ball = state.ball(id);
+    let Some(ball) = state.get_ball(hold.ball) else { return };
     let way = reachable(state, ball, hold.at.0) - ball.position;
     let frame_rate = state.settings().frame_rate;
     let share = 1.0 - libm::exp(-1.0 / (LAG * frame_rate));
-    set_velocity(bodies, hold.ball, way * share * frame_rate);
+    set_velocity(bodies, BallId(hold.ball), way * share * frame_rate);
 }
 
 /// How near to `target` the walls let it go.

@@ -26,7 +26,7 @@ mod speed;
 
 pub mod run;
 
-pub use board::cycle;
+pub use board::{Board, Fan, cycle};
 pub use bodies::Bodies;
 pub use fairness::{Fairness, measure, without};
 pub use game::{AIM, BALL_RADIUS, Game, Situation, aim_at, stars};
@@ -34,8 +34,9 @@ pub use ghost::{Ghost, ghost};
 pub use hand::reachable;
 pub use pacing::Pacing;
 pub use play::{Play, Rollout};
+pub use players::{Choice, Hand, STUDIED, steadied};
 pub use plugin::{RulesSystems, plugin};
-pub use preview::{Preview, preview, whole_shot};
+pub use preview::{Preview, Stretch, preview, whole_shot};
 pub use room::{Census, Growth, Room};
 pub use shot::{BOUNCES, Flier, GAIN, Shot, Smash};
 pub use solution::{Solution, StoredShot};

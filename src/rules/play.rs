@@ -27,8 +27,8 @@ pub struct Play {
     pub held: Option<Hold>,
     /// The wall that balls can escape from.
     pub arena: Option<WallId>,
-    /// The serials of the balls that began outside it, and so cannot escape, in order.
-    outsiders: Arc<Vec<u64>>,
+    /// The balls that began outside it, and so cannot escape, in order.
+    outsiders: Arc<Vec<BallId>>,
     /// How many times balls have reached sensors.
     pub sensed: usize,
     /// How many times the naive test has let a ball through a wall.
@@ -50,7 +50,7 @@ impl Play {
             (&Action::Shoot(angle), Some(game)) => game.fire(angle, self.seconds, bodies),
             (&Action::LaunchSpeed(speed), Some(game)) => game.set_launch_speed(speed),
             (&Action::Gain(gain), Some(game)) => game.set_gain(gain),
-            // A level's balls and walls are its own: they keep their numbers, and the shot must stay the last.
+            // A level's balls and walls are its own: none may be added, moved or removed.
             (_, Some(_)) => {}
             (_, None) => self.rearrange(action, bodies),
         }
@@ -72,20 +72,16 @@ impl Play {
                 self.add(balls, bodies);
             }
             Action::Spawn(ref ball) => {
-                self.sliders.note_mass(state.next_serial(), ball);
+                self.sliders.note_mass(state.next_ball_id(), ball);
                 self.add(vec![ball.ball()], bodies);
             }
-            Action::MoveBall(moved) => hand::set_position(bodies, moved.ball, moved.to.0),
+            Action::MoveBall(moved) => hand::set_position(bodies, BallId(moved.ball), moved.to.0),
             Action::Hold(hold) => self.held = Some(hold),
             Action::Throw(throw) => {
                 self.held.take_if(|held| held.ball == throw.ball);
-                hand::set_velocity(bodies, throw.ball, throw.velocity.0);
+                hand::set_velocity(bodies, BallId(throw.ball), throw.velocity.0);
             }
-            Action::RemoveBall(serial) => {
-                if let Some(id) = state.ball_with_serial(serial) {
-                    bodies.remove_ball(id);
-                }
-            }
+            Action::RemoveBall(ball) => bodies.remove_ball(BallId(ball)),
             Action::MoveWall(wall_move) => self.machinery.move_wall(wall_move, bodies),
             Action::RemoveWall(wall) => {
                 self.arena.take_if(|arena| arena.0 == wall);
@@ -95,13 +91,8 @@ impl Play {
         }
     }
 
-    /// What cues and exports call a ball of the last frame's hits: its serial, or in a level its number.
-    pub fn name_of(&self, ball: BallId, state: &physics::World) -> u64 {
-        if self.game.is_some() { ball.0 as u64 } else { state.serial(ball) }
-    }
-
     fn add(&mut self, balls: Vec<Ball>, bodies: &mut impl Bodies) {
-        self.note_outsiders(bodies.state(), bodies.state().next_serial(), balls.iter().map(|ball| ball.position));
+        self.note_outsiders(bodies.state(), bodies.state().next_ball_id(), balls.iter().map(|ball| ball.position));
         bodies.add_balls(balls);
     }
 
@@ -116,17 +107,17 @@ impl Play {
             let then = arena.after((birth.t - stopped_at).min(0.0) / state.settings().frame_rate);
             arena.position + direction(arena.angle - then.angle).rotate(birth.ball.position - then.position)
         };
-        self.note_outsiders(state, first.serial, state.births().iter().map(carried));
+        self.note_outsiders(state, first.id, state.births().iter().map(carried));
     }
 
-    /// New balls at these places have the serials from `first` on.
-    fn note_outsiders(&mut self, state: &physics::World, first: u64, places: impl Iterator<Item = DVec2>) {
+    /// New balls at these places have the ids from `first` on.
+    fn note_outsiders(&mut self, state: &physics::World, first: BallId, places: impl Iterator<Item = DVec2>) {
         let Some(arena) = self.arena.and_then(|arena| state.wall(arena)) else { return };
         let inside = arena.encloses_each(places);
         if inside.contains(&false) {
             let outsiders = Arc::make_mut(&mut self.outsiders);
-            outsiders.retain(|&serial| state.ball_with_serial(serial).is_some());
-            outsiders.extend((first..).zip(inside).filter(|&(_, inside)| !inside).map(|(serial, _)| serial));
+            outsiders.retain(|&id| state.index_of(id).is_some());
+            outsiders.extend((first.0..).zip(inside).filter(|&(_, inside)| !inside).map(|(id, _)| BallId(id)));
         }
     }
 
@@ -170,8 +161,8 @@ impl Play {
     pub fn escaped(&self, state: &physics::World) -> usize {
         let Some(arena) = self.arena.and_then(|arena| state.wall(arena)) else { return 0 };
         let inside = arena.encloses_each(state.balls().map(|ball| ball.position));
-        let is_outsider = |index: usize| self.outsiders.binary_search(&state.serial(index)).is_ok();
-        (0..inside.len()).filter(|&index| !inside[index] && !is_outsider(index)).count()
+        let outside = state.ball_ids().iter().zip(inside).filter(|&(_, inside)| !inside);
+        outside.filter(|(id, _)| self.outsiders.binary_search(id).is_err()).count()
     }
 }
 
@@ -184,6 +175,13 @@ impl Referee for Play {
     fn welcome(&mut self, _: &Birth) {
         self.welcome_copy();
     }
+}
+
+/// How far a shot is followed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Until {
+    PreviewEnds,
+    ShotEnds,
 }
 
 /// A scene's whole state without entities: a snapshot to return to, or a copy to run ahead.
@@ -226,7 +224,7 @@ impl Rollout {
             tunnelled: 0,
             scene,
         };
-        play.note_outsiders(&state, 0, state.balls().map(|ball| ball.position));
+        play.note_outsiders(&state, BallId(0), state.balls().map(|ball| ball.position));
         Self { state, play }
     }
 
@@ -270,8 +268,14 @@ impl Rollout {
     /// Fires, and runs until the shot is over.
     pub fn fly(&mut self, degrees: f64) {
         self.act(&Action::Shoot(degrees));
-        while self.in_flight() {
-            self.step();
+        self.follow_shot(Until::ShotEnds, &mut { Budget::UNLIMITED }, |_| {});
+    }
+
+    /// Runs frames while a shot is in the air, for as long as the budget lasts. `watch` sees the end of each.
+    pub fn follow_shot(&mut self, until: Until, budget: &mut Budget, mut watch: impl FnMut(&Self)) {
+        let has_seen_enough = |now: &Self| until == Until::PreviewEnds && now.shot().is_some_and(Shot::is_past_preview);
+        while self.in_flight() && !has_seen_enough(self) && !budget.is_spent() {
+            self.advance(budget, &mut watch);
         }
     }
 

@@ -149,7 +149,7 @@ fn worth(sight: &Sight, standing: Goals, a_doubling: f64) -> f64 {
 }
 
 /// Each value averaged with those within `reach` of it, since no hand is steady. The nearest count most.
-pub(super) fn steadied(values: &[f64], reach: usize) -> Vec<f64> {
+pub fn steadied(values: &[f64], reach: usize) -> Vec<f64> {
     let around = |middle: usize| {
         let near = middle.saturating_sub(reach)..values.len().min(middle + reach + 1);
         let weighted = near.map(|index| values[index] * (reach + 1 - index.abs_diff(middle)) as f64);

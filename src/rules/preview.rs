@@ -1,13 +1,12 @@
 //! The aim line: the real simulation, run ahead on a copy.
 
 use super::play::Rollout;
+use super::play::Until;
 use super::shot::{Shot, Smash};
 use crate::physics::{BallId, Budget, Hit, Progress};
 use crate::scene::Action;
 use bevy::math::DVec2;
 
-/// Frames that a preview runs at most, however short the frame rate slider has made them.
-const MOST_FRAMES: usize = 2000;
 /// The work after which it ends early, since the window waits for it: about a tenth of a second.
 const BUDGET: Budget = Budget::new(3_000_000);
 /// The same for a look at a whole shot, which is taken only once.
@@ -25,6 +24,8 @@ pub struct Stretch {
 
 #[derive(Clone, Debug, Default)]
 pub struct Preview {
+    /// The ball that would be fired.
+    pub fired: BallId,
     pub path: Vec<Stretch>,
     /// Every hit that is shown.
     pub hits: Vec<Hit>,
@@ -50,14 +51,10 @@ pub fn preview(now: &Rollout, degrees: f64) -> Preview {
     let mut budget = BUDGET;
     let is_ready = now.play.game.is_some() && !now.in_flight();
     let Some(mut ahead) = is_ready.then(|| fired(now, degrees, &mut budget)).flatten() else { return preview };
-    for _ in 0..MOST_FRAMES {
-        if budget.is_spent() || !ahead.in_flight() || ahead.shot().is_some_and(Shot::is_past_preview) {
-            break;
-        }
-        ahead.advance(&mut budget, |ahead| add_frame(ahead, &mut preview));
-    }
+    ahead.follow_shot(Until::PreviewEnds, &mut budget, |ahead| add_frame(ahead, &mut preview));
     if let Some(shot) = ahead.shot() {
         preview.smashes = shot.smashes.iter().copied().filter(|smash| smash.is_foreseen).collect();
+        preview.fired = shot.fired;
         preview.speed = shot.foreseen_speed;
     }
     preview
@@ -72,8 +69,7 @@ fn add_frame(rollout: &Rollout, preview: &mut Preview) {
     preview.hits.extend(state.hits().iter().filter(|hit| seconds_at(hit.t) <= until(hit.ball)));
 
     let trace = state.trace();
-    for (number, &start) in trace.starts.iter().enumerate() {
-        let ball = BallId(number);
+    for (&ball, &start) in state.ball_ids().iter().zip(&trace.starts) {
         let last_share = (until(ball) - rollout.play.seconds) * frame_rate;
         let turns = trace.turns.iter().filter(|turn| turn.ball == ball).map(|turn| (turn.t, turn.position));
         let (mut began, mut from) = (0.0, start);
@@ -94,13 +90,7 @@ fn add_frame(rollout: &Rollout, preview: &mut Preview) {
 
 /// The shot that is in the air, as it will be when it ends.
 pub fn whole_shot(now: &Rollout) -> Shot {
-    let mut budget = WHOLE_SHOT_BUDGET;
     let mut ahead = now.clone();
-    for _ in 0..MOST_FRAMES {
-        if budget.is_spent() || !ahead.in_flight() {
-            break;
-        }
-        ahead.advance(&mut budget, |_| {});
-    }
+    ahead.follow_shot(Until::ShotEnds, &mut { WHOLE_SHOT_BUDGET }, |_| {});
     ahead.shot().cloned().unwrap_or_default()
 }

@@ -81,7 +81,9 @@ pub struct Smash {
 
 #[derive(Clone, Debug, Default)]
 pub struct Shot {
-    /// In the order of their ball numbers, which follow the loose balls'. The first was fired.
+    /// The ball that was fired. Those that split from it have the ids that follow.
+    pub fired: BallId,
+    /// In order of id.
     pub fliers: Vec<Flier>,
     pub smashes: Vec<Smash>,
     /// When the fired ball bounced off kickers.
@@ -99,11 +101,12 @@ pub struct Shot {
 }
 
 impl Shot {
-    pub(super) fn new(speed: f64, gain: f64, horizon: u32, loose_balls: usize, now: f64) -> Self {
-        let fired = Flier { bounces_left: BOUNCES, multiplier: 1, born: now, speed, ..Flier::default() };
+    pub(super) fn new(fired: BallId, speed: f64, gain: f64, horizon: u32, loose_balls: usize, now: f64) -> Self {
+        let first = Flier { bounces_left: BOUNCES, multiplier: 1, born: now, speed, ..Flier::default() };
         let knocked = vec![0; loose_balls];
         Self {
-            fliers: vec![fired],
+            fired,
+            fliers: vec![first],
             peak_speed: speed,
             foreseen_speed: speed,
             horizon,
@@ -115,7 +118,7 @@ impl Shot {
 
     /// Nothing for a loose ball.
     pub fn flier(&self, ball: BallId) -> Option<&Flier> {
-        self.fliers.get(ball.0.checked_sub(self.knocked.len())?)
+        self.fliers.get(ball.0.checked_sub(self.fired.0)?)
     }
 
     /// When the preview stops showing a ball. It shows a loose ball for as long as the fired one.
@@ -155,7 +158,7 @@ impl Shot {
             Obstacle::Wall(_) if smashes(hit, piece) => self.smash(&mut flier, hit, piece, now),
             Obstacle::Wall(_) | Obstacle::Ball(_) => self.bounce(&mut flier, hit, piece, now),
         };
-        let number = hit.ball.0 - self.knocked.len();
+        let number = hit.ball.0 - self.fired.0;
         self.fliers[number] = flier;
         self.peak_speed = self.peak_speed.max(flier.speed);
         if number == 0 && was_shown {
@@ -172,7 +175,7 @@ impl Shot {
             flier.counted += 1;
             flier.bounces_left -= 1;
         }
-        if is_free && hit.ball.0 == self.knocked.len() {
+        if is_free && hit.ball == self.fired {
             self.kicks.push(now);
         }
         if flier.counted >= self.horizon {

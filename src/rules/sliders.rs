@@ -13,69 +13,69 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-/// Count brings back the balls with numbers below this. Of a greater crowd they are a fair sample.
+/// Count brings back only this many, the earliest. Of a greater crowd they are a fair sample.
 const MOST_BENCHED: usize = 2000;
 
-/// A ball, and the serial that it first had.
-type Known = (u64, Ball);
+/// A ball, and the id that it first had.
+type Known = (BallId, Ball);
 
 /// What the sliders remember.
 #[derive(Clone, Default)]
 pub struct Sliders {
-    /// In order of first serial: the radius and mass before Radius went to 0, and the velocity before Speed did.
-    sizes: Arc<[(u64, (f64, f64))]>,
-    velocities: Arc<[(u64, DVec2)]>,
+    /// In order of first id: the radius and mass before Radius went to 0, and the velocity before Speed did.
+    sizes: Arc<[(BallId, (f64, f64))]>,
+    velocities: Arc<[(BallId, DVec2)]>,
     /// The balls that Count has removed, the last to come back first.
     benched: Arc<Vec<Known>>,
-    /// The first serial of each ball that has come back, by its new one.
-    returned: Arc<BTreeMap<u64, u64>>,
+    /// The first id of each ball that has come back, by its new one.
+    returned: Arc<BTreeMap<BallId, BallId>>,
     /// The factors by which Count has made the balls smaller and slower.
     shrunk: Option<f64>,
     slowed: Option<f64>,
     /// The most balls that there have been at their own size.
     roomy_count: usize,
-    /// The first serials of the balls that were given a mass, which Radius leaves alone.
-    given_masses: Arc<BTreeSet<u64>>,
+    /// The first ids of the balls that were given a mass, which Radius leaves alone.
+    given_masses: Arc<BTreeSet<BallId>>,
 }
 
 impl Sliders {
     pub(super) fn new(scene: &Scene) -> Self {
         let mut sliders = Self::default();
-        for (serial, table) in (0..).zip(&scene.balls) {
-            sliders.note_mass(serial, table);
+        for (id, table) in (0..).map(BallId).zip(&scene.balls) {
+            sliders.note_mass(id, table);
         }
         sliders
     }
 
     /// To be called for each ball that is made from a table.
-    pub(super) fn note_mass(&mut self, serial: u64, table: &BallTable) {
+    pub(super) fn note_mass(&mut self, id: BallId, table: &BallTable) {
         if table.mass.is_some() {
-            Arc::make_mut(&mut self.given_masses).insert(serial);
+            Arc::make_mut(&mut self.given_masses).insert(id);
         }
     }
 
-    /// The serial that a ball had before Count removed it and brought it back.
+    /// The id that a ball had before Count removed it and brought it back.
     #[inline]
-    pub fn first_serial(&self, serial: u64) -> u64 {
-        self.returned.get(&serial).copied().unwrap_or(serial)
+    pub fn first_id(&self, id: BallId) -> BallId {
+        self.returned.get(&id).copied().unwrap_or(id)
     }
 
     fn present(&self, state: &physics::World) -> impl Iterator<Item = Known> {
-        state.balls().enumerate().map(|(number, ball)| (self.first_serial(state.serial(number)), ball))
+        state.ball_ids().iter().map(|&id| self.first_id(id)).zip(state.balls())
     }
 
-    fn remember<T>(&self, state: &physics::World, part: fn(Ball) -> T) -> Arc<[(u64, T)]> {
+    fn remember<T>(&self, state: &physics::World, part: fn(Ball) -> T) -> Arc<[(BallId, T)]> {
         let all = self.present(state).chain(self.benched.iter().copied());
-        let mut parts: Vec<_> = all.map(|(serial, ball)| (serial, part(ball))).collect();
-        parts.sort_by_key(|&(serial, _)| serial);
+        let mut parts: Vec<_> = all.map(|(id, ball)| (id, part(ball))).collect();
+        parts.sort_by_key(|&(id, _)| id);
         parts.into()
     }
 
     /// The benched balls too. An edit that would take a ball out of its limits is not made.
     fn edit_all(&mut self, bodies: &mut impl Bodies, mut edit: impl FnMut(Known) -> Ball) {
         let mut checked = |known: Known| Some(edit(known)).filter(|ball| ball.check().is_ok()).unwrap_or(known.1);
-        for id in (0..bodies.state().ball_count()).map(BallId) {
-            let ball = checked((self.first_serial(bodies.state().serial(id)), bodies.state().ball(id)));
+        for id in bodies.state().ball_ids().to_vec() {
+            let ball = checked((self.first_id(id), bodies.state().ball(id)));
             bodies.set_ball(id, ball);
         }
         for known in Arc::make_mut(&mut self.benched) {
@@ -86,9 +86,9 @@ impl Sliders {
     /// The same for an edit of sizes.
     fn resize_all(&mut self, bodies: &mut impl Bodies, resize: impl Fn(Known) -> Ball) {
         let given_masses = self.given_masses.clone();
-        self.edit_all(bodies, |known @ (serial, before)| {
+        self.edit_all(bodies, |known @ (id, before)| {
             let after = resize(known);
-            if given_masses.contains(&serial) { Ball { mass: before.mass, ..after } } else { after }
+            if given_masses.contains(&id) { Ball { mass: before.mass, ..after } } else { after }
         });
     }
 
@@ -104,7 +104,7 @@ impl Sliders {
             return self.edit_all(bodies, |(_, ball)| sped_up(ball, speed / now));
         }
         let velocities = self.velocities.clone();
-        let as_it_was = |(serial, ball): Known| Some(Ball { velocity: recall(&velocities, serial)?, ..ball });
+        let as_it_was = |(id, ball): Known| Some(Ball { velocity: recall(&velocities, id)?, ..ball });
         let factor = speed / Census::of_balls(self.present(state).filter_map(as_it_was), frame_rate).speed;
         let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
         self.edit_all(bodies, |known| match as_it_was(known).filter(|_| factor.is_finite()) {
@@ -130,9 +130,8 @@ impl Sliders {
             self.sizes = self.remember(state, |ball| (ball.radius, ball.mass));
         }
         let sizes = self.sizes.clone();
-        let as_it_was = |(serial, ball): Known| {
-            recall(&sizes, serial).map(|(radius, mass)| Ball { radius, mass, spin: 0.0, ..ball })
-        };
+        let as_it_was =
+            |(id, ball): Known| recall(&sizes, id).map(|(radius, mass)| Ball { radius, mass, spin: 0.0, ..ball });
         let factor = radius / Census::of_balls(self.present(state).filter_map(as_it_was), 1.0).radius;
         let plain = |ball| Ball { radius, mass: Ball::default_mass(radius), spin: 0.0, ..ball };
         self.resize_all(bodies, |known| match as_it_was(known).filter(|_| factor.is_normal()) {
@@ -170,15 +169,15 @@ impl Sliders {
     /// Each comes back where it left, if that place is still free.
     fn bring_back(&mut self, crowd: &mut Vec<Ball>, count: usize, state: &physics::World, floor: &Floor) {
         let returned = Arc::make_mut(&mut self.returned);
-        returned.retain(|&serial, _| state.ball_with_serial(serial).is_some_and(|id| id.0 < count));
-        for serial in (state.next_serial()..).take(count - crowd.len()) {
+        returned.retain(|&id, _| state.index_of(id).is_some_and(|index| index < count));
+        for id in (state.next_ball_id().0..).map(BallId).take(count - crowd.len()) {
             let Some((first, ball)) = Arc::make_mut(&mut self.benched).pop() else { return };
-            let elsewhere = || floor.scatter(&[ball], serial, 1).first().map_or(ball.position, |new| new.position);
+            let elsewhere = || floor.scatter(&[ball], id.0 as u64, 1).first().map_or(ball.position, |new| new.position);
             crowd.push(Ball {
                 position: if floor.is_free(ball.position) { ball.position } else { elsewhere() },
                 ..ball
             });
-            returned.insert(serial, first);
+            returned.insert(id, first);
         }
     }
 
@@ -202,8 +201,8 @@ pub(super) struct Setting<'a> {
     pub frame: u64,
 }
 
-fn recall<T: Copy>(memory: &[(u64, T)], serial: u64) -> Option<T> {
-    memory.binary_search_by_key(&serial, |&(serial, _)| serial).ok().map(|place| memory[place].1)
+fn recall<T: Copy>(memory: &[(BallId, T)], id: BallId) -> Option<T> {
+    memory.binary_search_by_key(&id, |&(id, _)| id).ok().map(|place| memory[place].1)
 }
 
 fn sped_up(ball: Ball, factor: f64) -> Ball {

@@ -7,6 +7,7 @@ use crate::physics::{Shape, Swing, Wall};
 use bevy::math::DVec2;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
+use strum::{IntoStaticStr, VariantArray};
 
 /// Which table a barrier stands in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,8 +32,9 @@ impl Form {
 }
 
 /// What a barrier is for. A new game piece starts here.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Role {
     /// Balls bounce off it.
     #[default]
@@ -62,22 +64,6 @@ pub enum Role {
 }
 
 impl Role {
-    /// Every role, with its name in the file.
-    pub const ALL: [(Self, &str); 12] = [
-        (Self::Wall, "wall"),
-        (Self::Sensor, "sensor"),
-        (Self::Drain, "drain"),
-        (Self::Paddle, "paddle"),
-        (Self::Kicker, "kicker"),
-        (Self::Target, "target"),
-        (Self::Lock, "lock"),
-        (Self::Splitter, "splitter"),
-        (Self::Booster, "booster"),
-        (Self::Multiplier, "multiplier"),
-        (Self::Refill, "refill"),
-        (Self::Tank, "tank"),
-    ];
-
     /// Whether balls can bounce off it.
     pub fn is_solid(self) -> bool {
         !matches!(self, Self::Sensor | Self::Drain | Self::Tank) && !self.is_gate()

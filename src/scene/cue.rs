@@ -91,9 +91,9 @@ actions! {
     hold: Hold(Hold),
     /// Gives a ball a velocity, and lets go of it.
     throw: Throw(Throw),
-    /// Removes the ball with this serial.
+    /// Removes the ball with this id.
     #[serde(deserialize_with = "some_whole")]
-    remove_ball: RemoveBall(u64),
+    remove_ball: RemoveBall(usize),
     /// Sweeps a wall during the next frame, on top of its own motion.
     move_wall: MoveWall(WallMove),
     /// Removes the wall with this number.
@@ -148,7 +148,8 @@ pub struct Expect {
     /// Whether it was recorded and not worked out, so that `check --update` may rewrite it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub recorded: bool,
-    /// Whom `position`, `velocity`, `spin` and `within` are about; by default ball 0.
+    /// Whom `position`, `velocity`, `spin` and `within` are about; by default ball 0. It is an id from format
+    /// version 2 on. Before that, it is a place among the balls that are left.
     #[serde(default, deserialize_with = "some_whole")]
     pub ball: Option<usize>,
     /// The wall that `shift`, `angle`, `velocity` and `spin` are about, in place of a ball.

@@ -1,4 +1,4 @@
-//! What a hand does in a running scene. A ball is named by its serial, which no drain changes.
+//! What a hand does in a running scene. A ball is named by its id, which it keeps for life.
 
 use super::number::{Xy, is_zero, whole};
 use serde::{Deserialize, Serialize};
@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Hold {
-    /// Its serial.
+    /// Its id.
     #[serde(deserialize_with = "whole")]
-    pub ball: u64,
+    pub ball: usize,
     /// Where it is led, as far as the walls allow.
     pub at: Xy,
 }
@@ -18,9 +18,9 @@ pub struct Hold {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Throw {
-    /// Its serial.
+    /// Its id.
     #[serde(deserialize_with = "whole")]
-    pub ball: u64,
+    pub ball: usize,
     /// In units a second.
     pub velocity: Xy,
 }
@@ -29,9 +29,9 @@ pub struct Throw {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct BallMove {
-    /// Its serial.
+    /// Its id.
     #[serde(deserialize_with = "whole")]
-    pub ball: u64,
+    pub ball: usize,
     /// Where its centre is put.
     pub to: Xy,
 }
@@ -66,7 +66,11 @@ impl WallMove {
 #[cfg(feature = "game")]
 impl super::Scene {
     /// Has the cues follow their balls and walls to new numbers. What is about one that has gone is dropped.
-    pub(crate) fn renumber_cues(&mut self, balls: impl Fn(u64) -> Option<u64>, walls: impl Fn(usize) -> Option<usize>) {
+    pub(crate) fn renumber_cues(
+        &mut self,
+        balls: impl Fn(usize) -> Option<usize>,
+        walls: impl Fn(usize) -> Option<usize>,
+    ) {
         for cue in &mut self.cues {
             cue.hold = cue.hold.and_then(|hold| Some(Hold { ball: balls(hold.ball)?, ..hold }));
             cue.throw = cue.throw.and_then(|throw| Some(Throw { ball: balls(throw.ball)?, ..throw }));

@@ -1,12 +1,31 @@
-//! Keys that are valid, but can have no effect. They earn a warning and no refusal, since the editor may save them.
+//! Keys that are valid, but have no effect or a surprising one. They earn a warning and no refusal, since the editor may save them.
 
+use super::read::{SceneError, locate};
 use super::validate::Fault;
+use super::validate::count_at;
 use super::{Cue, Form, Role, Scene};
 use std::collections::BTreeSet;
+use std::path::Path;
+
+/// To find a warning's line, the whole text is parsed again.
+const MOST_WARNINGS: usize = 3;
 
 impl Scene {
-    pub(super) fn idle_keys(&self) -> impl Iterator<Item = Fault> {
-        self.idle_travels().chain(self.idle_cues())
+    /// The first few such keys of its text.
+    pub(crate) fn warnings(&self, text: &str, file: &Path) -> Vec<SceneError> {
+        let faults = self.idle_travels().chain(self.idle_cues()).chain(self.unstated_version());
+        faults.take(MOST_WARNINGS).map(|fault| locate(text, &fault).in_file(file)).collect()
+    }
+
+    /// In a file without a version, `ball` means what it did in version 1. That differs once a ball has been removed.
+    fn unstated_version(&self) -> Option<Fault> {
+        let has_drain = self.level.is_none() && self.barriers().any(|(_, barrier)| barrier.role == Role::Drain);
+        let removes = |cue: &Cue| cue.remove_ball.or(cue.ball_count).or(cue.fit_count).is_some();
+        let is_ambiguous = self.version.is_none() && (has_drain || self.cues.iter().any(removes));
+        let index = self.expects.iter().position(|expect| is_ambiguous && expect.is_about_a_ball())?;
+        let cause = "counts only the balls that are left. Begin the file with `version = 2` to name a ball for life, \
+            as `[[at]]` does, or with `version = 1` to keep this meaning";
+        Some(Fault { table: "expect", index: Some(index), key: "ball", item: None, cause: cause.into() })
     }
 
     fn idle_travels(&self) -> impl Iterator<Item = Fault> {
@@ -27,19 +46,17 @@ impl Scene {
         let has_flipper = self.barriers().any(|(_, barrier)| barrier.key.is_some());
         let mut cues: Vec<(usize, &Cue)> = self.cues.iter().enumerate().collect();
         cues.sort_by_key(|(_, cue)| cue.frame);
-        // The most serials that can have been given out.
-        let mut serials = if self.sources.is_empty() { self.ball_count() as u64 } else { u64::MAX };
+        let counts = self.id_counts();
         let mut removed = BTreeSet::new();
         cues.into_iter().filter_map(move |(index, cue)| {
-            let added = cue.ball_count.unwrap_or(0) + cue.fit_count.unwrap_or(0) + usize::from(cue.spawn.is_some());
-            serials = serials.saturating_add(added as u64);
+            let ids = count_at(&counts, cue.frame + 1);
             let mut keys = named_balls(cue).map(|(key, _)| key).chain(cue.spawn.as_ref().map(|_| "spawn"));
             let ignored = keys.next().filter(|_| self.level.is_some());
-            let missing = named_balls(cue).find(|(_, serial)| *serial >= serials || removed.contains(serial));
+            let missing = named_balls(cue).find(|(_, id)| *id >= ids || removed.contains(id));
             removed.extend(cue.remove_ball);
             let (key, cause) = match (ignored, missing) {
                 (Some(key), _) => (key, "a level's balls are its own".into()),
-                (_, Some((key, serial))) => (key, format!("there is no ball {serial} at frame {}", cue.frame)),
+                (_, Some((key, id))) => (key, format!("there is no ball {id} at frame {}", cue.frame)),
                 _ if cue.paddle.is_some() && !has_paddle => ("paddle", "no wall has role = \"paddle\"".into()),
                 _ if cue.press.is_some() && !has_flipper => ("press", "no wall has a `key`".into()),
                 _ => return None,
@@ -49,8 +66,8 @@ impl Scene {
     }
 }
 
-/// Each key of a cue that names a ball, with that ball's serial.
-fn named_balls(cue: &Cue) -> impl Iterator<Item = (&'static str, u64)> {
+/// Each key of a cue that names a ball, with that ball's id.
+fn named_balls(cue: &Cue) -> impl Iterator<Item = (&'static str, usize)> {
     let named = [
         cue.move_ball.map(|moved| ("move_ball", moved.ball)),
         cue.hold.map(|hold| ("hold", hold.ball)),

@@ -3,6 +3,7 @@
 use super::number::{Xy, is_default, whole};
 use bevy::math::DVec2;
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 
 /// `[level]`
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,8 +32,9 @@ impl Level {
 }
 
 /// A set of colours.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 #[expect(missing_docs, reason = "each is its name")]
 pub enum Palette {
     #[default]
@@ -44,21 +46,10 @@ pub enum Palette {
     Frost,
 }
 
-impl Palette {
-    /// Every palette, with its name in the file.
-    pub const ALL: [(Self, &str); 6] = [
-        (Self::Night, "night"),
-        (Self::Ember, "ember"),
-        (Self::Lagoon, "lagoon"),
-        (Self::Brass, "brass"),
-        (Self::Orchid, "orchid"),
-        (Self::Frost, "frost"),
-    ];
-}
-
 /// The idea that a level is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Feature {
     /// Bouncing off plain walls.
     Banks,
@@ -82,26 +73,4 @@ pub enum Feature {
     Knocking,
     /// Gravity.
     Gravity,
-}
-
-impl Feature {
-    /// Every feature, with its name in the file.
-    pub const ALL: [(Self, &str); 11] = [
-        (Self::Banks, "banks"),
-        (Self::Carry, "carry"),
-        (Self::Kickers, "kickers"),
-        (Self::Splitters, "splitters"),
-        (Self::Tanks, "tanks"),
-        (Self::Boosters, "boosters"),
-        (Self::Refills, "refills"),
-        (Self::Curves, "curves"),
-        (Self::Motion, "motion"),
-        (Self::Knocking, "knocking"),
-        (Self::Gravity, "gravity"),
-    ];
-
-    /// Its name in the file.
-    pub fn name(self) -> &'static str {
-        Self::ALL.iter().find(|(feature, _)| *feature == self).map_or("", |(_, name)| name)
-    }
 }

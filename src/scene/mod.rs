@@ -12,9 +12,11 @@ mod barrier;
 mod bricks;
 mod crowd;
 mod cue;
+#[cfg(feature = "cli")]
 mod file;
 mod fixture;
 mod handling;
+#[cfg(feature = "cli")]
 mod idle;
 mod inline;
 mod level;
@@ -41,7 +43,9 @@ pub use read::{MOST_BYTES, SceneError};
 pub use tables::{Crowd, Scene, WorldTable};
 pub use validate::{MOST_BALLS, MOST_BRICKS, MOST_FRAMES, MOST_POINTS, MOST_TARGETS, VERSION};
 
+#[cfg(feature = "cli")]
 pub(crate) use file::write_atomically;
 #[cfg(feature = "game")]
 pub(crate) use file::{WriteError, has_changed};
+#[cfg(feature = "cli")]
 pub(crate) use read::read_text;

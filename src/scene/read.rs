@@ -14,8 +14,6 @@ use toml::de::{DeTable, DeValue, Deserializer};
 pub const MOST_BYTES: u64 = 64 << 20;
 /// Characters of the faulty line that a message quotes.
 const QUOTED: usize = 80;
-/// To find a warning's line, the whole text is parsed again.
-const MOST_WARNINGS: usize = 3;
 
 /// Why a scene could not be read or written.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -99,10 +97,10 @@ impl Scene {
         // A later version may well have keys that this one does not know, so it is asked first.
         if let Some(version) = root.get_ref().get("version")
             && let Ok(number) = f64::deserialize(serde::de::IntoDeserializer::into_deserializer(version.clone()))
-            && number != f64::from(VERSION)
+            && !(1..=VERSION).any(|known| number == f64::from(known))
         {
             let cause = format!(
-                "this is format version {number}, and this Carom reads version {VERSION}; a later one needs a newer Carom"
+                "this is format version {number}, and this Carom reads versions 1 to {VERSION}; a later one needs a newer Carom"
             );
             return Err(SceneError::at(text, version.span().start, "version", &cause));
         }
@@ -114,11 +112,6 @@ impl Scene {
             }
         }
         Ok(scene)
-    }
-
-    /// The first few keys of its text that are valid, but can have no effect.
-    pub(crate) fn warnings(&self, text: &str, file: &Path) -> Vec<SceneError> {
-        self.idle_keys().take(MOST_WARNINGS).map(|fault| locate(text, &fault).in_file(file)).collect()
     }
 
     /// Checks a scene that was made or edited in memory.
@@ -147,7 +140,7 @@ impl Fault {
 }
 
 /// Parsing again costs nothing for a good file, and spares every value from carrying its place.
-fn locate(text: &str, fault: &Fault) -> SceneError {
+pub(super) fn locate(text: &str, fault: &Fault) -> SceneError {
     let (root, _) = DeTable::parse_recoverable(text);
     let list = root.get_ref().get(if fault.table.is_empty() { fault.key } else { fault.table });
     let table = list.and_then(|list| fault.index.map_or(Some(list), |index| list.get_ref().get(index)));

@@ -91,6 +91,11 @@ impl Scene {
         self.pictures.iter().flat_map(BrickTable::bricks)
     }
 
+    /// Whether `[[expect]]` names a ball by its id. In version 1, and in a file with no version, it counts the balls that are left.
+    pub fn expects_by_id(&self) -> bool {
+        self.version >= Some(2)
+    }
+
     /// How many balls it starts with.
     pub fn ball_count(&self) -> usize {
         self.balls.len() + self.crowds.iter().map(|crowd| crowd.count).sum::<usize>()

@@ -5,7 +5,7 @@ use crate::physics::Settings;
 use crate::physics::limits::{self, OutOfRange, require};
 
 /// The newest format that this program reads, and the one it writes.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// The most balls in a scene.
 pub const MOST_BALLS: usize = limits::MOST_BALLS;
 /// The most wall points, pegs and arcs in a scene, together.
@@ -152,52 +152,47 @@ impl Scene {
     }
 
     fn expect_checker(&self) -> impl Fn(&Expect) -> Checked {
-        let counts = self.ball_counts(self.ball_count());
+        let counts = self.id_counts();
         let energy =
             std::cell::LazyCell::new(|| self.all_balls().map(|ball| ball.energy(self.world.gravity.0)).sum::<f64>());
         move |expect| {
-            let (_, balls) = counts[counts.partition_point(|&(from, _)| from <= expect.frame) - 1];
             let has_ratio = expect.energy_ratio.is_none() || *energy > 0.0;
             ensure(has_ratio, "energy_ratio", "needs a positive energy at frame 0")?;
-            self.check_expect(expect, balls)
+            self.check_expect(expect, count_at(&counts, expect.frame))
         }
     }
 
-    /// The most balls that there can be from each frame on.
-    fn ball_counts(&self, at_start: usize) -> Vec<(u64, usize)> {
-        let mut cues: Vec<_> = self.cues.iter().collect();
-        cues.sort_by_key(|cue| cue.frame);
-        let shot = usize::from(self.level.is_some());
+    /// The most ids that can have been given to balls, from each frame on.
+    pub(super) fn id_counts(&self) -> Vec<(u64, usize)> {
+        let mut count = self.ball_count();
+        let at_start = (0, count);
         let splits = self.barriers().any(|(_, barrier)| matches!(barrier.role, Role::Splitter | Role::Tank));
         if !self.sources.is_empty() || !self.pictures.is_empty() || splits {
-            return vec![(0, at_start), (1, MOST_BALLS)];
+            return vec![at_start, (1, usize::MAX)];
         }
-        let mut count = at_start;
+        let mut cues: Vec<_> = self.cues.iter().collect();
+        cues.sort_by_key(|cue| cue.frame);
         let later = cues.into_iter().map(|cue| {
-            count = cue.fit_count.or(cue.ball_count).unwrap_or(count) + usize::from(cue.spawn.is_some());
-            (cue.frame + 1, count + shot)
+            count += cue.ball_count.unwrap_or(0) + cue.fit_count.unwrap_or(0);
+            count += usize::from(cue.spawn.is_some()) + usize::from(cue.shoot.is_some());
+            (cue.frame + 1, count)
         });
-        std::iter::once((0, at_start)).chain(later).collect()
+        std::iter::once(at_start).chain(later).collect()
     }
 
     fn check_action(&self, action: &Action) -> Checked {
+        if let Some(settings) = action.applied_to(Settings::default()) {
+            return Ok(settings.check()?);
+        }
         match action {
-            Action::FrameRate(rate) => require("frame_rate", limits::FRAME_RATE, &[*rate])?,
-            Action::Gravity(gravity) => require("gravity", limits::GRAVITY, &gravity.0.to_array())?,
-            Action::Restitution(share) => require("restitution", limits::RESTITUTION, &[*share])?,
-            Action::Friction(friction) => require("friction", limits::FRICTION, &[*friction])?,
-            Action::Drag(drag) => require("drag", limits::DRAG, &[*drag])?,
-            Action::Rolling(rolling) => require("rolling", limits::ROLLING, &[*rolling])?,
-            Action::Braking(braking) => require("braking", limits::BRAKING, &[*braking])?,
-            Action::Method(_) | Action::Press(_) | Action::Release(_) => {}
             Action::Radius(radius) => require("radius", limits::SIZE, &[*radius])?,
-            Action::Substeps(steps) => require("substeps", limits::SUBSTEPS, &[f64::from(*steps)])?,
+
             Action::BallCount(count) => check_count("ball_count", *count)?,
             Action::FitCount(count) => check_count("fit_count", *count)?,
             Action::MoveBall(moved) => coordinates("move_ball", [&moved.to])?,
             Action::Hold(hold) => coordinates("hold", [&hold.at])?,
             Action::Throw(throw) => require("throw", limits::VELOCITY, &throw.velocity.0.to_array())?,
-            Action::RemoveBall(_) => {}
+
             Action::MoveWall(WallMove { wall, by, turn }) => {
                 self.check_wall_number("move_wall", *wall)?;
                 require("move_wall", limits::COORDINATE, &[by.0.x, by.0.y, *turn])?;
@@ -221,6 +216,7 @@ impl Scene {
                 ensure(self.level.is_some(), "shoot", "needs a [level] table")?;
                 require("shoot", 10.0..=170.0, &[*angle])?;
             }
+            _ => {}
         }
         Ok(())
     }
@@ -280,6 +276,11 @@ impl Scene {
         }
         Ok(())
     }
+}
+
+/// The count that holds at a frame, of those that [`Scene::id_counts`] lists.
+pub(super) fn count_at(counts: &[(u64, usize)], frame: u64) -> usize {
+    counts[counts.partition_point(|&(from, _)| from <= frame) - 1].1
 }
 
 fn check_frame(frame: u64) -> Checked {

@@ -1,5 +1,7 @@
 //! The script of a running scene: its file's cues and its user's actions, taken as they come due.
 
+use crate::physics::BallId;
+
 use super::checkpoints::Checkpoints;
 use crate::rules::{Play, RulesSystems};
 use crate::scene::{Action, Scene};
@@ -23,13 +25,13 @@ pub(crate) struct Scripted {
 /// How the balls stood when a live action was taken.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Before {
-    pub next_serial: u64,
+    pub next_id: BallId,
     pub ball_count: usize,
 }
 
 impl Before {
     pub fn of(physics: &Physics) -> Self {
-        Self { next_serial: physics.next_serial(), ball_count: physics.ball_count() }
+        Self { next_id: physics.next_ball_id(), ball_count: physics.ball_count() }
     }
 }
 
@@ -68,11 +70,30 @@ impl Script {
         self.done().last().is_some_and(|last| last.frame == frame)
     }
 
-    /// The next action that is due once this many frames have run. It then counts as taken.
-    pub fn take_due(&mut self, frame: u64) -> Option<Action> {
-        let next = self.entries.get(self.cursor).filter(|next| next.frame <= frame)?;
-        self.cursor += 1;
-        Some(next.action.clone())
+    /// The action at `cursor`, if it is due once this many frames have run.
+    fn due_at(&self, cursor: usize, frame: u64) -> Option<&Action> {
+        self.entries.get(cursor).filter(|next| next.frame <= frame).map(|next| &next.action)
+    }
+}
+
+/// A copy of a scene without entities, and how far through a script it has got.
+#[cfg(feature = "game")]
+#[derive(Clone)]
+pub(crate) struct Replay {
+    pub rollout: crate::rules::Rollout,
+    pub cursor: usize,
+}
+
+#[cfg(feature = "game")]
+impl Replay {
+    /// Takes those of the actions that are due which it `wants`.
+    pub fn take_cues(&mut self, script: &Script, wants: impl Fn(&Action) -> bool) {
+        while let Some(action) = script.due_at(self.cursor, self.rollout.play.frame) {
+            self.cursor += 1;
+            if wants(action) {
+                self.rollout.act(action);
+            }
+        }
     }
 }
 
@@ -90,7 +111,9 @@ pub(crate) fn note_checkpoint(mut script: ResMut<Script>, physics: Res<Physics>,
 /// Takes the actions that are due before the next frame.
 pub(crate) fn catch_up(world: &mut World) {
     let frame = world.resource::<Play>().frame;
-    while let Some(action) = world.resource_mut::<Script>().take_due(frame) {
+    let next = |script: &Script| script.due_at(script.cursor, frame).cloned();
+    while let Some(action) = next(world.resource()) {
+        world.resource_mut::<Script>().cursor += 1;
         world.resource_scope(|world, mut play: Mut<Play>| play.act(&action, world));
         // A paddle's action comes every frame, and edits nothing until that frame runs.
         if !matches!(action, Action::Paddle(_)) {

@@ -92,7 +92,7 @@ impl Check<'_> {
         let Self { moment, expect, .. } = *self;
         let number = expect.ball.unwrap_or(0);
         let Some(Ball { position, velocity, spin, radius, .. }) = moment.ball(expect) else {
-            let actual = format!("{} balls", moment.state.ball_count());
+            let actual = format!("it is not among the {} balls", moment.state.ball_count());
             self.hold(!expect.is_about_a_ball(), "ball", format!("ball {number}"), actual);
             return;
         };

@@ -19,6 +19,7 @@
 mod checkpoints;
 mod expect;
 mod moment;
+#[cfg(feature = "cli")]
 mod rows;
 mod run;
 mod stage;
@@ -31,5 +32,7 @@ pub use stage::Stage;
 
 #[cfg(feature = "game")]
 pub(crate) use moment::Moment;
+#[cfg(feature = "cli")]
 pub(crate) use rows::{Rows, Table};
+#[cfg(feature = "cli")]
 pub(crate) use run::{check_watched, update_watched};

@@ -2,6 +2,7 @@
 
 use super::checkpoints::hash_of;
 use super::cues::Script;
+use crate::physics::BallId;
 use crate::physics::{self, Ball, Wall};
 use crate::rules::{Bodies, Play};
 use crate::scene::{Count, Cue, Expect, Role, Scene, VERSION, Xy};
@@ -35,10 +36,11 @@ impl<'a> Moment<'a> {
         hexadecimal(hash_of(self.state))
     }
 
-    /// The ball that `expect` is about, if there is one of that number.
+    /// The ball that `expect` is about, if there is such a ball.
     pub(super) fn ball(self, expect: &Expect) -> Option<Ball> {
         let number = expect.ball.unwrap_or(0);
-        (number < self.state.ball_count()).then(|| self.state.ball(number))
+        let id = if self.play.scene.expects_by_id() { BallId(number) } else { *self.state.ball_ids().get(number)? };
+        self.state.get_ball(id)
     }
 
     /// That of the wall with this number, unless it has been removed.
@@ -112,13 +114,15 @@ impl<'a> Moment<'a> {
             ..blank.clone()
         };
         // The first balls, and the latest, which a user has most likely just slung.
-        let count = self.state.ball_count();
-        let spelled_out = (0..count).filter(|&ball| ball < SPELLED_OUT / 2 || ball + SPELLED_OUT / 2 >= count);
-        let balls = spelled_out.map(|ball| {
-            let pair = Some(Xy::default());
-            Expect { ball: Some(ball), position: pair, velocity: pair, tolerance: Some(0.0), ..blank.clone() }
+        let ids = self.state.ball_ids();
+        let spelled_out =
+            (0..ids.len()).filter(|&index| index < SPELLED_OUT / 2 || index + SPELLED_OUT / 2 >= ids.len());
+        let balls = spelled_out.map(|index| {
+            let Ball { position, velocity, .. } = self.state.ball(ids[index]);
+            let (position, velocity) = (Some(Xy(position)), Some(Xy(velocity)));
+            Expect { ball: Some(ids[index].0), position, velocity, tolerance: Some(0.0), ..blank.clone() }
         });
-        let now = std::iter::once(whole).chain(balls).map(|expect| self.observe(&expect));
+        let now = std::iter::once(self.observe(&whole)).chain(balls);
         let earlier = script.checkpoints.before(self.play.frame).iter();
         let earlier = earlier.map(|&(frame, hash)| Expect { frame, state: Some(hexadecimal(hash)), ..blank.clone() });
         Scene {

@@ -23,29 +23,27 @@ impl Table {
 
 pub(crate) struct Rows<W: Write> {
     table: Table,
-    only: Option<u64>,
+    only: Option<BallId>,
     writer: csv::Writer<W>,
     pub count: usize,
 }
 
 impl Moment<'_> {
-    /// The balls' numbers: all of them, or that of the one with this name.
-    pub fn balls_named(self, only: Option<u64>) -> impl Iterator<Item = BallId> {
-        let all = (0..self.state.ball_count()).map(BallId);
-        all.filter(move |&id| only.is_none_or(|name| name == self.play.name_of(id, self.state)))
+    /// All the balls, or only this one.
+    pub fn ids_of(self, only: Option<BallId>) -> impl Iterator<Item = BallId> {
+        self.state.ball_ids().iter().copied().filter(move |&id| only.is_none_or(|only| only == id))
     }
 
     /// The hits that are to be read now: all of them, or those that this ball is on either side of.
-    pub fn hits_of(self, only: Option<u64>) -> impl Iterator<Item = Hit> {
-        let is_wanted = move |id| only.is_none_or(|name| name == self.play.name_of(id, self.state));
+    pub fn hits_of(self, only: Option<BallId>) -> impl Iterator<Item = Hit> {
         let hits = self.state.hits().iter().copied();
-        hits.filter(move |hit| is_wanted(hit.ball) || matches!(hit.obstacle, Obstacle::Ball(other) if is_wanted(other)))
+        hits.filter(move |hit| only.is_none_or(|id| hit.ball == id || hit.obstacle == Obstacle::Ball(id)))
     }
 }
 
 impl<W: Write> Rows<W> {
     /// With `only`, the rows are those of that ball.
-    pub fn new(table: Table, only: Option<u64>, out: W) -> io::Result<Self> {
+    pub fn new(table: Table, only: Option<BallId>, out: W) -> io::Result<Self> {
         let mut writer = csv::Writer::from_writer(out);
         writer.write_record(table.columns().split(' '))?;
         Ok(Self { table, only, writer, count: 0 })
@@ -54,7 +52,7 @@ impl<W: Write> Rows<W> {
     /// Paths are to be added between frames, and hits after each advance.
     pub fn add(&mut self, moment: Moment) -> io::Result<()> {
         match self.table {
-            Table::Paths => moment.balls_named(self.only).try_for_each(|id| self.add_ball(id, moment)),
+            Table::Paths => moment.ids_of(self.only).try_for_each(|id| self.add_ball(id, moment)),
             Table::Hits => moment.hits_of(self.only).try_for_each(|hit| self.add_hit(hit, moment)),
         }
     }
@@ -62,15 +60,7 @@ impl<W: Write> Rows<W> {
     fn add_ball(&mut self, id: BallId, Moment { state, play }: Moment) -> io::Result<()> {
         let ball = state.ball(id);
         let motion = [ball.position, ball.velocity].map(<[f64; 2]>::from);
-        self.write((
-            play.frame,
-            play.seconds,
-            play.name_of(id, state),
-            motion,
-            ball.spin.to_degrees(),
-            ball.radius,
-            ball.mass,
-        ))
+        self.write((play.frame, play.seconds, id.0, motion, ball.spin.to_degrees(), ball.radius, ball.mass))
     }
 
     fn add_hit(&mut self, hit: Hit, Moment { state, play }: Moment) -> io::Result<()> {
@@ -78,13 +68,13 @@ impl<W: Write> Rows<W> {
         let frames_on = if is_unfinished { hit.t } else { hit.t - 1.0 };
         let seconds = play.seconds + frames_on / state.settings().frame_rate;
         let other = match hit.obstacle {
-            Obstacle::Ball(other) => ("ball", play.name_of(other, state)),
-            Obstacle::Wall(wall) => ("wall", wall.0 as u64),
-            Obstacle::Sensor(wall) => ("sensor", wall.0 as u64),
+            Obstacle::Ball(other) => ("ball", other.0),
+            Obstacle::Wall(wall) => ("wall", wall.0),
+            Obstacle::Sensor(wall) => ("sensor", wall.0),
         };
         let vectors = [hit.position, hit.normal, hit.before, hit.after].map(<[f64; 2]>::from);
         let frame = play.frame + u64::from(is_unfinished);
-        self.write((frame, seconds, play.name_of(hit.ball, state), other, hit.t, hit.t2, vectors))
+        self.write((frame, seconds, hit.ball.0, other, hit.t, hit.t2, vectors))
     }
 
     fn write(&mut self, row: impl Serialize) -> io::Result<()> {

@@ -6,7 +6,8 @@ use super::moment::Moment;
 use crate::physics::{self, Budget, Progress};
 use crate::rules::{self, Bodies, Rollout};
 use crate::scene::{Action, Expect, Scene};
-use crate::sim::drop_old_messages;
+use bevy::ecs::message::message_update_system;
+
 use crate::{CaromPlugin, TickBudget, tick_now};
 use bevy::app::MainSchedulePlugin;
 use bevy::ecs::schedule::SingleThreadedExecutor;
@@ -48,7 +49,12 @@ impl Stage {
         self.world.state()
     }
 
-    /// The Bevy world, for a test to spawn into or edit between frames.
+    /// The Bevy world that it runs in.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The same, for a test to spawn into or edit between frames.
     pub fn world_mut(&mut self) -> &mut World {
         &mut self.world
     }
@@ -72,7 +78,7 @@ impl Stage {
     pub fn advance(&mut self, budget: Budget) -> Progress {
         self.world.resource_mut::<TickBudget>().0 = budget;
         // An `App` does these in each update. Without them, messages and removals pile up for ever.
-        drop_old_messages(&mut self.world);
+        self.world.run_system_cached(message_update_system).expect("it needs no resource");
         self.world.clear_trackers();
         tick_now(&mut self.world)
     }
@@ -108,10 +114,5 @@ impl Stage {
 
     pub(super) fn script(&self) -> &Script {
         self.world.resource()
-    }
-
-    #[doc(hidden)]
-    pub fn snapshot(&self) -> Rollout {
-        Rollout::of(self.world.resource(), self.world.resource())
     }
 }

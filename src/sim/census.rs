@@ -8,31 +8,19 @@ use crate::physics::{self, BallId};
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
-/// Gives the entities their balls' new numbers. The drained ones come last, as they do in the hits.
-pub(super) fn renumber(world: &mut World, Physics { world: state, entities, .. }: &mut Physics) {
-    let Some(first) = state.drained().first() else { return };
-    let drained: Vec<Entity> = state.drained().iter().map(|drained| entities.balls[drained.was.0]).collect();
-    for drained in state.drained() {
-        entities.balls[drained.was.0] = Entity::PLACEHOLDER;
-    }
-    entities.balls.retain(|&entity| entity != Entity::PLACEHOLDER);
-    entities.balls.extend(drained);
-    for (number, &entity) in entities.balls.iter().enumerate().skip(first.was.0) {
-        if let Some(mut id) = world.get_mut::<PhysicsId>(entity).filter(|id| id.ball().is_some()) {
-            id.member = (number < state.ball_count()).then_some(BallId(number).into());
-        }
-    }
-}
-
 /// Queues the despawning of the drained balls, and the state that the new ones end the frame in.
 pub(super) fn settle(world: &mut World, Physics { world: state, entities, .. }: &mut Physics) {
     let mut commands = world.commands();
     for birth in state.births() {
-        let Some(id) = state.ball_with_serial(birth.serial) else { continue };
-        let (entity, balls) = (entities.balls[id.0], [birth.ball, state.ball(id)]);
+        let Some((ball, entity)) = state.get_ball(birth.id).zip(entities.ball(birth.id)) else { continue };
+        let (id, balls) = (birth.id, [birth.ball, ball]);
         commands.queue(move |world: &mut World| enrol(world, entity, id, balls));
     }
-    for entity in entities.balls.drain(state.ball_count()..) {
+    if state.drained().is_empty() {
+        return;
+    }
+    let is_drained = |id| state.drained().binary_search_by_key(&id, |drained| drained.id).is_ok();
+    for (_, entity) in entities.balls.extract_if(.., |(id, _)| is_drained(*id)) {
         commands.entity(entity).try_despawn();
     }
 }
@@ -47,7 +35,7 @@ fn enrol(world: &mut World, entity: Entity, id: BallId, [then, now]: [physics::B
             update(&mut born, Spin(then.spin), Spin(now.spin));
             world.resource_mut::<Roster>().returned.push(entity);
         }
-        _ => _ = world.resource_mut::<Roster>().departed_balls.insert(entity),
+        _ => _ = world.resource_mut::<Roster>().departed_balls.insert(id),
     }
 }
 

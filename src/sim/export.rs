@@ -21,9 +21,10 @@ pub(super) type WallColumns = QueryState<Written, (With<Wall>, Without<Ball>)>;
 pub(super) fn write_balls(world: &mut World, balls: &mut BallColumns, state: &physics::World) {
     let seconds = state.settings().frame_rate.recip();
     for (ids, positions, angles, velocities, spins) in balls.contiguous_iter_mut(world).into_iter().flatten() {
+        let mut motion_of = state.motion_reader();
         let (mut positions, mut velocities) = (Column::new(positions), Column::new(velocities));
         for ((id, position), velocity) in ids.iter().zip(positions.cells()).zip(velocities.cells()) {
-            let Some((now_at, moving_at)) = id.ball().map(|id| state.motion(id)) else { continue };
+            let Some((now_at, moving_at, _)) = id.ball().and_then(&mut motion_of) else { continue };
             position.set(Position(now_at));
             velocity.set(Velocity(moving_at));
         }
@@ -32,7 +33,7 @@ pub(super) fn write_balls(world: &mut World, balls: &mut BallColumns, state: &ph
         }
         let (mut angles, mut spins) = (Column::new(angles), Column::new(spins));
         for ((id, angle), spin) in ids.iter().zip(angles.cells()).zip(spins.cells()) {
-            let Some(spinning_at) = id.ball().map(|id| state.spin(id)) else { continue };
+            let Some((_, _, &spinning_at)) = id.ball().and_then(&mut motion_of) else { continue };
             let turned = Angle(angle.value.0 + spinning_at * seconds);
             angle.set(turned);
             spin.set(Spin(spinning_at));
@@ -111,7 +112,7 @@ pub(super) fn announce(world: &mut World, entities: &Entities, hits: &[physics::
 pub(super) fn announce_stalls(world: &mut World, entities: &Entities, stalls: &[physics::Stall]) {
     world.write_message_batch(stalls.iter().map(|&physics::Stall { wall, ball, t, position }| Stalled {
         wall: entities.of(Obstacle::Wall(wall)),
-        ball: entities.balls[ball.0],
+        ball: entities.of(Obstacle::Ball(ball)),
         t,
         position,
     }));
@@ -120,5 +121,14 @@ pub(super) fn announce_stalls(world: &mut World, entities: &Entities, stalls: &[
 #[inline]
 pub(super) fn message(entities: &Entities, record: &physics::Hit) -> Hit {
     let physics::Hit { ball, obstacle, t, t2, position, normal, before, after, .. } = *record;
-    Hit { ball: entities.balls[ball.0], other: entities.of(obstacle), t, t2, position, normal, before, after }
+    Hit {
+        ball: entities.of(Obstacle::Ball(ball)),
+        other: entities.of(obstacle),
+        t,
+        t2,
+        position,
+        normal,
+        before,
+        after,
+    }
 }

@@ -109,7 +109,7 @@ pub struct Struck {
 }
 
 /// Does for the plugin's messages what an `App` does as ticks pass.
-pub(crate) fn drop_old_messages(world: &mut World) {
+pub(super) fn drop_old_messages(world: &mut World) {
     world.resource_mut::<Messages<Hit>>().update();
     world.resource_mut::<Messages<Sensed>>().update();
     world.resource_mut::<Messages<Stalled>>().update();

@@ -42,5 +42,3 @@ pub use roster::PhysicsId;
 pub use snapshot::Snapshot;
 pub use sweep::{AfterSweep, tick_now};
 pub use touches::{TouchEnded, TouchStarted, Touches};
-
-pub(crate) use messages::drop_old_messages;

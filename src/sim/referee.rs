@@ -7,6 +7,7 @@ use super::messages::{Impact, Struck};
 use super::resources::Entities;
 use super::touches::Touches;
 use super::waiting;
+use crate::physics::Obstacle;
 use crate::physics::{self, Birth, Parent, Referee, Ruling};
 use bevy::prelude::*;
 
@@ -36,14 +37,14 @@ impl Referee for Observers<'_> {
         struck.ruling
     }
 
-    fn welcome(&mut self, &Birth { ball, parent, .. }: &Birth) {
+    fn welcome(&mut self, &Birth { id, ball, parent, .. }: &Birth) {
         let entity = match parent {
             Parent::Source(number) => {
                 self.world.commands().spawn((ball_bundle(ball), BornOf(self.entities.sources[number]))).id()
             }
-            Parent::Ball(id) => self.copy(self.entities.balls[id.0], ball),
+            Parent::Ball(parent) => self.copy(self.entities.of(Obstacle::Ball(parent)), ball),
         };
-        self.entities.balls.push(entity);
+        self.entities.balls.push((id, entity));
     }
 }
 

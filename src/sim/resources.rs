@@ -29,10 +29,12 @@ pub struct Physics {
     pub(super) jumped: EntityHashSet,
 }
 
-/// The entity of each ball, wall, zone and source, by its number.
+/// The entity of each ball, wall, zone and source.
 #[derive(Clone, Default)]
 pub(super) struct Entities {
-    pub balls: Vec<Entity>,
+    /// In order of id.
+    pub balls: Vec<(BallId, Entity)>,
+    /// By id.
     pub walls: Vec<Entity>,
     pub zones: Vec<Entity>,
     pub sources: Vec<Entity>,
@@ -47,11 +49,26 @@ impl Entities {
         }
     }
 
+    #[inline]
     pub(super) fn of(&self, obstacle: Obstacle) -> Entity {
-        match obstacle {
-            Obstacle::Ball(id) => self.balls[id.0],
-            Obstacle::Wall(id) | Obstacle::Sensor(id) => self.wall(id).unwrap_or(Entity::PLACEHOLDER),
-        }
+        let entity = match obstacle {
+            Obstacle::Ball(id) => self.ball(id),
+            Obstacle::Wall(id) | Obstacle::Sensor(id) => self.wall(id),
+        };
+        entity.unwrap_or(Entity::PLACEHOLDER)
+    }
+
+    #[inline]
+    pub(super) fn ball(&self, id: BallId) -> Option<Entity> {
+        // Until a ball is removed, its id is its place in the list.
+        let in_place = self.balls.get(id.0).filter(|(known, _)| *known == id);
+        let search = || self.balls.get(self.balls.binary_search_by_key(&id, |&(id, _)| id).ok()?);
+        in_place.or_else(search).map(|&(_, entity)| entity)
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = Entity> {
+        let others = self.walls.iter().chain(&self.zones).chain(&self.sources);
+        self.balls.iter().map(|&(_, entity)| entity).chain(others.copied())
     }
 
     pub(super) fn wall(&self, id: WallId) -> Option<Entity> {
@@ -67,7 +84,7 @@ impl Entities {
 impl Physics {
     /// The entity that is this ball. [`PhysicsId`](super::PhysicsId) goes the other way.
     pub fn ball_entity(&self, id: BallId) -> Option<Entity> {
-        self.entities.balls.get(id.0).copied()
+        self.entities.ball(id)
     }
 
     /// The entity that is this wall.
@@ -102,13 +119,11 @@ impl Physics {
     /// Gives a moving wall a new velocity at share `t` of the next frame, as a shuttle has where it
     /// turns back. Call it between frames. A NaN, or a velocity that is out of range, is ignored.
     pub fn reverse_wall(&mut self, id: WallId, t: f64, velocity: DVec2) {
-        let is_in_range = velocity.to_array().iter().all(|speed| physics::limits::VELOCITY.contains(speed));
-        if is_in_range && t.is_finite() {
-            self.world.reverse_wall(id, t, velocity);
-        }
+        self.world.reverse_wall(id, t, velocity);
     }
 
-    pub(crate) fn turn_shuttle(&mut self, id: WallId, t: f64, velocity: DVec2) {
+    /// The same for a wall that runs to and fro: see [`physics::World::turn_shuttle`].
+    pub fn turn_shuttle(&mut self, id: WallId, t: f64, velocity: DVec2) {
         self.world.turn_shuttle(id, t, velocity);
     }
 }

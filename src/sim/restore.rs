@@ -9,6 +9,7 @@ use super::placement::forget_placements;
 use super::resources::{CaromSettings, Entities, Physics};
 use super::roster::{PhysicsId, Roster};
 use super::waiting::{self, Waiting};
+use crate::physics::Obstacle;
 use crate::physics::{self, BallId, Swing};
 use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::entity_disabling::Disabled;
@@ -21,14 +22,15 @@ pub(super) type IsBody = Or<(With<Ball>, With<Wall>, With<Zone>, With<Source>)>;
 /// Makes the balls, walls, zones, sources, settings and timestep those of `state`, which goes on bit for bit.
 /// A frame that is paused is dropped.
 ///
-/// An entity stays if `state` has something of its kind and number, and becomes that. The others are
+/// An entity stays if `state` has something of its kind and id, and becomes that. The others are
 /// despawned, and those that are lacking are spawned. To go back to an earlier moment, use a
 /// [`Snapshot`](super::Snapshot), which keeps each entity the ball that it was.
 pub fn restore(world: &mut World, state: physics::World) {
     let mut wanted = world.resource::<Physics>().entities.clone();
     // One that has been disabled or has lost its component is no longer the simulation's to use.
     let mut bodies = world.query_filtered::<(), IsBody>();
-    for entity in wanted.balls.iter_mut().chain(&mut wanted.walls).chain(&mut wanted.zones).chain(&mut wanted.sources) {
+    let balls = wanted.balls.iter_mut().map(|(_, entity)| entity);
+    for entity in balls.chain(&mut wanted.walls).chain(&mut wanted.zones).chain(&mut wanted.sources) {
         if bodies.get(world, *entity).is_err() {
             *entity = Entity::PLACEHOLDER;
         }
@@ -39,7 +41,8 @@ pub fn restore(world: &mut World, state: physics::World) {
 /// The same with these entities, as far as they still exist. Bodies that are `spared` are left alone.
 pub(super) fn restore_into(world: &mut World, state: physics::World, mut entities: Entities, spared: &EntityHashSet) {
     let unfinished_births = if state.is_mid_frame() { state.births() } else { &[] };
-    entities.balls.resize(state.ball_count() + unfinished_births.len(), Entity::PLACEHOLDER);
+    let ids = state.ball_ids().iter().copied().chain(unfinished_births.iter().map(|birth| birth.id));
+    entities.balls = ids.map(|id| (id, entities.of(Obstacle::Ball(id)))).collect();
     entities.zones.resize(state.zones().len(), Entity::PLACEHOLDER);
     entities.sources.resize(state.sources().len(), Entity::PLACEHOLDER);
     for (number, entity) in entities.walls.iter_mut().enumerate() {
@@ -50,7 +53,7 @@ pub(super) fn restore_into(world: &mut World, state: physics::World, mut entitie
     despawn_surplus(world, &entities, spared);
 
     restore_balls(world, &state, &mut entities.balls[..state.ball_count()]);
-    for (entity, birth) in entities.balls[state.ball_count()..].iter_mut().zip(unfinished_births) {
+    for ((_, entity), birth) in entities.balls[state.ball_count()..].iter_mut().zip(unfinished_births) {
         *entity = fill(world, *entity, (ball_bundle(birth.ball), Angle::default(), PhysicsId::default())).id();
     }
     restore_walls(world, &state, &mut entities);
@@ -83,8 +86,7 @@ pub(super) fn restore_into(world: &mut World, state: physics::World, mut entitie
 }
 
 fn despawn_surplus(world: &mut World, kept: &Entities, spared: &EntityHashSet) {
-    let kept: EntityHashSet =
-        [&kept.balls, &kept.walls, &kept.zones, &kept.sources].into_iter().flatten().copied().collect();
+    let kept: EntityHashSet = kept.all().collect();
     let mut bodies = world.query_filtered::<Entity, IsBody>();
     let surplus: Vec<Entity> =
         bodies.iter(world).filter(|entity| !kept.contains(entity) && !spared.contains(entity)).collect();
@@ -103,29 +105,31 @@ fn fill(world: &mut World, entity: Entity, components: impl Bundle) -> EntityWor
     kept
 }
 
-fn restore_balls(world: &mut World, state: &physics::World, entities: &mut [Entity]) {
+fn restore_balls(world: &mut World, state: &physics::World, entities: &mut [(BallId, Entity)]) {
     let mut balls = world.query::<(&mut PhysicsId, &mut Ball, &mut Position, &mut Angle, &mut Velocity, &mut Spin)>();
     let components = |id: BallId| (ball_bundle(state.ball(id)), Angle::default(), PhysicsId::of(id));
     let mut lacking = Vec::new();
-    for (id, &entity) in (0..).map(BallId).zip(entities.iter()) {
-        if let Ok((mut own, mut ball, mut position, mut angle, mut velocity, mut spin)) = balls.get_mut(world, entity) {
+    for &mut (id, ref mut entity) in entities.iter_mut() {
+        if let Ok((mut own, mut ball, mut position, mut angle, mut velocity, mut spin)) = balls.get_mut(world, *entity)
+        {
             ((*ball, *position, *velocity, *spin), *angle, *own) = components(id);
-        } else if world.get_entity(entity).is_ok() {
-            fill(world, entity, components(id));
+        } else if world.get_entity(*entity).is_ok() {
+            fill(world, *entity, components(id));
         } else {
-            lacking.push(id);
+            lacking.push((id, entity));
         }
     }
-    for (entity, id) in world.spawn_batch(lacking.iter().copied().map(components)).zip(&lacking) {
-        entities[id.0] = entity;
+    let spawned: Vec<Entity> = world.spawn_batch(lacking.iter().map(|&(id, _)| components(id))).collect();
+    for ((_, entity), new) in lacking.into_iter().zip(spawned) {
+        *entity = new;
     }
 
     for (id, mut force) in world.query::<(&PhysicsId, &mut Force)>().iter_mut(world) {
-        if let Some(id) = id.ball().filter(|id| id.0 < state.ball_count()) {
-            force.0 = state.ball(id).force;
+        if let Some(ball) = id.ball().and_then(|id| state.get_ball(id)) {
+            force.0 = ball.force;
         }
     }
-    for (ball, &entity) in state.balls().zip(entities.iter()).filter(|(ball, _)| ball.force != DVec2::ZERO) {
+    for (ball, &(_, entity)) in state.balls().zip(entities.iter()).filter(|(ball, _)| ball.force != DVec2::ZERO) {
         fill(world, entity, Force(ball.force));
     }
     for mut impulse in world.query::<&mut Impulse>().iter_mut(world) {

@@ -3,10 +3,11 @@
 use super::motion::angle_of;
 use super::motion::{Angle, Position};
 use crate::physics::{BallId, WallId};
-use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::{lifecycle::HookContext, world::DeferredWorld};
 use bevy::prelude::*;
+use derive_more::From;
+use std::collections::BTreeSet;
 
 /// What [`Physics`](super::Physics) knows an entity by. It is added for you, and is empty until the
 /// entity has been taken in.
@@ -18,11 +19,10 @@ pub struct PhysicsId {
     pub(super) arrival: u64,
 }
 
-/// Narrow numbers keep the component small, and each frame reads it for every ball.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, From)]
 pub(super) enum Member {
-    Ball(u32),
-    Wall(u32),
+    Ball(BallId),
+    Wall(WallId),
 }
 
 impl PhysicsId {
@@ -30,41 +30,29 @@ impl PhysicsId {
         Self { member: Some(member.into()), arrival: 0 }
     }
 
-    /// Its number, if it is a ball.
+    /// Its id, if it is a ball.
     #[inline]
     pub fn ball(&self) -> Option<BallId> {
         match self.member? {
-            Member::Ball(number) => Some(BallId(number as usize)),
+            Member::Ball(id) => Some(id),
             Member::Wall(_) => None,
         }
     }
 
-    /// Its number, if it is a wall.
+    /// Its id, if it is a wall.
     #[inline]
     pub fn wall(&self) -> Option<WallId> {
         match self.member? {
-            Member::Wall(number) => Some(WallId(number as usize)),
+            Member::Wall(id) => Some(id),
             Member::Ball(_) => None,
         }
     }
 }
 
-impl From<BallId> for Member {
-    fn from(ball: BallId) -> Self {
-        Self::Ball(ball.0 as u32)
-    }
-}
-
-impl From<WallId> for Member {
-    fn from(wall: WallId) -> Self {
-        Self::Wall(wall.0 as u32)
-    }
-}
-
 #[derive(Resource, Default)]
 pub(super) struct Roster {
-    /// Those that have left since the last import. A ball's number may change meanwhile, and a wall's cannot.
-    pub departed_balls: EntityHashSet,
+    /// Those that have left since the last import.
+    pub departed_balls: BTreeSet<BallId>,
     pub departed_walls: Vec<WallId>,
     /// Those that the next import must look at, though nothing of theirs may show as changed.
     pub returned: Vec<Entity>,
@@ -72,8 +60,8 @@ pub(super) struct Roster {
 }
 
 impl Roster {
-    pub fn strike_off(&mut self, entity: Entity, id: &mut PhysicsId) {
-        self.departed_balls.extend(id.ball().map(|_| entity));
+    pub fn strike_off(&mut self, id: &mut PhysicsId) {
+        self.departed_balls.extend(id.ball());
         self.departed_walls.extend(id.wall());
         id.member = None;
     }
@@ -113,7 +101,7 @@ pub(super) fn depart(mut world: DeferredWorld, HookContext { entity, .. }: HookC
     if let Some(mut roster) = world.get_resource_mut::<Roster>() {
         // One that was both a ball and a wall has no number, and may now be valid.
         roster.returned.extend(departed.member.is_none().then_some(entity));
-        roster.strike_off(entity, &mut departed);
+        roster.strike_off(&mut departed);
     }
 }
 
@@ -123,7 +111,7 @@ pub(super) fn disable(
     mut roster: ResMut<Roster>,
 ) {
     if let Ok(mut id) = ids.get_mut(event.entity) {
-        roster.strike_off(event.entity, &mut id);
+        roster.strike_off(&mut id);
     }
 }
 

@@ -59,7 +59,8 @@ impl Snapshot {
             .map(|(entity, &at, &angle, &velocity, &spin)| (entity, (at, angle, velocity, spin)))
             .collect();
         let physics = world.resource::<Physics>();
-        let angles = physics.entities.balls.iter().map(|&ball| world.get(ball).copied().unwrap_or_default()).collect();
+        let angles =
+            physics.entities.balls.iter().map(|&(_, ball)| world.get(ball).copied().unwrap_or_default()).collect();
         Self {
             state: physics.world.clone(),
             entities: physics.entities.clone(),
@@ -87,8 +88,9 @@ impl Snapshot {
         }
         restore_into(world, self.state.clone(), self.entities.clone(), &spared);
         let now = world.resource::<Physics>().entities.clone();
-        let mut respawned = self.entities.changes_to(&now);
-        for (&entity, &angle) in now.balls.iter().zip(&self.angles) {
+        let pairs = self.entities.all().zip(now.all());
+        let mut respawned = pairs.filter(|&(old, new)| old != new && new != Entity::PLACEHOLDER).collect();
+        for (&(_, entity), &angle) in now.balls.iter().zip(&self.angles) {
             if let Some(mut own) = world.get_mut::<Angle>(entity) {
                 *own = angle;
             }
@@ -121,19 +123,5 @@ fn put_back<B: Bundle + Clone>(world: &mut World, kept: &[(Entity, B)], respawne
         if let Ok(mut entity) = world.get_entity_mut(*respawned.get(entity).unwrap_or(entity)) {
             entity.insert(components.clone());
         }
-    }
-}
-
-impl Entities {
-    /// Each entity that has been replaced, and its replacement.
-    fn changes_to(&self, now: &Self) -> EntityHashMap<Entity> {
-        let lists = [
-            (&self.balls, &now.balls),
-            (&self.walls, &now.walls),
-            (&self.zones, &now.zones),
-            (&self.sources, &now.sources),
-        ];
-        let pairs = lists.into_iter().flat_map(|(old, new)| old.iter().copied().zip(new.iter().copied()));
-        pairs.filter(|&(old, new)| old != new && new != Entity::PLACEHOLDER).collect()
     }
 }

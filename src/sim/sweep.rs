@@ -45,7 +45,7 @@ pub(super) fn sweep(world: &mut World, balls: &mut BallColumns, walls: &mut Wall
             return progress;
         }
         let edits = Edits::find(world);
-        census::renumber(world, physics);
+
         if !was_at_rest {
             export::write_balls(world, balls, physics);
         }

@@ -3,6 +3,7 @@
 use super::resources::Physics;
 use super::roster::PhysicsId;
 use crate::physics::NEAR_TOUCH;
+use crate::physics::Obstacle;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 
@@ -51,7 +52,7 @@ pub(super) fn update(world: &mut World, watchers: &mut Watchers, physics: &Physi
         return changes;
     }
     for record in physics.hits() {
-        let pair = [physics.entities.balls[record.ball.0], physics.entities.of(record.obstacle)];
+        let pair = [physics.entities.of(Obstacle::Ball(record.ball)), physics.entities.of(record.obstacle)];
         for (one, other) in [(pair[0], pair[1]), (pair[1], pair[0])] {
             if let Some(others) = hit.get_mut(&one) {
                 others.push(other);

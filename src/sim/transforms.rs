@@ -6,6 +6,7 @@ use super::motion::{Angle, Position, Spin, Velocity};
 use super::placement::Placement;
 use super::resources::Physics;
 use super::roster::PhysicsId;
+use crate::physics::BallId;
 use crate::physics::Playback;
 use bevy::math::{DAffine2, DVec2};
 use bevy::prelude::*;
@@ -27,14 +28,14 @@ pub(super) fn keep_in_step(
     let time = time.filter(|_| home.is_fixed() && !physics.is_mid_frame());
     let share = time.map_or(1.0, |time| time.overstep_fraction_f64().min(1.0));
     let early = (1.0 - share) / physics.settings().frame_rate;
-    let on_path = playback.at(physics.trace(), physics.balls().map(|ball| ball.position), share);
+    let on_path = playback.at(&physics, share);
     for (mut transform, mut placement, (entity, id, position, angle, motion)) in &mut drawn {
         let (velocity, spin) = motion.map_or((DVec2::ZERO, 0.0), |(velocity, spin)| (velocity.0, spin.0));
         let turned_back = angle.0 - spin * early;
-        let (at, mut angle) = match (id.ball(), id.wall()) {
-            (Some(ball), _) if physics.ball(ball).position == position.0 && !physics.jumped.contains(&entity) => {
-                (on_path[ball.0], turned_back)
-            }
+        let is_on_path = |ball: BallId| physics.ball(ball).position == position.0 && !physics.jumped.contains(&entity);
+        let index = id.ball().and_then(|ball| physics.index_of(ball).filter(|_| is_on_path(ball)));
+        let (at, mut angle) = match (index, id.wall()) {
+            (Some(index), _) => (on_path[index], turned_back),
             (_, Some(wall)) => {
                 let (velocity, spin) = physics.stalled_motion(wall).unwrap_or((velocity, spin));
                 (position.0 - velocity * early, angle.0 - spin * early)

@@ -9,6 +9,7 @@ use carom::scene::{BallTable, Barrier, Form, Role};
 use carom::script::Stage;
 use proptest::prelude::*;
 use std::fs;
+use strum::VariantArray;
 
 #[track_caller]
 fn shows(step: usize, handles: &[[f64; 2]], adjust: impl Fn(&mut Knobs), wanted: &[&str]) {
@@ -252,9 +253,9 @@ fn edit() -> impl Strategy<Value = Edit> {
     };
     let items = || prop::collection::btree_set(item(), 1..4);
     prop_oneof![
-        (point(), point(), 0..Role::ALL.len()).prop_map(|(a, b, role)| Edit::AddBarrier(
+        (point(), point(), 0..Role::VARIANTS.len()).prop_map(|(a, b, role)| Edit::AddBarrier(
             Form::Wall,
-            Barrier { role: Role::ALL[role].0, ..Barrier::chain([a, b]) }
+            Barrier { role: Role::VARIANTS[role], ..Barrier::chain([a, b]) }
         )),
         (form(), 0..3usize, point()).prop_map(|(form, index, at)| Edit::SetBarrier(
             form,

@@ -157,8 +157,8 @@ fn a_shot_has_at_most_five_hundred_balls_and_the_entities_agree() {
     assert_eq!(rollout.shot().unwrap().fliers.len(), 500);
     stage.act(Action::Shoot(90.0));
     stage.run_to(rollout.play.frame);
-    assert!(!stage.snapshot().in_flight() && !rollout.shot().unwrap().smashes.is_empty());
-    assert_eq!(stage.snapshot().shot().unwrap().smashes, rollout.shot().unwrap().smashes);
+    assert!(!crate::rollout_of(&stage).in_flight() && !rollout.shot().unwrap().smashes.is_empty());
+    assert_eq!(crate::rollout_of(&stage).shot().unwrap().smashes, rollout.shot().unwrap().smashes);
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn every_stored_solution_earns_three_stars_and_fails_without_its_feature() {
         let bare = Scene { expects: Vec::new(), ..without(&scene, level.feature.unwrap()) };
         let mut stage = carom::script::Stage::new(bare);
         stage.run_to(scene.expects[0].frame + 480);
-        assert_ne!(stage.snapshot().play.game.unwrap().targets_left(), 0, "{path}");
+        assert_ne!(crate::rollout_of(&stage).play.game.unwrap().targets_left(), 0, "{path}");
     }
 }
 
@@ -79,7 +79,7 @@ fn row(number: usize, scene: &Scene, fairness: &Fairness) -> String {
     let shares = [replayed, random, casual, greedy, planner, fairness.without_feature.unwrap()];
     let shares = shares.map(|share| format!("{}", (1000.0 * share).round() / 10.0)).join(" | ");
     let (title, bricks, feature, par) =
-        (&scene.title, scene.bricks().count(), level.feature.unwrap().name(), level.par);
+        (&scene.title, scene.bricks().count(), <&str>::from(level.feature.unwrap()), level.par);
     format!(
         "| {number} | {title} | {bricks} | {feature} | {par} | {window:.2}° | {shares} | {median_seconds:.1} / {long_seconds:.1} |"
     )

@@ -1,10 +1,12 @@
 //! The game's rules for targets, and the preview.
 
 use crate::{scene, scenes_in};
+use bevy::math::dvec2;
 use carom::physics::{BallId, Hit};
 use carom::rules::{Rollout, gauge_speed, ghost, preview, stars, whole_shot};
 use carom::scene::{Action, Scene};
 use carom::script::Stage;
+use carom::{Ball, Position, Shape, Velocity, Wall};
 
 /// Fires through the entities, as the window does, and returns every hit of the shot.
 fn fly(stage: &mut Stage, degrees: f64) -> Vec<Hit> {
@@ -13,7 +15,7 @@ fn fly(stage: &mut Stage, degrees: f64) -> Vec<Hit> {
     for _ in 0..=8 * 60 {
         stage.step();
         hits.extend(stage.state().hits());
-        if !stage.snapshot().in_flight() {
+        if !crate::rollout_of(&stage).in_flight() {
             return hits;
         }
     }
@@ -78,7 +80,7 @@ fn the_preview_the_look_ahead_and_the_flight_agree_on_every_level() {
         let mut stage = Stage::new(Scene { cues: Vec::new(), ..Scene::clone(&level) });
         for degrees in level.cues.iter().filter_map(|cue| cue.shoot).chain([11.3, 67.7, 124.1]) {
             stage.run_to(stage.frame() + 7);
-            let mut copy = stage.snapshot();
+            let mut copy = crate::rollout_of(&stage);
             let foreseen = preview(&copy, degrees);
             copy.act(&Action::Shoot(degrees));
             let flown = fly(&mut stage, degrees);
@@ -87,7 +89,11 @@ fn the_preview_the_look_ahead_and_the_flight_agree_on_every_level() {
             let last = foreseen.hits.last().unwrap();
             let is_drawn = foreseen.path.iter().any(|stretch| stretch.to.distance(last.position) < 1e-6);
             assert!(is_drawn, "{name} at {degrees}");
-            assert_eq!(whole_shot(&copy).smashes, stage.snapshot().shot().unwrap().smashes, "{name} at {degrees}");
+            assert_eq!(
+                whole_shot(&copy).smashes,
+                crate::rollout_of(&stage).shot().unwrap().smashes,
+                "{name} at {degrees}"
+            );
         }
     }
 }
@@ -97,4 +103,22 @@ fn the_ghost_marks_where_the_naive_test_tunnels() {
     let ghost = ghost(Rollout::new(scene(include_str!("../scripts/naive-test-tunnels.toml")).into()), BallId(0));
     assert_eq!(ghost.tunnels.len(), 1);
     crate::assert_near(ghost.tunnels[0], [850.0, 300.0]);
+}
+
+#[test]
+fn to_a_level_a_foreign_wall_or_ball_is_a_plain_one() {
+    let targets = [100, 900].map(|y| format!("[[wall]]\npoints = [[-9, {y}], [9, {y}]]\nrole = 'target'\n")).concat();
+    let mut stage = Stage::new(scene(&format!("[level]\nlauncher = [0, 0]\npar = 1\n{targets}")));
+    let lid = |y| Wall::new(Shape::segment(dvec2(-900.0, y), dvec2(900.0, y)));
+    stage.world_mut().spawn(lid(-50.0));
+    stage.act(Action::Shoot(90.0));
+    stage.run_to(12);
+    // This one takes the broken target's number.
+    stage.world_mut().spawn(lid(300.0));
+    stage.world_mut().spawn((Ball::new(5.0).refereed(), Position(dvec2(90.0, 0.0)), Velocity(dvec2(0.0, 900.0))));
+    stage.run_to(60);
+    assert_eq!(stage.state().walls().count(), 3);
+    assert!(
+        stage.state().balls().all(|ball| (-50.0..300.0).contains(&ball.position.y)) && stage.state().ball_count() == 2
+    );
 }

@@ -1,4 +1,7 @@
-//! One test binary, so that Bevy links once.
+//! The tests that need scene files or the game. They are in one binary, so that Bevy links once.
+
+#[path = "../common/mod.rs"]
+mod common;
 
 mod allocation;
 mod arenas;
@@ -10,27 +13,22 @@ mod crossings;
 mod crowding;
 mod determinism;
 mod game;
-mod geometry;
-mod habits;
 mod heaps;
-mod method;
 mod naive;
 mod parts;
 mod pausing;
-mod plugin;
 mod properties;
 mod queries;
 mod reading;
-mod rollback;
 mod rulings;
 mod run;
+mod run_players;
 mod saving;
 mod sliders;
 mod smooth;
 mod stalls;
 mod symmetry;
 mod tables;
-mod touches;
 mod vessels;
 
 #[cfg(feature = "game")]
@@ -38,11 +36,7 @@ mod app;
 #[cfg(feature = "game")]
 mod interface;
 
-/// The same cases on every run.
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
-}
+use common::{assert_near, seeded};
 
 fn scene(text: &str) -> carom::scene::Scene {
     carom::scene::Scene::parse(text).unwrap_or_else(|error| panic!("{error}"))
@@ -54,7 +48,7 @@ fn scenes_in(folder: &str) -> Vec<(String, std::sync::Arc<carom::scene::Scene>)>
     files.iter().map(|file| (file.display().to_string(), carom::scene::Scene::load(file).unwrap().into())).collect()
 }
 
-#[track_caller]
-fn assert_near(actual: bevy::math::DVec2, expected: [f64; 2]) {
-    assert!(actual.distance(expected.into()) < 1e-9, "expected {expected:?}, actual {actual}");
+fn rollout_of(stage: &carom::script::Stage) -> carom::rules::Rollout {
+    let world = stage.world();
+    carom::rules::Rollout::of(world.resource(), world.resource())
 }

@@ -288,7 +288,7 @@ fn a_source_stops_when_it_has_filled_a_closed_box() {
 }
 
 #[test]
-fn a_drained_ball_meets_nothing_more_and_the_hits_follow_the_new_numbers() {
+fn a_drained_ball_meets_nothing_more_and_every_ball_keeps_its_id() {
     let mut world = lone_ball(Settings::default(), dvec2(6000.0, 0.0));
     world.add_wall(Wall { drain: true, ..Wall::new(Shape::segment(dvec2(30.0, -5.0), dvec2(30.0, 5.0))) });
     world.add_wall(Wall::new(Shape::segment(dvec2(-90.0, -30.0), dvec2(90.0, -30.0))));
@@ -296,11 +296,12 @@ fn a_drained_ball_meets_nothing_more_and_the_hits_follow_the_new_numbers() {
     world.add_ball(Ball::new(dvec2(15.0, 60.0), dvec2(0.0, -6000.0), 10.0));
     world.step();
     let hits: Vec<_> = world.hits().iter().map(|hit| (hit.ball, hit.obstacle)).collect();
-    assert_eq!(hits, [(BallId(1), Obstacle::Sensor(WallId(0))), (BallId(0), Obstacle::Wall(WallId(1)))]);
-    assert_eq!((world.ball_count(), world.serial(0), world.drained()[0].was), (1, 1, BallId(0)));
-    assert_eq!([0, 1].map(|ball| world.number_in_frame(BallId(ball))), [BallId(1), BallId(0)]);
-    assert_near(world.ball(0).position, [15.0, 0.0]);
-    assert_near(world.ball(1).position, [20.0, 0.0]);
+    assert_eq!(hits, [(BallId(0), Obstacle::Sensor(WallId(0))), (BallId(1), Obstacle::Wall(WallId(1)))]);
+    assert_eq!((world.ball_ids(), world.drained()[0].id), (&[BallId(1)][..], BallId(0)));
+    assert_eq!([0, 1].map(|ball| world.index_of(ball)), [None, Some(0)]);
+    assert_near(world.ball(1).position, [15.0, 0.0]);
+    assert_near(world.ball(0).position, [20.0, 0.0]);
+    assert_eq!(world.add_ball(Ball::new(DVec2::ZERO, DVec2::ZERO, 1.0)), BallId(2));
 }
 
 #[test]

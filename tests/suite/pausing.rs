@@ -72,7 +72,7 @@ fn a_stage_takes_its_cues_and_counts_its_sensors_alike_under_any_budget() {
         paused.advance(Budget::new(20));
     }
     assert_eq!(paused.state_hash(), whole.state_hash());
-    let sensed = [&paused, &whole].map(|stage| stage.snapshot().play.sensed);
+    let sensed = [&paused, &whole].map(|stage| crate::rollout_of(stage).play.sensed);
     assert!(sensed[0] == sensed[1] && sensed[0] > 0, "{sensed:?}");
 }
 

@@ -60,7 +60,7 @@ pub const REFUSED: &[(&str, usize, &str)] = &[
         "`crowd[0].count`: a scene holds at most",
     ),
     ("[world]\ndrag =\u{a0}1", 2, "non-breaking space"),
-    ("version = 2\n[[spring]]\nstiffness = 1", 1, "`version`: this is format version 2"),
+    ("version = 3\n[[spring]]\nstiffness = 1", 1, "`version`: this is format version 3"),
 ];
 
 #[test]

@@ -62,7 +62,7 @@ fn playback_goes_round_the_corner() {
     let mut world = lane(&[(45.0, false)]);
     world.step();
     for (share, x) in [(0.0, 0.0), (0.3, 30.0), (0.4, 40.0), (0.5, 30.0), (1.0, -20.0)] {
-        assert_near(Playback::default().at(world.trace(), world.balls().map(|ball| ball.position), share)[0], [x, 0.0]);
+        assert_near(Playback::default().at(&world, share)[0], [x, 0.0]);
     }
 }
 
@@ -137,8 +137,7 @@ fn a_portal_moves_a_ball_at_the_instant_and_its_exit_does_not_send_it_back() {
         _ => Ruling::default(),
     });
     assert_near(world.ball(0).position, [1020.0, 7.0]);
-    let drawn =
-        [0.1, 0.3].map(|t| Playback::default().at(world.trace(), world.balls().map(|ball| ball.position), t)[0]);
+    let drawn = [0.1, 0.3].map(|t| Playback::default().at(&world, t)[0]);
     assert_near(drawn[0], [10.0, 0.0]);
     assert_near(drawn[1], [1010.0, 7.0]);
 }

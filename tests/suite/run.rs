@@ -1,7 +1,8 @@
 //! The run: its boards, its pieces and its balance.
 
+use crate::run_players::{Style, simulate};
 use bevy::math::dvec2;
-use carom::rules::run::{Kind, Misfit, Placed, ROUNDS, Run, Style, simulate};
+use carom::rules::run::{Kind, Misfit, Placed, ROUNDS, Run};
 use carom::scene::{Grade, Xy};
 use std::hash::Hasher;
 

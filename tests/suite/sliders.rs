@@ -143,7 +143,7 @@ fn a_slider_that_goes_and_returns_restores_every_ball() {
             let off =
                 (now.radius - then.radius).abs() + (now.mass - then.mass).abs() + now.velocity.distance(then.velocity);
             assert!(off < 1e-9 && now.position == then.position, "{trip:?}: {now:?}, and not {then:?}");
-            assert_eq!(rollout.play.sliders.first_serial(rollout.state.serial(number)), number as u64);
+            assert_eq!(rollout.play.sliders.first_id(rollout.state.ball_ids()[number]).0, number);
         }
     }
 }

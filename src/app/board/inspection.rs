@@ -2,7 +2,6 @@
 
 use super::history::History;
 use super::marks::Mark;
-use crate::Physics;
 use crate::physics::{Ball, Explanation};
 use crate::rules::{self, Ghost, Rollout};
 use crate::scene::Action;
@@ -47,7 +46,7 @@ pub fn set_ghost(world: &mut World, is_wanted: bool) {
                 Some(frame) => world.resource::<History>().replay(script, frame),
                 None => before.clone(),
             };
-            rules::ghost(start, world.resource::<Physics>().number_in_frame(mark.hit.ball))
+            rules::ghost(start, mark.hit.ball)
         });
     });
 }

@@ -9,13 +9,10 @@ use super::readings::{self, Readings};
 use super::travel::Travel;
 use super::twins::Twins;
 use super::waiting::Pending;
-use crate::app::theme::Colors;
-use crate::app::view::pieces::Look;
-use crate::physics::WallId;
+use crate::RealTimeShare;
 use crate::rules::Rollout;
 use crate::scene::Scene;
 use crate::script::cues::Script;
-use crate::{Physics, RealTimeShare};
 use bevy::prelude::*;
 use std::sync::Arc;
 
@@ -106,15 +103,10 @@ impl Shelf {
 
 /// Makes the entities those of `rollout`. The script must already be at the same moment.
 pub(super) fn replace(world: &mut World, rollout: Rollout) {
-    let scene = rollout.play.scene.clone();
     world.insert_resource(Marks::after(rollout.play.frame));
     world.insert_resource(Inspector::default());
     rollout.put_in(world);
-    for (number, (_, barrier)) in scene.barriers().enumerate() {
-        if let Some(entity) = world.resource::<Physics>().wall_entity(WallId(number)) {
-            world.entity_mut(entity).insert(Look::of(barrier, Colors::of_scene(&scene)));
-        }
-    }
+
     world.run_system_cached(failures::check).expect("the board has its resources");
     readings::retake(world);
     world.trigger(BoardReplaced);

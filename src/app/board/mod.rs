@@ -25,12 +25,13 @@ pub use twins::{MOST_COMPARED, Twins, step_twins};
 pub use waiting::{Pending, Recorded, act, take_up};
 
 use super::gui::{Interface, InterfaceSystems};
-use crate::physics::{self, BallId, Playback, Trace, Turn};
-use crate::rules::{Game, Play, Rollout, RulesSystems};
-use crate::script::cues::{self, Script};
+use crate::physics::{self, BallId, Playback};
+use crate::physics::{Ball, Wall, WallId};
+use crate::rules::{Game, Play, RulesSystems};
+use crate::script::cues::Replay;
+use crate::script::cues::{self};
 use crate::{AfterSweep, Physics, RealTimeShare, between_frames};
 use bevy::ecs::system::SystemParam;
-use bevy::math::DVec2;
 use bevy::prelude::*;
 use history::History;
 use std::ops::RangeInclusive;
@@ -76,19 +77,21 @@ pub struct Scenery<'a> {
 }
 
 impl Scenery<'_> {
-    /// Where each ball is shown.
-    pub fn positions(self) -> Vec<DVec2> {
-        let ends = self.state.balls().map(|ball| ball.position);
-        Playback::default().at(self.state.trace(), ends, self.clock.shown).to_vec()
+    /// Each ball, with the position at which it is shown.
+    pub fn balls(self) -> Vec<(BallId, Ball)> {
+        let mut playback = Playback::default();
+        let shown = self.state.balls().zip(playback.at(self.state, self.clock.shown));
+        self.state.ball_ids().iter().copied().zip(shown.map(|(ball, &position)| Ball { position, ..ball })).collect()
     }
 
-    /// The same for one, without playing back the whole crowd.
-    pub fn position(self, ball: BallId) -> DVec2 {
-        let Trace { starts, turns } = self.state.trace();
-        let turns = turns.iter().filter(|turn| turn.ball == ball).map(|&turn| Turn { ball: BallId(0), ..turn });
-        let own = Trace { starts: starts.get(ball.0).copied().into_iter().collect(), turns: turns.collect() };
-        let end = self.state.ball(ball).position;
-        Playback::default().at(&own, [end].into_iter(), self.clock.shown)[0]
+    /// The same for one, unless it has gone.
+    pub fn ball(self, id: BallId) -> Option<Ball> {
+        Some(Ball { position: self.state.position_at(id, self.clock.shown)?, ..self.state.ball(id) })
+    }
+
+    /// A wall where it is shown, unless it has gone.
+    pub fn wall(self, id: WallId) -> Option<Wall> {
+        self.state.wall_before(id, self.clock.behind())
     }
 }
 
@@ -97,9 +100,9 @@ impl BoardState<'_> {
         Scenery { state: &self.physics, play: &self.play, clock: &self.clock }
     }
 
-    /// A copy from before this frame, and the script that runs it on.
-    pub fn replay_from_before(&self, frame: u64, script: &Script) -> (Rollout, Script) {
-        self.history.start_before(script, frame)
+    /// A copy from before this frame.
+    pub fn replay_from_before(&self, frame: u64) -> Replay {
+        self.history.before(frame).replay
     }
 
     /// The earliest simulated time that can be returned to.

@@ -2,6 +2,7 @@
 
 use super::clock::Clock;
 use super::history::History;
+use super::history::Keyframe;
 use super::inspection::{self, Inspection, Inspector};
 use super::load;
 use super::marks::{Mark, Marks};
@@ -11,6 +12,7 @@ use super::waiting::Pending;
 use crate::app::gui::Gui;
 use crate::physics::{Ball, Progress};
 use crate::rules::{BALL_RADIUS, Play, Rollout};
+use crate::script::cues::Replay;
 use crate::script::cues::{self, Script};
 use crate::{Physics, tick_now};
 use bevy::prelude::*;
@@ -63,7 +65,7 @@ pub fn seek(world: &mut World, frame: u64) {
     set_out(world, Goal::end_of(frame.clamp(*frames.start(), *frames.end())));
 }
 
-/// Pauses at the last snapshot before this simulated time.
+/// Pauses at the last keyframe before this simulated time.
 pub fn rewind_to_before(world: &mut World, seconds: f64) {
     seek(world, world.resource::<History>().frame_before(seconds));
 }
@@ -93,7 +95,7 @@ pub fn inspect(world: &mut World, frame: u64, hit: usize) {
     }
 }
 
-/// Goes back to a snapshot before the goal. It drops the frame that is under way, and all that waits for it.
+/// Goes back to a keyframe before the goal. It drops the frame that is under way, and all that waits for it.
 fn set_out(world: &mut World, goal: Goal) {
     let physics = world.resource::<Physics>();
     let frame_ms = world.resource::<Readings>().physics_ms.max(1e3 * physics.time_spent().as_secs_f64() / 2.0);
@@ -101,15 +103,16 @@ fn set_out(world: &mut World, goal: Goal) {
         if frame_ms < SLOWEST_RUN_UP { (RUN_UP * physics.settings().frame_rate).min(MOST_RUN_UP) } else { 0.0 };
     // In a level, the trail is that of the whole shot.
     let shot = inspection::last_shot(world.resource()).unwrap_or(goal.frame);
-    let snapshot = world.resource::<History>().before(shot.min(goal.frame.saturating_sub(run_up as u64)));
+    let Keyframe { replay: Replay { rollout, cursor }, twins } =
+        world.resource::<History>().before(shot.min(goal.frame.saturating_sub(run_up as u64)));
 
     let time_scale = world.resource::<Clock>().time_scale;
-    let clock = Clock::new(snapshot.rollout.play.seconds, snapshot.rollout.state.settings().frame_rate);
+    let clock = Clock::new(rollout.play.seconds, rollout.state.settings().frame_rate);
     world.insert_resource(Clock { is_paused: true, time_scale, ..clock });
     world.insert_resource(Pending::default());
-    world.resource_mut::<Script>().cursor = snapshot.cursor;
-    world.insert_resource(snapshot.twins);
-    load::replace(world, snapshot.rollout);
+    world.resource_mut::<Script>().cursor = cursor;
+    world.insert_resource(twins);
+    load::replace(world, rollout);
     world.insert_resource(Travel(Some(goal)));
     pursue(world, PATIENCE);
 }
@@ -163,7 +166,8 @@ fn open_inspector(world: &mut World, number: usize, before: Rollout) {
     let explanation = world.resource::<Physics>().explanation().cloned();
     let physics = world.resource::<Physics>();
     // A level's shot is cleared away as it ends.
-    let is_there = mark.hit.ball.0 < physics.ball_count() + physics.drained().len();
+    let is_there =
+        physics.index_of(mark.hit.ball).is_some() || physics.drained().iter().any(|gone| gone.id == mark.hit.ball);
     let mass = if is_there { physics.ball(mark.hit.ball).mass } else { Ball::default_mass(BALL_RADIUS) };
     world.insert_resource(Inspector(Some(Inspection { mark, explanation, ghost: None, mass, before })));
     world.resource_mut::<Clock>().shown = mark.hit.t;

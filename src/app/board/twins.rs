@@ -6,6 +6,7 @@ use crate::app::notices::Notices;
 use crate::physics::Method;
 use crate::rules::Rollout;
 use crate::scene::Action;
+use crate::script::cues::Replay;
 use crate::script::cues::Script;
 use bevy::prelude::*;
 
@@ -18,10 +19,8 @@ pub struct Twins(Vec<Twin>);
 
 #[derive(Clone)]
 pub struct Twin {
-    pub rollout: Rollout,
+    pub replay: Replay,
     pub tests: Tests,
-    /// How much of the script it has taken.
-    cursor: usize,
 }
 
 impl Twins {
@@ -30,33 +29,28 @@ impl Twins {
         let twin = |method| {
             let mut rollout = start.clone();
             rollout.act(&Action::Method(method));
-            Twin { rollout, tests: Tests::default(), cursor: 0 }
+            Twin { replay: Replay { rollout, cursor: 0 }, tests: Tests::default() }
         };
         Self([Method::Naive, Method::Substeps].map(twin).into())
     }
 
     /// Takes the actions that the board has taken.
     pub(super) fn catch_up(&mut self, script: &Script) {
-        for Twin { rollout, cursor, .. } in &mut self.0 {
-            for entry in &script.done()[*cursor..] {
-                if !matches!(entry.action, Action::Method(_)) {
-                    rollout.act(&entry.action);
-                }
-            }
-            *cursor = script.cursor;
+        for twin in &mut self.0 {
+            twin.replay.take_cues(script, |action| !matches!(action, Action::Method(_)));
         }
     }
 }
 
 /// To be run when the board has swept a frame.
 pub fn step_twins(mut twins: ResMut<Twins>, script: Res<Script>, physics: Res<Physics>, mut notices: ResMut<Notices>) {
-    let counts = twins.iter().map(|twin| twin.rollout.state.ball_count());
+    let counts = twins.iter().map(|twin| twin.replay.rollout.state.ball_count());
     if counts.map(|count| count.max(physics.ball_count())).any(|count| count > MOST_COMPARED) {
         twins.0.clear();
         notices.tell(format!("Compare has ended: it takes at most {MOST_COMPARED} balls."));
     }
     twins.catch_up(&script);
-    for Twin { rollout, tests, .. } in &mut twins.0 {
+    for Twin { replay: Replay { rollout, .. }, tests } in &mut twins.0 {
         rollout.step();
         tests.note(&rollout.state);
     }

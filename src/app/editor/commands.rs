@@ -3,16 +3,17 @@
 use super::edit::Edit;
 use super::figure;
 use super::item;
-use super::solving::Solving;
 use super::state::Editor;
 use super::tools::{self, Tool};
 use super::turn::Turn;
 use crate::app::files::Document;
 use crate::app::gui::Gui;
 use crate::app::input::{bind, ctrl, ctrl_shift, key, shift};
+use crate::app::job::Job;
 use crate::app::navigation::{Challenge, Go, Screen};
 use crate::app::notices::Notices;
 use crate::app::view::Viewport;
+use crate::rules::solve;
 use crate::scene::{Barrier, Form, Scene, Xy};
 use bevy::ecs::schedule::ScheduleConfigs;
 use bevy::ecs::system::{ScheduleSystem, SystemParam};
@@ -130,7 +131,10 @@ pub fn obey(
                 editing.choose(Tool::Select);
                 editing.editor.selection.clear();
             }
-            EditorCommand::Solve => editing.editor.solving = Some(Solving::start(editing.document.scene().clone())),
+            EditorCommand::Solve => {
+                let level = editing.document.scene().clone();
+                editing.editor.solving = Some((level.clone(), Job::start(move |job| solve(&level, |_| job.step()))));
+            }
             EditorCommand::StopSolving => editing.editor.solving = None,
             EditorCommand::Play => {
                 _ = go.write(Go::Play(Challenge::Custom(editing.document.scene().clone(), Screen::Editor)))
@@ -145,11 +149,14 @@ pub fn obey(
 /// Stores what the solver has found, unless the level has changed meanwhile.
 pub fn take_solution(mut editing: Editing) {
     let Editing { editor, document, .. } = &mut editing;
-    editor.solving.take_if(|solving| !Arc::ptr_eq(&solving.scene, document.scene()));
+    editor.solving.take_if(|(level, _)| !Arc::ptr_eq(level, document.scene()));
     // A drag works on the scene as it was when that began.
     let is_dragging = editor.drag.is_some();
-    let Some(solving) = editor.solving.take_if(|solving| solving.is_finished() && !is_dragging) else { return };
-    let Some(solution) = solving.solution() else {
+    let Some(found) = editor.solving.as_mut().filter(|_| !is_dragging).and_then(|(_, job)| job.take_result()) else {
+        return;
+    };
+    editor.solving = None;
+    let Some(solution) = found else {
         return editing.notices.warn("No solution was found in which every shot has an aim window of 1°.");
     };
     let (shots, window) = (solution.shots.len(), solution.window());

@@ -67,18 +67,24 @@ impl Edit {
         match self {
             Self::AddBarrier(form, barrier) => _ = added.insert(add_barrier(scene, form, barrier)),
             Self::AddBall(ball) => _ = added.insert(add_ball(scene, ball)),
-            Self::AddCrowd(crowd) => _ = added.insert(add_crowd(scene, crowd)),
-            Self::AddZone(zone) => _ = added.insert(add_zone(scene, zone)),
-            Self::AddSource(source) => _ = added.insert(add_source(scene, source)),
+            Self::AddCrowd(crowd) => {
+                _ = added.insert(Item::Crowd(push(&mut scene.crowds, crowd, |crowd| &mut crowd.origin)))
+            }
+            Self::AddZone(zone) => _ = added.insert(Item::Zone(push(&mut scene.zones, zone, |zone| &mut zone.origin))),
+            Self::AddSource(source) => {
+                _ = added.insert(Item::Source(push(&mut scene.sources, source, |source| &mut source.origin)))
+            }
             Self::SetBarrier(form, index, barrier) => {
                 make_level_for(scene, &barrier);
-                replace(scene.barriers_of(form), index, barrier);
+                replace(scene.barriers_of(form), index, barrier, |barrier| &mut barrier.origin);
             }
-            Self::SetBall(index, ball) => replace(&mut scene.balls, index, ball),
-            Self::SetCrowd(index, crowd) => replace(&mut scene.crowds, index, crowd),
-            Self::SetZone(index, zone) => replace(&mut scene.zones, index, zone),
-            Self::SetSource(index, source) => replace(&mut scene.sources, index, source),
-            Self::SetPicture(index, picture) => replace(&mut scene.pictures, index, picture),
+            Self::SetBall(index, ball) => replace(&mut scene.balls, index, ball, |ball| &mut ball.origin),
+            Self::SetCrowd(index, crowd) => replace(&mut scene.crowds, index, crowd, |crowd| &mut crowd.origin),
+            Self::SetZone(index, zone) => replace(&mut scene.zones, index, zone, |zone| &mut zone.origin),
+            Self::SetSource(index, source) => replace(&mut scene.sources, index, source, |source| &mut source.origin),
+            Self::SetPicture(index, picture) => {
+                replace(&mut scene.pictures, index, picture, |picture| &mut picture.origin)
+            }
             Self::Paint(brush, stroke) => {
                 brush.paint(scene, &stroke);
                 make_level_for_bricks(scene);
@@ -118,8 +124,18 @@ impl Edit {
     }
 }
 
-fn replace<T>(list: &mut [T], index: usize, new: T) {
+/// A table's `origin` says which of the file's tables it was, and so whose comments it has.
+type OriginOf<T> = fn(&mut T) -> &mut Origin;
+
+/// Adds a table that is new to the file, and returns its place in the list.
+fn push<T>(list: &mut Vec<T>, new: T, origin: OriginOf<T>) -> usize {
+    *origin(list.push_mut(new)) = Origin::default();
+    list.len() - 1
+}
+
+fn replace<T>(list: &mut [T], index: usize, mut new: T, origin: OriginOf<T>) {
     if let Some(old) = list.get_mut(index) {
+        *origin(&mut new) = *origin(old);
         *old = new;
     }
 }
@@ -153,9 +169,7 @@ fn add_barrier(scene: &mut Scene, form: Form, barrier: Barrier) -> Item {
     for expect in &mut scene.expects {
         expect.wall = expect.wall.map(renumber);
     }
-    let list = scene.barriers_of(form);
-    list.push(Barrier { origin: Origin::default(), ..barrier });
-    Item::Barrier(form, list.len() - 1)
+    Item::Barrier(form, push(scene.barriers_of(form), barrier, |barrier| &mut barrier.origin))
 }
 
 fn add_ball(scene: &mut Scene, ball: BallTable) -> Item {
@@ -171,24 +185,9 @@ fn add_ball(scene: &mut Scene, ball: BallTable) -> Item {
         cue.ball_count = cue.ball_count.map(|count| count + 1);
         cue.fit_count = cue.fit_count.map(|count| count + 1);
     }
-    scene.renumber_cues(|ball| Some(ball + u64::from(ball >= index as u64)), Some);
+    scene.renumber_cues(|ball| Some(ball + usize::from(ball >= index)), Some);
     scene.balls.push(BallTable { origin: Origin::default(), ..ball });
     Item::Ball(index)
-}
-
-fn add_zone(scene: &mut Scene, zone: ZoneTable) -> Item {
-    scene.zones.push(ZoneTable { origin: Origin::default(), ..zone });
-    Item::Zone(scene.zones.len() - 1)
-}
-
-fn add_source(scene: &mut Scene, source: SourceTable) -> Item {
-    scene.sources.push(SourceTable { origin: Origin::default(), ..source });
-    Item::Source(scene.sources.len() - 1)
-}
-
-fn add_crowd(scene: &mut Scene, crowd: Crowd) -> Item {
-    scene.crowds.push(Crowd { origin: Origin::default(), ..crowd });
-    Item::Crowd(scene.crowds.len() - 1)
 }
 
 fn add_picture(scene: &mut Scene, picture: BrickTable) -> Item {
@@ -200,11 +199,13 @@ fn add_picture(scene: &mut Scene, picture: BrickTable) -> Item {
 fn paste(scene: &mut Scene, copy: Scene) -> BTreeSet<Item> {
     let mut added: BTreeSet<Item> =
         copy.barriers().map(|(form, barrier)| add_barrier(scene, form, barrier.clone())).collect();
-    added.extend(copy.balls.into_iter().map(|ball| add_ball(scene, ball)));
-    added.extend(copy.crowds.into_iter().map(|crowd| add_crowd(scene, crowd)));
+    let edits = copy.balls.into_iter().map(Edit::AddBall).chain(copy.crowds.into_iter().map(Edit::AddCrowd));
+    let edits =
+        edits.chain(copy.zones.into_iter().map(Edit::AddZone)).chain(copy.sources.into_iter().map(Edit::AddSource));
+    added.extend(Edit::Several(edits.collect()).apply(scene));
+
     added.extend(copy.pictures.into_iter().map(|picture| add_picture(scene, picture)));
-    added.extend(copy.zones.into_iter().map(|zone| add_zone(scene, zone)));
-    added.extend(copy.sources.into_iter().map(|source| add_source(scene, source)));
+
     added
 }
 
@@ -227,7 +228,7 @@ fn delete(scene: &mut Scene, items: &BTreeSet<Item>) {
         }
     }
     let ball_now = |old: usize| balls.get(old).copied().unwrap_or(old.checked_sub(lost));
-    scene.renumber_cues(|ball| Some(ball_now(ball as usize)? as u64), |wall| walls[wall]);
+    scene.renumber_cues(ball_now, |wall| walls[wall]);
     scene.expects.retain_mut(|expect| {
         if let Some(old) = expect.wall {
             expect.wall = walls[old];

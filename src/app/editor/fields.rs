@@ -7,12 +7,12 @@ use crate::app::widgets::heading;
 use crate::physics::{Ball, limits};
 use crate::rules::TOP_SPEED;
 use crate::scene::{
-    BallTable, Barrier, BrickTable, Crowd, Feature, Form, Key, Level, MOST_BALLS, Palette, Role, SourceTable, Xy,
-    ZoneTable,
+    BallTable, Barrier, BrickTable, Crowd, Feature, Form, Key, Level, MOST_BALLS, Role, SourceTable, Xy, ZoneTable,
 };
 use bevy::math::dvec2;
 use bevy_egui::egui::{self, DragValue, Ui, Widget};
 use std::ops::RangeInclusive;
+use strum::VariantArray;
 
 /// Shows a copy for editing, and returns it if it has changed.
 pub fn edit<T: Clone + PartialEq>(
@@ -85,11 +85,11 @@ fn text(ui: &mut Ui, name: &str, text: &mut String) {
     row(ui, name, |ui, label| _ = ui.add_sized([210.0, 22.0], egui::TextEdit::singleline(text)).labelled_by(label));
 }
 
-fn list<T: Copy + PartialEq>(ui: &mut Ui, label: egui::Id, value: &mut T, choices: &[(T, &str)]) {
-    let name = choices.iter().find(|(choice, _)| choice == value).map_or("", |(_, name)| name);
+fn list<T: Copy + PartialEq + VariantArray + Into<&'static str>>(ui: &mut Ui, label: egui::Id, value: &mut T) {
+    let name: &str = (*value).into();
     let list = egui::ComboBox::from_id_salt(label).selected_text(name).height(400.0).show_ui(ui, |ui| {
-        for &(choice, name) in choices {
-            ui.selectable_value(value, choice, name);
+        for &choice in T::VARIANTS {
+            ui.selectable_value(value, choice, choice.into());
         }
     });
     list.response.labelled_by(label);
@@ -97,7 +97,7 @@ fn list<T: Copy + PartialEq>(ui: &mut Ui, label: egui::Id, value: &mut T, choice
 
 /// With others, it shows only what they can share.
 pub fn barrier(ui: &mut Ui, form: Form, barrier: &mut Barrier, is_alone: bool) {
-    row(ui, "Role", |ui, label| list(ui, label, &mut barrier.role, &Role::ALL));
+    row(ui, "Role", |ui, label| list(ui, label, &mut barrier.role));
     if barrier.role == Role::Target {
         number(ui, "Armour", &mut barrier.armour, 0.0..=TOP_SPEED, "");
     } else {
@@ -247,10 +247,10 @@ pub fn header(ui: &mut Ui, Header { title, about, world, level }: &mut Header) {
 fn level_fields(ui: &mut Ui, level: &mut Level) {
     widgets(ui, "Par", [DragValue::new(&mut level.par).range(1..=99).clamp_existing_to_range(false)]);
     widgets(ui, "Carry speed", [egui::Checkbox::without_text(&mut level.carry)]);
-    row(ui, "Palette", |ui, label| list(ui, label, &mut level.palette, &Palette::ALL));
+    row(ui, "Palette", |ui, label| list(ui, label, &mut level.palette));
     row(ui, "Feature", |ui, label| {
         if let Some(feature) = switch(ui, label, &mut level.feature, Feature::Carry) {
-            list(ui, label, feature, &Feature::ALL);
+            list(ui, label, feature);
         }
     });
 }

@@ -9,7 +9,7 @@ mod gesture;
 mod item;
 mod panel;
 mod properties;
-mod solving;
+
 mod state;
 mod tools;
 mod turn;

@@ -86,9 +86,9 @@ fn play_or_solve(ui: &mut Ui, editor: &Editor, commands: &mut MessageWriter<Edit
     if ui.button("Play it").clicked() {
         commands.write(EditorCommand::Play);
     }
-    if let Some(solving) = &editor.solving {
+    if let Some((_, job)) = &editor.solving {
         ui.spinner();
-        note(ui, format!("{} positions", solving.positions()));
+        note(ui, format!("{} positions", job.steps()));
         if ui.button("Stop").clicked() {
             commands.write(EditorCommand::StopSolving);
         }

@@ -3,7 +3,7 @@
 use super::edit::{Edit, Header};
 use super::fields;
 use super::item::Item;
-use crate::scene::{BallTable, Barrier, BrickTable, Crowd, Form, Scene, SourceTable, ZoneTable};
+use crate::scene::{Barrier, Form, Scene};
 use bevy_egui::egui::Ui;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -28,26 +28,11 @@ pub fn properties(ui: &mut Ui, selection: &BTreeSet<Item>, scene: &Scene) -> Opt
         }
     }
     let mut edits = barrier_edits(ui, &barriers);
-    edits.extend(
-        numbered(ui, ["Ball", "balls"], &balls, fields::ball)
-            .map(|(index, new)| Edit::SetBall(index, BallTable { origin: scene.balls[index].origin, ..new })),
-    );
-    edits.extend(
-        numbered(ui, ["Crowd", "crowds"], &crowds, fields::crowd)
-            .map(|(index, new)| Edit::SetCrowd(index, Crowd { origin: scene.crowds[index].origin, ..new })),
-    );
-    edits.extend(
-        numbered(ui, ["Bricks", "pictures"], &pictures, fields::picture)
-            .map(|(index, new)| Edit::SetPicture(index, BrickTable { origin: scene.pictures[index].origin, ..new })),
-    );
-    edits.extend(
-        numbered(ui, ["Zone", "zones"], &zones, fields::zone)
-            .map(|(index, new)| Edit::SetZone(index, ZoneTable { origin: scene.zones[index].origin, ..new })),
-    );
-    edits.extend(
-        numbered(ui, ["Source", "sources"], &sources, fields::source)
-            .map(|(index, new)| Edit::SetSource(index, SourceTable { origin: scene.sources[index].origin, ..new })),
-    );
+    edits.extend(numbered(ui, ["Ball", "balls"], &balls, fields::ball, Edit::SetBall));
+    edits.extend(numbered(ui, ["Crowd", "crowds"], &crowds, fields::crowd, Edit::SetCrowd));
+    edits.extend(numbered(ui, ["Bricks", "pictures"], &pictures, fields::picture, Edit::SetPicture));
+    edits.extend(numbered(ui, ["Zone", "zones"], &zones, fields::zone, Edit::SetZone));
+    edits.extend(numbered(ui, ["Source", "sources"], &sources, fields::source, Edit::SetSource));
     (!edits.is_empty()).then_some(Edit::Several(edits))
 }
 
@@ -56,11 +41,7 @@ fn barrier_edits(ui: &mut Ui, barriers: &[((Form, usize), &Barrier)]) -> Vec<Edi
     let is_alone = barriers.len() == 1;
     let title = if is_alone { format!("{} {index}", form.table()) } else { format!("{} walls", barriers.len()) };
     let edited = together(ui, &title, barriers, |ui, barrier| fields::barrier(ui, form, barrier, is_alone));
-    let edits = edited
-        .into_iter()
-        .zip(barriers)
-        .map(|(((form, index), new), (_, old))| Edit::SetBarrier(form, index, Barrier { origin: old.origin, ..new }));
-    edits.collect()
+    edited.into_iter().map(|((form, index), new)| Edit::SetBarrier(form, index, new)).collect()
 }
 
 /// `show` is told whether the item is alone, and so has a place to show.
@@ -69,9 +50,11 @@ fn numbered<T: Clone + PartialEq + Serialize + DeserializeOwned>(
     [one, several]: [&str; 2],
     items: &[(usize, &T)],
     show: fn(&mut Ui, &mut T, bool),
-) -> std::vec::IntoIter<(usize, T)> {
+    set: fn(usize, T) -> Edit,
+) -> Vec<Edit> {
     let title = if let [(index, _)] = items { format!("{one} {index}") } else { format!("{} {several}", items.len()) };
-    together(ui, &title, items, |ui, item| show(ui, item, items.len() == 1)).into_iter()
+    let edited = together(ui, &title, items, |ui, item| show(ui, item, items.len() == 1));
+    edited.into_iter().map(|(index, new)| set(index, new)).collect()
 }
 
 /// If the first is changed: all of them, each with the same keys changed.

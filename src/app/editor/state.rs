@@ -2,8 +2,9 @@
 
 use super::figure;
 use super::item::Item;
-use super::solving::Solving;
 use super::tools::Tool;
+use crate::app::job::Job;
+use crate::rules::Solution;
 use crate::scene::Scene;
 use bevy::math::DVec2;
 use bevy::prelude::Resource;
@@ -23,7 +24,8 @@ pub struct Editor {
     pub grid: f64,
     /// Whether the next change goes on with the last, as one step to undo.
     pub is_amending: bool,
-    pub solving: Option<Solving>,
+    /// The level that is being solved, and the search.
+    pub solving: Option<(Arc<Scene>, Job<Option<Solution>>)>,
     /// The scene that the last turn left, the point that it was about, and its items.
     pub turned: Option<(Arc<Scene>, DVec2, BTreeSet<Item>)>,
     /// What was last copied, from this scene or another.

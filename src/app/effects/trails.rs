@@ -2,10 +2,12 @@
 
 use crate::app::board::{BoardReplaced, Twins, seconds_at, step_twins};
 use crate::physics;
+use crate::physics::BallId;
 use crate::rules::{Play, RulesSystems};
 use crate::{AfterSweep, Physics, between_frames};
 use bevy::math::DVec2;
 use bevy::prelude::*;
+use std::collections::BTreeMap;
 use std::collections::VecDeque;
 
 /// With more balls than this, trails would be a haze.
@@ -23,9 +25,9 @@ pub struct Corner {
 
 #[derive(Resource, Default, Deref)]
 pub struct Trails {
-    /// By ball number, oldest corner first. A shot's trail outlives its ball, so they are not components.
+    /// Oldest corner first. A shot's trail outlives its ball, so they are not components.
     #[deref]
-    paths: Vec<VecDeque<Corner>>,
+    paths: BTreeMap<BallId, VecDeque<Corner>>,
     /// Where the naive test has lately let a ball through a wall.
     pub tunnels: VecDeque<Corner>,
 }
@@ -60,7 +62,7 @@ fn extend(
     trails.extend(&physics, corner);
     of_twins.0.resize_with(twins.len(), Trails::default);
     for (trails, twin) in of_twins.0.iter_mut().zip(twins.iter()) {
-        trails.extend(&twin.rollout.state, corner);
+        trails.extend(&twin.replay.rollout.state, corner);
     }
 }
 
@@ -74,13 +76,9 @@ impl Trails {
         if trace.starts.is_empty() || trace.starts.len() > MOST_TRAILS {
             return paths.clear();
         }
-        for drained in state.drained().iter().rev() {
-            if drained.was.0 < paths.len() {
-                paths.remove(drained.was.0);
-            }
-        }
-        paths.resize(trace.starts.len(), VecDeque::new());
-        for (path, &start) in paths.iter_mut().zip(&trace.starts) {
+        paths.retain(|&id, _| state.index_of(id).is_some());
+        for (&id, &start) in state.ball_ids().iter().zip(&trace.starts) {
+            let path = paths.entry(id).or_default();
             let has_jumped = path.back().is_none_or(|last| last.position != start);
             if has_jumped {
                 path.clear();
@@ -88,10 +86,10 @@ impl Trails {
             }
         }
         for turn in &trace.turns {
-            paths[turn.ball.0].push_back(corner(turn.t, turn.position));
+            paths.entry(turn.ball).or_default().push_back(corner(turn.t, turn.position));
         }
         let room = (MOST_CORNERS / paths.len()).min(MOST_CORNERS_EACH);
-        for (path, ball) in paths.iter_mut().zip(state.balls()) {
+        for (path, ball) in paths.values_mut().zip(state.balls()) {
             path.push_back(corner(1.0, ball.position));
             path.drain(..path.len().saturating_sub(room));
         }

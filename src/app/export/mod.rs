@@ -12,6 +12,7 @@ use super::files::FileCommand;
 use super::gui::{Gui, Interface, InterfaceSystems};
 use super::notices::Notices;
 use super::widgets::{self, note};
+use crate::physics::BallId;
 use crate::script::Table;
 use crate::script::cues::Script;
 use bevy::prelude::*;
@@ -23,18 +24,18 @@ use table::Tabling;
 pub enum Export {
     Png,
     Gif,
-    /// Of the ball with this serial, or of all.
-    Csv(Table, Option<u64>),
+    /// Of this ball, or of all.
+    Csv(Table, Option<BallId>),
 }
 
 /// The work that is under way. The board stands still for it.
 #[derive(Resource)]
 pub struct Exporting {
-    job: Job,
+    job: Work,
     is_cancelled: bool,
 }
 
-enum Job {
+enum Work {
     Film(Box<Filming>),
     Table(Tabling),
 }
@@ -46,8 +47,8 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Interface, under_way.run_if(resource_exists::<Exporting>));
 }
 
-/// `selected` is the serial of the ball that is.
-pub fn menu(ui: &mut Ui, selected: Option<u64>, exports: &mut MessageWriter<Export>) {
+/// A CSV has only the `selected` ball, if there is one.
+pub fn menu(ui: &mut Ui, selected: Option<BallId>, exports: &mut MessageWriter<Export>) {
     ui.menu_button("Export", |ui| {
         for (name, export) in [
             ("PNG picture…", Export::Png),
@@ -71,9 +72,9 @@ fn begin(
 ) {
     let Some(&export) = exports.read().last() else { return };
     let job = match export {
-        Export::Png => Some(Job::Film(Filming::still().into())),
-        Export::Gif => Filming::of_last_seconds(&board).map(|filming| Job::Film(filming.into())),
-        Export::Csv(table, only) => Some(Job::Table(Tabling::start(table, only, &board, &script))),
+        Export::Png => Some(Work::Film(Filming::still().into())),
+        Export::Gif => Filming::of_last_seconds(&board).map(|filming| Work::Film(filming.into())),
+        Export::Csv(table, only) => Some(Work::Table(Tabling::start(table, only, &board, &script))),
     };
     notices.clear();
     match job {
@@ -85,8 +86,8 @@ fn begin(
 /// Over the side panel, which is not in the picture.
 fn show_progress(mut exporting: ResMut<Exporting>, mut gui: ResMut<Gui>, mut tempo: ResMut<Tempo>) {
     let share = match &exporting.job {
-        Job::Film(filming) => filming.share(),
-        Job::Table(tabling) => tabling.share(),
+        Work::Film(filming) => filming.share(),
+        Work::Table(tabling) => tabling.share(),
     };
     let (is_clicked, is_escaped) = widgets::corner_card(&gui.context, "exporting", |ui| {
         ui.heading("Exporting");
@@ -101,13 +102,13 @@ fn show_progress(mut exporting: ResMut<Exporting>, mut gui: ResMut<Gui>, mut tem
 fn go_on(world: &mut World) {
     let Some(mut exporting) = world.remove_resource::<Exporting>() else { return };
     let result = match &mut exporting.job {
-        Job::Film(filming) => filming.go_on(world),
-        Job::Table(tabling) => tabling.take_result(),
+        Work::Film(filming) => filming.go_on(world),
+        Work::Table(tabling) => tabling.job.take_result(),
     };
     if result.is_none() && !exporting.is_cancelled {
         return world.insert_resource(exporting);
     }
-    if let Job::Film(filming) = exporting.job {
+    if let Work::Film(filming) = exporting.job {
         filming.put_board_back(world);
     }
     match result.filter(|_| !exporting.is_cancelled) {

@@ -7,7 +7,7 @@ use crate::app::view::{Easel, Inked};
 use crate::physics::{BallId, Playback};
 use crate::rules::{Shot, gauge_speed};
 use crate::scene::BallTable;
-use crate::{Angle, Ball, PhysicsId, Position, Spin, Velocity};
+use crate::{Angle, Ball, PhysicsId, Spin, Velocity};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32};
@@ -22,15 +22,14 @@ const SPECK_RADIUS: f32 = 2.5;
 const SPOTTED_RADIUS: f32 = 3.5;
 
 #[inline]
-pub fn color(Scenery { state, play, .. }: Scenery, ball: BallId, velocity: DVec2) -> Color32 {
-    // A ball keeps its colour when a drain changes its number.
-    let serial =
-        if ball.0 < state.ball_count() { play.sliders.first_serial(state.serial(ball)) as usize } else { ball.0 };
-    match (play.scene.balls.get(serial).and_then(BallTable::rgb), &play.game) {
+pub fn color(Scenery { play, .. }: Scenery, ball: BallId, velocity: DVec2) -> Color32 {
+    // A ball that Count brings back has the colour that it left with.
+    let BallId(first) = play.sliders.first_id(ball);
+    match (play.scene.balls.get(first).and_then(BallTable::rgb), &play.game) {
         (Some([red, green, blue]), _) => Color32::from_rgb(red, green, blue),
-        (None, Some(game)) if ball >= game.fired_ball() => theme::speed_color(gauge_speed(velocity)),
+        (None, Some(game)) if !game.is_loose(ball) => theme::speed_color(gauge_speed(velocity)),
         (None, Some(_)) => VIOLET,
-        (None, None) => theme::ball_color(serial),
+        (None, None) => theme::ball_color(first),
     }
 }
 
@@ -44,30 +43,23 @@ fn is_out_of_play(shot: Option<&Shot>, ball: BallId, now: f64) -> bool {
 pub fn draw(
     mut easel: Easel,
     balls: Query<(&PhysicsId, &Ball, &Velocity, &Angle, &Spin)>,
-    ends: Query<(&PhysicsId, &Position), With<Ball>>,
+
     board: BoardState,
     shown: Res<Overlays>,
     mut playback: Local<Playback>,
-    mut by_number: Local<Vec<DVec2>>,
 ) {
     let mut pen = easel.pen();
     let (view, physics) = (pen.view, &board.physics);
     let scenery = board.scenery();
-    by_number.resize(physics.ball_count(), DVec2::ZERO);
-    for (id, position) in &ends {
-        if let Some(id) = id.ball() {
-            by_number[id.0] = position.0;
-        }
-    }
-    let positions = playback.at(physics.trace(), by_number.iter().copied(), board.clock.shown);
+    let positions = playback.at(physics, board.clock.shown);
     let is_glowing = positions.len() <= MOST_GLOWING;
     let least_radius = if is_glowing { 2.0 } else { 0.6 };
     let has_specks = pen.canvas.is_software && positions.len() > MOST_SHADED;
     let (shot, now) = (board.game().and_then(|game| game.shot.as_ref()), board.clock.now());
     let has_friction = physics.settings().friction > 0.0;
     for (id, ball, velocity, angle, spin) in &balls {
-        let Some(id) = id.ball() else { continue };
-        let center = view.to_screen(positions[id.0]);
+        let Some((id, index)) = id.ball().and_then(|id| Some((id, physics.index_of(id)?))) else { continue };
+        let center = view.to_screen(positions[index]);
         let radius = view.points(ball.radius).max(least_radius);
         if !view.rect.expand(radius).contains(center) || is_out_of_play(shot, id, now) {
             continue;

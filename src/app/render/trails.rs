@@ -29,7 +29,7 @@ pub fn span(seconds: f64, clock: &Clock) -> f64 {
 
 /// A ball's radius, or the shot's once that has gone.
 pub fn radius_of(ball: BallId, scenery: Scenery) -> f64 {
-    if ball.0 < scenery.state.ball_count() { scenery.state.ball(ball).radius } else { BALL_RADIUS }
+    scenery.state.get_ball(ball).map_or(BALL_RADIUS, |ball| ball.radius)
 }
 
 pub fn draw(mut easel: Easel, trails: Res<Trails>, board: BoardState) {
@@ -62,9 +62,9 @@ pub fn paint(pen: &mut Pen, trails: &Trails, scenery: Scenery, dimming: f32) {
     let span = if is_swarm && !is_paused { SWARM_SPAN } else { span };
     let (opacity, glow) = if is_level && !is_swarm { (0.9, 12.0) } else { (0.3, 0.0) };
     let strength = |seconds: f64, covered: f64| (1.0 - ((now - seconds) / span).max(covered / longest)).max(0.0) as f32;
-    for (number, trail) in trails.iter().enumerate() {
-        let width = pen.points(radius_of(BallId(number), scenery)).clamp(1.6, 9.0);
-        let flier = shot.and_then(|shot| shot.flier(BallId(number)));
+    for (&ball, trail) in trails.iter() {
+        let width = pen.points(radius_of(ball, scenery)).clamp(1.6, 9.0);
+        let flier = shot.and_then(|shot| shot.flier(ball));
         let until = flier.and_then(|flier| flier.spent).map_or(now, |spent| now.min(spent - SPENT_MARGIN));
         let stays = is_level && (!is_swarm || is_paused);
         let mut covered = 0.0;
@@ -74,7 +74,7 @@ pub fn paint(pen: &mut Pen, trails: &Trails, scenery: Scenery, dimming: f32) {
                 continue;
             }
             let velocity = (end.position - start.position) / (end.seconds - start.seconds);
-            let color = balls::color(scenery, BallId(number), velocity);
+            let color = balls::color(scenery, ball, velocity);
             let on_screen = Corner { seconds: now, position: start.position + velocity * (now - start.seconds) };
             let end = if end.seconds > now { on_screen } else { end };
             let head = strength(end.seconds, covered);

@@ -6,7 +6,6 @@ use crate::physics::geometry::{Curve, Line};
 use crate::physics::{Shape, Wall};
 use crate::scene::{Barrier, Role, Scene};
 use bevy::math::DVec2;
-use bevy::prelude::Component;
 use bevy_egui::egui::{Color32, Vec2};
 
 /// With more walls than this, their glow would only be a haze.
@@ -20,7 +19,7 @@ const MOST_STRETCHES: f64 = 400.0;
 pub const LAUNCHER_RADIUS: f64 = 17.0;
 
 /// What a wall is drawn as.
-#[derive(Component, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Look {
     role: Role,
     armour: f64,

@@ -28,12 +28,12 @@ pub fn draw<'a>(
     for target in preview.smashes.iter().filter(|smash| !smash.is_brick).filter_map(|smash| wall(smash.wall)) {
         pieces::outline(pen, target, 3.0, TEXT.glowing(20.0));
     }
-    line(pen, preview, game.fired_ball());
+    line(pen, preview, preview.fired);
     pieces::launcher(pen, game.launcher, direction(degrees.to_radians()));
     pen.ball(game.launcher, BALL_RADIUS, speed_color(game.situation.speed.into()).glowing(10.0));
     let behind_barrel = vec2(if degrees < 90.0 { -50.0 } else { 50.0 }, 4.0);
     pen.label(game.launcher, behind_barrel, format!("{degrees:.1}°"), 13.0, MUTED);
-    if let Some(end) = preview.path.iter().rfind(|stretch| stretch.ball == game.fired_ball()).filter(|_| game.carries) {
+    if let Some(end) = preview.path.iter().rfind(|stretch| stretch.ball == preview.fired).filter(|_| game.carries) {
         let (text, color) = match whole_speed(preview.speed) {
             0 => ("burst".into(), CYAN),
             speed => (speed.to_string(), speed_color(preview.speed)),

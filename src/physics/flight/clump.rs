@@ -41,7 +41,7 @@ impl Flight<'_> {
         self.scratch.hits_before_clump = members.len();
         let is_deadlocked = self.is_deadlocked(time);
         for ball in members.drain(..) {
-            self.record.turn(ball, self.step.frame_share(time), self.balls.bodies[ball].position);
+            self.record.turn(self.balls, ball, self.step.frame_share(time));
             self.balls.bodies[ball].buried |= is_deadlocked;
             self.plan(ball, time);
             self.plan_pairs(time);

@@ -99,14 +99,14 @@ impl Flight<'_> {
         }
         if self.balls.bodies[index].motion != Motion::Riding {
             if self.step.is_varied {
-                self.record.turn(index, self.step.frame_share(time), self.balls.bodies[index].position);
+                self.record.turn(self.balls, index, self.step.frame_share(time));
             }
             return;
         }
         let distance = self.ride(index).distance(time).abs();
         let piece = self.walls.pieces[self.balls.details[index].support.piece as usize];
+        self.record.turn(self.balls, index, self.step.frame_share(time));
         let body = &mut self.balls.bodies[index];
-        self.record.turn(index, self.step.frame_share(time), body.position);
         if distance > piece.least_travel(body.radius) {
             body.futile_hits = 0;
             self.balls.details[index].support.landings = 0;

@@ -6,7 +6,7 @@ use crate::physics::budget::Budget;
 use crate::physics::explanation::{Candidate, Explanation};
 use crate::physics::geometry::{Line, Segment, line_line};
 use crate::physics::hit::Obstacle;
-use crate::physics::ids::{BallId, WallId};
+use crate::physics::ids::WallId;
 use crate::physics::sweep::Probe;
 use bevy::math::DVec2;
 
@@ -63,7 +63,7 @@ impl Flight<'_> {
                 let segment = Some(Segment::new(center, center));
                 let t = when.map(share);
                 let candidate = Candidate {
-                    obstacle: Obstacle::Ball(BallId(number)),
+                    obstacle: Obstacle::Ball(self.balls.id(number)),
                     part: 0,
                     segment,
                     reach,
@@ -82,7 +82,8 @@ impl Flight<'_> {
         };
         all.sort_by(|a, b| rank(a).0.cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1)));
         let mut candidates = all.into_iter().map(|(_, _, candidate)| candidate);
-        let other = if let Obstacle::Ball(BallId(number)) = obstacle { Some(self.ball_at(number, time)) } else { None };
+        let other = if let Obstacle::Ball(id) = obstacle { self.balls.index_of(id) } else { None };
+        let other = other.map(|other| self.ball_at(other, time));
         candidates.next().map(|winner| Explanation {
             movement,
             radius: body.radius,

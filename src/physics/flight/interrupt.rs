@@ -70,7 +70,7 @@ impl Flight<'_> {
             self.grid.remove(ball);
             self.advance(ball, time);
             self.take_up_true_motion(ball);
-            self.record.turn(ball, self.step.frame_share(time), self.balls.bodies[ball].position);
+            self.record.turn(self.balls, ball, self.step.frame_share(time));
         }
     }
 

@@ -5,7 +5,6 @@ use super::{Flight, grip};
 use crate::physics::balls::{Body, Motion};
 use crate::physics::geometry::{Nearest, cross};
 use crate::physics::hit::{Hit, Obstacle};
-use crate::physics::ids::BallId;
 use crate::physics::step::Material;
 use crate::physics::timestep::{Due, Timestep};
 use crate::physics::tolerance::{
@@ -44,7 +43,7 @@ impl Flight<'_> {
     pub(super) fn collide(&mut self, a: usize, b: usize, time: f64) -> PairResult {
         let (a, b) = if self.balls.details[b].refereed { (b, a) } else { (a, b) };
         if self.record.is_asked() {
-            self.record.explanation = self.explain(a, Obstacle::Ball(BallId(b)), None, time);
+            self.record.explanation = self.explain(a, Obstacle::Ball(self.balls.id(b)), None, time);
         }
         let waits = [a, b].map(|ball| time - self.balls.bodies[ball].clock);
         let contact = self.release_pair(a, b, time);
@@ -110,11 +109,12 @@ impl Flight<'_> {
 
         let t = self.step.frame_share(time);
         let (position, after) = (first.position, first.velocity);
-        self.record.turn(a, t, first.position);
-        self.record.turn(b, t, second.position);
+        let is_refereed = first_detail.refereed;
+        self.record.turn(self.balls, a, t);
+        self.record.turn(self.balls, b, t);
         self.record.hits.push(Hit {
-            ball: BallId(a),
-            obstacle: Obstacle::Ball(BallId(b)),
+            ball: self.balls.id(a),
+            obstacle: Obstacle::Ball(self.balls.id(b)),
             t,
             t2: None,
             position,
@@ -124,7 +124,6 @@ impl Flight<'_> {
             passed: false,
             broke: false,
         });
-        let is_refereed = first_detail.refereed;
         if let Some(contact) = contact {
             self.leave_contact([a, b], contact, lands.then_some(landing_speed), time);
         }
@@ -145,7 +144,7 @@ impl Flight<'_> {
         let Some(mut hit) = self.record.hits.pop() else { return false };
         let ruling = self.referee.rule(&hit);
         let Body { position, velocity: after, .. } = self.balls.bodies[b];
-        let (ball, obstacle) = (BallId(b), Obstacle::Ball(BallId(a)));
+        let (ball, obstacle) = (self.balls.id(b), Obstacle::Ball(self.balls.id(a)));
         let seen_by_other = Hit { ball, obstacle, position, normal: -hit.normal, before: arrivals[1].0, after, ..hit };
         let other_ruling = self.referee.rule_for_other(&seen_by_other, ruling.pass);
         hit.passed = other_ruling.pass;

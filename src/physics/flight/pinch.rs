@@ -26,8 +26,8 @@ impl Flight<'_> {
     /// As a frame begins, stalls the walls that still pinch the balls that last stopped them. They would otherwise
     /// knock everything else that they touch, in each frame, before they found that out.
     pub fn renew_stalls(&mut self) {
-        for serial in std::mem::take(&mut self.balls.pinched) {
-            if let Ok(ball) = self.balls.serials.binary_search(&serial) {
+        for id in std::mem::take(&mut self.balls.pinched) {
+            if let Some(ball) = self.balls.index_of(id) {
                 self.stall_if_pinched(ball, 0.0, self.balls.bodies[ball].velocity, Limits::touching(f64::INFINITY));
             }
         }
@@ -53,7 +53,7 @@ impl Flight<'_> {
             self.release(ball);
             // Its neighbours were to follow it, and must now hit it instead.
             self.balls.bodies[ball].slack = 0.0;
-            self.balls.pinched.insert(self.balls.serials[ball]);
+            self.balls.pinched.insert(self.balls.id(ball));
             let wanted = if is_locked { DVec2::ZERO } else { velocity.clamp_length_max(limits.speed) };
             self.balls.bodies[ball].velocity = nearest_allowed(wanted, &constraints, f64::INFINITY).unwrap_or_default();
         }
@@ -73,8 +73,7 @@ impl Flight<'_> {
 
     /// Has a wall stand still from `time` on. That ends this part of the sweep.
     pub(super) fn stall(&mut self, wall: usize, ball: usize, time: f64) {
-        let position = self.balls.bodies[ball].position;
-        self.stalls.push(PendingStall::new(wall, ball, self.step.frame_share(time), position, 0.0));
+        self.stalls.push(PendingStall::new(wall, self.balls, ball, self.step.frame_share(time), 0.0));
     }
 }
 

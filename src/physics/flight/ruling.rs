@@ -5,7 +5,6 @@ use crate::physics::ball::Ball;
 use crate::physics::balls::{Body, Motion};
 use crate::physics::geometry::{Bounds, direction};
 use crate::physics::hit::Ruling;
-use crate::physics::ids::BallId;
 use crate::physics::passage::{Passing, Reason};
 use crate::physics::source::Parent;
 use crate::physics::timestep::Due;
@@ -48,7 +47,7 @@ impl Flight<'_> {
         }
         self.balls.bodies[ball].position = destination;
         self.balls.ask_for_solver(ball, Due::FRAME_END);
-        self.record.turn(ball, self.step.frame_share(time), destination);
+        self.record.turn(self.balls, ball, self.step.frame_share(time));
         let radius = self.balls.bodies[ball].radius;
         self.walls.near(Bounds::around(destination, radius * (1.0 + TOUCHING)), |number| {
             let piece = &self.walls.pieces[number];
@@ -70,7 +69,8 @@ impl Flight<'_> {
         for copy in 0..ruling.copies.min(Ruling::MOST_COPIES) {
             let side = if copy % 2 == 0 { 1.0 } else { -1.0 };
             let velocity = direction(side * spread * f64::from(copy / 2 + 1)).rotate(ball.velocity);
-            let Some(index) = self.add_ball(Ball { velocity, ..ball }, Parent::Ball(BallId(parent)), time) else {
+            let Some(index) = self.add_ball(Ball { velocity, ..ball }, Parent::Ball(self.balls.id(parent)), time)
+            else {
                 return;
             };
             self.balls.bodies[index].futile_hits = 1;

@@ -5,7 +5,7 @@ use super::rebound::{Arrival, Rebound};
 use crate::physics::balls::{Body, Motion};
 use crate::physics::geometry::Touch;
 use crate::physics::hit::{Hit, Obstacle, Ruling};
-use crate::physics::ids::{BallId, WallId};
+use crate::physics::ids::WallId;
 use crate::physics::passage::{Passing, Reason};
 use crate::physics::tolerance::ROLLING_ONTO;
 use bevy::math::DVec2;
@@ -31,7 +31,7 @@ impl Flight<'_> {
         let arrival = self.arrive(ball, &piece, number, touch, sensor || rolls_on);
         let Body { position, velocity: before, .. } = self.balls.bodies[ball];
         let t = self.step.frame_share(time);
-        self.record.turn(ball, t, position);
+        self.record.turn(self.balls, ball, t);
         if was_held && self.holds.island_of(ball).is_none() && arrival.closing() < 0.0 {
             // Its mean velocity brought it here, but its true one takes it away.
             return;
@@ -49,8 +49,18 @@ impl Flight<'_> {
         }
 
         let after = rebound.as_ref().map_or(before, |rebound| self.velocity_to_rule_on(&arrival, rebound, refereed));
-        let mut hit =
-            Hit { ball: BallId(ball), obstacle, t, t2, position, normal, before, after, passed: false, broke: false };
+        let mut hit = Hit {
+            ball: self.balls.id(ball),
+            obstacle,
+            t,
+            t2,
+            position,
+            normal,
+            before,
+            after,
+            passed: false,
+            broke: false,
+        };
         let ruling = if refereed { self.referee.rule(&hit) } else { Ruling::default() };
         hit.passed = sensor || ruling.pass;
         hit.broke = ruling.break_wall;

@@ -39,7 +39,7 @@ impl Bounds {
     }
 
     /// The part that both share, which is inside out if there is none.
-    pub(crate) fn intersection(self, other: Self) -> Self {
+    pub fn intersection(self, other: Self) -> Self {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
@@ -54,13 +54,13 @@ impl Bounds {
     }
 
     /// It is 0 for a box that is inside out.
-    pub(crate) fn area(self) -> f64 {
+    pub fn area(self) -> f64 {
         self.size().max(DVec2::ZERO).element_product()
     }
 
     /// Whether the two share a point.
     #[inline]
-    pub(crate) fn overlaps(self, other: Self) -> bool {
+    pub fn overlaps(self, other: Self) -> bool {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 

@@ -170,8 +170,7 @@ impl Solver<'_> {
     /// Has a wall stall at this share of a step of these seconds.
     fn stall(&mut self, wall: u32, ball: u32, share: f64, seconds: f64) {
         let t = self.step.frame_share(self.time + share * seconds);
-        let position = self.balls.bodies[ball as usize].position;
-        self.stalls.push(PendingStall::new(wall as usize, ball as usize, t, position, share));
+        self.stalls.push(PendingStall::new(wall as usize, self.balls, ball as usize, t, share));
     }
 }
 

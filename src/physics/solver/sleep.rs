@@ -59,7 +59,7 @@ impl Solver<'_> {
                 body.velocity = DVec2::ZERO;
                 body.motion = Motion::Asleep;
                 detail.spin = 0.0;
-                detail.island = self.balls.serials[island.first as usize] as u32;
+                detail.island = self.balls.ids[island.first as usize].0 as u32;
                 detail.due = Due::NEVER;
                 self.balls.asleep += 1;
             }

@@ -12,52 +12,63 @@ impl World {
         if self.is_mid_frame() { self.start.velocities.len() } else { self.balls.len() }
     }
 
-    /// How many balls were added before this one. Unlike its number, that never changes.
-    /// The number may be one from the last frame's hits.
-    pub fn serial(&self, id: impl Into<BallId>) -> u64 {
-        let BallId(index) = id.into();
-        match index.checked_sub(self.balls.len()) {
-            Some(place) => self.record.drained[place].serial,
-            None => self.balls.serials[index],
-        }
+    /// The id of every ball, in rising order. [`Self::balls`] has the same order.
+    pub fn ball_ids(&self) -> &[BallId] {
+        &self.balls.ids[..self.ball_count()]
     }
 
-    /// The serial of the next ball to be added.
-    pub fn next_serial(&self) -> u64 {
-        self.balls.next_serial
+    /// The id that the next ball to be added will get.
+    pub fn next_ball_id(&self) -> BallId {
+        self.balls.next_id
     }
 
-    /// The number of the ball with this serial, unless it has been removed.
-    pub fn ball_with_serial(&self, serial: u64) -> Option<BallId> {
-        self.balls.serials[..self.ball_count()].binary_search(&serial).ok().map(BallId)
+    /// A ball's place in [`Self::balls`], unless it has been removed. That place moves up when an earlier ball goes.
+    #[inline]
+    pub fn index_of(&self, id: impl Into<BallId>) -> Option<usize> {
+        self.balls.index_of(id.into()).filter(|&index| index < self.ball_count())
     }
 
-    /// The ball with this number, which must be below [`Self::ball_count`] or be from the last frame's hits.
-    #[inline(always)]
+    /// The ball with this id, unless it has been removed.
+    #[inline]
+    pub fn get_ball(&self, id: impl Into<BallId>) -> Option<Ball> {
+        self.index_of(id).map(|index| self.ball_at(index))
+    }
+
+    /// The ball with this id. One that the last frame drained can still be read, as it was when it went.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such ball. [`Self::get_ball`] does not panic.
+    #[inline]
     pub fn ball(&self, id: impl Into<BallId>) -> Ball {
-        let BallId(index) = id.into();
-        if index < self.balls.len() && !self.is_mid_frame() { self.balls.get(index) } else { self.earlier_ball(index) }
-    }
-
-    /// The position and velocity of a ball between frames, as quickly as they can be had.
-    #[inline(always)]
-    pub(crate) fn motion(&self, BallId(index): BallId) -> (DVec2, DVec2) {
-        let body = &self.balls.bodies[index];
-        (body.position, body.velocity)
-    }
-
-    /// The same for its spin.
-    #[inline(always)]
-    pub(crate) fn spin(&self, BallId(index): BallId) -> f64 {
-        self.balls.details[index].spin
-    }
-
-    /// A drained ball, or one as it was at the start of a paused frame.
-    #[inline(never)]
-    fn earlier_ball(&self, index: usize) -> Ball {
-        if index >= self.balls.len() {
-            return self.record.drained[index - self.balls.len()].ball;
+        let id = id.into();
+        if let Some(index) = self.balls.index_of(id) {
+            return self.ball_at(index);
         }
+        let drained = self.drained().binary_search_by_key(&id, |drained| drained.id);
+        self.drained()[drained.unwrap_or_else(|_| panic!("there is no ball {id}"))].ball
+    }
+
+    /// Returns a function that gives a ball's position, velocity and spin between frames. It is quickest if it is asked in
+    /// order of id.
+    #[inline(always)]
+    pub(crate) fn motion_reader<'a>(&'a self) -> impl FnMut(BallId) -> Option<(DVec2, DVec2, &'a f64)> {
+        let mut next = 0;
+        move |id| {
+            let index = self.balls.find(id, next)?;
+            next = index + 1;
+            let body = &self.balls.bodies[index];
+            Some((body.position, body.velocity, &self.balls.details[index].spin))
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn ball_at(&self, index: usize) -> Ball {
+        if self.is_mid_frame() { self.ball_at_frame_start(index) } else { self.balls.get(index) }
+    }
+
+    #[inline(never)]
+    fn ball_at_frame_start(&self, index: usize) -> Ball {
         let ball = self.balls.get(index);
         let layers = self.balls.drained.get(&index).map_or(ball.layers, |drained| drained.layers);
         let spin = self.start.spins.get(index).copied().unwrap_or(0.0);
@@ -65,9 +76,9 @@ impl World {
         Ball { position: self.record.trace.starts[index], velocity, spin, layers, ..ball }
     }
 
-    /// Every ball, in order.
+    /// Every ball, in the order in which they were added.
     pub fn balls(&self) -> impl ExactSizeIterator<Item = Ball> {
-        (0..self.ball_count()).map(|index| self.ball(index))
+        (0..self.ball_count()).map(|index| self.ball_at(index))
     }
 
     /// If not, no ball has ever had a spin.
@@ -75,49 +86,46 @@ impl World {
         self.balls.may_spin
     }
 
-    /// Returns its number.
+    /// Adds a ball, and returns the id that it keeps for life.
     pub fn add_ball(&mut self, ball: Ball) -> BallId {
         self.begin_edit();
-        BallId(self.balls.add(ball))
+        let index = self.balls.add(ball);
+        self.balls.id(index)
     }
 
     /// Makes room for just this many more balls.
-    pub(crate) fn reserve_balls(&mut self, more: usize) {
+    pub fn reserve_balls(&mut self, more: usize) {
         self.balls.bodies.reserve_exact(more);
         self.balls.details.reserve_exact(more);
-        self.balls.serials.reserve_exact(more);
+        self.balls.ids.reserve_exact(more);
     }
 
     /// Replaces a ball. A change of position is a jump, not a swept move.
     pub fn set_ball(&mut self, id: impl Into<BallId>, ball: Ball) {
-        let BallId(index) = id.into();
         self.begin_edit();
-        if index < self.balls.len() && ball != self.balls.get(index) {
+        if let Some(index) = self.balls.index_of(id.into())
+            && ball != self.balls.get(index)
+        {
             self.balls.set(index, ball);
         }
     }
 
-    /// Removes the balls whose numbers `keep` refuses. The rest keep their order and close up.
-    pub fn retain_balls(&mut self, keep: impl FnMut(BallId) -> bool) {
+    /// Removes each ball for whose id `keep` returns false. The others keep their ids.
+    pub fn retain_balls(&mut self, mut keep: impl FnMut(BallId) -> bool) {
         self.begin_edit();
-        self.remove_balls(keep);
-    }
-
-    fn remove_balls(&mut self, mut keep: impl FnMut(BallId) -> bool) {
-        let mut new_numbers = 0..;
-        let numbers: Vec<Option<usize>> =
-            (0..self.balls.len()).map(|index| if keep(BallId(index)) { new_numbers.next() } else { None }).collect();
-        self.balls.renumber(&numbers);
-        self.warm_start.renumber(&numbers);
-        self.record.renumber(&numbers);
+        let mut indices = 0..;
+        let new_indices: Vec<_> =
+            self.balls.ids.iter().map(|&id| if keep(id) { indices.next() } else { None }).collect();
+        self.balls.renumber(&new_indices);
+        self.warm_start.renumber(&new_indices);
+        self.record.drop_paths(&new_indices, &self.balls);
     }
 
     pub(super) fn remove_drained(&mut self) {
         let drained = std::mem::take(&mut self.balls.drained);
-        for (&index, &ball) in &drained {
-            self.record.drained.push(Drained { was: BallId(index), serial: self.balls.serials[index], ball });
-        }
-        self.remove_balls(|id| !drained.contains_key(&id.0));
-        self.record.renumber_hits(self.balls.len());
+        let drained: Vec<_> =
+            drained.into_iter().map(|(index, ball)| Drained { id: self.balls.id(index), ball }).collect();
+        self.retain_balls(|id| drained.binary_search_by_key(&id, |drained| drained.id).is_err());
+        self.record.drained = drained;
     }
 }

@@ -2,10 +2,12 @@
 
 mod balls;
 mod lookup;
+mod playback;
 mod queries;
 mod results;
 mod walls;
 
+pub use playback::Playback;
 pub use queries::{Cast, Overlap};
 
 use super::balls::{Balls, Body, Detail, Motion};

@@ -109,7 +109,7 @@ impl World {
 
     /// What is within this share of a ball's size of it.
     pub(crate) fn near_ball(&self, id: BallId, share: f64) -> Vec<Overlap> {
-        let ball = self.ball(id);
+        let Some(ball) = self.get_ball(id) else { return Vec::new() };
         let mut near = self.within(ball.position, ball.radius, ball.layers, share);
         near.retain(|other| other.obstacle != Obstacle::Ball(id));
         near
@@ -178,9 +178,9 @@ impl World {
 
     fn balls_near(&self, bounds: Bounds, layers: Layers, mut visit: impl FnMut(BallId, Ball)) {
         self.ball_index().near(bounds, |index| {
-            let ball = self.ball(index);
+            let ball = self.ball_at(index);
             if ball.layers.meet(layers) {
-                visit(BallId(index), ball);
+                visit(self.balls.id(index), ball);
             }
         });
     }

@@ -3,7 +3,6 @@
 use super::World;
 use crate::physics::explanation::Explanation;
 use crate::physics::hit::Hit;
-use crate::physics::ids::BallId;
 use crate::physics::record::{Drained, Report, Tunnel};
 use crate::physics::source::Birth;
 use crate::physics::stall::Stall;
@@ -15,18 +14,9 @@ impl World {
         &self.record.births
     }
 
-    /// The balls that the last frame removed. In its hits they have the numbers from [`Self::ball_count`]
-    /// on, in this order.
+    /// The balls that the last frame removed, in order of id.
     pub fn drained(&self) -> &[Drained] {
         &self.record.drained
-    }
-
-    /// The number that a ball of the last frame's hits had before that frame's drained ones were removed.
-    pub fn number_in_frame(&self, BallId(number): BallId) -> BallId {
-        match number.checked_sub(self.balls.len()).and_then(|place| self.drained().get(place)) {
-            Some(drained) => drained.was,
-            None => BallId(self.drained().iter().fold(number, |was, drained| was + usize::from(drained.was.0 <= was))),
-        }
     }
 
     /// The last frame's hits and sensor crossings, in time order.
@@ -37,7 +27,7 @@ impl World {
         if self.is_mid_frame() { self.record.early_hits() } else { &self.record.hits }
     }
 
-    /// The moving walls that balls stopped in the last frame, each once. The balls are numbered as in its hits.
+    /// The moving walls that balls stopped in the last frame, each once.
     pub fn stalls(&self) -> &[Stall] {
         if self.is_mid_frame() { &[] } else { &self.record.stalls }
     }

@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::physics::ids::WallId;
+use crate::physics::settings::limits;
 use crate::physics::source::Source;
 use crate::physics::wall::Wall;
 use crate::physics::walls::{Change, Reversal};
@@ -83,16 +84,22 @@ impl World {
         self.walls.set(id.into().0, wall);
     }
 
-    /// Gives a moving wall a new velocity at share `t` of the next frame.
-    pub(crate) fn reverse_wall(&mut self, WallId(wall): WallId, t: f64, velocity: DVec2) {
-        self.finish_frame();
-        self.reversals.push(Reversal { t, wall, change: Change::Velocity(velocity) });
+    /// Gives a moving wall a new velocity at share `t` of the next frame. A NaN, or a velocity that is out of range, is ignored.
+    pub fn reverse_wall(&mut self, id: WallId, t: f64, velocity: DVec2) {
+        self.change_wall_at(id, t, velocity, Change::Velocity);
     }
 
-    /// The same for a shuttle, which turns back early if it stalls. Its last turn before the frame has a negative `t`.
-    pub(crate) fn turn_shuttle(&mut self, WallId(wall): WallId, t: f64, velocity: DVec2) {
+    /// Reverses a wall that runs to and fro, at share `t` of the next frame. Such a wall turns back early if it stalls.
+    /// For that it must also be told of its last turn before the frame, with a negative `t`.
+    pub fn turn_shuttle(&mut self, id: WallId, t: f64, velocity: DVec2) {
+        self.change_wall_at(id, t, velocity, Change::Turn);
+    }
+
+    fn change_wall_at(&mut self, WallId(wall): WallId, t: f64, velocity: DVec2, change: fn(DVec2) -> Change) {
         self.finish_frame();
-        self.reversals.push(Reversal { t, wall, change: Change::Turn(velocity) });
+        if t.is_finite() && limits::require("velocity", limits::VELOCITY, &velocity.to_array()).is_ok() {
+            self.reversals.push(Reversal { t, wall, change: change(velocity) });
+        }
     }
 
     /// Indexes the walls that have been edited, as the next frame would. Clones made after that share the work.

@@ -1,10 +1,9 @@
 //! The run: twelve rounds against a rising quota, on a table that gains a piece after each.
 
 mod pictures;
-mod players;
+
 mod table;
 
-pub use players::{Style, simulate};
 pub use table::{FIELD, Kind, LAUNCHER, Misfit, Placed};
 
 use super::board::PIECE_THICKNESS;
@@ -17,6 +16,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
+use strum::VariantArray;
 
 pub const SHOTS_A_ROUND: u32 = 3;
 /// What the running total must have reached after each round, in thousands.
@@ -81,7 +81,7 @@ impl Run {
     pub fn board(&self, extra: Option<Placed>) -> Scene {
         let corners = [DVec2::ZERO, dvec2(FIELD.x, 0.0), FIELD, dvec2(0.0, FIELD.y)];
         let field = Barrier { closed: true, thickness: PIECE_THICKNESS, ..Barrier::chain(corners) };
-        let (palette, _) = Palette::ALL[(self.round as usize - 1) / 2];
+        let palette = Palette::VARIANTS[(self.round as usize - 1) / 2];
         let mut scene = Scene {
             title: format!("Round {} of {ROUNDS}", self.round),
             about: "Long chains at speed score most.".into(),

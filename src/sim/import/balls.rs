@@ -2,7 +2,7 @@
 
 use super::edited::{Ticks, edited};
 use super::{Door, check_is_single};
-use crate::physics::{self, BallId, limits, limits::OutOfRange};
+use crate::physics::{self, limits, limits::OutOfRange};
 use crate::sim::components::{Ball, Wall};
 use crate::sim::motion::{Angle, Force, Impulse, LetGo, Position, Spin, Velocity};
 use crate::sim::resources::Physics;
@@ -47,9 +47,9 @@ impl BallImport<'_, '_> {
             parts.take_impulse();
             let ball = parts.plain();
             if !door.admit(entity, parts.check().and_then(|()| ball.check())) {
-                door.roster.strike_off(entity, &mut parts.id);
+                door.roster.strike_off(&mut parts.id);
             } else if let Some(id) = parts.id.ball() {
-                if physics.ball(id).position != ball.position {
+                if physics.get_ball(id).is_some_and(|known| known.position != ball.position) {
                     physics.jumped.insert(entity);
                 }
                 physics.world.set_ball(id, ball);
@@ -58,33 +58,26 @@ impl BallImport<'_, '_> {
             }
         }
 
-        let first_renumbered = remove_departed(physics, door);
+        remove_departed(physics, door);
         arrivals.sort_unstable();
         arrivals.dedup();
         for (_, entity) in arrivals {
-            if let Ok(parts) = balls.get_mut(entity) {
-                physics.world.add_ball(parts.plain());
-                physics.entities.balls.push(entity);
-            }
-        }
-        for (number, &entity) in physics.entities.balls.iter().enumerate().skip(first_renumbered) {
             if let Ok(mut parts) = balls.get_mut(entity) {
-                parts.id.member = Some(BallId(number).into());
+                let id = physics.world.add_ball(parts.plain());
+                physics.entities.balls.push((id, entity));
+                parts.id.member = Some(id.into());
             }
         }
     }
 }
 
-/// Returns how many balls keep their numbers.
-fn remove_departed(Physics { world, entities, .. }: &mut Physics, door: &mut Door) -> usize {
-    if door.roster.departed_balls.is_empty() {
-        return entities.balls.len();
-    }
+fn remove_departed(Physics { world, entities, .. }: &mut Physics, door: &mut Door) {
     let departed = std::mem::take(&mut door.roster.departed_balls);
-    let first = entities.balls.iter().position(|entity| departed.contains(entity)).unwrap_or(entities.balls.len());
-    world.retain_balls(|id| !departed.contains(&entities.balls[id.0]));
-    entities.balls.retain(|entity| !departed.contains(entity));
-    first
+    // A drained ball has left the simulation already.
+    if departed.iter().any(|&id| world.index_of(id).is_some()) {
+        world.retain_balls(|id| !departed.contains(&id));
+        entities.balls.retain(|(id, _)| !departed.contains(id));
+    }
 }
 
 impl PartsItem<'_, '_> {

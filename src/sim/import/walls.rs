@@ -53,7 +53,7 @@ impl WallImport<'_, '_> {
             let Ok(mut parts) = walls.get_mut(entity) else { continue };
             let wall = parts.plain(physics);
             if !door.admit(entity, parts.check().and_then(|()| wall.check())) {
-                door.roster.strike_off(entity, &mut parts.id);
+                door.roster.strike_off(&mut parts.id);
             } else if let Some(id) = parts.id.wall() {
                 physics.world.set_wall(id, wall);
             } else {

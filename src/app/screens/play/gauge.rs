@@ -15,10 +15,11 @@ const MARK_SPACING: f32 = 14.0;
 
 pub fn show(ui: &mut Ui, board: &BoardState, game: &Game, is_over: bool) {
     let fired = game.shot.as_ref().filter(|_| game.flight.is_some()).map(|shot| shot.fliers[0]);
-    let speed = match fired {
-        None => game.situation.speed.into(),
-        Some(fired) if fired.spent.is_some() || game.fired_ball().0 >= board.physics.ball_count() => fired.speed,
-        Some(_) => gauge_speed(board.physics.ball(game.fired_ball()).velocity),
+    let flying = game.shot.as_ref().and_then(|shot| board.physics.get_ball(shot.fired));
+    let speed = match (fired, flying) {
+        (None, _) => game.situation.speed.into(),
+        (Some(fired), Some(ball)) if fired.spent.is_none() => gauge_speed(ball.velocity),
+        (Some(fired), _) => fired.speed,
     };
     figure(
         ui,

@@ -4,6 +4,7 @@ use super::aim::is_ready;
 use super::round::{Round, RoundBegan};
 use crate::app::board::BoardState;
 use crate::app::gui::Gui;
+use crate::app::job::Job;
 use crate::app::navigation::Screen;
 use crate::app::notices::Notices;
 use crate::app::theme::{GREEN, MUTED};
@@ -11,9 +12,7 @@ use crate::app::view::{Easel, Inked, Layer};
 use crate::physics::geometry::direction;
 use crate::rules::{Rollout, Situation, Solution, cycle, solve_from};
 use bevy::prelude::*;
-use bevy::tasks::{AsyncComputeTaskPool, Task, block_on};
 use bevy_egui::egui::vec2;
-use std::sync::Arc;
 
 /// In units.
 const LENGTH: f64 = 260.0;
@@ -27,11 +26,10 @@ pub struct AskedForHint;
 #[derive(Resource)]
 pub struct Hint {
     situation: Situation,
-    search: Option<Task<Option<Solution>>>,
+    search: Job<Option<Solution>>,
     found: Option<Solution>,
     /// The frames after which the walls are back where they were.
     cycle: u64,
-    _wanted: Arc<()>,
 }
 
 impl Hint {
@@ -63,15 +61,12 @@ fn begin(
     let Some(game) = board.game().filter(|game| round.is_between_shots(game) && hint.is_none()) else { return };
     round.has_tried = true;
     let (scene, now) = (round.scene.clone(), Rollout::of(&board.physics, &board.play));
-    let wanted = Arc::new(());
-    let watched = Arc::downgrade(&wanted);
-    let search = async move { solve_from(&scene, &now, |_| watched.strong_count() > 0) };
+
     commands.insert_resource(Hint {
         situation: game.situation.clone(),
-        search: Some(AsyncComputeTaskPool::get().spawn(search)),
+        search: Job::start(move |job| solve_from(&scene, &now, |_| job.step())),
         found: None,
         cycle: cycle(&round.scene) as u64,
-        _wanted: wanted,
     });
 }
 
@@ -85,11 +80,11 @@ fn follow(
     if board.game().is_none_or(|game| game.flight.is_some() || game.situation != hint.situation) {
         return commands.remove_resource::<Hint>();
     }
-    if hint.search.is_some() {
+    if hint.found.is_none() {
         gui.stir();
     }
-    if let Some(search) = hint.search.take_if(|search| search.is_finished()) {
-        hint.found = block_on(search);
+    if let Some(found) = hint.search.take_result() {
+        hint.found = found;
         if hint.found.is_none() {
             notices.tell("No sure way on was found from here. Undo or retry, and ask again.");
             commands.remove_resource::<Hint>();

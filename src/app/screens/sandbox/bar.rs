@@ -100,7 +100,7 @@ fn show(
             }
             button(ui, "Plots", "Energy, and the spread of speeds (P)", SandboxCommand::Plots);
             ui.separator();
-            export::menu(ui, selection.serial(), &mut exports);
+            export::menu(ui, selection.ball(), &mut exports);
             button(
                 ui,
                 "⏺ Record",

@@ -43,7 +43,11 @@ impl Entrant<'_> {
 pub fn show(gui: &mut Gui, rect: Rect, board: &BoardState) {
     let own = Entrant { state: &board.physics, play: &board.play, tests: board.readings.tests };
     let twins = board.twins.iter();
-    let twins = twins.map(|twin| Entrant { state: &twin.rollout.state, play: &twin.rollout.play, tests: twin.tests });
+    let twins = twins.map(|twin| Entrant {
+        state: &twin.replay.rollout.state,
+        play: &twin.replay.rollout.play,
+        tests: twin.tests,
+    });
     let entrants: Vec<Entrant> = std::iter::once(own).chain(twins).collect();
     let quarters = quarters(rect);
     gui.lay_out("compare", |ui| {

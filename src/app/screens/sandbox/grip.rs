@@ -7,6 +7,7 @@ use crate::app::gui::{Interface, InterfaceSystems};
 use crate::app::navigation::Screen;
 use crate::app::render::hit_under_pointer;
 use crate::app::view::{View, Viewport};
+use crate::physics::BallId;
 use crate::physics::{WallId, limits};
 use crate::rules::reachable;
 use crate::scene::{Action, BallMove, Hold, Role, Throw, WallMove, Xy};
@@ -63,9 +64,11 @@ fn thing_at(at: DVec2, view: View, board: &BoardState) -> Option<Thing> {
         return None;
     }
     let physics = &board.physics;
-    let balls = board.scenery().positions().into_iter().enumerate().map(|(number, position)| {
-        (Thing::Ball(physics.serial(number)), position.distance(at) - physics.ball(number).radius)
-    });
+    let balls = board
+        .scenery()
+        .balls()
+        .into_iter()
+        .map(|(id, ball)| (Thing::Ball(id), ball.position.distance(at) - ball.radius));
     let loose = board.play.scene.barriers().enumerate().filter(|(_, (_, barrier))| barrier.role != Role::Paddle);
     let walls = loose.filter_map(|(number, _)| Some((Thing::Wall(WallId(number)), physics.wall(number)?.distance(at))));
     nearest(balls, view.units(BALL_RANGE)).or_else(|| nearest(walls, view.units(WALL_RANGE)))
@@ -110,14 +113,14 @@ pub fn carry(
     let velocity = Xy(within_limits(grip.note_pointer(now, at)));
     if !is_dragged {
         grip.is_carrying = false;
-        if let Thing::Ball(ball) = thing {
+        if let Thing::Ball(BallId(ball)) = thing {
             controls.write(Control::Act(Action::Throw(Throw { ball, velocity })));
         }
         return;
     }
     area.ctx.set_cursor_icon(egui::CursorIcon::Grabbing);
     let from = std::mem::replace(&mut grip.last, at);
-    if let Thing::Ball(ball) = thing
+    if let Thing::Ball(BallId(ball)) = thing
         && board.clock.is_paused
         && !grip.is_carrying
     {
@@ -128,7 +131,7 @@ pub fn carry(
     tow.keeps_pause |= has_begun && board.clock.is_paused;
     match thing {
         _ if from == at && !has_begun => {}
-        Thing::Ball(ball) => {
+        Thing::Ball(BallId(ball)) => {
             controls.write(Control::Act(Action::Hold(Hold { ball, at: Xy(at) })));
         }
         Thing::Wall(wall) if is_turning => turn(wall, [from, at], &board).into_iter().for_each(|turn| tow.add(turn)),
@@ -137,9 +140,8 @@ pub fn carry(
 }
 
 /// Moves a paused ball as far towards the pointer as the walls allow.
-fn put(ball: u64, pointer: DVec2, board: &BoardState) -> Option<Action> {
-    let id = board.physics.ball_with_serial(ball)?;
-    let to = Xy(reachable(&board.physics, board.physics.ball(id), pointer));
+fn put(ball: usize, pointer: DVec2, board: &BoardState) -> Option<Action> {
+    let to = Xy(reachable(&board.physics, board.physics.get_ball(ball)?, pointer));
     Some(Action::MoveBall(BallMove { ball, to }))
 }
 

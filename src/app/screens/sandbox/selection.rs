@@ -25,8 +25,7 @@ const MOST_CORNERS: usize = 3000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Thing {
-    /// By its serial.
-    Ball(u64),
+    Ball(BallId),
     Wall(WallId),
 }
 
@@ -49,13 +48,13 @@ impl Selection {
         self.thing.is_some()
     }
 
-    /// The serial of the selected ball, though that may have gone.
-    pub fn serial(&self) -> Option<u64> {
-        if let Some(Thing::Ball(serial)) = self.thing { Some(serial) } else { None }
+    /// The selected ball, though that may have gone.
+    pub fn ball(&self) -> Option<BallId> {
+        if let Some(Thing::Ball(id)) = self.thing { Some(id) } else { None }
     }
 
-    fn ball(&self, state: &physics::World) -> Option<BallId> {
-        state.ball_with_serial(self.serial()?)
+    fn shown_ball(&self, board: &BoardState) -> Option<Ball> {
+        board.scenery().ball(self.ball()?)
     }
 
     fn wall<'a>(&self, state: &'a physics::World) -> Option<(WallId, &'a physics::Wall)> {
@@ -88,7 +87,7 @@ fn forget_the_past(_: On<BoardReplaced>, mut selection: ResMut<Selection>) {
 
 fn obey(
     mut commands: MessageReader<SelectionCommand>,
-    (board, trails): (BoardState, Res<Trails>),
+    trails: Res<Trails>,
     mut selection: ResMut<Selection>,
     mut controls: MessageWriter<Control>,
 ) {
@@ -96,13 +95,13 @@ fn obey(
         match command {
             SelectionCommand::Select(thing) => {
                 *selection = Selection { thing, ..default() };
-                let trail = selection.ball(&board.physics).and_then(|ball| trails.get(ball.0));
+                let trail = selection.ball().and_then(|ball| trails.get(&ball));
                 selection.path = trail.cloned().unwrap_or_default();
             }
             SelectionCommand::Follow => selection.is_followed ^= true,
             SelectionCommand::Delete => {
                 let removal = std::mem::take(&mut *selection).thing.map(|thing| match thing {
-                    Thing::Ball(serial) => Action::RemoveBall(serial),
+                    Thing::Ball(ball) => Action::RemoveBall(ball.0),
                     Thing::Wall(wall) => Action::RemoveWall(wall.0),
                 });
                 controls.write_batch(removal.map(Control::Act));
@@ -112,7 +111,7 @@ fn obey(
 }
 
 fn extend_path(mut selection: ResMut<Selection>, physics: Res<Physics>, play: Res<Play>) {
-    let Some(ball) = selection.ball(&physics) else { return };
+    let Some(ball) = selection.ball().filter(|&ball| physics.index_of(ball).is_some()) else { return };
     let corner = |t, position| Corner { seconds: seconds_at(t, &physics, &play), position };
     let turns = physics.trace().turns.iter().filter(|turn| turn.ball == ball);
     let end = corner(1.0, physics.ball(ball).position);
@@ -126,23 +125,22 @@ fn extend_path(mut selection: ResMut<Selection>, physics: Res<Physics>, play: Re
 fn follow(selection: Res<Selection>, board: BoardState, mut viewport: ResMut<Viewport>, mut sandbox: ResMut<Sandbox>) {
     let is_dragged = viewport.area.as_ref().is_some_and(|area| area.dragged_by(egui::PointerButton::Primary));
     let is_followed = selection.is_followed && board.twins.is_empty() && !is_dragged;
-    let Some(ball) = selection.ball(&board.physics).filter(|_| is_followed) else { return };
-    let center = board.scenery().position(ball);
+    let Some(Ball { position: center, .. }) = selection.shown_ball(&board).filter(|_| is_followed) else { return };
     sandbox.camera.pan_by(center - viewport.view.center);
     viewport.view.center = center;
 }
 
 fn draw(mut easel: Easel, selection: Res<Selection>, board: BoardState) {
     let pen = &mut easel.pen();
-    let on_screen = |(id, _)| board.physics.wall_before(id, board.clock.behind());
+    let on_screen = |(id, _)| board.scenery().wall(id);
     if let Some(wall) = selection.wall(&board.physics).and_then(on_screen) {
         let width = pen.points(2.0 * wall.half_width()) + 9.0;
         pieces::outline(pen, &wall, width, TEXT.faded(0.15));
     }
-    let Some(ball) = selection.ball(&board.physics) else { return };
+    let Some(ball) = selection.shown_ball(&board) else { return };
     let now = board.clock.now();
-    let mut head = board.scenery().position(ball);
-    pen.ring(head, board.physics.ball(ball).radius + pen.units(4.0), 1.8, TEXT.glowing(6.0));
+    let mut head = ball.position;
+    pen.ring(head, ball.radius + pen.units(4.0), 1.8, TEXT.glowing(6.0));
     for corner in selection.path.iter().rev().filter(|corner| corner.seconds <= now) {
         let strength = 1.0 - (now - corner.seconds) / PATH_SECONDS;
         pen.beam(corner.position, head, 1.6, 1.0, TEXT.faded(0.5 * strength as f32));
@@ -155,9 +153,9 @@ fn show_card(
     (selection, board): (Res<Selection>, BoardState),
     mut commands: MessageWriter<SelectionCommand>,
 ) {
-    let ball = selection.ball(&board.physics);
-    let title = match (selection.serial().filter(|_| ball.is_some()), selection.wall(&board.physics)) {
-        (Some(serial), _) => format!("Ball {serial}"),
+    let ball = selection.shown_ball(&board);
+    let title = match (selection.ball().filter(|_| ball.is_some()), selection.wall(&board.physics)) {
+        (Some(id), _) => format!("Ball {id}"),
         (_, Some((id, _))) => format!("Wall {id}"),
         (None, None) => return,
     };
@@ -165,9 +163,8 @@ fn show_card(
     area.show(&gui.context, |ui| {
         panel_frame().corner_radius(9).multiply_with_opacity(0.92).show(ui, |ui| {
             ui.label(RichText::new(title).size(17.0));
-            if let Some(id) = ball {
-                let shown = Ball { position: board.scenery().position(id), ..board.physics.ball(id) };
-                numbers(ui, shown, board.physics.settings().frame_rate);
+            if let Some(ball) = ball {
+                numbers(ui, ball, board.physics.settings().frame_rate);
             }
             ui.horizontal(|ui| {
                 let follow = egui::Button::new("Follow").selected(selection.is_followed);

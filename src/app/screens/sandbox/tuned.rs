@@ -8,6 +8,7 @@ use crate::app::files::Document;
 use crate::app::gui::{Interface, InterfaceSystems};
 use crate::app::navigation::Screen;
 use crate::physics::Ball;
+use crate::physics::BallId;
 use crate::rules::{Census, Play, Room};
 use crate::scene::{Action, Cue, Scene, WallMove};
 use crate::script::cues::{Before, Script};
@@ -37,7 +38,7 @@ fn tune(
         .actions
         .iter()
         .chain(&growing)
-        .map(|action| (action, Before { next_serial: u64::MAX, ..Before::of(&physics) }, 1.0));
+        .map(|action| (action, Before { next_id: BallId(usize::MAX), ..Before::of(&physics) }, 1.0));
     let changes = gist(live.chain(waiting));
     let is_known = Arc::ptr_eq(&known.start, &play.scene) && known.changes == changes;
     if is_known || !sandbox.has_run {
@@ -81,10 +82,10 @@ fn with_changes<'a>(start: &Scene, changes: impl Iterator<Item = &'a Change> + C
     scene
 }
 
-/// The place in `start` of the `[[ball]]` with this serial. Count may have cut earlier tables from the scene that is played.
-fn table_of(serial: u64, start: &Scene, play: &Play) -> Option<usize> {
-    let played = play.scene.balls.get(serial as usize)?;
-    (serial as usize..start.balls.len()).find(|&place| start.balls[place].position == played.position)
+/// The place in `start` of the `[[ball]]` with this id. Count may have cut earlier tables from the scene that is played.
+fn table_of(id: usize, start: &Scene, play: &Play) -> Option<usize> {
+    let played = play.scene.balls.get(id)?;
+    (id..start.balls.len()).find(|&place| start.balls[place].position == played.position)
 }
 
 /// Thinning out or hurrying a source's balls says nothing of how the scene starts.
@@ -112,7 +113,7 @@ fn gist<'a>(changes: impl Iterator<Item = (&'a Action, Before, f64)>) -> Vec<Cha
             }
             Action::MoveBall(moved) => {
                 let earlier = kept.iter_mut().find(|(kept, before)| match kept {
-                    Action::Spawn(_) => before.next_serial == moved.ball,
+                    Action::Spawn(_) => before.next_id.0 == moved.ball,
                     Action::MoveBall(earlier) => earlier.ball == moved.ball,
                     _ => false,
                 });
@@ -122,10 +123,8 @@ fn gist<'a>(changes: impl Iterator<Item = (&'a Action, Before, f64)>) -> Vec<Cha
                     None => kept.push((action.clone(), before)),
                 }
             }
-            Action::RemoveBall(serial)
-                if kept.iter().any(|change| is_slung(change) && change.1.next_serial == serial) =>
-            {
-                kept.retain(|change| !is_slung(change) || change.1.next_serial != serial);
+            Action::RemoveBall(id) if kept.iter().any(|change| is_slung(change) && change.1.next_id.0 == id) => {
+                kept.retain(|change| !is_slung(change) || change.1.next_id.0 != id);
             }
             Action::Spawn(_) | Action::RemoveBall(_) | Action::RemoveWall(_) => kept.push((action.clone(), before)),
             _ if action.is_slider() => {
@@ -147,14 +146,14 @@ fn remove_deleted<'a>(scene: &mut Scene, start: &Scene, play: &Play, actions: im
     for action in actions {
         match *action {
             Action::RemoveWall(wall) => items.extend(Item::of_wall(scene, wall)),
-            Action::RemoveBall(serial) if serial < play.scene.balls.len() as u64 => {
-                items.extend(table_of(serial, start, play).map(Item::Ball));
+            Action::RemoveBall(id) if id < play.scene.balls.len() => {
+                items.extend(table_of(id, start, play).map(Item::Ball));
             }
-            Action::RemoveBall(serial) if serial < play.scene.ball_count() as u64 => {
-                let mut end = play.scene.balls.len() as u64;
+            Action::RemoveBall(id) if id < play.scene.ball_count() => {
+                let mut end = play.scene.balls.len();
                 let place = play.scene.crowds.iter().position(|crowd| {
-                    end += crowd.count as u64;
-                    serial < end
+                    end += crowd.count;
+                    id < end
                 });
                 if let Some(crowd) = place.and_then(|place| scene.crowds.get_mut(place)) {
                     crowd.count = crowd.count.saturating_sub(1);

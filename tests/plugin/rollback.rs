@@ -1,7 +1,7 @@
 //! Going back, and stepping by hand.
 
 use crate::assert_near;
-use crate::plugin::{app, position, shoot, upright};
+use crate::basics::{app, position, shoot, upright};
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::math::{DVec2, dvec2};
 use bevy::prelude::*;

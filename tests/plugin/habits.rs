@@ -1,14 +1,13 @@
 //! What a Bevy programmer expects of any plugin.
 
-use crate::plugin::{app, position, shoot, upright};
-use crate::{assert_near, scene};
+use crate::assert_near;
+use crate::basics::{app, position, shoot, upright};
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::math::{DVec2, dvec2};
 use bevy::prelude::*;
 use bevy::reflect::GetPath;
-use carom::scene::Action;
-use carom::script::Stage;
+
 use carom::{
     Angle, Ball, CaromPlugin, CaromSettings, Force, Impulse, Invalid, Layers, MoveTo, Physics, Position, ScaleIgnored,
     Shape, Spin, TurnTo, Velocity, Wall,
@@ -183,24 +182,6 @@ fn a_cast_finds_a_wall_that_was_spawned_while_time_is_paused() {
     app.world_mut().spawn(upright(70.0));
     app.update();
     assert_eq!(room(&app), 70.0);
-}
-
-#[test]
-fn to_a_level_a_foreign_wall_or_ball_is_a_plain_one() {
-    let targets = [100, 900].map(|y| format!("[[wall]]\npoints = [[-9, {y}], [9, {y}]]\nrole = 'target'\n")).concat();
-    let mut stage = Stage::new(scene(&format!("[level]\nlauncher = [0, 0]\npar = 1\n{targets}")));
-    let lid = |y| Wall::new(Shape::segment(dvec2(-900.0, y), dvec2(900.0, y)));
-    stage.world_mut().spawn(lid(-50.0));
-    stage.act(Action::Shoot(90.0));
-    stage.run_to(12);
-    // This one takes the broken target's number.
-    stage.world_mut().spawn(lid(300.0));
-    stage.world_mut().spawn((Ball::new(5.0).refereed(), Position(dvec2(90.0, 0.0)), Velocity(dvec2(0.0, 900.0))));
-    stage.run_to(60);
-    assert_eq!(stage.state().walls().count(), 3);
-    assert!(
-        stage.state().balls().all(|ball| (-50.0..300.0).contains(&ball.position.y)) && stage.state().ball_count() == 2
-    );
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! Simulated players of the run, who show that it takes both placing and aiming.
 
-use super::{FIELD, Kind, Placed, ROUNDS, Run, SHOTS_A_ROUND};
-use crate::physics::geometry::direction;
-use crate::rules::board::{Board, Fan};
-use crate::rules::game::{AIM, Situation};
-use crate::rules::players::{Choice, Hand, STUDIED, steadied};
-use crate::rules::preview::{Stretch, preview};
-use crate::scene::Xy;
 use bevy::math::dvec2;
+use carom::physics::geometry::direction;
+use carom::rules::run::{FIELD, Kind, Placed, ROUNDS, Run, SHOTS_A_ROUND};
+use carom::rules::{AIM, Situation};
+use carom::rules::{Board, Fan};
+use carom::rules::{Choice, Hand, STUDIED, steadied};
+use carom::rules::{Stretch, preview};
+use carom::scene::Xy;
 use std::sync::Arc;
 
 /// The places that are judged, the tries at finding them for each piece on offer, and the aims that judge each.

@@ -1,7 +1,7 @@
 //! Touches, observers of one entity, and the entities of balls that the plugin adds and removes.
 
 use crate::assert_near;
-use crate::plugin::{app, drain, position, shoot, upright};
+use crate::basics::{app, drain, position, shoot, upright};
 use bevy::math::dvec2;
 use bevy::prelude::*;
 use carom::{

@@ -1,0 +1,12 @@
+//! The plugin and the physics on their own. These tests also run without any of the crate's features.
+
+mod basics;
+#[path = "../common/mod.rs"]
+mod common;
+mod geometry;
+mod habits;
+mod method;
+mod rollback;
+mod touches;
+
+use common::{assert_near, seeded};
