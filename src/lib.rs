@@ -28,7 +28,7 @@ pub mod scene;
 #[cfg(feature = "scenes")]
 pub mod script;
 
-mod sim;
+mod plugin;
 
 // The binary's insides, public only so that `main` and the tests can reach them.
 #[cfg(feature = "game")]
@@ -42,11 +42,11 @@ pub mod cli;
 pub mod rules;
 
 pub use physics::{Budget, Layers, Ruling, Shape};
-pub use sim::{
+pub use plugin::{
     AfterSweep, Angle, Ball, BornOf, CaromPlugin, CaromSettings, CaromSystems, Filter, Force, Hit, Impact, Impulse,
     Invalid, MoveTo, Physics, PhysicsId, Position, RealTimeShare, ScaleIgnored, Sensed, Snapshot, Source, Spin,
     Stalled, Struck, TickBudget, TimeLimit, TouchEnded, TouchStarted, Touches, TurnTo, Velocity, Wall, Zone,
     ball_bundle, between_frames, import_now, restore, tick_now, wall_bundle,
 };
 #[cfg(feature = "debug-draw")]
-pub use sim::{CaromGizmos, DebugDrawPlugin};
+pub use plugin::{CaromGizmos, DebugDrawPlugin};

@@ -28,7 +28,7 @@ mod window;
 pub mod lesson;
 pub mod library;
 
-pub use editor::{Edit, Item, Turn};
+pub use editor::{Edit, Item, Reorientation};
 pub use effects::{Onset, Sound};
 pub use files::{Document, ProgressFile};
 pub use host::{DialogAnswer, DialogRequest, Host, Photo};

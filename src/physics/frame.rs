@@ -3,28 +3,20 @@
 //! A frame solves the resting contacts, and then sweeps in parts: one up to each reversal or stall of a wall. An
 //! island whose steps are shorter than the frame interrupts the sweep to be solved again.
 
-use super::balls::Balls;
-use super::broad::{Grid, Tree};
-use super::budget::{Budget, Progress};
-use super::flight::{Flight, FlightPhase, FlightScratch, SweepOutcome};
-use super::hit::Referee;
-use super::holds::Holds;
+use super::broad_phase::Bvh;
+use super::model::{Budget, Method, Progress, Referee, Settings};
 use super::naive::Naive;
-use super::record::Record;
-use super::settings::{Method, Settings};
-use super::solver::{Observed, Solver, SolverPhase, SolverScratch, WarmStart};
-use super::source::Sources;
-use super::stall::{PendingStall, share_kept};
-use super::step::Step;
-use super::survey::survey;
-use super::timestep::Due;
-use super::wake::{wake_near_changes, wake_on_moving_walls};
-use super::walls::{Reversal, Walls, sort_reversals};
-use super::zone::Zones;
+use super::solver::wake::{wake_near_changes, wake_on_moving_walls};
+use super::solver::{BallView, Solver, SolverPhase, SolverScratch, WarmStart};
+use super::state::{
+    Balls, PendingStall, Record, SolveTime, SolvedMotions, Sources, Step, WallChange, Walls, Zones, share_kept,
+    sort_wall_changes, update_fields,
+};
+use super::sweep::{Response, Sweep, SweepOutcome, SweepPhase, SweepScratch, SweepState};
 
-/// The work of setting up a part of a step, and of each moving piece in it.
+/// The work of setting up a part of a step, and of each moving collider in it.
 const PART_WORK: u64 = 100;
-const PIECE_WORK: u64 = 10;
+const COLLIDER_WORK: u64 = 10;
 
 /// What comes next in a frame.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +25,7 @@ enum Phase {
     BeginPart,
     Observe,
     Solve(SolverPhase),
-    Sweep(FlightPhase),
+    Sweep(SweepPhase),
     EndPart,
     EndStep,
     Done,
@@ -41,7 +33,7 @@ enum Phase {
 
 /// How far a frame has got.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
+pub(super) struct FrameCursor {
     phase: Phase,
     /// How many have ended. Only the naive test takes more than one.
     steps: u32,
@@ -56,12 +48,11 @@ pub(super) struct Place {
 /// What a frame works in. Between frames it is kept only so that they allocate nothing.
 #[derive(Clone, Default)]
 pub(super) struct Scratch {
-    grid: Grid,
-    flight: FlightScratch,
+    sweep: SweepScratch,
     solver: SolverScratch,
-    holds: Holds,
+    solved: SolvedMotions,
     stalls: Vec<PendingStall>,
-    changes: Tree,
+    changes: Bvh,
 }
 
 pub(super) struct Frame<'a> {
@@ -71,7 +62,7 @@ pub(super) struct Frame<'a> {
     pub zones: &'a Zones,
     pub sources: &'a mut Sources,
     pub warm_start: &'a mut WarmStart,
-    pub reversals: &'a mut Vec<Reversal>,
+    pub wall_changes: &'a mut Vec<WallChange>,
     pub record: &'a mut Record,
     pub scratch: &'a mut Scratch,
     pub budget: &'a mut Budget,
@@ -79,14 +70,14 @@ pub(super) struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    pub fn begin(&mut self) -> Place {
+    pub fn begin(&mut self) -> FrameCursor {
         self.record.clear();
         self.scratch.solver.begin_frame();
         self.sources.begin_frame(self.settings.frame_rate.recip());
         let step = self.take_stock(0);
-        self.walls.start_swings(self.settings.frame_rate, self.reversals);
-        sort_reversals(self.reversals);
-        Place { phase: Phase::BeginStep, steps: 0, step, from: 0.0, to: 0.0, is_first: true }
+        self.walls.start_swings(self.settings.frame_rate, self.wall_changes);
+        sort_wall_changes(self.wall_changes);
+        FrameCursor { phase: Phase::BeginStep, steps: 0, step, from: 0.0, to: 0.0, is_first: true }
     }
 
     /// Takes in what has changed, and looks at what acts on the balls in the step after this many.
@@ -94,25 +85,25 @@ impl Frame<'_> {
         self.walls.refresh();
         wake_near_changes(self.walls, self.balls, self.warm_start, &mut self.scratch.changes);
         self.balls.may_spin |= self.walls.kinds.own_friction > 0;
-        let is_varied = survey(&self.settings, self.zones, &self.sources.all, self.balls);
+        let is_varied = update_fields(&self.settings, self.zones, &self.sources.all, self.balls);
         let count = f64::from(self.step_count());
         Step::new(self.settings, is_varied, f64::from(steps) / count, 1.0 / count / self.settings.frame_rate)
     }
 
     /// Carries on until the frame ends or the budget is spent.
-    pub fn run(&mut self, place: &mut Place) -> Progress {
+    pub fn run(&mut self, cursor: &mut FrameCursor) -> Progress {
         loop {
-            place.phase = match place.phase {
-                Phase::BeginStep => self.begin_step(place),
-                Phase::BeginPart => self.begin_part(place),
-                Phase::Observe => self.observe(&place.part()),
-                Phase::Solve(phase) => self.solve(place, phase),
-                Phase::Sweep(phase) => self.sweep(place, phase),
-                Phase::EndPart => self.end_part(place),
-                Phase::EndStep => self.end_step(place),
+            cursor.phase = match cursor.phase {
+                Phase::BeginStep => self.begin_step(cursor),
+                Phase::BeginPart => self.begin_part(cursor),
+                Phase::Observe => self.observe(&cursor.part()),
+                Phase::Solve(phase) => self.solve(cursor, phase),
+                Phase::Sweep(phase) => self.sweep(cursor, phase),
+                Phase::EndPart => self.end_part(cursor),
+                Phase::EndStep => self.end_step(cursor),
                 Phase::Done => return Progress::Finished,
             };
-            let is_ending = matches!(place.phase, Phase::EndPart | Phase::EndStep | Phase::Done);
+            let is_ending = matches!(cursor.phase, Phase::EndPart | Phase::EndStep | Phase::Done);
             if self.budget.is_spent() && !is_ending {
                 return Progress::Paused;
             }
@@ -128,60 +119,61 @@ impl Frame<'_> {
         self.balls.asleep == self.balls.len() && !self.walls.any_moves() && self.sources.next_due().is_none()
     }
 
-    fn begin_step(&mut self, place: &mut Place) -> Phase {
-        if place.steps > 0 {
-            place.step = self.take_stock(place.steps);
+    fn begin_step(&mut self, cursor: &mut FrameCursor) -> Phase {
+        if cursor.steps > 0 {
+            cursor.step = self.take_stock(cursor.steps);
         }
-        place.from = 0.0;
-        place.is_first = true;
+        cursor.from = 0.0;
+        cursor.is_first = true;
         self.balls.steps = self.balls.steps.wrapping_add(1);
-        self.balls.solved = Due::FRAME_START;
-        self.balls.part_pairs(place.step.frame_start);
+        self.balls.last_solve = SolveTime::FRAME_START;
+        self.balls.part_pairs(cursor.step.frame_start);
         if !self.balls.pinched.is_empty() && !self.settings.method.is_naive() {
-            self.prepare_part(place);
-            self.flight(place).renew_stalls();
+            self.prepare_part(cursor);
+            let Sweep { mut state, mut response, .. } = self.sweeper(cursor);
+            response.renew_stalls(&mut state);
             self.stall_walls(0.0);
         }
         Phase::BeginPart
     }
 
     /// Decides where the next part ends, and brings the walls up to date for it.
-    fn prepare_part(&mut self, place: &mut Place) -> Step {
-        let Place { step, from, .. } = *place;
-        let time_of = |reversal: &Reversal| step.time_of(reversal.t);
-        while let Some(reversal) = self.reversals.pop_if(|next| time_of(next) <= from) {
-            self.walls.reverse(reversal);
+    fn prepare_part(&mut self, cursor: &mut FrameCursor) -> Step {
+        let FrameCursor { step, from, .. } = *cursor;
+        let time_of = |wall_change: &WallChange| step.time_of(wall_change.t);
+        while let Some(wall_change) = self.wall_changes.pop_if(|next| time_of(next) <= from) {
+            self.walls.reverse(wall_change);
         }
-        place.to = self.reversals.last().map_or(step.period, time_of).min(step.period);
-        let part = place.part();
+        cursor.to = self.wall_changes.last().map_or(step.period, time_of).min(step.period);
+        let part = cursor.part();
         self.walls.prepare(part.seconds, part.is_exhaustive());
         part
     }
 
-    fn begin_part(&mut self, place: &mut Place) -> Phase {
-        let part = self.prepare_part(place);
-        self.walls.chart(self.balls.len());
-        self.budget.spent += PART_WORK + PIECE_WORK * self.walls.mobile_pieces as u64 + self.balls.len() as u64;
+    fn begin_part(&mut self, cursor: &mut FrameCursor) -> Phase {
+        let part = self.prepare_part(cursor);
+        self.walls.update_static_grid(self.balls.len());
+        self.budget.spent += PART_WORK + COLLIDER_WORK * self.walls.mobile_colliders as u64 + self.balls.len() as u64;
         wake_on_moving_walls(self.walls, self.balls);
-        if place.is_first {
+        if cursor.is_first {
             self.balls.wake_disturbed();
         }
         if self.settings.method.is_naive() {
-            let ends_frame = part.later == 0.0 && place.steps + 1 >= self.step_count();
+            let ends_frame = part.later == 0.0 && cursor.steps + 1 >= self.step_count();
             let t = if ends_frame { 1.0 } else { part.frame_share(part.seconds) };
             let Self { balls, walls, sources, record, referee, .. } = self;
             let mut naive = Naive { balls, walls, step: &part, t, record, referee: *referee };
-            naive.run(&mut self.scratch.grid);
+            naive.run(&mut self.scratch.sweep.planner.grid);
             if ends_frame {
                 naive.add_births(sources);
             }
             Phase::EndPart
         } else if self.is_dormant() {
             Phase::EndPart
-        } else if place.is_first && self.balls.next_due != Due::NEVER {
+        } else if cursor.is_first && self.balls.next_due != SolveTime::NEVER {
             Phase::Observe
         } else {
-            Phase::Sweep(FlightPhase::Begin)
+            Phase::Sweep(SweepPhase::Begin)
         }
     }
 
@@ -189,101 +181,88 @@ impl Frame<'_> {
     #[inline(never)]
     fn observe(&mut self, step: &Step) -> Phase {
         let observed = self.balls.bodies.iter().enumerate().map(|(ball, body)| {
-            Observed::new(self.balls, ball, step, Due::FRAME_START, || (body.position, body.velocity))
+            BallView::new(self.balls, ball, step, SolveTime::FRAME_START, || (body.position, body.velocity))
         });
         self.scratch.solver.observed.clear();
         self.scratch.solver.observed.extend(observed);
         Phase::Solve(SolverPhase::FIRST)
     }
 
-    fn solve(&mut self, place: &mut Place, phase: SolverPhase) -> Phase {
-        let now = self.balls.solved;
-        let is_mid_sweep = now != Due::FRAME_START;
+    fn solve(&mut self, cursor: &mut FrameCursor, phase: SolverPhase) -> Phase {
+        let now = self.balls.last_solve;
+        let is_mid_sweep = now != SolveTime::FRAME_START;
         if is_mid_sweep && matches!(phase, SolverPhase::Depenetrate) {
-            self.flight(place).catch_up();
+            self.sweeper(cursor).catch_up();
         }
         let Self { balls, walls, warm_start, scratch, budget, .. } = self;
-        let Scratch { grid, solver: scratch, flight, holds, stalls, .. } = scratch;
-        let time = if is_mid_sweep { flight.now } else { 0.0 };
-        let solver = Solver { balls, walls, warm_start, holds, stalls, step: &place.part(), now, time, budget };
-        if let Some(phase) = solver.run(phase, grid, scratch) {
+        let Scratch { sweep, solver: scratch, solved, stalls, .. } = scratch;
+        let time = if is_mid_sweep { sweep.now } else { 0.0 };
+        let solver = Solver { balls, walls, warm_start, solved, stalls, step: &cursor.part(), now, time, budget };
+        if let Some(phase) = solver.run(phase, &mut sweep.planner.grid, scratch) {
             return Phase::Solve(phase);
         }
         match (is_mid_sweep, stalls.is_empty()) {
-            (true, true) => Phase::Sweep(FlightPhase::Resume(0)),
-            (true, false) => self.cut_sweep_short(place),
-            (false, true) => Phase::Sweep(FlightPhase::Begin),
+            (true, true) => Phase::Sweep(SweepPhase::Resume),
+            (true, false) => self.cut_sweep_short(cursor),
+            (false, true) => Phase::Sweep(SweepPhase::Begin),
             (false, false) => {
-                place.to = place.from;
+                cursor.to = cursor.from;
                 Phase::EndPart
             }
         }
     }
 
-    fn sweep(&mut self, place: &mut Place, phase: FlightPhase) -> Phase {
-        match self.flight(place).run(phase) {
+    fn sweep(&mut self, cursor: &mut FrameCursor, phase: SweepPhase) -> Phase {
+        match self.sweeper(cursor).run(phase) {
             SweepOutcome::GoesOn(phase) => Phase::Sweep(phase),
             SweepOutcome::NeedsSolver => Phase::Solve(SolverPhase::FIRST),
-            SweepOutcome::Stalled => self.cut_sweep_short(place),
+            SweepOutcome::Stalled => self.cut_sweep_short(cursor),
             SweepOutcome::Ended => Phase::EndPart,
         }
     }
 
     /// Ends a part where its sweep has got to, since a wall stalls there.
-    fn cut_sweep_short(&mut self, place: &mut Place) -> Phase {
-        place.to = place.to.min(place.from + self.scratch.flight.now);
-        self.flight(place).land();
+    fn cut_sweep_short(&mut self, cursor: &mut FrameCursor) -> Phase {
+        cursor.to = cursor.to.min(cursor.from + self.scratch.sweep.now);
+        self.sweeper(cursor).land();
         Phase::EndPart
     }
 
-    fn flight(&mut self, place: &Place) -> Flight<'_> {
+    fn sweeper(&mut self, cursor: &FrameCursor) -> Sweep<'_> {
         let Self { balls, walls, zones, sources, record, scratch, budget, referee, .. } = self;
-        let Scratch { grid, flight: scratch, solver, holds, stalls, .. } = scratch;
-        let step = place.part();
-        Flight {
-            balls,
-            walls,
-            zones,
-            sources,
-            grid,
-            scratch,
-            solver,
-            holds,
-            stalls,
-            step,
-            budget,
-            record,
-            referee: *referee,
-        }
+        let Scratch { sweep: SweepScratch { now, planner, predictions, jams }, solver, solved, stalls, .. } = scratch;
+        let state = SweepState { balls, walls, zones, solved, ahead: predictions, step: cursor.part(), budget };
+        let response = Response { record, referee: *referee, stalls, jams };
+        Sweep { state, planner, response, sources, solver, now }
     }
 
-    fn end_part(&mut self, place: &mut Place) -> Phase {
-        self.walls.advance(place.to - place.from);
-        place.from = place.to;
-        place.is_first = false;
-        self.stall_walls(place.step.frame_share(place.to));
-        if place.from < place.step.period { Phase::BeginPart } else { Phase::EndStep }
+    fn end_part(&mut self, cursor: &mut FrameCursor) -> Phase {
+        self.walls.advance(cursor.to - cursor.from);
+        cursor.from = cursor.to;
+        cursor.is_first = false;
+        self.stall_walls(cursor.step.frame_share(cursor.to));
+        if cursor.from < cursor.step.period { Phase::BeginPart } else { Phase::EndStep }
     }
 
     /// Carries out the stalls that have been found, at this share of the frame.
     fn stall_walls(&mut self, t: f64) {
         let pending = &mut self.scratch.stalls;
         while let Some(&PendingStall { stall, .. }) = pending.first() {
-            self.walls.stall(stall.wall.0, t, share_kept(pending, stall.wall.0 as u32), self.reversals);
+            self.walls.stall(stall.wall.0, t, share_kept(pending, stall.wall.0 as u32), self.wall_changes);
             self.record.note_stall(stall);
             pending.retain(|other| other.stall.wall != stall.wall);
         }
     }
 
-    fn end_step(&mut self, place: &mut Place) -> Phase {
+    fn end_step(&mut self, cursor: &mut FrameCursor) -> Phase {
         self.record.report.steps += 1;
-        place.steps += 1;
-        if place.steps < self.step_count() {
-            self.record.turn_all(self.balls, f64::from(place.steps) / f64::from(self.step_count()));
+        cursor.steps += 1;
+        if cursor.steps < self.step_count() {
+            self.record.turn_all(self.balls, f64::from(cursor.steps) / f64::from(self.step_count()));
             return Phase::BeginStep;
         }
-        while let Some(reversal) = self.reversals.pop() {
-            self.walls.reverse(reversal);
+        while let Some(wall_change) = self.wall_changes.pop() {
+            self.walls.reverse(wall_change);
         }
         self.walls.end_frame();
         self.sources.end_frame();
@@ -292,14 +271,14 @@ impl Frame<'_> {
     }
 }
 
-impl Place {
+impl FrameCursor {
     fn part(&self) -> Step {
         self.step.part(self.from, self.to)
     }
 
     /// How much of the frame's time has been swept, from 0 to 1.
     pub fn share(&self, scratch: &Scratch) -> f64 {
-        let swept = scratch.flight.now;
+        let swept = scratch.sweep.now;
         self.step.frame_share(self.from + swept)
     }
 }

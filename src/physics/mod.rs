@@ -16,56 +16,22 @@
 
 pub mod geometry;
 
-mod ball;
-mod ballistic;
-mod balls;
-mod broad;
-mod budget;
-mod explanation;
-mod field;
-mod flight;
+mod broad_phase;
 mod frame;
-mod hit;
-mod holds;
-mod ids;
+mod model;
 mod naive;
-mod overlap;
-mod passage;
-mod path;
-mod piece;
-mod record;
-mod ride;
-mod settings;
-mod shape;
-mod solids;
+mod rolling;
 mod solver;
-mod source;
-mod stall;
-mod step;
-mod survey;
+mod state;
 mod sweep;
-mod timestep;
+mod time_of_impact;
 mod tolerance;
-mod trace;
-mod wake;
-mod wall;
-mod walls;
 mod world;
-mod zone;
 
-pub use ball::{Ball, Layers};
-pub use budget::{Budget, Progress};
-pub use explanation::{Candidate, Explanation};
-pub use hit::{Hit, Obstacle, Referee, Ruling};
-pub use ids::{BallId, WallId};
-pub use record::{Drained, Report, Tunnel};
-pub use settings::{Method, Settings, limits};
-pub use shape::Shape;
-pub use solids::Solids;
-pub use source::{Birth, Parent, Source};
-pub use stall::Stall;
+pub use model::{
+    Ball, BallId, Birth, Budget, Candidate, Explanation, Hit, Layers, Method, Obstacle, Parent, Progress, Referee,
+    Ruling, Settings, Shape, Solids, Source, Stall, Swing, Trace, Turn, Wall, WallId, Zone, limits,
+};
+pub use state::{Drained, Report, Tunnel};
 pub(crate) use tolerance::NEAR_TOUCH;
-pub use trace::{Trace, Turn};
-pub use wall::{Swing, Wall};
 pub use world::{Cast, Overlap, Playback, World};
-pub use zone::Zone;

@@ -1,23 +1,15 @@
 //! The method that Carom replaces: move, then look for overlap. A ball that is past a wall at the
 //! end of a frame was never seen to touch it.
 
-use super::ball::Ball;
-use super::ballistic::Ballistic;
-use super::balls::{Balls, Motion};
-use super::broad::Grid;
-use super::budget::Budget;
-use super::explanation::{Candidate, Explanation};
+use super::broad_phase::Grid;
 use super::geometry::{Bounds, Curve, Line, Nearest, reflect};
-use super::hit::{Hit, Obstacle, Referee, Ruling};
-use super::ids::WallId;
 use super::limits::MOST_BALLS;
-use super::path::Path;
-use super::piece::{Drive, Piece};
-use super::record::{Record, Tunnel};
-use super::source::{Sources, time_to_make_room};
-use super::step::Step;
-use super::sweep::Probe;
-use super::walls::Walls;
+use super::model::{Ball, Budget, Candidate, Explanation, Hit, Obstacle, Referee, Ruling, WallId};
+use super::state::{
+    Ballistic, Balls, Collider, Drive, Motion, Record, Sources, Step, Tunnel, Walls, best_room, time_to_make_room,
+};
+use super::time_of_impact::SweptBall;
+use super::time_of_impact::path::Path;
 use bevy::math::DVec2;
 
 /// Neighbours that one ball is tested against, so that a heap on one spot cannot stall the frame.
@@ -45,17 +37,18 @@ impl Naive<'_> {
     pub fn run(&mut self, grid: &mut Grid) {
         let starts: Vec<DVec2> = self.balls.bodies.iter().map(|body| body.position).collect();
         self.move_balls(&starts, grid);
-        let mut pieces = Vec::new();
+        let mut colliders = Vec::new();
         for (index, &start) in starts.iter().enumerate() {
             let body = &self.balls.bodies[index];
-            self.walls
-                .near(Bounds::around(body.position, body.radius), |number| pieces.push(self.walls.pieces[number]));
-            for piece in pieces.drain(..) {
+            self.walls.near(Bounds::around(body.position, body.radius), |number| {
+                colliders.push(self.walls.colliders[number])
+            });
+            for collider in colliders.drain(..) {
                 let movement = Line::through(start, self.balls.bodies[index].position);
-                if let Some(hit) = self.bounce(index, &piece) {
-                    let reach = self.balls.bodies[index].radius + piece.half_width;
-                    let segment = piece.curve_at(self.step.seconds).segment();
-                    let winner = Candidate { segment, part: piece.part, ..overlapped(&hit, reach) };
+                if let Some(hit) = self.bounce(index, &collider) {
+                    let reach = self.balls.bodies[index].radius + collider.half_width;
+                    let segment = collider.curve_at(self.step.seconds).segment();
+                    let winner = Candidate { segment, part: collider.part, ..overlapped(&hit, reach) };
                     self.note(index, hit, movement, winner, None);
                 }
             }
@@ -90,21 +83,21 @@ impl Naive<'_> {
         let end = self.balls.bodies[index].position;
         let layers = self.balls.details[index].layers;
         // The move as a wall sees it, which may itself have moved.
-        let path_for = |piece: &Piece| Line::through(piece.drive.carry(start, 0.0, time), end);
-        let crossed = self.walls.first_touch(Bounds::between(start, end), |_, piece| {
-            let standing = Piece { curve: piece.curve_at(time), drive: Drive::default(), ..*piece };
-            let probe = Probe { path: Path::along(path_for(piece)), radius: 0.0, end: 1.0, step: 1.0 };
-            let is_solid = piece.layers.meet(layers) && self.walls.stops(piece, start, 0.0);
-            probe.sweep(&standing, &mut Budget::new(0)).filter(|touch| is_solid && touch.t <= 1.0)
+        let path_for = |collider: &Collider| Line::through(collider.drive.carry(start, 0.0, time), end);
+        let crossed = self.walls.first_touch(Bounds::between(start, end), |_, collider| {
+            let standing = Collider { curve: collider.curve_at(time), drive: Drive::default(), ..*collider };
+            let swept = SweptBall { path: Path::along(path_for(collider)), radius: 0.0, end: 1.0, step: 1.0 };
+            let is_solid = collider.layers.meet(layers) && self.walls.stops(collider, start, 0.0);
+            swept.sweep(&standing, &mut Budget::new(0)).filter(|touch| is_solid && touch.t <= 1.0)
         });
         if let Some((number, touch)) = crossed {
-            let position = path_for(&self.walls.pieces[number]).at(touch.t);
+            let position = path_for(&self.walls.colliders[number]).at(touch.t);
             self.record.tunnels.push(Tunnel { ball: self.balls.id(index), t: self.t, position });
         }
     }
 
     fn move_balls(&mut self, starts: &[DVec2], grid: &mut Grid) {
-        grid.reset(&self.balls.bodies, 0.0, false);
+        grid.reset(self.balls.bodies.len(), false, || best_room(&self.balls.bodies, 0.0));
         let mut neighbours = Vec::new();
         for index in 0..self.balls.len() {
             let field = self.step.field(self.balls, index);
@@ -129,12 +122,12 @@ impl Naive<'_> {
         }
     }
 
-    fn bounce(&mut self, index: usize, piece: &Piece) -> Option<Hit> {
+    fn bounce(&mut self, index: usize, collider: &Collider) -> Option<Hit> {
         let time = self.step.seconds;
-        let id = WallId(piece.wall as usize);
+        let id = WallId(collider.wall as usize);
         let (ball, wall) = (self.balls.get(index), self.walls.get(id.0)?);
-        let (position, near) = push_out(ball.position, ball.radius + piece.half_width, &piece.curve_at(time))?;
-        if !piece.layers.meet(ball.layers) {
+        let (position, near) = push_out(ball.position, ball.radius + collider.half_width, &collider.curve_at(time))?;
+        if !collider.layers.meet(ball.layers) {
             return None;
         }
         if wall.drain {
@@ -142,10 +135,10 @@ impl Naive<'_> {
             let hit = self.hit(index, Obstacle::Sensor(id), ball.position, near, ball.velocity, ball.velocity);
             return Some(Hit { passed: true, ..hit });
         }
-        if !self.walls.stops(piece, ball.position, time) {
+        if !self.walls.stops(collider, ball.position, time) {
             return None;
         }
-        let surface = piece.drive.velocity_at(ball.position, time);
+        let surface = collider.drive.velocity_at(ball.position, time);
         let closing = (ball.velocity - surface).dot(near.normal) < 0.0;
         let restitution = self.step.wall_material(self.balls, index, wall).restitution.min(1.0);
         let after =

@@ -13,8 +13,8 @@ pub const SKIN: f64 = 3e-14;
 /// rounding would grow with each hit, and a row would stay a row only along the axes.
 pub const HEAD_ON: f64 = 1e-13;
 
-/// Share of a coordinate or a speed by which an outline or a sketch may be wrong: about sixteen roundings of `f32`.
-pub const SKETCH_ERROR: f32 = 1e-6;
+/// Share of a coordinate or a speed by which a box or a coarse path may be wrong: about sixteen roundings of `f32`.
+pub const F32_ERROR: f32 = 1e-6;
 
 /// Share of a radius. Deeper overlap than this is undone by moving; less is rounding.
 pub const OVERLAP: f64 = 1e-8;
@@ -89,24 +89,24 @@ pub const CLUMP_GAP: f64 = 1e-2;
 pub const COLLAPSE_AFTER: u8 = 6;
 
 /// Radii per step of closing speed that a collapsing ball ignores for each further hit.
-pub const COLLAPSE_SLACK: f64 = 4e-3;
+pub const COLLAPSE_SLOP: f64 = 4e-3;
 
 /// Steps' worth of gravity. A slower lossy hit would land again within a few steps, so it rests.
-pub const REST_KICKS: f64 = 2.0;
+pub const REST_FALL_SPEEDS: f64 = 2.0;
 
 /// The same when nothing dissipates energy: only a touch with next to no normal speed rests.
-pub const ELASTIC_REST_KICKS: f64 = 1e-3;
+pub const ELASTIC_REST_FALL_SPEEDS: f64 = 1e-3;
 
 /// Steps' worth of gravity. A contact that pushes less is idle, and its ball flies free.
 pub const LOADED: f64 = 1e-6;
 
-/// Radii per step between which a heaped ball's resting speed is held: enough to end a collapse
+/// Radii per step between which a heaped ball's resting speed is constrained: enough to end a collapse
 /// without gravity, and too little for balls to sink far into each other.
 pub const REST_SPEED_RANGE: (f64, f64) = (0.02, 0.25);
 
 /// Times the resting speed, and the most in radii per step. Within a heap, a slower hit is left to the solver's next
 /// step; otherwise each ball that lands on it sets off hundreds of hits that nobody can see.
-pub const SLACK: (f64, f64) = (3.0, 0.14);
+pub const SLOP: (f64, f64) = (3.0, 0.14);
 
 /// Times the resting speed. A heap absorbs a hit that would rebound more slowly, or half as slowly between two of its
 /// own balls: the solver takes that on, and there is no bounce.
@@ -140,19 +140,19 @@ pub const IMPACT_SINK: f64 = 0.1;
 pub const SETTLING_SPEED: f64 = 1.0;
 
 /// Share of a radius: the most sinking that a contact's skin may make up for.
-pub const MOST_SKIN: f64 = 0.25;
+pub const MOST_REST_OFFSET: f64 = 0.25;
 
 /// Steps' worth of gravity. An island falls asleep when the root mean square of its speeds stays below this.
-pub const SLEEP_KICKS: f64 = 0.03;
+pub const SLEEP_FALL_SPEEDS: f64 = 0.03;
 
 /// Times that speed, which no one ball may pass. A large heap always has a few loose balls that creep in its gaps.
 pub const SLEEP_OUTLIER: f64 = 10.0;
 
 /// Steps' worth of gravity. Where no wall grips an island, its centre of mass must be slower than this.
-pub const DRIFT_KICKS: f64 = 1e-3;
+pub const DRIFT_FALL_SPEEDS: f64 = 1e-3;
 
 /// The same along a flat wall, where it is about the rounding of the solver's `f32`.
-pub const GLIDE_KICKS: f64 = 1e-6;
+pub const GLIDE_FALL_SPEEDS: f64 = 1e-6;
 
 /// Share of a radius. A ball that is moved farther out of overlap in a frame is still settling.
 pub const SLEEP_SHIFT: f64 = 5e-5;
@@ -179,15 +179,15 @@ pub const LOW_HOP: f64 = 0.1;
 /// Steps in the air after which a ball no longer counts as following the wall that it left.
 pub const FOLLOWING_STEPS: u32 = 8;
 
-/// Radians that a track may turn in one ride. The error goes as the fifth power: 3e-9 here.
-pub const RIDE_TURN: f64 = 0.05;
+/// Radians that a track may turn in one roll. The error goes as the fifth power: 3e-9 here.
+pub const ROLL_TURN: f64 = 0.05;
 
 /// Radians that gravity may turn a braked ball while the braking keeps one direction. The error goes
 /// as the square: 2e-5 of the braking here.
 pub const BRAKED_TURN: f64 = 0.02;
 
 /// Share of a step. A ball that has all but stopped turns, or crosses a zone's edge, no more often.
-pub const LEAST_COURSE: f64 = 1.0 / 64.0;
+pub const LEAST_SPAN: f64 = 1.0 / 64.0;
 
 /// Courses in one step after which a slow ball is taken to dither about a zone's edge.
 pub const DITHERS_AFTER: u32 = 16;
@@ -201,8 +201,8 @@ pub const DUE_ROUNDING: f64 = 1e-9;
 /// Share of a ball's size within which a query says that it touches. Resting balls lie far closer.
 pub const NEAR_TOUCH: f64 = 5e-3;
 
-/// Share of a riding ball's speeds and accelerations that is taken for rounding error.
-pub const RIDE_NOISE: f64 = 1e-9;
+/// Share of a rolling ball's speeds and accelerations that is taken for rounding error.
+pub const ROLL_NOISE: f64 = 1e-9;
 
 /// Share of a ball's size: the deepest dip into a wall that it already touches that the sweep may miss.
 pub const SKIM: f64 = 1e-4;
@@ -211,12 +211,12 @@ pub const SKIM: f64 = 1e-4;
 /// With none, an elastic ball that lies on another would hit it without end.
 pub const GIVE: f64 = 1e-4;
 
-/// Share of a ball's size: the most that a held ball's straight move may rise off a wall that bends.
+/// Share of a ball's size: the most that a constrained ball's straight move may rise off a wall that bends.
 pub const AIM_HEIGHT: f64 = 0.02;
 
 /// Units a second squared: the one bare quantity. Drag takes accelerations down to where their
-/// products underflow, and a stride would then have no length.
-pub const LEAST_SWERVE: f64 = 1e-150;
+/// products underflow, and an advance would then have no length.
+pub const LEAST_PULL: f64 = 1e-150;
 
 /// Share of a turning wall's length to which its hits are found; they have no closed form.
 pub const TURNING_GAP: f64 = 1e-11;

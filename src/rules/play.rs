@@ -1,13 +1,15 @@
 //! A scene in progress: everything about it that the physics does not hold.
 
 use super::bodies::Bodies;
+use super::game::GAIN;
 use super::game::Game;
-use super::hand;
-use super::machinery::Machinery;
-use super::room::Room;
-use super::scatter::Floor;
-use super::shot::{GAIN, Shot};
-use super::sliders::{Setting, Sliders};
+use super::game::Shot;
+use super::sandbox::Floor;
+use super::sandbox::Machinery;
+use super::sandbox::Room;
+use super::sandbox::Setting;
+use super::sandbox::Sliders;
+use super::sandbox::hand;
 use crate::physics::geometry::direction;
 use crate::physics::{self, Ball, BallId, Birth, Budget, Hit, Obstacle, Progress, Referee, Ruling, Wall, WallId};
 use crate::scene::{Action, Brick, Hold, Role, Scene, SourceTable, ZoneTable};

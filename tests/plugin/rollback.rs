@@ -37,7 +37,7 @@ fn run(app: &mut App, frames: u32) -> (Vec<physics::Ball>, Vec<(DVec2, f64)>) {
         app.update();
     }
     let physics = app.world().resource::<Physics>();
-    let entities = (0..physics.ball_count()).map(|number| physics.ball_entity(number.into()).unwrap());
+    let entities = physics.ball_ids().iter().map(|&id| physics.ball_entity(id).unwrap());
     let poses = entities.map(|ball| (position(app, ball), app.world().get::<Angle>(ball).unwrap().0));
     (physics.balls().collect(), poses.collect())
 }

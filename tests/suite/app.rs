@@ -3,7 +3,7 @@
 use crate::{scene, seeded};
 use bevy::math::{DVec2, dvec2};
 use carom::app::lesson::{Knobs, STEPS, Test};
-use carom::app::{Document, Edit, Item, ProgressFile, Speeds, Turn, inspector_rows, library};
+use carom::app::{Document, Edit, Item, ProgressFile, Reorientation, Speeds, inspector_rows, library};
 use carom::physics::{Obstacle, WallId};
 use carom::scene::{BallTable, Barrier, Form, Role};
 use carom::script::Stage;
@@ -120,7 +120,7 @@ fn a_mirrored_arc_and_one_way_wall_still_face_the_right_way() {
         "[[wall]]\npoints = [[0, 0], [9, 0]]\none_way = true\n[[arc]]\ncenter = [5, 0]\nradius = 9\nangles = [10, 80]",
     );
     let items = [Item::Barrier(Form::Wall, 0), Item::Barrier(Form::Arc, 0)].into();
-    Edit::Turn(items, Turn::LeftToRight, DVec2::ZERO).apply(&mut edited);
+    Edit::Turn(items, Reorientation::LeftToRight, DVec2::ZERO).apply(&mut edited);
     let wanted = "[[wall]]\npoints = [[-9, 0], [0, 0]]\none_way = true\n[[arc]]\ncenter = [-5, 0]\nradius = 9\nangles = [100, 170]";
     assert_eq!(edited, scene(wanted));
 }
@@ -266,8 +266,8 @@ fn edit() -> impl Strategy<Value = Edit> {
         point().prop_map(Edit::PlaceLauncher),
         (items(), point()).prop_map(|(items, by)| Edit::Move(items, by)),
         (items(), point()).prop_map(|(items, by)| Edit::Duplicate(items, by)),
-        (items(), point()).prop_map(|(items, at)| Edit::Turn(items, Turn::By(15.0), at)),
-        (items(), point()).prop_map(|(items, at)| Edit::Turn(items, Turn::TopToBottom, at)),
+        (items(), point()).prop_map(|(items, at)| Edit::Turn(items, Reorientation::By(15.0), at)),
+        (items(), point()).prop_map(|(items, at)| Edit::Turn(items, Reorientation::TopToBottom, at)),
         items().prop_map(Edit::Delete),
     ]
 }

@@ -29,7 +29,7 @@ const MOVER: &str = "[[ball]]\nposition = [0, 0]\nvelocity = [60, 0]\n";
 fn run_prints_each_asked_frame_once() {
     let printed = lines(&["run", "tests/scripts/hit-at-frame-end.toml", "--frames", "5", "--every", "2"]);
     assert_eq!(printed.iter().map(|line| &line["frame"]).collect::<Vec<_>>(), [0, 2, 4, 5]);
-    assert_eq!(printed[0]["balls"], json!([{"position": [0.0, 0.0], "velocity": [6000.0, 0.0], "spin": 0.0}]));
+    assert_eq!(printed[0]["balls"], json!([{"id": 0, "position": [0.0, 0.0], "velocity": [6000.0, 0.0], "spin": 0.0}]));
 }
 
 #[test]

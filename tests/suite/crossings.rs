@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 use carom::physics::geometry::Bounds;
-use carom::physics::{BallId, Wall, WallId, World};
+use carom::physics::{Wall, WallId, World};
 use carom::scene::Scene;
 use carom::script::Stage;
 
@@ -97,7 +97,7 @@ impl Crossings {
             let motion = Motion::new(&from, to, shuttles[id.0], seconds);
             let swept = from.bounds().grown(motion.top_speed() + motion.error);
             for (number, path) in paths.iter().enumerate() {
-                let ball = world.ball(BallId(number));
+                let ball = world.ball(world.ball_ids()[number]);
                 let reach = ball.radius + from.half_width();
                 let around: Bounds = path.iter().map(|&(_, at)| Bounds::around(at, reach)).collect();
                 let is_near = around.min.cmple(swept.max).all() && swept.min.cmple(around.max).all();
@@ -136,7 +136,7 @@ fn solid_walls(world: &World) -> Vec<(WallId, Wall)> {
 fn paths(world: &World) -> Vec<Vec<(f64, DVec2)>> {
     let mut paths: Vec<_> = world.trace().starts.iter().map(|&start| vec![(0.0, start)]).collect();
     for turn in &world.trace().turns {
-        paths[turn.ball.0].push((turn.t, turn.position));
+        paths[world.index_of(turn.ball).unwrap()].push((turn.t, turn.position));
     }
     for (path, ball) in paths.iter_mut().zip(world.balls()) {
         path.push((1.0, ball.position));

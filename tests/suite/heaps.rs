@@ -341,13 +341,13 @@ fn the_neighbour_list_changes_no_bit_whatever_is_done_to_the_balls() {
         let mut dice = Dice::new(seed);
         let mut kept = world(falling(0.3, 0.4), [tub(150.0)], rows(&mut dice, 200, 150.0, 8.0));
         for frame in 0..500 {
-            let index = dice.between(0.0, kept.ball_count() as f64 - 1.0) as usize;
-            let ball = kept.ball(index);
+            let id = kept.ball_ids()[dice.between(0.0, kept.ball_count() as f64 - 1.0) as usize];
+            let ball = kept.ball(id);
             match frame % 200 {
-                70 => kept.set_ball(index, Ball { radius: ball.radius * 1.3, ..ball }),
-                80 => kept.set_ball(index, Ball { position: dvec2(0.0, 260.0), ..ball }),
+                70 => kept.set_ball(id, Ball { radius: ball.radius * 1.3, ..ball }),
+                80 => kept.set_ball(id, Ball { position: dvec2(0.0, 260.0), ..ball }),
                 90 => {
-                    kept.retain_balls(|id| id.0 != index);
+                    kept.retain_balls(|other| other != id);
                     kept.add_ball(ball);
                 }
                 _ => {}

@@ -3,7 +3,7 @@
 use crate::{scene, scenes_in};
 use bevy::math::dvec2;
 use carom::physics::Budget;
-use carom::rules::{Census, Growth, Rollout, Room};
+use carom::rules::{BallStats, Growth, Rollout, Room};
 use carom::scene::{Action, Xy};
 use std::f64::consts::PI;
 
@@ -32,16 +32,16 @@ fn ends(most_balls: usize) -> Vec<Move> {
 
 /// Moves a slider, and runs on for these frames or this much work. Returns what went wrong, if anything.
 fn fault(rollout: &mut Rollout, slider: &Move, frames: u32, work: u64) -> Option<String> {
-    let (room, census) = (Room::of(&rollout.play.scene), Census::of(&rollout.state));
+    let (room, stats) = (Room::of(&rollout.play.scene), BallStats::of(&rollout.state));
     let mut growth = None;
     match slider {
         Move::Set(action) => rollout.act(action),
         Move::Radius(radius) => {
-            growth = Some(Growth::new(radius.min(room.largest_radius(census)), rollout.play.seconds))
+            growth = Some(Growth::new(radius.min(room.largest_radius(stats)), rollout.play.seconds))
         }
         Move::Count(count) => rollout.act(&Action::FitCount(*count)),
     }
-    let parting = if matches!(slider, Move::Count(_)) || census.radius == 0.0 { PARTING } else { 0 };
+    let parting = if matches!(slider, Move::Count(_)) || stats.radius == 0.0 { PARTING } else { 0 };
     let mut spent = 0;
     let mut crossings = crate::crossings::Crossings::new(&rollout.state);
     for frame in 1..=frames {
@@ -100,9 +100,9 @@ fn the_radius_slider_stops_where_the_balls_fill_the_room_and_they_keep_their_spe
     let crowd = "[[crowd]]\ncount = 30\nwithin = [[20, 20], [300, 150]]\nradius = [5, 5]\nspeed = 300";
     let mut rollout = Rollout::new(scene(&format!("{walls}\n{crowd}")).into());
     assert_eq!(fault(&mut rollout, &Move::Radius(80.0), 300, u64::MAX), None);
-    let census = Census::of(&rollout.state);
-    let filled = 30.0 * PI * census.radius * census.radius / (240_000.0 - 900.0 * PI);
-    assert!((filled - 0.4).abs() < 1e-9 && (census.speed - 5.0).abs() < 1e-9, "{census:?}");
+    let stats = BallStats::of(&rollout.state);
+    let filled = 30.0 * PI * stats.radius * stats.radius / (240_000.0 - 900.0 * PI);
+    assert!((filled - 0.4).abs() < 1e-9 && (stats.speed - 5.0).abs() < 1e-9, "{stats:?}");
 }
 
 /// Speeds fall by 22,000 times a frame, until they are too small for a float.
@@ -119,14 +119,14 @@ fn frames_still_end_once_drag_has_taken_all_the_speed() {
             rollout.act(&action);
         }
         assert_eq!(fault(&mut rollout, &Move::Set(Action::Drag(10.0)), 100, u64::MAX), None);
-        assert!(Census::of(&rollout.state).speed < 1e-100);
+        assert!(BallStats::of(&rollout.state).speed < 1e-100);
     }
 }
 
 #[test]
 fn a_slider_that_goes_and_returns_restores_every_ball() {
     let start = Rollout::new(scene(include_str!("../../assets/scenes/01-playground.toml")).into());
-    let Census { count, radius, speed, .. } = Census::of(&start.state);
+    let BallStats { count, radius, speed, .. } = BallStats::of(&start.state);
     let counts = |counts: &[usize]| counts.iter().chain([&count]).map(|&count| Action::FitCount(count)).collect();
     let trips: [Vec<Action>; 5] = [
         vec![Action::Radius(0.0), Action::Radius(0.1), Action::Radius(radius)],

@@ -45,7 +45,7 @@ pub fn clear(world: &mut World) {
 }
 
 fn start(world: &mut World, rollout: Rollout, script: Script) {
-    Shelf {
+    SuspendedBoard {
         history: History::new(rollout.clone(), Twins::default()),
         clock: Clock::new(rollout.play.seconds, rollout.state.settings().frame_rate),
         rollout,
@@ -58,7 +58,7 @@ fn start(world: &mut World, rollout: Rollout, script: Script) {
 }
 
 /// A board that has been put aside, with its past.
-pub struct Shelf {
+pub struct SuspendedBoard {
     rollout: Rollout,
     script: Script,
     history: History,
@@ -68,13 +68,13 @@ pub struct Shelf {
     twins: Twins,
 }
 
-impl Shelf {
+impl SuspendedBoard {
     /// It leaves the board clear.
     pub fn take_from(world: &mut World) -> Self {
         fn take<R: Resource>(world: &mut World) -> R {
             world.remove_resource().expect("the board always has a scene")
         }
-        let shelf = Self {
+        let suspended = Self {
             rollout: Rollout::of(world.resource(), world.resource()),
             script: take(world),
             history: take(world),
@@ -84,7 +84,7 @@ impl Shelf {
             twins: take(world),
         };
         clear(world);
-        shelf
+        suspended
     }
 
     pub fn put_on(self, world: &mut World) {

@@ -17,7 +17,7 @@ pub use clock::{Clock, Tempo, seconds_at};
 pub use control::Control;
 pub use failures::Failures;
 pub use inspection::{Inspection, Inspector};
-pub use load::{BoardReplaced, Shelf, clear, compare, load, resume};
+pub use load::{BoardReplaced, SuspendedBoard, clear, compare, load, resume};
 pub use marks::{Bounce, Mark, Marks};
 pub use readings::{PLOT_SECONDS, Readings, Sample, Tests};
 pub use seek::{Way, rewind_to_before, run_to_instant};

@@ -4,7 +4,7 @@ use super::marks::Marks;
 use crate::Physics;
 use crate::physics::geometry::Bounds;
 use crate::physics::{self, Obstacle};
-use crate::rules::{Census, Play, Room};
+use crate::rules::{BallStats, Play, Room};
 use crate::scene::Scene;
 use crate::script::cues::Script;
 use bevy::math::DVec2;
@@ -61,7 +61,7 @@ pub struct Readings {
     /// What the camera fits.
     pub bounds: Bounds,
     pub room: Room,
-    pub census: Census,
+    pub stats: BallStats,
     pub escaped: usize,
     /// Whether running on would change nothing.
     pub is_still: bool,
@@ -86,7 +86,7 @@ impl Readings {
 
     fn take(&mut self, physics: &Physics, play: &Play, script: &Script) {
         self.revision += 1;
-        self.census = Census::of(physics);
+        self.stats = BallStats::of(physics);
         self.escaped = play.escaped(physics);
         self.latest = Sample::of(physics, play.seconds, self.bounds);
         self.is_still = is_still(physics) && !awaits_anything(play, script);

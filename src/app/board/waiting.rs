@@ -93,9 +93,9 @@ pub fn recount(world: &mut World, count: usize) {
     *postponed_radius = growth.take().map(|growth| growth.wanted).or(*postponed_radius);
     let wanted = *postponed_radius;
     act(world, Action::FitCount(count));
-    let Readings { room, mut census, .. } = *world.resource();
-    census.count = count;
-    if let Some(radius) = wanted.filter(|&radius| radius <= room.largest_radius(census)) {
+    let Readings { room, mut stats, .. } = *world.resource();
+    stats.count = count;
+    if let Some(radius) = wanted.filter(|&radius| radius <= room.largest_radius(stats)) {
         resize(world, radius);
     }
 }

@@ -5,7 +5,7 @@ use super::figure;
 use super::item;
 use super::state::Editor;
 use super::tools::{self, Tool};
-use super::turn::Turn;
+use super::turn::Reorientation;
 use crate::app::files::Document;
 use crate::app::gui::Gui;
 use crate::app::input::{bind, ctrl, ctrl_shift, key, shift};
@@ -43,7 +43,7 @@ pub enum EditorCommand {
     Copy,
     Cut,
     Paste,
-    Turn(Turn),
+    Turn(Reorientation),
     Delete,
     /// By this many grid steps.
     Nudge(DVec2),
@@ -75,10 +75,10 @@ pub fn keys() -> ScheduleConfigs<ScheduleSystem> {
         (ctrl(Key::D), Duplicate),
         (ctrl(Key::C), Copy),
         (ctrl(Key::X), Cut),
-        (key(Key::R), Turn(self::Turn::By(ROTATION))),
-        (shift(Key::R), Turn(self::Turn::By(-ROTATION))),
-        (key(Key::M), Turn(self::Turn::LeftToRight)),
-        (shift(Key::M), Turn(self::Turn::TopToBottom)),
+        (key(Key::R), Turn(Reorientation::By(ROTATION))),
+        (shift(Key::R), Turn(Reorientation::By(-ROTATION))),
+        (key(Key::M), Turn(Reorientation::LeftToRight)),
+        (shift(Key::M), Turn(Reorientation::TopToBottom)),
         (key(Key::Delete), Delete),
         (key(Key::Backspace), Delete),
         (key(Key::ArrowLeft), Nudge(DVec2::NEG_X)),
@@ -206,7 +206,7 @@ impl Editing<'_> {
     }
 
     /// Turns in a row are about one point, so that they can be taken back.
-    fn turn(&mut self, turn: Turn) {
+    fn turn(&mut self, turn: Reorientation) {
         let (selection, scene) = (self.editor.selection.clone(), self.document.scene());
         let last = self.editor.turned.take().filter(|(left, _, items)| Arc::ptr_eq(left, scene) && *items == selection);
         // On half steps, so that what was on the grid is mirrored onto it.

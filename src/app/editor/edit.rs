@@ -2,7 +2,7 @@
 
 use super::brush::Brush;
 use super::item::{self, Item, anchors};
-use super::turn::Turn;
+use super::turn::Reorientation;
 use crate::rules::Solution;
 use crate::scene::{
     BallTable, Barrier, BrickTable, Crowd, Expect, Form, Level, Origin, Scene, SourceTable, WorldTable, Xy, ZoneTable,
@@ -55,7 +55,7 @@ pub enum Edit {
     /// All that is in this scene, moved by this much.
     Paste(Box<Scene>, DVec2),
     /// About this point.
-    Turn(BTreeSet<Item>, Turn, DVec2),
+    Turn(BTreeSet<Item>, Reorientation, DVec2),
     Delete(BTreeSet<Item>),
     Several(Vec<Edit>),
 }

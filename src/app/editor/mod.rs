@@ -16,7 +16,7 @@ mod turn;
 
 pub use edit::Edit;
 pub use item::Item;
-pub use turn::Turn;
+pub use turn::Reorientation;
 
 use super::files::Opened;
 use super::gui::{Interface, InterfaceSystems};

@@ -4,7 +4,7 @@ use super::commands::{EditorCommand, ROTATION};
 use super::properties::properties;
 use super::state::Editor;
 use super::tools::{SCENE_TOOLS, TOOLS};
-use super::turn::Turn;
+use super::turn::Reorientation;
 use crate::app::files::Document;
 use crate::app::gui::Gui;
 use crate::app::widgets::{heading, note, side_panel};
@@ -72,8 +72,8 @@ fn buttons(ui: &mut Ui, editor: &Editor, document: &Document, commands: &mut Mes
         ("Copy", "Ctrl+C", has_selection, EditorCommand::Copy),
         ("Paste", "Ctrl+V pastes under the pointer", editor.clipboard.is_some(), EditorCommand::Paste),
         ("Duplicate", "Ctrl+D", has_selection, EditorCommand::Duplicate),
-        ("Rotate", "R turns 15° left, and Shift+R right", has_selection, turn(Turn::By(ROTATION))),
-        ("Mirror", "M, or Shift+M for top to bottom", has_selection, turn(Turn::LeftToRight)),
+        ("Rotate", "R turns 15° left, and Shift+R right", has_selection, turn(Reorientation::By(ROTATION))),
+        ("Mirror", "M, or Shift+M for top to bottom", has_selection, turn(Reorientation::LeftToRight)),
         ("Delete", "Delete", has_selection, EditorCommand::Delete),
     ] {
         if ui.add_enabled(is_enabled, egui::Button::new(name).min_size(BUTTON)).on_hover_text(keys).clicked() {

@@ -13,14 +13,14 @@ fn rounded(pair: DVec2) -> DVec2 {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Turn {
+pub enum Reorientation {
     /// In degrees, counter-clockwise.
     By(f64),
     LeftToRight,
     TopToBottom,
 }
 
-impl Turn {
+impl Reorientation {
     fn vector(self, vector: DVec2) -> DVec2 {
         match self {
             Self::By(degrees) => rounded(direction(degrees.to_radians()).rotate(vector)),

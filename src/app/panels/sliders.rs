@@ -3,7 +3,7 @@
 use crate::app::board::{BoardState, Control, MOST_COMPARED};
 use crate::app::widgets::{Slider, heading};
 use crate::physics::Settings;
-use crate::rules::{Census, Game, TOP_SPEED};
+use crate::rules::{BallStats, Game, TOP_SPEED};
 use crate::scene::{Action, Xy};
 use bevy::math::DVec2;
 use bevy::prelude::MessageWriter;
@@ -14,63 +14,63 @@ const MOST_SUBSTEPS: f64 = 64.0;
 const MOST_RADIUS: f64 = 80.0;
 
 /// Where the sliders stand. One whose action has to wait stays where it was put.
-pub struct Dials {
+pub struct SliderValues {
     pub settings: Settings,
-    census: Census,
+    stats: BallStats,
     wall_pace: f64,
 }
 
-impl Dials {
+impl SliderValues {
     pub fn of(board: &BoardState) -> Self {
         let mut settings = board.physics.settings();
-        let mut census = board.readings.census;
+        let mut stats = board.readings.stats;
         let mut wall_pace = board.play.machinery.pace;
         for action in &board.pending.actions {
             settings = action.applied_to(settings).unwrap_or(settings);
             match *action {
-                Action::Radius(radius) => census.radius = radius,
-                Action::Speed(speed) => census.speed = speed,
-                Action::FitCount(count) => census.count = count,
+                Action::Radius(radius) => stats.radius = radius,
+                Action::Speed(speed) => stats.speed = speed,
+                Action::FitCount(count) => stats.count = count,
                 Action::WallPace(pace) => wall_pace = pace,
                 _ => {}
             }
         }
         if let Some(growth) = board.pending.growth {
-            census.radius = growth.wanted;
+            stats.radius = growth.wanted;
         }
-        Self { settings, census, wall_pace }
+        Self { settings, stats, wall_pace }
     }
 }
 
-pub fn balls(ui: &mut Ui, dials: &Dials, board: &BoardState, controls: &mut MessageWriter<Control>) {
-    let census = dials.census;
+pub fn balls(ui: &mut Ui, values: &SliderValues, board: &BoardState, controls: &mut MessageWriter<Control>) {
+    let stats = values.stats;
     heading(ui, "Balls");
 
     let help = "How far a typical ball moves in one frame. Past its own radius, the naive test lets it through walls.";
     let speed = Slider::new("Speed", "units/frame", 0.0..=20_000.0, help).logarithmic(0.1);
-    if let Some(speed) = speed.show(ui, census.speed) {
+    if let Some(speed) = speed.show(ui, stats.speed) {
         controls.write(Control::Act(Action::Speed(speed)));
     }
 
     let help = "The mean radius. Balls grow until they fill the room. At 0 a ball is a point, which meets only walls.";
-    let largest = board.readings.room.largest_radius(census).min(MOST_RADIUS);
+    let largest = board.readings.room.largest_radius(stats).min(MOST_RADIUS);
     let radius = Slider::new("Radius", "units", 0.0..=largest, help).logarithmic((largest / 100.0).min(0.2));
-    if let Some(radius) = radius.show(ui, census.radius) {
+    if let Some(radius) = radius.show(ui, stats.radius) {
         controls.write(Control::Resize(radius));
     }
 
     let help = "How many balls. While there is too little room they shrink, and slow to match.";
     let most = if board.twins.is_empty() { MOST_BALLS } else { MOST_COMPARED as f64 };
     let count = Slider::new("Count", "balls", 0.0..=most, help).logarithmic(1.0).whole();
-    if let Some(count) = count.show(ui, census.count as f64) {
+    if let Some(count) = count.show(ui, stats.count as f64) {
         controls.write(Control::Recount(count as usize));
     }
 }
 
-pub fn substeps(ui: &mut Ui, dials: &Dials, controls: &mut MessageWriter<Control>) {
+pub fn substeps(ui: &mut Ui, values: &SliderValues, controls: &mut MessageWriter<Control>) {
     let help = "How many times a frame the naive test runs. Balls tunnel at that many times the speed.";
     let substeps = Slider::new("Substeps", "a frame", 1.0..=MOST_SUBSTEPS, help).logarithmic(1.0).whole();
-    if let Some(substeps) = substeps.show(ui, dials.settings.substeps.into()) {
+    if let Some(substeps) = substeps.show(ui, values.settings.substeps.into()) {
         controls.write(Control::Act(Action::Substeps(substeps as u32)));
     }
 }
@@ -84,8 +84,8 @@ pub fn game(ui: &mut Ui, game: &Game, controls: &mut MessageWriter<Control>) {
     controls.write_batch(launch.into_iter().chain(gain).map(Control::Act));
 }
 
-pub fn world(ui: &mut Ui, dials: &Dials, board: &BoardState, controls: &mut MessageWriter<Control>) {
-    let settings = dials.settings;
+pub fn world(ui: &mut Ui, values: &SliderValues, board: &BoardState, controls: &mut MessageWriter<Control>) {
+    let settings = values.settings;
     let mut actions = Vec::new();
     heading(ui, "World");
 
@@ -120,7 +120,7 @@ pub fn world(ui: &mut Ui, dials: &Dials, board: &BoardState, controls: &mut Mess
         board.play.scene.barriers().any(|(_, barrier)| barrier.spin != 0.0 || barrier.velocity.0 != DVec2::ZERO);
     if walls_move {
         let pace = Slider::new("Wall pace", "×", 0.0..=20.0, "How fast the moving walls slide and turn.");
-        actions.extend(pace.logarithmic(0.05).show(ui, dials.wall_pace).map(Action::WallPace));
+        actions.extend(pace.logarithmic(0.05).show(ui, values.wall_pace).map(Action::WallPace));
     }
 
     let help = "Physics frames a second. Fewer frames make each move longer.";

@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, board: &BoardState, can_reset: bool) {
         ui.label(RichText::new(text).size(13.0).color(AMBER)).on_hover_text(help);
     } else if !board.twins.is_empty() {
         note(ui, "The readings and plots are those of the sweep.");
-    } else if board.readings.is_still && board.readings.census.count > 0 {
+    } else if board.readings.is_still && board.readings.stats.count > 0 {
         note(ui, "Everything is at rest, so the clock waits.");
     } else if board.physics.settings().method.is_naive() {
         note(ui, format!("Only ends of moves are tested. Tunnelled: {}", board.play.tunnelled));
@@ -40,8 +40,8 @@ fn warning(board: &BoardState, can_reset: bool) -> Option<(String, &'static str)
     let is_long = physics.time_spent() >= LONG_FRAME;
     let is_slow = board.keeping_up.0 < SLOW && !clock.is_paused && !readings.is_still;
     let lightens = |action: &Action| match *action {
-        Action::Speed(speed) => speed < readings.census.speed,
-        Action::FitCount(count) => count < readings.census.count,
+        Action::Speed(speed) => speed < readings.stats.speed,
+        Action::FitCount(count) => count < readings.stats.count,
         _ => false,
     };
     if let Some(done) = physics.frame_share().filter(|_| is_working && is_long) {
@@ -58,7 +58,7 @@ fn warning(board: &BoardState, can_reset: bool) -> Option<(String, &'static str)
     } else if board.is_travelling() {
         Some((format!("Running on to frame {}.", board.frame()), "Frames between snapshots are run again."))
     } else if pending.growth.is_some() {
-        Some((format!("The radius has grown to {}.", short(readings.census.radius)), "Balls grow as they make way."))
+        Some((format!("The radius has grown to {}.", short(readings.stats.radius)), "Balls grow as they make way."))
     } else if is_slow {
         let percent = 100.0 * board.keeping_up.0;
         let share = if percent < 1.0 { "under 1%".into() } else { format!("{percent:.0}%") };

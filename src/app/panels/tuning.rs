@@ -1,6 +1,6 @@
 //! The side panel: the collision test, the sliders, the overlays' switches and the live figures.
 
-use super::sliders::{self, Dials};
+use super::sliders::{self, SliderValues};
 use super::status;
 use crate::app::board::{BoardState, Control, Sample};
 use crate::app::theme::{CORAL, GREEN, MUTED};
@@ -25,21 +25,21 @@ impl BoardPanel<'_> {
     /// `can_reset` is whether any slider has been moved. Returns whether the user asks to reset them. `more_buttons`
     /// go beside that button.
     pub fn tuning(&mut self, ui: &mut Ui, can_reset: bool, more_buttons: impl FnOnce(&mut Ui)) -> bool {
-        let dials = Dials::of(&self.board);
+        let values = SliderValues::of(&self.board);
         let is_compared = !self.board.twins.is_empty();
         heading(ui, "Collision test");
         if !is_compared {
-            self.method(ui, dials.settings.method);
+            self.method(ui, values.settings.method);
         }
-        if is_compared || dials.settings.method == Method::Substeps {
-            sliders::substeps(ui, &dials, &mut self.controls);
+        if is_compared || values.settings.method == Method::Substeps {
+            sliders::substeps(ui, &values, &mut self.controls);
         }
         status::show(ui, &self.board, can_reset);
         match self.board.game() {
             Some(game) => sliders::game(ui, game, &mut self.controls),
-            None => sliders::balls(ui, &dials, &self.board, &mut self.controls),
+            None => sliders::balls(ui, &values, &self.board, &mut self.controls),
         }
-        sliders::world(ui, &dials, &self.board, &mut self.controls);
+        sliders::world(ui, &values, &self.board, &mut self.controls);
         let buttons = ui.horizontal(|ui| {
             let reset = ui.add_enabled(can_reset, egui::Button::new("Reset sliders"));
             more_buttons(ui);

@@ -14,7 +14,7 @@ pub fn draw(mut easel: Easel, board: BoardState, shown: Res<Overlays>) {
     let pen = &mut easel.pen();
     let scenery = board.scenery();
     paint(pen, scenery);
-    let radius = if board.game().is_some() { BALL_RADIUS } else { board.readings.census.radius };
+    let radius = if board.game().is_some() { BALL_RADIUS } else { board.readings.stats.radius };
     let overlaid = if shown.offsets || shown.normals { board.play.scene.barriers().count() } else { 0 };
     for wall in (0..overlaid).filter_map(|number| scenery.wall(WallId(number))) {
         if shown.offsets {

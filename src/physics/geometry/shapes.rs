@@ -72,7 +72,9 @@ impl Segment {
 
     /// Whether a ray going right from `point` crosses this segment, for even-odd tests.
     pub(crate) fn is_right_of(start: DVec2, end: DVec2, point: DVec2) -> bool {
-        (start.y > point.y) != (end.y > point.y) && (cross(end - start, point - start) > 0.0) == (end.y > start.y)
+        // Two outlines that share a side do the very same sum, so a point on it is in just one of them.
+        let (low, high) = if start.y < end.y { (start, end) } else { (end, start) };
+        (low.y > point.y) != (high.y > point.y) && cross(high - low, point - low) > 0.0
     }
 }
 

@@ -1,24 +1,25 @@
 //! What touches, or nearly does.
 
-use super::warm_start::{Key, Load};
+use super::warm_start::{ContactForce, Key};
 use bevy::math::{DVec2, Vec2};
 
 /// Two balls that close slowly enough to rest on each other.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
-pub struct Pair {
+pub struct PairContact {
     /// The later of the two.
     pub ball: u32,
     pub other: u32,
     /// The first centre, as the other sees it.
     pub offset: Vec2,
     pub friction: f32,
-    pub load: Load,
+    pub load: ContactForce,
 }
 
-impl Pair {
+impl PairContact {
     /// For a lane that has no contact.
-    pub const UNUSED: Self = Self { ball: u32::MAX, other: u32::MAX, offset: Vec2::X, friction: 0.0, load: Load::NONE };
+    pub const UNUSED: Self =
+        Self { ball: u32::MAX, other: u32::MAX, offset: Vec2::X, friction: 0.0, load: ContactForce::NONE };
 
     #[inline(always)]
     pub fn key(&self) -> Key {
@@ -26,17 +27,17 @@ impl Pair {
     }
 }
 
-/// A ball and a piece of wall.
+/// A ball and a collider.
 #[derive(Clone, Copy, Debug)]
 pub struct WallContact {
     pub ball: u32,
-    pub piece: u32,
+    pub collider: u32,
     /// Towards the ball.
     pub normal: DVec2,
     /// Negative in overlap.
     pub gap: f64,
     pub key: Key,
-    pub load: Load,
+    pub load: ContactForce,
     /// Whether it closes slowly enough to rest.
     pub is_slow: bool,
     pub is_lossy: bool,
@@ -46,7 +47,7 @@ pub struct WallContact {
 #[derive(Clone, Default)]
 pub struct Contacts {
     /// In order of key, and so are those with walls.
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<PairContact>,
     /// The balls that overlap by more than they may, slow or not, with the smaller of each two first.
     pub overlapping: Vec<[u32; 2]>,
     pub on_walls: Vec<WallContact>,

@@ -2,14 +2,12 @@
 
 use super::Solver;
 use super::contact::Contacts;
-use super::search::Observed;
-use crate::physics::balls::{Body, Motion};
-use crate::physics::broad::{Found, Grid};
+use super::search::BallView;
+use crate::physics::broad_phase::{CandidatePairs, Grid};
 use crate::physics::geometry::{Bounds, Line, Touch, direction};
-use crate::physics::path::Path;
-use crate::physics::piece::{Drive, Piece};
-use crate::physics::sweep::Probe;
-use crate::physics::timestep::Due;
+use crate::physics::state::{Body, Collider, Drive, Motion, SolveTime, best_room};
+use crate::physics::time_of_impact::SweptBall;
+use crate::physics::time_of_impact::path::Path;
 use crate::physics::tolerance::{SETTLED_AFTER, SLEEP_SHIFT, SQUASH, SQUASH_TILT};
 use bevy::math::{DVec2, dvec2};
 use std::f64::consts::TAU;
@@ -24,7 +22,7 @@ const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
 
 /// Two balls that overlap, or that moving one of them could make overlap.
 #[derive(Clone, Copy)]
-struct Parting {
+struct Penetration {
     balls: [usize; 2],
     /// Towards the first.
     normal: DVec2,
@@ -36,20 +34,20 @@ struct Parting {
 
 #[derive(Clone, Default)]
 pub struct Scratch {
-    partings: Vec<Parting>,
+    penetrations: Vec<Penetration>,
     /// For each ball, whether it overlaps anything, and how far it is moved.
     overlaps: Vec<bool>,
     shifts: Vec<DVec2>,
     /// The balls whose centres are inside others, and those others.
     merged: Vec<usize>,
-    found: Found,
+    found: CandidatePairs,
 }
 
 impl Solver<'_> {
     /// Returns whether some ball's centre was inside another ball.
     pub(super) fn depenetrate(
         &mut self,
-        observed: &[Observed],
+        observed: &[BallView],
         contacts: &mut Contacts,
         scratch: &mut Scratch,
     ) -> bool {
@@ -63,12 +61,12 @@ impl Solver<'_> {
             return false;
         }
         self.budget.spent += (observed.len() + contacts.pairs.len()) as u64;
-        self.list_partings(observed, contacts, scratch);
-        let Scratch { partings, shifts, overlaps, .. } = scratch;
+        self.list_penetrations(observed, contacts, scratch);
+        let Scratch { penetrations, shifts, overlaps, .. } = scratch;
         shifts.clear();
         shifts.resize(observed.len(), DVec2::ZERO);
         for _ in 0..PASSES {
-            for &Parting { balls: [a, b], normal, depth, share } in partings.iter() {
+            for &Penetration { balls: [a, b], normal, depth, share } in penetrations.iter() {
                 let apart = normal * (depth - (shifts[a] - shifts[b]).dot(normal)).max(0.0);
                 shifts[a] += apart * share;
                 shifts[b] -= apart * (1.0 - share);
@@ -81,24 +79,24 @@ impl Solver<'_> {
             }
         }
         self.shift(observed, contacts, shifts);
-        partings.iter().any(|parting| {
-            let [a, b] = parting.balls.map(|ball| &observed[ball]);
+        penetrations.iter().any(|penetration| {
+            let [a, b] = penetration.balls.map(|ball| &observed[ball]);
             a.position.distance(b.position) < b.radius
         })
     }
 
-    /// Has the next frame look again at the balls that this one has moved or buried. The sweep cannot see the latter.
+    /// Has the next frame look again at the balls that this one has moved or embedded. The sweep cannot see the latter.
     pub(super) fn watch_shifted(&mut self, scratch: &mut Scratch) {
         let shifted = scratch.shifts.drain(..).enumerate().filter(|(_, shift)| *shift != DVec2::ZERO);
         for ball in shifted.map(|(ball, _)| ball).chain(scratch.merged.drain(..)) {
             if self.balls.bodies[ball].motion != Motion::Asleep {
-                self.balls.ask_for_solver(ball, Due::FRAME_END);
+                self.balls.ask_for_solver(ball, SolveTime::FRAME_END);
             }
         }
     }
 
-    fn list_partings(&self, observed: &[Observed], contacts: &Contacts, scratch: &mut Scratch) {
-        let Scratch { partings, overlaps, .. } = scratch;
+    fn list_penetrations(&self, observed: &[BallView], contacts: &Contacts, scratch: &mut Scratch) {
+        let Scratch { penetrations, overlaps, .. } = scratch;
         overlaps.clear();
         overlaps.resize(observed.len(), false);
         for contact in &contacts.on_walls {
@@ -110,11 +108,11 @@ impl Solver<'_> {
         let neighbours = contacts.pairs.iter().map(|pair| [pair.ball, pair.other]);
         let neighbours = neighbours.filter(|&[a, b]| overlaps[a as usize] != overlaps[b as usize]);
         let pairs = contacts.overlapping.iter().copied().chain(neighbours);
-        partings.clear();
-        partings.extend(pairs.map(|pair| self.parting(observed, pair.map(|ball| ball as usize))));
+        penetrations.clear();
+        penetrations.extend(pairs.map(|pair| self.penetration(observed, pair.map(|ball| ball as usize))));
     }
 
-    fn parting(&self, observed: &[Observed], balls @ [ball, other]: [usize; 2]) -> Parting {
+    fn penetration(&self, observed: &[BallView], balls @ [ball, other]: [usize; 2]) -> Penetration {
         let (a, b) = (&observed[ball], &observed[other]);
         let distance = a.position.distance(b.position);
         let mut normal = if distance > 0.0 {
@@ -130,11 +128,11 @@ impl Solver<'_> {
         let [a_mass, b_mass] = balls.map(|ball| self.balls.details[ball].mass);
         // In a heap the lighter ball has others behind it, so to move it alone would only pass the overlap on.
         let share = if a.is_pressed && b.is_pressed { 0.5 } else { b_mass / (a_mass + b_mass) };
-        Parting { balls, normal, depth, share }
+        Penetration { balls, normal, depth, share }
     }
 
     /// Moves each ball by as much of its shift as the walls allow.
-    fn shift(&mut self, observed: &[Observed], contacts: &mut Contacts, shifts: &[DVec2]) {
+    fn shift(&mut self, observed: &[BallView], contacts: &mut Contacts, shifts: &[DVec2]) {
         for (ball, &shift) in shifts.iter().enumerate().filter(|(_, shift)| **shift != DVec2::ZERO) {
             self.slide(ball, shift);
             let moved = self.balls.bodies[ball].position.distance(observed[ball].position);
@@ -147,7 +145,7 @@ impl Solver<'_> {
         }
         for contact in &contacts.on_walls {
             if -contact.gap > SQUASH * observed[contact.ball as usize].radius {
-                self.leave_peg(contact.ball as usize, contact.piece as usize);
+                self.leave_peg(contact.ball as usize, contact.collider as usize);
             }
         }
         let is_moved = |ball: u32| shifts[ball as usize] != DVec2::ZERO;
@@ -164,16 +162,17 @@ impl Solver<'_> {
     /// A ball in a still peg that has no room on its own side moves out on the nearest side that has.
     #[cold]
     fn leave_peg(&mut self, index: usize, number: usize) {
-        let piece = self.walls.pieces[number];
+        let collider = self.walls.colliders[number];
         let Body { position, radius, .. } = self.balls.bodies[index];
-        let is_peg = piece.extent == 0.0 && !piece.moves();
-        let Some(near) = piece.curve.nearest(position).filter(|near| is_peg && near.distance < piece.half_width) else {
+        let is_peg = collider.extent == 0.0 && !collider.moves();
+        let Some(near) = collider.curve.nearest(position).filter(|near| is_peg && near.distance < collider.half_width)
+        else {
             return;
         };
         let center = position - near.normal * near.distance;
         for side in (1..=PEG_SIDES / 2).flat_map(|side| [side, -side]) {
             let outward = direction(TAU * f64::from(side) / f64::from(PEG_SIDES)).rotate(near.normal);
-            let way = Line::through(position, center + outward * piece.reach(radius));
+            let way = Line::through(position, center + outward * collider.reach(radius));
             if self.first_in_way(index, way, Some(number)).is_none() {
                 self.balls.bodies[index].position = way.at(1.0);
                 return;
@@ -181,19 +180,21 @@ impl Solver<'_> {
         }
     }
 
-    /// The first solid piece, held where it now is, that a ball would touch if it were moved along `way`.
+    /// The first solid collider, fixed where it now is, that a ball would touch if it were moved along `way`.
     fn first_in_way(&mut self, index: usize, way: Line, ignored: Option<usize>) -> Option<(usize, Touch)> {
         let radius = self.balls.bodies[index].radius;
-        let probe = Probe { path: Path::along(way), radius, end: 1.0, step: 1.0 };
-        self.walls.first_touch(Bounds::between(way.anchor, way.at(1.0)).grown(radius), |number, piece| {
+        let swept = SweptBall { path: Path::along(way), radius, end: 1.0, step: 1.0 };
+        self.walls.first_touch(Bounds::between(way.anchor, way.at(1.0)).grown(radius), |number, collider| {
             self.budget.spent += 1;
-            let is_solid = self.walls.solid(piece).is_some() && self.balls.meets(index, piece);
+            let is_solid = self.walls.solid(collider).is_some() && self.balls.meets(index, collider);
             if !is_solid || ignored == Some(number) {
                 return None;
             }
-            let touch = probe
-                .sweep(&Piece { curve: piece.curve_at(self.time), drive: Drive::default(), ..*piece }, self.budget);
-            touch.filter(|touch| touch.t <= 1.0 && self.walls.stops(piece, way.at(touch.t), self.time))
+            let touch = swept.sweep(
+                &Collider { curve: collider.curve_at(self.time), drive: Drive::default(), ..*collider },
+                self.budget,
+            );
+            touch.filter(|touch| touch.t <= 1.0 && self.walls.stops(collider, way.at(touch.t), self.time))
         })
     }
 
@@ -211,7 +212,7 @@ impl Solver<'_> {
             self.balls.bodies[index].position = path.at(first.map_or(1.0, |(_, touch)| touch.t));
             let Some((number, touch)) = first else { return };
             shift = (shift * (1.0 - touch.t)).reject_from_normalized(touch.normal);
-            if let Some(radius) = self.walls.pieces[number].inner_radius(self.balls.bodies[index].radius) {
+            if let Some(radius) = self.walls.colliders[number].inner_radius(self.balls.bodies[index].radius) {
                 // Along an arc the way on is a chord, not the tangent.
                 shift += touch.normal * (shift.length_squared() / radius).min(shift.length());
             }
@@ -220,17 +221,10 @@ impl Solver<'_> {
 
     /// Marks the balls that are still inside others, as in a crowd on one spot. Their hits would mean nothing and
     /// have no end. So for this frame they meet only walls, and the ball that they are in stands for them.
-    ///
-    /// It looks at each ball from `first` on, as far as the budget allows, and returns the next ball's number.
     #[cold]
-    pub(super) fn bury(&mut self, first: usize, grid: &mut Grid, Scratch { merged, found, .. }: &mut Scratch) -> usize {
-        if first == 0 {
-            grid.reset(&self.balls.bodies, 0.0, false);
-        }
-        for index in first..self.balls.len() {
-            if index > first && self.budget.is_spent() {
-                return index;
-            }
+    pub(super) fn mark_embedded(&mut self, grid: &mut Grid, Scratch { merged, found, .. }: &mut Scratch) {
+        grid.reset(self.balls.bodies.len(), false, || best_room(&self.balls.bodies, 0.0));
+        for index in 0..self.balls.len() {
             let Body { position, radius, .. } = self.balls.bodies[index];
             if radius == 0.0 {
                 continue;
@@ -242,13 +236,12 @@ impl Solver<'_> {
                 is_inside && self.balls.meet(index, other as usize)
             });
             let host = around.min();
-            self.balls.bodies[index].buried = host.is_some();
+            self.balls.bodies[index].embedded = host.is_some();
             if let Some(host) = host {
                 merged.extend([index, host as usize]);
             } else {
                 grid.insert(index, Bounds::around(position, radius), grid.level_for(2.0 * radius, 0).0);
             }
         }
-        self.balls.len()
     }
 }

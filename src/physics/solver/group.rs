@@ -27,12 +27,12 @@ pub struct OnWall {
 
 /// Where a ball is solved.
 #[derive(Clone, Copy)]
-struct Membership {
+struct Slot {
     group: u32,
     body: u32,
 }
 
-impl Membership {
+impl Slot {
     const NONE: Self = Self { group: u32::MAX, body: 0 };
 }
 
@@ -57,7 +57,7 @@ pub struct Groups {
     all: Vec<Group>,
     len: usize,
     /// For each ball.
-    memberships: Vec<Membership>,
+    slots: Vec<Slot>,
 }
 
 impl Groups {
@@ -74,24 +74,24 @@ impl Groups {
             island.set_units(schedule);
             island.group = Some(self.number_for(schedule));
         }
-        self.memberships.clear();
-        self.memberships.resize(balls, Membership::NONE);
-        let (groups, memberships) = (&mut self.all[..self.len], &mut self.memberships[..]);
+        self.slots.clear();
+        self.slots.resize(balls, Slot::NONE);
+        let (groups, slots) = (&mut self.all[..self.len], &mut self.slots[..]);
         islands.for_each(|ball, island| {
             if let Some(group) = island.group {
                 let balls = &mut groups[group as usize].balls;
-                memberships[ball] = Membership { group, body: balls.len() as u32 };
+                slots[ball] = Slot { group, body: balls.len() as u32 };
                 balls.push(ball as u32);
             }
         });
         for (number, pair) in (0..).zip(&contacts.pairs) {
-            let [one, other] = [pair.ball, pair.other].map(|ball| memberships[ball as usize]);
+            let [one, other] = [pair.ball, pair.other].map(|ball| slots[ball as usize]);
             if let Some(group) = groups.get_mut(one.group as usize) {
                 group.pairs.push(Edge { pair: number, bodies: [one.body, other.body] });
             }
         }
         for (number, contact) in (0..).zip(&contacts.on_walls).filter(|(_, contact)| contact.is_slow) {
-            let Membership { group, body } = memberships[contact.ball as usize];
+            let Slot { group, body } = slots[contact.ball as usize];
             if let Some(group) = groups.get_mut(group as usize) {
                 group.on_walls.push(OnWall { contact: number, body });
             }
@@ -100,7 +100,7 @@ impl Groups {
 
     #[inline(always)]
     pub fn has(&self, ball: u32) -> bool {
-        self.memberships[ball as usize].group != Membership::NONE.group
+        self.slots[ball as usize].group != Slot::NONE.group
     }
 
     /// The number of the group with this schedule, which may be a new one.

@@ -2,13 +2,11 @@
 
 use super::Solver;
 use super::contact::Contacts;
-use super::search::Observed;
+use super::search::BallView;
 use super::substep::{Softness, Units};
-use super::warm_start::Memory;
-use crate::physics::holds::{HeldIsland, Holds};
-use crate::physics::piece::Drive;
-use crate::physics::ride::Track;
-use crate::physics::timestep::{Due, Timestep};
+use super::warm_start::BallCache;
+use crate::physics::rolling::Track;
+use crate::physics::state::{ActiveIsland, Drive, SolveTime, SolvedMotions, Timestep};
 use crate::physics::tolerance::TANGENT;
 use bevy::math::DVec2;
 use std::hint::select_unpredictable;
@@ -87,15 +85,15 @@ pub struct Totals {
     pub speeds_squared: f64,
 }
 
-/// What is the same for all the held balls of an island.
+/// What is the same for all the constrained balls of an island.
 #[derive(Clone, Copy)]
-pub struct Holding {
-    pub island: HeldIsland,
+pub struct IslandResult {
+    pub island: ActiveIsland,
     /// One over the seconds of its step.
     pub rate: f64,
     /// The acceleration that [`Totals::support`] gives it.
     pub support: DVec2,
-    pub slack: f32,
+    pub slop: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -108,8 +106,8 @@ pub struct Island {
     pub is_supported: bool,
     /// Whether one of its balls was leant on in the last step.
     pub is_pressed: bool,
-    /// Whether contacts held one of its balls in the last step.
-    was_held: bool,
+    /// Whether contacts constrained one of its balls in the last step.
+    was_constrained: bool,
     /// Whether anything takes energy from it.
     pub is_lossy: bool,
     /// Whether a wall's friction acts on it.
@@ -139,13 +137,13 @@ pub struct Island {
     pub radius: f64,
     pub timestep: Timestep,
     /// When its step ends, and in how many seconds.
-    pub end: Due,
+    pub end: SolveTime,
     pub seconds: f64,
     /// How stiff its contacts are: the radians a second at which two of its balls would ring.
     pub frequency: f64,
     /// If that has fallen by much since its last step, the share of their loads that its contacts still bear.
     pub load_scale: Option<f32>,
-    /// The greatest [`Memory::load`](super::warm_start::Memory::load) of its balls.
+    /// The greatest [`BallCache::load`](super::warm_start::BallCache::load) of its balls.
     pub load: f64,
     /// The same for their overlaps.
     pub overlap: f64,
@@ -174,7 +172,7 @@ pub struct Island {
     pub units: Units,
     /// What its step comes to.
     pub totals: Totals,
-    pub holding: Option<Holding>,
+    pub result: Option<IslandResult>,
 }
 
 #[derive(Clone, Default)]
@@ -182,7 +180,7 @@ pub struct Islands {
     /// For each ball, its parent in a forest.
     parents: Vec<u32>,
     /// For each island whose step is under way, one of its balls.
-    held_balls: Vec<u32>,
+    constrained_balls: Vec<u32>,
     /// The balls of the islands that are due, in order. The solver spends nothing on the others.
     pub members: Vec<u32>,
     /// For each ball, the number of its island, if that is due.
@@ -192,32 +190,32 @@ pub struct Islands {
 
 impl Islands {
     #[inline(never)]
-    pub fn gather(&mut self, observed: &[Observed], contacts: &Contacts, holds: &Holds) {
+    pub fn gather(&mut self, observed: &[BallView], contacts: &Contacts, solved: &SolvedMotions) {
         self.parents.clear();
         self.parents.extend(0..observed.len() as u32);
         for pair in &contacts.pairs {
             join(&mut self.parents, pair.ball, pair.other);
         }
-        if !holds.is_empty() {
-            self.join_held(holds);
+        if !solved.is_empty() {
+            self.join_constrained(solved);
         }
         self.number(observed, contacts);
     }
 
     /// A step that is under way can be cut short only for all its balls at once, or its impulses would not balance.
-    fn join_held(&mut self, holds: &Holds) {
-        self.held_balls.clear();
-        self.held_balls.resize(holds.island_count(), NONE);
+    fn join_constrained(&mut self, solved: &SolvedMotions) {
+        self.constrained_balls.clear();
+        self.constrained_balls.resize(solved.island_count(), NONE);
         for ball in 0..self.parents.len() as u32 {
-            let Some(HeldIsland(island)) = holds.island_of(ball as usize) else { continue };
-            let earlier = std::mem::replace(&mut self.held_balls[island as usize], ball);
+            let Some(ActiveIsland(island)) = solved.island_of(ball as usize) else { continue };
+            let earlier = std::mem::replace(&mut self.constrained_balls[island as usize], ball);
             if earlier != NONE {
                 join(&mut self.parents, earlier, ball);
             }
         }
     }
 
-    fn number(&mut self, observed: &[Observed], contacts: &Contacts) {
+    fn number(&mut self, observed: &[BallView], contacts: &Contacts) {
         self.numbers.clear();
         self.numbers.resize(observed.len(), 0);
         let (parents, numbers) = (&mut self.parents[..observed.len()], &mut self.numbers[..observed.len()]);
@@ -284,7 +282,7 @@ impl Islands {
 impl Solver<'_> {
     /// Sums up each island's balls and walls, and decides the length of its step.
     #[inline(never)]
-    pub(super) fn describe_islands(&mut self, islands: &mut Islands, observed: &[Observed], contacts: &Contacts) {
+    pub(super) fn describe_islands(&mut self, islands: &mut Islands, observed: &[BallView], contacts: &Contacts) {
         let down = self.step.forces.gravity.normalize_or_zero();
         self.warm_start.balls.resize(self.balls.len(), Default::default());
         let greater = |a: f64, b: f64| if a > b { a } else { b };
@@ -297,7 +295,7 @@ impl Solver<'_> {
                 (&self.balls.bodies[ball], &self.balls.details[ball], &self.warm_start.balls[ball]);
             island.size += 1;
             island.is_pressed |= detail.pressed;
-            island.was_held |= detail.held;
+            island.was_constrained |= detail.constrained;
             island.is_supported |= self.step.field(self.balls, ball).braking > 0.0;
             island.calm = island.calm.min(detail.calm);
             island.mass += detail.mass;
@@ -321,24 +319,24 @@ impl Solver<'_> {
         for contact in contacts.on_walls.iter().filter(|contact| contact.is_slow) {
             let Some(island) = islands.get_mut(contact.ball) else { continue };
             let body = &self.balls.bodies[contact.ball as usize];
-            let piece = &self.walls.pieces[contact.piece as usize];
+            let collider = &self.walls.colliders[contact.collider as usize];
             island.is_on_wall = true;
-            island.is_cornered |= piece.bends() || island.wall_normal.perp_dot(contact.normal).abs() > TANGENT;
+            island.is_cornered |= collider.bends() || island.wall_normal.perp_dot(contact.normal).abs() > TANGENT;
             island.wall_normal = contact.normal;
             island.is_gripped |= contact.friction > 0.0;
             island.is_supported = true;
-            let has_stalled = self.walls.has_stalled(piece.wall);
+            let has_stalled = self.walls.has_stalled(collider.wall);
             island.is_on_stalled_wall |= has_stalled;
-            island.is_on_moving_wall |= piece.moves() || has_stalled;
-            island.is_pinched |= has_stalled || island.wall_drive.get_or_insert(piece.drive).differs(piece.drive);
+            island.is_on_moving_wall |= collider.moves() || has_stalled;
+            island.is_pinched |= has_stalled || island.wall_drive.get_or_insert(collider.drive).differs(collider.drive);
             if island.radius == 0.0 {
-                island.radius = piece.fall_size(0.0);
+                island.radius = collider.fall_size(0.0);
             }
-            if piece.bends()
+            if collider.bends()
                 && let Some(track) =
-                    Track::under(piece, body.position - contact.normal * contact.gap, body.radius, self.time)
+                    Track::under(collider, body.position - contact.normal * contact.gap, body.radius, self.time)
             {
-                island.wall_pull = island.wall_pull.max(track.here().heap_pull(piece, body.velocity));
+                island.wall_pull = island.wall_pull.max(track.here().heap_pull(collider, body.velocity));
             }
         }
         for island in &mut islands.all {
@@ -352,7 +350,7 @@ impl Solver<'_> {
             let pull = island.gravity + island.wall_pull;
             let is_heap = island.size > 1 && island.is_supported && pull > 0.0;
             let has_contacts = island.size > 1 || island.is_on_wall;
-            island.is_solved = is_heap || has_contacts && (island.is_pressed || island.was_held);
+            island.is_solved = is_heap || has_contacts && (island.is_pressed || island.was_constrained);
             island.velocity = self.balls.bodies[island.first as usize].velocity + island.moments.momentum / island.mass;
             island.timestep =
                 self.step.timestep(pull, if island.is_uneven() { UNEVEN_SIZE } else { 1.0 } * island.radius);
@@ -364,7 +362,7 @@ impl Solver<'_> {
     #[inline(always)]
     fn begin_step(&mut self, ball: usize) {
         let memory = &mut self.warm_start.balls[ball];
-        *memory = Memory { resistance: memory.resistance, ..Memory::default() };
+        *memory = BallCache { resistance: memory.resistance, ..BallCache::default() };
         self.balls.begin_step(ball);
     }
 }

@@ -10,26 +10,22 @@
 mod contact;
 mod depenetration;
 mod group;
-mod hold;
 mod island;
 mod motor;
 mod search;
 mod sleep;
 mod stiffness;
 mod substep;
+pub mod wake;
 mod warm_start;
+mod write_back;
 
-pub(super) use search::Observed;
+pub(super) use search::BallView;
 pub(super) use warm_start::WarmStart;
 
-use super::balls::Balls;
-use super::broad::Grid;
-use super::budget::Budget;
-use super::holds::Holds;
-use super::stall::PendingStall;
-use super::step::Step;
-use super::timestep::Due;
-use super::walls::Walls;
+use super::broad_phase::Grid;
+use super::model::Budget;
+use super::state::{Balls, PendingStall, SolveTime, SolvedMotions, Step, Walls};
 use contact::Contacts;
 use group::{Group, Groups};
 use island::Islands;
@@ -51,8 +47,6 @@ pub(super) enum SolverPhase {
     },
     /// The caller must first bring the [members](SolverScratch::members) up to the present.
     Depenetrate,
-    /// From this ball on.
-    Bury(usize),
     Prepare,
     /// This group of islands has taken this many substeps.
     Substeps {
@@ -68,7 +62,7 @@ impl SolverPhase {
 #[derive(Clone, Default)]
 pub(super) struct SolverScratch {
     /// For each ball. The caller fills it in before the first phase.
-    pub observed: Vec<Observed>,
+    pub observed: Vec<BallView>,
     search: search::Scratch,
     contacts: Contacts,
     islands: Islands,
@@ -76,7 +70,7 @@ pub(super) struct SolverScratch {
     groups: Groups,
     substeps: Substeps,
     motors: Vec<motor::Motor>,
-    outcomes: Vec<hold::Outcome>,
+    outcomes: Vec<write_back::Outcome>,
     /// Frames that have begun since the solver last ran.
     idle_frames: u8,
 }
@@ -100,10 +94,10 @@ pub(super) struct Solver<'a> {
     pub balls: &'a mut Balls,
     pub walls: &'a Walls,
     pub warm_start: &'a mut WarmStart,
-    pub holds: &'a mut Holds,
+    pub solved: &'a mut SolvedMotions,
     pub stalls: &'a mut Vec<PendingStall>,
     pub step: &'a Step,
-    pub now: Due,
+    pub now: SolveTime,
     /// The same in seconds into the sweep.
     pub time: f64,
     pub budget: &'a mut Budget,
@@ -117,19 +111,14 @@ impl Solver<'_> {
         match phase {
             SolverPhase::Search { next, searches } => Some(self.find_islands(next, searches, scratch)),
             SolverPhase::Depenetrate => {
-                if self.now != Due::FRAME_START {
+                if self.now != SolveTime::FRAME_START {
                     scratch.contacts.keep_only(|ball| scratch.islands.is_due(ball));
                 }
                 let are_merged = self.depenetrate(&scratch.observed, &mut scratch.contacts, &mut scratch.depenetration);
-                Some(if are_merged && self.now == Due::FRAME_START {
-                    SolverPhase::Bury(0)
-                } else {
-                    SolverPhase::Prepare
-                })
-            }
-            SolverPhase::Bury(first) => {
-                let next = self.bury(first, grid, &mut scratch.depenetration);
-                Some(if next < self.balls.len() { SolverPhase::Bury(next) } else { SolverPhase::Prepare })
+                if are_merged && self.now == SolveTime::FRAME_START {
+                    self.mark_embedded(grid, &mut scratch.depenetration);
+                }
+                Some(SolverPhase::Prepare)
             }
             SolverPhase::Prepare => {
                 self.budget.spent += (scratch.members().len() + scratch.contacts.pairs.len()) as u64;
@@ -151,7 +140,7 @@ impl Solver<'_> {
             return SolverPhase::Search { next, searches };
         }
         self.budget.spent += (self.balls.len() + contacts.pairs.len()) as u64;
-        islands.gather(observed, contacts, self.holds);
+        islands.gather(observed, contacts, self.solved);
         let searches = searches + 1;
         if searches < MOST_SEARCHES && self.wake_touched(observed, contacts, islands) {
             return SolverPhase::Search { next: 0, searches };
@@ -185,7 +174,7 @@ impl Solver<'_> {
                 return Some(SolverPhase::Substeps { group: number, taken });
             }
         }
-        self.hold(group, islands, contacts, substeps, outcomes);
+        self.write_back(group, islands, contacts, substeps, outcomes);
         Some(SolverPhase::Substeps { group: number + 1, taken: 0 })
     }
 

@@ -8,7 +8,7 @@ use super::contact::{Contacts, WallContact};
 use super::group::Group;
 use super::island::{Island, Islands};
 use super::substep::Substeps;
-use crate::physics::stall::{PendingStall, share_kept};
+use crate::physics::state::{PendingStall, share_kept};
 use crate::physics::tolerance::{ADVANCE_PER_STEP, FALL_PER_STEP, SQUASH_TILT, STALLING_COLUMNS, TANGENT};
 use bevy::math::{DVec2, Vec2};
 
@@ -51,7 +51,7 @@ impl Solver<'_> {
     pub(super) fn stall_if_squeezed(&mut self, islands: &mut Islands, contacts: &Contacts) {
         for contact in contacts.on_walls.iter().filter(|contact| contact.is_slow) {
             let Some(island) = islands.get_mut(contact.ball).filter(|island| island.is_pinched) else { continue };
-            let wall = self.walls.pieces[contact.piece as usize].wall;
+            let wall = self.walls.colliders[contact.collider as usize].wall;
             let surface = self.surface_velocity(contact);
             let load = DVec2::new(contact.load.push.into(), contact.load.slide.into());
             let is_advancing = surface.dot(contact.normal) > TANGENT * surface.length();
@@ -108,9 +108,10 @@ impl Solver<'_> {
 
     /// That of a wall where a ball touches it, unless it is about to stall.
     fn surface_velocity(&self, contact: &WallContact) -> DVec2 {
-        let (body, piece) = (&self.balls.bodies[contact.ball as usize], &self.walls.pieces[contact.piece as usize]);
-        let velocity = piece.drive.velocity_at(body.position - contact.normal * body.radius, self.time);
-        velocity * share_kept(self.stalls, piece.wall)
+        let (body, collider) =
+            (&self.balls.bodies[contact.ball as usize], &self.walls.colliders[contact.collider as usize]);
+        let velocity = collider.drive.velocity_at(body.position - contact.normal * body.radius, self.time);
+        velocity * share_kept(self.stalls, collider.wall)
     }
 
     /// Lists a group's contacts with moving walls, and stops those that have stalled already.
@@ -125,12 +126,12 @@ impl Solver<'_> {
         motors.clear();
         for (constraint, on_wall) in group.on_walls.iter().enumerate() {
             let contact = &contacts.on_walls[on_wall.contact as usize];
-            let (island, piece) = (islands.of(contact.ball), &self.walls.pieces[contact.piece as usize]);
-            if !piece.moves() {
+            let (island, collider) = (islands.of(contact.ball), &self.walls.colliders[contact.collider as usize]);
+            if !collider.moves() {
                 continue;
             }
             let still = (-island.velocity * island.units.per_speed).as_vec2();
-            if share_kept(self.stalls, piece.wall) == 0.0 {
+            if share_kept(self.stalls, collider.wall) == 0.0 {
                 substeps.walls[constraint].stand_still(still);
                 continue;
             }
@@ -139,7 +140,7 @@ impl Solver<'_> {
             let can_stall = island.is_pinched && island.is_lossy;
             motors.push(Motor {
                 constraint,
-                wall: piece.wall,
+                wall: collider.wall,
                 ball: contact.ball,
                 surface: (self.surface_velocity(contact) * island.units.per_speed).as_vec2(),
                 still,

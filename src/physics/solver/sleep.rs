@@ -3,22 +3,27 @@
 use super::Solver;
 use super::contact::Contacts;
 use super::island::{Island, Islands};
-use super::search::Observed;
-use crate::physics::balls::Motion;
-use crate::physics::timestep::Due;
-use crate::physics::tolerance::{DRIFT_KICKS, GLIDE_KICKS, REST_KICKS, SLEEP_AFTER, SLEEP_KICKS};
+use super::search::BallView;
+use crate::physics::state::{Motion, SolveTime};
+use crate::physics::tolerance::{
+    DRIFT_FALL_SPEEDS, GLIDE_FALL_SPEEDS, REST_FALL_SPEEDS, SLEEP_AFTER, SLEEP_FALL_SPEEDS,
+};
 use bevy::math::DVec2;
 
 impl Island {
-    /// Counts a step in which the square of its greatest speed is this. It is calm below this many kicks.
-    pub fn count_calm(&mut self, speed_squared: f64, kicks: f64) {
-        let is_calm = speed_squared < (kicks * self.sleep_kick()).powi(2) && !self.is_pinched;
+    /// Counts a step in which the square of its greatest speed is this. It is calm below this many fall speeds.
+    pub fn count_calm(&mut self, speed_squared: f64, fall_speeds: f64) {
+        let is_calm = speed_squared < (fall_speeds * self.sleep_fall_speed()).powi(2) && !self.is_pinched;
         self.calm = if is_calm { self.calm.saturating_add(1) } else { 0 };
     }
 
-    /// The speed that its stillness is measured by. A weightless island has no kick, but may be wedged in place.
-    fn sleep_kick(&self) -> f64 {
-        if self.timestep.kick > 0.0 { self.timestep.kick } else { self.timestep.rest_speed() / REST_KICKS }
+    /// The speed that its stillness is measured by. A weightless island has no fall speed, but may be wedged in place.
+    fn sleep_fall_speed(&self) -> f64 {
+        if self.timestep.fall_speed > 0.0 {
+            self.timestep.fall_speed
+        } else {
+            self.timestep.rest_speed() / REST_FALL_SPEEDS
+        }
     }
 
     fn falls_asleep(&self) -> bool {
@@ -28,9 +33,9 @@ impl Island {
     /// Whether it moves as a whole, with no wall's friction to stop it.
     fn drifts(&self) -> bool {
         // Along a flat wall, nothing at all can take its momentum.
-        let glides =
-            !self.is_cornered && self.wall_normal.perp_dot(self.velocity).abs() > GLIDE_KICKS * self.sleep_kick();
-        !self.is_gripped && (glides || self.velocity.length() > DRIFT_KICKS * self.sleep_kick())
+        let glides = !self.is_cornered
+            && self.wall_normal.perp_dot(self.velocity).abs() > GLIDE_FALL_SPEEDS * self.sleep_fall_speed();
+        !self.is_gripped && (glides || self.velocity.length() > DRIFT_FALL_SPEEDS * self.sleep_fall_speed())
     }
 }
 
@@ -41,10 +46,10 @@ impl Solver<'_> {
             if !island.is_solved {
                 let (body, detail) = (&self.balls.bodies[ball], &mut self.balls.details[ball]);
                 let speed_squared = body.velocity.length_squared().max((detail.spin * body.radius).powi(2));
-                let is_lone_rider = island.size == 1 && body.motion == Motion::Riding;
+                let is_lone_roller = island.size == 1 && body.motion == Motion::Rolling;
                 // A lone ball may creep as slowly as it likes; only heaps never quite converge.
-                let kicks = if detail.was_heaped { SLEEP_KICKS } else { f64::EPSILON.sqrt() };
-                island.count_calm(if is_lone_rider { speed_squared } else { f64::INFINITY }, kicks);
+                let fall_speeds = if detail.was_heaped { SLEEP_FALL_SPEEDS } else { f64::EPSILON.sqrt() };
+                island.count_calm(if is_lone_roller { speed_squared } else { f64::INFINITY }, fall_speeds);
                 detail.calm = island.calm;
             }
         });
@@ -54,20 +59,20 @@ impl Solver<'_> {
         let time = self.now.share() * self.step.period;
         islands.for_each(|ball, island| {
             if island.falls_asleep() {
-                self.holds.release(self.balls, ball, time);
+                self.solved.release(self.balls, ball, time);
                 let (body, detail) = (&mut self.balls.bodies[ball], &mut self.balls.details[ball]);
                 body.velocity = DVec2::ZERO;
                 body.motion = Motion::Asleep;
                 detail.spin = 0.0;
                 detail.island = self.balls.ids[island.first as usize].0 as u32;
-                detail.due = Due::NEVER;
+                detail.due = SolveTime::NEVER;
                 self.balls.asleep += 1;
             }
         });
     }
 
     /// Wakes each sleeping island that a due one leans on. Returns whether there was any.
-    pub(super) fn wake_touched(&mut self, observed: &mut [Observed], contacts: &Contacts, islands: &Islands) -> bool {
+    pub(super) fn wake_touched(&mut self, observed: &mut [BallView], contacts: &Contacts, islands: &Islands) -> bool {
         let touched = contacts.on_sleepers.iter().filter(|[ball, _]| islands.is_due(*ball));
         let mut touched: Vec<u32> = touched.map(|&[_, sleeper]| self.balls.details[sleeper as usize].island).collect();
         let has_woken = !touched.is_empty();

@@ -4,7 +4,7 @@
 //! An island that is deep, or has heavy balls on light ones, therefore takes more.
 //!
 //! A soft contact sinks under its load, and a heap that is settling is lifted out of that overlap. A contact with
-//! friction grows a *skin*, a gap at which it begins to push, until that makes up for its sinking. This costs
+//! friction grows a *rest offset*, a gap at which it begins to push, until that makes up for its sinking. This costs
 //! nothing, but would keep a slippery heap stirring for ever. Such a heap is stiffened instead.
 
 use super::Solver;
@@ -42,18 +42,18 @@ const EVEN_MASSES: f64 = 4.0;
 const RELAXATION_STEPS: f64 = 6.0;
 /// Steps for a radian. Such contacts best damp a swaying that is about this slow, so no island is left softer.
 const SLOWEST_SWAY: f64 = 3.0;
-/// An island of so few balls has this share of the slack.
+/// An island of so few balls has this share of the slop.
 const FEW_BALLS: u32 = 256;
-const CAREFUL_SLACK: f64 = 0.4;
+const CAREFUL_SLOP: f64 = 0.4;
 /// The same for one that walls may squeeze.
 const FEW_PINCHED: u32 = 64;
-const PINCHED_SLACK: f64 = 0.1;
-/// Steps' worth of gravity. With less slack, a ball that merely falls for a step would set off hits.
-const LEAST_SLACK_KICKS: f64 = 1.5;
+const PINCHED_SLOP: f64 = 0.1;
+/// Steps' worth of gravity. With less slop, a ball that merely falls for a step would set off hits.
+const LEAST_SLOP_FALL_SPEEDS: f64 = 1.5;
 /// The balls in a row, and times the resting speed: a closing that is a shock to one.
 const ROW_LENGTHS: std::ops::RangeInclusive<u32> = 5..=128;
 const ROW_SHOCK: f64 = 0.1;
-/// The share of its overlap that a skin gains in a step: times the square of the radians that its island sways in one,
+/// The share of its overlap that a rest offset gains in a step: times the square of the radians that its island sways in one,
 /// and at most.
 const LIFT_SWAYS: f64 = 1.5;
 const MOST_LIFT: f64 = 0.12;
@@ -106,15 +106,15 @@ pub fn rescale_loads(islands: &mut Islands, contacts: &mut Contacts) {
 impl Island {
     /// The closing speed that the sweep ignores between its balls. A small island can afford more hits, and one with
     /// uneven masses is slow to undo overlap.
-    pub fn slack(&self) -> f64 {
+    pub fn slop(&self) -> f64 {
         if self.is_pinched && self.size <= FEW_PINCHED {
             // It may have no room in which to undo an overlap.
-            return (self.timestep.slack() * PINCHED_SLACK)
-                .max(LEAST_SLACK_KICKS * self.gravity * self.timestep.seconds);
+            return (self.timestep.slop() * PINCHED_SLOP)
+                .max(LEAST_SLOP_FALL_SPEEDS * self.gravity * self.timestep.seconds);
         }
         let is_careful = self.size <= FEW_BALLS || self.is_uneven();
-        let slack = self.timestep.slack() * if is_careful { CAREFUL_SLACK } else { 1.0 };
-        slack.max(LEAST_SLACK_KICKS * self.timestep.kick)
+        let slop = self.timestep.slop() * if is_careful { CAREFUL_SLOP } else { 1.0 };
+        slop.max(LEAST_SLOP_FALL_SPEEDS * self.timestep.fall_speed)
     }
 
     pub fn is_uneven(&self) -> bool {
@@ -152,7 +152,7 @@ impl Island {
         // With only eight counts from each power of two to the next, more islands share a group.
         let substeps = substeps.next_multiple_of((substeps.next_power_of_two() / 16).max(1));
 
-        // A skin that grew faster than the island's swaying is damped would keep it swaying.
+        // A rest offset that grew faster than the island's swaying is damped would keep it swaying.
         let sway = self.frequency * step / self.slowness(self.masses.least);
         let lift = (LIFT_SWAYS * sway * sway).min(MOST_LIFT) * (2.0 * stillness).clamp(0.0, 1.0);
         let substep = self.seconds / f64::from(substeps);
@@ -177,7 +177,7 @@ impl Island {
 
     fn wanted_frequency(&self) -> f64 {
         let step = self.timestep.seconds;
-        let pull = (self.timestep.kick + self.top_speed) / step;
+        let pull = (self.timestep.fall_speed + self.top_speed) / step;
         let force_chain = if self.is_pinched { STALLING_COLUMNS } else { FORCE_CHAIN };
         let load = self.load.min(force_chain * self.column() / self.masses.least * pull / self.radius);
         let to_bear = |sink: f64| (load / sink).sqrt();

@@ -1,7 +1,6 @@
 //! What each contact carried at the end of its last step, from which the solver starts the next.
 
-use crate::physics::balls::close_up;
-use crate::physics::piece::Piece;
+use crate::physics::state::{Collider, close_up};
 use bevy::math::Vec3;
 
 /// Marks a key as one of a wall, and not of another ball.
@@ -17,10 +16,10 @@ impl Key {
         Self::new(one.max(other), one.min(other))
     }
 
-    /// Unlike a piece's number, this outlasts edits to other walls. Two pieces that are far apart may share one.
+    /// Unlike a collider's number, this outlasts edits to other walls. Two colliders that are far apart may share one.
     #[inline]
-    pub fn on_wall(ball: u32, piece: &Piece) -> Self {
-        Self::new(ball, WALL | (piece.wall << 16 ^ piece.part))
+    pub fn on_wall(ball: u32, collider: &Collider) -> Self {
+        Self::new(ball, WALL | (collider.wall << 16 ^ collider.part))
     }
 
     #[inline(always)]
@@ -45,25 +44,25 @@ impl Key {
 /// What a contact bears.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
-pub struct Load {
+pub struct ContactForce {
     /// The acceleration that it gives one of its two sides over the other: along its normal, and along its tangent.
     pub push: f32,
     pub slide: f32,
     /// The gap at which it begins to push, as a share of the smaller radius: see [`super::stiffness`].
-    pub skin: f32,
+    pub rest_offset: f32,
 }
 
-impl Load {
-    pub const NONE: Self = Self { push: 0.0, slide: 0.0, skin: 0.0 };
+impl ContactForce {
+    pub const NONE: Self = Self { push: 0.0, slide: 0.0, rest_offset: 0.0 };
 }
 
 /// Loads in order of key.
 #[derive(Clone, Debug, Default)]
-pub struct Loads(Vec<(Key, Load)>);
+pub struct ForceCache(Vec<(Key, ContactForce)>);
 
-impl Loads {
+impl ForceCache {
     /// Returns a function that gives each key's load. It must be asked in order, from `first` on.
-    pub fn reader(&self, first: Key) -> impl FnMut(Key) -> Load {
+    pub fn reader(&self, first: Key) -> impl FnMut(Key) -> ContactForce {
         let loads = &self.0[..];
         let mut next = loads.partition_point(|&(key, _)| key < first);
         move |key| {
@@ -72,16 +71,16 @@ impl Loads {
                     // Without a branch, since which contacts are new is anyone's guess.
                     let is_known = *known == key;
                     next += usize::from(is_known);
-                    return *std::hint::select_unpredictable(is_known, load, &Load::NONE);
+                    return *std::hint::select_unpredictable(is_known, load, &ContactForce::NONE);
                 }
                 next += 1;
             }
-            Load::NONE
+            ContactForce::NONE
         }
     }
 
     /// Takes these loads, which are in order of key, in place of those of the balls that `is_replaced`.
-    pub fn replace(&mut self, is_replaced: impl Fn(u32) -> bool, loads: impl Iterator<Item = (Key, Load)>) {
+    pub fn replace(&mut self, is_replaced: impl Fn(u32) -> bool, loads: impl Iterator<Item = (Key, ContactForce)>) {
         self.0.retain(|(key, _)| !is_replaced(key.balls()[0]));
         let are_any_kept = !self.0.is_empty();
         loads.for_each(|load| self.0.push(load));
@@ -97,12 +96,12 @@ impl Loads {
 
 /// What the solver remembers of one ball.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Memory {
+pub struct BallCache {
     /// That of its island: see [`Island::frequency`](super::island::Island::frequency).
     pub frequency: f32,
     /// The greatest load of its pairs, each over its smaller radius.
     pub load: f32,
-    /// The deepest overlap as a share of that radius, and the deepest that no skin is going to undo.
+    /// The deepest overlap as a share of that radius, and the deepest that no rest offset is going to undo.
     pub overlap: f32,
     pub slippery_overlap: f32,
     /// Whether a wall had stalled on its island.
@@ -115,10 +114,10 @@ pub struct Memory {
 
 #[derive(Clone, Debug, Default)]
 pub struct WarmStart {
-    pub(super) pairs: Loads,
-    pub(super) on_walls: Loads,
+    pub(super) pairs: ForceCache,
+    pub(super) on_walls: ForceCache,
     /// For each ball, as of the solver's last run.
-    pub(super) balls: Vec<Memory>,
+    pub(super) balls: Vec<BallCache>,
 }
 
 impl WarmStart {
@@ -141,20 +140,5 @@ impl WarmStart {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn loads_follow_their_contacts_through_a_partial_update_and_a_removal() {
-        let entry = |a, b, push| (Key::of_pair(a, b), Load { push, ..Load::NONE });
-        let mut loads = Loads::default();
-        loads.replace(|_| true, [entry(0, 1, 1.0), entry(2, 3, 2.0), entry(4, 5, 3.0)].into_iter());
-        loads.replace(|ball| ball == 2 || ball == 3, [entry(3, 2, 7.0)].into_iter());
-        loads.renumber(&[None, Some(0), Some(1), Some(2), Some(3), Some(4)]);
-        let mut load_of = loads.reader(Key::default());
-        assert_eq!(
-            [[0, 1], [1, 2], [2, 3], [3, 4]].map(|[a, b]| load_of(Key::of_pair(a, b)).push),
-            [0.0, 7.0, 0.0, 3.0]
-        );
-    }
-}
+#[path = "../../../tests/unit/warm_start.rs"]
+mod tests;

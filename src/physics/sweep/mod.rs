@@ -1,42 +1,174 @@
-//! When a ball on its path first touches one piece of wall.
+//! The sweep: event-driven continuous collision detection. It takes every hit in the world in time order.
 //!
-//! A straight path has a closed form, the t/t2 test. A curved path, or a wall that turns, is closed
-//! in on by strides that cannot pass a touch.
+//! Each ball has its own clock, and is moved only when something happens to it. The sweep is one loop over three parts:
+//!
+//! 1. The [`Planner`] looks ahead along a ball's path, and queues an [`Event`] for each time of impact that it finds.
+//! 2. The loop in this file takes the earliest event from the [`Queue`].
+//! 3. The [`Response`] gives the balls of that event their new velocities. They are then planned again.
+//!
+//! Both parts work on the [`SweepState`], which knows every ball's path. A ball's version rises each time its path changes.
+//! That voids its other events, so none has to be looked for in the queue.
 
-mod approach;
-mod clearance;
-mod probe;
-mod straight;
+mod birth;
+mod event;
+mod interrupt;
+mod plan;
+mod queue;
+mod response;
+mod state;
 
-pub(super) use clearance::Clearance;
-pub(super) use probe::Probe;
+pub(super) use response::Response;
+pub(super) use state::SweepState;
 
-use super::ballistic::Forces;
-use super::budget::Budget;
-use super::geometry::Touch;
-use super::path::Path;
-use super::piece::Piece;
-use approach::Approach;
+use super::model::budget;
+use super::solver::SolverScratch;
+use super::state::{SolveTime, Sources};
+use super::sweep::event::{Event, EventKind, PairResult};
+use super::sweep::plan::Planner;
+use super::sweep::response::Jams;
+use super::sweep::state::Predictions;
+use response::meet_at;
 
-impl Probe<'_> {
-    /// The first touch, with `t` in seconds into the step. It may come after the probe's end.
-    #[inline(always)]
-    pub fn sweep(&self, piece: &Piece, budget: &mut Budget) -> Option<Touch> {
-        match &self.path {
-            Path::Flying(start, flight) if flight.forces == Forces::NONE && !piece.swings() => {
-                straight::sweep(self, *start, flight, piece)
+/// What comes next in a sweep.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum SweepPhase {
+    Begin,
+    /// The balls from this index on have yet to be planned for the first time.
+    Launch(usize),
+    Events,
+    /// The contact solver has just given some balls new paths.
+    Resume,
+}
+
+/// What came of a phase.
+pub(super) enum SweepOutcome {
+    GoesOn(SweepPhase),
+    NeedsSolver,
+    /// A wall stalls at [`SweepScratch::now`].
+    Stalled,
+    Ended,
+}
+
+/// What a sweep works in, and keeps while it is paused.
+#[derive(Clone, Default)]
+pub(super) struct SweepScratch {
+    /// The time of the event after which the sweep paused.
+    pub now: f64,
+    pub planner: Planner,
+    pub predictions: Predictions,
+    pub jams: Jams,
+}
+
+pub(super) struct Sweep<'a> {
+    pub state: SweepState<'a>,
+    pub planner: &'a mut Planner,
+    pub response: Response<'a>,
+    pub sources: &'a mut Sources,
+    pub solver: &'a mut SolverScratch,
+    pub now: &'a mut f64,
+}
+
+impl Sweep<'_> {
+    /// Does a phase, or what the budget allows of it.
+    pub fn run(mut self, phase: SweepPhase) -> SweepOutcome {
+        SweepOutcome::GoesOn(match phase {
+            SweepPhase::Begin => {
+                *self.now = 0.0;
+                self.state.begin();
+                self.response.jams.clear();
+                self.planner.begin(&mut self.state);
+                SweepPhase::Launch(0)
             }
-            _ => self.approach(piece, budget),
+            SweepPhase::Launch(first) => {
+                self.planner.launch(&mut self.state, first).map_or(SweepPhase::Events, SweepPhase::Launch)
+            }
+            SweepPhase::Resume => {
+                self.resume();
+                SweepPhase::Events
+            }
+            SweepPhase::Events => return self.take_events(),
+        })
+    }
+
+    /// Takes every ball to the end of the sweep.
+    pub fn land(&mut self) {
+        *self.now = 0.0;
+        let end = self.state.step.seconds;
+        self.response.unpark(&mut self.state, end, SolveTime::NEVER);
+        self.state.reach_end();
+    }
+
+    fn take_events(&mut self) -> SweepOutcome {
+        let mut next_birth = self.next_birth();
+        loop {
+            let next_solve = self.next_solve();
+            let now = match self.state.ahead.queue.pop(&self.state.balls.bodies) {
+                Some(event) if event.time() < next_birth && event.time() < next_solve => {
+                    self.take(event);
+                    event.time()
+                }
+                None if next_birth.min(next_solve) == f64::INFINITY => break,
+                later => {
+                    if let Some(event) = later {
+                        self.state.ahead.queue.push(event);
+                    }
+                    if next_solve <= next_birth {
+                        self.interrupt(next_solve);
+                        return SweepOutcome::NeedsSolver;
+                    }
+                    self.emit(next_birth);
+                    std::mem::replace(&mut next_birth, self.next_birth())
+                }
+            };
+            if !self.response.stalls.is_empty() {
+                *self.now = now;
+                return SweepOutcome::Stalled;
+            }
+            if self.state.budget.is_spent() {
+                *self.now = now;
+                return SweepOutcome::GoesOn(SweepPhase::Events);
+            }
         }
+        self.land();
+        SweepOutcome::Ended
     }
 
-    /// The same for a sensor, which a ball need not close on: it is enough to come within reach.
-    pub fn graze(&self, piece: &Piece, budget: &mut Budget) -> Option<Touch> {
-        Approach::new(self, piece).first_graze(budget)
-    }
-
-    #[inline(never)]
-    fn approach(&self, piece: &Piece, budget: &mut Budget) -> Option<Touch> {
-        Approach::new(self, piece).first_touch(budget)
+    #[inline(always)]
+    fn take(&mut self, event: Event) {
+        let ball_count = self.state.balls.len();
+        let kind = event.kind();
+        let time = event.time();
+        let ball = event.ball();
+        let other = event.other();
+        self.state.budget.spent += if kind == EventKind::LegEnd { 2 } else { budget::HIT };
+        match kind {
+            EventKind::LegEnd => {
+                self.state.balls.bodies[ball].legs = self.state.balls.bodies[ball].legs.saturating_add(1)
+            }
+            EventKind::Review => self.response.review(&mut self.state, ball, time),
+            EventKind::Wall => {
+                let touch = self.planner.planned_touch(&self.state, ball);
+                self.response.hit_wall(&mut self.state, ball, other, touch);
+            }
+            EventKind::Pair if !meet_at(&mut self.state, ball, other, time) => return,
+            EventKind::Pair => {
+                if self.response.hit_pair(&mut self.state, ball, other, time) == PairResult::Jammed {
+                    return self.response.clump(&mut self.state, self.planner, [ball, other], time);
+                }
+            }
+        }
+        for copy in ball_count..self.state.balls.len() {
+            self.planner.admit(&mut self.state, copy, time);
+        }
+        self.planner.fetch_ahead(&self.state);
+        match kind {
+            EventKind::Pair => self.planner.replan(&mut self.state, [other, ball], time),
+            EventKind::Wall => self.planner.replan(&mut self.state, [ball], time),
+            EventKind::LegEnd | EventKind::Review => {
+                self.planner.grid.remove(ball);
+                self.planner.plan(&mut self.state, ball, time);
+            }
+        }
+        self.planner.plan_pairs(&mut self.state, time);
     }
 }

@@ -1,9 +1,8 @@
 //! Reading and editing the balls.
 
 use super::World;
-use crate::physics::ball::Ball;
-use crate::physics::ids::BallId;
-use crate::physics::record::Drained;
+use crate::physics::model::{Ball, BallId};
+use crate::physics::state::Drained;
 use bevy::math::DVec2;
 
 impl World {
@@ -49,17 +48,30 @@ impl World {
         self.drained()[drained.unwrap_or_else(|_| panic!("there is no ball {id}"))].ball
     }
 
-    /// Returns a function that gives a ball's position, velocity and spin between frames. It is quickest if it is asked in
-    /// order of id.
+    /// Returns a function that does what [`Self::index_of`] does, between frames. It is quickest if asked in order of id.
     #[inline(always)]
-    pub(crate) fn motion_reader<'a>(&'a self) -> impl FnMut(BallId) -> Option<(DVec2, DVec2, &'a f64)> {
+    pub(crate) fn index_finder(&self) -> impl FnMut(BallId) -> Option<usize> {
+        let are_indices = self.balls.are_ids_indices();
         let mut next = 0;
         move |id| {
-            let index = self.balls.find(id, next)?;
-            next = index + 1;
-            let body = &self.balls.bodies[index];
-            Some((body.position, body.velocity, &self.balls.details[index].spin))
+            if are_indices {
+                return Some(id.0);
+            }
+            next = self.balls.find(id, next)? + 1;
+            Some(next - 1)
         }
+    }
+
+    /// The position and velocity of the ball at this index, as quickly as they can be had.
+    #[inline(always)]
+    pub(crate) fn motion_at(&self, index: usize) -> (DVec2, DVec2) {
+        let body = &self.balls.bodies[index];
+        (body.position, body.velocity)
+    }
+
+    #[inline(always)]
+    pub(crate) fn spin_at(&self, index: usize) -> f64 {
+        self.balls.details[index].spin
     }
 
     #[inline(always)]

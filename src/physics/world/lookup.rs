@@ -1,20 +1,17 @@
 //! The indexes that queries need beyond the walls' own. Each is built by the first query after a change.
 
-use crate::physics::ball::Ball;
-use crate::physics::balls::Body;
-use crate::physics::broad::{Found, Grid, Tree};
+use crate::physics::broad_phase::{Bvh, CandidatePairs, Grid};
 use crate::physics::geometry::Bounds;
-use crate::physics::ids::WallId;
-use crate::physics::piece::Piece;
-use crate::physics::wall::Wall;
+use crate::physics::model::{Ball, Wall, WallId};
+use crate::physics::state::{Body, Collider, best_room};
 use std::sync::OnceLock;
 
 #[derive(Default)]
 pub(super) struct Lookup {
     pub balls: OnceLock<BallIndex>,
-    pub loose_walls: OnceLock<PieceIndex>,
+    pub loose_walls: OnceLock<ColliderIndex>,
     /// The closed sensors' boxes.
-    pub regions: OnceLock<Tree>,
+    pub regions: OnceLock<Bvh>,
 }
 
 pub(super) struct BallIndex {
@@ -25,7 +22,7 @@ pub(super) struct BallIndex {
 impl BallIndex {
     pub fn new(bodies: &[Body]) -> Self {
         let mut grid = Grid::default();
-        grid.reset(bodies, 0.0, false);
+        grid.reset(bodies.len(), false, || best_room(bodies, 0.0));
         for (index, body) in bodies.iter().enumerate() {
             grid.insert(index, Bounds::around(body.position, body.radius), grid.level_for(2.0 * body.radius, 0).0);
         }
@@ -39,7 +36,7 @@ impl BallIndex {
 
     /// Visits, perhaps more than once, every ball that may enter `bounds`.
     pub fn near(&self, bounds: Bounds, mut visit: impl FnMut(usize)) {
-        let mut found = Found::new();
+        let mut found = CandidatePairs::new();
         self.grid.find(0, bounds, &mut found);
         for [_, ball] in found {
             visit(ball as usize);
@@ -53,25 +50,25 @@ impl BallIndex {
 }
 
 /// Walls as they now stand, held still.
-pub(super) struct PieceIndex {
-    pieces: Vec<Piece>,
-    tree: Tree,
+pub(super) struct ColliderIndex {
+    colliders: Vec<Collider>,
+    tree: Bvh,
 }
 
-impl PieceIndex {
+impl ColliderIndex {
     pub fn new<'a>(walls: impl Iterator<Item = (WallId, &'a Wall)>) -> Self {
-        let mut pieces = Vec::new();
+        let mut colliders = Vec::new();
         for (id, wall) in walls {
-            Piece::cut(&Wall { velocity: Default::default(), spin: 0.0, ..wall.clone() }, id.0, |piece| {
-                pieces.push(piece)
+            Collider::cut(&Wall { velocity: Default::default(), spin: 0.0, ..wall.clone() }, id.0, |collider| {
+                colliders.push(collider)
             });
         }
-        let mut tree = Tree::default();
-        tree.rebuild(pieces.iter().map(|piece| piece.swept_bounds(0.0)).zip(0..));
-        Self { pieces, tree }
+        let mut tree = Bvh::default();
+        tree.rebuild(colliders.iter().map(|collider| collider.swept_bounds(0.0)).zip(0..));
+        Self { colliders, tree }
     }
 
-    pub fn near(&self, bounds: Bounds, mut visit: impl FnMut(&Piece)) {
-        self.tree.query(bounds, &mut |number| visit(&self.pieces[number]));
+    pub fn near(&self, bounds: Bounds, mut visit: impl FnMut(&Collider)) {
+        self.tree.query(bounds, &mut |number| visit(&self.colliders[number]));
     }
 }

@@ -2,6 +2,7 @@
 
 mod balls;
 mod lookup;
+mod overlap;
 mod playback;
 mod queries;
 mod results;
@@ -10,19 +11,10 @@ mod walls;
 pub use playback::Playback;
 pub use queries::{Cast, Overlap};
 
-use super::balls::{Balls, Body, Detail, Motion};
-use super::budget::{Budget, Progress};
-use super::frame::{Frame, Place, Scratch};
-use super::hit::{Hit, Referee, Ruling};
-use super::piece::Piece;
-use super::record::Record;
-use super::settings::Settings;
+use super::frame::{Frame, FrameCursor, Scratch};
+use super::model::{Budget, Hit, Progress, Referee, Ruling, Settings, Wall};
 use super::solver::WarmStart;
-use super::source::Sources;
-use super::timestep::Due;
-use super::wall::Wall;
-use super::walls::{Reversal, Walls};
-use super::zone::Zones;
+use super::state::{Balls, Body, Collider, Detail, Motion, Record, SolveTime, Sources, WallChange, Walls, Zones};
 use bevy::math::DVec2;
 use lookup::Lookup;
 use std::sync::Arc;
@@ -72,10 +64,10 @@ pub struct World {
     sources: Sources,
     warm_start: WarmStart,
     /// Those of the next frame.
-    reversals: Vec<Reversal>,
+    wall_changes: Vec<WallChange>,
     record: Record,
     /// Where the frame that is under way has paused.
-    paused: Option<Place>,
+    paused: Option<FrameCursor>,
     start: Start,
     scratch: Scratch,
     lookup: Lookup,
@@ -90,7 +82,7 @@ impl Clone for World {
             zones: self.zones.clone(),
             sources: self.sources.clone(),
             warm_start: self.warm_start.clone(),
-            reversals: self.reversals.clone(),
+            wall_changes: self.wall_changes.clone(),
             paused: self.paused,
             ..Self::default()
         };
@@ -123,7 +115,7 @@ impl World {
     /// changes nothing.
     pub fn is_at_rest(&self) -> bool {
         let Balls { asleep, disturbed, next_due, .. } = &self.balls;
-        let all_stand = || *next_due == Due::NEVER && (0..self.balls.len()).all(|index| self.stands_still(index));
+        let all_stand = || *next_due == SolveTime::NEVER && (0..self.balls.len()).all(|index| self.stands_still(index));
         let all_still = !self.is_mid_frame() && (*asleep == self.balls.len() || all_stand());
         let may_wake = !disturbed.is_empty() || self.balls.len() > 0 && self.walls.have_changed();
         all_still && !may_wake && !self.walls.any_moves() && !self.sources.any_runs()
@@ -178,13 +170,25 @@ impl World {
             self.walls.refresh();
             self.start.keep(&self.balls, &self.walls, &mut self.record.trace.starts);
         }
-        let Self { settings, balls, walls, zones, sources, warm_start, reversals, record, paused, scratch, .. } = self;
+        let Self { settings, balls, walls, zones, sources, warm_start, wall_changes, record, paused, scratch, .. } =
+            self;
         let settings = *settings;
-        let mut frame =
-            Frame { settings, balls, walls, zones, sources, warm_start, reversals, record, scratch, budget, referee };
-        let mut place = paused.unwrap_or_else(|| frame.begin());
-        let progress = frame.run(&mut place);
-        *paused = (progress == Progress::Paused).then_some(place);
+        let mut frame = Frame {
+            settings,
+            balls,
+            walls,
+            zones,
+            sources,
+            warm_start,
+            wall_changes,
+            record,
+            scratch,
+            budget,
+            referee,
+        };
+        let mut cursor = paused.unwrap_or_else(|| frame.begin());
+        let progress = frame.run(&mut cursor);
+        *paused = (progress == Progress::Paused).then_some(cursor);
         if progress == Progress::Finished && !self.balls.drained.is_empty() {
             self.remove_drained();
         }
@@ -199,7 +203,7 @@ impl World {
 
     /// How much of a paused frame's time has been swept, from 0 to 1.
     pub fn frame_share(&self) -> Option<f64> {
-        self.paused.map(|place| place.share(&self.scratch))
+        self.paused.map(|cursor| cursor.share(&self.scratch))
     }
 
     fn finish_frame(&mut self) {
@@ -219,6 +223,6 @@ impl World {
             + size_of_val(&self.balls.own[..])
             + size_of_val(&self.balls.fields[..])
             + self.warm_start.size()
-            + self.walls.pieces.len() * (size_of::<Piece>() + size_of::<Wall>())
+            + self.walls.colliders.len() * (size_of::<Collider>() + size_of::<Wall>())
     }
 }

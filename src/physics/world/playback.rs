@@ -1,8 +1,7 @@
 //! Where the balls were partway through the last frame, for drawing between frames.
 
 use super::World;
-use crate::physics::ids::BallId;
-use crate::physics::trace::Turn;
+use crate::physics::model::{BallId, Turn};
 use bevy::math::DVec2;
 
 /// Finds where every ball was partway through the last frame. Keep one between calls, and it allocates nothing.

@@ -1,19 +1,14 @@
 //! Questions about a world as it stands.
 
-use super::World;
-use super::lookup::{BallIndex, PieceIndex};
-use crate::physics::ball::{Ball, Layers};
-use crate::physics::broad::Tree;
-use crate::physics::budget::Budget;
+use super::lookup::{BallIndex, ColliderIndex};
+use super::{World, overlap};
+use crate::physics::broad_phase::Bvh;
 use crate::physics::geometry::{Bounds, Line, Touch, sweep_circle};
-use crate::physics::hit::Obstacle;
-use crate::physics::ids::{BallId, WallId};
-use crate::physics::overlap;
-use crate::physics::path::Path;
-use crate::physics::piece::Piece;
-use crate::physics::sweep::Probe;
+use crate::physics::model::{Ball, BallId, Budget, Layers, Obstacle, Wall, WallId};
+use crate::physics::state::Collider;
+use crate::physics::time_of_impact::SweptBall;
+use crate::physics::time_of_impact::path::Path;
 use crate::physics::tolerance::{NEAR_TOUCH, SKIN};
-use crate::physics::wall::Wall;
 use bevy::math::DVec2;
 use std::hash::Hasher;
 
@@ -60,7 +55,7 @@ impl World {
         let stretch = STRETCH * self.walls.spacing.max(self.ball_index().room()).max(radius);
         let stretch = if stretch > 0.0 { stretch } else { f64::INFINITY };
         let stretches = (path.direction.length() / stretch).ceil().clamp(1.0, MOST_STRETCHES);
-        let probe = Probe { path: Path::along(path), radius, end: 1.0, step: 1.0 };
+        let swept = SweptBall { path: Path::along(path), radius, end: 1.0, step: 1.0 };
         let margin = radius + SKIN * (path.anchor.abs() + path.direction.abs()).max_element();
         let mut first: Option<Cast> = None;
         for done in (0..stretches as u32).map(f64::from) {
@@ -72,10 +67,10 @@ impl World {
                     first = Some(Cast { obstacle, touch });
                 }
             };
-            self.pieces_near(bounds, layers, |piece, wall| {
-                let touch = probe.sweep(piece, &mut Budget::new(0));
-                if let Some(touch) = touch.filter(|touch| wall.faces(piece.part, path.at(touch.t))) {
-                    offer(obstacle(piece, wall), touch);
+            self.colliders_near(bounds, layers, |collider, wall| {
+                let touch = swept.sweep(collider, &mut Budget::new(0));
+                if let Some(touch) = touch.filter(|touch| wall.faces(collider.part, path.at(touch.t))) {
+                    offer(obstacle(collider, wall), touch);
                 }
             });
             self.balls_near(bounds, layers, |id, ball| {
@@ -121,12 +116,12 @@ impl World {
         let mut near = Vec::new();
         // The grid knows the balls' own boxes, and not how much larger each one's share makes it.
         let margin = share * self.ball_index().largest_radius;
-        Piece::cut(wall, id.0, |piece| {
+        Collider::cut(wall, id.0, |collider| {
             self.balls_near(
-                piece.swept_bounds(0.0).grown(margin + share * piece.size(0.0)),
+                collider.swept_bounds(0.0).grown(margin + share * collider.size(0.0)),
                 wall.layers,
                 |id, ball| {
-                    let depth = depth_in(&piece, wall, ball.position, ball.radius, share);
+                    let depth = depth_in(&collider, wall, ball.position, ball.radius, share);
                     near.extend(depth.map(|depth| Overlap { obstacle: Obstacle::Ball(id), depth }));
                 },
             );
@@ -147,9 +142,9 @@ impl World {
             return near;
         }
         let bounds = Bounds::around(center, radius * (1.0 + share));
-        self.pieces_near(bounds, layers, |piece, wall| {
-            let depth = depth_in(piece, wall, center, radius, share);
-            near.extend(depth.map(|depth| Overlap { obstacle: obstacle(piece, wall), depth }));
+        self.colliders_near(bounds, layers, |collider, wall| {
+            let depth = depth_in(collider, wall, center, radius, share);
+            near.extend(depth.map(|depth| Overlap { obstacle: obstacle(collider, wall), depth }));
         });
         self.balls_near(bounds, layers, |id, ball| {
             let depth = radius + ball.radius - center.distance(ball.position);
@@ -165,15 +160,15 @@ impl World {
         deepest_of_each(near)
     }
 
-    fn pieces_near(&self, bounds: Bounds, layers: Layers, mut visit: impl FnMut(&Piece, &Wall)) {
-        let mut visit = |piece: &Piece| {
-            if let Some(wall) = self.wall(piece.wall as usize).filter(|wall| wall.layers.meet(layers)) {
-                visit(piece, wall);
+    fn colliders_near(&self, bounds: Bounds, layers: Layers, mut visit: impl FnMut(&Collider, &Wall)) {
+        let mut visit = |collider: &Collider| {
+            if let Some(wall) = self.wall(collider.wall as usize).filter(|wall| wall.layers.meet(layers)) {
+                visit(collider, wall);
             }
         };
-        let loose = || self.walls.unfiled().filter_map(|number| Some((WallId(number), self.wall(number)?)));
-        self.walls.filed_near(bounds, &mut visit);
-        self.lookup.loose_walls.get_or_init(|| PieceIndex::new(loose())).near(bounds, &mut visit);
+        let loose = || self.walls.dynamic().filter_map(|number| Some((WallId(number), self.wall(number)?)));
+        self.walls.static_near(bounds, &mut visit);
+        self.lookup.loose_walls.get_or_init(|| ColliderIndex::new(loose())).near(bounds, &mut visit);
     }
 
     fn balls_near(&self, bounds: Bounds, layers: Layers, mut visit: impl FnMut(BallId, Ball)) {
@@ -191,9 +186,9 @@ impl World {
         self.lookup.balls.get_or_init(build)
     }
 
-    fn region_index(&self) -> &Tree {
+    fn region_index(&self) -> &Bvh {
         self.lookup.regions.get_or_init(|| {
-            let mut tree = Tree::default();
+            let mut tree = Bvh::default();
             tree.rebuild(
                 self.walls.regions.iter().filter_map(|&number| Some((self.wall(number)?.bounds(), number as u32))),
             );
@@ -226,14 +221,14 @@ impl World {
     }
 }
 
-fn obstacle(piece: &Piece, wall: &Wall) -> Obstacle {
-    Obstacle::of_wall(WallId(piece.wall as usize), !wall.is_solid())
+fn obstacle(collider: &Collider, wall: &Wall) -> Obstacle {
+    Obstacle::of_wall(WallId(collider.wall as usize), !wall.is_solid())
 }
 
-/// How far a disc is sunk into a piece, if it is within this share of its size of it.
-fn depth_in(piece: &Piece, wall: &Wall, center: DVec2, radius: f64, share: f64) -> Option<f64> {
-    let depth = radius + piece.half_width - piece.curve.distance(center);
-    (depth >= -share * piece.size(radius) && wall.faces(piece.part, center)).then_some(depth)
+/// How far a disc is sunk into a collider, if it is within this share of its size of it.
+fn depth_in(collider: &Collider, wall: &Wall, center: DVec2, radius: f64, share: f64) -> Option<f64> {
+    let depth = radius + collider.half_width - collider.curve.distance(center);
+    (depth >= -share * collider.size(radius) && wall.faces(collider.part, center)).then_some(depth)
 }
 
 fn deepest_of_each(mut overlaps: Vec<Overlap>) -> Vec<Overlap> {

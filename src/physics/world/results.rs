@@ -1,12 +1,8 @@
 //! What the last frame left to read.
 
 use super::World;
-use crate::physics::explanation::Explanation;
-use crate::physics::hit::Hit;
-use crate::physics::record::{Drained, Report, Tunnel};
-use crate::physics::source::Birth;
-use crate::physics::stall::Stall;
-use crate::physics::trace::Trace;
+use crate::physics::model::{Birth, Explanation, Hit, Stall, Trace};
+use crate::physics::state::{Drained, Report, Tunnel};
 
 impl World {
     /// The balls that sources and splits added in the last frame, or so far in a paused one, in order.

@@ -1,12 +1,8 @@
 //! Reading and editing the walls, zones and sources.
 
 use super::World;
-use crate::physics::ids::WallId;
-use crate::physics::settings::limits;
-use crate::physics::source::Source;
-use crate::physics::wall::Wall;
-use crate::physics::walls::{Change, Reversal};
-use crate::physics::zone::{Zone, Zones};
+use crate::physics::model::{Source, Wall, WallId, Zone, limits};
+use crate::physics::state::{Change, WallChange, Zones};
 use bevy::math::DVec2;
 use std::sync::Arc;
 
@@ -98,7 +94,7 @@ impl World {
     fn change_wall_at(&mut self, WallId(wall): WallId, t: f64, velocity: DVec2, change: fn(DVec2) -> Change) {
         self.finish_frame();
         if t.is_finite() && limits::require("velocity", limits::VELOCITY, &velocity.to_array()).is_ok() {
-            self.reversals.push(Reversal { t, wall, change: change(velocity) });
+            self.wall_changes.push(WallChange { t, wall, change: change(velocity) });
         }
     }
 

@@ -6,10 +6,9 @@ mod table;
 
 pub use table::{FIELD, Kind, LAUNCHER, Misfit, Placed};
 
-use super::board::PIECE_THICKNESS;
-use super::game::AIM;
+use super::game::{AIM, whole_speed};
+use super::lookahead::PIECE_THICKNESS;
 use super::play::Rollout;
-use super::speed::whole_speed;
 use crate::scene::{Barrier, Level, Palette, Scene};
 use bevy::math::{DVec2, dvec2};
 use rand::rngs::Xoshiro256PlusPlus;

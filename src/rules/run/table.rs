@@ -2,7 +2,7 @@
 
 use crate::physics::Wall;
 use crate::physics::geometry::{Bounds, direction};
-use crate::rules::board::PIECE_THICKNESS;
+use crate::rules::lookahead::PIECE_THICKNESS;
 use crate::scene::{Barrier, Brick, Form, Role, Scene, Xy};
 use bevy::math::{DVec2, dvec2};
 use serde::{Deserialize, Serialize};

@@ -156,7 +156,7 @@ fn obey(
             SandboxCommand::Undo | SandboxCommand::Redo => {}
             SandboxCommand::Compare if is_compared => _ = controls.write(Control::EndComparison),
             SandboxCommand::Compare if board.game().is_some() => {}
-            SandboxCommand::Compare if board.readings.census.count > MOST_COMPARED => {
+            SandboxCommand::Compare if board.readings.stats.count > MOST_COMPARED => {
                 notices.tell(format!("Compare takes at most {MOST_COMPARED} balls. Lower Count first."));
             }
             SandboxCommand::Compare => commands.queue(Restart { is_compared: true }),

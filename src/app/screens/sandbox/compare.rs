@@ -77,8 +77,8 @@ fn table(ui: &mut Ui, entrants: &[Entrant], board: &BoardState) {
             ui.end_row();
         }
     });
-    let census = board.readings.census;
-    let (speed, radius) = (short(census.speed), short(census.radius));
+    let stats = board.readings.stats;
+    let (speed, radius) = (short(stats.speed), short(stats.radius));
     ui.add_space(10.0);
     ui.label(format!("A typical ball moves {speed} a frame, and its radius is {radius}."));
     let text = "A ball can tunnel once one step is longer than its radius: each × is a centre that went through a wall. \

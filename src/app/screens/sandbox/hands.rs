@@ -1,6 +1,6 @@
 //! The user in a running scene: slinging a ball, leading the paddles, and working the flippers.
 
-use super::grip::{self, Grip};
+use super::grab::{self, Grab};
 use crate::app::board::{BoardReplaced, BoardState, Control};
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::input::take_held;
@@ -34,7 +34,7 @@ pub fn plugin(app: &mut App) {
     app.add_observer(|_: On<BoardReplaced>, mut hands: ResMut<Hands>| *hands = Hands::default());
     app.add_systems(
         Interface,
-        (lead_paddles, sling.after(grip::press)).in_set(InterfaceSystems::Pointer).run_if(in_state(Screen::Sandbox)),
+        (lead_paddles, sling.after(grab::press)).in_set(InterfaceSystems::Pointer).run_if(in_state(Screen::Sandbox)),
     );
     app.add_systems(Interface, work_flippers.in_set(InterfaceSystems::Keys).run_if(in_state(Screen::Sandbox)));
     app.add_systems(Update, draw_sling.in_set(Layer::Front));
@@ -84,7 +84,7 @@ fn is_left_pressed(script: &Script, key: Key) -> bool {
 
 /// Pull back from a bare spot, and let go.
 fn sling(
-    (viewport, grip): (Res<Viewport>, Res<Grip>),
+    (viewport, grab): (Res<Viewport>, Res<Grab>),
     board: BoardState,
     mut hands: ResMut<Hands>,
     mut controls: MessageWriter<Control>,
@@ -94,10 +94,10 @@ fn sling(
     if let Some(origin) = origin
         && area.drag_started_by(PointerButton::Primary)
         && board.game().is_none()
-        && grip.thing.is_none()
+        && grab.thing.is_none()
     {
-        let census = board.readings.census;
-        let radius = if census.count == 0 { view.units(FIRST_RADIUS) } else { census.radius };
+        let stats = board.readings.stats;
+        let radius = if stats.count == 0 { view.units(FIRST_RADIUS) } else { stats.radius };
         hands.slung = Some(BallTable::new(view.to_world(origin), DVec2::ZERO, radius));
     }
     if let Some(ball) = &mut hands.slung

@@ -2,7 +2,7 @@
 
 mod bar;
 mod compare;
-mod grip;
+mod grab;
 mod hands;
 mod restart;
 mod selection;
@@ -38,7 +38,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins((
         session::plugin,
         bar::plugin,
-        grip::plugin,
+        grab::plugin,
         tow::plugin,
         hands::plugin,
         selection::plugin,

@@ -1,7 +1,7 @@
 //! What the sandbox keeps while it is off screen: its run, its camera and its overlays.
 
 use super::compare;
-use crate::app::board::{self, BoardState, Readings, Shelf};
+use crate::app::board::{self, BoardState, Readings, SuspendedBoard};
 use crate::app::files::{Document, Opened};
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::navigation::{Go, Screen, shows_document};
@@ -22,7 +22,7 @@ pub struct Sandbox {
     bounds: Option<Bounds>,
     pub camera: Camera,
     overlays: Overlays,
-    shelf: Option<Shelf>,
+    suspended: Option<SuspendedBoard>,
     pub shows_plots: bool,
     /// Whether the board, or the shelf, has a run of the open document.
     pub has_run: bool,
@@ -42,7 +42,7 @@ impl Sandbox {
     }
 
     fn drop_run(&mut self) {
-        self.shelf = None;
+        self.suspended = None;
         self.has_run = false;
     }
 }
@@ -74,8 +74,8 @@ fn show_opened(
 
 fn enter(world: &mut World) {
     world.resource_scope(|world, mut sandbox: Mut<Sandbox>| {
-        match sandbox.shelf.take() {
-            Some(shelf) => shelf.put_on(world),
+        match sandbox.suspended.take() {
+            Some(suspended) => suspended.put_on(world),
             None => {
                 world.resource_mut::<Document>().mark_baseline();
                 sandbox.handled_at_start = world.resource::<Document>().scene().clone();
@@ -92,7 +92,7 @@ fn exit(world: &mut World) {
     world.resource_scope(|world, mut sandbox: Mut<Sandbox>| {
         sandbox.overlays = std::mem::take(&mut *world.resource_mut::<Overlays>());
         if sandbox.has_run {
-            sandbox.shelf = Some(Shelf::take_from(world));
+            sandbox.suspended = Some(SuspendedBoard::take_from(world));
         } else {
             board::clear(world);
         }

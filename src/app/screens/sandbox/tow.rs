@@ -38,7 +38,7 @@ pub fn plugin(app: &mut App) {
     app.add_observer(|_: On<BoardReplaced>, mut tow: ResMut<Tow>| *tow = Tow::default());
     let in_sandbox = || next_step.pipe(take_step).run_if(in_state(Screen::Sandbox).and_then(between_frames));
     // A board at rest runs no frames, and a slow drawn frame runs several.
-    app.add_systems(Interface, in_sandbox().in_set(InterfaceSystems::Pointer).after(super::grip::carry));
+    app.add_systems(Interface, in_sandbox().in_set(InterfaceSystems::Pointer).after(super::grab::carry));
     app.add_systems(Interface, keep_pause.in_set(InterfaceSystems::Obey).run_if(in_state(Screen::Sandbox)));
     app.add_systems(AfterSweep, in_sandbox().after(board::take_up));
 }

@@ -9,7 +9,7 @@ use crate::app::gui::{Interface, InterfaceSystems};
 use crate::app::navigation::Screen;
 use crate::physics::Ball;
 use crate::physics::BallId;
-use crate::rules::{Census, Play, Room};
+use crate::rules::{BallStats, Play, Room};
 use crate::scene::{Action, Cue, Scene, WallMove};
 use crate::script::cues::{Before, Script};
 use bevy::prelude::*;
@@ -236,7 +236,7 @@ fn is_squeezed(scene: &Scene) -> bool {
     let Some(count) = scene.cues.iter().filter(|cue| cue.frame == 0).find_map(|cue| cue.fit_count) else {
         return false;
     };
-    let mut crowd = Census::of_balls(scene.all_balls(), scene.world.frame_rate);
+    let mut crowd = BallStats::of_balls(scene.all_balls(), scene.world.frame_rate);
     crowd.count = count;
     crowd.radius > Room::of(scene).roomy_radius(crowd)
 }

@@ -1,9 +1,9 @@
 //! How near pairs of balls stand and close, four pairs at a time.
 
-use super::Observed;
-use crate::physics::broad::{Which, which};
+use super::BallView;
+use crate::physics::broad_phase::{LaneMask, which};
 use crate::physics::solver::warm_start::Key;
-use crate::physics::tolerance::{CONTACT_MARGIN, DULL_REBOUND, HEAP_SHOCK, SKETCH_ERROR};
+use crate::physics::tolerance::{CONTACT_MARGIN, DULL_REBOUND, F32_ERROR, HEAP_SHOCK};
 use std::array::from_fn;
 use wide::f32x4;
 
@@ -17,18 +17,18 @@ pub struct Approaches {
     pub offsets: [[f32; 2]; LANES],
     pub frictions: [f32; LANES],
     /// Those that are within range, and those whose gap might close within the step.
-    pub in_range: Which,
-    pub can_close: Which,
+    pub in_range: LaneMask,
+    pub can_close: LaneMask,
     /// Those whose hit would be absorbed, if both were in a heap.
-    pub absorbed: Which,
+    pub absorbed: LaneMask,
     /// Those that are awake in a heap, whose layers meet, and that surely overlap by no more than they may.
-    pub usual: Which,
+    pub usual: LaneMask,
 }
 
 impl Approaches {
     #[inline(always)]
-    pub fn of(keys: [Key; LANES], observed: &[Observed]) -> Self {
-        let pairs: [[&Observed; 2]; LANES] = from_fn(|lane| keys[lane].balls().map(|ball| &observed[ball as usize]));
+    pub fn of(keys: [Key; LANES], observed: &[BallView]) -> Self {
+        let pairs: [[&BallView; 2]; LANES] = from_fn(|lane| keys[lane].balls().map(|ball| &observed[ball as usize]));
         let motions: [f32x4; LANES] = from_fn(|lane| {
             let [a, b] = pairs[lane];
             let (offset, velocity) = ((a.position - b.position).as_vec2(), (b.velocity - a.velocity).as_vec2());
@@ -47,8 +47,8 @@ impl Approaches {
         let range = reach + rest_gaps * CONTACT_MARGIN as f32;
         let [restitution, friction, are_in_heap, _] =
             f32x4::transpose(from_fn(|lane| pairs[lane][0].traits.fast_min(pairs[lane][1].traits)));
-        let keep_apart = (reach * SKETCH_ERROR - gap).simd_le(allowed * smaller);
-        let layers_meet = which(&pairs, |[a, b]| a.layers.meet(b.layers)) as Which;
+        let keep_apart = (reach * F32_ERROR - gap).simd_le(allowed * smaller);
+        let layers_meet = which(&pairs, |[a, b]| a.layers.meet(b.layers)) as LaneMask;
         Self {
             offsets: from_fn(|lane| [motions[lane].as_array()[0], motions[lane].as_array()[1]]),
             frictions: friction.to_array(),
@@ -63,7 +63,7 @@ impl Approaches {
 
 /// Which hits a heap takes with no bounce, since that would be too low to see. `closing` is in resting speeds.
 #[inline(always)]
-pub fn absorbs(closing: f32x4, restitution: f32x4) -> Which {
+pub fn absorbs(closing: f32x4, restitution: f32x4) -> LaneMask {
     let is_dull = (restitution * closing).simd_le(f32x4::splat(DULL_REBOUND as f32));
     (is_dull & closing.simd_le(f32x4::splat(HEAP_SHOCK as f32))).to_bitmask()
 }

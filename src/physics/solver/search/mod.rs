@@ -6,11 +6,12 @@ mod observed;
 mod pairs;
 mod walls;
 
-pub use observed::Observed;
+pub use observed::BallView;
 
 use super::Solver;
 use super::contact::Contacts;
-use crate::physics::broad::{Discs, RUN, Run, best_room, ones};
+use crate::physics::broad_phase::{BATCH_SIZE, Batch, Discs, ones};
+use crate::physics::state::best_room;
 use approach::Approaches;
 use bevy::math::DVec2;
 use neighbours::Neighbours;
@@ -18,8 +19,8 @@ use neighbours::Neighbours;
 #[derive(Clone, Default)]
 pub struct Scratch {
     neighbours: Neighbours,
-    run: Box<Run>,
-    /// For each four of a run's near pairs.
+    batch: Box<Batch>,
+    /// For each four of a batch's near pairs.
     approaches: Vec<Approaches>,
 }
 
@@ -29,20 +30,20 @@ impl Solver<'_> {
     pub(super) fn search(
         &mut self,
         first: usize,
-        observed: &mut [Observed],
+        observed: &mut [BallView],
         contacts: &mut Contacts,
-        Scratch { neighbours, run, approaches }: &mut Scratch,
+        Scratch { neighbours, batch, approaches }: &mut Scratch,
     ) -> usize {
         if first == 0 {
             contacts.clear();
             neighbours.begin(observed, self.step.is_exhaustive(), || best_room(&self.balls.bodies, 0.0));
         }
-        for start in (first..observed.len()).step_by(RUN) {
+        for start in (first..observed.len()).step_by(BATCH_SIZE) {
             if start > first && self.budget.is_spent() {
                 return start;
             }
-            let awake = self.look_for_walls(start, run, observed, contacts);
-            let near = neighbours.of_run(start, run, awake, &mut self.budget.spent);
+            let awake = self.look_for_walls(start, batch, observed, contacts);
+            let near = neighbours.of_batch(start, batch, awake, &mut self.budget.spent);
             pairs::measure(observed, near, approaches);
             self.judge_pairs(observed, near, approaches, contacts);
         }
@@ -50,35 +51,35 @@ impl Solver<'_> {
         observed.len()
     }
 
-    /// Finds the walls around the run of balls that begins with `first`. Returns those that are awake and not points.
+    /// Finds the walls around the batch of balls that begins with `first`. Returns those that are awake and not points.
     #[inline(never)]
     fn look_for_walls(
         &mut self,
         first: usize,
-        run: &mut Run,
-        observed: &mut [Observed],
+        batch: &mut Batch,
+        observed: &mut [BallView],
         contacts: &mut Contacts,
     ) -> u64 {
-        let end = observed.len().min(first + RUN);
+        let end = observed.len().min(first + BATCH_SIZE);
         let mut discs = Discs::default();
         let mut awake = 0;
         for (at, ball) in observed[first..end].iter().enumerate() {
             discs.set(at, ball.position, ball.listed_range());
             awake |= u64::from(ball.takes_part & !ball.is_asleep) << at;
         }
-        let solid = run.begin_around(first, awake, &discs);
-        for at in ones(self.walls.any_near_run(run, awake)) {
+        let solid = batch.begin_around(first, awake, &discs);
+        for at in ones(self.walls.any_near_batch(batch, awake)) {
             self.find_walls(first + at, &mut observed[first + at], &mut contacts.on_walls);
         }
         solid
     }
 
-    /// The closing speed along `normal` below which a ball of this size comes to rest at a lossy contact, and its kick.
+    /// The closing speed along `normal` below which a ball of this size comes to rest at a lossy contact, and its fall speed.
     #[inline]
     fn joining_speed(&self, ball: usize, size: f64, normal: DVec2) -> (f64, f64) {
         let timestep = self.step.timestep_of(self.balls, ball, size);
         let gravity = self.step.field(self.balls, ball).forces.gravity;
         let pressing = gravity.dot(normal).abs() + f64::from(self.balls.details[ball].wall_pull);
-        (timestep.landing_speed(pressing), timestep.kick)
+        (timestep.landing_speed(pressing), timestep.fall_speed)
     }
 }

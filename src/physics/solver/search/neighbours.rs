@@ -4,10 +4,11 @@
 //! its range leaves that disc. The list is only a cache. It has every pair that is within range, whatever went
 //! before, so nothing that happens to the balls can make it wrong.
 
-use super::Observed;
-use crate::physics::broad::{Found, Grid, RUN, Run, common_radius, ones};
+use super::BallView;
+use crate::physics::broad_phase::{BATCH_SIZE, Batch, CandidatePairs, Grid, ones};
 use crate::physics::geometry::Bounds;
 use crate::physics::solver::warm_start::Key;
+use crate::physics::state::common_radius;
 use bevy::math::DVec2;
 
 /// Share of the balls. If more have left their discs, a new list is quicker than mending the old one.
@@ -28,12 +29,12 @@ struct Disc {
 
 impl Disc {
     #[inline(always)]
-    fn around(ball: &Observed) -> Self {
+    fn around(ball: &BallView) -> Self {
         Self { center: ball.position, radius: ball.listed_range(), is_asleep: ball.is_asleep }
     }
 
     #[inline(always)]
-    fn still_suits(&self, ball: &Observed) -> bool {
+    fn still_suits(&self, ball: &BallView) -> bool {
         let room = self.radius - ball.range();
         let is_inside = (room >= 0.0) & (self.center.distance_squared(ball.position) <= room * room);
         let is_left_out = self.radius == 0.0;
@@ -56,9 +57,9 @@ impl Disc {
 enum State {
     /// The list has every pair whose discs meet.
     Whole,
-    /// It is being made, a run at a time.
+    /// It is being made, a batch at a time.
     Growing,
-    /// It is not kept, and each run's pairs are found afresh.
+    /// It is not kept, and each batch's pairs are found afresh.
     #[default]
     Dropped,
 }
@@ -73,7 +74,7 @@ pub struct Neighbours {
     has_strayed: Vec<bool>,
     strays: Vec<usize>,
     grid: Grid,
-    found: Found,
+    found: CandidatePairs,
     /// Those of the found pairs whose discs meet, in order.
     latest: Vec<Key>,
     /// Only room to work in.
@@ -81,9 +82,9 @@ pub struct Neighbours {
 }
 
 impl Neighbours {
-    /// Begins a search: mends the list, or else empties it. `least_room` is for [`Grid::reset_to`].
+    /// Begins a search: mends the list, or else empties it. `least_room` is for [`Grid::reset`].
     #[inline(never)]
-    pub fn begin(&mut self, observed: &[Observed], is_exhaustive: bool, least_room: impl FnOnce() -> f64) {
+    pub fn begin(&mut self, observed: &[BallView], is_exhaustive: bool, least_room: impl FnOnce() -> f64) {
         let is_kept = self.state == State::Whole && !is_exhaustive && self.discs.len() == observed.len();
         if is_kept && self.find_strays(observed) as f64 <= MOST_STRAYS * observed.len() as f64 && self.mend(observed) {
             return;
@@ -92,7 +93,7 @@ impl Neighbours {
         self.pairs.clear();
         self.discs.clear();
         self.discs.extend(observed.iter().map(Disc::around));
-        self.grid.reset_to(observed.len(), is_exhaustive, || {
+        self.grid.reset(observed.len(), is_exhaustive, || {
             least_room().max(RADII_A_ROOM * common_radius(observed.len(), |ball| self.discs[ball].radius))
         });
         for (ball, disc) in self.discs.iter().enumerate().filter(|(_, disc)| disc.is_asleep && disc.radius > 0.0) {
@@ -100,24 +101,24 @@ impl Neighbours {
         }
     }
 
-    /// The pairs of the run that begins with ball `first`, in order. Over all the runs, each pair comes once.
-    /// `run` has the discs of the `awake` ones.
+    /// The pairs of the batch that begins with ball `first`, in order. Over all the batches, each pair comes once.
+    /// `batch` has the discs of the `awake` ones.
     #[inline(never)]
-    pub fn of_run(&mut self, first: usize, run: &mut Run, awake: u64, work: &mut u64) -> &[Key] {
+    pub fn of_batch(&mut self, first: usize, batch: &mut Batch, awake: u64, work: &mut u64) -> &[Key] {
         if self.state == State::Whole {
             let start_of = |ball: usize| self.pairs.partition_point(|&key| key < Key::new(ball as u32, 0));
-            let pairs = &self.pairs[start_of(first)..start_of(first + RUN)];
+            let pairs = &self.pairs[start_of(first)..start_of(first + BATCH_SIZE)];
             *work += pairs.len() as u64;
             return pairs;
         }
-        let unusual = awake & !run.place(awake, &self.grid);
+        let unusual = awake & !batch.place(awake, &self.grid);
         for ball in ones(unusual).map(|at| first + at) {
             *work += 1 + self.enter(ball);
         }
-        *work += 2 * run.len() as u64;
+        *work += 2 * batch.len() as u64;
         loop {
-            self.grid.enter_run(run, &mut self.found);
-            let Some(crowded) = run.pop() else { break };
+            self.grid.enter_batch(batch, &mut self.found);
+            let Some(crowded) = batch.pop() else { break };
             *work += 1 + self.grid.enter_at(crowded, MOST_CELLS_DEEP, &mut self.found);
         }
         *work += self.found.len() as u64;
@@ -131,10 +132,10 @@ impl Neighbours {
         &self.latest
     }
 
-    /// Ends a search that has been through every run.
+    /// Ends a search that has been through every batch.
     pub fn end(&mut self) {
         if self.state == State::Growing {
-            // A sleeper is found by a ball of any run.
+            // A sleeper is found by a ball of any batch.
             self.pairs.sort_unstable();
             self.state = State::Whole;
         }
@@ -142,7 +143,7 @@ impl Neighbours {
 
     /// Marks the balls that have left their discs, and counts them.
     #[inline(never)]
-    fn find_strays(&mut self, observed: &[Observed]) -> usize {
+    fn find_strays(&mut self, observed: &[BallView]) -> usize {
         self.has_strayed.clear();
         self.has_strayed.extend(self.discs.iter().zip(observed).map(|(disc, ball)| !disc.still_suits(ball)));
         self.has_strayed.iter().filter(|&&has_strayed| has_strayed).count()
@@ -150,7 +151,7 @@ impl Neighbours {
 
     /// Lists those balls again. It gives up, and returns false, if they make a crowd.
     #[inline(never)]
-    fn mend(&mut self, observed: &[Observed]) -> bool {
+    fn mend(&mut self, observed: &[BallView]) -> bool {
         self.strays.clear();
         self.strays.extend((0..observed.len()).filter(|&ball| self.has_strayed[ball]));
         if self.strays.is_empty() {

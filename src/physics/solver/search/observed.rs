@@ -1,10 +1,8 @@
 //! A ball as the search for contacts sees it.
 
 use super::approach::absorbs;
-use crate::physics::ball::Layers;
-use crate::physics::balls::{Balls, Motion};
-use crate::physics::step::{Material, Step};
-use crate::physics::timestep::Due;
+use crate::physics::model::Layers;
+use crate::physics::state::{Balls, Material, Motion, SolveTime, Step};
 use crate::physics::tolerance::{
     CONTACT_MARGIN, HEAP_OVERLAP, OVERLAP, RESTING_OVERLAP, ROUNDING, SETTLED_AFTER, SETTLED_OVERLAP,
 };
@@ -19,11 +17,11 @@ const LIST_MARGIN: f64 = 0.06;
 const ALLOWED_OVERLAPS: [f32; 4] = [0.0, RESTING_OVERLAP as f32, SETTLED_OVERLAP as f32, HEAP_OVERLAP as f32];
 
 #[derive(Clone, Copy, Default)]
-pub struct Observed {
+pub struct BallView {
     pub position: DVec2,
     pub velocity: DVec2,
     pub radius: f64,
-    /// Its radius, its [resting speed](crate::physics::timestep::Timestep::rest_speed), the gap that it closes in a
+    /// Its radius, its [resting speed](crate::physics::state::timestep::Timestep::rest_speed), the gap that it closes in a
     /// step at that speed, and one of [`ALLOWED_OVERLAPS`]. Two balls go by the lesser of theirs.
     pub(super) limits: f32x4,
     /// Its restitution, its friction, and 1 if it is awake in a heap. Two balls go by the lesser of these too.
@@ -31,7 +29,7 @@ pub struct Observed {
     pub(super) layers: Layers,
     /// Whether other balls lean on it.
     pub is_pressed: bool,
-    pub(super) was_held: bool,
+    pub(super) was_constrained: bool,
     /// Whether drag, braking, a wall that it lies on or a heap that it is in takes energy from it.
     pub is_damped: bool,
     pub is_asleep: bool,
@@ -41,20 +39,26 @@ pub struct Observed {
     pub(super) takes_part: bool,
 }
 
-impl Observed {
+impl BallView {
     /// `motion` gives its position and its true velocity.
     #[inline(always)]
-    pub fn new(balls: &Balls, ball: usize, step: &Step, now: Due, motion: impl FnOnce() -> (DVec2, DVec2)) -> Self {
+    pub fn new(
+        balls: &Balls,
+        ball: usize,
+        step: &Step,
+        now: SolveTime,
+        motion: impl FnOnce() -> (DVec2, DVec2),
+    ) -> Self {
         let (body, detail) = (&balls.bodies[ball], &balls.details[ball]);
         let is_asleep = body.motion == Motion::Asleep;
-        if detail.due == Due::NEVER && !is_asleep || body.motion == Motion::Parked {
+        if detail.due == SolveTime::NEVER && !is_asleep || body.motion == Motion::Parked {
             return Self::default();
         }
         let (position, velocity) = motion();
         let timestep = step.timestep_of(balls, ball, body.radius);
         let rest_speed = timestep.rest_speed();
         let in_heap = usize::from(detail.pressed) * (1 + usize::from(detail.calm < SETTLED_AFTER));
-        let allowed = ALLOWED_OVERLAPS[usize::from(timestep.kick > 0.0) * (1 + in_heap)];
+        let allowed = ALLOWED_OVERLAPS[usize::from(timestep.fall_speed > 0.0) * (1 + in_heap)];
         let Material { restitution, friction } = step.ball_material(balls, ball);
         let is_in_heap = detail.pressed & !is_asleep;
         Self {
@@ -70,7 +74,7 @@ impl Observed {
             traits: f32x4::from_array([restitution as f32, friction as f32, is_in_heap.into(), 0.0]),
             layers: detail.layers,
             is_pressed: detail.pressed,
-            was_held: detail.held,
+            was_constrained: detail.constrained,
             is_damped: step.is_damped(balls, ball),
             is_asleep,
             is_due: detail.due.has_come(now),

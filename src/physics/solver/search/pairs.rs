@@ -1,13 +1,13 @@
 //! Of the balls that are near each other: which can touch within a step, and are slow enough to rest.
 
-use super::Observed;
+use super::BallView;
 use super::approach::{Approaches, LANES};
-use crate::physics::broad::{ALL_FOUR, Which, lowest, ones};
+use crate::physics::broad_phase::{ALL_FOUR, LaneMask, lowest, ones};
 use crate::physics::geometry::Nearest;
 use crate::physics::solver::Solver;
-use crate::physics::solver::contact::{Contacts, Pair};
-use crate::physics::solver::warm_start::{Key, Load};
-use crate::physics::tolerance::{ELASTIC_REST_KICKS, ELASTIC_TOUCHING, SLEEP_KICKS, TOUCHING};
+use crate::physics::solver::contact::{Contacts, PairContact};
+use crate::physics::solver::warm_start::{ContactForce, Key};
+use crate::physics::tolerance::{ELASTIC_REST_FALL_SPEEDS, ELASTIC_TOUCHING, SLEEP_FALL_SPEEDS, TOUCHING};
 use bevy::math::DVec2;
 use std::array::from_fn;
 use wide::f32x4;
@@ -16,7 +16,7 @@ use wide::f32x4;
 const MOST_SQUASHED: usize = 12;
 
 #[inline(never)]
-pub fn measure(observed: &[Observed], near: &[Key], approaches: &mut Vec<Approaches>) {
+pub fn measure(observed: &[BallView], near: &[Key], approaches: &mut Vec<Approaches>) {
     let (fours, rest) = near.as_chunks();
     approaches.clear();
     approaches.extend(fours.iter().map(|&four| Approaches::of(four, observed)));
@@ -30,7 +30,7 @@ impl Solver<'_> {
     #[inline(never)]
     pub(super) fn judge_pairs(
         &self,
-        observed: &[Observed],
+        observed: &[BallView],
         near: &[Key],
         approaches: &[Approaches],
         contacts: &mut Contacts,
@@ -40,22 +40,23 @@ impl Solver<'_> {
         let can_be_usual = if self.balls.passages.pairs.is_empty() { ALL_FOUR } else { 0 };
         let mut pairs = std::mem::take(&mut contacts.pairs);
         let mut count = pairs.len();
-        pairs.resize(count + near.len(), Pair::UNUSED);
+        pairs.resize(count + near.len(), PairContact::UNUSED);
         for (keys, four) in near.chunks(LANES).zip(approaches) {
-            let loads: [Load; LANES] = from_fn(|lane| keys.get(lane).map_or(Load::NONE, |&key| load_of(key)));
+            let loads: [ContactForce; LANES] =
+                from_fn(|lane| keys.get(lane).map_or(ContactForce::NONE, |&key| load_of(key)));
             let loaded = f32x4::from_array(loads.map(|load| load.push)).simd_gt(f32x4::ZERO).to_bitmask();
             let can_touch = four.in_range & (loaded | four.can_close);
             let mut resting = can_touch & four.absorbed;
             for lane in ones(u64::from(!(four.usual & can_be_usual)) & lowest(keys.len())) {
                 let [can_touch, is_absorbed] = [can_touch, four.absorbed].map(|which| which >> lane & 1 != 0);
                 let rests = self.judge_unusual(observed, keys[lane], can_touch, is_absorbed, contacts);
-                resting = resting & !(1 << lane) | Which::from(rests) << lane;
+                resting = resting & !(1 << lane) | LaneMask::from(rests) << lane;
             }
             // Without a branch, since which can touch is anyone's guess.
             for (lane, key) in keys.iter().enumerate().take(LANES) {
                 let [ball, other] = key.balls();
                 let offset = four.offsets[lane].into();
-                pairs[count] = Pair { ball, other, offset, friction: four.frictions[lane], load: loads[lane] };
+                pairs[count] = PairContact { ball, other, offset, friction: four.frictions[lane], load: loads[lane] };
                 count += (resting >> lane & 1) as usize;
             }
         }
@@ -68,7 +69,7 @@ impl Solver<'_> {
     #[inline(never)]
     fn judge_unusual(
         &self,
-        observed: &[Observed],
+        observed: &[BallView],
         key: Key,
         can_touch: bool,
         is_absorbed: bool,
@@ -90,7 +91,7 @@ impl Solver<'_> {
     }
 
     /// Whether two balls come to rest on each other although they are not both in a heap.
-    fn joins(&self, observed: &[Observed], key: Key) -> bool {
+    fn joins(&self, observed: &[BallView], key: Key) -> bool {
         let [ball, other] = smaller_first(observed, key).map(|ball| ball as usize);
         let (a, b) = (&observed[ball], &observed[other]);
         let Nearest { distance, normal, .. } = Nearest::of_point(a.position - b.position, DVec2::Y);
@@ -104,25 +105,26 @@ impl Solver<'_> {
         if !is_slow {
             return false;
         }
-        let (landing, kick) = self.joining_speed(ball, a.radius, normal);
+        let (landing, fall_speed) = self.joining_speed(ball, a.radius, normal);
         if a.is_damped || b.is_damped || material.is_lossy() {
-            return closing <= landing + ELASTIC_REST_KICKS * kick;
+            return closing <= landing + ELASTIC_REST_FALL_SPEEDS * fall_speed;
         }
         let gap = distance - a.radius - b.radius;
-        let were_held = a.was_held && b.was_held;
-        let stand = were_held && closing.abs() <= 2.0 * SLEEP_KICKS * kick && gap <= TOUCHING * a.radius;
-        stand || closing.abs() <= ELASTIC_REST_KICKS * kick && gap <= ELASTIC_TOUCHING * a.radius
+        let were_constrained = a.was_constrained && b.was_constrained;
+        let stand =
+            were_constrained && closing.abs() <= 2.0 * SLEEP_FALL_SPEEDS * fall_speed && gap <= TOUCHING * a.radius;
+        stand || closing.abs() <= ELASTIC_REST_FALL_SPEEDS * fall_speed && gap <= ELASTIC_TOUCHING * a.radius
     }
 }
 
-fn smaller_first(observed: &[Observed], key: Key) -> [u32; 2] {
+fn smaller_first(observed: &[BallView], key: Key) -> [u32; 2] {
     let [later, earlier] = key.balls();
     let is_later_smaller = observed[later as usize].radius <= observed[earlier as usize].radius;
     if is_later_smaller { [later, earlier] } else { [earlier, later] }
 }
 
 /// Lists two balls if they overlap by more than they may. Returns false if they are one squashed pair too many.
-fn note_overlap(observed: &[Observed], key: Key, overlapping: &mut Vec<[u32; 2]>) -> bool {
+fn note_overlap(observed: &[BallView], key: Key, overlapping: &mut Vec<[u32; 2]>) -> bool {
     let pair = smaller_first(observed, key);
     let [smaller, larger] = pair.map(|ball| &observed[ball as usize]);
     let depth = -smaller.gap_to(larger);

@@ -4,9 +4,9 @@
 
 use super::colouring::{Colouring, Edge, LANES};
 use super::pair::{WideContact, solve_colour};
-use crate::physics::solver::contact::Pair;
-use crate::physics::solver::warm_start::Load;
-use crate::physics::tolerance::{MOST_SKIN, RESTING_OVERLAP, SETTLED_OVERLAP};
+use crate::physics::solver::contact::PairContact;
+use crate::physics::solver::warm_start::ContactForce;
+use crate::physics::tolerance::{MOST_REST_OFFSET, RESTING_OVERLAP, SETTLED_OVERLAP};
 use std::array::from_fn;
 use wide::f32x4;
 
@@ -16,9 +16,9 @@ const FEW: usize = 16;
 /// heap more quickly than the springs alone would pass it on, and only that difference damps the heap's swaying.
 /// It is unstable from 4/3 on. A new contact is not over-relaxed, since it would bounce.
 const OVER_RELAXATION: f32 = 1.2;
-/// The least friction at which a contact grows a skin. With less, the lifting would keep a heap stirring for ever.
+/// The least friction at which a contact grows a rest offset. With less, the lifting would keep a heap stirring for ever.
 const GRIPPING_FRICTION: f32 = 0.1;
-/// The share of a gap that a contact's skin loses in a step.
+/// The share of a gap that a contact's rest offset loses in a step.
 const THINNING: f32 = 0.1;
 
 /// What a contact needs to know of a ball and its island.
@@ -32,7 +32,7 @@ pub struct Properties {
 /// A contact is a damped spring: its impulse tends to the one that its overlap calls for.
 ///
 /// It has the *bias*, which is the share of its overlap that it undoes in a substep; that over its stiffness; and the
-/// *lift*, which is the share of its overlap that its skin gains in a step.
+/// *lift*, which is the share of its overlap that its rest offset gains in a step.
 #[derive(Clone, Copy, Default)]
 pub struct Softness(f32x4);
 
@@ -68,7 +68,7 @@ impl Extremes {
         self.0.as_array()[2]
     }
 
-    /// The same as [`Self::overlap`], of those that are too slippery to grow a skin.
+    /// The same as [`Self::overlap`], of those that are too slippery to grow a rest offset.
     #[inline(always)]
     pub fn slippery_overlap(self) -> f32 {
         self.0.as_array()[3]
@@ -85,10 +85,10 @@ struct Ends {
     radii: f32x4,
     per_acceleration: f32x4,
     lift: f32x4,
-    /// See [`Load`].
+    /// See [`ContactForce`].
     push: f32x4,
     slide: f32x4,
-    skin: f32x4,
+    rest_offset: f32x4,
 }
 
 #[derive(Clone, Default)]
@@ -103,7 +103,13 @@ pub struct PairConstraints {
 impl PairConstraints {
     /// Takes on these contacts, and applies their last loads to the bodies.
     #[inline(never)]
-    pub fn set_up(&mut self, edges: &[Edge], pairs: &[Pair], properties: &[Properties], velocities: &mut [f32x4]) {
+    pub fn set_up(
+        &mut self,
+        edges: &[Edge],
+        pairs: &[PairContact],
+        properties: &[Properties],
+        velocities: &mut [f32x4],
+    ) {
         self.colouring.colour(edges, properties.len() as u32 - 1);
         self.extremes.clear();
         self.extremes.resize(properties.len(), Extremes::default());
@@ -136,7 +142,7 @@ impl PairConstraints {
 
     /// Gives the pairs the loads that they end the step with, and finds each body's extremes.
     #[inline(never)]
-    pub fn finish(&mut self, pairs: &mut [Pair]) {
+    pub fn finish(&mut self, pairs: &mut [PairContact]) {
         let extremes = &mut self.extremes[..];
         let mut worsts = [[f32x4::ZERO; LANES]; FEW];
         for (contacts, ends) in self.contacts.chunks(FEW).zip(self.ends.chunks_mut(FEW)) {
@@ -150,8 +156,9 @@ impl PairConstraints {
                         *known = known.fast_max(worst[lane]);
                     }
                     if let Some(pair) = pairs.get_mut(ends.pairs[lane] as usize) {
-                        let [push, slide, skin] = [&ends.push, &ends.slide, &ends.skin].map(|all| all.as_array()[lane]);
-                        pair.load = Load { push, slide, skin };
+                        let [push, slide, rest_offset] =
+                            [&ends.push, &ends.slide, &ends.rest_offset].map(|all| all.as_array()[lane]);
+                        pair.load = ContactForce { push, slide, rest_offset };
                     }
                 }
             }
@@ -161,8 +168,15 @@ impl PairConstraints {
 
 /// Turns four pairs on their side, so that each number of theirs is in one vector.
 #[inline(always)]
-fn describe(contact: &mut WideContact, ends: &mut Ends, four: &[Edge; LANES], pairs: &[Pair], all: &[Properties]) {
-    let pairs: [&Pair; LANES] = from_fn(|lane| pairs.get(four[lane].pair as usize).unwrap_or(&Pair::UNUSED));
+fn describe(
+    contact: &mut WideContact,
+    ends: &mut Ends,
+    four: &[Edge; LANES],
+    pairs: &[PairContact],
+    all: &[Properties],
+) {
+    let pairs: [&PairContact; LANES] =
+        from_fn(|lane| pairs.get(four[lane].pair as usize).unwrap_or(&PairContact::UNUSED));
     let bodies: [[u32; LANES]; 2] = from_fn(|side| from_fn(|lane| four[lane].bodies[side]));
     let properties = |side: usize, lane: usize| &all[bodies[side][lane] as usize];
     let [a_radius, a_mass, per_length, per_acceleration] = f32x4::transpose(from_fn(|lane| properties(0, lane).size));
@@ -170,9 +184,9 @@ fn describe(contact: &mut WideContact, ends: &mut Ends, four: &[Edge; LANES], pa
     let [bias, leak, lift, _] = f32x4::transpose(from_fn(|lane| properties(0, lane).softness.0));
     let [x, y, ..] =
         f32x4::transpose(from_fn(|lane| f32x4::from_array([pairs[lane].offset.x, pairs[lane].offset.y, 0.0, 0.0])));
-    let [friction, push, slide, skin] = f32x4::transpose(from_fn(|lane| {
-        let Pair { friction, load, .. } = *pairs[lane];
-        f32x4::from_array([friction, load.push, load.slide, load.skin])
+    let [friction, push, slide, rest_offset] = f32x4::transpose(from_fn(|lane| {
+        let PairContact { friction, load, .. } = *pairs[lane];
+        f32x4::from_array([friction, load.push, load.slide, load.rest_offset])
     }));
     let per_mass = f32x4::ONE / (a_mass + b_mass);
     contact.bodies = bodies;
@@ -191,7 +205,7 @@ fn describe(contact: &mut WideContact, ends: &mut Ends, four: &[Edge; LANES], pa
         lift,
         push,
         slide,
-        skin,
+        rest_offset,
     };
 }
 
@@ -200,14 +214,14 @@ impl Ends {
     #[inline(always)]
     fn load(&self, contact: &mut WideContact) {
         let (normal, distance) = contact.measure();
-        let reach = self.radii + self.skin * self.radius;
+        let reach = self.radii + self.rest_offset * self.radius;
         // The slight overlap that a heap rests with must not throw its balls apart once they bear nothing.
         let forgiven = (reach - distance).fast_min(self.radius * SETTLED_OVERLAP as f32).fast_max(f32x4::ZERO);
         contact.reach = reach - (forgiven & self.push.simd_le(f32x4::ZERO));
         contact.replace_impulse(normal, self.push * self.per_acceleration, self.slide * self.per_acceleration);
     }
 
-    /// Takes back the loads, and lets the skins grow. Returns each contact's [`Extremes`].
+    /// Takes back the loads, and lets the rest offsets grow. Returns each contact's [`Extremes`].
     #[inline(always)]
     fn unload(&mut self, contact: &WideContact) -> [f32x4; LANES] {
         let (_, distance) = contact.measure();
@@ -219,7 +233,8 @@ impl Ends {
         let gain = grips & ((overlap - RESTING_OVERLAP as f32).fast_max(f32x4::ZERO) * self.lift);
         let loss = (-overlap).fast_max(f32x4::ZERO) * THINNING;
         let to_world = f32x4::ONE / self.per_acceleration;
-        self.skin = (self.skin + gain - loss).fast_max(f32x4::ZERO).fast_min(f32x4::splat(MOST_SKIN as f32));
+        self.rest_offset =
+            (self.rest_offset + gain - loss).fast_max(f32x4::ZERO).fast_min(f32x4::splat(MOST_REST_OFFSET as f32));
         self.push = push * to_world;
         self.slide = contact.slide * to_world;
         f32x4::transpose([contact.total, overlap, push * per_radius, !grips & overlap])

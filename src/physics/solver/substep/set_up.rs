@@ -116,17 +116,17 @@ impl Solver<'_> {
 
     fn surface(&self, contact: &WallContact, island: &Island) -> Surface {
         let body = &self.balls.bodies[contact.ball as usize];
-        let piece = &self.walls.pieces[contact.piece as usize];
+        let collider = &self.walls.colliders[contact.collider as usize];
         let anchor = -contact.normal * contact.gap.max(0.0);
-        let is_inside_arc = match piece.curve_at(self.time) {
+        let is_inside_arc = match collider.curve_at(self.time) {
             Curve::Round(arc) => (arc.center - body.position).dot(contact.normal) > 0.0,
             Curve::Straight(_) => false,
         };
-        let bowl = piece.inner_radius(body.radius).filter(|_| is_inside_arc);
-        let drive = piece.drive;
-        let turn = if piece.swings() { direction(drive.spin * island.units.substep) } else { DVec2::X };
+        let bowl = collider.inner_radius(body.radius).filter(|_| is_inside_arc);
+        let drive = collider.drive;
+        let turn = if collider.swings() { direction(drive.spin * island.units.substep) } else { DVec2::X };
         let arm = body.position + anchor - drive.pivot - drive.velocity * self.time;
-        let rim = if piece.swings() { 0.0 } else { drive.spin * (arm.dot(contact.normal) - body.radius) };
+        let rim = if collider.swings() { 0.0 } else { drive.spin * (arm.dot(contact.normal) - body.radius) };
         Surface {
             anchor: (anchor / island.radius).as_vec2(),
             normal: contact.normal.as_vec2(),

@@ -1,0 +1,29 @@
+//! The plain values that a caller gives to a world, and reads from it. They hold no running state.
+
+mod ball;
+pub mod budget;
+mod explanation;
+mod hit;
+mod ids;
+mod settings;
+mod shape;
+mod solids;
+mod source;
+mod stall;
+mod trace;
+mod wall;
+mod zone;
+
+pub use ball::{Ball, Layers};
+pub use budget::{Budget, Progress};
+pub use explanation::{Candidate, Explanation};
+pub use hit::{Hit, Obstacle, Referee, Ruling};
+pub use ids::{BallId, WallId};
+pub use settings::{Method, Settings, limits};
+pub use shape::Shape;
+pub use solids::Solids;
+pub use source::{Birth, Parent, Source};
+pub use stall::Stall;
+pub use trace::{Trace, Turn};
+pub use wall::{Swing, Wall};
+pub use zone::Zone;

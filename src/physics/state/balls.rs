@@ -1,0 +1,411 @@
+//! How balls are stored: in arrays without gaps, in the order in which they were added.
+//!
+//! Inside a frame a ball goes by its index in those arrays. Only its id is ever shown outside the physics.
+
+use super::collider::Collider;
+use super::field::Field;
+use super::passage::{Passages, Passing};
+use super::timestep::SolveTime;
+use crate::physics::model::{Ball, BallId, Layers};
+use crate::physics::tolerance::TOUCHING;
+use bevy::math::DVec2;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// What moves a ball in the current step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Motion {
+    /// Gravity and drag.
+    #[default]
+    Free,
+    /// It rolls or slides on one collider, its [`Detail::support`].
+    Rolling,
+    /// It leans on other balls or on several walls, and goes straight at the velocity that they allow.
+    Constrained,
+    /// It waits out the step, and then takes up its velocity again.
+    Parked,
+    /// Nothing: it lies in a still heap.
+    Asleep,
+}
+
+impl Motion {
+    /// 1 if it is free, and else 0. It is a table, since in a heap a branch would be anyone's guess.
+    #[inline(always)]
+    pub fn falls(self) -> f32 {
+        static FALLS: [f32; 5] = [1.0, 0.0, 0.0, 0.0, 0.0];
+        FALLS[self as usize]
+    }
+}
+
+/// What every step reads of every ball, in one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub struct Body {
+    /// Its position and velocity at `clock`.
+    pub position: DVec2,
+    pub velocity: DVec2,
+    /// Seconds into the step of its last change of course.
+    pub clock: f64,
+    pub radius: f64,
+    /// Counts its changes of course, so that older predictions are void.
+    pub version: u32,
+    /// Closing speed that it leaves to the contact solver.
+    pub slop: f32,
+    /// Hits in a row without progress.
+    pub futile_hits: u16,
+    /// Jams, and lossy hits on other balls, in this step.
+    pub losses: u8,
+    /// Legs flown since its last change of course.
+    pub legs: u8,
+    /// Walls it was jammed against since it last made progress.
+    pub jams: u8,
+    pub motion: Motion,
+    /// Whether it starts the step inside another ball, and so meets only walls.
+    pub embedded: bool,
+    /// Whether it has an entry in [`Passages::walls`].
+    pub passing: bool,
+}
+
+impl Body {
+    /// Where its velocity alone takes it by `time`.
+    #[inline]
+    pub fn coasted(&self, time: f64) -> DVec2 {
+        self.position + self.velocity * (time - self.clock)
+    }
+
+    /// Moves it on to `time`, where nothing acts but this gravity, and that only on a free ball.
+    #[inline(always)]
+    pub fn fall(&mut self, gravity: DVec2, time: f64) {
+        let seconds = time - self.clock;
+        self.position += self.velocity * seconds;
+        if gravity != DVec2::ZERO {
+            let falling = seconds * f64::from(self.motion.falls());
+            self.position += gravity * (falling * falling / 2.0);
+            self.velocity += gravity * falling;
+        }
+    }
+
+    /// Whether it is swept against other balls.
+    #[inline]
+    pub fn meets_balls(&self) -> bool {
+        self.radius > 0.0 && !self.embedded
+    }
+
+    /// Notes a change of course at `time`, which voids what was predicted for it.
+    #[inline]
+    pub fn restart(&mut self, time: f64) {
+        self.clock = time;
+        self.version = self.version.wrapping_add(1);
+        self.legs = 0;
+    }
+}
+
+/// The collider that a ball lies on, or last lay on.
+#[derive(Clone, Copy, Debug)]
+pub struct Support {
+    pub collider: u32,
+    /// The one before that, in the same step.
+    pub previous: u32,
+    /// The last step in which it touched, by [`Balls::steps`].
+    pub step: u32,
+    /// Landings in a row in that step, without progress.
+    pub landings: u8,
+}
+
+impl Support {
+    pub const NO_COLLIDER: u32 = u32::MAX;
+}
+
+impl Default for Support {
+    fn default() -> Self {
+        Self { collider: Self::NO_COLLIDER, previous: Self::NO_COLLIDER, step: 0, landings: 0 }
+    }
+}
+
+/// What only hits and contacts read, also in one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub struct Detail {
+    pub spin: f64,
+    pub mass: f64,
+    pub layers: Layers,
+    /// The island that it sleeps in, named by the id of one of its balls.
+    pub island: u32,
+    pub support: Support,
+    /// The numbers of its roll and of its planned wall hit in this step, if it has them.
+    pub roll: u32,
+    pub touch: u32,
+    /// Whether other balls lean on it.
+    pub pressed: bool,
+    /// Whether contacts constrained it in the last step, with no hit since.
+    pub constrained: bool,
+    /// When it next needs the contact solver.
+    pub due: SolveTime,
+    /// The greatest acceleration that a wall gave its island in the last step.
+    pub wall_pull: f32,
+    /// Whether it has been in a heap, and so may keep a tremor of the solver's making.
+    pub was_heaped: bool,
+    /// Steps for which it has been nearly still.
+    pub calm: u8,
+    /// Hits that have added energy to it, or to a ball that then hit it.
+    pub boosts: u8,
+    pub refereed: bool,
+}
+
+/// What a ball has in place of the world's settings.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Own {
+    pub restitution: Option<f64>,
+    pub friction: Option<f64>,
+    pub drag: Option<f64>,
+    pub force: DVec2,
+}
+
+impl Own {
+    pub fn of(&Ball { restitution, friction, drag, force, .. }: &Ball) -> Self {
+        Self { restitution, friction, drag, force }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Balls {
+    pub bodies: Vec<Body>,
+    pub details: Vec<Detail>,
+    /// In rising order, since a new ball goes last.
+    pub ids: Vec<BallId>,
+    pub next_id: BallId,
+    /// It stops at the last ball that has had any, so it is usually empty.
+    pub own: Vec<Own>,
+    /// What acts on each ball where it now is. It is empty unless the step `is_varied`.
+    pub fields: Vec<Field>,
+    pub passages: Passages,
+    /// The balls that the frame's end removes, as they were when they were drained.
+    pub drained: BTreeMap<usize, Ball>,
+    /// Those that a wall has stalled on, for the next frame to look at first.
+    pub pinched: BTreeSet<BallId>,
+    /// The solver's last run, and the earliest [`Detail::due`].
+    pub last_solve: SolveTime,
+    pub next_due: SolveTime,
+    /// Islands that must wake before the next frame.
+    pub disturbed: Vec<u32>,
+    pub asleep: usize,
+    /// Counts the steps, and wraps.
+    pub steps: u32,
+    /// Whether any ball was ever given a spin, or friction to give it one.
+    pub may_spin: bool,
+}
+
+impl Balls {
+    pub fn len(&self) -> usize {
+        self.bodies.len()
+    }
+
+    /// Until a ball is removed, each id is its ball's index, and none need be looked up.
+    #[inline(always)]
+    pub fn are_ids_indices(&self) -> bool {
+        self.next_id.0 == self.len()
+    }
+
+    #[inline(always)]
+    pub fn id(&self, index: usize) -> BallId {
+        if self.are_ids_indices() { BallId(index) } else { self.ids[index] }
+    }
+
+    /// Where the ball with this id is stored. A right `guess` saves the search.
+    #[inline(always)]
+    pub fn find(&self, id: BallId, guess: usize) -> Option<usize> {
+        if self.are_ids_indices() {
+            return (id.0 < self.len()).then_some(id.0);
+        }
+        if self.ids.get(guess) == Some(&id) { Some(guess) } else { self.ids.binary_search(&id).ok() }
+    }
+
+    #[inline(always)]
+    pub fn index_of(&self, id: BallId) -> Option<usize> {
+        self.find(id, id.0)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Ball {
+        let Body { position, velocity, radius, .. } = self.bodies[index];
+        let Detail { spin, mass, layers, refereed, .. } = self.details[index];
+        let Own { restitution, friction, drag, force } = self.own(index);
+        Ball { position, velocity, spin, radius, mass, layers, refereed, restitution, friction, drag, force }
+    }
+
+    #[inline(always)]
+    pub fn own(&self, index: usize) -> Own {
+        self.own.get(index).copied().unwrap_or_default()
+    }
+
+    /// Returns its index.
+    pub fn add(&mut self, ball: Ball) -> usize {
+        self.bodies.push(Body::default());
+        self.details.push(Detail::default());
+        self.ids.push(self.next_id);
+        self.next_id.0 += 1;
+        self.set(self.len() - 1, ball);
+        self.len() - 1
+    }
+
+    pub fn set(&mut self, index: usize, ball: Ball) {
+        self.disturb(index);
+        let Ball { position, velocity, spin, radius, mass, layers, refereed, .. } = ball;
+        let own = Own::of(&ball);
+        self.may_spin |= spin != 0.0 || own.friction.is_some();
+        if own != self.own(index) {
+            self.own.resize(self.own.len().max(index + 1), Own::default());
+            self.own[index] = own;
+        }
+        self.bodies[index] = Body { position, velocity, radius, ..self.bodies[index] };
+        self.details[index] =
+            Detail { spin, mass, layers, refereed, constrained: false, was_heaped: false, ..self.details[index] };
+        self.ask_for_solver(index, SolveTime::FRAME_END);
+    }
+
+    /// Has the contact solver look at a ball by this time.
+    #[inline]
+    pub fn ask_for_solver(&mut self, index: usize, due: SolveTime) {
+        self.details[index].due = self.details[index].due.min(due);
+        self.next_due = self.next_due.min(due);
+    }
+
+    /// Forgets what constrained a ball and what it hit, as the solver takes it on.
+    #[inline(always)]
+    pub fn begin_step(&mut self, index: usize) {
+        let (body, detail) = (&mut self.bodies[index], &mut self.details[index]);
+        body.slop = 0.0;
+        body.losses = 0;
+        body.futile_hits = 0;
+        body.jams = 0;
+        if body.motion == Motion::Constrained {
+            body.motion = Motion::Free;
+        }
+        detail.support.landings = 0;
+        detail.pressed = false;
+        detail.constrained = false;
+        detail.due = SolveTime::NEVER;
+        detail.wall_pull = 0.0;
+    }
+
+    pub fn find_next_due(&mut self) {
+        self.next_due = self.details.iter().map(|detail| detail.due).min().unwrap_or(SolveTime::NEVER);
+    }
+
+    /// Wakes a ball at once, and the rest of its island before the next frame.
+    #[inline(always)]
+    pub fn disturb(&mut self, index: usize) {
+        if self.bodies[index].motion == Motion::Asleep {
+            self.disturbed.push(self.details[index].island);
+            self.wake(index);
+        }
+    }
+
+    pub fn wake_disturbed(&mut self) {
+        let mut islands = std::mem::take(&mut self.disturbed);
+        self.wake_islands(&mut islands);
+        islands.clear();
+        self.disturbed = islands;
+    }
+
+    pub fn wake_islands(&mut self, islands: &mut [u32]) {
+        if !islands.is_empty() {
+            islands.sort_unstable();
+            self.wake_where(|island| islands.binary_search(&island).is_ok());
+        }
+    }
+
+    pub fn wake_all(&mut self) {
+        self.wake_where(|_| true);
+        for index in 0..self.len() {
+            self.ask_for_solver(index, SolveTime::FRAME_END);
+        }
+    }
+
+    fn wake_where(&mut self, wanted: impl Fn(u32) -> bool) {
+        for index in 0..if self.asleep > 0 { self.len() } else { 0 } {
+            if self.bodies[index].motion == Motion::Asleep && wanted(self.details[index].island) {
+                self.wake(index);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn wake(&mut self, index: usize) {
+        self.constrain(index);
+        self.details[index].calm = 0;
+        self.asleep -= 1;
+    }
+
+    pub fn constrain(&mut self, index: usize) {
+        self.bodies[index].motion = Motion::Constrained;
+        self.ask_for_solver(index, SolveTime::FRAME_END);
+    }
+
+    /// Notes that the ball lies on this collider now.
+    pub fn lay_on(&mut self, index: usize, collider: u32) {
+        let support = &mut self.details[index].support;
+        if support.step != self.steps {
+            support.previous = Support::NO_COLLIDER;
+            support.landings = 0;
+        }
+        if support.collider != collider {
+            support.previous = support.collider;
+        }
+        support.collider = collider;
+        support.step = self.steps;
+    }
+
+    /// Whether the ball meets the collider's layers, and is not passing through it.
+    #[inline(always)]
+    pub fn meets(&self, index: usize, collider: &Collider) -> bool {
+        let passes = || self.passages.is_passing(index, collider);
+        collider.layers.meet(self.details[index].layers) && !(self.bodies[index].passing && passes())
+    }
+
+    /// Whether two balls' layers meet, and they are not passing through each other.
+    #[inline]
+    pub fn meet(&self, a: usize, b: usize) -> bool {
+        self.details[a].layers.meet(self.details[b].layers) && !self.passages.are_merged(a, b)
+    }
+
+    /// Forgets the pairs that have passed through each other by this share of the frame.
+    pub fn part_pairs(&mut self, t: f64) {
+        self.passages.pairs.retain(|pair, since| {
+            let [a, b] = pair.map(|ball| &self.bodies[ball]);
+            *since = t;
+            a.position.distance(b.position) <= (1.0 + TOUCHING) * (a.radius + b.radius)
+        });
+    }
+
+    pub fn start_passing(&mut self, index: usize, passing: Passing) {
+        self.bodies[index].passing = true;
+        self.passages.walls.entry(index).or_default().push(passing);
+    }
+
+    /// Leaves a ball where it is, and out of everything's way, until the frame's end removes it.
+    #[cold]
+    pub fn drain(&mut self, index: usize) {
+        self.drained.insert(index, self.get(index));
+        self.details[index].layers = Layers::NONE;
+        self.bodies[index].velocity = DVec2::ZERO;
+        self.constrain(index);
+    }
+
+    /// Removes each ball whose new number is `None`.
+    pub fn renumber(&mut self, numbers: &[Option<usize>]) {
+        for index in (0..self.len()).filter(|&index| numbers[index].is_none()) {
+            self.disturb(index);
+        }
+        close_up(&mut self.bodies, numbers);
+        close_up(&mut self.details, numbers);
+        close_up(&mut self.ids, numbers);
+        close_up(&mut self.own, numbers);
+        self.passages.renumber(numbers);
+    }
+}
+
+/// Removes each item whose ball's new number is `None`.
+pub fn close_up<T>(items: &mut Vec<T>, numbers: &[Option<usize>]) {
+    let mut numbers = numbers.iter();
+    items.retain(|_| numbers.next().is_some_and(Option::is_some));
+}

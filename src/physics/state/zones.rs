@@ -1,0 +1,97 @@
+//! All the zones, and what they make act on a ball.
+
+use super::ballistic::Forces;
+use super::balls::{Balls, Own};
+use super::collider::Collider;
+use super::field::Field;
+use crate::physics::geometry::Bounds;
+use crate::physics::model::{Ball, Settings, Solids, Source, Zone};
+use crate::physics::tolerance::{LEAST_HOP, POINT_SIZE, hop_speed};
+use bevy::math::DVec2;
+
+/// All the zones, indexed for lookup.
+#[derive(Default)]
+pub struct Zones {
+    pub all: Vec<Zone>,
+    outlines: Solids,
+    /// Whether any has gravity of its own.
+    any_pulls: bool,
+    /// The most that stands in for a point's size at any edge.
+    point_size: f64,
+}
+
+impl Zones {
+    pub fn new(all: Vec<Zone>) -> Self {
+        let widest = all.iter().map(|zone| zone.outline().bounds().size().length()).fold(0.0, f64::max);
+        Self {
+            outlines: Solids::new(all.iter().map(Zone::outline)),
+            any_pulls: all.iter().any(|zone| zone.gravity.is_some()),
+            point_size: POINT_SIZE * widest,
+            all,
+        }
+    }
+
+    /// What acts on a ball of this mass at this point.
+    pub fn field(&self, settings: &Settings, own: Own, mass: f64, point: DVec2) -> Field {
+        // Each value, with the number of the zone that it is from.
+        let mut gravity = (None, settings.gravity);
+        let mut drag = (None, own.drag.unwrap_or(settings.drag));
+        let mut braking = (None, settings.braking);
+        self.outlines.each_around(point, |number| {
+            let zone = &self.all[number];
+            overrule(&mut gravity, number, zone.gravity);
+            overrule(&mut drag, number, zone.drag);
+            overrule(&mut braking, number, zone.braking);
+        });
+        Field { forces: Forces { gravity: gravity.1 + own.force / mass, drag: drag.1 }, braking: braking.1 }
+    }
+
+    /// Where two zones both push a ball back to the edge between them, it crosses that ever more often, and ends up
+    /// following it. This is then what acts on it, and the edge's normal.
+    pub fn crease(&self, settings: &Settings, ball: &Ball) -> Option<(Field, DVec2)> {
+        if !self.any_pulls {
+            return None;
+        }
+        let mut crease = None;
+        self.each_edge(Bounds::around(ball.position, LEAST_HOP * ball.radius.max(self.point_size)), |edge| {
+            let width = LEAST_HOP * edge.size(ball.radius);
+            let Some(near) = edge.curve.nearest(ball.position).filter(|near| near.distance < width) else { return };
+            let on_edge = ball.position - near.normal * near.distance;
+            let [front, back] =
+                [width, -width].map(|off| self.field(settings, Own::of(ball), ball.mass, on_edge + near.normal * off));
+            let pulls = [-front.forces.gravity.dot(near.normal), back.forces.gravity.dot(near.normal)];
+            if ball.velocity.dot(near.normal).abs() < hop_speed(pulls[0].min(pulls[1]), width) {
+                // It spends as much of its time on each side as makes their pulls cancel.
+                crease = Some((front.blended(back, pulls[0] / (pulls[0] + pulls[1])), near.normal));
+            }
+        });
+        crease
+    }
+
+    /// Visits every edge that may enter `bounds`.
+    pub fn each_edge(&self, bounds: Bounds, mut visit: impl FnMut(Collider)) {
+        self.outlines.each_near(bounds, |curve| visit(Collider::bare(curve)));
+    }
+}
+
+fn overrule<T>(current: &mut (Option<usize>, T), zone: usize, value: Option<T>) {
+    if let Some(value) = value
+        && current.0 < Some(zone)
+    {
+        *current = (Some(zone), value);
+    }
+}
+
+/// Brings [`Balls::fields`] up to date. Returns whether the forces may differ from ball to ball, or from moment
+/// to moment.
+pub fn update_fields(settings: &Settings, zones: &Zones, sources: &[Source], balls: &mut Balls) -> bool {
+    let mut owns = balls.own.iter().copied().chain(sources.iter().map(|source| Own::of(&source.ball)));
+    let has_own_forces = owns.any(|own| own.drag.is_some() || own.force != DVec2::ZERO);
+    let is_varied = settings.braking > 0.0 || !zones.all.is_empty() || has_own_forces;
+    balls.fields.clear();
+    for index in 0..if is_varied { balls.len() } else { 0 } {
+        let field = zones.field(settings, balls.own(index), balls.details[index].mass, balls.bodies[index].position);
+        balls.fields.push(field);
+    }
+    is_varied
+}

@@ -1,0 +1,59 @@
+//! The join between the sweep and the contact solver.
+//!
+//! The solver runs at the start of a frame, and again whenever an island's step ends within it. It then changes
+//! the paths of that island's balls, and of no others.
+
+use super::Sweep;
+use crate::physics::solver::BallView;
+use crate::physics::state::SolveTime;
+
+impl Sweep<'_> {
+    /// Seconds into the step at which the solver is next due. It is infinite if that is not in this sweep.
+    #[inline(always)]
+    pub(super) fn next_solve(&self) -> f64 {
+        if self.state.balls.next_due >= SolveTime::FRAME_END {
+            return f64::INFINITY;
+        }
+        let time = self.state.step.time_of(self.state.balls.next_due.share()).max(0.0);
+        if time <= self.state.step.seconds { time } else { f64::INFINITY }
+    }
+
+    /// Shows the solver the balls as they are at `time`.
+    #[inline(never)]
+    pub(super) fn interrupt(&mut self, time: f64) {
+        let now = self.state.balls.next_due;
+        self.state.balls.last_solve = now;
+        *self.now = time;
+        self.response.record.report.steps += 1;
+        self.response.unpark(&mut self.state, time, now);
+        self.solver.observed.clear();
+        for ball in 0..self.state.balls.len() {
+            let observed = BallView::new(self.state.balls, ball, &self.state.step, now, || {
+                let state = self.state.path(ball).at(time);
+                (state.position, state.velocity + self.state.solved.lead(ball, self.state.step.frame_time(time)))
+            });
+            self.solver.observed.push(observed);
+        }
+    }
+
+    /// Brings the balls that the solver is about to take on up to the present.
+    pub fn catch_up(&mut self) {
+        let time = *self.now;
+        for ball in self.solver.members().iter().map(|&ball| ball as usize) {
+            self.planner.grid.remove(ball);
+            self.state.move_on(ball, time);
+            self.state.take_up_true_motion(ball);
+            self.response.record.turn(self.state.balls, ball, self.state.step.frame_share(time));
+        }
+    }
+
+    /// Plans again for those balls, once the solver has given them new paths.
+    pub fn resume(&mut self) {
+        let time = *self.now;
+        for &ball in self.solver.members() {
+            self.planner.plan(&mut self.state, ball as usize, time);
+            self.planner.plan_full_batch(&mut self.state, time);
+        }
+        self.planner.plan_pairs(&mut self.state, time);
+    }
+}

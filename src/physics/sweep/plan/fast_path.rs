@@ -1,0 +1,103 @@
+//! The fast ball, which needs only one short leg for the rest of the step. Such balls are
+//! planned four at a time.
+
+use super::Planner;
+use super::coarse_path::CoarsePath;
+use super::leg::longest_leg_among_walls;
+use super::pair::plan_touching;
+use super::wall::first_wall;
+use crate::physics::broad_phase::{ALL_FOUR, LaneMask, WideAabb, ones};
+use crate::physics::geometry::Bounds;
+use crate::physics::state::{Body, Motion, Step};
+use crate::physics::sweep::state::SweepState;
+use crate::physics::time_of_impact::SweptBall;
+use crate::physics::tolerance::SENSOR_MARGIN;
+use bevy::math::DVec2;
+use std::array::from_fn;
+use wide::f32x4;
+
+impl Planner {
+    /// Around how far gravity takes a ball in the step. It has no bounds where no ball is fast: where forces
+    /// vary, or a leg that fits the grid could meet very many colliders.
+    pub fn fall(&self, state: &SweepState) -> WideAabb {
+        let Step { forces, seconds, is_varied, .. } = state.step;
+        let any_is_fast = !is_varied && self.grid.finest_room() <= longest_leg_among_walls(state, 0);
+        let fall = Bounds::between(DVec2::ZERO, forces.gravity * forces.factors(seconds).fall);
+        fall.grown(if any_is_fast { 0.0 } else { f64::INFINITY }).into()
+    }
+
+    /// Plans again for a ball that has just met a wall, or two that have met each other.
+    #[inline(always)]
+    pub fn replan<const COUNT: usize>(&mut self, state: &mut SweepState, balls: [usize; COUNT], now: f64) {
+        let mut coarse_paths = [CoarsePath::default(); 4];
+        let mut plain = 0;
+        for (lane, ball) in balls.into_iter().enumerate() {
+            self.grid.remove(ball);
+            let body = &state.balls.bodies[ball];
+            coarse_paths[lane] = CoarsePath::new(body, 0.0);
+            plain |= LaneMask::from(is_plain(body) && body.clock == now && body.legs == 0) << lane;
+        }
+        let (boxes, solid) = boxes_of(&coarse_paths, f32x4::splat((state.step.seconds - now) as f32), &self.fall);
+        let (addresses, placed) = self.grid.addresses(boxes);
+        let fast = plain & solid & placed;
+        if fast != ALL_FOUR >> (4 - COUNT) {
+            for ball in balls {
+                self.plan(state, ball, now);
+            }
+            return;
+        }
+        for (lane, ball) in balls.into_iter().enumerate() {
+            state.budget.spent += self.grid.find_at(addresses.get(lane, ball), usize::MAX, &mut self.found);
+        }
+        for (lane, ball) in balls.into_iter().enumerate() {
+            self.grid.insert_at(addresses.get(lane, ball));
+            self.filter.keep(ball, coarse_paths[lane], now);
+        }
+        // They have not found each other, so the filter often has nothing to do.
+        if let [a, b] = balls[..] {
+            plan_touching(state, a, b, now);
+        }
+        // A lone ball has just left a wall.
+        let near_walls = if COUNT == 1 { fast } else { state.walls.any_near(&boxes, fast) };
+        for lane in ones(near_walls) {
+            self.look_for_wall(state, balls[lane], boxes.lane(lane), now);
+        }
+    }
+
+    /// Queues the wall that a ball on the fast path meets, if any. `bounds` is around the rest of its step.
+    #[inline(never)]
+    pub fn look_for_wall(&mut self, state: &mut SweepState, index: usize, bounds: Bounds, now: f64) {
+        let radius = state.balls.bodies[index].radius;
+        let swept = SweptBall { path: state.path(index), radius, end: state.horizon(index), step: state.step.seconds };
+        let mut budget = *state.budget;
+        let first = first_wall(state, index, &swept, bounds, &mut budget);
+        *state.budget = budget;
+        if let Some((collider, touch)) = first {
+            self.queue_wall(state, index, collider, touch, now);
+        }
+    }
+
+    /// Gives the batch the boxes of these balls' steps, and returns those that are not points.
+    #[inline(never)]
+    pub fn bound_batch(&mut self, state: &mut SweepState, first: usize, wanted: u64) -> u64 {
+        let Self { filter, batch, fall, .. } = self;
+        let seconds = f32x4::splat(state.step.seconds as f32);
+        let (fours, _) = filter.coarse_paths_from(first).as_chunks();
+        batch.begin(first, wanted, |four| boxes_of(&fours[four], seconds, fall))
+    }
+}
+
+/// Around four balls for these seconds. Also says which are not points.
+#[inline(always)]
+fn boxes_of(coarse_paths: &[CoarsePath; 4], seconds: f32x4, fall: &WideAabb) -> (WideAabb, LaneMask) {
+    let [x, y, vx, vy] = f32x4::transpose(from_fn(|lane| coarse_paths[lane].motion));
+    let [radii, ..] = f32x4::transpose(from_fn(|lane| coarse_paths[lane].traits));
+    let discs = WideAabb::around([x, y], radii * (1.0 + SENSOR_MARGIN as f32));
+    (discs.along([vx * seconds, vy * seconds]).spread(fall), radii.simd_gt(f32x4::ZERO).to_bitmask())
+}
+
+/// Whether nothing about the ball itself keeps it from being fast.
+#[inline(always)]
+pub fn is_plain(body: &Body) -> bool {
+    body.motion != Motion::Rolling && !body.embedded && !body.passing
+}

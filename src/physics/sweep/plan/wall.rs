@@ -1,0 +1,159 @@
+//! Ball against wall: which collider a ball meets first, and which walls it is passing through.
+
+use crate::physics::geometry::{Bounds, Curve, Touch};
+use crate::physics::model::{Budget, Wall};
+use crate::physics::state::{Body, Collider, Motion, Reason};
+use crate::physics::sweep::state::SweepState;
+use crate::physics::time_of_impact::SweptBall;
+use crate::physics::tolerance::{ROLLING_ONTO, SENSOR_MARGIN, TOUCHING};
+
+/// The first collider that a ball touches before the probe's end.
+#[inline(always)]
+pub fn first_wall(
+    state: &SweepState,
+    index: usize,
+    swept: &SweptBall,
+    bounds: Bounds,
+    budget: &mut Budget,
+) -> Option<(usize, Touch)> {
+    let Body { motion, passing, .. } = state.balls.bodies[index];
+    let rolled_on = (motion == Motion::Rolling).then(|| state.balls.details[index].support.collider as usize);
+    let first = state.walls.first_touch(bounds, |number, collider| {
+        if rolled_on == Some(number) {
+            return None;
+        }
+        budget.spent += 1;
+        // Advances along a wall that the ball is passing through could be very many.
+        if passing && !stands_in_way(state, collider, index) {
+            return None;
+        }
+        let touch = swept.sweep(collider, budget).filter(|touch| touch.t <= swept.end);
+        touch.filter(|_| stands_in_way(state, collider, index))
+    });
+    if state.walls.kinds.grazed > 0 {
+        sensor_before(state, first, index, swept, bounds, budget).or(first)
+    } else {
+        first
+    }
+}
+
+/// A sensor that lies on a wall is reached only to within rounding, and a rolling ball only grazes
+/// it. So sensors are swept again with a slightly larger ball. So is a refereed wall that it may roll onto.
+#[inline(never)]
+fn sensor_before(
+    state: &SweepState,
+    first: Option<(usize, Touch)>,
+    index: usize,
+    swept: &SweptBall,
+    bounds: Bounds,
+    budget: &mut Budget,
+) -> Option<(usize, Touch)> {
+    let end = first.map_or(swept.end, |(_, touch)| touch.t);
+    let first_wall = first.map(|(number, _)| state.walls.colliders[number].wall);
+    let is_carried = matches!(state.balls.bodies[index].motion, Motion::Rolling | Motion::Constrained);
+    state.walls.first_touch(bounds.grown(SENSOR_MARGIN * swept.radius), |_, collider| {
+        let solid = state.walls.solid(collider);
+        let may_roll_onto =
+            |wall: &Wall| is_carried && wall.refereed && !state.balls.passages.is_announced(index, collider);
+        if !solid.is_none_or(may_roll_onto)
+            || !stands_in_way(state, collider, index)
+            || first_wall == Some(collider.wall)
+        {
+            return None;
+        }
+        let radius = swept.radius + SENSOR_MARGIN * collider.size(swept.radius);
+        if let Some(touch) = lies_on_drain(state, swept, collider, radius) {
+            return Some(touch);
+        }
+        let touch = SweptBall { radius, end, ..*swept }.graze(collider, budget).filter(|touch| touch.t <= end)?;
+        // One that comes more steeply is about to hit.
+        let ball = swept.path.at(touch.t);
+        let incoming = ball.velocity - collider.drive.velocity_at(ball.position, touch.t);
+        (solid.is_none() || -incoming.dot(touch.normal) < ROLLING_ONTO * incoming.length()).then_some(touch)
+    })
+}
+
+#[inline]
+fn stands_in_way(state: &SweepState, collider: &Collider, index: usize) -> bool {
+    state.balls.meets(index, collider) && state.walls.get(collider.wall as usize).is_some()
+}
+
+/// A drain takes even a ball that begins its path on it.
+fn lies_on_drain(state: &SweepState, swept: &SweptBall, collider: &Collider, radius: f64) -> Option<Touch> {
+    state.walls.get(collider.wall as usize).filter(|wall| wall.drain)?;
+    let t = swept.path.start();
+    let near = collider.curve_at(t).nearest(swept.path.at(t).position)?;
+    (near.distance <= collider.reach(radius)).then_some(Touch { t, t2: near.t2, normal: near.normal })
+}
+
+/// Whether a touch on a solid collider is that of the slightly larger ball.
+pub fn is_graze(state: &SweepState, index: usize, collider: &Collider, time: f64) -> bool {
+    let radius = state.balls.bodies[index].radius;
+    let gap = collider.curve_at(time).distance(state.path(index).at(time).position) - collider.reach(radius);
+    let is_carried = matches!(state.balls.bodies[index].motion, Motion::Rolling | Motion::Constrained);
+    is_carried && gap > SENSOR_MARGIN * collider.size(radius) / 2.0 + collider.skin()
+}
+
+/// Whether a ball that touches a collider of a one-way wall goes through it.
+#[cold]
+pub fn is_behind(state: &SweepState, index: usize, collider: &Collider, wall: &Wall, touch: Touch) -> bool {
+    let position = state.path(index).at(touch.t).position;
+    if !wall.after(touch.t).faces(collider.part, position) {
+        return true;
+    }
+    // A ball that is halfway through one collider comes to the end of the next from the front.
+    let radius = state.balls.bodies[index].radius;
+    let mut is_halfway = false;
+    state.walls.near(Bounds::around(position, radius), |number| {
+        let other = &state.walls.colliders[number];
+        let depth = || other.reach(radius) - other.curve_at(touch.t).distance(position);
+        let is_passing = other.wall == collider.wall && state.balls.passages.is_passing(index, other);
+        is_halfway |= is_passing && depth() > TOUCHING * other.size(radius);
+    });
+    let is_end = matches!(collider.curve, Curve::Straight(_)) && touch.t2.is_none_or(|t2| t2 == 0.0 || t2 == 1.0);
+    is_halfway && is_end
+}
+
+/// Forgets the walls that the ball is clear of, and says when to look at the others again.
+#[cold]
+pub fn check_passage(state: &mut SweepState, index: usize) -> Option<f64> {
+    let body = state.balls.bodies[index];
+    let walls = &*state.walls;
+    let passing = state.balls.passages.walls.get_mut(&index)?;
+    let mut again = None::<f64>;
+    passing.retain(|passing| {
+        let mut within = false;
+        let range = body.radius * (1.0 + 2.0 * TOUCHING);
+        walls.near(Bounds::around(body.position, range), |number| {
+            let collider = &walls.colliders[number];
+            state.budget.spent += 1;
+            let size = collider.size(body.radius);
+            let touches = |distance| distance <= collider.reach(body.radius) + TOUCHING * size;
+            if passing.covers(collider) && touches(collider.curve_at(body.clock).distance(body.position)) {
+                within = true;
+                // A speck would take for ever to batch along a wall by its own size at a time.
+                let way = (size.max(collider.size(0.0)) + collider.half_width).max(collider.least_travel(0.0));
+                let mut wait = way / (body.velocity.length() + collider.top_speed());
+                if let Reason::Behind(_) = passing.reason {
+                    wait = wait.min(time_to_clear(&body, collider));
+                }
+                let time = (body.clock + wait).max(body.clock.next_up());
+                again = Some(again.map_or(time, |again| again.min(time)));
+            }
+        });
+        within && walls.get(passing.wall).is_some()
+    });
+    if passing.is_empty() {
+        state.balls.passages.walls.remove(&index);
+        state.balls.bodies[index].passing = false;
+    }
+    again
+}
+
+/// Seconds in which a ball that is leaving a collider would be clear of it. A one-way wall must be solid again by then.
+fn time_to_clear(body: &Body, collider: &Collider) -> f64 {
+    let Some(near) = collider.curve_at(body.clock).nearest(body.position) else { return f64::INFINITY };
+    let leaving = (body.velocity - collider.drive.velocity_at(body.position, body.clock)).dot(near.normal);
+    let depth = collider.reach(body.radius) + 2.0 * TOUCHING * collider.size(body.radius) - near.distance;
+    if leaving > 0.0 { depth / leaving } else { f64::INFINITY }
+}

@@ -1,0 +1,193 @@
+//! A ball's course within a step: its path, moving on along that, and the start and end of contact.
+
+use super::{SweepState, keep_latest};
+use crate::physics::rolling::Roll;
+use crate::physics::state::{Body, Forces, Motion, SolveTime};
+use crate::physics::sweep::event::{Event, EventKind};
+use crate::physics::tolerance::{LEAST_SIZE, OVERLAP, ROUNDING};
+use bevy::math::DVec2;
+use std::hint::select_unpredictable;
+
+impl SweepState<'_> {
+    /// Moves the ball on to `time`, for a change of course there.
+    #[inline(always)]
+    pub fn move_on(&mut self, index: usize, time: f64) {
+        let body = &mut self.balls.bodies[index];
+        if body.motion == Motion::Rolling || !self.step.only_falls {
+            self.follow_curve(index, time);
+        } else {
+            body.fall(self.step.forces.gravity, time);
+        }
+        self.balls.bodies[index].restart(time);
+    }
+
+    #[inline(never)]
+    fn follow_curve(&mut self, index: usize, time: f64) {
+        let body = self.balls.bodies[index];
+        let (position, velocity) = if body.motion == Motion::Rolling {
+            let (position, velocity, rim) = self.roll(index).leave(time);
+            if body.radius > 0.0 {
+                self.balls.details[index].spin = rim / body.radius;
+            }
+            (position, velocity)
+        } else {
+            let forces = self.step.field(self.balls, index).forces;
+            // The solver has allowed for drag on the balls that it holds.
+            if forces.drag > 0.0 && self.balls.may_spin && self.solved.island_of(index).is_none() {
+                self.balls.details[index].spin *= forces.factors((time - body.clock).max(0.0)).decay;
+            }
+            let ball = self.path(index).at(time);
+            (ball.position, ball.velocity)
+        };
+        self.balls.bodies[index].position = position;
+        self.balls.bodies[index].velocity = velocity;
+        if self.step.is_varied {
+            self.brake(index, (time - body.clock).max(0.0), time);
+        }
+    }
+
+    /// Plans the next stretch of a rolling ball's way along its support. If that no longer carries
+    /// it, it flies.
+    #[inline(never)]
+    pub fn begin_roll(&mut self, index: usize) {
+        let ball = self.balls.get(index);
+        let detail = self.balls.details[index];
+        let collider = self.walls.colliders.get(detail.support.collider as usize);
+        let clock = self.balls.bodies[index].clock;
+        let collider = collider
+            .filter(|collider| self.walls.stops(collider, ball.position, clock) && self.balls.meets(index, collider));
+        let begin = |collider| {
+            let friction = self.step.wall_material(self.balls, index, self.walls.solid(collider)?).friction;
+            Roll::begin(collider, &ball, clock, &self.step, self.step.field(self.balls, index), friction)
+        };
+        let Some(roll) = collider.and_then(begin) else {
+            self.balls.bodies[index].motion = Motion::Free;
+            return;
+        };
+        self.budget.spent += 2 * roll.work;
+        self.balls.lay_on(index, detail.support.collider);
+        self.balls.ask_for_solver(index, SolveTime::FRAME_END);
+        keep_latest(&mut self.ahead.rolls, &mut self.balls.details[index].roll, index, roll);
+    }
+
+    /// Each review rounds a ball's position. Hundreds of them would take a point that slides along a
+    /// wall through its skin, so it is put back once it is halfway.
+    pub fn restore_skin(&mut self, index: usize, time: f64) {
+        let Body { position, radius, .. } = self.balls.bodies[index];
+        self.walls.around(position, radius, time, |_, collider, near| {
+            let is_sunk = near.t2.is_some() && near.distance < collider.reach(radius) - collider.skin() / 2.0;
+            let is_fine = collider.reach(radius) <= LEAST_SIZE * collider.scale;
+            if is_sunk && is_fine && self.balls.meets(index, collider) {
+                self.balls.bodies[index].position = position + near.normal * (collider.skin() / 4.0);
+            }
+        });
+    }
+
+    /// Ends, at `time`, the rolls on a wall that has been broken.
+    #[cold]
+    pub fn drop_rollers(&mut self, wall: usize, time: f64) {
+        for &(index, _) in &self.ahead.rolls {
+            let body = &self.balls.bodies[index];
+            let support = self.balls.details[index].support;
+            if body.motion == Motion::Rolling && self.walls.colliders[support.collider as usize].wall as usize == wall {
+                self.ahead.queue.push(Event::new(time, EventKind::Review, index, 0, [body.version; 2]));
+            }
+        }
+    }
+
+    /// Ends the contact of a ball that has just been moved on, so that it flies.
+    #[inline(always)]
+    pub fn release(&mut self, index: usize) {
+        if self.balls.bodies[index].motion == Motion::Constrained {
+            self.take_up_true_motion(index);
+            self.balls.details[index].constrained = false;
+        }
+        let body = &mut self.balls.bodies[index];
+        if body.motion != Motion::Parked {
+            body.motion = Motion::Free;
+        }
+    }
+
+    /// Gives a ball that has just been moved on its true velocity, if the solver constrained it to its mean one.
+    #[inline(never)]
+    pub fn take_up_true_motion(&mut self, index: usize) {
+        let time = self.step.frame_time(self.balls.bodies[index].clock);
+        self.solved.release(self.balls, index, time);
+    }
+
+    /// A constrained ball goes straight until the solver next looks at it. So where a wall has just given it this change of
+    /// velocity, it pays at once for the height that it will gain by that. `surface` is the wall's velocity.
+    pub fn pay_for_climb(&mut self, index: usize, change: DVec2, surface: DVec2) {
+        let gravity = self.step.field(self.balls, index).forces.gravity;
+        let Body { velocity, radius, clock, .. } = self.balls.bodies[index];
+        let work = -gravity.dot(change) * self.until_solved(index, clock);
+        if work > 0.0 {
+            let rim = self.balls.details[index].spin * radius;
+            let energy = velocity.distance_squared(surface) / 2.0 + rim * rim / 4.0;
+            let share = (1.0 - work / energy).max(0.0).sqrt();
+            self.balls.bodies[index].velocity = surface + (velocity - surface) * share;
+            self.balls.details[index].spin *= share;
+        }
+    }
+
+    /// Takes every ball to the end of the sweep.
+    #[inline(never)]
+    pub fn reach_end(&mut self) {
+        let step = self.step;
+
+        if step.only_falls {
+            for at in 0..self.ahead.rolls.len() {
+                let index = self.ahead.rolls[at].0;
+                if self.balls.bodies[index].motion == Motion::Rolling {
+                    self.land_on_curve(index);
+                }
+            }
+        } else {
+            (0..self.balls.len()).for_each(|index| self.land_on_curve(index));
+        }
+        let is_last = step.later == 0.0;
+        for body in &mut self.balls.bodies {
+            body.fall(step.forces.gravity, step.seconds);
+            // Adding zero clears the sign of a zero, which would otherwise show in a state's hash.
+            body.velocity += 0.0;
+            *body = Body { clock: 0.0, futile_hits: 0, losses: 0, legs: 0, jams: 0, ..*body };
+            if is_last && body.motion != Motion::Asleep {
+                body.slop = 0.0;
+                body.embedded = false;
+                body.motion = select_unpredictable(body.motion == Motion::Constrained, Motion::Free, body.motion);
+            }
+        }
+        if is_last {
+            self.solved.release_all(self.balls, step.period);
+        }
+    }
+
+    #[inline]
+    fn land_on_curve(&mut self, index: usize) {
+        let motion = self.balls.bodies[index].motion;
+        let only_coasts = motion == Motion::Asleep
+            || motion == Motion::Constrained && self.step.field(self.balls, index).forces.drag == 0.0;
+        if !only_coasts {
+            self.follow_curve(index, self.step.seconds);
+            self.balls.bodies[index].clock = self.step.seconds;
+        }
+        if motion == Motion::Free {
+            self.stop_if_spent(index);
+        }
+    }
+
+    /// Drag alone never quite stops a ball, so it is stopped once the way that it has left is only rounding.
+    #[inline]
+    fn stop_if_spent(&mut self, index: usize) {
+        let Forces { gravity, drag } = self.step.field(self.balls, index).forces;
+        let body = &mut self.balls.bodies[index];
+        let least_speed = drag * (OVERLAP * body.radius + ROUNDING * body.position.abs().max_element());
+        if gravity == DVec2::ZERO && body.velocity.length_squared() < least_speed * least_speed {
+            body.velocity = DVec2::ZERO;
+            let spin = &mut self.balls.details[index].spin;
+            if spin.abs() < drag * OVERLAP {
+                *spin = 0.0;
+            }
+        }
+    }
+}

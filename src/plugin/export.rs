@@ -1,0 +1,136 @@
+//! From the simulation back to components and messages.
+
+use super::components::{Ball, Wall};
+use super::membership::PhysicsId;
+use super::messages::{Hit, Sensed, Stalled};
+use super::motion::{Angle, Position, Spin, Velocity};
+use super::resources::Entities;
+use crate::physics::{self, Obstacle};
+use bevy::ecs::change_detection::{ContiguousComponentTicksMut, Tick};
+use bevy::prelude::*;
+
+/// Hits name balls at random, so their entities are fetched from memory this many hits early.
+const HITS_AHEAD: usize = 16;
+
+type Written =
+    (&'static PhysicsId, &'static mut Position, &'static mut Angle, &'static mut Velocity, &'static mut Spin);
+pub(super) type BallColumns = QueryState<Written, (With<Ball>, Without<Wall>)>;
+pub(super) type WallColumns = QueryState<Written, (With<Wall>, Without<Ball>)>;
+
+#[inline(never)]
+pub(super) fn write_balls(world: &mut World, balls: &mut BallColumns, state: &physics::World) {
+    let seconds = state.settings().frame_rate.recip();
+    for (ids, positions, angles, velocities, spins) in balls.contiguous_iter_mut(world).into_iter().flatten() {
+        let mut index_of = state.index_finder();
+        let (mut positions, mut velocities) = (Column::new(positions), Column::new(velocities));
+        for ((id, position), velocity) in ids.iter().zip(positions.cells()).zip(velocities.cells()) {
+            let Some(index) = id.ball().and_then(&mut index_of) else { continue };
+            let (now_at, moving_at) = state.motion_at(index);
+            position.set(Position(now_at));
+            velocity.set(Velocity(moving_at));
+        }
+        if !state.may_spin() {
+            continue;
+        }
+        let (mut angles, mut spins) = (Column::new(angles), Column::new(spins));
+        for ((id, angle), spin) in ids.iter().zip(angles.cells()).zip(spins.cells()) {
+            let Some(index) = id.ball().and_then(&mut index_of) else { continue };
+            let spinning_at = state.spin_at(index);
+            let turned = Angle(angle.value.0 + spinning_at * seconds);
+            angle.set(turned);
+            spin.set(Spin(spinning_at));
+        }
+    }
+}
+
+/// One component of a table's entities, written so that only the values that differ count as changed.
+struct Column<'w, T> {
+    values: &'w mut [T],
+    ticks: ContiguousComponentTicksMut<'w>,
+}
+
+struct ColumnCell<'a, T> {
+    value: &'a mut T,
+    changed: &'a mut Tick,
+    now: Tick,
+}
+
+impl<'w, T> Column<'w, T> {
+    fn new(column: ContiguousMut<'w, T>) -> Self {
+        let (values, ticks) = ContiguousMut::bypass_change_detection_split(column);
+        Self { values, ticks }
+    }
+
+    fn cells(&mut self) -> impl Iterator<Item = ColumnCell<'_, T>> {
+        let now = self.ticks.this_run();
+        self.values.iter_mut().zip(self.ticks.changed_mut()).map(move |(value, changed)| ColumnCell {
+            value,
+            changed,
+            now,
+        })
+    }
+}
+
+impl<T: PartialEq> ColumnCell<'_, T> {
+    #[inline(always)]
+    fn set(self, value: T) {
+        // Without a branch, since which balls were hit is anyone's guess.
+        *self.changed = std::hint::select_unpredictable(*self.value == value, *self.changed, self.now);
+        *self.value = value;
+    }
+}
+
+pub(super) fn write_walls(world: &mut World, walls: &mut WallColumns, state: &physics::World, entities: &Entities) {
+    for (id, wall) in state.mobile_walls() {
+        if let Ok((own, mut position, mut angle, mut velocity, mut spin)) = walls.get_mut(world, entities.walls[id.0])
+            && own.wall() == Some(id)
+        {
+            position.set_if_neq(Position(wall.position));
+            angle.set_if_neq(Angle(wall.total_angle()));
+            velocity.set_if_neq(Velocity(wall.velocity));
+            if wall.swing.is_some() {
+                spin.set_if_neq(Spin(wall.spin));
+            }
+        }
+    }
+}
+
+/// Writes the frame's messages, and despawns the walls that it broke.
+pub(super) fn announce(world: &mut World, entities: &Entities, hits: &[physics::Hit]) {
+    let is_sensed = |hit: &physics::Hit| matches!(hit.obstacle, Obstacle::Sensor(_));
+    let bounces = hits.iter().enumerate().filter_map(|(at, hit)| {
+        if let Some(later) = hits.get(at + HITS_AHEAD) {
+            entities.prefetch(later);
+        }
+        (!is_sensed(hit)).then(|| message(entities, hit))
+    });
+    world.write_message_batch(bounces);
+    world.write_message_batch(hits.iter().filter(|hit| is_sensed(hit)).map(|hit| Sensed(message(entities, hit))));
+    for hit in hits.iter().filter(|hit| hit.broke) {
+        world.commands().entity(entities.of(hit.obstacle)).try_despawn();
+    }
+}
+
+pub(super) fn announce_stalls(world: &mut World, entities: &Entities, stalls: &[physics::Stall]) {
+    world.write_message_batch(stalls.iter().map(|&physics::Stall { wall, ball, t, position }| Stalled {
+        wall: entities.of(Obstacle::Wall(wall)),
+        ball: entities.of(Obstacle::Ball(ball)),
+        t,
+        position,
+    }));
+}
+
+#[inline]
+pub(super) fn message(entities: &Entities, record: &physics::Hit) -> Hit {
+    let physics::Hit { ball, obstacle, t, t2, position, normal, before, after, .. } = *record;
+    Hit {
+        ball: entities.of(Obstacle::Ball(ball)),
+        other: entities.of(obstacle),
+        t,
+        t2,
+        position,
+        normal,
+        before,
+        after,
+    }
+}

@@ -1,0 +1,119 @@
+//! Taking in walls.
+
+use super::edited::{Ticks, edited};
+use super::{Admission, check_is_single};
+use crate::physics::{self, Swing, limits, limits::OutOfRange};
+use crate::plugin::components::{Ball, Wall};
+use crate::plugin::membership::PhysicsId;
+use crate::plugin::motion::{Angle, MoveTo, Position, Removed, Spin, TurnTo, Velocity};
+use crate::plugin::resources::Physics;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
+use bevy::math::DVec2;
+use bevy::prelude::*;
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Parts {
+    id: &'static mut PhysicsId,
+    wall: &'static Wall,
+    position: &'static Position,
+    angle: &'static Angle,
+    velocity: &'static mut Velocity,
+    spin: &'static mut Spin,
+    move_to: Option<&'static MoveTo>,
+    turn_to: Option<&'static TurnTo>,
+    is_also_ball: Has<Ball>,
+}
+
+type Steered = Query<'static, 'static, Entity, Or<(With<MoveTo>, Changed<TurnTo>)>>;
+type Edits = Query<'static, 'static, Ticks<Wall>>;
+type Enabled = Query<'static, 'static, Parts>;
+type EvenDisabled = Query<'static, 'static, Parts, Allow<Disabled>>;
+
+#[derive(SystemParam)]
+pub struct WallImport<'w, 's> {
+    queries: ParamSet<'w, 's, (Edits, Steered, Enabled, EvenDisabled)>,
+    unmoved: ResMut<'w, Removed<MoveTo>>,
+    unturned: ResMut<'w, Removed<TurnTo>>,
+}
+
+impl WallImport<'_, '_> {
+    pub fn run(&mut self, physics: &mut Physics, admission: &mut Admission, returned: &[Entity]) {
+        let mut to_see = edited(self.queries.p0(), physics.written);
+        to_see.extend(self.queries.p1().iter());
+        to_see.extend(returned);
+        self.stop_unsteered(physics);
+        to_see.append(&mut self.unmoved);
+        to_see.append(&mut self.unturned);
+        let mut walls = self.queries.p2();
+        let mut arrivals = Vec::new();
+        for entity in to_see {
+            let Ok(mut parts) = walls.get_mut(entity) else { continue };
+            let wall = parts.plain(physics);
+            if !admission.admit(entity, parts.check().and_then(|()| wall.check())) {
+                admission.membership.remove(&mut parts.id);
+            } else if let Some(id) = parts.id.wall() {
+                physics.world.set_wall(id, wall);
+            } else {
+                arrivals.push((parts.id.arrival, entity, wall));
+            }
+        }
+
+        for id in admission.membership.departed_walls.drain(..) {
+            physics.world.remove_wall(id);
+        }
+        arrivals.sort_unstable_by_key(|&(arrival, entity, _)| (arrival, entity));
+        arrivals.dedup_by_key(|&mut (_, entity, _)| entity);
+        for (_, entity, wall) in arrivals {
+            let id = physics.world.add_wall(wall);
+            physics.entities.set_wall(id, entity);
+            if let Ok(mut parts) = walls.get_mut(entity) {
+                parts.id.member = Some(id.into());
+            }
+        }
+    }
+
+    /// Takes from a wall the motion that a removed component gave it, unless the game has set another.
+    fn stop_unsteered(&mut self, physics: &Physics) {
+        let mut walls = self.queries.p3();
+        for &entity in self.unmoved.iter() {
+            if let Ok(mut parts) = walls.get_mut(entity)
+                && parts.known(physics).is_none_or(|known| known.velocity == parts.velocity.0)
+            {
+                parts.velocity.0 = DVec2::ZERO;
+            }
+        }
+        for &entity in self.unturned.iter() {
+            if let Ok(mut parts) = walls.get_mut(entity)
+                && parts.known(physics).is_none_or(|known| known.spin == parts.spin.0)
+            {
+                parts.spin.0 = 0.0;
+            }
+        }
+    }
+}
+
+impl PartsItem<'_, '_> {
+    /// What the plain wall does not have.
+    fn check(&self) -> Result<(), OutOfRange> {
+        check_is_single(self.is_also_ball)?;
+        limits::require("MoveTo", limits::COORDINATE, &self.move_to.map_or(DVec2::ZERO, |target| target.0).to_array())
+    }
+
+    fn known<'a>(&self, state: &'a physics::World) -> Option<&'a physics::Wall> {
+        state.wall(self.id.wall()?)
+    }
+
+    fn plain(&self, state: &physics::World) -> physics::Wall {
+        let position = self.position.0;
+        let velocity =
+            self.move_to.map_or(self.velocity.0, |target| (target.0 - position) * state.settings().frame_rate);
+        // The sum that the component shows is less precise than its parts.
+        let unturned = self.known(state).filter(|known| known.total_angle() == self.angle.0);
+        let (angle, turns) = unturned.map_or((self.angle.0, 0), |known| (known.angle, known.turns));
+        let swing = self.turn_to.map(|&TurnTo { angle, rate }| Swing { angle, rate });
+        physics::Wall { position, angle, turns, velocity, spin: self.spin.0, swing, ..self.wall.plain() }
+    }
+}

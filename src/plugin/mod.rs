@@ -1,0 +1,44 @@
+//! The Bevy plugin: balls and walls as entities, moved by systems in the fixed schedule.
+
+mod births;
+mod components;
+mod export;
+mod fixtures;
+mod host_schedule;
+mod import;
+mod membership;
+mod messages;
+mod motion;
+mod pace;
+mod placement;
+mod queries;
+mod referee;
+mod resources;
+mod restore;
+mod schedule;
+mod snapshot;
+mod sweep;
+mod touches;
+mod transforms;
+mod waiting;
+
+#[cfg(feature = "debug-draw")]
+mod debug_draw;
+
+pub use components::{Ball, Invalid, Wall, ball_bundle, wall_bundle};
+#[cfg(feature = "debug-draw")]
+pub use debug_draw::{CaromGizmos, DebugDrawPlugin};
+pub use fixtures::{BornOf, Source, Zone};
+pub use import::import_now;
+pub use membership::PhysicsId;
+pub use messages::{Hit, Impact, Sensed, Stalled, Struck};
+pub use motion::{Angle, Force, Impulse, MoveTo, Position, Spin, TurnTo, Velocity};
+pub use pace::{RealTimeShare, TickBudget, TimeLimit};
+pub use placement::ScaleIgnored;
+pub use queries::Filter;
+pub use resources::{CaromSettings, Physics, between_frames};
+pub use restore::restore;
+pub use schedule::{CaromPlugin, CaromSystems};
+pub use snapshot::Snapshot;
+pub use sweep::{AfterSweep, tick_now};
+pub use touches::{TouchEnded, TouchStarted, Touches};

@@ -1,0 +1,105 @@
+//! The system that moves the balls: a spell of work on a frame, and then its results.
+
+use super::births;
+use super::export::{self, BallColumns, WallColumns};
+use super::host_schedule::HostSchedule;
+use super::messages::drop_old_messages;
+use super::pace::Allowance;
+use super::referee::Observers;
+use super::resources::Physics;
+use super::touches::{self, Watchers};
+use super::waiting::{self, Edits};
+use crate::physics::Progress;
+use bevy::app::FixedMain;
+use bevy::ecs::schedule::ScheduleLabel;
+use bevy::prelude::*;
+
+/// A schedule that runs after each spell of work on a frame: at its end, and at each pause in a hard one.
+///
+/// A system here sees every [`Hit`](super::Hit). With [`between_frames`](super::between_frames) it runs once for each
+/// frame, even one that ends between ticks.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct AfterSweep;
+
+pub(super) fn sweep(world: &mut World, balls: &mut BallColumns, walls: &mut WallColumns, watchers: &mut Watchers) {
+    let mut allowance = Allowance::begin(world);
+    let mut touches = touches::Changes::default();
+    let progress = world.resource_scope(|world, physics: Mut<Physics>| {
+        let physics = physics.into_inner();
+        let is_resumed = physics.is_mid_frame();
+        physics.jumped.clear();
+        let was_at_rest = physics.is_at_rest();
+        let progress = work(world, physics, &mut allowance);
+        let earlier = if is_resumed { physics.time_spent } else { default() };
+        physics.time_spent = earlier + allowance.elapsed();
+
+        physics.written = Some(world.change_tick());
+        if progress == Progress::Paused {
+            world.increment_change_tick();
+            waiting::begin(world);
+            if !physics.hits().is_empty() {
+                // Bevy drops old messages only as ticks pass, and none does during a frame.
+                drop_old_messages(world);
+            }
+            export::announce(world, &physics.entities, physics.hits());
+            return progress;
+        }
+        let edits = Edits::find(world);
+
+        if !was_at_rest {
+            export::write_balls(world, balls, physics);
+        }
+        export::write_walls(world, walls, physics, &physics.entities);
+        touches = touches::update(world, watchers, physics);
+        // What changes from here on must count as a game's edit.
+        world.increment_change_tick();
+        edits.repeat(world);
+        export::announce(world, &physics.entities, physics.hits());
+        export::announce_stalls(world, &physics.entities, physics.stalls());
+        births::settle(world, physics);
+        progress
+    });
+    world.flush();
+    touches.tell(world);
+    world.run_schedule(AfterSweep);
+    allowance.end(world, progress);
+}
+
+/// Sweeps until the frame ends, has hits to hand over, or has used up the allowance.
+fn work(world: &mut World, physics: &mut Physics, allowance: &mut Allowance) -> Progress {
+    let Physics { world: state, entities, .. } = physics;
+    let mut observers = Observers { world, entities };
+    loop {
+        let mut slice = allowance.next_slice();
+        let progress = state.advance_with(&mut slice, &mut observers);
+        allowance.spend(slice);
+        if progress == Progress::Finished || !state.hits().is_empty() || allowance.is_used_up() {
+            return progress;
+        }
+    }
+}
+
+/// Runs one fixed tick now, or carries on with a paused frame: for stepping or replaying a paused game.
+///
+/// It panics if it is called from within a tick: from the fixed schedules, [`AfterSweep`] or an observer of the plugin's events.
+pub fn tick_now(world: &mut World) -> Progress {
+    let host = *world.resource::<HostSchedule>();
+    if world.resource::<Physics>().is_mid_frame() {
+        world.run_system_cached(sweep).expect("the plugin has added the resources that sweeping needs");
+    } else if host.is_fixed() {
+        run_fixed_schedules(world);
+    } else {
+        world.run_schedule(host.0);
+    }
+    if world.resource::<Physics>().is_mid_frame() { Progress::Paused } else { Progress::Finished }
+}
+
+fn run_fixed_schedules(world: &mut World) {
+    let Some(mut fixed) = world.get_resource_mut::<Time<Fixed>>() else { return world.run_schedule(FixedMain) };
+    let timestep = fixed.timestep();
+    fixed.advance_by(timestep);
+    let during = fixed.as_generic();
+    let outside = std::mem::replace(&mut *world.resource_mut::<Time>(), during);
+    world.run_schedule(FixedMain);
+    *world.resource_mut::<Time>() = outside;
+}
