@@ -1,7 +1,8 @@
-.PHONY: run test lint soak levels bench media platforms dist
+.PHONY: run test test-plugin wasm lint soak levels bench media platforms dist
 
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
-HEADLESS := --release --no-default-features
+HEADLESS := --release --no-default-features --features cli
+WASM := wasm32-unknown-unknown
 
 run:
 	@.ci/packages play
@@ -11,11 +12,20 @@ test:
 	@.ci/packages play test
 	cargo test --locked
 
+test-plugin:
+	cargo test --locked --no-default-features
+
+wasm:
+	[ -d "$$(rustc --print target-libdir --target $(WASM))" ] || rustup target add $(WASM)
+	cargo build --locked --lib --no-default-features --target $(WASM)
+
 lint:
 	@.ci/packages play
 	cargo fmt --all --check
 	cargo clippy --locked --all-targets -- -D warnings
 	cargo clippy --locked --all-targets --no-default-features -- -D warnings
+	cargo clippy --locked --all-targets --no-default-features --features scenes -- -D warnings
+	cargo clippy --locked --all-targets --no-default-features --features cli -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps
 
 soak:

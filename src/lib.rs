@@ -1,5 +1,6 @@
-//! Exact swept-ball collision for Bevy: no ball passes through a wall, and no time or energy goes
-//! missing, at any speed.
+//! Exact swept-ball collision for Bevy: no ball passes through a wall, at any speed.
+//!
+//! Add [`CaromPlugin`], spawn [`Ball`] and [`Wall`] entities, and read the [`Hit`] messages:
 //!
 //! ```
 //! use bevy::{math::dvec2, prelude::*};
@@ -16,8 +17,15 @@
 //! app.update();
 //! ```
 //!
-//! The plugin is at the top level. [`physics`] is the same simulation without an `App`, [`scene`]
-//! is the file format, and [`script`] runs such a file frame by frame, for tests.
+//! The plugin's items are at the top level of this crate. The [`physics`] module is the same simulation as a plain
+//! value, with no `App`. The manual, in the `docs` folder, has a tutorial and recipes.
+//!
+//! | Cargo feature | What it adds |
+//! | --- | --- |
+//! | `debug-draw` | `DebugDrawPlugin`, which outlines every body with gizmos. |
+//! | `scenes` | The `scene` module, which reads scene files, and the `script` module, which runs them as tests. |
+//! | `cli` | The `carom` program, with the commands that need no display. |
+//! | `game` | The program's window. It is on by default, so use `default-features = false` in your own game. |
 
 #![deny(missing_docs)]
 #![deny(unsafe_code)]

@@ -25,7 +25,7 @@ pub type Photo = Arc<OnceLock<Option<ColorImage>>>;
 pub struct DialogRequest {
     pub title: &'static str,
     pub folder: PathBuf,
-    /// That of the files' names, without its dot.
+    /// The file extension, without its dot.
     pub ending: &'static str,
     /// The name to offer for saving; `None` for opening.
     pub name: Option<String>,

@@ -46,7 +46,7 @@ pub fn bind<M: Message + Clone>(
     bind_when(shortcuts_apply, bindings)
 }
 
-/// The same for shortcuts that mean nothing to a text field, and so work while text is typed.
+/// Binds a shortcut that means nothing to a text field, and so works while text is being typed.
 pub fn bind_while_typing<M: Message + Clone>(
     bindings: impl IntoIterator<Item = (KeyboardShortcut, M)>,
 ) -> ScheduleConfigs<ScheduleSystem> {
@@ -76,7 +76,7 @@ pub fn is_held(gui: &Gui, key: Key) -> bool {
     shortcuts_apply(gui) && gui.context.input(|input| input.key_down(key))
 }
 
-/// The same, counting a tap that began and ended within this drawn frame. The key then reaches no focused widget.
+/// Whether a key is down, or was tapped within this drawn frame. The key then reaches no focused widget.
 pub fn take_held(gui: &Gui, key: Key) -> bool {
     let was_tapped = shortcuts_apply(gui) && gui.context.input_mut(|input| input.consume_key(Modifiers::NONE, key));
     was_tapped || is_held(gui, key)

@@ -64,7 +64,7 @@ pub fn card<T>(context: &egui::Context, name: &str, width: f32, content: impl Fn
     show_card(context, modal, width, content)
 }
 
-/// The same in the top left corner, over a [`column`], so that it hides nothing of the scene.
+/// A card in the top left corner, over a [`column`], so that it hides nothing of the scene.
 pub fn side_card<T>(context: &egui::Context, name: &str, width: f32, content: impl FnOnce(&mut Ui) -> T) -> (T, bool) {
     let area = egui::Modal::default_area(egui::Id::new(name)).anchor(egui::Align2::LEFT_TOP, Vec2::ZERO);
     let frame = egui::Frame::new().inner_margin(COLUMN_MARGIN);
@@ -72,7 +72,7 @@ pub fn side_card<T>(context: &egui::Context, name: &str, width: f32, content: im
     show_card(context, modal, width - COLUMN_MARGIN.sum().x, content)
 }
 
-/// The same over the side panel, leaving the scene as it is.
+/// A card over the side panel, which leaves the scene undimmed.
 pub fn corner_card<T>(context: &egui::Context, name: &str, content: impl FnOnce(&mut Ui) -> T) -> (T, bool) {
     let area = egui::Modal::default_area(egui::Id::new(name)).anchor(egui::Align2::RIGHT_TOP, vec2(-14.0, 50.0));
     let modal =

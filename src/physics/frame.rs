@@ -1,7 +1,12 @@
-//! The order of work in one frame, which can pause and carry on.
+//! The order of work in one frame.
 //!
-//! A frame solves the resting contacts, and then sweeps in parts: one up to each reversal or stall of a wall. An
-//! island whose steps are shorter than the frame interrupts the sweep to be solved again.
+//! A frame first runs the contact solver, and then the sweep. Two things can break that order:
+//!
+//! - When a wall reverses or stalls, the sweep stops there and starts again. Each such stretch is called a *part*.
+//! - When an island's step is shorter than the frame, the sweep is interrupted at its end, and the solver runs again
+//!   for that island.
+//!
+//! A frame is a state machine over [`Phase`], so that it can pause when its [`Budget`] is spent and carry on later.
 
 use super::broad_phase::Bvh;
 use super::model::{Budget, Method, Progress, Referee, Settings};

@@ -1,7 +1,6 @@
-//! Exact swept-ball physics in plain Rust, with no `App` needed.
+//! The simulation in plain Rust, with no `App` needed.
 //!
-//! [`geometry`] holds the pure tests of one ball against one shape. A [`World`] runs them for many
-//! balls and walls, in time order, one frame for each call of [`World::step`].
+//! A [`World`] holds balls and walls, and each call of [`World::step`] runs one frame:
 //!
 //! ```
 //! use bevy::math::dvec2;
@@ -13,6 +12,27 @@
 //! world.step();
 //! assert!((world.hits()[0].t - 0.2).abs() < 1e-12);
 //! ```
+//!
+//! Two methods share the work of a frame. The *sweep* is event-driven continuous collision detection: it finds the
+//! exact time of impact of every hit, and takes the hits in time order. The *contact solver* moves the slow balls that
+//! lean on each other, with soft constraints and substeps. The sweep then tests those moves too, so no ball can pass
+//! through a wall.
+//!
+//! Only [`geometry`] is a public module. To read the source, follow this list, in which each module uses only those
+//! above it:
+//!
+//! | Module | What it does |
+//! | --- | --- |
+//! | `geometry` | Tests one straight move against one shape, by the t/t2 method. |
+//! | `broad_phase` | Finds the boxes that overlap, with a hash grid and a BVH. |
+//! | `model` | Defines the plain values that callers use, such as [`Ball`], [`Wall`] and [`Hit`]. |
+//! | `state` | Stores the balls and walls in the form that a frame works on. |
+//! | `rolling` | Moves a lone ball that rolls or slides along a wall. |
+//! | `time_of_impact` | Finds when a ball on any path first touches a wall or a ball. |
+//! | `solver` | Solves the resting contacts, island by island. |
+//! | `sweep` | Takes every hit in time order. |
+//! | `frame` | Runs the solver and the sweep in turn. Start here to follow one frame. |
+//! | `world` | Offers the public API: stepping, editing and queries. |
 
 pub mod geometry;
 

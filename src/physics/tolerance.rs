@@ -22,10 +22,12 @@ pub const OVERLAP: f64 = 1e-8;
 /// Share of a radius that resting balls may overlap, so that a heap is not shuffled for ever.
 pub const RESTING_OVERLAP: f64 = 0.004;
 
-/// The same in a heap that has settled. It is above [`RESTING_SINK`], which the contacts themselves reach.
+/// Share of a radius that balls may overlap in a heap that has settled. It is above [`RESTING_SINK`], which the soft
+/// contacts reach by themselves.
 pub const SETTLED_OVERLAP: f64 = 0.008;
 
-/// The same for two balls of a heap that is not yet still. Their contact undoes less than this by itself.
+/// Share of a radius that balls may overlap in a heap that is still moving. Their contact undoes any smaller overlap by
+/// itself.
 pub const HEAP_OVERLAP: f64 = 0.1;
 
 /// Share of a radius. Deeper overlap is a squash, which a straight row escapes only sideways.
@@ -37,7 +39,8 @@ pub const SQUASH_TILT: f64 = 0.05;
 /// Share of a ball's size within which it counts as lying against a wall.
 pub const TOUCHING: f64 = 1e-3;
 
-/// The same when nothing dissipates energy, where even a tiny fall must bounce for ever.
+/// Share of a ball's size within which it lies against a wall when nothing takes energy. It is smaller, because even a
+/// tiny fall must then bounce for ever.
 pub const ELASTIC_TOUCHING: f64 = 1e-6;
 
 /// Share of a ball's size by which it may miss a sensor and still fire it, as when that lies on a wall.
@@ -59,10 +62,11 @@ pub const LEAST_PROGRESS: f64 = 1e-11;
 /// 180° / angle of them, so wedges down to 0.2° stay exact.
 pub const JAMMED_AFTER: u16 = 1000;
 
-/// The same for two balls whose hits lose energy, which is inelastic collapse.
+/// Hits without progress after which two balls are jammed, if their hits lose energy. That is inelastic collapse.
 pub const COLLAPSE_JAMMED_AFTER: u16 = 200;
 
-/// The same for dead hits, where further hits could only creep towards what a jam gives at once.
+/// Hits without progress or bounce after which a ball is jammed. Further hits could only creep towards the velocity
+/// that the jam gives at once.
 pub const DEAD_JAMMED_AFTER: u16 = 3;
 
 /// Share of a radius. Where hits lose energy or a wall moves, two balls make no progress with less
@@ -91,17 +95,18 @@ pub const COLLAPSE_AFTER: u8 = 6;
 /// Radii per step of closing speed that a collapsing ball ignores for each further hit.
 pub const COLLAPSE_SLOP: f64 = 4e-3;
 
-/// Steps' worth of gravity. A slower lossy hit would land again within a few steps, so it rests.
+/// Times the fall speed, which is what gravity gives a ball in one step. A slower hit that loses energy would land
+/// again within a few steps, so it ends in rest.
 pub const REST_FALL_SPEEDS: f64 = 2.0;
 
-/// The same when nothing dissipates energy: only a touch with next to no normal speed rests.
+/// Times the fall speed. When nothing takes energy, only a hit that is slower than this ends in rest.
 pub const ELASTIC_REST_FALL_SPEEDS: f64 = 1e-3;
 
-/// Steps' worth of gravity. A contact that pushes less is idle, and its ball flies free.
+/// Times the fall speed. A contact that gives a smaller impulse is idle, and its ball flies free.
 pub const LOADED: f64 = 1e-6;
 
-/// Radii per step between which a heaped ball's resting speed is constrained: enough to end a collapse
-/// without gravity, and too little for balls to sink far into each other.
+/// Radii per step: the least and the greatest resting speed in a heap. The least is enough to end an inelastic collapse
+/// without gravity. The greatest keeps balls from sinking far into each other.
 pub const REST_SPEED_RANGE: (f64, f64) = (0.02, 0.25);
 
 /// Times the resting speed, and the most in radii per step. Within a heap, a slower hit is left to the solver's next
@@ -127,8 +132,8 @@ pub const MOST_STEPS: u16 = 4096;
 /// Share of a wall's length that stands in for a point's radius there.
 pub const POINT_FALL_SIZE: f64 = 0.01;
 
-/// Share of a radius by which the most loaded contact of an island may sink: while that flows, while it settles and
-/// skins make up for it, and at rest without a skin.
+/// Share of a radius by which the most loaded contact of an island may sink. The three values are for an island that
+/// flows, for one that settles while rest offsets make up for the sinking, and for one that rests without them.
 pub const FLOWING_SINK: f64 = 0.1;
 pub const SETTLING_SINK: f64 = 0.2;
 pub const RESTING_SINK: f64 = 0.006;
@@ -139,19 +144,21 @@ pub const IMPACT_SINK: f64 = 0.1;
 /// Times the resting speed. An island whose balls move beside each other more slowly, in the mean, is settling.
 pub const SETTLING_SPEED: f64 = 1.0;
 
-/// Share of a radius: the most sinking that a contact's skin may make up for.
+/// Share of a radius: the most sinking that a contact's rest offset may make up for.
 pub const MOST_REST_OFFSET: f64 = 0.25;
 
-/// Steps' worth of gravity. An island falls asleep when the root mean square of its speeds stays below this.
+/// Times the fall speed. An island falls asleep when the root mean square of its speeds stays below this.
 pub const SLEEP_FALL_SPEEDS: f64 = 0.03;
 
 /// Times that speed, which no one ball may pass. A large heap always has a few loose balls that creep in its gaps.
 pub const SLEEP_OUTLIER: f64 = 10.0;
 
-/// Steps' worth of gravity. Where no wall grips an island, its centre of mass must be slower than this.
+/// Times the fall speed. An island that no wall's friction holds may sleep only if its centre of mass is slower than
+/// this.
 pub const DRIFT_FALL_SPEEDS: f64 = 1e-3;
 
-/// The same along a flat wall, where it is about the rounding of the solver's `f32`.
+/// Times the fall speed. Along a flat wall, the island must be slower than this, which is about the rounding of the
+/// solver's `f32`.
 pub const GLIDE_FALL_SPEEDS: f64 = 1e-6;
 
 /// Share of a radius. A ball that is moved farther out of overlap in a frame is still settling.
@@ -173,7 +180,8 @@ pub const LEAST_HOP: f64 = 1e-4;
 /// Radians. A ball that follows a chain of segments is not said to hit the joints that turn it by less.
 pub const GENTLE_JOINT: f64 = 0.1;
 
-/// Share of a ball's size. Nor is it said to hit where it makes a lower hop.
+/// Share of a ball's size. A ball that follows a chain of segments is not said to hit a joint that makes it hop lower
+/// than this.
 pub const LOW_HOP: f64 = 0.1;
 
 /// Steps in the air after which a ball no longer counts as following the wall that it left.
@@ -189,7 +197,7 @@ pub const BRAKED_TURN: f64 = 0.02;
 /// Share of a step. A ball that has all but stopped turns, or crosses a zone's edge, no more often.
 pub const LEAST_SPAN: f64 = 1.0 / 64.0;
 
-/// Courses in one step after which a slow ball is taken to dither about a zone's edge.
+/// Force spans in one step after which a slow ball is taken to dither about a zone's edge.
 pub const DITHERS_AFTER: u32 = 16;
 
 /// Skins by which a ball's centre goes past a zone's edge before it is looked at, so that its side is sure.

@@ -1,4 +1,4 @@
-//! What balls and walls are made of. Any of it may be edited at any time.
+//! The `Ball` and `Wall` components. A game may edit them at any time.
 
 use super::membership::{self, PhysicsId};
 use super::motion::{Angle, Position, Spin, Velocity};
@@ -6,25 +6,36 @@ use crate::physics::{self, Layers, Shape, limits::OutOfRange};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-/// A solid disc that flies and bounces.
+/// A solid disc that flies, bounces and rolls. It is the only kind of body that responds to hits.
+///
+/// ```
+/// use bevy::{math::dvec2, prelude::*};
+/// use carom::{Ball, Position, Velocity};
+///
+/// fn setup(mut commands: Commands) {
+///     commands.spawn((Ball::new(8.0), Position(dvec2(0.0, 100.0)), Velocity(dvec2(300.0, 0.0))));
+///     commands.spawn(Ball { mass: 50.0, restitution: Some(0.2), ..Ball::new(20.0) });
+/// }
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component)]
 #[require(Position, Angle, Velocity, Spin, PhysicsId)]
 #[component(on_add = membership::arrive, on_remove = membership::depart)]
 pub struct Ball {
-    /// With 0 it is a point, which meets walls only.
+    /// The radius. With 0 the ball is a point, which hits walls and passes through other balls.
     pub radius: f64,
-    /// Only ratios of masses matter, unless it is given a force or an impulse.
+    /// The mass. Only the ratios of masses matter, unless the ball is given a force or an impulse.
     pub mass: f64,
-    /// What it collides with.
+    /// Which other balls and walls it collides with.
     pub layers: Layers,
     /// Whether each of its hits triggers an [`Impact`](super::Impact).
     pub refereed: bool,
-    /// Replaces the world's. Two balls take the lower of theirs, and a wall's own replaces both.
+    /// The ball's own restitution, in place of the world's. Two balls use the lower of theirs, and a wall's own
+    /// restitution replaces the ball's.
     pub restitution: Option<f64>,
-    /// Replaces the world's, in the same way.
+    /// The ball's own friction, in place of the world's. It combines with others as restitution does.
     pub friction: Option<f64>,
-    /// Replaces the world's. A zone's own replaces both.
+    /// The ball's own drag, in place of the world's. A zone's drag replaces it.
     pub drag: Option<f64>,
 }
 
@@ -60,28 +71,40 @@ impl Ball {
     }
 }
 
-/// An obstacle that balls cannot move. Give it a [`Velocity`], a [`Spin`], a [`MoveTo`](super::MoveTo) or a
-/// [`TurnTo`](super::TurnTo) to move it.
+/// An obstacle that balls cannot move. To move it yourself, give it a [`Velocity`], a [`Spin`], a
+/// [`MoveTo`](super::MoveTo) or a [`TurnTo`](super::TurnTo).
+///
+/// ```
+/// use bevy::{math::dvec2, prelude::*};
+/// use carom::{Position, Shape, Wall};
+///
+/// fn setup(mut commands: Commands) {
+///     commands.spawn(Wall::new(Shape::rectangle(800.0, 600.0)));
+///     let bumper = Wall { restitution: Some(1.5), ..Wall::new(Shape::Peg { radius: 20.0 }) };
+///     commands.spawn((bumper, Position(dvec2(100.0, 0.0))));
+/// }
+/// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component)]
 #[require(Position, Angle, Velocity, Spin, PhysicsId)]
 #[component(on_add = membership::arrive, on_remove = membership::depart)]
 pub struct Wall {
-    /// Its middle line, relative to its [`Position`].
+    /// The line along the wall's middle, relative to its [`Position`].
     pub shape: Shape,
-    /// Its full width.
+    /// The wall's full width, half on each side of that line.
     pub thickness: f64,
-    /// Replaces the world's restitution, and the ball's. Above 1 the wall adds speed.
+    /// The wall's own restitution, in place of the world's and the ball's. Above 1, the wall adds speed.
     pub restitution: Option<f64>,
-    /// Replaces the world's friction, and the ball's.
+    /// The wall's own friction, in place of the world's and the ball's.
     pub friction: Option<f64>,
-    /// It stops only balls on its left, looking from its first point to its last. An arc's left is its inside.
+    /// Whether the wall stops only balls on its left, looking from its first point to its last. An arc's left is its
+    /// inside.
     pub one_way: bool,
-    /// A sensor writes [`Sensed`](super::Sensed) for each ball that reaches it, and deflects none.
+    /// Whether it is a sensor, which lets balls through and writes a [`Sensed`](super::Sensed) message for each.
     pub sensor: bool,
-    /// A drain is a sensor that also despawns the ball.
+    /// Whether it is a drain, which is a sensor that also despawns the ball.
     pub drain: bool,
-    /// What it collides with.
+    /// Which balls it collides with.
     pub layers: Layers,
     /// Whether each hit on it triggers an [`Impact`](super::Impact).
     pub refereed: bool,
@@ -108,7 +131,7 @@ impl Wall {
         Self { refereed: true, ..self }
     }
 
-    /// The plain wall, standing still at the origin. Its `curves` are what to draw.
+    /// This wall as a plain value, standing still at the origin. Use its `curves` to draw it.
     pub fn plain(&self) -> physics::Wall {
         let Self { shape, thickness, restitution, friction, one_way, sensor, drain, layers, refereed } = self.clone();
         physics::Wall {
@@ -131,8 +154,19 @@ impl Wall {
     }
 }
 
-/// Put on an entity with a NaN, a negative radius or the like, which is also logged. It sits
-/// out of the simulation until the value is mended.
+/// Marks an entity that has a value which cannot be simulated, such as a NaN or a negative radius. The plugin adds it,
+/// and logs a warning. The entity is left out of the simulation until the value is mended.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use carom::Invalid;
+///
+/// fn report(faults: Query<(Entity, &Invalid), Added<Invalid>>) {
+///     for (entity, Invalid(fault)) in &faults {
+///         println!("{entity}: {fault}");
+///     }
+/// }
+/// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(opaque, Component, Debug, Clone)]
 pub struct Invalid(pub OutOfRange);

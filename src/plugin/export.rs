@@ -5,7 +5,7 @@ use super::membership::PhysicsId;
 use super::messages::{Hit, Sensed, Stalled};
 use super::motion::{Angle, Position, Spin, Velocity};
 use super::resources::Entities;
-use crate::physics::{self, Obstacle};
+use crate::physics::{self, BallId, Obstacle};
 use bevy::ecs::change_detection::{ContiguousComponentTicksMut, Tick};
 use bevy::prelude::*;
 
@@ -17,11 +17,24 @@ type Written =
 pub(super) type BallColumns = QueryState<Written, (With<Ball>, Without<Wall>)>;
 pub(super) type WallColumns = QueryState<Written, (With<Wall>, Without<Ball>)>;
 
-#[inline(never)]
 pub(super) fn write_balls(world: &mut World, balls: &mut BallColumns, state: &physics::World) {
+    if state.are_ids_indices() {
+        write_balls_with(world, balls, state, |id| Some(id.0));
+    } else {
+        write_balls_with(world, balls, state, state.index_finder());
+    }
+}
+
+/// It is compiled for each `index_of`, so that the common one costs nothing.
+#[inline(never)]
+fn write_balls_with(
+    world: &mut World,
+    balls: &mut BallColumns,
+    state: &physics::World,
+    mut index_of: impl FnMut(BallId) -> Option<usize>,
+) {
     let seconds = state.settings().frame_rate.recip();
     for (ids, positions, angles, velocities, spins) in balls.contiguous_iter_mut(world).into_iter().flatten() {
-        let mut index_of = state.index_finder();
         let (mut positions, mut velocities) = (Column::new(positions), Column::new(velocities));
         for ((id, position), velocity) in ids.iter().zip(positions.cells()).zip(velocities.cells()) {
             let Some(index) = id.ball().and_then(&mut index_of) else { continue };

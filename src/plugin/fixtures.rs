@@ -8,8 +8,20 @@ use crate::physics::{self, Shape};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-/// Sand, water or a slope. Each value that it has replaces the world's, from the instant a ball's centre
-/// enters until it leaves. Where zones overlap, the values of the one that was spawned later count.
+/// A region with its own gravity, drag or braking, such as a slope, water or sand.
+///
+/// Each value that is set replaces the world's, from the instant that a ball's centre enters until it leaves. Where
+/// zones overlap, the zone that was spawned later wins.
+///
+/// ```
+/// use bevy::{math::dvec2, prelude::*};
+/// use carom::{Position, Shape, Zone};
+///
+/// fn setup(mut commands: Commands) {
+///     let sand = Zone { braking: Some(400.0), ..Zone::new(Shape::circle(80.0)) };
+///     commands.spawn((sand, Position(dvec2(200.0, 0.0))));
+/// }
+/// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component)]
 #[require(Position, Angle, PhysicsId)]
@@ -17,11 +29,11 @@ use bevy::prelude::*;
 pub struct Zone {
     /// Its outline, relative to its [`Position`]. A chain is closed, and an arc or a peg is its whole circle.
     pub shape: Shape,
-    /// In units a second squared.
+    /// The gravity inside the zone, in units a second squared.
     pub gravity: Option<DVec2>,
-    /// Per second.
+    /// The drag inside the zone. Velocity decays as `exp(-drag t)`.
     pub drag: Option<f64>,
-    /// In units a second squared.
+    /// The steady slowing inside the zone, in units a second squared.
     pub braking: Option<f64>,
 }
 
@@ -42,18 +54,28 @@ impl Zone {
     }
 }
 
-/// Spawns balls at its [`Position`], each at its true instant, and the first at once. It skips those that are
-/// due while a heap covers it.
+/// Spawns balls at its [`Position`] at a steady rate, each at its exact instant. The first comes at once. While another
+/// ball is in the way, the source waits.
+///
+/// ```
+/// use bevy::{math::dvec2, prelude::*};
+/// use carom::{Ball, Position, Source};
+///
+/// fn setup(mut commands: Commands) {
+///     let hose = Source { ball: Ball::new(4.0), velocity: dvec2(600.0, 0.0), rate: 30.0 };
+///     commands.spawn((hose, Position(dvec2(-300.0, 200.0))));
+/// }
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component)]
 #[require(Position, Angle, PhysicsId)]
 #[component(on_add = membership::arrive)]
 pub struct Source {
-    /// What it spawns.
+    /// The ball that it spawns copies of.
     pub ball: Ball,
-    /// Of each ball, in units a second. The source's [`Angle`] turns it.
+    /// The velocity of each new ball, in units a second. The source's [`Angle`] turns it.
     pub velocity: DVec2,
-    /// Balls a second. With 0 it spawns none.
+    /// How many balls it spawns in a second. With 0 it spawns none.
     pub rate: f64,
 }
 
@@ -68,7 +90,17 @@ impl Source {
     }
 }
 
-/// On a ball that the plugin spawned: its [`Source`], or the ball that it was split from.
+/// Marks a ball that the plugin spawned. It holds the ball's [`Source`], or the ball that it was split from. Observe it
+/// to add your own components to new balls.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use carom::BornOf;
+///
+/// fn dress(born: On<Add, BornOf>, mut commands: Commands) {
+///     commands.entity(born.entity).insert(Name::new("droplet"));
+/// }
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Deref, Reflect)]
 #[reflect(Component)]
 pub struct BornOf(#[entities] pub Entity);

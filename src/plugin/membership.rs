@@ -9,15 +9,31 @@ use bevy::prelude::*;
 use derive_more::From;
 use std::collections::BTreeSet;
 
-/// What [`Physics`](super::Physics) knows an entity by. It is added for you, and is empty until the
-/// entity has been taken in.
+/// The id by which [`Physics`](super::Physics) knows this entity. The plugin adds it for you, and it is empty until the
+/// first tick has taken the entity in.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use carom::{Physics, PhysicsId};
+///
+/// fn print_energies(balls: Query<&PhysicsId>, physics: Res<Physics>) {
+///     for ball in balls.iter().filter_map(|id| physics.get_ball(id.ball()?)) {
+///         println!("{}", ball.energy(physics.settings().gravity));
+///     }
+/// }
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[component(clone_behavior = Ignore)]
+#[require(SpawnOrder)]
 pub struct PhysicsId {
     pub(super) member: Option<Member>,
-    /// Entities are numbered in the order they were spawned, whatever their archetypes.
-    pub(super) arrival: u64,
 }
+
+/// Numbers the entities in the order in which they were spawned, whatever their archetypes. It is apart from
+/// [`PhysicsId`] to keep that small, since each frame reads it for every ball.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[component(clone_behavior = Ignore)]
+pub(super) struct SpawnOrder(u64);
 
 #[derive(Clone, Copy, Debug, From)]
 pub(super) enum Member {
@@ -27,10 +43,10 @@ pub(super) enum Member {
 
 impl PhysicsId {
     pub(super) fn of(member: impl Into<Member>) -> Self {
-        Self { member: Some(member.into()), arrival: 0 }
+        Self { member: Some(member.into()) }
     }
 
-    /// Its id, if it is a ball.
+    /// The entity's id, if it is a ball.
     #[inline]
     pub fn ball(&self) -> Option<BallId> {
         match self.member? {
@@ -39,7 +55,7 @@ impl PhysicsId {
         }
     }
 
-    /// Its id, if it is a wall.
+    /// The entity's id, if it is a wall.
     #[inline]
     pub fn wall(&self) -> Option<WallId> {
         match self.member? {
@@ -51,12 +67,12 @@ impl PhysicsId {
 
 #[derive(Resource, Default)]
 pub(super) struct Membership {
-    /// Those that have left since the last import.
+    /// The balls and walls that have left since the last import.
     pub departed_balls: BTreeSet<BallId>,
     pub departed_walls: Vec<WallId>,
-    /// Those that the next import must look at, though nothing of theirs may show as changed.
+    /// The entities that the next import must look at, even if none of their components shows as changed.
     pub returned: Vec<Entity>,
-    arrivals: u64,
+    spawns: u64,
 }
 
 impl Membership {
@@ -66,20 +82,20 @@ impl Membership {
         id.member = None;
     }
 
-    pub fn next_arrival(&mut self) -> u64 {
-        self.arrivals += 1;
-        self.arrivals
+    pub fn next_spawn(&mut self) -> SpawnOrder {
+        self.spawns += 1;
+        SpawnOrder(self.spawns)
     }
 
     pub fn clear(&mut self) {
-        *self = Self { arrivals: self.arrivals, ..default() };
+        *self = Self { spawns: self.spawns, ..default() };
     }
 }
 
 pub(super) fn arrive(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    let arrival = world.get_resource_mut::<Membership>().map_or(0, |mut membership| membership.next_arrival());
-    if let Some(mut id) = world.get_mut::<PhysicsId>(entity) {
-        id.arrival = arrival;
+    let next = world.get_resource_mut::<Membership>().map(|mut membership| membership.next_spawn());
+    if let Some(mut order) = world.get_mut::<SpawnOrder>(entity) {
+        *order = next.unwrap_or_default();
     }
     let Some(&Transform { translation, rotation, .. }) = world.get(entity) else { return };
     if let Some(mut position) = world.get_mut::<Position>(entity)

@@ -84,7 +84,7 @@ pub struct Impact {
     pub hit: Hit,
     /// What happens instead. A broken wall is despawned.
     pub ruling: Ruling,
-    /// The same hit as [`Physics`](super::Physics) has it, with numbers in place of entities.
+    /// This hit as [`Physics`](super::Physics) records it, with ids in place of entities.
     pub record: physics::Hit,
 }
 
@@ -100,7 +100,7 @@ pub struct Impact {
 /// ```
 #[derive(EntityEvent, Clone, Copy, Debug)]
 pub struct Struck {
-    /// The one that is watched: the hit's `ball`, or the wall that it met.
+    /// The entity that is being observed. It is the hit's `ball`, or the wall that the ball met.
     pub entity: Entity,
     /// The hit, with the velocity that an ordinary bounce would give.
     pub hit: Hit,

@@ -1,4 +1,8 @@
-//! The Bevy plugin: balls and walls as entities, moved by systems in the fixed schedule.
+//! The Bevy plugin. It keeps a [`physics::World`](crate::physics::World) in the [`Physics`] resource, and mirrors it in
+//! components.
+//!
+//! In each tick, [`import`] copies new and edited components into that world, [`sweep`] runs one frame, and [`export`]
+//! writes the results back to components and messages. [`schedule`] adds those systems to an app.
 
 mod births;
 mod components;

@@ -12,10 +12,11 @@ const AVERAGED_OVER: f64 = 0.5;
 /// The work between looks at the clock, where there is a [`TimeLimit`]: a few milliseconds.
 const SLICE: u64 = 50_000;
 
-/// The work that one fixed tick may do. The default is about a tenth of a second's.
+/// The most work that one fixed tick may do. The default takes about a tenth of a second.
 ///
-/// A harder frame pauses, and gets as much again for each drawn frame. No tick runs until it ends.
-/// Once this much has been done since the screen was drawn, the ticks that are still due are dropped.
+/// A frame that needs more pauses, and gets this much again each time the screen is drawn. No other tick runs until
+/// that frame ends. Also, once this much work has been done since the screen was drawn, any ticks that are still due
+/// are dropped. So a heavy scene runs in slow motion, and the game stays responsive.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, Deref, DerefMut)]
 pub struct TickBudget(pub Budget);
 
@@ -25,13 +26,13 @@ impl Default for TickBudget {
     }
 }
 
-/// The real time that the simulation may take from one drawn frame, if there is a limit. By default
-/// there is none. Reaching it has the effect of using up the [`TickBudget`], and changes no result.
+/// An optional limit on the real time that the simulation may take in one drawn frame. By default there is none.
+/// Reaching it has the same effect as using up the [`TickBudget`], and changes no result.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TimeLimit(pub Option<Duration>);
 
-/// The share of the time that `Time<Virtual>` asks for that has lately been simulated: 1 while the
-/// simulation keeps up, and less while it runs slow.
+/// How well the simulation keeps up with `Time<Virtual>`, averaged over the last half second. It is 1 while the
+/// simulation keeps up, and 0.5 while it runs at half speed.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Deref)]
 pub struct RealTimeShare(pub f64);
 

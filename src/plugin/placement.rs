@@ -12,8 +12,19 @@ use std::f64::consts::{PI, TAU};
 /// A scale that is within this of 1 is the rounding of `f32` rotations.
 const UNSCALED: f64 = 1e-4;
 
-/// Put on an entity whose `Transform`, or an ancestor's, has a scale, which is also logged once. Its
-/// shape or radius keeps the size that it was given.
+/// Marks a body whose `Transform`, or an ancestor's, has a scale. The body still collides at the size of its own shape
+/// or radius. The plugin adds the marker, and logs a warning for the first such body.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use carom::ScaleIgnored;
+///
+/// fn undo_scales(mut scaled: Query<&mut Transform, With<ScaleIgnored>>) {
+///     for mut transform in &mut scaled {
+///         transform.scale = Vec3::ONE;
+///     }
+/// }
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Default)]
 pub struct ScaleIgnored;
@@ -106,7 +117,7 @@ fn flattened(transform: &Transform) -> DAffine2 {
     DAffine2::from_cols(x, y, translation)
 }
 
-/// The same turn, within half a turn of none.
+/// This angle, brought within half a turn of zero.
 fn shortest(turn: f64) -> f64 {
     (turn + PI).rem_euclid(TAU) - PI
 }

@@ -40,7 +40,8 @@ impl Physics {
         self.cast_with(start, movement, radius, Filter { layers, ..default() })
     }
 
-    /// The same among what the filter finds.
+    /// The first thing in the way of a moving ball, as [`Self::cast`] finds it, among the entities that `filter`
+    /// allows.
     pub fn cast_with(&self, start: DVec2, movement: DVec2, radius: f64, filter: Filter) -> Option<(Entity, Touch)> {
         let path = Line { anchor: start, direction: movement };
         let cast = self.world.cast_where(path, radius, filter.layers, |obstacle| self.passes(obstacle, filter))?;

@@ -8,15 +8,28 @@ use bevy::prelude::*;
 use prefetch_index::prefetch_index;
 use std::time::Duration;
 
-/// Gravity, restitution and the rest. In the fixed schedules, `Time<Fixed>` sets the frame rate;
-/// a `frame_rate` that rounds to its timestep is used exactly.
+/// Gravity, restitution and the other settings of the whole simulation.
+///
+/// In the fixed schedules, `Time<Fixed>` sets the frame rate. Its timestep is a whole number of nanoseconds, so it
+/// cannot be exactly 1/60 s. If `frame_rate` agrees with the timestep to the nanosecond, `frame_rate` is used.
+///
+/// ```
+/// use bevy::{math::dvec2, prelude::*};
+/// use carom::CaromSettings;
+///
+/// fn setup(mut settings: ResMut<CaromSettings>) {
+///     settings.gravity = dvec2(0.0, -900.0);
+///     settings.restitution = 0.6;
+/// }
+/// ```
 #[derive(Resource, Clone, Copy, Debug, Default, Deref, DerefMut, Reflect)]
 #[reflect(Resource, Default)]
 pub struct CaromSettings(pub Settings);
 
-/// The simulation as of its last finished frame, to read. It dereferences to the [`physics::World`].
+/// The simulation as it stood at the end of the last finished frame, for queries. It dereferences to a
+/// [`physics::World`].
 ///
-/// It is absent while an [`Impact`](super::Impact) is observed.
+/// This resource is absent while a frame is being swept, so an observer of [`Impact`](super::Impact) cannot use it.
 #[derive(Resource, Default, Deref)]
 pub struct Physics {
     #[deref]
@@ -32,9 +45,9 @@ pub struct Physics {
 /// The entity of each ball, wall, zone and source.
 #[derive(Clone, Default)]
 pub(super) struct Entities {
-    /// In order of id.
+    /// Each ball's id and entity, in order of id.
     pub balls: Vec<(BallId, Entity)>,
-    /// By id.
+    /// Each wall's entity, indexed by its id.
     pub walls: Vec<Entity>,
     pub zones: Vec<Entity>,
     pub sources: Vec<Entity>,
@@ -110,19 +123,19 @@ impl Physics {
         self.time_spent
     }
 
-    /// Asks the next frame that ends for the working behind its hit with this number, which
-    /// [`physics::World::explanation`] then gives.
+    /// Asks for the working behind one hit of the next frame that ends. `hit` is its place in [`physics::World::hits`],
+    /// and [`physics::World::explanation`] gives the answer.
     pub fn ask_about(&mut self, hit: usize) {
         self.world.ask_about(hit);
     }
 
-    /// Gives a moving wall a new velocity at share `t` of the next frame, as a shuttle has where it
-    /// turns back. Call it between frames. A NaN, or a velocity that is out of range, is ignored.
+    /// Gives a moving wall a new velocity at share `t` of the next frame. Call it between frames. A NaN, or a velocity
+    /// that is out of range, is ignored.
     pub fn reverse_wall(&mut self, id: WallId, t: f64, velocity: DVec2) {
         self.world.reverse_wall(id, t, velocity);
     }
 
-    /// The same for a wall that runs to and fro: see [`physics::World::turn_shuttle`].
+    /// Reverses a wall that runs to and fro, at share `t` of the next frame: see [`physics::World::turn_shuttle`].
     pub fn turn_shuttle(&mut self, id: WallId, t: f64, velocity: DVec2) {
         self.world.turn_shuttle(id, t, velocity);
     }

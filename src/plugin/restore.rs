@@ -19,12 +19,12 @@ use bevy::prelude::*;
 /// The entities that are part of the simulation, or would be if they were valid.
 pub(super) type IsBody = Or<(With<Ball>, With<Wall>, With<Zone>, With<Source>)>;
 
-/// Makes the balls, walls, zones, sources, settings and timestep those of `state`, which goes on bit for bit.
-/// A frame that is paused is dropped.
+/// Replaces the running simulation with `state`, and makes the entities, the settings and the timestep match it. A
+/// frame that is paused is dropped.
 ///
-/// An entity stays if `state` has something of its kind and id, and becomes that. The others are
-/// despawned, and those that are lacking are spawned. To go back to an earlier moment, use a
-/// [`Snapshot`](super::Snapshot), which keeps each entity the ball that it was.
+/// An entity is kept if `state` has a body with its kind and id, and it becomes that body. Other entities are
+/// despawned, and missing ones are spawned. To go back to an earlier moment of the same game, use a
+/// [`Snapshot`](super::Snapshot), which also remembers which entity was which.
 pub fn restore(world: &mut World, state: physics::World) {
     let mut wanted = world.resource::<Physics>().entities.clone();
     // One that has been disabled or has lost its component is no longer the simulation's to use.
@@ -38,7 +38,8 @@ pub fn restore(world: &mut World, state: physics::World) {
     restore_into(world, state, wanted, &EntityHashSet::new());
 }
 
-/// The same with these entities, as far as they still exist. Bodies that are `spared` are left alone.
+/// Does what [`restore`] does, and uses these entities as far as they still exist. Bodies that are `spared` are left
+/// alone.
 pub(super) fn restore_into(world: &mut World, state: physics::World, mut entities: Entities, spared: &EntityHashSet) {
     let unfinished_births = if state.is_mid_frame() { state.births() } else { &[] };
     let ids = state.ball_ids().iter().copied().chain(unfinished_births.iter().map(|birth| birth.id));
@@ -156,11 +157,9 @@ fn restore_fixtures(world: &mut World, state: &physics::World, entities: &mut En
     for (entity, &source) in entities.sources.iter_mut().zip(state.sources()) {
         *entity = fill(world, *entity, Source::bundle(source)).id();
     }
-    // Importing lists them by arrival, and a kept entity may come after a new one.
+    // Importing lists them in order of spawning, and a kept entity may come after a new one.
     for &entity in entities.zones.iter().chain(&entities.sources) {
-        let arrival = world.resource_mut::<Membership>().next_arrival();
-        if let Some(mut id) = world.get_mut::<PhysicsId>(entity) {
-            id.arrival = arrival;
-        }
+        let order = world.resource_mut::<Membership>().next_spawn();
+        world.entity_mut(entity).insert(order);
     }
 }

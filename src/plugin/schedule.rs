@@ -21,9 +21,11 @@ use bevy::prelude::*;
 pub struct CaromPlugin;
 
 impl CaromPlugin {
-    /// The same in another schedule. Outside the fixed schedules, each run of it is one whole frame, whose
-    /// length [`CaromSettings`] gives, as a rollback library needs. No frame pauses there, so [`TickBudget`] and
-    /// [`TimeLimit`] do nothing.
+    /// The plugin, set to run in another schedule.
+    ///
+    /// Outside the fixed schedules, each run of the schedule is one whole frame, as a rollback library needs.
+    /// [`CaromSettings`] gives the frame's length. No frame pauses there, so [`TickBudget`] and [`TimeLimit`] have no
+    /// effect.
     pub fn in_schedule(schedule: impl ScheduleLabel) -> impl Plugin {
         HostSchedule(schedule.intern())
     }

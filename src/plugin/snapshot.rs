@@ -15,15 +15,34 @@ use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
-/// The whole simulation, heaps included, and which entity was what. It goes on to the same bits each time
-/// it is restored, as rollback and undo need. It holds none of a game's own components.
+/// A copy of the whole simulation, and of which entity was which body, for rollback or undo. Each time that it is
+/// restored, the simulation goes on to the same results, bit for bit. It holds none of your game's own components.
 ///
-/// Take and restore it between ticks, as from an exclusive system in `Update`.
+/// Take it and restore it between ticks, for example from an exclusive system in `Update`.
+///
+/// ```
+/// use bevy::prelude::*;
+/// use carom::Snapshot;
+///
+/// #[derive(Resource)]
+/// struct BeforeShot(Snapshot);
+///
+/// fn remember(world: &mut World) {
+///     let snapshot = Snapshot::take(world);
+///     world.insert_resource(BeforeShot(snapshot));
+/// }
+///
+/// fn undo(world: &mut World) {
+///     if let Some(BeforeShot(snapshot)) = world.remove_resource() {
+///         snapshot.restore(world);
+///     }
+/// }
+/// ```
 #[derive(Clone)]
 pub struct Snapshot {
     state: physics::World,
     entities: Entities,
-    /// Of each ball.
+    /// The angle of each ball, which the physics does not store.
     angles: Vec<Angle>,
     paddles: Vec<(Entity, MoveTo)>,
     touches: Vec<(Entity, Touches)>,
@@ -36,7 +55,7 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// It first finishes a frame that is paused, and takes in any spawns and edits.
+    /// Takes a snapshot. It first finishes any frame that is paused, and takes in any spawns and edits.
     pub fn take(world: &mut World) -> Self {
         while world.resource::<Physics>().is_mid_frame() {
             tick_now(world);
@@ -74,9 +93,11 @@ impl Snapshot {
         }
     }
 
-    /// Despawns the bodies that have come since, and puts the others back. One that has been despawned since
-    /// is spawned anew, with only Carom's components: the map gives its new entity by its old one. To keep
-    /// a body whole, disable it in place of despawning it.
+    /// Goes back to this snapshot. Bodies that were spawned since are despawned, and the others are put back.
+    ///
+    /// A body that was despawned since is spawned again, with only Carom's components. The map that is returned gives
+    /// each such body's new entity by its old one. To keep all of a body's components, disable it instead of despawning
+    /// it.
     pub fn restore(&self, world: &mut World) -> EntityHashMap<Entity> {
         let spared: EntityHashSet = self.absent.iter().map(|&(entity, _)| entity).collect();
         for (entity, fault) in &self.absent {

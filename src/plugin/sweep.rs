@@ -1,4 +1,4 @@
-//! The system that moves the balls: a spell of work on a frame, and then its results.
+//! The system that moves the balls. It works on a frame until that ends or pauses, and then writes the results.
 
 use super::births;
 use super::export::{self, BallColumns, WallColumns};
@@ -14,10 +14,10 @@ use bevy::app::FixedMain;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 
-/// A schedule that runs after each spell of work on a frame: at its end, and at each pause in a hard one.
+/// A schedule that runs at the end of each frame, and at each pause in a hard frame.
 ///
-/// A system here sees every [`Hit`](super::Hit). With [`between_frames`](super::between_frames) it runs once for each
-/// frame, even one that ends between ticks.
+/// A system here sees every [`Hit`](super::Hit). With the run condition [`between_frames`](super::between_frames), it
+/// runs exactly once for each frame, even for one that ends between ticks.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AfterSweep;
 

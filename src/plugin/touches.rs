@@ -11,8 +11,23 @@ use bevy::prelude::*;
 /// which one starts, so that a heap's tremor is not heard.
 const PARTED: f64 = 4.0 * NEAR_TOUCH;
 
-/// Put it on a ball or a wall, and it lists what touches that at the end of each frame, resting or not. Its
-/// changes are told as [`TouchStarted`] and [`TouchEnded`]. A closed sensor touches every ball inside it.
+/// Lists the entities that touch this ball or wall at the end of each frame, whether they hit it or rest on it. A
+/// closed sensor touches every ball that is inside it.
+///
+/// Each change to the list is also sent as a [`TouchStarted`] or a [`TouchEnded`].
+///
+/// ```
+/// use bevy::prelude::*;
+/// use carom::{Shape, Touches, Wall};
+///
+/// fn setup(mut commands: Commands) {
+///     commands.spawn((Wall::sensor(Shape::circle(50.0)), Touches::default()));
+/// }
+///
+/// fn count(goal: Single<&Touches>) {
+///     println!("{} balls are in the goal", goal.len());
+/// }
+/// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Deref, Reflect)]
 #[reflect(Component, Default)]
 pub struct Touches(#[entities] Vec<Entity>);
@@ -21,7 +36,7 @@ pub struct Touches(#[entities] Vec<Entity>);
 /// within one frame, is a start and then an end. It is both a message and an event on that entity.
 #[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TouchStarted {
-    /// The one that has [`Touches`].
+    /// The entity that has [`Touches`].
     pub entity: Entity,
     /// What touches it.
     pub other: Entity,
@@ -30,7 +45,7 @@ pub struct TouchStarted {
 /// Something no longer touches an entity that has [`Touches`]. It is both a message and an event on that entity.
 #[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TouchEnded {
-    /// The one that has [`Touches`].
+    /// The entity that has [`Touches`].
     pub entity: Entity,
     /// What touched it, which may have been despawned.
     pub other: Entity,
@@ -84,7 +99,7 @@ pub(super) fn update(world: &mut World, watchers: &mut Watchers, physics: &Physi
     changes
 }
 
-/// Sorted.
+/// The entities within this share of a ball's size of a body, sorted.
 fn near(physics: &Physics, id: &PhysicsId, share: f64) -> Vec<Entity> {
     let of_ball = id.ball().map(|ball| physics.near_ball(ball, share));
     let found = of_ball.or_else(|| Some(physics.near_wall(id.wall()?, share))).unwrap_or_default();

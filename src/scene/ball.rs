@@ -21,7 +21,7 @@ pub struct BallTable {
     /// With 0 it is a point.
     #[serde(default = "default_radius")]
     pub radius: f64,
-    /// By default, proportional to area.
+    /// The ball's mass. By default it is proportional to the ball's area.
     pub mass: Option<f64>,
     /// Replaces the world's.
     pub restitution: Option<f64>,

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 #[serde(into = "[f64; 2]")]
 pub struct Xy(pub DVec2);
 
-/// By hand, since an array would accept a third number, and a later check would lose its line.
+/// This is not derived, because an array would accept a third number, and a later check could not name the line.
 impl<'de> Deserialize<'de> for Xy {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Pair;
@@ -49,7 +49,7 @@ impl Xy {
     }
 }
 
-/// By bits, so that a negative zero is saved.
+/// Compares bits, so that a negative zero is saved.
 pub(super) fn is_zero(number: &f64) -> bool {
     number.to_bits() == 0
 }

@@ -44,7 +44,7 @@ impl SceneError {
         Self { file: None, line: None, cause: cause.to_string() }
     }
 
-    /// The same, naming its file.
+    /// Adds the name of the file to this error's message.
     pub fn in_file(self, path: &Path) -> Self {
         Self { file: Some(path.to_owned()), ..self }
     }

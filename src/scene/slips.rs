@@ -23,7 +23,7 @@ const BRACKETED: [&str; 16] = [
     "rows",
 ];
 
-/// Those whose values are lists of points, and those whose values are tables.
+/// The keys whose values are lists of points, and the keys whose values are tables.
 const NESTED: [&str; 3] = ["points", "within", "view"];
 const TABLES: [&str; 5] = ["spawn", "move_ball", "hold", "throw", "move_wall"];
 

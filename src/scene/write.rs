@@ -72,7 +72,7 @@ fn changed_keys<'a>(old: &'a InlineTable, new: &'a InlineTable) -> impl Iterator
     keys.filter(|key| !same(old.get(key), new.get(key)))
 }
 
-/// By their text, which tells apart any two floats.
+/// Compares two values by their text, which tells apart any two floats.
 fn same(a: Option<&Value>, b: Option<&Value>) -> bool {
     let text = |value: &Value| value.clone().decorated("", "").to_string();
     a.map(text) == b.map(text)

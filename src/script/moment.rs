@@ -43,13 +43,13 @@ impl<'a> Moment<'a> {
         self.state.get_ball(id)
     }
 
-    /// That of the wall with this number, unless it has been removed.
+    /// How the wall with this number has moved, unless it has been removed.
     pub fn wall_motion(self, number: usize) -> Option<WallMotion> {
         let (form, barrier) = self.play.scene.barriers().nth(number)?;
         self.motion_since(number, &barrier.wall(form))
     }
 
-    /// Those of the walls that the scene drives, or that a hand has moved.
+    /// How each wall has moved, for the walls that the scene drives or that a cue has moved.
     pub fn movable_walls(self) -> impl Iterator<Item = (usize, WallMotion)> {
         let have_moved: Vec<usize> = self.state.mobile_walls().map(|(id, _)| id.0).collect();
         self.play.scene.barriers().enumerate().filter_map(move |(number, (form, barrier))| {

@@ -10,7 +10,7 @@ pub fn check(scene: impl Into<Arc<Scene>>) -> Vec<Failure> {
     check_watched(scene.into(), |_| {})
 }
 
-/// The same, with a watcher as for [`Stage::run_watched`].
+/// Does what [`check`] does, and calls `watch` as [`Stage::run_watched`] does.
 pub(crate) fn check_watched(scene: Arc<Scene>, mut watch: impl FnMut(&Stage)) -> Vec<Failure> {
     let mut expects: Vec<_> = scene.expects.iter().collect();
     expects.sort_by_key(|expect| expect.frame);
@@ -38,7 +38,7 @@ pub fn update(scene: &mut Scene) -> Vec<Failure> {
     update_watched(scene, |_| {})
 }
 
-/// The same, with a watcher as for [`Stage::run_watched`].
+/// Does what [`update`] does, and calls `watch` as [`Stage::run_watched`] does.
 pub(crate) fn update_watched(scene: &mut Scene, mut watch: impl FnMut(&Stage)) -> Vec<Failure> {
     let mut stage = Stage::new(scene.clone());
     let mut recorded: Vec<_> = scene.expects.iter_mut().filter(|expect| expect.recorded).collect();

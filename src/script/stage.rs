@@ -54,7 +54,7 @@ impl Stage {
         &self.world
     }
 
-    /// The same, for a test to spawn into or edit between frames.
+    /// The Bevy world, for a test to spawn into or edit between frames.
     pub fn world_mut(&mut self) -> &mut World {
         &mut self.world
     }
@@ -74,7 +74,7 @@ impl Stage {
         self.advance(Budget::UNLIMITED);
     }
 
-    /// The same, but pausing if `budget` runs out: see [`physics::World::advance`].
+    /// Runs a frame, but pauses if `budget` runs out: see [`physics::World::advance`].
     pub fn advance(&mut self, budget: Budget) -> Progress {
         self.world.resource_mut::<TickBudget>().0 = budget;
         // An `App` does these in each update. Without them, messages and removals pile up for ever.
@@ -90,8 +90,8 @@ impl Stage {
         }
     }
 
-    /// The same in bounded memory, however many hits a frame has. `watch` is called after each frame,
-    /// and at each pause in a hard one.
+    /// Runs up to this frame in bounded memory, however many hits a frame has. `watch` is called after each frame, and
+    /// at each pause in a hard frame.
     pub fn run_watched(&mut self, frame: u64, mut watch: impl FnMut(&Self)) {
         while self.frame() < frame {
             self.advance(TickBudget::default().0);

@@ -6,6 +6,7 @@ mod common;
 mod geometry;
 mod habits;
 mod method;
+mod recipes;
 mod rollback;
 mod touches;
 

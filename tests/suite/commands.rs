@@ -232,15 +232,19 @@ fn check_says_in_which_second_two_runs_part() {
 }
 
 #[test]
-fn a_key_with_no_effect_is_pointed_out_and_the_scene_still_runs() {
+fn a_key_with_no_effect_or_an_unclear_one_is_pointed_out_and_the_scene_still_runs() {
     let folder = tempfile::tempdir().unwrap();
     let spawn = "[[at]]\nframe = 5\nspawn = { position = [0, 90] }\n";
+    let removal = "[[ball]]\nposition = [0, 90]\n[[at]]\nframe = 1\nremove_ball = 1\n";
+    let expectation = "[[expect]]\nframe = 2\nposition = [2, 0]";
     for (more, warning) in [
         ("[[peg]]\ncenter = [0, 50]\nradius = 1\ntravel = 9".into(), Some(":7: `peg[0].travel`: has no effect")),
         ("[[peg]]\ncenter = [0, 50]\nradius = 1\ntravel = 9\nvelocity = [1, 0]".into(), None),
         (format!("{spawn}[[at]]\nframe = 4\nremove_ball = 1"), Some(":9: `at[1].remove_ball`: has no effect")),
         (format!("{spawn}[[at]]\nframe = 5\nthrow = {{ ball = 1, velocity = [0, 1] }}"), None),
         ("[[at]]\nframe = 1\npress = 'left'".into(), Some(":6: `at[0].press`: has no effect")),
+        (format!("{removal}{expectation}"), Some("`version = 2`")),
+        (expectation.into(), None),
     ] {
         let file = write(folder.path(), "scene.toml", &format!("{MOVER}{more}"));
         let (status, _, errors) = carom(&["run", &file, "--frames", "9"]);

@@ -15,7 +15,7 @@ fn fly(stage: &mut Stage, degrees: f64) -> Vec<Hit> {
     for _ in 0..=8 * 60 {
         stage.step();
         hits.extend(stage.state().hits());
-        if !crate::rollout_of(&stage).in_flight() {
+        if !crate::rollout_of(stage).in_flight() {
             return hits;
         }
     }

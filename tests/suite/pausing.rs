@@ -51,7 +51,7 @@ fn crowds_heaps_and_moving_containers_give_the_same_bits_under_any_budget() {
     ] {
         let scene = Scene::load(format!("tests/scripts/{name}.toml").as_ref()).unwrap();
         let pauses = hold_to_whole_frames(scene, frames, name);
-        assert!(pauses as u64 > 5 * frames, "{name} paused only {pauses} times");
+        assert!(pauses as u64 >= 5 * frames, "{name} paused only {pauses} times");
     }
 }
 

@@ -55,7 +55,7 @@ impl History {
         self.keyframes[0].play().seconds
     }
 
-    /// That of the last keyframe before this simulated time, or else of the first.
+    /// The frame of the last keyframe before this simulated time, or else of the first keyframe.
     pub fn frame_before(&self, seconds: f64) -> u64 {
         let earlier = self.keyframes.partition_point(|keyframe| keyframe.play().seconds < seconds);
         self.keyframes[earlier.saturating_sub(1)].play().frame

@@ -16,14 +16,14 @@ pub struct Inspection {
     pub mark: Mark,
     pub explanation: Option<Explanation>,
     pub ghost: Option<Ghost>,
-    /// That of the ball whose hit it is.
+    /// The mass of the ball whose hit this is.
     pub(super) mass: f64,
     /// The start of its frame.
     pub(super) before: Rollout,
 }
 
 impl Inspection {
-    /// Of a pair: the other ball just before, and its velocity just after. It takes the opposite impulse.
+    /// For a hit between two balls: the other ball just before the hit, and its velocity just after.
     pub fn other_ball(&self) -> Option<(Ball, DVec2)> {
         let other = self.explanation.as_ref()?.other?;
         let impulse = self.mass * (self.mark.hit.after - self.mark.hit.before);

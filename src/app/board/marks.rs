@@ -84,7 +84,7 @@ fn gather(mut marks: ResMut<Marks>, physics: Res<Physics>, play: Res<Play>) {
     }
 }
 
-/// Those that a step or a rewind passes are not announced.
+/// Writes a message for each new mark, except for marks that a single step or a rewind passes.
 fn announce(mut marks: ResMut<Marks>, clock: Res<Clock>, mut bounces: MessageWriter<Bounce>) {
     let unseen = marks.all.range(marks.all.len() - marks.unseen..);
     let in_view = unseen.take_while(|mark| mark.seconds <= clock.now());

@@ -84,7 +84,7 @@ impl Scenery<'_> {
         self.state.ball_ids().iter().copied().zip(shown.map(|(ball, &position)| Ball { position, ..ball })).collect()
     }
 
-    /// The same for one, unless it has gone.
+    /// One ball as it is drawn now, unless it has been removed.
     pub fn ball(self, id: BallId) -> Option<Ball> {
         Some(Ball { position: self.state.position_at(id, self.clock.shown)?, ..self.state.ball(id) })
     }

@@ -19,7 +19,7 @@ const WARNING_SECONDS: f64 = 1.0;
 #[derive(Clone, Copy, Default)]
 pub struct Sample {
     pub seconds: f64,
-    /// Of motion and spin, and of height above the scene's lowest corner.
+    /// The energy of motion and spin, and the energy of height above the scene's lowest corner.
     pub kinetic: f64,
     pub potential: f64,
     pub momentum: f64,
@@ -66,7 +66,7 @@ pub struct Readings {
     /// Whether running on would change nothing.
     pub is_still: bool,
     pub latest: Sample,
-    /// Those of the last [`PLOT_SECONDS`].
+    /// The samples of the last [`PLOT_SECONDS`].
     pub samples: VecDeque<Sample>,
     /// Averages over the last few frames.
     pub physics_ms: f64,

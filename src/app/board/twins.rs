@@ -24,7 +24,7 @@ pub struct Twin {
 }
 
 impl Twins {
-    /// Of a board that has taken none of its script.
+    /// Makes the twins of a board that has not yet taken any cue.
     pub(super) fn of(start: &Rollout) -> Self {
         let twin = |method| {
             let mut rollout = start.clone();

@@ -45,7 +45,7 @@ pub enum EditorCommand {
     Paste,
     Turn(Reorientation),
     Delete,
-    /// By this many grid steps.
+    /// Moves the selection by this many grid steps.
     Nudge(DVec2),
     /// Ends the chain, and goes back to selecting.
     Back,
@@ -240,7 +240,7 @@ impl Editing<'_> {
         }
     }
 
-    /// The one that is being drawn is the last wall.
+    /// Changes the chain that is being drawn, which is always the last wall.
     fn change_chain(&mut self, change: impl FnOnce(&mut Barrier)) {
         let walls = &self.document.scene().walls;
         if let Some(mut chain) = walls.last().cloned() {

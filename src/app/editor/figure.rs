@@ -57,12 +57,12 @@ pub fn pick(scene: &Scene, point: DVec2, range: f64) -> Option<Item> {
     nearest.or_else(|| scene.zones.iter().rposition(|zone| zone.zone().outline().encloses(point)).map(Item::Zone))
 }
 
-/// That of the box around the items that are `wanted`.
+/// The centre of the box around the items that are `wanted`.
 pub fn middle(scene: &Scene, wanted: impl Fn(Item) -> bool) -> DVec2 {
     items(scene).filter(|&(item, _)| wanted(item)).map(|(_, shape)| shape.bounds()).collect::<Bounds>().center()
 }
 
-/// Those that lie wholly in the box.
+/// The items that lie wholly in the box.
 pub fn items_within(scene: &Scene, within: Bounds) -> impl Iterator<Item = Item> {
     let is_within = move |bounds: Bounds| within.contains(bounds.min) && within.contains(bounds.max);
     items(scene).filter(move |(_, shape)| is_within(shape.bounds())).map(|(item, _)| item)

@@ -47,7 +47,7 @@ pub struct Drag {
 pub enum DragPurpose {
     Draw,
     Move,
-    /// By the item's handle of this number.
+    /// Dragging the item's handle that has this number.
     Reshape(Item, usize),
     Marquee,
 }
@@ -83,7 +83,7 @@ impl Editor {
         self.selection.first().copied().filter(|_| self.selection.len() == 1)
     }
 
-    /// Those of that item, while the tool selects.
+    /// The handles of the one selected item, while the Select tool is in use.
     pub fn handles(&self, scene: &Scene) -> Vec<DVec2> {
         match self.only_item() {
             Some(item) if self.tool == Tool::Select => figure::handles(scene, item, self.grid),

@@ -69,7 +69,7 @@ impl Sparks {
         self.shards.drain(..self.shards.len().saturating_sub(MOST_SHARDS));
     }
 
-    /// The same, with a ring and a jolt.
+    /// Throws sparks from along a line, and adds a ring and a jolt.
     fn shatter(&mut self, along: Line, color: Color32, hit: &Hit) {
         self.scatter(along, SHARDS, color, hit);
         self.bursts.push(Burst { position: hit.position, color, age: 0.0 });

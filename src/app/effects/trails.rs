@@ -32,7 +32,7 @@ pub struct Trails {
     pub tunnels: VecDeque<Corner>,
 }
 
-/// Those of the board's twins.
+/// The trails of each of the board's twins.
 #[derive(Resource, Default, Deref)]
 pub struct TwinTrails(Vec<Trails>);
 

@@ -24,7 +24,7 @@ use table::Tabling;
 pub enum Export {
     Png,
     Gif,
-    /// Of this ball, or of all.
+    /// A table about this ball, or about all balls.
     Csv(Table, Option<BallId>),
 }
 

@@ -30,7 +30,7 @@ impl Chooser {
         Self { request, typed, folder: PathBuf::new(), listing: Vec::new(), replacing: None }
     }
 
-    /// The same, asking whether to replace this file.
+    /// Makes the chooser ask whether to replace this file.
     pub fn replacing(self, path: PathBuf) -> Self {
         Self { typed: path.to_string_lossy().into_owned(), replacing: Some(path), ..self }
     }

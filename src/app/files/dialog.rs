@@ -23,7 +23,7 @@ pub struct SystemDialogs {
 }
 
 impl SystemDialogs {
-    /// Those that have closed since the last call.
+    /// The dialogs that have closed since the last call.
     pub fn take_closed(&mut self, window_has_focus: bool) -> Vec<SystemDialog> {
         let lost_focus = std::mem::replace(&mut self.window_had_focus, window_has_focus) && !window_has_focus;
         for dialog in &mut self.open {

@@ -17,7 +17,7 @@ type Stamp = Option<(SystemTime, u64)>;
 #[derive(Resource)]
 pub struct Document {
     scene: Arc<Scene>,
-    /// The same with what has been set and added in the sandbox, if anything has.
+    /// The scene with what has been set and added in the sandbox, if anything has.
     tuned: Option<Arc<Scene>>,
     /// As it was last saved or edited. What is done and undone in the sandbox leaves this alone.
     baseline: Arc<Scene>,
@@ -34,7 +34,7 @@ struct SourceFile {
     path: PathBuf,
     /// What it held when it was last read or written.
     text: String,
-    /// As of the last look for changes.
+    /// The file's stamp when it was last checked for changes.
     stamp: Stamp,
 }
 
@@ -143,7 +143,7 @@ impl Document {
         Some(self.write(&path, Some(&read)))
     }
 
-    /// The same for a file that the user has chosen, and has agreed to replace if it exists.
+    /// Saves to a file that the user has chosen, and has agreed to replace if it exists.
     pub fn save_as(&mut self, path: &Path) -> Result<PathBuf, SaveError> {
         self.write(path, None)
     }

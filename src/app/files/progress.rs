@@ -44,7 +44,7 @@ pub struct PlayerProgress {
     /// The key hints that have been followed, and so are no longer shown.
     pub learned: BTreeSet<String>,
     pub options: Options,
-    /// By level name.
+    /// The stars earned, by level name.
     pub stars: BTreeMap<String, u8>,
     pub scores: BTreeMap<String, u64>,
     pub run: Option<Run>,

@@ -37,7 +37,7 @@ pub enum FileCommand {
 pub enum Opened {
     ToRun,
     ToEdit,
-    /// By its own file's new text.
+    /// The scene's own file has changed, and has been read again.
     Again,
 }
 

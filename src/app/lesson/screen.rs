@@ -22,7 +22,7 @@ const HANDLE_SIZE: f32 = 26.0;
 #[derive(Resource)]
 struct Lesson {
     step: usize,
-    /// For each step.
+    /// The handles and sliders of each step of the lesson.
     knobs: Vec<Knobs>,
     /// The handle that the pointer is on.
     held: Option<usize>,

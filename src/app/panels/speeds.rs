@@ -11,7 +11,7 @@ const SAMPLE: usize = 500;
 /// In units a frame.
 #[derive(Default)]
 pub struct Speeds {
-    /// Of each bar.
+    /// The range of speeds that each bar covers.
     pub width: f64,
     pub counts: Vec<usize>,
     /// Speeds, each with the balls that a bar there would have in equilibrium.

@@ -13,7 +13,7 @@ use bevy_egui::egui::{self, RichText};
 
 /// In points.
 const WIDTH: f32 = 330.0;
-/// Of the shots behind the card.
+/// The time scale of the shots that play behind the card.
 const PACE: f64 = 0.5;
 const ONWARD: &str = "Now build a table of your own. The run is twelve rounds, with a new piece to place after each.";
 

@@ -13,7 +13,7 @@ const FILL: f64 = 0.94;
 const LEAST_GEM: f64 = 2.2;
 const FACETED: f64 = 5.0;
 
-/// Those of a scene's bricks that `is_shown` takes, by wall number. A lit one is whitened.
+/// Draws each brick whose wall number `is_shown` accepts. A lit brick is whitened.
 pub fn draw(pen: &mut Pen, scene: &Scene, is_lit: bool, is_shown: impl Fn(WallId) -> bool) {
     let colors = Colors::of_scene(scene);
     let shown = || (scene.barriers().count()..).zip(scene.bricks()).filter(|&(wall, _)| is_shown(WallId(wall)));

@@ -24,7 +24,7 @@ pub struct Look {
     role: Role,
     armour: f64,
     is_flipper: bool,
-    /// That of a plain wall.
+    /// The colour of a plain wall.
     plain: Color32,
 }
 

@@ -1,6 +1,6 @@
-//! Small sets, with a bit for each member.
+//! Small sets of lanes or balls, stored as one bit for each member.
 
-/// Some of four lanes.
+/// A bit for each of the four lanes of a SIMD vector.
 pub type LaneMask = u32;
 pub const ALL_FOUR: LaneMask = 0b1111;
 

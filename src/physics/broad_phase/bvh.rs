@@ -1,4 +1,4 @@
-//! A bounding-box BVH with eight children a node, all tested at once.
+//! A bounding volume hierarchy (BVH). Each node has eight children, whose boxes are tested together with SIMD.
 
 use super::{ALL_FOUR, LaneMask, WideAabb};
 use crate::physics::geometry::Bounds;
@@ -9,7 +9,8 @@ const WIDTH: usize = 8;
 /// Marks a child as an item rather than a node.
 const ITEM: u32 = 1 << 31;
 
-/// Rounding to `f32` keeps order, so boxes that overlap still do.
+/// The boxes of a node's children. Rounding to `f32` keeps numbers in order, so boxes that overlap in `f64` still
+/// overlap here.
 #[derive(Clone, Debug)]
 struct Node {
     min_x: f32x8,

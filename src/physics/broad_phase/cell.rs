@@ -1,7 +1,6 @@
-//! Cells of sixteen boxes, which are tested against another box all at once.
+//! The cells of a grid. Each holds sixteen boxes, one in each *lane*, and tests them against another box with SIMD.
 //!
-//! Each half of a cell is one cache line. Lanes fill from the bottom, so in all but a crowd the
-//! upper halves are never read.
+//! Each half of a cell is one cache line. Lanes fill from the bottom, so the upper half is read only in a dense crowd.
 
 use super::level::Quanta;
 use prefetch_index::prefetch_index;
@@ -135,7 +134,8 @@ impl Cells {
         if has_upper(taken) { lower | in_upper(taken, self.halves[1][cell].missing(sides).into()) } else { lower }
     }
 
-    /// The same for two rows of two cells, which begin at these.
+    /// A bit for each overlapping lane of a block of 2 × 2 cells. `rows` has the left cell of each of the block's two
+    /// rows.
     #[inline(always)]
     pub fn overlapping_block(&self, rows: [usize; 2], sides: &Sides) -> u64 {
         let taken = side_by_side(rows, &self.taken, |&taken| taken);
@@ -162,7 +162,7 @@ fn has_upper(taken: u64) -> bool {
     taken & !LOWER != 0
 }
 
-/// Those of the `taken` lanes of the lower halves that are not [missing](Half::missing).
+/// The `taken` lanes of the lower halves whose boxes are not [missing](Half::missing).
 #[inline(always)]
 fn in_lower(taken: u64, missing: u64) -> u64 {
     taken & LOWER & !(missing | missing >> HALF)

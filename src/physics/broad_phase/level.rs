@@ -1,4 +1,4 @@
-//! One scale of the grid, on which boxes are rounded to whole quanta.
+//! One level of the grid. Boxes are quantised on it: each side is rounded to a whole number of *quanta*, 64 to a cell.
 
 use super::{LaneMask, WideAabb};
 use crate::physics::geometry::Bounds;
@@ -56,8 +56,8 @@ impl GridLevel {
         shifted.map(|side| side - SHIFT.to_bits() as i64)
     }
 
-    /// The same for four boxes, and which are at most `widest` wide. A box grows with its distance
-    /// from the origin, so those are never far enough out to overflow.
+    /// Quantises four boxes, and returns the lanes whose boxes are at most `widest` quanta wide. A box's margin grows
+    /// with its distance from the origin, so a box that narrow is never far enough out to overflow.
     #[inline(always)]
     pub fn quantise_small(&self, &WideAabb { min, max }: &WideAabb, widest: i64) -> ([i32x4; 4], LaneMask) {
         let scale = f32x4::splat(self.per_quantum);

@@ -1,6 +1,11 @@
-//! Finding what is near: a grid for balls, and a BVH and a static grid for walls.
+//! The broad phase: finding which things are near each other, by their axis-aligned bounding boxes (AABBs).
 //!
-//! All may report too much but never too little.
+//! - Balls move all the time, so their boxes go in a hash [`Grid`], where a box is cheap to remove and to enter again.
+//! - Walls change seldom, so their boxes go in a bounding volume hierarchy, the [`Bvh`].
+//! - Where there are many balls, the walls' boxes also go in a [`StaticGrid`], which answers small queries faster.
+//!
+//! Each of these may report a pair that does not overlap, but never misses one that does. That lets them work in `f32`
+//! or in single bytes, several boxes at a time, without changing any result.
 
 mod bits;
 mod bvh;

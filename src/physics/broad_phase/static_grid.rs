@@ -1,7 +1,7 @@
-//! A flat map of the walls, which answers a small query from one cache line.
+//! A uniform grid of the walls' boxes, which answers a small query from one cache line.
 //!
-//! Each cell lists the boxes that enter it or the next cell up, right or both. So a query that is
-//! narrower than a cell needs only the cell of its lower left corner.
+//! Each cell lists the boxes that enter it, or that enter the next cell up, right or both. So a query that is narrower
+//! than a cell needs only the cell of its lower left corner.
 
 use super::cell::{Cells, Sides};
 use super::level::{CELL, CELL_BITS, GridLevel, cut_down};
@@ -9,7 +9,7 @@ use super::{LaneMask, WideAabb, ones};
 use crate::physics::geometry::Bounds;
 use wide::i32x4;
 
-/// Past this many cells, or boxes in all of them, a static grid would cost more to build than it saves.
+/// With more cells or more entries than these, the grid would cost more to build than it saves.
 const MOST_CELLS: i64 = 1 << 15;
 const MOST_ENTRIES: i64 = 4 * MOST_CELLS;
 /// Cells from the origin, beyond which no box is narrow.
@@ -37,7 +37,7 @@ impl StaticGrid {
         self.size = [0; 2];
     }
 
-    /// Builds boxes that lie within `extent`. It stays empty if that would cost too much.
+    /// Builds the grid from boxes that lie within `extent`. The grid stays empty if building it would cost too much.
     pub fn build(&mut self, extent: Bounds, cell_width: f64, boxes: impl Iterator<Item = (Bounds, u32)>) {
         self.clear();
         self.level = GridLevel::with_cells_of(cell_width);
@@ -58,7 +58,7 @@ impl StaticGrid {
         self.size = [columns, rows];
     }
 
-    /// Returns the number of cells that it is listed in.
+    /// Lists one box, and returns the number of cells that it was listed in.
     fn enter(&mut self, bounds: Bounds, item: u32, columns: i64) -> i64 {
         let [left, bottom, right, top] = self.level.quantise(bounds);
         let mut entries = 0;
@@ -75,7 +75,8 @@ impl StaticGrid {
         entries
     }
 
-    /// `None` if the static grid cannot say: the box is too wide or off its edge, or the place is too crowded.
+    /// The items whose boxes overlap `bounds`. It returns `None` if the grid cannot tell: the box is too wide, or is
+    /// off the grid's edge, or its cell is full.
     #[inline(always)]
     pub fn query(&self, bounds: Bounds) -> Option<Matches<'_>> {
         let quanta @ [left, bottom, right, top] = self.level.quantise(bounds);
@@ -91,7 +92,8 @@ impl StaticGrid {
         Some(Matches { cells: &self.cells, cell, lanes })
     }
 
-    /// Which of the `asked` boxes may overlap one that is built, and for which it cannot say.
+    /// Returns the `asked` lanes whose boxes may overlap a stored box, and then the lanes for which the grid cannot
+    /// tell.
     #[inline(always)]
     pub fn any_near(&self, boxes: &WideAabb, asked: LaneMask) -> (LaneMask, LaneMask) {
         let (quanta @ [left, bottom, ..], narrow) = self.level.quantise_small(boxes, CELL);
@@ -113,7 +115,7 @@ impl StaticGrid {
 }
 
 impl Matches<'_> {
-    /// An item's boxes were built together, so it is visited once.
+    /// Visits each item once. That needs no set, because the boxes of one item are stored next to each other.
     #[inline(always)]
     pub fn for_each(self, mut visit: impl FnMut(usize)) {
         let mut last = None;

@@ -1,4 +1,4 @@
-//! Four boxes side by side, in `f32` and rounded outwards.
+//! Four axis-aligned bounding boxes (AABBs) in SIMD lanes. They are in `f32`, and are rounded outwards.
 
 use super::LaneMask;
 use crate::physics::geometry::Bounds;
@@ -16,7 +16,7 @@ pub struct WideAabb {
     pub(super) max: Vectors,
 }
 
-/// The same box in every lane.
+/// Puts one box in every lane.
 impl From<Bounds> for WideAabb {
     #[inline(always)]
     fn from(Bounds { min, max }: Bounds) -> Self {
@@ -27,7 +27,7 @@ impl From<Bounds> for WideAabb {
 }
 
 impl WideAabb {
-    /// The same, rounded inwards.
+    /// Puts one box in every lane, rounded inwards.
     pub fn inside(Bounds { min, max }: Bounds) -> Self {
         Self::splat([
             (min.x as f32).next_up(),
@@ -42,14 +42,14 @@ impl WideAabb {
         Self { min: [f32x4::splat(left), f32x4::splat(bottom)], max: [f32x4::splat(right), f32x4::splat(top)] }
     }
 
-    /// Around discs.
+    /// The boxes around four discs.
     #[inline(always)]
     pub fn around(centers: Vectors, radii: f32x4) -> Self {
         let reach = radii + (centers[0].abs() + centers[1].abs() + radii) * F32_ERROR;
         Self { min: from_fn(|axis| centers[axis] - reach), max: from_fn(|axis| centers[axis] + reach) }
     }
 
-    /// Around these as they make straight moves.
+    /// The boxes that these sweep out when they make straight moves.
     #[inline(always)]
     pub fn along(self, moves: Vectors) -> Self {
         let moves: Vectors = from_fn(|axis| moves[axis] * (1.0 + F32_ERROR));
@@ -59,7 +59,7 @@ impl WideAabb {
         })
     }
 
-    /// Around these as they make any move that lies within `moves`.
+    /// The boxes that these may reach with any move that lies within `moves`.
     #[inline(always)]
     pub fn spread(self, moves: &Self) -> Self {
         Self {
@@ -68,7 +68,7 @@ impl WideAabb {
         }
     }
 
-    /// Those that lie wholly inside the other's.
+    /// The lanes whose boxes lie wholly inside the box in the same lane of `other`.
     #[inline(always)]
     pub fn within(&self, other: &Self) -> LaneMask {
         let along = |axis: usize| other.min[axis].simd_lt(self.min[axis]) & self.max[axis].simd_lt(other.max[axis]);

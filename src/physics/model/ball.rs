@@ -1,10 +1,21 @@
-//! What a caller sees of a ball.
+//! A ball as a plain value, and the layers that decide what it collides with.
 
 use super::settings::limits::{self, OutOfRange};
 use bevy::math::DVec2;
 use bevy::reflect::Reflect;
 
-/// Who collides with whom. Two things meet when each is in a layer that the other meets.
+/// Collision layers. Two things collide when each is a member of a layer that the other meets.
+///
+/// ```
+/// use carom::Layers;
+///
+/// const WALLS: u32 = 1;
+/// const SPARKS: u32 = 2;
+///
+/// let spark = Layers { member: SPARKS, meets: WALLS };
+/// assert!(spark.meet(Layers::default()));
+/// assert!(!spark.meet(spark));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 pub struct Layers {
     /// A bit for each layer this is in.
@@ -42,21 +53,22 @@ pub struct Ball {
     pub velocity: DVec2,
     /// In radians a second, counter-clockwise.
     pub spin: f64,
-    /// With 0 it is a point, which meets walls only.
+    /// The radius. With 0 the ball is a point, which hits walls and passes through other balls.
     pub radius: f64,
-    /// Only ratios of masses matter.
+    /// The mass. Only the ratios of masses matter, unless the ball has a force.
     pub mass: f64,
     /// What it collides with.
     pub layers: Layers,
     /// Whether its hits go to the referee of [`World::step_with`](crate::physics::World::step_with).
     pub refereed: bool,
-    /// Replaces the world's. Two balls take the lower of theirs, and a wall's own replaces both.
+    /// The ball's own restitution, in place of the world's. Two balls use the lower of theirs, and a wall's own
+    /// restitution replaces the ball's.
     pub restitution: Option<f64>,
-    /// Replaces the world's, in the same way.
+    /// The ball's own friction, in place of the world's. It combines with others as restitution does.
     pub friction: Option<f64>,
-    /// Replaces the world's. A zone's own replaces both.
+    /// The ball's own drag, in place of the world's. A zone's drag replaces it.
     pub drag: Option<f64>,
-    /// A steady push, which accelerates it by this over its mass.
+    /// A steady force on the ball's centre.
     pub force: DVec2,
 }
 
@@ -78,12 +90,12 @@ impl Ball {
         }
     }
 
-    /// Proportional to area and 1 at radius 10; 1 for a point.
+    /// The mass of a ball of this radius at the default density. It is 1 at radius 10, and 1 for a point.
     pub fn default_mass(radius: f64) -> f64 {
         if radius == 0.0 { 1.0 } else { ((radius / 10.0) * (radius / 10.0)).max(*limits::MASS.start()) }
     }
 
-    /// Motion, spin, and height from the origin.
+    /// The ball's kinetic energy, with its spin, plus its potential energy measured from the origin.
     pub fn energy(&self, gravity: DVec2) -> f64 {
         let rim = self.spin * self.radius;
         self.mass * (self.velocity.length_squared() / 2.0 + rim * rim / 4.0 - gravity.dot(self.position))

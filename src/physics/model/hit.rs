@@ -22,7 +22,7 @@ impl Obstacle {
         if is_sensor { Self::Sensor(wall) } else { Self::Wall(wall) }
     }
 
-    /// The wall's number, if it is a wall or a sensor.
+    /// The wall's id, if the obstacle is a wall or a sensor.
     pub fn wall(self) -> Option<WallId> {
         match self {
             Self::Ball(_) => None,
@@ -34,7 +34,8 @@ impl Obstacle {
 /// One ball meeting one obstacle, at its true time, place and velocities. Lying or rolling on a wall is no hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
-    /// The ball. Of two balls it is the later if that is refereed, and else the earlier.
+    /// The ball that hit. When two balls hit, this is the one with the higher id if that one is refereed, and otherwise
+    /// the one with the lower id.
     pub ball: BallId,
     /// What it met.
     pub obstacle: Obstacle,
@@ -96,17 +97,18 @@ impl Ruling {
     }
 }
 
-/// Whoever has a say in a frame while it runs. Any `FnMut(&Hit) -> Ruling` is one.
+/// Game rules that decide hits while a frame runs. Any `FnMut(&Hit) -> Ruling` is a referee.
 pub trait Referee {
-    /// Asked at the instant of each hit on a refereed ball or wall.
+    /// Decides a hit on a refereed ball or wall. It is called at the instant of the hit.
     fn rule(&mut self, hit: &Hit) -> Ruling;
 
-    /// Of two balls, the second has its say too. The hit is as that one sees it, and `pass` is for both.
+    /// Decides what happens to the second ball of a hit between two. `hit` is as that ball sees it, and `pass` is the
+    /// first ball's ruling. The `pass` that is returned holds for both balls.
     fn rule_for_other(&mut self, _hit: &Hit, pass: bool) -> Ruling {
         Ruling { pass, ..Ruling::default() }
     }
 
-    /// Hears of a new ball before any of its hits.
+    /// Is told of each new ball, before any of that ball's hits.
     fn welcome(&mut self, _birth: &Birth) {}
 }
 

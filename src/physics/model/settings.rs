@@ -82,25 +82,26 @@ pub mod limits {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Reflect, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Method {
-    /// Test each ball's whole path.
+    /// Test each ball's whole path, so that no hit is missed.
     #[default]
     Sweep,
-    /// The same, but testing every ball against everything: a slow check on the broad phase.
+    /// Sweep every ball against everything, with no broad phase. It is a slow check on [`Self::Sweep`], and gives the
+    /// same bits.
     BruteForce,
-    /// Move, then look for overlap. Fast balls tunnel; it is here to show that.
+    /// Move each ball, and then look for overlap. Fast balls tunnel, and this method exists to show that.
     Naive,
-    /// The naive test, several times a frame. That costs as many times more, and faster balls still tunnel.
+    /// Run the naive test several times a frame. That costs as many times more, and faster balls still tunnel.
     Substeps,
 }
 
 impl Method {
-    /// Whether it only looks for overlap.
+    /// Whether this method only looks for overlap, and so can miss hits.
     pub fn is_naive(self) -> bool {
         matches!(self, Self::Naive | Self::Substeps)
     }
 }
 
-/// What holds for the whole world.
+/// Gravity, materials and the other values that hold for the whole world.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 pub struct Settings {
     /// Frames a second. A ball's movement vector is its velocity divided by this.

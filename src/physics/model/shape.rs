@@ -52,7 +52,7 @@ impl Shape {
         Self::Chain { points: points.into_iter().collect(), closed: false }
     }
 
-    /// The same, and from the last back to the first.
+    /// Straight segments from each point to the next, and from the last point back to the first.
     pub fn polygon(points: impl IntoIterator<Item = DVec2>) -> Self {
         Self::Chain { points: points.into_iter().collect(), closed: true }
     }

@@ -42,7 +42,7 @@ impl Solids {
         Self { walls, bounds, closed, firsts, curves, outlines }
     }
 
-    /// Whether a ball here would overlap a wall, or be inside a closed one.
+    /// Whether a ball here would overlap a wall, or would be inside a closed wall.
     pub fn block(&self, center: DVec2, radius: f64) -> bool {
         self.depth(center, radius) > 0.0 || self.enclose(center)
     }
@@ -106,7 +106,8 @@ impl Solids {
 }
 
 impl Wall {
-    /// Says of each of many points whether the wall [encloses](Self::encloses) it.
+    /// Whether the wall [encloses](Self::encloses) each of these points. It is quicker than asking about them one by
+    /// one.
     pub fn encloses_each(&self, places: impl Iterator<Item = DVec2>) -> Vec<bool> {
         if matches!(&self.shape, Shape::Chain { points, closed: true } if points.len() > FEW_SIDES) {
             let sides = Solids::new(std::iter::once(self.clone()));

@@ -10,36 +10,37 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 /// A turn at a steady rate that stops at exactly one angle, even within a frame: a flipper's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Swing {
-    /// Where it stops, as a [`Wall::total_angle`].
+    /// How far the wall has turned, in radians, without the whole turns that are counted in `turns`.
     pub angle: f64,
     /// In radians a second, whichever way it must turn.
     pub rate: f64,
 }
 
-/// An obstacle that balls cannot move.
+/// An obstacle that balls cannot move. In other engines' terms it is a static or a kinematic body.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Wall {
-    /// Its middle line.
+    /// The line along the wall's middle.
     pub shape: Shape,
-    /// Its full width.
+    /// The wall's full width, half on each side of that line.
     pub thickness: f64,
     /// Where the shape's origin is. The wall turns about this point.
     pub position: DVec2,
     /// How far it has turned, in radians, less its `turns`.
     pub angle: f64,
-    /// The whole turns that frames have taken off its angle, to keep that precise.
+    /// The whole turns that have been taken off `angle`, so that it stays precise in a wall that spins for hours.
     pub turns: i64,
     /// In units a second.
     pub velocity: DVec2,
     /// In radians a second, counter-clockwise.
     pub spin: f64,
-    /// While it has one, each frame sets its spin.
+    /// A turn towards a set angle. While the wall has one, each frame sets `spin` from it.
     pub swing: Option<Swing>,
     /// Replaces the world's restitution, and the ball's. Above 1 the wall adds speed.
     pub restitution: Option<f64>,
     /// Replaces the world's friction, and the ball's.
     pub friction: Option<f64>,
-    /// It stops only balls on its left, looking from its first point to its last. An arc's left is its inside.
+    /// Whether the wall stops only balls on its left, looking from its first point to its last. An arc's left is its
+    /// inside.
     pub one_way: bool,
     /// A sensor reports each ball that reaches it, and deflects none.
     pub sensor: bool,
@@ -79,7 +80,8 @@ impl Wall {
         self.velocity != DVec2::ZERO || self.spin != 0.0 || swings
     }
 
-    /// An arc is swept as turning about its own centre only, and a smooth line has many.
+    /// Whether this shape may spin. A smooth line may not: it is made of many arcs, and an arc can be swept only while
+    /// it turns about its own centre.
     pub fn can_turn(&self) -> bool {
         !matches!(self.shape, Shape::Smooth { .. })
     }

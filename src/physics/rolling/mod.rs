@@ -1,8 +1,12 @@
-//! A lone ball that rolls or slides on one collider.
+//! A lone ball that rolls or slides on one collider. It is integrated directly, and needs neither hits nor the contact
+//! solver.
 //!
-//! It has one degree of freedom, its distance along a [`Track`]. A [`Roll`] is one stretch of that
-//! motion. It ends at the instant when the collider ends, the load reaches zero, slip starts or
-//! stops, or resistance stops the ball; and sooner where the track turns, so that one Runge–Kutta step always covers it.
+//! Such a ball has one degree of freedom, which is its distance along a [`Track`]. A [`Roll`] is one stretch of that
+//! motion, which one Runge–Kutta step covers. The sweep treats a roll as the ball's path, and finds hits on it as on
+//! any other path.
+//!
+//! A roll ends at the exact instant when the collider ends, the ball lifts off, slipping starts or stops, or resistance
+//! stops the ball. It also ends once the track has turned by [`ROLL_TURN`], to keep the step accurate.
 
 mod resistance;
 mod track;
@@ -52,7 +56,7 @@ pub(super) struct Roll {
     pub track: Track,
     /// Seconds into the step at which it ends.
     pub end: f64,
-    /// The most that the ball's acceleration changes before then.
+    /// The most by which the ball's acceleration changes before the roll ends.
     pub pull_change: f64,
     /// The evaluations that planning it took.
     pub work: u64,
@@ -62,7 +66,7 @@ pub(super) struct Roll {
     traction: Traction,
     resistance: Option<Resistance>,
     first: RollState,
-    /// See [`Self::find_pace`].
+    /// How quickly the motion changes, in radians a second: see [`Self::find_pace`].
     pace: f64,
     /// The speed of slip that is only rounding error.
     noise: f64,

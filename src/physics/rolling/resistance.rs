@@ -11,7 +11,8 @@ pub struct Resistance {
     pub rim_braking: f64,
     /// The coefficient of rolling resistance.
     pub rolling: f64,
-    /// Whether the centre goes forwards (1) or backwards (-1) on the wall, or stands (0). The same for the rim.
+    /// Whether the centre goes forwards (1) or backwards (-1) along the wall, or stands still (0). `rim_way` says this
+    /// of the rim.
     pub way: f64,
     pub rim_way: f64,
 }

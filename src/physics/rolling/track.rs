@@ -11,7 +11,8 @@ const OVERRUN: f64 = 8.0;
 /// A ball aims this much wider than it must, for what the wall's bend changes meanwhile.
 const AIM_MARGIN: f64 = 1.1;
 
-/// It is fixed to the wall. Distances along it run from `origin`, in the direction `normal.perp()`.
+/// The path of the ball's centre, fixed to the wall. Distances along it run from `origin`, in the direction
+/// `normal.perp()`.
 #[derive(Clone, Copy, Debug)]
 pub struct Track {
     /// The ball's centre at `start`, and the unit vector from the wall towards it.
@@ -100,7 +101,7 @@ impl Track {
         TrackPoint { position, normal, velocity, acceleration: -arm * (spin * spin), curvature: self.curvature, spin }
     }
 
-    /// The station at the origin.
+    /// The point at which the track begins.
     pub fn here(&self) -> TrackPoint {
         self.on_track(0.0, 0.0)
     }
@@ -146,7 +147,8 @@ impl TrackPoint {
         Kinematics { position: self.position, velocity: self.velocity_at(speed), acceleration }
     }
 
-    /// A constrained ball goes straight, so it must leave at this speed to meet the wall again `seconds` later.
+    /// The speed along the normal that a constrained ball needs here. Such a ball goes straight, so it must hop to meet
+    /// a wall that bends towards it `seconds` later.
     pub fn aim(&self, velocity: DVec2, size: f64, seconds: f64) -> f64 {
         let bend = self.bend(self.speed(velocity)).max(0.0);
         (AIM_MARGIN * bend * seconds / 2.0).min(hop_speed(bend, AIM_HEIGHT * size))

@@ -1,4 +1,4 @@
-//! What touches, or nearly does.
+//! The contacts that the solver works on: pairs of balls, and balls on walls, that touch or nearly touch.
 
 use super::warm_start::{ContactForce, Key};
 use bevy::math::{DVec2, Vec2};
@@ -7,10 +7,10 @@ use bevy::math::{DVec2, Vec2};
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub struct PairContact {
-    /// The later of the two.
+    /// The indices of the two balls. `ball` is the greater.
     pub ball: u32,
     pub other: u32,
-    /// The first centre, as the other sees it.
+    /// The centre of `ball`, less the centre of `other`.
     pub offset: Vec2,
     pub friction: f32,
     pub load: ContactForce,
@@ -46,7 +46,7 @@ pub struct WallContact {
 
 #[derive(Clone, Default)]
 pub struct Contacts {
-    /// In order of key, and so are those with walls.
+    /// The contacts between balls, in order of key. `on_walls` is in order of key too.
     pub pairs: Vec<PairContact>,
     /// The balls that overlap by more than they may, slow or not, with the smaller of each two first.
     pub overlapping: Vec<[u32; 2]>,

@@ -85,7 +85,8 @@ impl Solver<'_> {
         })
     }
 
-    /// Has the next frame look again at the balls that this one has moved or embedded. The sweep cannot see the latter.
+    /// Asks for the solver in the next frame for each ball that was moved or marked as embedded. The sweep would not
+    /// notice an embedded ball's overlap by itself.
     pub(super) fn watch_shifted(&mut self, scratch: &mut Scratch) {
         let shifted = scratch.shifts.drain(..).enumerate().filter(|(_, shift)| *shift != DVec2::ZERO);
         for ball in shifted.map(|(ball, _)| ball).chain(scratch.merged.drain(..)) {
@@ -219,8 +220,9 @@ impl Solver<'_> {
         }
     }
 
-    /// Marks the balls that are still inside others, as in a crowd on one spot. Their hits would mean nothing and
-    /// have no end. So for this frame they meet only walls, and the ball that they are in stands for them.
+    /// Marks the balls whose centres are still inside other balls, as in a crowd that starts on one spot. Hits between
+    /// such balls would be meaningless and endless. So for this frame an embedded ball hits only walls, and other balls
+    /// hit the one that it is inside.
     #[cold]
     pub(super) fn mark_embedded(&mut self, grid: &mut Grid, Scratch { merged, found, .. }: &mut Scratch) {
         grid.reset(self.balls.bodies.len(), false, || best_room(&self.balls.bodies, 0.0));

@@ -1,4 +1,5 @@
-//! Islands that take the same substeps, and so are solved side by side. That changes no island's result.
+//! Groups of islands that take the same number of substeps, and so can be solved side by side in SIMD lanes. Grouping
+//! changes no island's result.
 
 use super::contact::Contacts;
 use super::island::Islands;
@@ -8,12 +9,13 @@ use super::substep::Edge;
 const PAIRS_A_UNIT: usize = 8;
 const WALLS_A_UNIT: usize = 4;
 
+/// How much work an island gets in one step.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Schedule {
     pub substeps: u32,
-    /// In each of those.
+    /// The passes over the contacts in each substep, which other engines call iterations.
     pub passes: u32,
-    /// Before the first, to stop the balls that are running into each other.
+    /// Rigid passes before the first substep, to stop balls that are running into each other.
     pub impact_passes: u32,
 }
 
@@ -39,7 +41,7 @@ impl Slot {
 #[derive(Clone, Default)]
 pub struct Group {
     pub schedule: Schedule,
-    /// For each body, its ball.
+    /// The index of the ball that each solver body stands for.
     pub balls: Vec<u32>,
     pub pairs: Vec<Edge>,
     pub on_walls: Vec<OnWall>,
@@ -53,10 +55,10 @@ impl Group {
 
 #[derive(Clone, Default)]
 pub struct Groups {
-    /// Those past `len` are kept only for their room.
+    /// The groups. Any past `len` are unused, and are kept only to save allocating them again.
     all: Vec<Group>,
     len: usize,
-    /// For each ball.
+    /// Where each ball is solved.
     slots: Vec<Slot>,
 }
 

@@ -1,4 +1,5 @@
-//! Islands: balls that are joined by slow contacts, found by union-find.
+//! Islands: the sets of balls that are joined by slow contacts. They are found by union-find, each time that the solver
+//! runs.
 
 use super::Solver;
 use super::contact::Contacts;
@@ -61,7 +62,7 @@ impl Moments {
         self.twice_energy += velocity.length_squared() * mass;
     }
 
-    /// See [`Island::agitation`].
+    /// The root mean square speed of these balls, once their sliding and turning as a whole is taken away.
     fn agitation(&self, mass: f64) -> f64 {
         let (center, velocity) = (self.position / mass, self.momentum / mass);
         let angular_momentum = self.angular_momentum / mass - center.perp_dot(velocity);
@@ -71,7 +72,7 @@ impl Moments {
     }
 }
 
-/// What a step comes to for the balls of an island that lean on something.
+/// Sums over the balls of an island that lean on something, as they end a step.
 #[derive(Clone, Copy, Default)]
 pub struct Totals {
     pub mass: f64,
@@ -104,7 +105,7 @@ pub struct Island {
     is_on_wall: bool,
     /// Whether it leans on a wall, or is braked.
     pub is_supported: bool,
-    /// Whether one of its balls was leant on in the last step.
+    /// Whether another ball leaned on one of its balls in the last step.
     pub is_pressed: bool,
     /// Whether contacts constrained one of its balls in the last step.
     was_constrained: bool,
@@ -112,26 +113,30 @@ pub struct Island {
     pub is_lossy: bool,
     /// Whether a wall's friction acts on it.
     pub is_gripped: bool,
-    /// The normal of one of its walls, and whether another is not parallel to that.
+    /// The normal of one of the walls that it lies on.
     pub wall_normal: DVec2,
+    /// Whether it lies on walls that are not all parallel.
     pub is_cornered: bool,
     pub is_on_moving_wall: bool,
     pub is_on_stalled_wall: bool,
-    /// The motion of one of its walls, and whether another moves otherwise or has stalled, and so may squeeze it.
+    /// The motion of one of the walls that it lies on.
     wall_drive: Option<Drive>,
+    /// Whether walls may squeeze it, because they do not all move alike or one of them has stalled.
     pub is_pinched: bool,
-    /// That of its fastest wall where it touches that, and the fastest at which one comes towards a ball.
+    /// The greatest speed of a wall where it touches the island.
     pub wall_speed: f64,
+    /// The greatest speed at which a wall comes towards one of its balls.
     pub wall_advance: f64,
     /// Whether the solver takes it on. Otherwise its balls are left to the sweep.
     pub is_solved: bool,
     /// Whether its pairs are looked at one by one, to choose its substeps.
     pub is_inspected: bool,
     pub mass: f64,
-    /// That of its centre of mass.
+    /// The velocity of its centre of mass.
     pub velocity: DVec2,
-    /// The greatest acceleration that gravity or a force gives one of its balls, and that a wall does.
+    /// The greatest acceleration that gravity or a force gives one of its balls.
     pub gravity: f64,
+    /// The greatest acceleration that a turning, curved or advancing wall gives one of its balls.
     pub wall_pull: f64,
     /// Its smallest radius.
     pub radius: f64,
@@ -139,13 +144,14 @@ pub struct Island {
     /// When its step ends, and in how many seconds.
     pub end: SolveTime,
     pub seconds: f64,
-    /// How stiff its contacts are: the radians a second at which two of its balls would ring.
+    /// How stiff its contacts are, as the angular frequency at which two of its balls would vibrate, in radians a
+    /// second.
     pub frequency: f64,
-    /// If that has fallen by much since its last step, the share of their loads that its contacts still bear.
+    /// If the frequency has fallen sharply since the last step, the factor by which the warm start must be scaled down.
     pub load_scale: Option<f32>,
     /// The greatest [`BallCache::load`](super::warm_start::BallCache::load) of its balls.
     pub load: f64,
-    /// The same for their overlaps.
+    /// The greatest [`BallCache::overlap`] of its balls, and the greatest [`BallCache::slippery_overlap`].
     pub overlap: f64,
     pub slippery_overlap: f64,
     /// Steps for which it has been settling.
@@ -156,7 +162,7 @@ pub struct Island {
     pub closing: f64,
     pub softness: Softness,
     pub masses: Extent,
-    /// Of its balls' centres, under the world's gravity.
+    /// The range of its balls' centres, measured at right angles to the world's gravity.
     pub breadth: Extent,
     pub has_down: bool,
     /// The sum of its balls' radii.
@@ -170,7 +176,7 @@ pub struct Island {
     pub calm: u8,
     pub group: Option<u32>,
     pub units: Units,
-    /// What its step comes to.
+    /// Sums over its balls at the end of the step.
     pub totals: Totals,
     pub result: Option<IslandResult>,
 }
@@ -179,9 +185,10 @@ pub struct Island {
 pub struct Islands {
     /// For each ball, its parent in a forest.
     parents: Vec<u32>,
-    /// For each island whose step is under way, one of its balls.
+    /// One ball of each island whose step is under way.
     constrained_balls: Vec<u32>,
-    /// The balls of the islands that are due, in order. The solver spends nothing on the others.
+    /// The balls of the islands that are due to be solved now, in order of index. The solver spends nothing on other
+    /// balls.
     pub members: Vec<u32>,
     /// For each ball, the number of its island, if that is due.
     numbers: Vec<u32>,

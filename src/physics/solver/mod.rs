@@ -1,11 +1,18 @@
-//! The contact solver, for balls that lean on each other or on several walls.
+//! The contact solver, for slow balls that lean on each other or on several walls. It uses sequential impulses, with
+//! soft contacts, substeps and a warm start. Fast hits and balls in the air are left to the sweep.
 //!
-//! Slow contacts join balls into *islands*. Each island is set up once a step, and then takes many
-//! *substeps* of sequential impulses, with true masses. Every impulse between two balls is equal and opposite.
-//! Each ball's net move becomes its movement vector for the step, which is swept like any other.
-//! Fast hits, and balls in mid-air, are left to the sweep and stay exact.
+//! One run of the solver covers one *step*, which is a frame or a part of one. It goes through these stages:
 //!
-//! An island decides for itself how long its steps are, how many substeps they have, and when it sleeps.
+//! 1. [`search`] finds the contacts that are slow enough to rest.
+//! 2. [`island`] joins the balls of those contacts into islands.
+//! 3. [`depenetration`] moves balls out of any deep overlap, without giving them speed.
+//! 4. [`stiffness`] chooses how stiff each island's contacts are, and so how many substeps it needs.
+//! 5. [`substep`] takes the substeps, starting from the impulses that the [`warm_start`] kept from the last step.
+//! 6. [`write_back`] turns each ball's net move into a straight path, which the sweep then tests like any other.
+//! 7. [`sleep`] stops the islands that have been still for long enough.
+//!
+//! The solver uses true masses, and every impulse between two balls is equal and opposite, so it keeps momentum. Each
+//! island chooses its own step length and substeps, so nothing far away can change its motion.
 
 mod contact;
 mod depenetration;
@@ -40,19 +47,15 @@ const MOST_IDLE_FRAMES: u8 = 100;
 /// What comes next in a run of the solver.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum SolverPhase {
-    /// Contacts are looked for from this ball on, after this many searches that woke an island.
-    Search {
-        next: usize,
-        searches: u8,
-    },
-    /// The caller must first bring the [members](SolverScratch::members) up to the present.
+    /// Look for contacts from ball `next` on. `searches` counts the earlier searches, each of which woke an island.
+    Search { next: usize, searches: u8 },
+    /// Move balls out of overlap. The caller must first move the [members](SolverScratch::members) on to the present
+    /// time.
     Depenetrate,
+    /// Choose each island's step, stiffness and substeps, and sort the islands into groups.
     Prepare,
-    /// This group of islands has taken this many substeps.
-    Substeps {
-        group: usize,
-        taken: u32,
-    },
+    /// Take the substeps of this group of islands, of which `taken` are done.
+    Substeps { group: usize, taken: u32 },
 }
 
 impl SolverPhase {
@@ -61,7 +64,7 @@ impl SolverPhase {
 
 #[derive(Clone, Default)]
 pub(super) struct SolverScratch {
-    /// For each ball. The caller fills it in before the first phase.
+    /// A view of each ball. The caller fills this in before the first phase.
     pub observed: Vec<BallView>,
     search: search::Scratch,
     contacts: Contacts,
@@ -97,8 +100,9 @@ pub(super) struct Solver<'a> {
     pub solved: &'a mut SolvedMotions,
     pub stalls: &'a mut Vec<PendingStall>,
     pub step: &'a Step,
+    /// When in the frame this run of the solver happens.
     pub now: SolveTime,
-    /// The same in seconds into the sweep.
+    /// The time of `now`, in seconds into the sweep.
     pub time: f64,
     pub budget: &'a mut Budget,
 }

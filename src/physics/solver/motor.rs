@@ -106,7 +106,7 @@ impl Solver<'_> {
         }
     }
 
-    /// That of a wall where a ball touches it, unless it is about to stall.
+    /// The velocity of a wall where a ball touches it, reduced if the wall is about to stall.
     fn surface_velocity(&self, contact: &WallContact) -> DVec2 {
         let (body, collider) =
             (&self.balls.bodies[contact.ball as usize], &self.walls.colliders[contact.collider as usize]);

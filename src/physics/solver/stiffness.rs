@@ -19,11 +19,13 @@ use crate::physics::tolerance::{
 /// The fewest substeps of one pass in a whole step, and the most of any kind.
 const LEAST_SUBSTEPS: f64 = 8.0;
 const MOST_SUBSTEPS: f64 = 256.0;
-/// Visits to a ball that are cheap in a step. An island that needs under half of them takes more passes, up to the
-/// most. Those keep it from ringing after a hit, which would loosen the grip of its friction.
+/// How many times a step may visit balls and still count as cheap. An island that needs under half of this takes more
+/// passes in each substep, up to [`MOST_PASSES`]. Extra passes keep it from vibrating after a hit, which would loosen
+/// the grip of its friction.
 const CHEAP_VISITS: f64 = 16_000.0;
 const MOST_PASSES: u32 = 8;
-/// Visits that a lossless island makes to its balls, and the fewest and the most passes.
+/// An island that loses no energy has rigid contacts, and takes one substep of many passes. It gets about this many
+/// visits to its balls, within [`RIGID_PASSES`].
 const RIGID_VISITS: u32 = 15_000;
 const RIGID_PASSES: (u32, u32) = (8, 1024);
 /// The factors by which an island's frequency may fall or rise in a step. A sudden change would make it jump.
@@ -40,21 +42,23 @@ const PINCH_SINK: f64 = 0.001;
 const EVEN_MASSES: f64 = 4.0;
 /// Steps in which a contact undoes most of an overlap that its load does not call for.
 const RELAXATION_STEPS: f64 = 6.0;
-/// Steps for a radian. Such contacts best damp a swaying that is about this slow, so no island is left softer.
+/// Steps for each radian of an island's swaying as a whole. The contacts damp swaying best at about this pace, so no
+/// island is left softer.
 const SLOWEST_SWAY: f64 = 3.0;
-/// An island of so few balls has this share of the slop.
+/// An island of up to this many balls gets only [`CAREFUL_SLOP`] of the usual slop.
 const FEW_BALLS: u32 = 256;
 const CAREFUL_SLOP: f64 = 0.4;
-/// The same for one that walls may squeeze.
+/// An island of up to this many balls that walls may squeeze gets only [`PINCHED_SLOP`] of the usual slop.
 const FEW_PINCHED: u32 = 64;
 const PINCHED_SLOP: f64 = 0.1;
 /// Steps' worth of gravity. With less slop, a ball that merely falls for a step would set off hits.
 const LEAST_SLOP_FALL_SPEEDS: f64 = 1.5;
-/// The balls in a row, and times the resting speed: a closing that is a shock to one.
+/// How many balls a row may have for it to be stopped as a rigid body. That is done when two of them close faster than
+/// [`ROW_SHOCK`] times the resting speed.
 const ROW_LENGTHS: std::ops::RangeInclusive<u32> = 5..=128;
 const ROW_SHOCK: f64 = 0.1;
-/// The share of its overlap that a rest offset gains in a step: times the square of the radians that its island sways in one,
-/// and at most.
+/// In each step, a rest offset grows by a share of its contact's overlap. That share is this number, times the square
+/// of the radians that the island sways in a step, up to [`MOST_LIFT`].
 const LIFT_SWAYS: f64 = 1.5;
 const MOST_LIFT: f64 = 0.12;
 
@@ -121,7 +125,7 @@ impl Island {
         self.masses.most > EVEN_MASSES * self.masses.least
     }
 
-    /// Decides its frequency and its softness.
+    /// Chooses the island's stiffness for this step, and returns the substeps and passes that it needs.
     pub fn schedule(&mut self) -> Schedule {
         if !self.is_lossy {
             // Soft contacts would take energy.

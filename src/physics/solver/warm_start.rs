@@ -6,7 +6,7 @@ use bevy::math::Vec3;
 /// Marks a key as one of a wall, and not of another ball.
 const WALL: u32 = 1 << 31;
 
-/// Names a contact. Keys sort by a ball's number, which is the greater where there are two.
+/// Names a contact from step to step. Keys sort by the ball's index, or for two balls by the greater index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Key(u64);
 
@@ -27,13 +27,13 @@ impl Key {
         Self(u64::from(ball) << 32 | u64::from(other))
     }
 
-    /// Of a pair, the greater first.
+    /// The indices of a pair's two balls, the greater first.
     #[inline(always)]
     pub fn balls(self) -> [u32; 2] {
         [(self.0 >> 32) as u32, self.0 as u32]
     }
 
-    /// The same contact after a removal of balls, unless it is gone.
+    /// This contact's key after some balls have been removed, unless one of its own balls was.
     fn renumbered(self, numbers: &[Option<usize>]) -> Option<Self> {
         let [ball, other] = self.balls();
         let other = if other & WALL == 0 { numbers[other as usize]? as u32 } else { other };
@@ -41,7 +41,7 @@ impl Key {
     }
 }
 
-/// What a contact bears.
+/// The force that a contact bears, which is also called its load.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub struct ContactForce {
@@ -97,7 +97,7 @@ impl ForceCache {
 /// What the solver remembers of one ball.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BallCache {
-    /// That of its island: see [`Island::frequency`](super::island::Island::frequency).
+    /// The stiffness of the ball's island: see [`Island::frequency`](super::island::Island::frequency).
     pub frequency: f32,
     /// The greatest load of its pairs, each over its smaller radius.
     pub load: f32,
@@ -121,7 +121,7 @@ pub struct WarmStart {
 }
 
 impl WarmStart {
-    /// Follows a removal of balls; `numbers` has each ball's new number.
+    /// Follows a removal of balls. `numbers` has each ball's new index.
     pub fn renumber(&mut self, numbers: &[Option<usize>]) {
         self.pairs.renumber(numbers);
         self.on_walls.renumber(numbers);

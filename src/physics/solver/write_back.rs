@@ -1,4 +1,4 @@
-//! After the substeps: which balls the solver holds for this step, and the movement vector of each.
+//! After the substeps: which balls are constrained for this step, and the movement vector of each.
 
 use super::Solver;
 use super::contact::{Contacts, WallContact};
@@ -20,7 +20,7 @@ const SOLVER_ERROR: f64 = 1e-5;
 /// Times that a ball in a corner is moved clear of each wall, since that can move it into another.
 const CORNER_ROUNDS: usize = 6;
 
-/// What a step comes to for one ball.
+/// The result of a step for one ball.
 #[derive(Clone, Copy, Default)]
 pub struct Outcome {
     /// Its mean velocity, and its velocity and its rim's speed at the end.
@@ -33,7 +33,8 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// A ball that lies on a single wall is left to roll it, unless it is part of a heap.
+    /// Whether the ball stays with the solver. A ball that lies on just one wall does not, unless it is part of a heap,
+    /// because it can roll exactly.
     fn leans(&self, island: &Island) -> bool {
         self.is_pressed | (self.walls > u8::from(!island.is_pressed))
     }

@@ -102,7 +102,7 @@ impl Ballistic {
         Kinematics { position, velocity, acceleration: self.forces.acceleration(velocity) }
     }
 
-    /// The same flight as seen from a wall that has slid at `velocity` for `seconds` when it starts.
+    /// This flight as seen from a wall that slides at `velocity`, and has done so for `seconds` when the flight starts.
     #[inline]
     pub fn seen_from(&self, velocity: DVec2, seconds: f64) -> Self {
         let forces = Forces { gravity: self.forces.acceleration(velocity), ..self.forces };

@@ -1,6 +1,7 @@
 //! How balls are stored: in arrays without gaps, in the order in which they were added.
 //!
-//! Inside a frame a ball goes by its index in those arrays. Only its id is ever shown outside the physics.
+//! Inside a frame, a ball is known by its *index* in those arrays. An index changes when an earlier ball is removed, so
+//! only the ball's id is ever shown outside the physics.
 
 use super::collider::Collider;
 use super::field::Field;
@@ -14,21 +15,22 @@ use std::collections::{BTreeMap, BTreeSet};
 /// What moves a ball in the current step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Motion {
-    /// Gravity and drag.
+    /// It flies under gravity and drag.
     #[default]
     Free,
     /// It rolls or slides on one collider, its [`Detail::support`].
     Rolling,
-    /// It leans on other balls or on several walls, and goes straight at the velocity that they allow.
+    /// The contact solver decides its motion, because it leans on other balls or on several walls. It goes straight
+    /// until the solver next runs.
     Constrained,
-    /// It waits out the step, and then takes up its velocity again.
+    /// It has jammed, and is fixed to a wall until the step ends. It then has its velocity back.
     Parked,
-    /// Nothing: it lies in a still heap.
+    /// It lies in a heap that has come to rest, and is not moved.
     Asleep,
 }
 
 impl Motion {
-    /// 1 if it is free, and else 0. It is a table, since in a heap a branch would be anyone's guess.
+    /// 1 for a free ball, and 0 for any other. It is a table, because a branch on this is unpredictable in a heap.
     #[inline(always)]
     pub fn falls(self) -> f32 {
         static FALLS: [f32; 5] = [1.0, 0.0, 0.0, 0.0, 0.0];
@@ -36,27 +38,27 @@ impl Motion {
     }
 }
 
-/// What every step reads of every ball, in one cache line.
+/// The data that every frame reads for every ball. It fills one cache line.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub struct Body {
     /// Its position and velocity at `clock`.
     pub position: DVec2,
     pub velocity: DVec2,
-    /// Seconds into the step of its last change of course.
+    /// The time of the ball's last change of course, in seconds into the step.
     pub clock: f64,
     pub radius: f64,
-    /// Counts its changes of course, so that older predictions are void.
+    /// Counts the ball's changes of course. An event that was predicted for an older version is void.
     pub version: u32,
-    /// Closing speed that it leaves to the contact solver.
+    /// The sweep ignores a hit that closes more slowly than this, and leaves it to the contact solver.
     pub slop: f32,
-    /// Hits in a row without progress.
+    /// The hits that the ball has taken in a row while hardly moving between them.
     pub futile_hits: u16,
-    /// Jams, and lossy hits on other balls, in this step.
+    /// How many jams, and hits that lost energy to other balls, the ball has had in this step.
     pub losses: u8,
-    /// Legs flown since its last change of course.
+    /// How many legs of its path the ball has flown since its last change of course.
     pub legs: u8,
-    /// Walls it was jammed against since it last made progress.
+    /// How many times the ball has jammed against walls since it last made progress.
     pub jams: u8,
     pub motion: Motion,
     /// Whether it starts the step inside another ball, and so meets only walls.
@@ -103,7 +105,7 @@ impl Body {
 #[derive(Clone, Copy, Debug)]
 pub struct Support {
     pub collider: u32,
-    /// The one before that, in the same step.
+    /// The collider that it lay on before that one, in the same step.
     pub previous: u32,
     /// The last step in which it touched, by [`Balls::steps`].
     pub step: u32,
@@ -121,7 +123,7 @@ impl Default for Support {
     }
 }
 
-/// What only hits and contacts read, also in one cache line.
+/// The data that is read only for a ball that hits or touches something. It fills one cache line.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub struct Detail {
@@ -131,16 +133,16 @@ pub struct Detail {
     /// The island that it sleeps in, named by the id of one of its balls.
     pub island: u32,
     pub support: Support,
-    /// The numbers of its roll and of its planned wall hit in this step, if it has them.
+    /// Where the ball's roll and its planned wall hit are stored in this sweep, if it has them.
     pub roll: u32,
     pub touch: u32,
     /// Whether other balls lean on it.
     pub pressed: bool,
-    /// Whether contacts constrained it in the last step, with no hit since.
+    /// Whether the solver moved it in the last step, and nothing has hit it since.
     pub constrained: bool,
     /// When it next needs the contact solver.
     pub due: SolveTime,
-    /// The greatest acceleration that a wall gave its island in the last step.
+    /// The greatest acceleration that a turning or curved wall gave its island in the last step.
     pub wall_pull: f32,
     /// Whether it has been in a heap, and so may keep a tremor of the solver's making.
     pub was_heaped: bool,
@@ -180,7 +182,7 @@ pub struct Balls {
     pub passages: Passages,
     /// The balls that the frame's end removes, as they were when they were drained.
     pub drained: BTreeMap<usize, Ball>,
-    /// Those that a wall has stalled on, for the next frame to look at first.
+    /// The balls that a wall has stalled on. The next frame looks at these first.
     pub pinched: BTreeSet<BallId>,
     /// The solver's last run, and the earliest [`Detail::due`].
     pub last_solve: SolveTime,
@@ -237,7 +239,7 @@ impl Balls {
         self.own.get(index).copied().unwrap_or_default()
     }
 
-    /// Returns its index.
+    /// Adds a ball, and returns its index.
     pub fn add(&mut self, ball: Ball) -> usize {
         self.bodies.push(Body::default());
         self.details.push(Detail::default());
@@ -269,7 +271,7 @@ impl Balls {
         self.next_due = self.next_due.min(due);
     }
 
-    /// Forgets what constrained a ball and what it hit, as the solver takes it on.
+    /// Clears a ball's contact state and its counts of hits, as the solver starts a new step for it.
     #[inline(always)]
     pub fn begin_step(&mut self, index: usize) {
         let (body, detail) = (&mut self.bodies[index], &mut self.details[index]);
@@ -391,7 +393,7 @@ impl Balls {
         self.constrain(index);
     }
 
-    /// Removes each ball whose new number is `None`.
+    /// Removes each ball whose new index is `None`.
     pub fn renumber(&mut self, numbers: &[Option<usize>]) {
         for index in (0..self.len()).filter(|&index| numbers[index].is_none()) {
             self.disturb(index);
@@ -404,7 +406,7 @@ impl Balls {
     }
 }
 
-/// Removes each item whose ball's new number is `None`.
+/// Removes each item whose ball has `None` for its new index.
 pub fn close_up<T>(items: &mut Vec<T>, numbers: &[Option<usize>]) {
     let mut numbers = numbers.iter();
     items.retain(|_| numbers.next().is_some_and(Option::is_some));

@@ -115,7 +115,7 @@ impl Collider {
         self.drive.velocity.length() + self.drive.spin.abs() * (self.extent + self.half_width)
     }
 
-    /// The radius that a point is swept with.
+    /// The tiny radius that a point is swept with, so that it always has a side of the wall.
     #[inline]
     pub fn skin(&self) -> f64 {
         SKIN * self.scale + if self.drive.spin == 0.0 { 0.0 } else { TURNING_SKIN * self.extent }
@@ -145,7 +145,7 @@ impl Collider {
         if radius > 0.0 { radius.max(LEAST_SIZE * self.scale) } else { POINT_SIZE * (self.extent + self.half_width) }
     }
 
-    /// The same where the size decides how long a step may be.
+    /// A length that stands for the ball's size when the solver chooses its step, even if the ball is a point.
     #[inline]
     pub fn fall_size(&self, radius: f64) -> f64 {
         if radius > 0.0 { radius } else { POINT_FALL_SIZE * (self.extent + self.half_width) }
@@ -181,7 +181,8 @@ impl Collider {
         bounds.grown(self.margin())
     }
 
-    /// The same in a box for each part of about this length, which fit a long collider more tightly.
+    /// Boxes around everywhere it gets to within `seconds`, one for each part of about this length. They fit a long
+    /// collider more tightly than one box does.
     pub fn swept_parts(&self, seconds: f64, length: f64) -> impl Iterator<Item = Bounds> {
         let (whole, curvature) = match self.curve {
             Curve::Straight(segment) if self.swings() => (segment.line.direction.length(), 0.0),

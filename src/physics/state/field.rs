@@ -47,8 +47,8 @@ impl Field {
         Forces { gravity: self.forces.gravity - heading * self.braking, ..self.forces }
     }
 
-    /// The same for a ball that a moving wall carries, and the seconds for which they hold. In that time
-    /// braking never turns back the ball's motion along the wall.
+    /// The forces on a ball that a moving wall carries, braking included, and the seconds for which they hold. In that
+    /// time, braking never reverses the ball's motion along the wall.
     pub fn on_moving_wall(&self, velocity: DVec2, normal: DVec2, period: f64) -> (Forces, f64) {
         let turning_time = BRAKED_TURN * velocity.length() / (self.braking + self.forces.gravity.length());
         let seconds = turning_time.max(LEAST_SPAN * period);
@@ -59,7 +59,8 @@ impl Field {
         (Forces { gravity, ..self.forces }, seconds)
     }
 
-    /// The course of a ball that sets off at `start`, with this much left of a step of this period.
+    /// The span of flight of a ball that sets off at `start`, with `left` seconds remaining of a step that is `period`
+    /// long.
     pub fn span(&self, velocity: DVec2, start: f64, left: f64, period: f64) -> ForceSpan {
         let Self { forces: Forces { gravity, drag }, braking } = *self;
         let endless = |forces| ForceSpan { forces, end: f64::INFINITY, stops: false };

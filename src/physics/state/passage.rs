@@ -66,7 +66,7 @@ impl Passages {
         self.pairs.remove(&[b, a]);
     }
 
-    /// Follows a removal of balls; `numbers` has each ball's new number.
+    /// Follows a removal of balls. `numbers` has each ball's new index.
     pub fn renumber(&mut self, numbers: &[Option<usize>]) {
         let Self { walls, pairs } = std::mem::take(self);
         self.walls = walls.into_iter().filter_map(|(ball, walls)| Some((numbers[ball]?, walls))).collect();

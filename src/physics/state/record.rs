@@ -45,7 +45,7 @@ pub struct Tunnel {
 #[derive(Clone, Default)]
 pub struct Record {
     pub births: Vec<Birth>,
-    /// In order of id.
+    /// The balls that the frame removed, in order of id.
     pub drained: Vec<Drained>,
     pub hits: Vec<Hit>,
     pub tunnels: Vec<Tunnel>,

@@ -1,11 +1,12 @@
-//! The true velocities of the balls that the contact solver holds.
+//! The true velocities of the balls that the contact solver moves.
 //!
-//! The solver works out a whole step in advance. The sweep then moves each constrained ball in a straight line to
-//! where the solver left it, so [`Body::velocity`](super::balls::Body::velocity) is its mean velocity. Its true one
-//! changes evenly through the step, and it takes that up when the step ends or something hits it.
+//! The solver works out a whole step in advance. The sweep then moves each constrained ball in a straight line to where
+//! the solver left it, so [`Body::velocity`](super::balls::Body::velocity) holds the ball's *mean* velocity over the
+//! step. Its *true* velocity changes evenly through the step. The difference between the two is called its *lead*. The
+//! ball gets its true velocity back when the step ends, or when something hits it.
 //!
-//! A ball that is hit leaves its island, and its neighbours stop pushing it. They must then lose the
-//! reaction to that push too, or momentum would appear from nowhere. They share that loss by mass.
+//! A ball that is hit leaves its island, and its neighbours stop pushing it. They must then lose the reaction to that
+//! push too, or momentum would appear from nowhere. They share that loss by mass.
 
 use super::balls::Balls;
 use bevy::math::DVec2;
@@ -26,7 +27,7 @@ pub struct SolvedMotion {
 }
 
 impl SolvedMotion {
-    /// See [`SolvedMotions::lead`].
+    /// The true velocity less the mean velocity, at these seconds into the frame.
     #[inline(always)]
     fn lead_at(&self, shared: &Shared, time: f64) -> DVec2 {
         self.lead + shared.lead + (self.acceleration + shared.acceleration) * (time - shared.start)
@@ -42,7 +43,7 @@ struct Shared {
     /// Seconds into the frame at which the step began.
     start: f64,
     seconds: f64,
-    /// Of the balls that are still constrained.
+    /// How many of the island's balls are still constrained, and their total mass.
     count: u32,
     mass: f64,
     /// What each of those has on top of its own [`SolvedMotion::lead`] and [`SolvedMotion::acceleration`].
@@ -101,8 +102,8 @@ impl SolvedMotions {
         motion.lead_at(shared, time)
     }
 
-    /// The same for one ball beside another. Between two constrained balls it includes the push that their neighbours have
-    /// yet to give them in this step, so that a hit does not do again what the solver has done.
+    /// The lead of one ball, less the lead of another. If both are constrained, it includes the push that their
+    /// neighbours have yet to give them in this step, so that a hit does not repeat what the solver has already done.
     #[inline]
     pub fn lead_over(&self, ball: usize, other: usize, time: f64) -> DVec2 {
         let (Some(island), Some(other_island)) = (self.island_of(ball), self.island_of(other)) else {
@@ -115,7 +116,8 @@ impl SolvedMotions {
         at_end(ball, island) - at_end(other, other_island)
     }
 
-    /// Its lead without what other balls have handed back. That comes at any time, so no prediction may depend on it.
+    /// A ball's lead, without its share of what departed balls have handed back. That share can change at any time, so
+    /// no prediction may depend on it.
     #[inline]
     fn own_lead(&self, ball: usize, time: f64) -> DVec2 {
         let Some(island) = self.island_of(ball) else { return DVec2::ZERO };
@@ -142,7 +144,7 @@ impl SolvedMotions {
         }
     }
 
-    /// The same for every ball, at the frame's end.
+    /// Gives every constrained ball its true motion, at the frame's end.
     pub fn release_all(&mut self, balls: &mut Balls, time: f64) {
         if self.is_empty() {
             return;

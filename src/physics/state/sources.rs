@@ -45,12 +45,12 @@ impl Sources {
         self.due.peek().map(|&Reverse((wait, _))| f64::from_bits(wait) / self.frame_seconds)
     }
 
-    /// That ball.
+    /// The ball that is due next.
     pub fn next_ball(&self) -> Option<Ball> {
         self.due.peek().map(|&Reverse((_, number))| self.all[number].ball)
     }
 
-    /// Counts that ball as added, and returns its source.
+    /// Counts the next ball as added, and returns its source.
     pub fn take(&mut self) -> Option<Parent> {
         let Reverse((_, number)) = self.due.pop()?;
         self.waits[number] += self.all[number].rate.recip();
@@ -58,7 +58,7 @@ impl Sources {
         Some(Parent::Source(number))
     }
 
-    /// Makes that ball wait about this long for room.
+    /// Makes the next ball wait about this long for room.
     pub fn postpone(&mut self, seconds: f64) {
         let Some(Reverse((_, number))) = self.due.pop() else { return };
         self.waits[number] += seconds.max(LEAST_WAIT * self.frame_seconds).min(self.frame_seconds);

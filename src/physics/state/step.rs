@@ -97,13 +97,13 @@ impl Step {
         Timestep::new(self.period, pull, radius)
     }
 
-    /// The same for one ball, as if it had this size.
+    /// The solver's step for one ball, as if it had this radius.
     #[inline(always)]
     pub fn timestep_of(&self, balls: &Balls, ball: usize, size: f64) -> Timestep {
         self.timestep(self.pull(balls, ball), size)
     }
 
-    /// Of a ball against a wall.
+    /// The restitution and friction between a ball and a wall.
     #[inline]
     pub fn wall_material(&self, balls: &Balls, ball: usize, wall: &Wall) -> Material {
         let own = self.ball_material(balls, ball);
@@ -113,7 +113,7 @@ impl Step {
         }
     }
 
-    /// Of two balls.
+    /// The restitution and friction between two balls.
     #[inline(always)]
     pub fn pair_material(&self, balls: &Balls, a: usize, b: usize) -> Material {
         if balls.own.is_empty() {

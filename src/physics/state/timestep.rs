@@ -46,7 +46,8 @@ impl SolveTime {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Timestep {
     pub seconds: f64,
-    /// The speed that gravity and the walls' own acceleration press into a contact in that time.
+    /// The speed that gravity, and the acceleration of the walls, give a ball in one step. Most thresholds of the
+    /// solver are multiples of it.
     pub fall_speed: f64,
     /// The speed of a ball that goes its radius in that time.
     radius_a_step: f64,
@@ -73,8 +74,8 @@ impl Timestep {
         SolveTime((now.0 | (self.length - 1)) + 1).min(SolveTime::FRAME_END)
     }
 
-    /// The closing speed below which a lossy hit ends in rest, where this acceleration would bring the two
-    /// together again.
+    /// A hit that loses energy ends in rest if it closes more slowly than this. `pressing` is the acceleration that
+    /// would bring the two together again.
     #[inline]
     pub fn landing_speed(&self, pressing: f64) -> f64 {
         (REST_FALL_SPEEDS * pressing * self.seconds).clamp(0.0, self.top_landing_speed())
@@ -86,7 +87,7 @@ impl Timestep {
         REST_FALL_SPEEDS * self.fall_speed
     }
 
-    /// The same for a ball that is in a heap, in any direction.
+    /// A ball in a heap comes to rest on anything that it meets more slowly than this, in any direction.
     #[inline]
     pub fn rest_speed(&self) -> f64 {
         let [least, most] = [REST_SPEED_RANGE.0, REST_SPEED_RANGE.1].map(|radii| self.speed_of(radii));

@@ -50,7 +50,7 @@ pub struct Queue {
     round: usize,
     /// Events in the step's earlier rounds. They size the next step's buckets, which changes no result.
     pushed_before: usize,
-    /// Those of the bucket that is being opened, or that are passed on to the next round.
+    /// The events of the bucket that is being opened, or the events that are passed on to the next round.
     unsorted: Vec<Event>,
     keys: Vec<u64>,
 }

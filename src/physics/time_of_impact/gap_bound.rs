@@ -2,9 +2,10 @@
 
 use crate::physics::tolerance::LEAST_PULL;
 
-/// A gap that is at least `gap + rate t - max_pull t² / 2` at each later time `t`. An advance to that
-/// root never passes a touch, and such advances converge on one quadratically. For a parabola and a
-/// flat wall the first is exact.
+/// A lower bound on a gap: at each later time `t`, the gap is at least `gap + rate t - max_pull t² / 2`.
+///
+/// Advancing to the root of that bound never passes a touch, and repeated advances converge on a touch quadratically.
+/// For a parabola against a flat wall, the first advance is exact.
 #[derive(Clone, Copy, Debug)]
 pub struct GapBound {
     pub gap: f64,
@@ -21,8 +22,8 @@ impl GapBound {
         self.time_to_sink(0.0)
     }
 
-    /// The same for a gap that may be shut already. Two things that are pressed together would
-    /// touch again at once, so they may first fall by `give`.
+    /// Seconds until the gap can have closed to `-give`. Two things that are pressed together would touch again at
+    /// once, so they are allowed to sink in by that much first.
     #[inline]
     pub fn time_to_sink(&self, give: f64) -> f64 {
         let Self { gap, rate, max_pull } = *self;

@@ -1,7 +1,10 @@
-//! When a ball on its path first touches one collider.
+//! Time of impact: when a ball on its path first touches one collider, or one other ball.
 //!
-//! A straight path has a closed form, the t/t2 test. A curved path, or a wall that turns, is closed
-//! in on by advances that cannot pass a touch.
+//! A [straight] move against a wall that stands or slides has a closed form, which is the t/t2 test. So do [two
+//! balls](pair) under the same forces, since each goes straight as the other sees it.
+//!
+//! Everything else, such as a parabola or a turning wall, uses conservative [advancement]. That moves time on by steps
+//! which are sure not to pass the touch, until the gap is only rounding error.
 
 mod advancement;
 mod gap_bound;
@@ -20,7 +23,7 @@ use super::time_of_impact::path::Path;
 use advancement::Advancement;
 
 impl SweptBall<'_> {
-    /// The first touch, with `t` in seconds into the step. It may come after the probe's end.
+    /// The ball's first touch with a collider, with `t` in seconds into the step. It may come after [`Self::end`].
     #[inline(always)]
     pub fn sweep(&self, collider: &Collider, budget: &mut Budget) -> Option<Touch> {
         match &self.path {
@@ -31,7 +34,8 @@ impl SweptBall<'_> {
         }
     }
 
-    /// The same for a sensor, which a ball need not close on: it is enough to come within reach.
+    /// When the ball first comes within reach of a sensor. Unlike [`Self::sweep`], it does not need the ball to be
+    /// closing.
     pub fn graze(&self, collider: &Collider, budget: &mut Budget) -> Option<Touch> {
         Advancement::new(self, collider).first_graze(budget)
     }

@@ -1,4 +1,4 @@
-//! What is swept.
+//! A ball on its path, as the input to a time-of-impact query.
 
 use super::path::Path;
 

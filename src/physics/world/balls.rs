@@ -48,15 +48,17 @@ impl World {
         self.drained()[drained.unwrap_or_else(|_| panic!("there is no ball {id}"))].ball
     }
 
-    /// Returns a function that does what [`Self::index_of`] does, between frames. It is quickest if asked in order of id.
+    /// Whether each ball's id is its index, as it is until a ball has been removed.
+    pub(crate) fn are_ids_indices(&self) -> bool {
+        self.balls.are_ids_indices()
+    }
+
+    /// Returns a function that does what [`Self::index_of`] does, between frames. It is quickest if asked in order of
+    /// id.
     #[inline(always)]
     pub(crate) fn index_finder(&self) -> impl FnMut(BallId) -> Option<usize> {
-        let are_indices = self.balls.are_ids_indices();
         let mut next = 0;
         move |id| {
-            if are_indices {
-                return Some(id.0);
-            }
             next = self.balls.find(id, next)? + 1;
             Some(next - 1)
         }
@@ -93,7 +95,7 @@ impl World {
         (0..self.ball_count()).map(|index| self.ball_at(index))
     }
 
-    /// If not, no ball has ever had a spin.
+    /// Whether any ball has ever had a spin, or friction that could give it one.
     pub(crate) fn may_spin(&self) -> bool {
         self.balls.may_spin
     }

@@ -47,14 +47,18 @@ impl Start {
     }
 }
 
-/// Balls and walls. Each is known by a [`BallId`](super::BallId) or a [`WallId`](super::WallId), or by the bare number in that.
+/// The whole simulation as a plain value: balls, walls, zones, sources and settings.
 ///
-/// A clone goes on to the same bits as the original. It starts without the last frame's hits and
-/// trace. Values outside their [`limits`](super::limits) are the caller's to refuse, with
-/// [`Ball::check`](super::Ball::check), [`Wall::check`] and [`Settings::check`].
+/// Each ball is known by a [`BallId`](super::BallId) and each wall by a [`WallId`](super::WallId). Methods also take
+/// the bare number in place of either.
 ///
-/// While a frame is [paused](Self::advance), balls and walls read as they were at its start, though
-/// a wall that it has broken is gone. An edit first runs the rest of that frame, as [`Self::step`] does.
+/// A clone gives the same results as the original, bit for bit, so you can run one ahead to try a shot. It starts
+/// without the last frame's hits and trace. The world does not check its input: use
+/// [`Ball::check`](super::Ball::check), [`Wall::check`] and [`Settings::check`] to refuse values outside their
+/// [`limits`](super::limits).
+///
+/// While a frame is [paused](Self::advance), balls and walls read as they were at the start of that frame, except that
+/// a wall which it has broken is gone. Any edit first runs the rest of that frame, as [`Self::step`] does.
 #[derive(Default)]
 pub struct World {
     settings: Settings,
@@ -63,7 +67,7 @@ pub struct World {
     zones: Arc<Zones>,
     sources: Sources,
     warm_start: WarmStart,
-    /// Those of the next frame.
+    /// The changes to walls' motion that will happen within the next frame.
     wall_changes: Vec<WallChange>,
     record: Record,
     /// Where the frame that is under way has paused.
@@ -96,12 +100,12 @@ impl Clone for World {
 }
 
 impl World {
-    /// Gravity, restitution and the rest.
+    /// Gravity, restitution and the other settings that are in force.
     pub fn settings(&self) -> Settings {
         self.settings
     }
 
-    /// Changes them from the next frame on.
+    /// Changes the settings from the next frame on, and wakes every sleeping ball.
     pub fn set_settings(&mut self, settings: Settings) {
         if settings != self.settings {
             self.finish_frame();
@@ -133,17 +137,18 @@ impl World {
         motion == Motion::Asleep || velocity == DVec2::ZERO && spin == 0.0 && !is_pulled()
     }
 
-    /// Runs one frame, or the rest of a paused one, in which every hit is a bounce.
+    /// Runs one frame, or the rest of a paused frame. Every hit is an ordinary bounce.
     pub fn step(&mut self) {
         self.step_with(|_| Ruling::default());
     }
 
-    /// The same, asking `referee` at the instant of each hit on a refereed ball or wall.
+    /// Runs one frame, and asks `referee` what to do at the instant of each hit on a refereed ball or wall.
     pub fn step_with(&mut self, referee: impl FnMut(&Hit) -> Ruling) {
         self.advance(&mut { Budget::UNLIMITED }, referee);
     }
 
-    /// The same, but pausing if `budget` runs out. The next call carries on, to the same bits.
+    /// Runs one frame with a referee, but pauses if `budget` runs out. The next call carries on from there. Pausing
+    /// changes no bit of the result.
     ///
     /// ```
     /// use carom::physics::{Budget, Progress, Ruling, World};
@@ -157,7 +162,7 @@ impl World {
         self.advance_with(budget, &mut referee)
     }
 
-    /// The same, for a referee that must also hear of new balls as they are born.
+    /// Does what [`Self::advance`] does, for a [`Referee`] that must also hear of new balls as they are born.
     pub fn advance_with(&mut self, budget: &mut Budget, referee: &mut dyn Referee) -> Progress {
         self.lookup = Lookup::default();
         if self.is_mid_frame() {

@@ -8,7 +8,7 @@ use bevy::math::DVec2;
 #[derive(Clone, Debug, Default)]
 pub struct Playback {
     positions: Vec<DVec2>,
-    /// The one that each ball is on. Only those of balls that turned are kept up.
+    /// The chord that each ball is on. It is kept up to date only for balls that turned in the frame.
     chords: Vec<Chord>,
 }
 

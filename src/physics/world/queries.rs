@@ -41,7 +41,8 @@ impl World {
         self.cast_where(path, radius, layers, |obstacle| !matches!(obstacle, Obstacle::Sensor(_)))
     }
 
-    /// The same among the things that `accepts`, which is offered sensors too.
+    /// The first obstacle that a ball of this radius would touch on `path`, among those that `accepts` allows. Unlike
+    /// [`Self::cast`], it can find sensors.
     pub fn cast_where(
         &self,
         path: Line,
@@ -196,12 +197,12 @@ impl World {
         })
     }
 
-    /// Motion, spin, and height from the origin, over all balls.
+    /// The total kinetic energy of the balls, with their spin, plus their potential energy measured from the origin.
     pub fn energy(&self) -> f64 {
         self.balls().map(|ball| ball.energy(self.settings().gravity)).sum()
     }
 
-    /// Over all balls.
+    /// The total momentum of the balls.
     pub fn momentum(&self) -> DVec2 {
         self.balls().map(|ball| ball.velocity * ball.mass).sum()
     }

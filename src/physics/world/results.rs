@@ -38,12 +38,13 @@ impl World {
         self.record.paths(!self.is_mid_frame())
     }
 
-    /// How the last frame went.
+    /// The last frame's counts of steps, jams and stalls.
     pub fn report(&self) -> Report {
         self.record.report
     }
 
-    /// Asks the next frame that ends to explain its hit with this number. It changes no result.
+    /// Asks for the working behind one hit of the next frame that ends. `hit` is its place in [`Self::hits`]. Asking
+    /// changes no result.
     pub fn ask_about(&mut self, hit: usize) {
         self.record.asked = Some(hit);
     }

@@ -12,7 +12,7 @@ impl World {
         &self.zones.all
     }
 
-    /// Replaces them all.
+    /// Replaces all the zones, and wakes every sleeping ball if they differ.
     pub fn set_zones(&mut self, zones: Vec<Zone>) {
         if zones != self.zones.all {
             self.finish_frame();
@@ -26,13 +26,13 @@ impl World {
         &self.sources.all
     }
 
-    /// Replaces them all.
+    /// Replaces all the sources.
     pub fn set_sources(&mut self, sources: Vec<Source>) {
         self.finish_frame();
         self.sources.all = sources;
     }
 
-    /// The wall with this number, unless it has been removed.
+    /// The wall with this id, unless it has been removed.
     pub fn wall(&self, id: impl Into<WallId>) -> Option<&Wall> {
         let WallId(index) = id.into();
         self.walls.get(index).map(|wall| self.as_shown(index, wall))
@@ -58,7 +58,7 @@ impl World {
         moved.binary_search_by_key(&number, |&(number, _)| number).map_or(wall, |at| &moved[at].1)
     }
 
-    /// Every wall, with its number.
+    /// Every wall, with its id.
     pub fn walls(&self) -> impl Iterator<Item = (WallId, &Wall)> {
         self.walls.iter().map(|(number, wall)| (WallId(number), self.as_shown(number, wall)))
     }
@@ -68,7 +68,7 @@ impl World {
         self.walls.mobile().map(|(number, wall)| (WallId(number), self.as_shown(number, wall)))
     }
 
-    /// Returns its number, which may be that of a removed wall.
+    /// Adds a wall and returns its id. That may be the id of a wall that was removed.
     pub fn add_wall(&mut self, wall: Wall) -> WallId {
         self.begin_edit();
         WallId(self.walls.add(wall))
@@ -104,7 +104,7 @@ impl World {
         self.walls.refresh();
     }
 
-    /// Removes a wall. The others keep their numbers.
+    /// Removes a wall. The other walls keep their ids.
     pub fn remove_wall(&mut self, id: impl Into<WallId>) {
         self.begin_edit();
         self.walls.remove(id.into().0);

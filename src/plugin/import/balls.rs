@@ -4,7 +4,7 @@ use super::edited::{Ticks, edited};
 use super::{Admission, check_is_single};
 use crate::physics::{self, limits, limits::OutOfRange};
 use crate::plugin::components::{Ball, Wall};
-use crate::plugin::membership::PhysicsId;
+use crate::plugin::membership::{PhysicsId, SpawnOrder};
 use crate::plugin::motion::{Angle, Force, Impulse, Position, Removed, Spin, Velocity};
 use crate::plugin::resources::Physics;
 use bevy::ecs::query::QueryData;
@@ -16,6 +16,7 @@ use bevy::prelude::*;
 #[query_data(mutable)]
 struct Parts {
     id: &'static mut PhysicsId,
+    order: &'static SpawnOrder,
     ball: &'static Ball,
     position: &'static Position,
     angle: &'static Angle,
@@ -54,7 +55,7 @@ impl BallImport<'_, '_> {
                 }
                 physics.world.set_ball(id, ball);
             } else {
-                arrivals.push((parts.id.arrival, entity));
+                arrivals.push((*parts.order, entity));
             }
         }
 

@@ -10,8 +10,8 @@ const ROWS: usize = 256;
 pub type Ticks<T> =
     (Entity, Ref<'static, T>, Ref<'static, Position>, Ref<'static, Angle>, Ref<'static, Velocity>, Ref<'static, Spin>);
 
-/// Those changed since the system last ran, but not by the plugin at `written`. Most frames have no edit,
-/// and scanning whole columns of change ticks finds that out quickly.
+/// The entities that have changed since the system last ran, leaving out the plugin's own writes at tick `written`.
+/// Most frames have no edit, and scanning whole columns of change ticks finds that out quickly.
 pub fn edited<T: Component>(query: Query<Ticks<T>>, written: Option<Tick>) -> Vec<Entity> {
     let mut found = Vec::new();
     let tables = query.contiguous_iter().expect("these components are all kept in tables");

@@ -3,7 +3,7 @@
 use super::Admission;
 use crate::physics;
 use crate::plugin::fixtures::{Source, Zone};
-use crate::plugin::membership::PhysicsId;
+use crate::plugin::membership::SpawnOrder;
 use crate::plugin::motion::{Angle, Position};
 use crate::plugin::resources::Physics;
 use bevy::ecs::entity::EntityHashMap;
@@ -11,7 +11,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 type Fixtures<'w, 's, T> =
-    Query<'w, 's, (Entity, &'static PhysicsId, Ref<'static, T>, Ref<'static, Position>, Ref<'static, Angle>)>;
+    Query<'w, 's, (Entity, &'static SpawnOrder, Ref<'static, T>, Ref<'static, Position>, Ref<'static, Angle>)>;
 
 #[derive(SystemParam)]
 pub struct FixtureImport<'w, 's> {
@@ -70,7 +70,7 @@ fn in_order<T: Component>(
     known: &[Entity],
 ) -> impl Iterator<Item = (Entity, Option<usize>)> + use<T> {
     let places: EntityHashMap<usize> = known.iter().copied().zip(0..).collect();
-    let mut entities: Vec<_> = fixtures.iter().map(|(entity, id, ..)| (id.arrival, entity)).collect();
+    let mut entities: Vec<_> = fixtures.iter().map(|(entity, &order, ..)| (order, entity)).collect();
     entities.sort_unstable();
     entities.into_iter().map(move |(_, entity)| (entity, places.get(&entity).copied()))
 }

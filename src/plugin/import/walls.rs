@@ -4,7 +4,7 @@ use super::edited::{Ticks, edited};
 use super::{Admission, check_is_single};
 use crate::physics::{self, Swing, limits, limits::OutOfRange};
 use crate::plugin::components::{Ball, Wall};
-use crate::plugin::membership::PhysicsId;
+use crate::plugin::membership::{PhysicsId, SpawnOrder};
 use crate::plugin::motion::{Angle, MoveTo, Position, Removed, Spin, TurnTo, Velocity};
 use crate::plugin::resources::Physics;
 use bevy::ecs::entity_disabling::Disabled;
@@ -17,6 +17,7 @@ use bevy::prelude::*;
 #[query_data(mutable)]
 struct Parts {
     id: &'static mut PhysicsId,
+    order: &'static SpawnOrder,
     wall: &'static Wall,
     position: &'static Position,
     angle: &'static Angle,
@@ -57,14 +58,14 @@ impl WallImport<'_, '_> {
             } else if let Some(id) = parts.id.wall() {
                 physics.world.set_wall(id, wall);
             } else {
-                arrivals.push((parts.id.arrival, entity, wall));
+                arrivals.push((*parts.order, entity, wall));
             }
         }
 
         for id in admission.membership.departed_walls.drain(..) {
             physics.world.remove_wall(id);
         }
-        arrivals.sort_unstable_by_key(|&(arrival, entity, _)| (arrival, entity));
+        arrivals.sort_unstable_by_key(|&(order, entity, _)| (order, entity));
         arrivals.dedup_by_key(|&mut (_, entity, _)| entity);
         for (_, entity, wall) in arrivals {
             let id = physics.world.add_wall(wall);

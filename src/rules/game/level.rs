@@ -40,7 +40,7 @@ pub fn stars(shots: u32, par: u32) -> u8 {
 /// All that the next shot depends on, apart from the moving walls.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Situation {
-    /// By wall number.
+    /// The numbers of the walls that have been broken.
     pub broken: FixedBitSet,
     /// At which the next shot starts.
     pub speed: u32,
@@ -58,7 +58,7 @@ pub struct Airtime {
 
 #[derive(Clone)]
 pub struct Game {
-    /// By wall number.
+    /// What each wall does in the game, by wall number.
     pub pieces: Arc<[GamePiece]>,
     /// The loose balls, where they return after each shot.
     loose: Arc<[Ball]>,
@@ -70,10 +70,10 @@ pub struct Game {
     pub situation: Situation,
     pub standing: Goals,
     pub shots: u32,
-    /// Of the shots that are over.
+    /// The score of the shots that are over.
     banked: u64,
     pub peak_speed: f64,
-    /// The one in the air, or else the last.
+    /// The shot that is in the air, or else the last shot.
     pub shot: Option<Shot>,
     pub flight: Option<Airtime>,
 }

@@ -15,11 +15,11 @@ pub struct GamePiece {
     pub is_brick: bool,
     /// Its bit, or 0 if it is not a goal.
     pub goal: Goals,
-    /// The same for a gate.
+    /// For a gate, the bit that stands for it in a set of gates.
     pub gate: Gates,
 }
 
-/// By wall number.
+/// What each of a scene's walls does in the game, by wall number.
 pub fn pieces_of(scene: &Scene) -> Vec<GamePiece> {
     let barriers = scene.barriers().map(|(_, barrier)| {
         let piece = GamePiece { role: barrier.role, armour: barrier.armour, ..GamePiece::default() };

@@ -70,7 +70,7 @@ impl Flier {
 pub struct Smash {
     pub wall: WallId,
     pub seconds: f64,
-    /// Of the ball's centre.
+    /// Where the ball's centre was.
     pub position: DVec2,
     pub points: u64,
     pub goal: Goals,
@@ -83,7 +83,7 @@ pub struct Smash {
 pub struct Shot {
     /// The ball that was fired. Those that split from it have the ids that follow.
     pub fired: BallId,
-    /// In order of id.
+    /// The shot's balls, in order of id.
     pub fliers: Vec<Flier>,
     pub smashes: Vec<Smash>,
     /// When the fired ball bounced off kickers.

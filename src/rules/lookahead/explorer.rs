@@ -129,7 +129,7 @@ impl Explorer {
         rollout
     }
 
-    /// The same, made ready for trying many shots.
+    /// The level in this situation at this frame, with its walls indexed so that many shots can be tried on copies.
     pub fn bench(&self, situation: &Situation, frame: usize) -> Rollout {
         let mut rollout = self.stand(situation, frame);
         if self.is_quick {

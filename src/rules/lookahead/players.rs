@@ -175,7 +175,7 @@ fn best(explorer: &mut Explorer, attempt: &Attempt, a_doubling: f64, count: usiz
     chosen.into_iter().map(|(frame, index, sight)| (Choice { frame, degrees: STUDIED.aim(index) }, sight)).collect()
 }
 
-/// Of the shots that break most and those that charge most, the one that leads to the best second preview.
+/// Looks at the shots that break most and that charge most, and picks the one that leads to the best second preview.
 fn plan(explorer: &mut Explorer, attempt: &Attempt) -> Choice {
     let mut candidates = best(explorer, attempt, A_DOUBLING, FOLLOWED);
     let (first, sight) = candidates[0];

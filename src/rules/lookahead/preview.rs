@@ -8,7 +8,7 @@ use bevy::math::DVec2;
 
 /// The work after which it ends early, since the window waits for it: about a tenth of a second.
 const BUDGET: Budget = Budget::new(3_000_000);
-/// The same for a look at a whole shot, which is taken only once.
+/// The work allowed for looking ahead over a whole shot, which is done only once for each shot.
 const WHOLE_SHOT_BUDGET: Budget = Budget::new(10_000_000);
 
 /// One straight stretch of a ball's path.

@@ -55,16 +55,17 @@ struct Flipper {
 pub struct Machinery {
     machines: Arc<[Machine]>,
     flippers: Arc<[Flipper]>,
-    /// By [`Key`].
+    /// Whether each [`Key`] is held.
     held: [bool; 2],
     /// A multiple of the speeds in the file.
     pub pace: f64,
     /// Seconds that the shuttles have run, at their pace in the file.
     clock: f64,
-    /// By wall.
+    /// The walls that run to and fro, by wall number.
     shuttles: BTreeMap<usize, Shuttle>,
     paddle_target: Option<DVec2>,
-    /// By wall: the hand's moves for the next frame, and the velocity and spin that it adds in this one.
+    /// By wall number: how the user's hand moves each wall in the next frame, and the velocity and spin that it adds in
+    /// this one.
     moves: BTreeMap<usize, WallMove>,
     shoves: BTreeMap<usize, (DVec2, f64)>,
     pub has_sensors: bool,
@@ -253,7 +254,7 @@ fn within_spin_limit(spin: f64, own: f64) -> f64 {
     spin.clamp(-most, most)
 }
 
-/// The same chain, with its origin at its middle so that it turns about that, unless it is there already.
+/// Moves a chain's origin to its middle, so that it turns about that point. Returns `None` if it is there already.
 fn centered(wall: &Wall) -> Option<Wall> {
     let Shape::Chain { points, closed } = &wall.shape else { return None };
     let (middle, is_as_loaded) = (wall.middle(), wall.angle == 0.0);

@@ -22,7 +22,7 @@ type Known = (BallId, Ball);
 /// What the sliders remember.
 #[derive(Clone, Default)]
 pub struct Sliders {
-    /// In order of first id: the radius and mass before Radius went to 0, and the velocity before Speed did.
+    /// Each ball's radius and mass before Radius went to 0, and its velocity before Speed did, in order of first id.
     sizes: Arc<[(BallId, (f64, f64))]>,
     velocities: Arc<[(BallId, DVec2)]>,
     /// The balls that Count has removed, the last to come back first.
@@ -83,7 +83,7 @@ impl Sliders {
         }
     }
 
-    /// The same for an edit of sizes.
+    /// Gives every ball the radius and mass that `resize` returns.
     fn resize_all(&mut self, bodies: &mut impl Bodies, resize: impl Fn(Known) -> Ball) {
         let given_masses = self.given_masses.clone();
         self.edit_all(bodies, |known @ (id, before)| {

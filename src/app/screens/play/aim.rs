@@ -39,7 +39,7 @@ impl Default for Aim {
 pub enum AimCommand {
     At(f64),
     By(f64),
-    /// By this many fine steps.
+    /// Turns the aim by this many fine steps.
     Nudge(f64),
 }
 

@@ -26,7 +26,7 @@ impl HeldFor {
     }
 }
 
-/// Of the latest shot.
+/// What the latest shot is going to do.
 #[derive(Resource, Default)]
 pub struct Forecast {
     pub pacing: Pacing,

@@ -46,7 +46,7 @@ struct Trial {
 #[derive(Message, Clone, Copy)]
 pub enum TableCommand {
     Choose(usize),
-    /// By this many places down the offer.
+    /// Moves the choice by this many places down the offer.
     Cycle(isize),
     MoveTo(DVec2),
     MoveBy(DVec2),

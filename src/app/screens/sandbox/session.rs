@@ -29,7 +29,7 @@ pub struct Sandbox {
     /// The scene with only what has been done to it by hand, and not by the sliders: as this run began, and as it is now.
     pub handled_at_start: Arc<Scene>,
     pub handled: Arc<Scene>,
-    /// The same for scenes of the undo history, which come first in each pair.
+    /// Each scene in the undo history, with the version of it that has only the changes made by hand.
     pub once_handled: Vec<(Weak<Scene>, Arc<Scene>)>,
     /// Whether the sliders have made any difference beyond that.
     pub are_sliders_moved: bool,

@@ -1,4 +1,4 @@
-//! Where small boxes go in the finest level, worked out four at a time.
+//! Where small boxes go in the grid's finest level. This is worked out for four boxes at a time.
 
 use super::Grid;
 use crate::physics::broad_phase::cell::Sides;
@@ -8,7 +8,7 @@ use crate::physics::geometry::Bounds;
 use wide::bytemuck::cast;
 use wide::i32x4;
 
-/// The boxes of so many fours of balls, and their places.
+/// The boxes of `FOURS` groups of four balls, and the cells that each box needs.
 #[derive(Clone, Copy)]
 pub struct Addresses<const FOURS: usize> {
     pub(super) boxes: [WideAabb; FOURS],
@@ -50,7 +50,7 @@ impl Address<'_> {
 }
 
 impl<const FOURS: usize> Addresses<FOURS> {
-    /// The one at this place, as that of ball `id`.
+    /// The address at this place, labelled with the index of its ball.
     #[inline(always)]
     pub fn get(&self, at: usize, id: usize) -> Address<'_> {
         let at = at % (4 * FOURS);
@@ -64,8 +64,8 @@ impl<const FOURS: usize> Addresses<FOURS> {
         }
     }
 
-    /// Finds the places of one four's boxes. Returns those that have one: their boxes fit the finest level, and
-    /// their blocks do not wrap round the table's end.
+    /// Finds the cells for one group of four boxes. Returns the lanes for which that succeeded: the box must fit the
+    /// finest level, and its block must not wrap round the end of the table.
     #[inline(always)]
     pub(super) fn place(&mut self, four: usize, grid: &Grid) -> LaneMask {
         let (quanta @ [left, bottom, ..], fit) = grid.finest.quantise_small(&self.boxes[four], WIDEST);
@@ -86,7 +86,7 @@ impl<const FOURS: usize> Addresses<FOURS> {
 }
 
 impl Grid {
-    /// The addresses of four boxes, and which of them are true.
+    /// The addresses of four boxes, and the lanes in which the address is valid.
     #[inline(always)]
     pub fn addresses(&self, boxes: WideAabb) -> (Addresses<1>, LaneMask) {
         let mut addresses = Addresses { boxes: [boxes], ..Addresses::default() };

@@ -1,7 +1,7 @@
-//! Balls with numbers in a row, which enter the grid together.
+//! Up to 64 balls with consecutive indices, which enter the grid together.
 //!
-//! Each thing is done for the whole batch before the next. Such short loops keep to the processor's registers,
-//! and their waits on memory overlap. Some of a batch's balls are named by a `u64`, with a bit for each.
+//! Each job is done for the whole batch before the next job starts. Such short loops stay in the processor's registers,
+//! and their waits on memory overlap. A subset of a batch is a `u64`, with one bit for each ball.
 
 use super::address::{Address, Addresses};
 use super::{CandidatePairs, Grid};
@@ -25,10 +25,10 @@ impl Discs {
 
 #[derive(Clone)]
 pub struct Batch {
-    /// The number of its first ball.
+    /// The index of the batch's first ball.
     first: usize,
     addresses: Addresses<{ BATCH_SIZE / 4 }>,
-    /// Those that have yet to enter.
+    /// The balls that have yet to enter the grid.
     waiting: u64,
     /// For each that has just entered, a bit for each lane of its block that it overlaps.
     overlaps: [u64; BATCH_SIZE],
@@ -41,8 +41,8 @@ impl Default for Batch {
 }
 
 impl Batch {
-    /// Begins with this ball. It takes the boxes of each four that has a `wanted` ball, and returns the
-    /// wanted ones that `boxes_of` also accepts.
+    /// Starts a batch at ball `first`, and asks `boxes_of` for each group of four that has a `wanted` ball. Returns the
+    /// wanted balls that `boxes_of` also accepts.
     #[inline(always)]
     pub fn begin(&mut self, first: usize, wanted: u64, mut boxes_of: impl FnMut(usize) -> (WideAabb, LaneMask)) -> u64 {
         self.first = first;
@@ -53,7 +53,7 @@ impl Batch {
         })
     }
 
-    /// The same for discs. It accepts those that are not points.
+    /// Starts a batch with a box around each disc. Returns the wanted balls that are not points.
     #[inline(always)]
     pub fn begin_around(&mut self, first: usize, wanted: u64, discs: &Discs) -> u64 {
         self.begin(first, wanted, |four| {
@@ -62,13 +62,13 @@ impl Batch {
         })
     }
 
-    /// Those of the `asked` balls that pass a test of their boxes.
+    /// The `asked` balls whose boxes pass a test.
     #[inline(always)]
     pub fn which(&self, asked: u64, test: impl Fn(&WideAabb, LaneMask) -> LaneMask) -> u64 {
         by_fours(asked, |four, asked| test(&self.addresses.boxes[four], asked))
     }
 
-    /// Makes those of the `wanted` balls that have an address wait to enter, and returns them.
+    /// Finds an address for each `wanted` ball. The balls that get one then wait to enter the grid, and are returned.
     #[inline(never)]
     pub fn place(&mut self, wanted: u64, grid: &Grid) -> u64 {
         self.waiting = by_fours(wanted, |four, _| self.addresses.place(four, grid));
@@ -78,7 +78,7 @@ impl Batch {
         self.waiting
     }
 
-    /// How many wait.
+    /// How many balls wait to enter.
     pub fn len(&self) -> usize {
         self.waiting.count_ones() as usize
     }
@@ -88,7 +88,7 @@ impl Batch {
         self.addresses.get(at, self.first + at)
     }
 
-    /// Takes out the first that waits.
+    /// Takes out the first ball that waits.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Address<'_>> {
         let at = ones(self.waiting).next()?;
@@ -97,7 +97,7 @@ impl Batch {
     }
 }
 
-/// Those of the `asked` balls that pass a test, which is put to each four that has any.
+/// The `asked` balls that pass a test. The test is run on each group of four that has an asked ball.
 #[inline(always)]
 fn by_fours(asked: u64, mut test: impl FnMut(usize, LaneMask) -> LaneMask) -> u64 {
     let mut passed = 0;
@@ -111,8 +111,8 @@ fn by_fours(asked: u64, mut test: impl FnMut(usize, LaneMask) -> LaneMask) -> u6
 }
 
 impl Grid {
-    /// Enters the balls that wait, in order, up to the first that needs more than its block. That one is
-    /// for [`Batch::pop`] and [`Self::enter_at`].
+    /// Enters the waiting balls in order. It stops at the first ball that needs more than its own block of cells, which
+    /// the caller must pass from [`Batch::pop`] to [`Self::enter_at`].
     #[inline(never)]
     pub fn enter_batch(&mut self, batch: &mut Batch, found: &mut CandidatePairs) {
         let with_overlaps =
@@ -122,7 +122,7 @@ impl Grid {
         }
     }
 
-    /// Returns those that overlap any ball.
+    /// Stores the waiting balls, and returns those whose boxes overlap another ball's.
     #[inline(always)]
     fn store_batch<const IS_FLAT: bool>(&mut self, batch: &mut Batch) -> u64 {
         let mut with_overlaps = 0;

@@ -1,4 +1,4 @@
-//! The usual query: a box of the finest level, against its block of 2 × 2 cells.
+//! The common query of the grid: one box of the finest level, against the block of 2 × 2 cells around it.
 
 use super::address::Address;
 use super::{CandidatePairs, Grid, NONE};
@@ -25,7 +25,8 @@ impl Grid {
         }
     }
 
-    /// The same for a ball that is about to leave its lane, and enter again with its lower left corner about here.
+    /// Starts to fetch what a ball will need when it leaves the grid and enters again, with its lower left corner near
+    /// `corner`.
     #[inline(always)]
     pub fn prefetch_move(&self, id: usize, corner: DVec2) {
         let [left, bottom, ..] = self.finest.quantise(Bounds::around(corner, 0.0));
@@ -86,7 +87,7 @@ impl Grid {
         self.store(address.id, address.sides, address.home);
     }
 
-    /// Both of those.
+    /// [`Self::enter`] for a ball that has an address.
     #[inline(always)]
     pub fn enter_at(&mut self, address: Address, depth: usize, found: &mut CandidatePairs) -> u64 {
         let work = self.find_at(address, depth, found);

@@ -1,8 +1,8 @@
-//! A hashed grid of boxes, one for each ball.
+//! A hierarchical hash grid that holds one box for each ball.
 //!
-//! A box is stored in the cell of its lower left corner and is at most half a cell wide, so a box
-//! of that size can overlap only those in a block of 2 × 2 cells. Larger boxes go in coarser
-//! levels, and cells are hashed, so neither huge balls nor an open world cost extra.
+//! A box is stored in the cell of its lower left corner, and is at most half a cell wide. So it can overlap only the
+//! boxes in one block of 2 × 2 cells. Larger boxes go in coarser levels, and the cells are hashed, so neither a huge
+//! ball nor an open world costs extra.
 
 mod address;
 mod batch;
@@ -38,7 +38,7 @@ pub struct Grid {
     /// For each ball, its cell and lane.
     slots: Vec<u32>,
     levels: Vec<GridLevel>,
-    /// The first of the levels, at hand.
+    /// A copy of the first level, which is quicker to reach.
     finest: GridLevel,
     /// A bit for each level in use.
     used: u64,

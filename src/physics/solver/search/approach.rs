@@ -16,12 +16,14 @@ pub struct Approaches {
     /// For each pair: the later ball's centre as the other sees it, and their friction.
     pub offsets: [[f32; 2]; LANES],
     pub frictions: [f32; LANES],
-    /// Those that are within range, and those whose gap might close within the step.
+    /// The pairs that are near enough to be contacts.
     pub in_range: LaneMask,
+    /// The pairs whose gap might close within the step.
     pub can_close: LaneMask,
-    /// Those whose hit would be absorbed, if both were in a heap.
+    /// The pairs whose hit would be absorbed with no bounce, if both balls were in a heap.
     pub absorbed: LaneMask,
-    /// Those that are awake in a heap, whose layers meet, and that surely overlap by no more than they may.
+    /// The pairs that need no further check: both are awake in a heap, their layers meet, and they surely overlap by no
+    /// more than is allowed.
     pub usual: LaneMask,
 }
 

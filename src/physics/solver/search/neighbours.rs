@@ -66,18 +66,19 @@ enum State {
 
 #[derive(Clone, Default)]
 pub struct Neighbours {
-    /// In order, since the order in which the grid finds them depends on balls that are far away.
+    /// The pairs, sorted. The order in which the grid finds them depends on balls that are far away, so it must not be
+    /// used.
     pairs: Vec<Key>,
     state: State,
-    /// For each ball.
+    /// The disc that each ball was listed with.
     discs: Vec<Disc>,
     has_strayed: Vec<bool>,
     strays: Vec<usize>,
     grid: Grid,
     found: CandidatePairs,
-    /// Those of the found pairs whose discs meet, in order.
+    /// The newly found pairs whose discs meet, sorted.
     latest: Vec<Key>,
-    /// Only room to work in.
+    /// Scratch space for merging two lists.
     merged: Vec<Key>,
 }
 

@@ -12,8 +12,9 @@ use wide::f32x4;
 /// Share of its radius that a ball may move before its neighbours are looked for again.
 const LIST_MARGIN: f64 = 0.06;
 
-/// In radii: for a weightless ball, for a lone one, in a heap that has settled, and in any other heap. To lift a ball out of one that it bounces on
-/// would give it energy, and a heap's contacts undo most overlap by themselves.
+/// The overlap that is left alone, in radii. The four values are for a weightless ball, a lone ball, a ball in a
+/// settled heap, and a ball in any other heap. Some overlap must be allowed, because lifting a ball out of one that it
+/// bounces on would give it energy.
 const ALLOWED_OVERLAPS: [f32; 4] = [0.0, RESTING_OVERLAP as f32, SETTLED_OVERLAP as f32, HEAP_OVERLAP as f32];
 
 #[derive(Clone, Copy, Default)]
@@ -93,7 +94,8 @@ impl BallView {
         self.radius + f64::from(self.limits.as_array()[2]) * CONTACT_MARGIN
     }
 
-    /// The same with a margin, within which it may move and keep its [neighbours](super::neighbours).
+    /// The range plus a margin. The ball may move within that margin and keep its list of
+    /// [neighbours](super::neighbours).
     #[inline(always)]
     pub(super) fn listed_range(&self) -> f64 {
         self.range() + LIST_MARGIN * self.radius

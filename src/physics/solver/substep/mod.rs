@@ -1,11 +1,16 @@
-//! The substeps themselves: sequential impulses in `f32`, among plain numbers.
+//! The substeps themselves: sequential impulses on soft contacts, in `f32`. Nothing here knows of the world.
 //!
-//! Each island is in units of its own, so `f32` is enough at any scale, speed and distance from the origin.
-//! A length is in its smallest radius, a time is in substeps, and motion is relative to its centre of mass.
+//! Each island has units of its own, so `f32` is precise enough at any scale, speed and distance from the origin.
+//! Lengths are in the island's smallest radius, time is in substeps, and velocities are relative to its centre of mass.
 //!
-//! A substep begins with every impulse of the last one applied again, which is the warm start. A pass then
-//! corrects each impulse, and the balls move. To apply all the impulses again is to repeat each ball's
-//! last change of velocity, so it takes no pass over the contacts.
+//! One substep does three things:
+//!
+//! 1. It applies every impulse of the last substep again. This is the warm start.
+//! 2. It makes one or more passes over the contacts, and corrects each impulse from the present gap and normal.
+//! 3. It moves the bodies.
+//!
+//! The warm start needs no pass over the contacts. Applying gravity and all the impulses again would change each body's
+//! velocity by just as much as they did last time, so [`SolverBodies::integrate`] repeats that change.
 
 mod body;
 mod colouring;
@@ -28,7 +33,7 @@ use wall::{WallConstraint, solve_walls};
 #[derive(Clone, Default)]
 pub struct Substeps {
     pub bodies: SolverBodies,
-    /// For each body.
+    /// The size, mass and softness of each body.
     properties: Vec<Properties>,
     pub pairs: PairConstraints,
     pub walls: Vec<WallConstraint>,
@@ -36,6 +41,7 @@ pub struct Substeps {
 }
 
 impl Substeps {
+    /// Takes one substep with this many passes.
     #[inline(never)]
     pub fn take(&mut self, passes: u32) {
         for wall in &mut self.walls {

@@ -16,10 +16,12 @@ pub struct WideContact {
     /// What each takes of an impulse.
     pub shares: [f32x4; 2],
     pub friction: f32x4,
-    /// The share of its overlap that it undoes in a substep, and of its impulse that lasts a pass.
+    /// The share of its overlap that the contact undoes in one substep.
     pub bias: f32x4,
+    /// The share of the impulse that is kept in each pass. It is below 1 for a soft contact, which is what makes it a
+    /// spring.
     pub retention: f32x4,
-    /// Times what its pair needs that a pass changes its impulse by.
+    /// The factor by which a pass over-corrects the impulse, as in successive over-relaxation.
     pub relaxation: f32x4,
     /// The impulse as a vector, and its part along the tangent.
     pub applied: [f32x4; 2],
@@ -28,7 +30,7 @@ pub struct WideContact {
     pub total: f32x4,
 }
 
-/// How four balls move as four others see them: `x`, `y`, and the sum of the rims' speeds. Or a change in that.
+/// For four pairs, the relative velocity in `x` and `y` and the sum of the two rims' speeds, or a change in those.
 pub type Relative = [f32x4; 3];
 
 /// Four normals, and the distances between the centres.

@@ -29,10 +29,12 @@ pub struct Properties {
     pub softness: Softness,
 }
 
-/// A contact is a damped spring: its impulse tends to the one that its overlap calls for.
+/// How soft an island's contacts are. A contact is a damped spring, whose impulse tends to the one that its overlap
+/// calls for.
 ///
-/// It has the *bias*, which is the share of its overlap that it undoes in a substep; that over its stiffness; and the
-/// *lift*, which is the share of its overlap that its rest offset gains in a step.
+/// The vector holds three numbers. The *bias* is the share of its overlap that a contact undoes in a substep. The
+/// *leak* is the bias divided by the stiffness. The *lift* is the share of its overlap that its rest offset gains in a
+/// step.
 #[derive(Clone, Copy, Default)]
 pub struct Softness(f32x4);
 
@@ -56,7 +58,7 @@ impl Extremes {
         self.0.as_array()[0]
     }
 
-    /// As a share of the smaller radius.
+    /// The deepest overlap, as a share of the smaller radius.
     #[inline(always)]
     pub fn overlap(self) -> f32 {
         self.0.as_array()[1]
@@ -68,7 +70,7 @@ impl Extremes {
         self.0.as_array()[2]
     }
 
-    /// The same as [`Self::overlap`], of those that are too slippery to grow a rest offset.
+    /// The deepest overlap among the contacts that have too little friction to grow a rest offset.
     #[inline(always)]
     pub fn slippery_overlap(self) -> f32 {
         self.0.as_array()[3]
@@ -78,14 +80,14 @@ impl Extremes {
 /// What four contacts need only at the two ends of a step.
 #[derive(Clone, Copy, Default)]
 struct Ends {
-    /// See [`Edge::pair`].
+    /// The place of each contact in the list of pairs, as in [`Edge::pair`].
     pairs: [u32; LANES],
     /// The smaller radius, and the sum of the two.
     radius: f32x4,
     radii: f32x4,
     per_acceleration: f32x4,
     lift: f32x4,
-    /// See [`ContactForce`].
+    /// The fields of each contact's [`ContactForce`].
     push: f32x4,
     slide: f32x4,
     rest_offset: f32x4,
@@ -166,7 +168,7 @@ impl PairConstraints {
     }
 }
 
-/// Turns four pairs on their side, so that each number of theirs is in one vector.
+/// Transposes four pairs into SIMD lanes.
 #[inline(always)]
 fn describe(
     contact: &mut WideContact,

@@ -39,9 +39,9 @@ pub struct WallConstraint {
     gap: f32,
     least_speed: f32,
     surface_speed: f32,
-    /// Along the normal, and along the tangent.
+    /// The impulse along the normal, and along the tangent.
     pub impulse: Vec2,
-    /// The same as a vector.
+    /// The impulse as a vector in `x` and `y`.
     pub applied: Vec2,
     /// The sum of its normal impulses.
     pub total: f32,

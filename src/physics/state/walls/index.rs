@@ -1,4 +1,4 @@
-//! One set of colliders, in a BVH. Where a crowd of balls makes it worth building, they are on a static grid too.
+//! One set of colliders in a BVH. They are also put in a static grid, if there are enough balls to pay for building it.
 
 use crate::physics::broad_phase::{Bvh, LaneMask, StaticGrid, WideAabb, ones};
 use crate::physics::geometry::Bounds;
@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 /// Cells along the walls' span: the fewest that are worth building, and the most that stay in cache.
 const STATIC_GRID_SIDE: (usize, usize) = (16, 128);
-/// The side changes by this many at a time, so that a source does not have it built for each new ball.
+/// The number of cells along a side changes by this many at a time, so that the grid is not rebuilt for each ball that
+/// a source adds.
 const SIDE_STEP: usize = 8;
 /// Share of the walls' box. Where the BVH's empty box is larger, that answers nearly every query.
 const BARE_ROOM: f64 = 0.9;
@@ -35,7 +36,7 @@ impl Index {
         self.cell_width = 0.0;
     }
 
-    /// Static grids where the colliders with these numbers get to within `seconds`, unless that has been done.
+    /// Builds the static grid over everywhere that these colliders get to within `seconds`, unless it is already built.
     pub fn update_static_grid(
         &mut self,
         cell_width: f64,

@@ -42,7 +42,7 @@ struct WallSlot {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Kinds {
     pub own_friction: isize,
-    /// Those that must hear of a ball that only grazes them.
+    /// Sensors and refereed walls, which must hear of a ball that only grazes them.
     pub grazed: isize,
 }
 
@@ -54,17 +54,18 @@ pub struct Walls {
     pub colliders: Vec<Collider>,
     /// How many of those belong to walls that are gone.
     dead_colliders: usize,
-    /// Those that the next refresh is to mark so. No collider changes within a step.
+    /// The colliders that the next refresh will mark as dead. No collider changes within a step.
     discarded: Vec<Range<usize>>,
     still: Index,
     moving: Index,
-    /// The numbers of the walls that are pending, of the loose still ones, and of the mobile ones.
+    /// Three lists of walls: those that have yet to be cut into colliders, the still ones that are in the second index
+    /// because they changed lately, and the mobile ones.
     pending: Vec<usize>,
     recent: Vec<usize>,
     mobile: Vec<usize>,
     /// The walls that have stalled in this frame, with the motion that they go on with in the next.
     stalled: BTreeMap<usize, Drive>,
-    /// Those that were still stalled as the last frame ended, with the motion that they then had.
+    /// The walls that were still stalled as the last frame ended, with the motion that they then had.
     last_stalled: BTreeMap<usize, Drive>,
     /// The closed sensors.
     pub regions: BTreeSet<usize>,

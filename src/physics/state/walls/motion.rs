@@ -17,7 +17,7 @@ pub struct WallChange {
 #[derive(Clone, Copy, Debug)]
 pub enum Change {
     Velocity(DVec2),
-    /// The same for a shuttle, which goes back the way that it came if it stalls.
+    /// A shuttle gets this velocity. If it then stalls, it goes back the way that it came.
     Turn(DVec2),
     /// Its swing ends.
     Arrival,
@@ -30,7 +30,7 @@ pub fn sort_wall_changes(wall_changes: &mut [WallChange]) {
     wall_changes.sort_unstable_by(|a, b| b.t.total_cmp(&a.t).then(b.wall.cmp(&a.wall)));
 }
 
-/// Of the walls that have stalled, only a shuttle that is on its way back moves as it is driven to.
+/// Whether a wall that has stalled is a shuttle on its way back. No other stalled wall moves as it is driven to.
 fn has_turned_back(wall: &Wall, drive: &Drive) -> bool {
     wall.velocity != DVec2::ZERO && wall.velocity == drive.velocity
 }

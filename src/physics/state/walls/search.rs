@@ -14,7 +14,7 @@ impl Walls {
         self.still.any_near(boxes, asked) | self.any_mobile_near(boxes, asked)
     }
 
-    /// The same for the balls of a batch.
+    /// Which of the `asked` balls of a batch have boxes that a collider may enter.
     #[inline(never)]
     pub fn any_near_batch(&self, batch: &Batch, asked: u64) -> u64 {
         batch.which(asked, |boxes, asked| self.any_near(boxes, asked))

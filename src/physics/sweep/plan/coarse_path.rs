@@ -9,13 +9,13 @@ use wide::f32x4;
 pub struct CoarsePath {
     /// Its position and its velocity.
     pub motion: f32x4,
-    /// Its radius, its slop, 1 if it falls, and its stray.
+    /// The radius, the slop, 1 if the ball falls, and a bound on the error in its acceleration.
     pub traits: f32x4,
 }
 
 impl CoarsePath {
-    /// Of a ball at its last change of course. `stray` is the most that its acceleration differs from
-    /// the world's gravity and drag if it is free, and otherwise from none.
+    /// The path of a ball from its last change of course. `stray` bounds the error in its acceleration, which is taken
+    /// to be the world's gravity and drag for a free ball, and zero for any other.
     #[inline(always)]
     pub fn new(body: &Body, stray: f64) -> Self {
         let Body { position, velocity, radius, slop, motion, .. } = *body;
@@ -25,7 +25,7 @@ impl CoarsePath {
         }
     }
 
-    /// The same path, this much earlier.
+    /// This path, continued backwards so that it starts this many seconds earlier.
     #[inline(always)]
     pub fn traced_back(self, seconds: f32, gravity: Vec2) -> Self {
         let [_, _, vx, vy] = self.motion.to_array();

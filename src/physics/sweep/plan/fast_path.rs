@@ -1,5 +1,6 @@
-//! The fast ball, which needs only one short leg for the rest of the step. Such balls are
-//! planned four at a time.
+//! The planner's fast path. It is for the common ball, whose whole remaining move is one short leg that fits the finest
+//! level of the grid. Such balls are planned four at a time, and get the same events as [`Planner::plan`] would give
+//! them.
 
 use super::Planner;
 use super::coarse_path::CoarsePath;
@@ -17,8 +18,8 @@ use std::array::from_fn;
 use wide::f32x4;
 
 impl Planner {
-    /// Around how far gravity takes a ball in the step. It has no bounds where no ball is fast: where forces
-    /// vary, or a leg that fits the grid could meet very many colliders.
+    /// A box around the distance that gravity moves a ball in this step. It is infinite, which turns the fast path off,
+    /// if forces vary from ball to ball or if one leg could meet very many colliders.
     pub fn fall(&self, state: &SweepState) -> WideAabb {
         let Step { forces, seconds, is_varied, .. } = state.step;
         let any_is_fast = !is_varied && self.grid.finest_room() <= longest_leg_among_walls(state, 0);
@@ -87,7 +88,7 @@ impl Planner {
     }
 }
 
-/// Around four balls for these seconds. Also says which are not points.
+/// The boxes that four balls sweep out in these seconds, and the lanes whose balls are not points.
 #[inline(always)]
 fn boxes_of(coarse_paths: &[CoarsePath; 4], seconds: f32x4, fall: &WideAabb) -> (WideAabb, LaneMask) {
     let [x, y, vx, vy] = f32x4::transpose(from_fn(|lane| coarse_paths[lane].motion));
@@ -96,7 +97,7 @@ fn boxes_of(coarse_paths: &[CoarsePath; 4], seconds: f32x4, fall: &WideAabb) -> 
     (discs.along([vx * seconds, vy * seconds]).spread(fall), radii.simd_gt(f32x4::ZERO).to_bitmask())
 }
 
-/// Whether nothing about the ball itself keeps it from being fast.
+/// Whether the ball's own state allows it to take the fast path.
 #[inline(always)]
 pub fn is_plain(body: &Body) -> bool {
     body.motion != Motion::Rolling && !body.embedded && !body.passing

@@ -148,7 +148,8 @@ struct Relative {
 }
 
 impl Relative {
-    /// Those that cannot hit, and those that cannot overlap unnoticed. Numbers too large for `f32` compare as neither.
+    /// The pairs that cannot hit, and the pairs that cannot overlap unnoticed. A pair whose numbers are too large for
+    /// `f32` is in neither.
     #[inline(always)]
     fn rule_out(&self) -> [f32x4; 2] {
         let Self { position: [x, y], velocity: [vx, vy], left, range, least_approach, has_slop } = *self;

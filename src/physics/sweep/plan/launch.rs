@@ -1,4 +1,7 @@
-//! The start of a step: every ball plans its first leg.
+//! The start of a sweep, where every ball plans its first leg.
+//!
+//! A ball in a heap is *quiet* if it is too slow to hit any other quiet ball. Quiet balls enter the grid first, and
+//! look for no neighbours. The others are *lively*, and find the quiet ones as they enter.
 
 use super::Planner;
 use super::coarse_path::CoarsePath;
@@ -60,7 +63,7 @@ impl Planner {
         None
     }
 
-    /// Plans those of a batch that are not quiet. The ones on the fast path enter the grid together.
+    /// Plans the lively balls of a batch. Those on the fast path enter the grid together.
     #[inline(always)]
     fn launch_batch(&mut self, state: &mut SweepState, first: usize) {
         let lively = self.lively.get(first / BATCH_SIZE).copied().unwrap_or_else(|| self.load_batch(state, first));
@@ -106,7 +109,8 @@ impl Planner {
         which(batch_of(&state.balls.bodies, first), is_quiet)
     }
 
-    /// Plans the ones on the fast path of these balls, which then wait to enter the grid. Returns a bit for each of the others.
+    /// Plans those of these balls that can take the fast path, which then wait to enter the grid. Returns a bit for
+    /// each ball that cannot.
     #[inline(always)]
     fn sort_out(&mut self, state: &mut SweepState, first: usize, BallMask { all, plain }: BallMask) -> u64 {
         if plain == 0 {
@@ -132,7 +136,8 @@ impl Planner {
     }
 }
 
-/// Any speed gives the same results. This one suits most of the constrained balls.
+/// The speed below which a ball counts as quiet. Any speed gives the same results, and this one covers most of the
+/// constrained balls.
 fn quiet_speed(state: &SweepState) -> f64 {
     if state.solved.is_empty() {
         return 0.0;

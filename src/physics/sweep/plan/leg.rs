@@ -33,7 +33,7 @@ impl Planner {
         }
     }
 
-    /// The same for a ball that has just been added.
+    /// Makes room for a ball that has just been added, and plans it.
     #[cold]
     pub fn admit(&mut self, state: &mut SweepState, index: usize, now: f64) {
         self.grid.add_slot();
@@ -41,7 +41,8 @@ impl Planner {
         self.plan(state, index, now);
     }
 
-    /// The same as far as the grid. Returns the leg's box and its level there, if the ball meets others.
+    /// Plans a leg against the walls only. Returns the leg's box and its level in the grid, if the ball can hit other
+    /// balls.
     #[inline(never)]
     pub fn plan_walls(&mut self, state: &mut SweepState, index: usize, now: f64) -> Option<(Bounds, usize)> {
         let carried = state.balls.bodies[index].clock > now;

@@ -35,7 +35,7 @@ pub struct Planner {
     touches: Vec<(usize, Touch)>,
     /// Two balls that are slower than this, and have slop enough, cannot hit.
     quiet_speed: f64,
-    /// See [`Self::fall`].
+    /// How far gravity moves a ball in this step: see [`Self::fall`].
     fall: WideAabb,
     /// The balls on the fast path, of the batch that is being launched.
     batch: Box<Batch>,

@@ -36,7 +36,7 @@ impl Planner {
     }
 }
 
-/// The same for two balls on the fast path that have just met.
+/// Queues the next hit, if any, between two balls on the fast path that have just hit each other.
 #[inline(always)]
 pub fn plan_touching(state: &mut SweepState, a: usize, b: usize, now: f64) {
     let (first, second) = (&state.balls.bodies[a], &state.balls.bodies[b]);

@@ -7,7 +7,7 @@ use crate::physics::sweep::state::SweepState;
 use crate::physics::time_of_impact::SweptBall;
 use crate::physics::tolerance::{ROLLING_ONTO, SENSOR_MARGIN, TOUCHING};
 
-/// The first collider that a ball touches before the probe's end.
+/// The first collider that a ball touches before [`SweptBall::end`].
 #[inline(always)]
 pub fn first_wall(
     state: &SweepState,
@@ -131,7 +131,7 @@ pub fn check_passage(state: &mut SweepState, index: usize) -> Option<f64> {
             let touches = |distance| distance <= collider.reach(body.radius) + TOUCHING * size;
             if passing.covers(collider) && touches(collider.curve_at(body.clock).distance(body.position)) {
                 within = true;
-                // A speck would take for ever to batch along a wall by its own size at a time.
+                // A speck would take for ever to run along a wall by its own size at a time.
                 let way = (size.max(collider.size(0.0)) + collider.half_width).max(collider.least_travel(0.0));
                 let mut wait = way / (body.velocity.length() + collider.top_speed());
                 if let Reason::Behind(_) = passing.reason {

@@ -37,7 +37,7 @@ pub struct Jams {
     hits_before_clump: usize,
     /// The clumps that have been left to the contact solver.
     handovers: u32,
-    /// By wall: see [`Response::is_overheating`].
+    /// For each wall, its hits on balls that had almost no room: see [`Response::is_overheating`].
     cramped_hits: BTreeMap<u32, u32>,
     /// Room to list the walls at a ball in, and the balls of a clump.
     constraints: Vec<constraint::Constraint>,

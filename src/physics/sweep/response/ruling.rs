@@ -10,7 +10,7 @@ use crate::physics::tolerance::{JAMMED_AFTER, OVERLAP, TOUCHING};
 use bevy::math::DVec2;
 
 impl Response<'_> {
-    /// Returns its number, unless the world is full. It has yet to be planned.
+    /// Adds a ball and returns its index, unless the world is full. The caller must then plan it.
     pub fn add_ball(&mut self, state: &mut SweepState, ball: Ball, parent: Parent, time: f64) -> Option<usize> {
         if state.balls.len() >= MOST_BALLS {
             return None;

@@ -46,12 +46,12 @@ impl SweepState<'_> {
         self.budget.spent += 2;
     }
 
-    /// How many the ball has had in this sweep.
+    /// How many spans the ball has had in this sweep.
     pub fn span_count(&self, index: usize) -> u32 {
         self.ahead.spans[index].count
     }
 
-    /// When a free ball's course ends.
+    /// When a free ball's present span ends.
     pub fn span_end(&self, index: usize) -> f64 {
         let is_free = self.balls.bodies[index].motion == Motion::Free;
         if is_free { self.ahead.spans[index].span.end } else { f64::INFINITY }

@@ -108,7 +108,8 @@ impl SweepState<'_> {
         }
     }
 
-    /// Gives a ball that has just been moved on its true velocity, if the solver constrained it to its mean one.
+    /// If the solver was moving this ball at its mean velocity, gives it its true velocity instead. The ball must just
+    /// have been moved on.
     #[inline(never)]
     pub fn take_up_true_motion(&mut self, index: usize) {
         let time = self.step.frame_time(self.balls.bodies[index].clock);

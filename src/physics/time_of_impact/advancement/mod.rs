@@ -1,4 +1,7 @@
-//! Closing in on a touch that has no closed form: a curved path, or a wall that turns.
+//! Conservative advancement, for a touch that has no closed form: a curved path, or a wall that turns.
+//!
+//! Each round measures the gap, and moves time on by as much as is sure not to close it. The loop ends when the gap is
+//! as small as the rounding error, or when the path ends.
 
 mod separation;
 mod turning_wall;
