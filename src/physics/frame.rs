@@ -2,9 +2,11 @@
 //!
 //! A frame first runs the contact solver, and then the sweep. Two things can break that order:
 //!
-//! - When a wall reverses or stalls, the sweep stops there and starts again. Each such stretch is called a *part*.
+//! - When a wall reverses or stalls, the sweep stops there and starts again. Each such stretch is an [`Interval`].
 //! - When an island's step is shorter than the frame, the sweep is interrupted at its end, and the solver runs again
 //!   for that island.
+//!
+//! The outermost loop is over *periods*. A frame is one period, except when the naive test cuts it into substeps.
 //!
 //! A frame is a state machine over [`Phase`], so that it can pause when its [`Budget`] is spent and carry on later.
 
@@ -14,25 +16,25 @@ use super::naive::Naive;
 use super::solver::wake::{wake_near_changes, wake_on_moving_walls};
 use super::solver::{BallView, Solver, SolverPhase, SolverScratch, WarmStart};
 use super::state::{
-    Balls, PendingStall, Record, SolveTime, SolvedMotions, Sources, Step, WallChange, Walls, Zones, share_kept,
+    Balls, Interval, PendingStall, Record, SolveTime, SolvedMotions, Sources, WallChange, Walls, Zones, share_kept,
     sort_wall_changes, update_fields,
 };
 use super::sweep::{Response, Sweep, SweepOutcome, SweepPhase, SweepScratch, SweepState};
 
-/// The work of setting up a part of a step, and of each moving collider in it.
-const PART_WORK: u64 = 100;
+/// The work of setting up an interval, and of each moving collider in it.
+const INTERVAL_WORK: u64 = 100;
 const COLLIDER_WORK: u64 = 10;
 
 /// What comes next in a frame.
 #[derive(Clone, Copy, Debug)]
 enum Phase {
-    BeginStep,
-    BeginPart,
+    BeginPeriod,
+    BeginInterval,
     Observe,
     Solve(SolverPhase),
     Sweep(SweepPhase),
-    EndPart,
-    EndStep,
+    EndInterval,
+    EndPeriod,
     Done,
 }
 
@@ -40,13 +42,14 @@ enum Phase {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct FrameCursor {
     phase: Phase,
-    /// How many have ended. Only the naive test takes more than one.
-    steps: u32,
-    step: Step,
-    /// The seconds into that step at which its current part begins and ends.
+    /// How many periods have ended.
+    periods: u32,
+    /// The whole of the current period.
+    whole: Interval,
+    /// The seconds into that period at which the current interval begins and ends.
     from: f64,
     to: f64,
-    /// Whether that part is its first.
+    /// Whether the current interval is the period's first.
     is_first: bool,
 }
 
@@ -79,43 +82,43 @@ impl Frame<'_> {
         self.record.clear();
         self.scratch.solver.begin_frame();
         self.sources.begin_frame(self.settings.frame_rate.recip());
-        let step = self.take_stock(0);
+        let whole = self.take_stock(0);
         self.walls.start_swings(self.settings.frame_rate, self.wall_changes);
         sort_wall_changes(self.wall_changes);
-        FrameCursor { phase: Phase::BeginStep, steps: 0, step, from: 0.0, to: 0.0, is_first: true }
+        FrameCursor { phase: Phase::BeginPeriod, periods: 0, whole, from: 0.0, to: 0.0, is_first: true }
     }
 
-    /// Takes in what has changed, and looks at what acts on the balls in the step after this many.
-    fn take_stock(&mut self, steps: u32) -> Step {
+    /// Takes in what has changed, and looks at what acts on the balls in the next period, once this many have ended.
+    fn take_stock(&mut self, periods: u32) -> Interval {
         self.walls.refresh();
         wake_near_changes(self.walls, self.balls, self.warm_start, &mut self.scratch.changes);
         self.balls.may_spin |= self.walls.kinds.own_friction > 0;
         let is_varied = update_fields(&self.settings, self.zones, &self.sources.all, self.balls);
-        let count = f64::from(self.step_count());
-        Step::new(self.settings, is_varied, f64::from(steps) / count, 1.0 / count / self.settings.frame_rate)
+        let count = f64::from(self.period_count());
+        Interval::new(self.settings, is_varied, f64::from(periods) / count, 1.0 / count / self.settings.frame_rate)
     }
 
     /// Carries on until the frame ends or the budget is spent.
     pub fn run(&mut self, cursor: &mut FrameCursor) -> Progress {
         loop {
             cursor.phase = match cursor.phase {
-                Phase::BeginStep => self.begin_step(cursor),
-                Phase::BeginPart => self.begin_part(cursor),
-                Phase::Observe => self.observe(&cursor.part()),
+                Phase::BeginPeriod => self.begin_period(cursor),
+                Phase::BeginInterval => self.begin_interval(cursor),
+                Phase::Observe => self.observe(&cursor.interval()),
                 Phase::Solve(phase) => self.solve(cursor, phase),
                 Phase::Sweep(phase) => self.sweep(cursor, phase),
-                Phase::EndPart => self.end_part(cursor),
-                Phase::EndStep => self.end_step(cursor),
+                Phase::EndInterval => self.end_interval(cursor),
+                Phase::EndPeriod => self.end_period(cursor),
                 Phase::Done => return Progress::Finished,
             };
-            let is_ending = matches!(cursor.phase, Phase::EndPart | Phase::EndStep | Phase::Done);
+            let is_ending = matches!(cursor.phase, Phase::EndInterval | Phase::EndPeriod | Phase::Done);
             if self.budget.is_spent() && !is_ending {
                 return Progress::Paused;
             }
         }
     }
 
-    fn step_count(&self) -> u32 {
+    fn period_count(&self) -> u32 {
         if self.settings.method == Method::Substeps { self.settings.substeps } else { 1 }
     }
 
@@ -124,57 +127,58 @@ impl Frame<'_> {
         self.balls.asleep == self.balls.len() && !self.walls.any_moves() && self.sources.next_due().is_none()
     }
 
-    fn begin_step(&mut self, cursor: &mut FrameCursor) -> Phase {
-        if cursor.steps > 0 {
-            cursor.step = self.take_stock(cursor.steps);
+    fn begin_period(&mut self, cursor: &mut FrameCursor) -> Phase {
+        if cursor.periods > 0 {
+            cursor.whole = self.take_stock(cursor.periods);
         }
         cursor.from = 0.0;
         cursor.is_first = true;
-        self.balls.steps = self.balls.steps.wrapping_add(1);
+        self.balls.frames = self.balls.frames.wrapping_add(1);
         self.balls.last_solve = SolveTime::FRAME_START;
-        self.balls.part_pairs(cursor.step.frame_start);
+        self.balls.part_pairs(cursor.whole.frame_start);
         if !self.balls.pinched.is_empty() && !self.settings.method.is_naive() {
-            self.prepare_part(cursor);
+            self.prepare_interval(cursor);
             let Sweep { mut state, mut response, .. } = self.sweeper(cursor);
             response.renew_stalls(&mut state);
             self.stall_walls(0.0);
         }
-        Phase::BeginPart
+        Phase::BeginInterval
     }
 
-    /// Decides where the next part ends, and brings the walls up to date for it.
-    fn prepare_part(&mut self, cursor: &mut FrameCursor) -> Step {
-        let FrameCursor { step, from, .. } = *cursor;
-        let time_of = |wall_change: &WallChange| step.time_of(wall_change.t);
+    /// Decides where the next interval ends, and brings the walls up to date for it.
+    fn prepare_interval(&mut self, cursor: &mut FrameCursor) -> Interval {
+        let FrameCursor { whole, from, .. } = *cursor;
+        let time_of = |wall_change: &WallChange| whole.time_of(wall_change.t);
         while let Some(wall_change) = self.wall_changes.pop_if(|next| time_of(next) <= from) {
             self.walls.reverse(wall_change);
         }
-        cursor.to = self.wall_changes.last().map_or(step.period, time_of).min(step.period);
-        let part = cursor.part();
-        self.walls.prepare(part.seconds, part.is_exhaustive());
-        part
+        cursor.to = self.wall_changes.last().map_or(whole.period, time_of).min(whole.period);
+        let interval = cursor.interval();
+        self.walls.prepare(interval.seconds, interval.is_exhaustive());
+        interval
     }
 
-    fn begin_part(&mut self, cursor: &mut FrameCursor) -> Phase {
-        let part = self.prepare_part(cursor);
+    fn begin_interval(&mut self, cursor: &mut FrameCursor) -> Phase {
+        let interval = self.prepare_interval(cursor);
         self.walls.update_static_grid(self.balls.len());
-        self.budget.spent += PART_WORK + COLLIDER_WORK * self.walls.mobile_colliders as u64 + self.balls.len() as u64;
+        self.budget.spent +=
+            INTERVAL_WORK + COLLIDER_WORK * self.walls.mobile_colliders as u64 + self.balls.len() as u64;
         wake_on_moving_walls(self.walls, self.balls);
         if cursor.is_first {
             self.balls.wake_disturbed();
         }
         if self.settings.method.is_naive() {
-            let ends_frame = part.later == 0.0 && cursor.steps + 1 >= self.step_count();
-            let t = if ends_frame { 1.0 } else { part.frame_share(part.seconds) };
+            let ends_frame = interval.later == 0.0 && cursor.periods + 1 >= self.period_count();
+            let t = if ends_frame { 1.0 } else { interval.frame_share(interval.seconds) };
             let Self { balls, walls, sources, record, referee, .. } = self;
-            let mut naive = Naive { balls, walls, step: &part, t, record, referee: *referee };
+            let mut naive = Naive { balls, walls, interval: &interval, t, record, referee: *referee };
             naive.run(&mut self.scratch.sweep.planner.grid);
             if ends_frame {
                 naive.add_births(sources);
             }
-            Phase::EndPart
+            Phase::EndInterval
         } else if self.is_dormant() {
-            Phase::EndPart
+            Phase::EndInterval
         } else if cursor.is_first && self.balls.next_due != SolveTime::NEVER {
             Phase::Observe
         } else {
@@ -184,9 +188,9 @@ impl Frame<'_> {
 
     /// Shows the solver the balls as the frame begins.
     #[inline(never)]
-    fn observe(&mut self, step: &Step) -> Phase {
+    fn observe(&mut self, interval: &Interval) -> Phase {
         let observed = self.balls.bodies.iter().enumerate().map(|(ball, body)| {
-            BallView::new(self.balls, ball, step, SolveTime::FRAME_START, || (body.position, body.velocity))
+            BallView::new(self.balls, ball, interval, SolveTime::FRAME_START, || (body.position, body.velocity))
         });
         self.scratch.solver.observed.clear();
         self.scratch.solver.observed.extend(observed);
@@ -202,7 +206,8 @@ impl Frame<'_> {
         let Self { balls, walls, warm_start, scratch, budget, .. } = self;
         let Scratch { sweep, solver: scratch, solved, stalls, .. } = scratch;
         let time = if is_mid_sweep { sweep.now } else { 0.0 };
-        let solver = Solver { balls, walls, warm_start, solved, stalls, step: &cursor.part(), now, time, budget };
+        let solver =
+            Solver { balls, walls, warm_start, solved, stalls, interval: &cursor.interval(), now, time, budget };
         if let Some(phase) = solver.run(phase, &mut sweep.planner.grid, scratch) {
             return Phase::Solve(phase);
         }
@@ -212,7 +217,7 @@ impl Frame<'_> {
             (false, true) => Phase::Sweep(SweepPhase::Begin),
             (false, false) => {
                 cursor.to = cursor.from;
-                Phase::EndPart
+                Phase::EndInterval
             }
         }
     }
@@ -222,31 +227,31 @@ impl Frame<'_> {
             SweepOutcome::GoesOn(phase) => Phase::Sweep(phase),
             SweepOutcome::NeedsSolver => Phase::Solve(SolverPhase::FIRST),
             SweepOutcome::Stalled => self.cut_sweep_short(cursor),
-            SweepOutcome::Ended => Phase::EndPart,
+            SweepOutcome::Ended => Phase::EndInterval,
         }
     }
 
-    /// Ends a part where its sweep has got to, since a wall stalls there.
+    /// Ends an interval where its sweep has got to, since a wall stalls there.
     fn cut_sweep_short(&mut self, cursor: &mut FrameCursor) -> Phase {
         cursor.to = cursor.to.min(cursor.from + self.scratch.sweep.now);
         self.sweeper(cursor).land();
-        Phase::EndPart
+        Phase::EndInterval
     }
 
     fn sweeper(&mut self, cursor: &FrameCursor) -> Sweep<'_> {
         let Self { balls, walls, zones, sources, record, scratch, budget, referee, .. } = self;
         let Scratch { sweep: SweepScratch { now, planner, predictions, jams }, solver, solved, stalls, .. } = scratch;
-        let state = SweepState { balls, walls, zones, solved, ahead: predictions, step: cursor.part(), budget };
+        let state = SweepState { balls, walls, zones, solved, ahead: predictions, interval: cursor.interval(), budget };
         let response = Response { record, referee: *referee, stalls, jams };
         Sweep { state, planner, response, sources, solver, now }
     }
 
-    fn end_part(&mut self, cursor: &mut FrameCursor) -> Phase {
+    fn end_interval(&mut self, cursor: &mut FrameCursor) -> Phase {
         self.walls.advance(cursor.to - cursor.from);
         cursor.from = cursor.to;
         cursor.is_first = false;
-        self.stall_walls(cursor.step.frame_share(cursor.to));
-        if cursor.from < cursor.step.period { Phase::BeginPart } else { Phase::EndStep }
+        self.stall_walls(cursor.whole.frame_share(cursor.to));
+        if cursor.from < cursor.whole.period { Phase::BeginInterval } else { Phase::EndPeriod }
     }
 
     /// Carries out the stalls that have been found, at this share of the frame.
@@ -259,12 +264,12 @@ impl Frame<'_> {
         }
     }
 
-    fn end_step(&mut self, cursor: &mut FrameCursor) -> Phase {
+    fn end_period(&mut self, cursor: &mut FrameCursor) -> Phase {
         self.record.report.steps += 1;
-        cursor.steps += 1;
-        if cursor.steps < self.step_count() {
-            self.record.turn_all(self.balls, f64::from(cursor.steps) / f64::from(self.step_count()));
-            return Phase::BeginStep;
+        cursor.periods += 1;
+        if cursor.periods < self.period_count() {
+            self.record.turn_all(self.balls, f64::from(cursor.periods) / f64::from(self.period_count()));
+            return Phase::BeginPeriod;
         }
         while let Some(wall_change) = self.wall_changes.pop() {
             self.walls.reverse(wall_change);
@@ -277,13 +282,13 @@ impl Frame<'_> {
 }
 
 impl FrameCursor {
-    fn part(&self) -> Step {
-        self.step.part(self.from, self.to)
+    fn interval(&self) -> Interval {
+        self.whole.part(self.from, self.to)
     }
 
     /// How much of the frame's time has been swept, from 0 to 1.
     pub fn share(&self, scratch: &Scratch) -> f64 {
         let swept = scratch.sweep.now;
-        self.step.frame_share(self.from + swept)
+        self.whole.frame_share(self.from + swept)
     }
 }

@@ -6,7 +6,7 @@ use super::geometry::{Bounds, Curve, Line, Nearest, reflect};
 use super::limits::MOST_BALLS;
 use super::model::{Ball, Budget, Candidate, Explanation, Hit, Obstacle, Referee, Ruling, WallId};
 use super::state::{
-    Ballistic, Balls, Collider, Drive, Motion, Record, Sources, Step, Tunnel, Walls, best_room, time_to_make_room,
+    Ballistic, Balls, Collider, Drive, Interval, Motion, Record, Sources, Tunnel, Walls, best_room, time_to_make_room,
 };
 use super::time_of_impact::SweptBall;
 use super::time_of_impact::path::Path;
@@ -18,8 +18,8 @@ const MOST_NEIGHBOURS: usize = 16;
 pub(super) struct Naive<'a> {
     pub balls: &'a mut Balls,
     pub walls: &'a mut Walls,
-    pub step: &'a Step,
-    /// The share of the frame at which the step ends.
+    pub interval: &'a Interval,
+    /// The share of the frame at which the interval ends.
     pub t: f64,
     pub record: &'a mut Record,
     pub referee: &'a mut dyn Referee,
@@ -47,7 +47,7 @@ impl Naive<'_> {
                 let movement = Line::through(start, self.balls.bodies[index].position);
                 if let Some(hit) = self.bounce(index, &collider) {
                     let reach = self.balls.bodies[index].radius + collider.half_width;
-                    let segment = collider.curve_at(self.step.seconds).segment();
+                    let segment = collider.curve_at(self.interval.seconds).segment();
                     let winner = Candidate { segment, part: collider.part, ..overlapped(&hit, reach) };
                     self.note(index, hit, movement, winner, None);
                 }
@@ -79,14 +79,14 @@ impl Naive<'_> {
 
     /// Sweeps the centre, only to report a wall that it has ended up beyond.
     fn look_for_tunnel(&mut self, index: usize, start: DVec2) {
-        let time = self.step.seconds;
+        let time = self.interval.seconds;
         let end = self.balls.bodies[index].position;
         let layers = self.balls.details[index].layers;
         // The move as a wall sees it, which may itself have moved.
         let path_for = |collider: &Collider| Line::through(collider.drive.carry(start, 0.0, time), end);
         let crossed = self.walls.first_touch(Bounds::between(start, end), |_, collider| {
             let standing = Collider { curve: collider.curve_at(time), drive: Drive::default(), ..*collider };
-            let swept = SweptBall { path: Path::along(path_for(collider)), radius: 0.0, end: 1.0, step: 1.0 };
+            let swept = SweptBall { path: Path::along(path_for(collider)), radius: 0.0, end: 1.0, duration: 1.0 };
             let is_solid = collider.layers.meet(layers) && self.walls.stops(collider, start, 0.0);
             swept.sweep(&standing, &mut Budget::new(0)).filter(|touch| is_solid && touch.t <= 1.0)
         });
@@ -100,15 +100,15 @@ impl Naive<'_> {
         grid.reset(self.balls.bodies.len(), false, || best_room(&self.balls.bodies, 0.0));
         let mut neighbours = Vec::new();
         for index in 0..self.balls.len() {
-            let field = self.step.field(self.balls, index);
+            let field = self.interval.field(self.balls, index);
             let body = &mut self.balls.bodies[index];
             let moved = Ballistic { position: body.position, velocity: body.velocity, forces: field.forces }
-                .after(self.step.seconds);
+                .after(self.interval.seconds);
             body.position = moved.position;
             body.velocity = moved.velocity;
             if field.braking > 0.0 {
-                let lost = moved.velocity.clamp_length_max(field.braking * self.step.seconds);
-                body.position -= lost * self.step.seconds / 2.0;
+                let lost = moved.velocity.clamp_length_max(field.braking * self.interval.seconds);
+                body.position -= lost * self.interval.seconds / 2.0;
                 body.velocity -= lost;
             }
             body.motion = Motion::Free;
@@ -123,7 +123,7 @@ impl Naive<'_> {
     }
 
     fn bounce(&mut self, index: usize, collider: &Collider) -> Option<Hit> {
-        let time = self.step.seconds;
+        let time = self.interval.seconds;
         let id = WallId(collider.wall as usize);
         let (ball, wall) = (self.balls.get(index), self.walls.get(id.0)?);
         let (position, near) = push_out(ball.position, ball.radius + collider.half_width, &collider.curve_at(time))?;
@@ -140,7 +140,7 @@ impl Naive<'_> {
         }
         let surface = collider.drive.velocity_at(ball.position, time);
         let closing = (ball.velocity - surface).dot(near.normal) < 0.0;
-        let restitution = self.step.wall_material(self.balls, index, wall).restitution.min(1.0);
+        let restitution = self.interval.wall_material(self.balls, index, wall).restitution.min(1.0);
         let after =
             if closing { surface + reflect(ball.velocity - surface, near.normal, restitution) } else { ball.velocity };
         let mut hit = self.hit(index, Obstacle::Wall(id), position, near, ball.velocity, after);
@@ -173,7 +173,7 @@ impl Naive<'_> {
         }
         let share = second.mass / (first.mass + second.mass);
         let closing = (second.velocity - first.velocity).dot(near.normal).max(0.0);
-        let restitution = self.step.pair_material(self.balls, a, b).restitution;
+        let restitution = self.interval.pair_material(self.balls, a, b).restitution;
         for (index, share) in [(a, share), (b, share - 1.0)] {
             self.balls.bodies[index].position += near.normal * (depth * share);
             self.balls.bodies[index].velocity += near.normal * ((1.0 + restitution) * closing * share);

@@ -184,8 +184,8 @@ pub const GENTLE_JOINT: f64 = 0.1;
 /// than this.
 pub const LOW_HOP: f64 = 0.1;
 
-/// Steps in the air after which a ball no longer counts as following the wall that it left.
-pub const FOLLOWING_STEPS: u32 = 8;
+/// Frames in the air after which a ball no longer counts as following the wall that it left.
+pub const FOLLOWING_FRAMES: u32 = 8;
 
 /// Radians that a track may turn in one roll. The error goes as the fifth power: 3e-9 here.
 pub const ROLL_TURN: f64 = 0.05;

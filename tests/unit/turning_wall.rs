@@ -26,7 +26,7 @@ fn clears_no_ball_that_sampling_finds_in_the_wall_and_most_of_the_others() {
         let velocity = collider.drive.velocity_at(position, start) + dvec2(any(500.0), any(300.0));
         let forces = Forces { gravity: DVec2::new(any(3000.0), any(3000.0)), drag: any(20.0).max(0.0) };
         let path = Path::Flying(start, Ballistic { position, velocity, forces });
-        let swept = SweptBall { path, radius: RADIUS, end: STEP, step: STEP };
+        let swept = SweptBall { path, radius: RADIUS, end: STEP, duration: STEP };
         let mut times = (0..=50).map(|part| start + (STEP - start) * f64::from(part) / 50.0);
         let sinks = times.any(|time| collider.curve_at(time).distance(path.at(time).position) < RADIUS - 1e-7);
         let keeps = Advancement::new(&swept, &collider).keeps_to_its_side();

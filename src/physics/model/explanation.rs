@@ -28,7 +28,7 @@ pub struct Candidate {
 /// Why a hit happened where it did.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
-    /// What was left of the ball's move: from its last change of course to the end of the step.
+    /// What was left of the ball's move: from its last change of course to the end of the interval.
     /// Where the path is curved, this is the straight move that gets to the hit at the same instant.
     pub movement: Line,
     /// The ball's radius.

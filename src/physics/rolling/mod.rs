@@ -14,7 +14,7 @@ mod track;
 pub(super) use track::{Track, TrackPoint};
 
 use super::model::Ball;
-use super::state::{Collider, Field, Forces, Kinematics, Step, braked};
+use super::state::{Collider, Field, Forces, Interval, Kinematics, braked};
 use super::tolerance::{ELASTIC_TOUCHING, ROLL_NOISE, ROLL_TURN, ROUNDING, hop_speed};
 use bevy::math::{DVec2, DVec3};
 use resistance::{Resistance, way_of};
@@ -54,7 +54,7 @@ impl From<RollState> for DVec3 {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Roll {
     pub track: Track,
-    /// Seconds into the step at which it ends.
+    /// Seconds into the interval at which it ends.
     pub end: f64,
     /// The most by which the ball's acceleration changes before the roll ends.
     pub pull_change: f64,
@@ -80,7 +80,7 @@ impl Roll {
         collider: &Collider,
         ball: &Ball,
         time: f64,
-        step: &Step,
+        interval: &Interval,
         field: Field,
         friction: f64,
     ) -> Option<Self> {
@@ -90,18 +90,19 @@ impl Roll {
         // On a still wall, braking lies along the track. On a moving one it is a steady pull, for a while.
         let is_braked_aslant = field.braking > 0.0 && collider.moves();
         let (forces, longest) = if is_braked_aslant {
-            field.on_moving_wall(ball.velocity, here.normal, step.period)
+            field.on_moving_wall(ball.velocity, here.normal, interval.period)
         } else {
             (field.forces, f64::INFINITY)
         };
         let load = here.load(speed, &forces);
         let pull = here.pull(speed, &forces).abs();
-        let noise = ROLL_NOISE * (speed.abs() + here.velocity.length() + (load + pull + field.braking) * step.period);
+        let noise =
+            ROLL_NOISE * (speed.abs() + here.velocity.length() + (load + pull + field.braking) * interval.period);
         let parting = (ball.velocity - here.velocity).dot(here.normal).abs();
         let pressed = load > ROLL_NOISE * (pull + here.acceleration.length());
         // A wall that slides far enough would lose a point in the rounding of its travel.
         let is_clear =
-            collider.reach(ball.radius) + track.gap > collider.rounding(DVec2::ZERO, DVec2::ZERO, step.seconds);
+            collider.reach(ball.radius) + track.gap > collider.rounding(DVec2::ZERO, DVec2::ZERO, interval.seconds);
         if !pressed || !is_clear || parting > noise + hop_speed(load, ELASTIC_TOUCHING * collider.size(ball.radius)) {
             return None;
         }
@@ -120,17 +121,17 @@ impl Roll {
             noise,
             cubic: [0.0; 2],
         };
-        if field.braking > 0.0 || step.settings.rolling > 0.0 {
+        if field.braking > 0.0 || interval.settings.rolling > 0.0 {
             roll.find_resistance(
                 field.braking,
                 if is_braked_aslant { 0.0 } else { field.braking },
-                step.settings.rolling,
+                interval.settings.rolling,
             );
         }
         if roll.friction > 0.0 {
             roll.find_traction(&here);
         }
-        roll.find_end(&here, step.seconds.min(time + longest));
+        roll.find_end(&here, interval.seconds.min(time + longest));
         Some(roll)
     }
 

@@ -22,7 +22,7 @@ pub struct Track {
     pub gap: f64,
     /// Positive in a bowl, negative on a dome.
     pub curvature: f64,
-    /// Seconds into the step.
+    /// Seconds into the interval.
     pub start: f64,
     pub drive: Drive,
     /// The distances at which the collider ends.

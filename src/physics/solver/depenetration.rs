@@ -184,7 +184,7 @@ impl Solver<'_> {
     /// The first solid collider, fixed where it now is, that a ball would touch if it were moved along `way`.
     fn first_in_way(&mut self, index: usize, way: Line, ignored: Option<usize>) -> Option<(usize, Touch)> {
         let radius = self.balls.bodies[index].radius;
-        let swept = SweptBall { path: Path::along(way), radius, end: 1.0, step: 1.0 };
+        let swept = SweptBall { path: Path::along(way), radius, end: 1.0, duration: 1.0 };
         self.walls.first_touch(Bounds::between(way.anchor, way.at(1.0)).grown(radius), |number, collider| {
             self.budget.spent += 1;
             let is_solid = self.walls.solid(collider).is_some() && self.balls.meets(index, collider);

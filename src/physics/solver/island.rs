@@ -290,7 +290,7 @@ impl Solver<'_> {
     /// Sums up each island's balls and walls, and decides the length of its step.
     #[inline(never)]
     pub(super) fn describe_islands(&mut self, islands: &mut Islands, observed: &[BallView], contacts: &Contacts) {
-        let down = self.step.forces.gravity.normalize_or_zero();
+        let down = self.interval.forces.gravity.normalize_or_zero();
         self.warm_start.balls.resize(self.balls.len(), Default::default());
         let greater = |a: f64, b: f64| if a > b { a } else { b };
         for ball in islands.members.iter().map(|&ball| ball as usize) {
@@ -303,7 +303,7 @@ impl Solver<'_> {
             island.size += 1;
             island.is_pressed |= detail.pressed;
             island.was_constrained |= detail.constrained;
-            island.is_supported |= self.step.field(self.balls, ball).braking > 0.0;
+            island.is_supported |= self.interval.field(self.balls, ball).braking > 0.0;
             island.calm = island.calm.min(detail.calm);
             island.mass += detail.mass;
             island.masses.include(detail.mass);
@@ -314,7 +314,7 @@ impl Solver<'_> {
             let velocity = body.velocity - first.velocity;
             island.moments.add(detail.mass, body.position - first.position, velocity);
             island.top_speed = greater(velocity.x.abs() + velocity.y.abs(), island.top_speed);
-            island.gravity = greater(self.step.gravity(self.balls, ball), island.gravity);
+            island.gravity = greater(self.interval.gravity(self.balls, ball), island.gravity);
             island.frequency += f64::from(memory.frequency) * detail.mass;
             island.load = greater(memory.load.into(), island.load);
             island.settling = island.settling.max(memory.settling);
@@ -360,9 +360,9 @@ impl Solver<'_> {
             island.is_solved = is_heap || has_contacts && (island.is_pressed || island.was_constrained);
             island.velocity = self.balls.bodies[island.first as usize].velocity + island.moments.momentum / island.mass;
             island.timestep =
-                self.step.timestep(pull, if island.is_uneven() { UNEVEN_SIZE } else { 1.0 } * island.radius);
+                self.interval.timestep(pull, if island.is_uneven() { UNEVEN_SIZE } else { 1.0 } * island.radius);
             island.end = island.timestep.end_after(self.now);
-            island.seconds = (island.end.share() - self.now.share()) * self.step.period;
+            island.seconds = (island.end.share() - self.now.share()) * self.interval.period;
         }
     }
 

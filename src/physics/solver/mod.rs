@@ -32,7 +32,7 @@ pub(super) use warm_start::WarmStart;
 
 use super::broad_phase::Grid;
 use super::model::Budget;
-use super::state::{Balls, PendingStall, SolveTime, SolvedMotions, Step, Walls};
+use super::state::{Balls, Interval, PendingStall, SolveTime, SolvedMotions, Walls};
 use contact::Contacts;
 use group::{Group, Groups};
 use island::Islands;
@@ -99,7 +99,7 @@ pub(super) struct Solver<'a> {
     pub warm_start: &'a mut WarmStart,
     pub solved: &'a mut SolvedMotions,
     pub stalls: &'a mut Vec<PendingStall>,
-    pub step: &'a Step,
+    pub interval: &'a Interval,
     /// When in the frame this run of the solver happens.
     pub now: SolveTime,
     /// The time of `now`, in seconds into the sweep.
@@ -167,7 +167,7 @@ impl Solver<'_> {
             if group.schedule.impact_passes > 0 {
                 self.absorb_impacts(group, islands, contacts, substeps);
             }
-            self.set_up(group, islands, contacts, Span::Step, substeps);
+            self.set_up(group, islands, contacts, Span::Interval, substeps);
             self.set_up_motors(group, islands, contacts, motors, substeps);
         }
         for taken in taken + 1..=group.schedule.substeps {

@@ -62,7 +62,7 @@ impl Solver<'_> {
             // A heavy ball can crush a light one with a load that is nothing to itself.
             let is_squashed = island.overlap > STALLING_OVERLAP && (has_stalled || island.is_uneven());
             // A fast wall's strength is in its shock. If it had all that at each try, it would hammer its way through.
-            let speed = surface.length().min(ADVANCE_PER_STEP * island.radius / self.step.period);
+            let speed = surface.length().min(ADVANCE_PER_STEP * island.radius / self.interval.period);
             let mass = self.balls.details[contact.ball as usize].mass;
             let is_overloaded = has_stalled && load.x > island.stalling_load(speed, mass);
             if is_squashed || is_overloaded || self.walls.is_slowed(wall) {
@@ -170,7 +170,7 @@ impl Solver<'_> {
 
     /// Has a wall stall at this share of a step of these seconds.
     fn stall(&mut self, wall: u32, ball: u32, share: f64, seconds: f64) {
-        let t = self.step.frame_share(self.time + share * seconds);
+        let t = self.interval.frame_share(self.time + share * seconds);
         self.stalls.push(PendingStall::new(wall as usize, self.balls, ball as usize, t, share));
     }
 }

@@ -56,7 +56,7 @@ impl Solver<'_> {
         if !islands.all.iter().any(Island::falls_asleep) {
             return;
         }
-        let time = self.now.share() * self.step.period;
+        let time = self.now.share() * self.interval.period;
         islands.for_each(|ball, island| {
             if island.falls_asleep() {
                 self.solved.release(self.balls, ball, time);

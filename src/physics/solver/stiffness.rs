@@ -78,7 +78,7 @@ impl Solver<'_> {
         for pair in &contacts.pairs {
             let Some(island) = islands.get_mut(pair.ball).filter(|island| island.is_inspected) else { continue };
             let (ball, other) = (pair.ball as usize, pair.other as usize);
-            island.is_lossy |= self.step.pair_material(self.balls, ball, other).is_lossy();
+            island.is_lossy |= self.interval.pair_material(self.balls, ball, other).is_lossy();
             let (a, b) = (&self.balls.bodies[ball], &self.balls.bodies[other]);
             let closing = (b.velocity - a.velocity).dot(pair.offset.as_dvec2()) / (a.radius + b.radius);
             island.closing = island.closing.max(closing);

@@ -161,7 +161,7 @@ impl Solver<'_> {
             let tremor = SLEEP_FALL_SPEEDS * island.timestep.fall_speed;
             island.totals.mass += mass;
             island.totals.support +=
-                (change - self.step.field(self.balls, ball).forces.gravity * island.seconds) * mass;
+                (change - self.interval.field(self.balls, ball).forces.gravity * island.seconds) * mass;
             island.totals.is_disturbed |= change.length_squared() > tremor * tremor;
         }
     }
@@ -173,7 +173,7 @@ impl Solver<'_> {
             if ball == island.first as usize {
                 self.sum_up_island(island);
             }
-            let gravity = self.step.field(self.balls, ball).forces.gravity;
+            let gravity = self.interval.field(self.balls, ball).forces.gravity;
             let (body, detail) = (&mut self.balls.bodies[ball], &mut self.balls.details[ball]);
             detail.calm = island.calm;
             detail.wall_pull = island.wall_pull as f32;
@@ -213,7 +213,7 @@ impl Solver<'_> {
         }
         let slop = if island.is_lossy { island.slop() } else { 2.0 * SLEEP_FALL_SPEEDS * island.timestep.fall_speed };
         island.result = Some(IslandResult {
-            island: self.solved.begin_island(self.now.share() * self.step.period, island.seconds),
+            island: self.solved.begin_island(self.now.share() * self.interval.period, island.seconds),
             rate: 1.0 / island.seconds,
             support: support / (mass * island.seconds),
             slop: slop as f32,

@@ -12,7 +12,7 @@ use crate::physics::tolerance::TOUCHING;
 use bevy::math::DVec2;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// What moves a ball in the current step.
+/// What moves a ball in the current interval.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Motion {
     /// It flies under gravity and drag.
@@ -23,7 +23,7 @@ pub enum Motion {
     /// The contact solver decides its motion, because it leans on other balls or on several walls. It goes straight
     /// until the solver next runs.
     Constrained,
-    /// It has jammed, and is fixed to a wall until the step ends. It then has its velocity back.
+    /// It has jammed, and is fixed to a wall until the interval ends. It then has its velocity back.
     Parked,
     /// It lies in a heap that has come to rest, and is not moved.
     Asleep,
@@ -45,7 +45,7 @@ pub struct Body {
     /// Its position and velocity at `clock`.
     pub position: DVec2,
     pub velocity: DVec2,
-    /// The time of the ball's last change of course, in seconds into the step.
+    /// The time of the ball's last change of course, in seconds into the interval.
     pub clock: f64,
     pub radius: f64,
     /// Counts the ball's changes of course. An event that was predicted for an older version is void.
@@ -61,7 +61,7 @@ pub struct Body {
     /// How many times the ball has jammed against walls since it last made progress.
     pub jams: u8,
     pub motion: Motion,
-    /// Whether it starts the step inside another ball, and so meets only walls.
+    /// Whether it starts the interval inside another ball, and so meets only walls.
     pub embedded: bool,
     /// Whether it has an entry in [`Passages::walls`].
     pub passing: bool,
@@ -105,11 +105,11 @@ impl Body {
 #[derive(Clone, Copy, Debug)]
 pub struct Support {
     pub collider: u32,
-    /// The collider that it lay on before that one, in the same step.
+    /// The collider that it lay on before that one, in the same frame.
     pub previous: u32,
-    /// The last step in which it touched, by [`Balls::steps`].
-    pub step: u32,
-    /// Landings in a row in that step, without progress.
+    /// The last frame in which it touched, by [`Balls::frames`].
+    pub frame: u32,
+    /// Landings in a row in that frame, without progress.
     pub landings: u8,
 }
 
@@ -119,7 +119,7 @@ impl Support {
 
 impl Default for Support {
     fn default() -> Self {
-        Self { collider: Self::NO_COLLIDER, previous: Self::NO_COLLIDER, step: 0, landings: 0 }
+        Self { collider: Self::NO_COLLIDER, previous: Self::NO_COLLIDER, frame: 0, landings: 0 }
     }
 }
 
@@ -177,7 +177,7 @@ pub struct Balls {
     pub next_id: BallId,
     /// It stops at the last ball that has had any, so it is usually empty.
     pub own: Vec<Own>,
-    /// What acts on each ball where it now is. It is empty unless the step `is_varied`.
+    /// What acts on each ball where it now is. It is empty unless the interval `is_varied`.
     pub fields: Vec<Field>,
     pub passages: Passages,
     /// The balls that the frame's end removes, as they were when they were drained.
@@ -190,8 +190,8 @@ pub struct Balls {
     /// Islands that must wake before the next frame.
     pub disturbed: Vec<u32>,
     pub asleep: usize,
-    /// Counts the steps, and wraps.
-    pub steps: u32,
+    /// Counts the frames, and wraps.
+    pub frames: u32,
     /// Whether any ball was ever given a spin, or friction to give it one.
     pub may_spin: bool,
 }
@@ -346,7 +346,7 @@ impl Balls {
     /// Notes that the ball lies on this collider now.
     pub fn lay_on(&mut self, index: usize, collider: u32) {
         let support = &mut self.details[index].support;
-        if support.step != self.steps {
+        if support.frame != self.frames {
             support.previous = Support::NO_COLLIDER;
             support.landings = 0;
         }
@@ -354,7 +354,7 @@ impl Balls {
             support.previous = support.collider;
         }
         support.collider = collider;
-        support.step = self.steps;
+        support.frame = self.frames;
     }
 
     /// Whether the ball meets the collider's layers, and is not passing through it.

@@ -10,7 +10,7 @@ use bevy::math::DVec2;
 /// The most boxes that one collider is indexed by.
 const MOST_PARTS: f64 = 64.0;
 
-/// How a wall moves during a step, from its pose at the step's start.
+/// How a wall moves during an interval, from its pose at the interval's start.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Drive {
     pub pivot: DVec2,
@@ -50,7 +50,7 @@ impl Drive {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Collider {
-    /// Where it stands at the step's start.
+    /// Where it stands at the interval's start.
     pub curve: Curve,
     pub half_width: f64,
     /// The size of its coordinates, which sets the size of their rounding error.

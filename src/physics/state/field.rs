@@ -20,7 +20,7 @@ pub struct Field {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ForceSpan {
     pub forces: Forces,
-    /// Seconds into the step at which it ends, which may be infinite.
+    /// Seconds into the interval at which it ends, which may be infinite.
     pub end: f64,
     /// Whether the ball then stands still.
     pub stops: bool,
@@ -59,7 +59,7 @@ impl Field {
         (Forces { gravity, ..self.forces }, seconds)
     }
 
-    /// The span of flight of a ball that sets off at `start`, with `left` seconds remaining of a step that is `period`
+    /// The span of flight of a ball that sets off at `start`, with `left` seconds remaining of an interval that is `period`
     /// long.
     pub fn span(&self, velocity: DVec2, start: f64, left: f64, period: f64) -> ForceSpan {
         let Self { forces: Forces { gravity, drag }, braking } = *self;

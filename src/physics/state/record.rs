@@ -96,7 +96,7 @@ impl Record {
         if is_finished && self.trace.turns.len() < MOST_TURNS { &self.trace } else { &NO_PATHS }
     }
 
-    /// Notes where every ball is at the end of a step.
+    /// Notes where every ball is at the end of an interval.
     pub fn turn_all(&mut self, balls: &Balls, t: f64) {
         for ball in (0..balls.len()).filter(|&ball| balls.bodies[ball].motion != Motion::Asleep) {
             self.turn(balls, ball, t);

@@ -20,7 +20,7 @@ pub fn common_radius(count: usize, radius: impl Fn(usize) -> f64) -> f64 {
     solid.iter().copied().rfind(|&radius| radius <= 2.0 * common).unwrap_or(common)
 }
 
-/// The box width that suits the common ball: room for most of a step's travel, but no more than
+/// The box width that suits the common ball: room for most of an interval's travel, but no more than
 /// would crowd the cells. Quartiles of a sample keep one huge, fast or distant ball from counting.
 pub fn best_room(bodies: &[Body], seconds: f64) -> f64 {
     let sorted = |value: fn(&Body) -> f64| sorted_sample(bodies.len(), |ball| value(&bodies[ball]));

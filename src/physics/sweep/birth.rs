@@ -6,11 +6,11 @@ use crate::physics::model::{Ball, budget};
 use bevy::math::DVec2;
 
 impl Sweep<'_> {
-    /// Seconds into the step at which a source's next ball is due. It is infinite if none is in this sweep.
+    /// Seconds into the interval at which a source's next ball is due. It is infinite if none is in this sweep.
     pub(super) fn next_birth(&self) -> f64 {
-        let end = self.state.step.frame_share(self.state.step.seconds);
+        let end = self.state.interval.frame_share(self.state.interval.seconds);
         let due = self.sources.next_due().filter(|&t| t < end);
-        due.map_or(f64::INFINITY, |t| self.state.step.time_of(t).clamp(0.0, self.state.step.seconds))
+        due.map_or(f64::INFINITY, |t| self.state.interval.time_of(t).clamp(0.0, self.state.interval.seconds))
     }
 
     /// Adds that ball, or has it wait for room.

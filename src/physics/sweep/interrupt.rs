@@ -8,14 +8,14 @@ use crate::physics::solver::BallView;
 use crate::physics::state::SolveTime;
 
 impl Sweep<'_> {
-    /// Seconds into the step at which the solver is next due. It is infinite if that is not in this sweep.
+    /// Seconds into the interval at which the solver is next due. It is infinite if that is not in this sweep.
     #[inline(always)]
     pub(super) fn next_solve(&self) -> f64 {
         if self.state.balls.next_due >= SolveTime::FRAME_END {
             return f64::INFINITY;
         }
-        let time = self.state.step.time_of(self.state.balls.next_due.share()).max(0.0);
-        if time <= self.state.step.seconds { time } else { f64::INFINITY }
+        let time = self.state.interval.time_of(self.state.balls.next_due.share()).max(0.0);
+        if time <= self.state.interval.seconds { time } else { f64::INFINITY }
     }
 
     /// Shows the solver the balls as they are at `time`.
@@ -28,9 +28,9 @@ impl Sweep<'_> {
         self.response.unpark(&mut self.state, time, now);
         self.solver.observed.clear();
         for ball in 0..self.state.balls.len() {
-            let observed = BallView::new(self.state.balls, ball, &self.state.step, now, || {
+            let observed = BallView::new(self.state.balls, ball, &self.state.interval, now, || {
                 let state = self.state.path(ball).at(time);
-                (state.position, state.velocity + self.state.solved.lead(ball, self.state.step.frame_time(time)))
+                (state.position, state.velocity + self.state.solved.lead(ball, self.state.interval.frame_time(time)))
             });
             self.solver.observed.push(observed);
         }
@@ -43,7 +43,7 @@ impl Sweep<'_> {
             self.planner.grid.remove(ball);
             self.state.move_on(ball, time);
             self.state.take_up_true_motion(ball);
-            self.response.record.turn(self.state.balls, ball, self.state.step.frame_share(time));
+            self.response.record.turn(self.state.balls, ball, self.state.interval.frame_share(time));
         }
     }
 

@@ -93,7 +93,7 @@ impl Sweep<'_> {
     /// Takes every ball to the end of the sweep.
     pub fn land(&mut self) {
         *self.now = 0.0;
-        let end = self.state.step.seconds;
+        let end = self.state.interval.seconds;
         self.response.unpark(&mut self.state, end, SolveTime::NEVER);
         self.state.reach_end();
     }

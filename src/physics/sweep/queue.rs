@@ -1,10 +1,10 @@
-//! A step's predicted events, in time order.
+//! An interval's predicted events, in time order.
 //!
 //! Events wait unsorted in buckets of time. A bucket is sorted just before it is due, without the
 //! events that have become void, so the next few are known early enough to fetch their balls. Only
 //! an event that falls among those already sorted goes in a heap.
 //!
-//! A step may have any number of events, so it is taken in rounds. Each starts with only the events
+//! An interval may have any number of events, so it is taken in rounds. Each starts with only the events
 //! that still hold, and has buckets for about as long a time as the last one took.
 
 use super::event::Event;
@@ -48,7 +48,7 @@ pub struct Queue {
     /// Events in this round, and how many it may have.
     pushed: usize,
     round: usize,
-    /// Events in the step's earlier rounds. They size the next step's buckets, which changes no result.
+    /// Events in the interval's earlier rounds. They size the next interval's buckets, which changes no result.
     pushed_before: usize,
     /// The events of the bucket that is being opened, or the events that are passed on to the next round.
     unsorted: Vec<Event>,

@@ -3,7 +3,7 @@
 //! A [straight] move against a wall that stands or slides has a closed form, which is the t/t2 test. So do [two
 //! balls](pair) under the same forces, since each goes straight as the other sees it.
 //!
-//! Everything else, such as a parabola or a turning wall, uses conservative [advancement]. That moves time on by steps
+//! Everything else, such as a parabola or a turning wall, uses conservative [advancement]. That moves time on by intervals
 //! which are sure not to pass the touch, until the gap is only rounding error.
 
 mod advancement;
@@ -23,7 +23,7 @@ use super::time_of_impact::path::Path;
 use advancement::Advancement;
 
 impl SweptBall<'_> {
-    /// The ball's first touch with a collider, with `t` in seconds into the step. It may come after [`Self::end`].
+    /// The ball's first touch with a collider, with `t` in seconds into the interval. It may come after [`Self::end`].
     #[inline(always)]
     pub fn sweep(&self, collider: &Collider, budget: &mut Budget) -> Option<Touch> {
         match &self.path {

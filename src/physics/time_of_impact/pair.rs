@@ -10,7 +10,7 @@ use crate::physics::state::{Body, Forces, Kinematics};
 use crate::physics::tolerance::{GIVE, ROUNDING, SKIN, hop_speed};
 use bevy::math::DVec2;
 
-/// Seconds into the step at which two balls hit, if these forces act on both.
+/// Seconds into the interval at which two balls hit, if these forces act on both.
 #[inline(always)]
 pub fn linear_time_of_impact([a, b]: [&Body; 2], forces: Forces, seconds: f64) -> Option<f64> {
     let start = if a.clock > b.clock { a.clock } else { b.clock };
@@ -32,7 +32,7 @@ fn common_slop(a: &Body, b: &Body) -> f64 {
     if a.slop < b.slop { a.slop } else { b.slop }.into()
 }
 
-/// Two balls that are not pulled alike, between these times in a step of these seconds.
+/// Two balls that are not pulled alike, between these times in an interval of these seconds.
 pub struct PairAdvancement<'a> {
     pub bodies: [&'a Body; 2],
     pub start: f64,

@@ -7,7 +7,7 @@ use bevy::math::DVec2;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Path<'a> {
-    /// From this many seconds into the step.
+    /// From this many seconds into the interval.
     Flying(f64, Ballistic),
     Rolling(&'a Roll),
 }
@@ -32,11 +32,11 @@ impl Path<'_> {
         }
     }
 
-    /// The time up to which it is known, in a step of this length.
+    /// The time up to which it is known, in an interval of this length.
     #[inline(always)]
-    pub fn end(&self, step: f64) -> f64 {
+    pub fn end(&self, duration: f64) -> f64 {
         match self {
-            Self::Flying(..) => step,
+            Self::Flying(..) => duration,
             Self::Rolling(roll) => roll.end,
         }
     }

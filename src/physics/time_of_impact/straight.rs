@@ -9,7 +9,7 @@ use bevy::math::DVec2;
 pub fn sweep(swept: &SweptBall, start: f64, flight: &Ballistic, collider: &Collider) -> Option<Touch> {
     let velocity = flight.velocity - collider.drive.velocity;
     let path = Line { anchor: flight.position - collider.drive.velocity * start, direction: velocity };
-    let error = collider.rounding(path.anchor, flight.velocity, swept.step);
+    let error = collider.rounding(path.anchor, flight.velocity, swept.duration);
     let reach = collider.reach(swept.radius).max(2.0 * error);
     let touch = match &collider.curve {
         Curve::Straight(segment) if reach > swept.radius + collider.half_width => {
@@ -21,14 +21,14 @@ pub fn sweep(swept: &SweptBall, start: f64, flight: &Ballistic, collider: &Colli
             let touch = sweep_arc(path, &arc, collider.drive.spin, reach)?;
             // Inside an arc, even a move along the tangent leads into the wall.
             let inside = touch.normal.dot(path.at(touch.t) - arc.center) < 0.0;
-            let sag = (velocity * swept.step).length_squared() / (2.0 * (arc.radius - reach).max(error));
+            let sag = (velocity * swept.duration).length_squared() / (2.0 * (arc.radius - reach).max(error));
             if inside && sag > error {
                 return Some(Touch { t: start + touch.t, ..touch });
             }
             touch
         }
     };
-    (-velocity.dot(touch.normal) * swept.step > error).then_some(Touch { t: start + touch.t, ..touch })
+    (-velocity.dot(touch.normal) * swept.duration > error).then_some(Touch { t: start + touch.t, ..touch })
 }
 
 /// For a point, an end cap is only as large as rounding error, and its normal means nothing. The

@@ -56,7 +56,7 @@ impl World {
         let stretch = STRETCH * self.walls.spacing.max(self.ball_index().room()).max(radius);
         let stretch = if stretch > 0.0 { stretch } else { f64::INFINITY };
         let stretches = (path.direction.length() / stretch).ceil().clamp(1.0, MOST_STRETCHES);
-        let swept = SweptBall { path: Path::along(path), radius, end: 1.0, step: 1.0 };
+        let swept = SweptBall { path: Path::along(path), radius, end: 1.0, duration: 1.0 };
         let margin = radius + SKIN * (path.anchor.abs() + path.direction.abs()).max_element();
         let mut first: Option<Cast> = None;
         for done in (0..stretches as u32).map(f64::from) {

@@ -36,7 +36,7 @@ impl Solver<'_> {
     ) -> usize {
         if first == 0 {
             contacts.clear();
-            neighbours.begin(observed, self.step.is_exhaustive(), || best_room(&self.balls.bodies, 0.0));
+            neighbours.begin(observed, self.interval.is_exhaustive(), || best_room(&self.balls.bodies, 0.0));
         }
         for start in (first..observed.len()).step_by(BATCH_SIZE) {
             if start > first && self.budget.is_spent() {
@@ -77,8 +77,8 @@ impl Solver<'_> {
     /// The closing speed along `normal` below which a ball of this size comes to rest at a lossy contact, and its fall speed.
     #[inline]
     fn joining_speed(&self, ball: usize, size: f64, normal: DVec2) -> (f64, f64) {
-        let timestep = self.step.timestep_of(self.balls, ball, size);
-        let gravity = self.step.field(self.balls, ball).forces.gravity;
+        let timestep = self.interval.timestep_of(self.balls, ball, size);
+        let gravity = self.interval.field(self.balls, ball).forces.gravity;
         let pressing = gravity.dot(normal).abs() + f64::from(self.balls.details[ball].wall_pull);
         (timestep.landing_speed(pressing), timestep.fall_speed)
     }

@@ -2,7 +2,7 @@
 
 use super::approach::absorbs;
 use crate::physics::model::Layers;
-use crate::physics::state::{Balls, Material, Motion, SolveTime, Step};
+use crate::physics::state::{Balls, Interval, Material, Motion, SolveTime};
 use crate::physics::tolerance::{
     CONTACT_MARGIN, HEAP_OVERLAP, OVERLAP, RESTING_OVERLAP, ROUNDING, SETTLED_AFTER, SETTLED_OVERLAP,
 };
@@ -46,7 +46,7 @@ impl BallView {
     pub fn new(
         balls: &Balls,
         ball: usize,
-        step: &Step,
+        interval: &Interval,
         now: SolveTime,
         motion: impl FnOnce() -> (DVec2, DVec2),
     ) -> Self {
@@ -56,11 +56,11 @@ impl BallView {
             return Self::default();
         }
         let (position, velocity) = motion();
-        let timestep = step.timestep_of(balls, ball, body.radius);
+        let timestep = interval.timestep_of(balls, ball, body.radius);
         let rest_speed = timestep.rest_speed();
         let in_heap = usize::from(detail.pressed) * (1 + usize::from(detail.calm < SETTLED_AFTER));
         let allowed = ALLOWED_OVERLAPS[usize::from(timestep.fall_speed > 0.0) * (1 + in_heap)];
-        let Material { restitution, friction } = step.ball_material(balls, ball);
+        let Material { restitution, friction } = interval.ball_material(balls, ball);
         let is_in_heap = detail.pressed & !is_asleep;
         Self {
             position,
@@ -76,7 +76,7 @@ impl BallView {
             layers: detail.layers,
             is_pressed: detail.pressed,
             was_constrained: detail.constrained,
-            is_damped: step.is_damped(balls, ball),
+            is_damped: interval.is_damped(balls, ball),
             is_asleep,
             is_due: detail.due.has_come(now),
             takes_part: true,

@@ -96,7 +96,7 @@ impl Solver<'_> {
         let (a, b) = (&observed[ball], &observed[other]);
         let Nearest { distance, normal, .. } = Nearest::of_point(a.position - b.position, DVec2::Y);
         let closing = (b.velocity - a.velocity).dot(normal);
-        let material = self.step.pair_material(self.balls, ball, other);
+        let material = self.interval.pair_material(self.balls, ball, other);
         let is_slow = closing <= a.rest_speed();
         if a.is_pressed | b.is_pressed {
             let is_refereed = || self.balls.details[ball].refereed || self.balls.details[other].refereed;

@@ -48,7 +48,7 @@ impl Solver<'_> {
             return None;
         }
         let wall = self.walls.solid(collider)?;
-        let material = self.step.wall_material(self.balls, index, wall);
+        let material = self.interval.wall_material(self.balls, index, wall);
         let is_lossy = material.is_lossy();
         let size = collider.size(ball.radius);
         let closing = (collider.drive.velocity_at(ball.position, self.time) - ball.velocity).dot(normal);

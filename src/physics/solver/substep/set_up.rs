@@ -17,7 +17,7 @@ const LEAST_MASS: f32 = 1e-30;
 /// What a group is set up for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Span {
-    Step,
+    Interval,
     /// No force or load has time to act, and the contacts are rigid.
     Instant,
 }
@@ -38,7 +38,7 @@ pub struct Units {
 impl Island {
     #[inline(always)]
     fn per_acceleration(&self, span: Span) -> f64 {
-        if span == Span::Step { self.units.per_acceleration } else { 0.0 }
+        if span == Span::Interval { self.units.per_acceleration } else { 0.0 }
     }
 
     pub fn set_units(&mut self, schedule: Schedule) {
@@ -80,7 +80,7 @@ impl Solver<'_> {
             ));
         }
         substeps.resistances.clear();
-        if span == Span::Step {
+        if span == Span::Interval {
             self.set_up_resistances(group, islands, contacts, substeps);
         }
         for resistance in &substeps.resistances {
@@ -100,7 +100,7 @@ impl Solver<'_> {
             let (island, ball) = (islands.of(ball), ball as usize);
             let (body, detail, units) = (&self.balls.bodies[ball], &self.balls.details[ball], &island.units);
             let velocity = (body.velocity - island.velocity).extend(detail.spin * body.radius) * units.per_speed;
-            let gravity = self.step.field(self.balls, ball).forces.gravity * island.per_acceleration(span);
+            let gravity = self.interval.field(self.balls, ball).forces.gravity * island.per_acceleration(span);
             let size = [
                 body.radius * units.per_length,
                 detail.mass * units.per_mass,
@@ -110,7 +110,7 @@ impl Solver<'_> {
             let size = f32x4::from_array(size.map(|part| part as f32)).fast_max(f32x4::splat(LEAST_MASS));
             substeps.bodies.start(place, velocity.as_vec3(), gravity.as_vec2());
             substeps.properties[place] =
-                Properties { size, softness: if span == Span::Step { island.softness } else { Softness::RIGID } };
+                Properties { size, softness: if span == Span::Interval { island.softness } else { Softness::RIGID } };
         }
     }
 
@@ -139,12 +139,12 @@ impl Solver<'_> {
     }
 
     fn set_up_resistances(&self, group: &Group, islands: &Islands, contacts: &Contacts, substeps: &mut Substeps) {
-        let rolling = self.step.settings.rolling as f32;
-        if rolling == 0.0 && self.step.only_falls {
+        let rolling = self.interval.settings.rolling as f32;
+        if rolling == 0.0 && self.interval.only_falls {
             return;
         }
         for (place, &ball) in (0..).zip(&group.balls) {
-            let (island, field) = (islands.of(ball), self.step.field(self.balls, ball as usize));
+            let (island, field) = (islands.of(ball), self.interval.field(self.balls, ball as usize));
             let braking = (field.braking * island.units.per_acceleration) as f32;
             substeps.resistances.push(Resistance {
                 body: place,

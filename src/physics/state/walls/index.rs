@@ -21,7 +21,7 @@ pub(super) struct Index {
     cell_width: f64,
 }
 
-/// A cell for each ball is wide enough for their legs, and costs no more to build than a step does.
+/// A cell for each ball is wide enough for their legs, and costs no more to build than an interval does.
 /// It is 0 where a static grid would not pay.
 pub(super) fn static_grid_cell_width(span: f64, balls: usize, colliders: usize) -> f64 {
     let side = balls.isqrt().min(STATIC_GRID_SIDE.1) / SIDE_STEP * SIDE_STEP;

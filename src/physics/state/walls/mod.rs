@@ -38,7 +38,7 @@ struct WallSlot {
     colliders: Range<usize>,
 }
 
-/// How many walls there are of the kinds that a step must allow for.
+/// How many walls there are of the kinds that an interval must allow for.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Kinds {
     pub own_friction: isize,
@@ -54,7 +54,7 @@ pub struct Walls {
     pub colliders: Vec<Collider>,
     /// How many of those belong to walls that are gone.
     dead_colliders: usize,
-    /// The colliders that the next refresh will mark as dead. No collider changes within a step.
+    /// The colliders that the next refresh will mark as dead. No collider changes within an interval.
     discarded: Vec<Range<usize>>,
     still: Index,
     moving: Index,
@@ -72,14 +72,14 @@ pub struct Walls {
     /// Whether any wall has changed since the last refresh, and since the second BVH was built.
     stale: bool,
     moving_is_stale: bool,
-    /// The boxes of the colliders that have come, gone or changed, for the next step to wake what is there.
+    /// The boxes of the colliders that have come, gone or changed, for the next interval to wake what is there.
     pub changed: Vec<Bounds>,
-    /// The length of the step that they were last prepared for.
+    /// The length of the interval that they were last prepared for.
     seconds: f64,
     /// Test every collider, for [`Method::BruteForce`](crate::physics::Method::BruteForce).
     exhaustive: bool,
     pub kinds: Kinds,
-    /// Whether some solid wall moves in the current step.
+    /// Whether some solid wall moves in the current interval.
     pub is_driven: bool,
     /// How many colliders move, or may.
     pub mobile_colliders: usize,
@@ -113,7 +113,7 @@ impl Walls {
         walls.any(Wall::moves)
     }
 
-    /// Whether a wall has been added, changed or removed since the last step began.
+    /// Whether a wall has been added, changed or removed since the last interval began.
     pub fn have_changed(&self) -> bool {
         self.stale || !self.changed.is_empty()
     }

@@ -15,7 +15,7 @@ const FEW_COLLIDERS: usize = 256;
 const MOST_RECENT: usize = 2;
 
 impl Walls {
-    /// Brings the colliders and BVHs up to date for a step of this length.
+    /// Brings the colliders and BVHs up to date for an interval of this length.
     pub fn prepare(&mut self, seconds: f64, exhaustive: bool) {
         self.exhaustive = exhaustive;
         self.seconds = seconds;

@@ -25,7 +25,7 @@ impl Walls {
         if self.exhaustive { asked } else { self.moving.any_near(boxes, asked) }
     }
 
-    /// Visits, perhaps more than once, every collider that may enter `bounds` during the step.
+    /// Visits, perhaps more than once, every collider that may enter `bounds` during the interval.
     #[inline]
     pub fn near(&self, bounds: Bounds, mut visit: impl FnMut(usize)) {
         if self.exhaustive {

@@ -9,7 +9,7 @@ use super::pair::plan_touching;
 use super::wall::first_wall;
 use crate::physics::broad_phase::{ALL_FOUR, LaneMask, WideAabb, ones};
 use crate::physics::geometry::Bounds;
-use crate::physics::state::{Body, Motion, Step};
+use crate::physics::state::{Body, Interval, Motion};
 use crate::physics::sweep::state::SweepState;
 use crate::physics::time_of_impact::SweptBall;
 use crate::physics::tolerance::SENSOR_MARGIN;
@@ -18,10 +18,10 @@ use std::array::from_fn;
 use wide::f32x4;
 
 impl Planner {
-    /// A box around the distance that gravity moves a ball in this step. It is infinite, which turns the fast path off,
+    /// A box around the distance that gravity moves a ball in this interval. It is infinite, which turns the fast path off,
     /// if forces vary from ball to ball or if one leg could meet very many colliders.
     pub fn fall(&self, state: &SweepState) -> WideAabb {
-        let Step { forces, seconds, is_varied, .. } = state.step;
+        let Interval { forces, seconds, is_varied, .. } = state.interval;
         let any_is_fast = !is_varied && self.grid.finest_room() <= longest_leg_among_walls(state, 0);
         let fall = Bounds::between(DVec2::ZERO, forces.gravity * forces.factors(seconds).fall);
         fall.grown(if any_is_fast { 0.0 } else { f64::INFINITY }).into()
@@ -38,7 +38,7 @@ impl Planner {
             coarse_paths[lane] = CoarsePath::new(body, 0.0);
             plain |= LaneMask::from(is_plain(body) && body.clock == now && body.legs == 0) << lane;
         }
-        let (boxes, solid) = boxes_of(&coarse_paths, f32x4::splat((state.step.seconds - now) as f32), &self.fall);
+        let (boxes, solid) = boxes_of(&coarse_paths, f32x4::splat((state.interval.seconds - now) as f32), &self.fall);
         let (addresses, placed) = self.grid.addresses(boxes);
         let fast = plain & solid & placed;
         if fast != ALL_FOUR >> (4 - COUNT) {
@@ -65,11 +65,12 @@ impl Planner {
         }
     }
 
-    /// Queues the wall that a ball on the fast path meets, if any. `bounds` is around the rest of its step.
+    /// Queues the wall that a ball on the fast path meets, if any. `bounds` is around the rest of its interval.
     #[inline(never)]
     pub fn look_for_wall(&mut self, state: &mut SweepState, index: usize, bounds: Bounds, now: f64) {
         let radius = state.balls.bodies[index].radius;
-        let swept = SweptBall { path: state.path(index), radius, end: state.horizon(index), step: state.step.seconds };
+        let swept =
+            SweptBall { path: state.path(index), radius, end: state.horizon(index), duration: state.interval.seconds };
         let mut budget = *state.budget;
         let first = first_wall(state, index, &swept, bounds, &mut budget);
         *state.budget = budget;
@@ -78,11 +79,11 @@ impl Planner {
         }
     }
 
-    /// Gives the batch the boxes of these balls' steps, and returns those that are not points.
+    /// Gives the batch the boxes of these balls' intervals, and returns those that are not points.
     #[inline(never)]
     pub fn bound_batch(&mut self, state: &mut SweepState, first: usize, wanted: u64) -> u64 {
         let Self { filter, batch, fall, .. } = self;
-        let seconds = f32x4::splat(state.step.seconds as f32);
+        let seconds = f32x4::splat(state.interval.seconds as f32);
         let (fours, _) = filter.coarse_paths_from(first).as_chunks();
         batch.begin(first, wanted, |four| boxes_of(&fours[four], seconds, fall))
     }

@@ -29,18 +29,18 @@ impl Survivors {
 
 #[derive(Clone, Default)]
 pub struct PairFilter {
-    /// For each ball, at the step's start, so that any two are of the same instant.
+    /// For each ball, at the interval's start, so that any two are of the same instant.
     coarse_paths: Vec<CoarsePath>,
     gravity: Vec2,
     seconds: f64,
-    /// The speed that gravity gives in the step.
+    /// The speed that gravity gives in the interval.
     fall_speed: f32x4,
-    /// The share of a ball's speed that drag and rounding may change in the step.
+    /// The share of a ball's speed that drag and rounding may change in the interval.
     drift: f32x4,
 }
 
 impl PairFilter {
-    /// Begins a step of this length. Each ball must be given a coarse path before it is filtered.
+    /// Begins an interval of this length. Each ball must be given a coarse path before it is filtered.
     pub fn reset(&mut self, forces: Forces, seconds: f64) {
         self.gravity = forces.gravity.as_vec2();
         self.seconds = seconds;
@@ -69,7 +69,7 @@ impl PairFilter {
         prefetch_index(&self.coarse_paths, ball);
     }
 
-    /// Judges up to [`MOST_FILTERED`] pairs, from `now` to the step's end.
+    /// Judges up to [`MOST_FILTERED`] pairs, from `now` to the interval's end.
     #[inline(always)]
     pub fn survivors(&self, fours: &[[[u32; 2]; LANES]], now: f64) -> Survivors {
         if self.gravity == Vec2::ZERO {

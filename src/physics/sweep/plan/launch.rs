@@ -22,15 +22,15 @@ impl Planner {
     pub fn begin(&mut self, state: &mut SweepState) {
         self.touches.clear();
         self.lively.clear();
-        self.filter.reset(state.step.forces, state.step.seconds);
+        self.filter.reset(state.interval.forces, state.interval.seconds);
         self.filter.make_room(state.balls.len());
-        self.grid.reset(state.balls.len(), state.step.is_exhaustive(), || {
-            best_room(&state.balls.bodies, state.step.seconds)
+        self.grid.reset(state.balls.len(), state.interval.is_exhaustive(), || {
+            best_room(&state.balls.bodies, state.interval.seconds)
         });
         self.fall = self.fall(state);
         self.quiet_speed = quiet_speed(state);
         let has_heaps = state.balls.asleep > 0 || self.quiet_speed > 0.0;
-        if has_heaps && !state.step.is_exhaustive() {
+        if has_heaps && !state.interval.is_exhaustive() {
             self.launch_quiet(state);
         }
     }

@@ -50,18 +50,24 @@ impl Planner {
             return None;
         }
         let Body { motion, legs, .. } = state.balls.bodies[index];
-        if state.step.is_varied && legs == 0 {
+        if state.interval.is_varied && legs == 0 {
             state.begin_span(index);
         }
         if motion == Motion::Rolling && legs == 0 {
             state.begin_roll(index);
         }
         self.update_filter(state, index);
-        let is_falling = motion == Motion::Free && state.step.forced;
-        if motion == Motion::Rolling || is_falling && state.step.is_varied {
-            self.plan_leg(state, index, now, |state| state.path(index), state.step.is_varied)
+        let is_falling = motion == Motion::Free && state.interval.forced;
+        if motion == Motion::Rolling || is_falling && state.interval.is_varied {
+            self.plan_leg(state, index, now, |state| state.path(index), state.interval.is_varied)
         } else if is_falling {
-            self.plan_leg(state, index, now, |state| Path::flying(&state.balls.bodies[index], state.step.forces), false)
+            self.plan_leg(
+                state,
+                index,
+                now,
+                |state| Path::flying(&state.balls.bodies[index], state.interval.forces),
+                false,
+            )
         } else {
             self.plan_leg(state, index, now, |state| Path::flying(&state.balls.bodies[index], Forces::NONE), false)
         }
@@ -77,10 +83,10 @@ impl Planner {
             let Kinematics { position, velocity, acceleration } = path.at(body.clock);
             body = Body { position, velocity, ..body };
             stray = acceleration.length() + path.pull_change();
-        } else if body.motion == Motion::Free && state.step.is_varied {
+        } else if body.motion == Motion::Free && state.interval.is_varied {
             let Forces { gravity, drag } = state.forces(index);
-            let top_speed = body.velocity.length() + gravity.length() * state.step.seconds;
-            stray = gravity.distance(state.step.forces.gravity) + drag * top_speed;
+            let top_speed = body.velocity.length() + gravity.length() * state.interval.seconds;
+            stray = gravity.distance(state.interval.forces.gravity) + drag * top_speed;
         }
         self.filter.keep(index, CoarsePath::new(&body, stray), body.clock);
     }
@@ -101,11 +107,11 @@ impl Planner {
         let (level, room) = self.grid.level_for(LEAST_ROOM * body.radius, usize::from(body.legs / LEGS_A_LEVEL));
         let longest_leg = (room - 2.0 * body.radius).min(longest_leg_among_walls(state, body.legs));
         let start = path.at(now);
-        let mut end = path.end(state.step.seconds);
+        let mut end = path.end(state.interval.seconds);
         if is_varied {
             end = end.min(state.span_end(index)).max(now);
         }
-        let mut next = (end < state.step.seconds).then_some(EventKind::Review);
+        let mut next = (end < state.interval.seconds).then_some(EventKind::Review);
         end = end.min(state.horizon(index)).max(now);
         let speed = path.top_speed(&start, end - now);
         if speed * (end - now) > longest_leg && body.legs < u8::MAX {
@@ -116,17 +122,18 @@ impl Planner {
             end = time.max(now);
             next = Some(EventKind::Review);
         }
-        let margin = body.radius + 4.0 * ROUNDING * (start.position.abs().max_element() + speed * state.step.seconds);
+        let margin =
+            body.radius + 4.0 * ROUNDING * (start.position.abs().max_element() + speed * state.interval.seconds);
         let mut bounds = path.bounds(&start, end - now).grown(margin);
         let mut budget = *state.budget;
         if is_varied {
-            let swept = SweptBall { path, radius: 0.0, end, step: state.step.seconds };
+            let swept = SweptBall { path, radius: 0.0, end, duration: state.interval.seconds };
             if let Some(time) = crossing(state, index, &swept, bounds, &mut budget).filter(|&time| time <= end) {
                 end = time.max(now);
                 next = Some(EventKind::Review);
             }
         }
-        let swept = SweptBall { path, radius: body.radius, end, step: state.step.seconds };
+        let swept = SweptBall { path, radius: body.radius, end, duration: state.interval.seconds };
         if let Some((collider, touch)) = first_wall(state, index, &swept, bounds, &mut budget) {
             end = touch.t.max(now);
             bounds = path.bounds(&start, end - now).grown(margin);
@@ -150,7 +157,7 @@ impl Planner {
     /// A ball in a heap can only be hit by a livelier one, which will find it, or by a wall.
     pub fn plan_quiet(&mut self, state: &mut SweepState, index: usize) {
         let body = &state.balls.bodies[index];
-        let bounds = Bounds::between(body.position, body.coasted(state.step.seconds)).grown(body.radius);
+        let bounds = Bounds::between(body.position, body.coasted(state.interval.seconds)).grown(body.radius);
         if is_near_walls(state, body, bounds) {
             if let Some((bounds, level)) = self.plan_walls(state, index, 0.0) {
                 self.grid.insert(index, bounds, level);

@@ -31,11 +31,11 @@ pub struct Planner {
     /// The pairs whose boxes overlap, and that have yet to be tested.
     pub found: CandidatePairs,
     filter: PairFilter,
-    /// Each ball that has planned a wall hit in this step, and how it touches in the latest.
+    /// Each ball that has planned a wall hit in this interval, and how it touches in the latest.
     touches: Vec<(usize, Touch)>,
     /// Two balls that are slower than this, and have slop enough, cannot hit.
     quiet_speed: f64,
-    /// How far gravity moves a ball in this step: see [`Self::fall`].
+    /// How far gravity moves a ball in this interval: see [`Self::fall`].
     fall: WideAabb,
     /// The balls on the fast path, of the batch that is being launched.
     batch: Box<Batch>,

@@ -23,7 +23,7 @@ impl Planner {
             let listed = (count - first).min(MOST_FILTERED);
             let (fours, _) = self.found[first..][..listed.next_multiple_of(LANES)].as_chunks();
             let Survivors { may_hit, may_overlap } =
-                if state.step.is_exhaustive() { Survivors::ALL } else { self.filter.survivors(fours, now) };
+                if state.interval.is_exhaustive() { Survivors::ALL } else { self.filter.survivors(fours, now) };
             for at in ones(may_overlap & lowest(listed)) {
                 note_overlap(state, self.found[first + at]);
             }
@@ -82,7 +82,7 @@ fn plan_pair(state: &mut SweepState, ball: usize, other: usize, now: f64) {
     let mut work = 0;
     let hit = time_of_impact(state, ball, other, &mut work);
     state.budget.spent += work;
-    if let Some(time) = hit.filter(|&time| time <= state.step.seconds) {
+    if let Some(time) = hit.filter(|&time| time <= state.interval.seconds) {
         if !state.solved.is_empty() && state.is_left_to_solver(ball, other, time) {
             return;
         }
@@ -92,13 +92,13 @@ fn plan_pair(state: &mut SweepState, ball: usize, other: usize, now: f64) {
     }
 }
 
-/// Seconds into the step at which two balls hit, which may be after its end.
+/// Seconds into the interval at which two balls hit, which may be after its end.
 #[inline(always)]
 pub fn time_of_impact(state: &SweepState, a: usize, b: usize, work: &mut u64) -> Option<f64> {
     let bodies = [&state.balls.bodies[a], &state.balls.bodies[b]];
     let both_free = (bodies[0].motion == Motion::Free) & (bodies[1].motion == Motion::Free);
-    if both_free && !state.step.is_varied {
-        return linear_time_of_impact(bodies, state.step.forces, state.step.seconds);
+    if both_free && !state.interval.is_varied {
+        return linear_time_of_impact(bodies, state.interval.forces, state.interval.seconds);
     }
     time_of_impact_on_paths(state, a, b, work)
 }
@@ -110,10 +110,10 @@ fn time_of_impact_on_paths(state: &SweepState, a: usize, b: usize, work: &mut u6
     if let [Path::Flying(_, one), Path::Flying(_, other)] = &paths
         && one.forces == other.forces
     {
-        return linear_time_of_impact(bodies, one.forces, state.step.seconds);
+        return linear_time_of_impact(bodies, one.forces, state.interval.seconds);
     }
     let start = bodies[0].clock.max(bodies[1].clock);
-    let seconds = state.step.seconds;
+    let seconds = state.interval.seconds;
     let end = paths[0].end(seconds).min(paths[1].end(seconds));
     let pair = PairAdvancement { bodies, start, end, seconds };
     if paths.iter().all(|path| matches!(path, Path::Flying(_, flight) if flight.forces.drag == 0.0)) {
@@ -121,7 +121,7 @@ fn time_of_impact_on_paths(state: &SweepState, a: usize, b: usize, work: &mut u6
         let apart = Ballistic { position, velocity, forces: Forces { gravity: acceleration, drag: 0.0 } };
         return pair.time_of_impact(work, |time| (apart.after(time - start), PullChange::NONE));
     }
-    let [drag, other_drag] = [a, b].map(|ball| state.step.field(state.balls, ball).forces.drag);
+    let [drag, other_drag] = [a, b].map(|ball| state.interval.field(state.balls, ball).forces.drag);
     let fade = (drag.max(other_drag) * (end - start)).min(1.0);
     let pull_change = paths[0].pull_change() + paths[1].pull_change();
     pair.time_of_impact(work, |time| {

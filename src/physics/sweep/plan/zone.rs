@@ -22,7 +22,7 @@ pub fn crossing(
     let mut first = None::<f64>;
     state.zones.each_edge(bounds, |edge| {
         budget.spent += 1;
-        let skin = edge.skin() + 2.0 * edge.rounding(origin.position, origin.velocity, swept.step);
+        let skin = edge.skin() + 2.0 * edge.rounding(origin.position, origin.velocity, swept.duration);
         // A ball that starts on the edge has no sure side yet, whichever way it goes.
         let touch = match edge.curve.nearest(origin.position).filter(|near| near.distance <= skin) {
             Some(near) => Some((start, near.normal)),
@@ -42,7 +42,7 @@ pub fn crossing(
 pub fn lag(state: &SweepState, index: usize, ball: Kinematics, normal: DVec2, skin: f64) -> Option<f64> {
     let speed = ball.velocity.dot(normal).abs();
     let pull = ball.acceleration.dot(normal).abs();
-    let longest = LEAST_SPAN * state.step.period;
+    let longest = LEAST_SPAN * state.interval.period;
     // Between two zones that both push it back, a ball would cross ever more often.
     let is_slow = speed < state.balls.fields[index].forces.gravity.length() * longest;
     let dithers = is_slow && state.span_count(index) > DITHERS_AFTER;

@@ -41,7 +41,7 @@ impl Response<'_> {
         self.jams.hits_before_clump = members.len();
         let is_deadlocked = self.is_deadlocked(state, time);
         for ball in members.drain(..) {
-            self.record.turn(state.balls, ball, state.step.frame_share(time));
+            self.record.turn(state.balls, ball, state.interval.frame_share(time));
             state.balls.bodies[ball].embedded |= is_deadlocked;
             planner.plan(state, ball, time);
             planner.plan_pairs(state, time);
@@ -52,9 +52,9 @@ impl Response<'_> {
     }
 
     fn move_as_one(&mut self, state: &mut SweepState, members: &[usize], holder: Drive, drift: DVec2, time: f64) {
-        let is_lossy = members
-            .iter()
-            .any(|&ball| state.is_damped(ball) || state.step.pair_material(state.balls, ball, members[0]).is_lossy());
+        let is_lossy = members.iter().any(|&ball| {
+            state.is_damped(ball) || state.interval.pair_material(state.balls, ball, members[0]).is_lossy()
+        });
         let wall_pull = members.iter().map(|&ball| state.balls.details[ball].wall_pull).fold(0.0, f32::max);
         for &ball in members {
             state.feel_wall_pull(ball, wall_pull.into());
@@ -75,10 +75,10 @@ impl Response<'_> {
     fn leave_to_solver(&mut self, state: &mut SweepState, members: &[usize], constraints: &[Constraint], time: f64) {
         let Some(pusher) = constraints.iter().max_by(|a, b| a.speed.total_cmp(&b.speed)) else { return };
         let radius = members.iter().map(|&ball| state.balls.bodies[ball].radius).fold(f64::INFINITY, f64::min);
-        let due = SolveTime::before(state.step.frame_share(time)).max(state.balls.last_solve).next();
+        let due = SolveTime::before(state.interval.frame_share(time)).max(state.balls.last_solve).next();
         let slop = 2.0 * (pusher.speed + state.balls.bodies[pusher.ball].velocity.length());
         self.jams.handovers += 1;
-        let is_too_fast = slop * SolveTime::FRAME_START.next().share() * state.step.period > SQUASH * radius;
+        let is_too_fast = slop * SolveTime::FRAME_START.next().share() * state.interval.period > SQUASH * radius;
         if pusher.speed > 0.0 && (is_too_fast || self.jams.handovers > MOST_HANDOVERS) {
             return self.stall(state, pusher.wall, pusher.ball, time);
         }

@@ -54,7 +54,7 @@ pub fn list_constraints(state: &mut SweepState, ball: usize, share: f64, time: f
             gap,
             wall: collider.wall as usize,
             collider: number,
-            friction: state.step.wall_material(state.balls, ball, wall).friction,
+            friction: state.interval.wall_material(state.balls, ball, wall).friction,
             drive: collider.drive,
             surface: collider.drive.velocity_at(position - near.normal * radius, time),
         };

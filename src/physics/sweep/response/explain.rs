@@ -20,9 +20,13 @@ pub fn explain(
 ) -> Option<Explanation> {
     let body = state.balls.bodies[index];
     let course = state.path(index);
-    let swept =
-        SweptBall { path: course, radius: body.radius, end: course.end(state.step.seconds), step: state.step.seconds };
-    let left = (state.step.seconds - body.clock).max(f64::MIN_POSITIVE);
+    let swept = SweptBall {
+        path: course,
+        radius: body.radius,
+        end: course.end(state.interval.seconds),
+        duration: state.interval.seconds,
+    };
+    let left = (state.interval.seconds - body.clock).max(f64::MIN_POSITIVE);
     let here = course.at(time).position;
     let is_curved = here != body.coasted(time) && time > body.clock;
     let velocity = if is_curved { (here - body.position) / (time - body.clock) } else { body.velocity };
@@ -72,7 +76,7 @@ pub fn explain(
             all.push((path.nearest(center).distance - reach, obstacle == candidate.obstacle, candidate));
         }
     }
-    // The winner, then whatever the ball would have hit in this step, then the nearest.
+    // The winner, then whatever the ball would have hit in this interval, then the nearest.
     let rank = |(distance, won, candidate): &(f64, bool, Candidate)| match candidate.t {
         _ if *won => (0, 0.0),
         Some(t) if candidate.touches && t <= 1.0 => (1, t),

@@ -6,7 +6,7 @@ use crate::physics::geometry::Touch;
 use crate::physics::state::{Body, Collider, Motion, Passing, Reason, SolveTime};
 use crate::physics::sweep::state::SweepState;
 use crate::physics::tolerance::{
-    CROWD_PROGRESS, ELASTIC_REST_FALL_SPEEDS, FOLLOWING_STEPS, GENTLE_JOINT, LEAST_SIZE, OVERLAP,
+    CROWD_PROGRESS, ELASTIC_REST_FALL_SPEEDS, FOLLOWING_FRAMES, GENTLE_JOINT, LEAST_SIZE, OVERLAP,
 };
 use bevy::math::DVec2;
 
@@ -22,14 +22,14 @@ impl Response<'_> {
             state.restore_skin(index, time);
         }
         if state.balls.bodies[index].motion != Motion::Rolling {
-            if state.step.is_varied {
-                self.record.turn(state.balls, index, state.step.frame_share(time));
+            if state.interval.is_varied {
+                self.record.turn(state.balls, index, state.interval.frame_share(time));
             }
             return;
         }
         let distance = state.roll(index).distance(time).abs();
         let collider = state.walls.colliders[state.balls.details[index].support.collider as usize];
-        self.record.turn(state.balls, index, state.step.frame_share(time));
+        self.record.turn(state.balls, index, state.interval.frame_share(time));
         let body = &mut state.balls.bodies[index];
         if distance > collider.least_travel(body.radius) {
             body.futile_hits = 0;
@@ -79,7 +79,7 @@ pub fn arrive<'a>(
     let incoming = state.balls.bodies[ball].velocity - surface;
     let on_track = on_track(state, ball, collider, time);
     let support = state.balls.details[ball].support;
-    let returns = support.step == state.balls.steps && support.previous as usize == number;
+    let returns = support.frame == state.balls.frames && support.previous as usize == number;
     let rocks = on_track.is_some() && returns && is_at_joint(state, ball, collider, normal, time);
     let travel = incoming.length() * wait;
     let arrival = Arrival {
@@ -119,7 +119,7 @@ pub fn arrive<'a>(
 fn is_at_joint(state: &SweepState, ball: usize, collider: &Collider, normal: DVec2, time: f64) -> bool {
     let support = state.balls.details[ball].support;
     let Some(other) =
-        state.walls.colliders.get(support.collider as usize).filter(|_| support.step == state.balls.steps)
+        state.walls.colliders.get(support.collider as usize).filter(|_| support.frame == state.balls.frames)
     else {
         return false;
     };
@@ -134,7 +134,7 @@ pub fn stays_in_touch(state: &SweepState, arrival: &Arrival, rebound: &Rebound, 
         return false;
     }
     let support = state.balls.details[arrival.ball].support;
-    let recent = state.balls.steps.wrapping_sub(support.step) <= FOLLOWING_STEPS;
+    let recent = state.balls.frames.wrapping_sub(support.frame) <= FOLLOWING_FRAMES;
     let followed = state.walls.colliders.get(support.collider as usize).filter(|_| recent);
     // A referee must hear of each wall that a ball comes to.
     let is_announced = state.balls.passages.is_announced(arrival.ball, arrival.collider);

@@ -41,7 +41,7 @@ impl Response<'_> {
         let waits = [a, b].map(|ball| time - state.balls.bodies[ball].clock);
         let contact = release_pair(state, a, b, time);
         let lead = contact.map(|_| state.lead_over(a, b, time));
-        let material = state.step.pair_material(state.balls, a, b);
+        let material = state.interval.pair_material(state.balls, a, b);
         let Ok([first, second]) = state.balls.bodies.get_disjoint_mut([a, b]) else { return PairResult::Bounced };
         let Ok([first_detail, second_detail]) = state.balls.details.get_disjoint_mut([a, b]) else {
             return PairResult::Bounced;
@@ -100,7 +100,7 @@ impl Response<'_> {
         }
         let is_collapsing = restitution < 1.0 && first.losses.max(second.losses) > COLLAPSE_AFTER;
 
-        let t = state.step.frame_share(time);
+        let t = state.interval.frame_share(time);
         let (position, after) = (first.position, first.velocity);
         let is_refereed = first_detail.refereed;
         self.record.turn(state.balls, a, t);
@@ -173,12 +173,12 @@ impl Response<'_> {
 #[inline(always)]
 fn release_pair(state: &mut SweepState, a: usize, b: usize, time: f64) -> Option<Contact> {
     let both_free = (state.balls.bodies[a].motion == Motion::Free) & (state.balls.bodies[b].motion == Motion::Free);
-    if !both_free || !state.step.only_falls {
+    if !both_free || !state.interval.only_falls {
         return release_any_pair(state, a, b, time, both_free);
     }
     for ball in [a, b] {
         let body = &mut state.balls.bodies[ball];
-        body.fall(state.step.forces.gravity, time);
+        body.fall(state.interval.forces.gravity, time);
         body.restart(time);
     }
     None
@@ -189,8 +189,9 @@ fn release_any_pair(state: &mut SweepState, a: usize, b: usize, time: f64, both_
     let fall_alike = both_free && state.forces(a) == state.forces(b);
     let contact = (!fall_alike).then(|| {
         let pull = state.path(a).at(time).acceleration - state.path(b).at(time).acceleration;
-        let strongest = state.step.pull(state.balls, a).max(state.step.pull(state.balls, b)).max(pull.length());
-        let timestep = state.step.timestep(strongest, state.balls.bodies[a].radius.min(state.balls.bodies[b].radius));
+        let strongest = state.interval.pull(state.balls, a).max(state.interval.pull(state.balls, b)).max(pull.length());
+        let timestep =
+            state.interval.timestep(strongest, state.balls.bodies[a].radius.min(state.balls.bodies[b].radius));
         Contact { pull, timestep, is_damped: state.is_damped(a) || state.is_damped(b) }
     });
     // A hit by their true velocities must also keep their paths apart.

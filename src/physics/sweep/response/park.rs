@@ -1,4 +1,4 @@
-//! The last resort of a jam: a ball is fixed to a wall for the rest of the step.
+//! The last resort of a jam: a ball is fixed to a wall for the rest of the interval.
 
 use super::Response;
 use super::constraint::closes;
@@ -28,14 +28,14 @@ impl Response<'_> {
     /// Counts a jam. Returns whether jams have led only to more jams for so long that a ball must be taken out of them.
     pub fn is_deadlocked(&mut self, state: &mut SweepState, time: f64) -> bool {
         let standstill = &mut self.jams.standstill;
-        if time - standstill.since > INSTANT * state.step.period {
+        if time - standstill.since > INSTANT * state.interval.period {
             *standstill = Standstill { since: time, jams: 0 };
         }
         standstill.jams += 1;
         standstill.jams >= DEADLOCK_JAMS.0 + DEADLOCK_JAMS.1 * state.balls.len()
     }
 
-    /// Fixes a ball that has been moved on to `time` to a wall for the rest of the step. It then goes on at `velocity`.
+    /// Fixes a ball that has been moved on to `time` to a wall for the rest of the interval. It then goes on at `velocity`.
     /// If that would take it into a wall that moves otherwise, whichever moves stalls instead.
     pub fn park(&mut self, state: &mut SweepState, index: usize, holder: &Collider, time: f64, velocity: DVec2) {
         let mut drive = holder.drive;
@@ -49,7 +49,7 @@ impl Response<'_> {
         // No straight move keeps to a wall that turns, so there the ball is not swept.
         let is_carried = drive.spin != 0.0;
         if is_carried {
-            body.restart(state.step.seconds.next_up());
+            body.restart(state.interval.seconds.next_up());
         }
         body.velocity = if is_carried { DVec2::ZERO } else { drive.velocity };
         let carrier = if is_carried { drive } else { Drive::default() };
@@ -75,7 +75,7 @@ impl Response<'_> {
 /// A wall that moves otherwise than the holder, and runs into the ball now or may do so while it is not swept.
 fn wall_in_the_way(state: &SweepState, index: usize, holder: &Collider, time: f64) -> Option<u32> {
     let Body { position, radius, .. } = state.balls.bodies[index];
-    let unswept = if holder.drive.spin == 0.0 { 0.0 } else { state.step.seconds - time };
+    let unswept = if holder.drive.spin == 0.0 { 0.0 } else { state.interval.seconds - time };
     let way = (holder.drive.velocity_at(position, time).length() + holder.top_speed()) * unswept;
     let mut in_the_way = None;
     state.walls.around(position, radius * (1.0 + TOUCHING) + way, time, |_, collider, near| {
@@ -89,7 +89,7 @@ fn wall_in_the_way(state: &SweepState, index: usize, holder: &Collider, time: f6
     in_the_way
 }
 
-/// Sets the end of a parked ball's step. Other balls cannot meet one that is carried round, so that must be short.
+/// Sets the end of a parked ball's interval. Other balls cannot meet one that is carried round, so that must be short.
 fn wait_for_solver(state: &mut SweepState, index: usize, drive: Drive, time: f64) {
     state.take_up_true_motion(index);
     let Body { position, radius, .. } = state.balls.bodies[index];

@@ -87,7 +87,7 @@ impl Response<'_> {
 
     /// Has a wall stand still from `time` on. That ends this part of the sweep.
     pub fn stall(&mut self, state: &mut SweepState, wall: usize, ball: usize, time: f64) {
-        self.stalls.push(PendingStall::new(wall, state.balls, ball, state.step.frame_share(time), 0.0));
+        self.stalls.push(PendingStall::new(wall, state.balls, ball, state.interval.frame_share(time), 0.0));
     }
 }
 

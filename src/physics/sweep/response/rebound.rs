@@ -28,7 +28,7 @@ pub struct Arrival<'a> {
     pub travel: f64,
     /// How fast the ball was accelerating towards the wall.
     pub pressing: f64,
-    /// Whether it has run back into the collider that it left in this very step.
+    /// Whether it has run back into the collider that it left in this very interval.
     pub rocks: bool,
     /// Its place on the wall's track, where anything might keep it there.
     pub on_track: Option<TrackPoint>,
@@ -63,13 +63,14 @@ impl Response<'_> {
         let Material { restitution, friction } = material;
         let restitution = if collider.moves() && self.is_overheating(state, arrival) { 0.0 } else { restitution };
         let body = state.balls.bodies[ball];
-        let step = &state.step;
+        let interval = &state.interval;
         let closing = arrival.closing();
         let size = collider.size(body.radius);
         let (load, bend) = on_track.map_or((0.0, 0.0), |on_track| {
             let speed = on_track.speed(body.velocity);
             (
-                on_track.load(speed, &step.field(state.balls, ball).forces_heading(body.velocity.normalize_or_zero())),
+                on_track
+                    .load(speed, &interval.field(state.balls, ball).forces_heading(body.velocity.normalize_or_zero())),
                 on_track.bend(speed),
             )
         });
@@ -126,7 +127,7 @@ impl Response<'_> {
 /// The ball's place on the collider's track, unless nothing could press it there.
 pub fn on_track(state: &SweepState, ball: usize, collider: &Collider, time: f64) -> Option<TrackPoint> {
     let body = &state.balls.bodies[ball];
-    if !state.step.forced && !collider.bends() {
+    if !state.interval.forced && !collider.bends() {
         return None;
     }
     Track::under(collider, body.position, body.radius, time).map(|track| track.here())

@@ -18,7 +18,7 @@ impl Response<'_> {
         let index = state.balls.add(ball);
         state.balls.bodies[index].clock = time;
         state.make_room_for_balls();
-        let birth = self.record.note_birth(state.balls, parent, state.step.frame_share(time));
+        let birth = self.record.note_birth(state.balls, parent, state.interval.frame_share(time));
         self.referee.welcome(&birth);
         Some(index)
     }
@@ -49,7 +49,7 @@ impl Response<'_> {
         }
         state.balls.bodies[ball].position = destination;
         state.balls.ask_for_solver(ball, SolveTime::FRAME_END);
-        self.record.turn(state.balls, ball, state.step.frame_share(time));
+        self.record.turn(state.balls, ball, state.interval.frame_share(time));
         let radius = state.balls.bodies[ball].radius;
         state.walls.near(Bounds::around(destination, radius * (1.0 + TOUCHING)), |number| {
             let collider = &state.walls.colliders[number];
@@ -63,7 +63,7 @@ impl Response<'_> {
 
     fn split(&mut self, state: &mut SweepState, parent: usize, ruling: &Ruling, time: f64) {
         let ball = state.balls.get(parent);
-        let t = state.step.frame_share(time);
+        let t = state.interval.frame_share(time);
         let spread = if ruling.spread.is_finite() { ruling.spread } else { 0.0 };
         let walls = state.balls.passages.of(parent).to_vec();
         let mut merged = state.balls.passages.merged_with(parent);
@@ -89,7 +89,7 @@ impl Response<'_> {
     }
 }
 
-/// Gives the ball the velocity that a referee has ruled. A stop lasts the rest of the step.
+/// Gives the ball the velocity that a referee has ruled. A stop lasts the rest of the interval.
 pub fn redirect(state: &mut SweepState, ball: usize, velocity: DVec2) {
     state.release(ball);
     if velocity == DVec2::ZERO {
@@ -112,7 +112,8 @@ pub fn meet_at(state: &mut SweepState, a: usize, b: usize, time: f64) -> bool {
 fn have_parted(state: &SweepState, a: usize, b: usize, time: f64) -> bool {
     let [first, second] = [a, b].map(|ball| state.path(ball).at(time));
     let reach = state.balls.bodies[a].radius + state.balls.bodies[b].radius;
-    let seconds = (state.step.frame_share(time) - state.balls.passages.pairs[&[a, b]]) / state.step.settings.frame_rate;
+    let seconds =
+        (state.interval.frame_share(time) - state.balls.passages.pairs[&[a, b]]) / state.interval.settings.frame_rate;
     let have_moved = first.velocity.distance(second.velocity) * seconds > 2.0 * TOUCHING * reach;
     have_moved && first.position.distance(second.position) >= (1.0 - OVERLAP) * reach
 }

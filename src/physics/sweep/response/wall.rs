@@ -28,7 +28,7 @@ impl Response<'_> {
         let (sensor, drains, has_referee) = (!wall.is_solid(), wall.drain, wall.refereed);
         let refereed = has_referee || state.balls.details[ball].refereed;
         let rolls_on = has_referee && !sensor && is_graze(state, ball, &collider, time);
-        let material = state.step.wall_material(state.balls, ball, wall);
+        let material = state.interval.wall_material(state.balls, ball, wall);
         let obstacle = Obstacle::of_wall(WallId(wall_number), sensor);
         let asked = self.record.is_asked();
         let explanation = if asked { explain(state, ball, obstacle, Some(number), time) } else { None };
@@ -36,7 +36,7 @@ impl Response<'_> {
         let was_constrained = state.solved.island_of(ball).is_some();
         let arrival = arrive(state, ball, &collider, number, touch, sensor || rolls_on);
         let Body { position, velocity: before, .. } = state.balls.bodies[ball];
-        let t = state.step.frame_share(time);
+        let t = state.interval.frame_share(time);
         self.record.turn(state.balls, ball, t);
         if was_constrained && state.solved.island_of(ball).is_none() && arrival.closing() < 0.0 {
             // Its mean velocity brought it here, but its true one takes it away.

@@ -14,7 +14,7 @@ pub struct PlannedSpan {
 
 impl SweepState<'_> {
     pub fn make_room_for_balls(&mut self) {
-        if self.step.is_varied {
+        if self.interval.is_varied {
             self.ahead.spans.resize(self.balls.len(), PlannedSpan::default());
             self.balls.fields.resize(self.balls.len(), Field::default());
         }
@@ -23,7 +23,7 @@ impl SweepState<'_> {
     /// What acts on a free ball on its present path.
     #[inline(always)]
     pub fn forces(&self, index: usize) -> Forces {
-        if self.step.is_varied { self.ahead.spans[index].span.forces } else { self.step.forces }
+        if self.interval.is_varied { self.ahead.spans[index].span.forces } else { self.interval.forces }
     }
 
     /// Looks at what acts on a ball that has just changed course.
@@ -31,9 +31,9 @@ impl SweepState<'_> {
     pub fn begin_span(&mut self, index: usize) {
         let Body { position, mut velocity, clock, motion, .. } = self.balls.bodies[index];
         let mass = self.balls.details[index].mass;
-        let mut field = self.zones.field(&self.step.settings, self.balls.own(index), mass, position);
+        let mut field = self.zones.field(&self.interval.settings, self.balls.own(index), mass, position);
         if motion == Motion::Free
-            && let Some((in_crease, normal)) = self.zones.crease(&self.step.settings, &self.balls.get(index))
+            && let Some((in_crease, normal)) = self.zones.crease(&self.interval.settings, &self.balls.get(index))
         {
             field = in_crease;
             velocity = velocity.reject_from_normalized(normal);
@@ -41,7 +41,7 @@ impl SweepState<'_> {
         }
         self.balls.fields[index] = field;
         let planned = &mut self.ahead.spans[index];
-        planned.span = field.span(velocity, clock, self.step.seconds - clock, self.step.period);
+        planned.span = field.span(velocity, clock, self.interval.seconds - clock, self.interval.period);
         planned.count = planned.count.saturating_add(1);
         self.budget.spent += 2;
     }

@@ -52,6 +52,6 @@ impl SweepState<'_> {
     /// How much faster one ball truly moves beside another than their paths show.
     #[inline]
     pub fn lead_over(&self, a: usize, b: usize, time: f64) -> DVec2 {
-        self.solved.lead_over(a, b, self.step.frame_time(time))
+        self.solved.lead_over(a, b, self.interval.frame_time(time))
     }
 }

@@ -7,16 +7,16 @@ mod motion;
 use super::queue::Queue;
 use crate::physics::model::{Ball, Budget};
 use crate::physics::rolling::Roll;
-use crate::physics::state::{Balls, Forces, Motion, SolveTime, SolvedMotions, Step, Timestep, Walls, Zones};
+use crate::physics::state::{Balls, Forces, Interval, Motion, SolveTime, SolvedMotions, Timestep, Walls, Zones};
 use crate::physics::time_of_impact::path::Path;
 
 /// What has been worked out ahead of the balls.
 #[derive(Clone, Default)]
 pub struct Predictions {
     pub queue: Queue,
-    /// Each ball that has rolled in this step, and its latest roll.
+    /// Each ball that has rolled in this interval, and its latest roll.
     rolls: Vec<(usize, Roll)>,
-    /// For each ball, in a step that `is_varied`.
+    /// For each ball, in an interval that `is_varied`.
     spans: Vec<force_fields::PlannedSpan>,
 }
 
@@ -26,14 +26,14 @@ pub struct SweepState<'a> {
     pub zones: &'a Zones,
     pub solved: &'a mut SolvedMotions,
     pub ahead: &'a mut Predictions,
-    pub step: Step,
+    pub interval: Interval,
     pub budget: &'a mut Budget,
 }
 
 impl SweepState<'_> {
     /// Forgets the last sweep's predictions.
     pub fn begin(&mut self) {
-        self.ahead.queue.reset(self.step.seconds, self.balls.len());
+        self.ahead.queue.reset(self.interval.seconds, self.balls.len());
         self.ahead.rolls.clear();
         self.ahead.spans.clear();
         self.make_room_for_balls();
@@ -63,26 +63,26 @@ impl SweepState<'_> {
     /// The solver's step for a ball of this size.
     #[inline]
     pub fn timestep(&self, ball: usize, size: f64) -> Timestep {
-        self.step.timestep_of(self.balls, ball, size)
+        self.interval.timestep_of(self.balls, ball, size)
     }
 
     /// Has the solver look at a ball when the step that it is in at `time` ends.
     #[inline]
     pub fn ask_for_solver(&mut self, ball: usize, timestep: Timestep, time: f64) {
-        let now = SolveTime::before(self.step.frame_share(time)).max(self.balls.last_solve);
+        let now = SolveTime::before(self.interval.frame_share(time)).max(self.balls.last_solve);
         self.balls.ask_for_solver(ball, timestep.end_after(now));
     }
 
     /// The seconds from `time` until then.
     pub fn until_solved(&self, ball: usize, time: f64) -> f64 {
-        self.step.time_of(self.balls.details[ball].due.min(SolveTime::FRAME_END).share()) - time
+        self.interval.time_of(self.balls.details[ball].due.min(SolveTime::FRAME_END).share()) - time
     }
 
-    /// Seconds into the step up to which a ball's path can last. The solver gives a constrained one a new path when it is due.
+    /// Seconds into the interval up to which a ball's path can last. The solver gives a constrained one a new path when it is due.
     #[inline(always)]
     pub fn horizon(&self, ball: usize) -> f64 {
         let is_constrained = self.balls.next_due < SolveTime::FRAME_END && self.solved.island_of(ball).is_some();
-        if is_constrained { self.until_solved(ball, 0.0).min(self.step.seconds) } else { self.step.seconds }
+        if is_constrained { self.until_solved(ball, 0.0).min(self.interval.seconds) } else { self.interval.seconds }
     }
 
     /// Whether anything but a hit's own material takes energy from a ball, so that its slow hits end in rest.
@@ -91,9 +91,9 @@ impl SweepState<'_> {
         let lies_on_a_wall = matches!(self.balls.bodies[ball].motion, Motion::Rolling | Motion::Asleep);
         let support = || {
             let collider = self.walls.colliders.get(self.balls.details[ball].support.collider as usize)?;
-            Some(self.step.wall_material(self.balls, ball, self.walls.solid(collider)?))
+            Some(self.interval.wall_material(self.balls, ball, self.walls.solid(collider)?))
         };
-        self.step.is_damped(self.balls, ball) || lies_on_a_wall && support().is_some_and(|wall| wall.is_lossy())
+        self.interval.is_damped(self.balls, ball) || lies_on_a_wall && support().is_some_and(|wall| wall.is_lossy())
     }
 
     /// Notes that a wall gives the ball this acceleration, which may call for shorter steps.

@@ -1,4 +1,4 @@
-//! A ball's course within a step: its path, moving on along that, and the start and end of contact.
+//! A ball's course within an interval: its path, moving on along that, and the start and end of contact.
 
 use super::{SweepState, keep_latest};
 use crate::physics::rolling::Roll;
@@ -13,10 +13,10 @@ impl SweepState<'_> {
     #[inline(always)]
     pub fn move_on(&mut self, index: usize, time: f64) {
         let body = &mut self.balls.bodies[index];
-        if body.motion == Motion::Rolling || !self.step.only_falls {
+        if body.motion == Motion::Rolling || !self.interval.only_falls {
             self.follow_curve(index, time);
         } else {
-            body.fall(self.step.forces.gravity, time);
+            body.fall(self.interval.forces.gravity, time);
         }
         self.balls.bodies[index].restart(time);
     }
@@ -31,7 +31,7 @@ impl SweepState<'_> {
             }
             (position, velocity)
         } else {
-            let forces = self.step.field(self.balls, index).forces;
+            let forces = self.interval.field(self.balls, index).forces;
             // The solver has allowed for drag on the balls that it holds.
             if forces.drag > 0.0 && self.balls.may_spin && self.solved.island_of(index).is_none() {
                 self.balls.details[index].spin *= forces.factors((time - body.clock).max(0.0)).decay;
@@ -41,7 +41,7 @@ impl SweepState<'_> {
         };
         self.balls.bodies[index].position = position;
         self.balls.bodies[index].velocity = velocity;
-        if self.step.is_varied {
+        if self.interval.is_varied {
             self.brake(index, (time - body.clock).max(0.0), time);
         }
     }
@@ -57,8 +57,8 @@ impl SweepState<'_> {
         let collider = collider
             .filter(|collider| self.walls.stops(collider, ball.position, clock) && self.balls.meets(index, collider));
         let begin = |collider| {
-            let friction = self.step.wall_material(self.balls, index, self.walls.solid(collider)?).friction;
-            Roll::begin(collider, &ball, clock, &self.step, self.step.field(self.balls, index), friction)
+            let friction = self.interval.wall_material(self.balls, index, self.walls.solid(collider)?).friction;
+            Roll::begin(collider, &ball, clock, &self.interval, self.interval.field(self.balls, index), friction)
         };
         let Some(roll) = collider.and_then(begin) else {
             self.balls.bodies[index].motion = Motion::Free;
@@ -112,14 +112,14 @@ impl SweepState<'_> {
     /// have been moved on.
     #[inline(never)]
     pub fn take_up_true_motion(&mut self, index: usize) {
-        let time = self.step.frame_time(self.balls.bodies[index].clock);
+        let time = self.interval.frame_time(self.balls.bodies[index].clock);
         self.solved.release(self.balls, index, time);
     }
 
     /// A constrained ball goes straight until the solver next looks at it. So where a wall has just given it this change of
     /// velocity, it pays at once for the height that it will gain by that. `surface` is the wall's velocity.
     pub fn pay_for_climb(&mut self, index: usize, change: DVec2, surface: DVec2) {
-        let gravity = self.step.field(self.balls, index).forces.gravity;
+        let gravity = self.interval.field(self.balls, index).forces.gravity;
         let Body { velocity, radius, clock, .. } = self.balls.bodies[index];
         let work = -gravity.dot(change) * self.until_solved(index, clock);
         if work > 0.0 {
@@ -134,9 +134,9 @@ impl SweepState<'_> {
     /// Takes every ball to the end of the sweep.
     #[inline(never)]
     pub fn reach_end(&mut self) {
-        let step = self.step;
+        let interval = self.interval;
 
-        if step.only_falls {
+        if interval.only_falls {
             for at in 0..self.ahead.rolls.len() {
                 let index = self.ahead.rolls[at].0;
                 if self.balls.bodies[index].motion == Motion::Rolling {
@@ -146,9 +146,9 @@ impl SweepState<'_> {
         } else {
             (0..self.balls.len()).for_each(|index| self.land_on_curve(index));
         }
-        let is_last = step.later == 0.0;
+        let is_last = interval.later == 0.0;
         for body in &mut self.balls.bodies {
-            body.fall(step.forces.gravity, step.seconds);
+            body.fall(interval.forces.gravity, interval.seconds);
             // Adding zero clears the sign of a zero, which would otherwise show in a state's hash.
             body.velocity += 0.0;
             *body = Body { clock: 0.0, futile_hits: 0, losses: 0, legs: 0, jams: 0, ..*body };
@@ -159,7 +159,7 @@ impl SweepState<'_> {
             }
         }
         if is_last {
-            self.solved.release_all(self.balls, step.period);
+            self.solved.release_all(self.balls, interval.period);
         }
     }
 
@@ -167,10 +167,10 @@ impl SweepState<'_> {
     fn land_on_curve(&mut self, index: usize) {
         let motion = self.balls.bodies[index].motion;
         let only_coasts = motion == Motion::Asleep
-            || motion == Motion::Constrained && self.step.field(self.balls, index).forces.drag == 0.0;
+            || motion == Motion::Constrained && self.interval.field(self.balls, index).forces.drag == 0.0;
         if !only_coasts {
-            self.follow_curve(index, self.step.seconds);
-            self.balls.bodies[index].clock = self.step.seconds;
+            self.follow_curve(index, self.interval.seconds);
+            self.balls.bodies[index].clock = self.interval.seconds;
         }
         if motion == Motion::Free {
             self.stop_if_spent(index);
@@ -180,7 +180,7 @@ impl SweepState<'_> {
     /// Drag alone never quite stops a ball, so it is stopped once the way that it has left is only rounding.
     #[inline]
     fn stop_if_spent(&mut self, index: usize) {
-        let Forces { gravity, drag } = self.step.field(self.balls, index).forces;
+        let Forces { gravity, drag } = self.interval.field(self.balls, index).forces;
         let body = &mut self.balls.bodies[index];
         let least_speed = drag * (OVERLAP * body.radius + ROUNDING * body.position.abs().max_element());
         if gravity == DVec2::ZERO && body.velocity.length_squared() < least_speed * least_speed {

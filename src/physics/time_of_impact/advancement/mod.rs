@@ -53,14 +53,14 @@ impl<'a> Advancement<'a> {
             Path::Flying(_, flight) => (flight.position, flight.velocity),
             Path::Rolling(roll) => (roll.track.origin, roll.after(0.0).velocity),
         };
-        let error = collider.rounding(position - collider.drive.velocity * start, velocity, swept.step);
+        let error = collider.rounding(position - collider.drive.velocity * start, velocity, swept.duration);
         let turning_gap = if collider.drive.spin == 0.0 { 0.0 } else { TURNING_GAP * collider.extent };
         Self {
             swept,
             collider,
             origin: if collider.swings() { collider.drive.pivot } else { DVec2::ZERO },
             start,
-            horizon: swept.path.end(swept.step) - start,
+            horizon: swept.path.end(swept.duration) - start,
             reach: collider.reach(swept.radius).max(2.0 * error),
             error,
             found: (turning_gap + SKIN * collider.scale / 4.0).max(error / 2.0),
@@ -165,7 +165,7 @@ impl<'a> Advancement<'a> {
     /// Whether a ball that touches closes faster than rounding, or a graze, can account for.
     fn is_closing(&self, separation: &Separation) -> bool {
         let GapBound { gap, rate, max_pull } = separation.bound;
-        let rounding = self.error.min(separation.near.distance / 8.0) / self.swept.step;
+        let rounding = self.error.min(separation.near.distance / 8.0) / self.swept.duration;
         let graze = hop_speed(separation.falling_away, gap.max(0.0) + self.found);
         let unresolved = if gap < -2.0 * self.found { 0.0 } else { hop_speed(max_pull, self.give(separation)) / 2.0 };
         // A point that is halfway through its skin has no more room to sink in.

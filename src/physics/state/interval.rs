@@ -1,4 +1,4 @@
-//! A stretch of a frame: its length, and what acts on each ball in it.
+//! The stretch of a frame that one sweep covers: its length, and what acts on each ball in it.
 
 use super::ballistic::Forces;
 use super::balls::Balls;
@@ -22,12 +22,12 @@ impl Material {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Step {
-    /// The time to sweep: the whole period, unless a wall turns back within it.
+pub struct Interval {
+    /// The interval's length. That is the whole period, unless a wall reverses or stalls within it.
     pub seconds: f64,
     /// What is left of the period after that.
     pub later: f64,
-    /// The frame's seconds, or under the naive test a substep's.
+    /// The frame's length in seconds, or one substep's length under the naive test.
     pub period: f64,
     pub settings: Settings,
     pub forces: Forces,
@@ -43,7 +43,7 @@ pub struct Step {
     pub frame_start: f64,
 }
 
-impl Step {
+impl Interval {
     pub fn new(settings: Settings, is_varied: bool, frame_start: f64, period: f64) -> Self {
         let forces = Forces { gravity: settings.gravity, drag: settings.drag };
         Self {
@@ -135,24 +135,24 @@ impl Step {
         }
     }
 
-    /// The part of a whole step that lies between these times.
+    /// The part of a whole period that lies between these times.
     pub fn part(&self, from: f64, to: f64) -> Self {
         Self { seconds: to - from, later: self.period - to, frame_start: self.frame_share(from), ..*self }
     }
 
-    /// A time in the step, as a share of the frame.
+    /// A time in the interval, as a share of the frame.
     #[inline]
     pub fn frame_share(&self, time: f64) -> f64 {
         (self.frame_start + time * self.settings.frame_rate).min(1.0)
     }
 
-    /// The time in the step at this share of the frame.
+    /// The time in the interval at this share of the frame.
     #[inline]
     pub fn time_of(&self, share: f64) -> f64 {
         (share - self.frame_start) / self.settings.frame_rate
     }
 
-    /// A time in the step, in seconds from the frame's start.
+    /// A time in the interval, in seconds from the frame's start.
     #[inline]
     pub fn frame_time(&self, time: f64) -> f64 {
         self.frame_start * self.period + time
