@@ -42,8 +42,8 @@ bench:
 
 media:
 	@.ci/packages play test media
-	cargo build --locked
-	docs/media/capture "$(TARGET)/debug/carom"
+	cargo build --locked --bins --example tutorial
+	docs/media/capture "$(TARGET)/debug"
 
 platforms:
 	@.ci/packages platforms

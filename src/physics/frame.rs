@@ -82,14 +82,14 @@ impl Frame<'_> {
         self.record.clear();
         self.scratch.solver.begin_frame();
         self.sources.begin_frame(self.settings.frame_rate.recip());
-        let whole = self.take_stock(0);
+        let whole = self.apply_edits(0);
         self.walls.start_swings(self.settings.frame_rate, self.wall_changes);
         sort_wall_changes(self.wall_changes);
         FrameCursor { phase: Phase::BeginPeriod, periods: 0, whole, from: 0.0, to: 0.0, is_first: true }
     }
 
     /// Takes in what has changed, and looks at what acts on the balls in the next period, once this many have ended.
-    fn take_stock(&mut self, periods: u32) -> Interval {
+    fn apply_edits(&mut self, periods: u32) -> Interval {
         self.walls.refresh();
         wake_near_changes(self.walls, self.balls, self.warm_start, &mut self.scratch.changes);
         self.balls.may_spin |= self.walls.kinds.own_friction > 0;
@@ -129,13 +129,13 @@ impl Frame<'_> {
 
     fn begin_period(&mut self, cursor: &mut FrameCursor) -> Phase {
         if cursor.periods > 0 {
-            cursor.whole = self.take_stock(cursor.periods);
+            cursor.whole = self.apply_edits(cursor.periods);
         }
         cursor.from = 0.0;
         cursor.is_first = true;
         self.balls.frames = self.balls.frames.wrapping_add(1);
         self.balls.last_solve = SolveTime::FRAME_START;
-        self.balls.part_pairs(cursor.whole.frame_start);
+        self.balls.forget_parted_pairs(cursor.whole.frame_start);
         if !self.balls.pinched.is_empty() && !self.settings.method.is_naive() {
             self.prepare_interval(cursor);
             let Sweep { mut state, mut response, .. } = self.sweeper(cursor);
@@ -234,7 +234,7 @@ impl Frame<'_> {
     /// Ends an interval where its sweep has got to, since a wall stalls there.
     fn cut_sweep_short(&mut self, cursor: &mut FrameCursor) -> Phase {
         cursor.to = cursor.to.min(cursor.from + self.scratch.sweep.now);
-        self.sweeper(cursor).land();
+        self.sweeper(cursor).finish();
         Phase::EndInterval
     }
 

@@ -23,6 +23,7 @@
 //!
 //! | Module | What it does |
 //! | --- | --- |
+//! | `tolerance` | Names the shared thresholds, each with its unit and its reason. |
 //! | `geometry` | Tests one straight move against one shape, by the t/t2 method. |
 //! | `broad_phase` | Finds the boxes that overlap, with a hash grid and a BVH. |
 //! | `model` | Defines the plain values that callers use, such as [`Ball`], [`Wall`] and [`Hit`]. |
@@ -31,6 +32,7 @@
 //! | `time_of_impact` | Finds when a ball on any path first touches a wall or a ball. |
 //! | `solver` | Solves the resting contacts, island by island. |
 //! | `sweep` | Takes every hit in time order. |
+//! | `naive` | Runs the test that tunnels, for the lesson to compare with the sweep. |
 //! | `frame` | Runs the solver and the sweep in turn. Start here to follow one frame. |
 //! | `world` | Offers the public API: stepping, editing and queries. |
 

@@ -116,7 +116,7 @@ impl Naive<'_> {
                 let bounds = Bounds::around(body.position, body.radius);
                 grid.enter(index, bounds, grid.level_for(2.0 * body.radius, 0).0, 2, &mut neighbours);
                 for [_, other] in neighbours.drain(..).take(MOST_NEIGHBOURS) {
-                    self.part(other as usize, index, starts);
+                    self.separate(other as usize, index, starts);
                 }
             }
         }
@@ -164,7 +164,7 @@ impl Naive<'_> {
         closing.then_some(hit)
     }
 
-    fn part(&mut self, a: usize, b: usize, starts: &[DVec2]) {
+    fn separate(&mut self, a: usize, b: usize, starts: &[DVec2]) {
         let (first, second) = (self.balls.get(a), self.balls.get(b));
         let near = Nearest::of_point(first.position - second.position, DVec2::Y);
         let depth = first.radius + second.radius - near.distance;

@@ -1,5 +1,7 @@
-//! Every threshold in the physics. None is a bare length or speed: each is relative to a radius, a
-//! step or the coordinates, so a scene behaves alike in pixels, metres or millions of units.
+//! The thresholds that several modules share. One that has a single use stands beside that use.
+//!
+//! Each is relative to a radius, a step
+//! or the coordinates, so a scene behaves alike in pixels, metres or millions of units.
 
 /// Share of a coordinate or of a step's travel that is rounding error (about nine ulps). Closing
 /// by less than this in a step is sliding, not a hit.
@@ -109,13 +111,14 @@ pub const LOADED: f64 = 1e-6;
 /// without gravity. The greatest keeps balls from sinking far into each other.
 pub const REST_SPEED_RANGE: (f64, f64) = (0.02, 0.25);
 
-/// Times the resting speed, and the most in radii per step. Within a heap, a slower hit is left to the solver's next
+/// The *slop*, as a multiple of the resting speed, and the most that it may be in radii per step. Unlike Box2D's slop,
+/// it is a speed. Within a heap, a slower hit is left to the solver's next
 /// step; otherwise each ball that lands on it sets off hundreds of hits that nobody can see.
 pub const SLOP: (f64, f64) = (3.0, 0.14);
 
 /// Times the resting speed. A heap absorbs a hit that would rebound more slowly, or half as slowly between two of its
 /// own balls: the solver takes that on, and there is no bounce.
-pub const DULL_REBOUND: f64 = 2.0;
+pub const ABSORBED_REBOUND: f64 = 2.0;
 
 /// Times the resting speed: the fastest closing that a heap absorbs so.
 pub const HEAP_SHOCK: f64 = 16.0;

@@ -7,13 +7,13 @@
 mod births;
 mod components;
 mod export;
-mod fixtures;
 mod host_schedule;
 mod import;
 mod membership;
 mod messages;
 mod motion;
 mod pace;
+mod parts;
 mod placement;
 mod queries;
 mod referee;
@@ -32,12 +32,12 @@ mod debug_draw;
 pub use components::{Ball, Invalid, Wall, ball_bundle, wall_bundle};
 #[cfg(feature = "debug-draw")]
 pub use debug_draw::{CaromGizmos, DebugDrawPlugin};
-pub use fixtures::{BornOf, Source, Zone};
 pub use import::import_now;
 pub use membership::PhysicsId;
 pub use messages::{Hit, Impact, Sensed, Stalled, Struck};
 pub use motion::{Angle, Force, Impulse, MoveTo, Position, Spin, TurnTo, Velocity};
 pub use pace::{RealTimeShare, TickBudget, TimeLimit};
+pub use parts::{BornOf, Source, Zone};
 pub use placement::ScaleIgnored;
 pub use queries::Filter;
 pub use resources::{CaromSettings, Physics, between_frames};

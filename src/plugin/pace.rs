@@ -1,4 +1,4 @@
-//! Running slow: how much work a tick may do, and how much of real time that keeps up with.
+//! Slow motion in hard frames: how much work one tick may do, and how far the simulation lags behind real time.
 
 use super::host_schedule::HostSchedule;
 use super::resources::Physics;

@@ -2,8 +2,8 @@
 
 use super::components::ball_bundle;
 use super::export;
-use super::fixtures::BornOf;
 use super::messages::{Impact, Struck};
+use super::parts::BornOf;
 use super::resources::Entities;
 use super::touches::Touches;
 use super::waiting;

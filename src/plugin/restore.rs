@@ -1,11 +1,11 @@
-//! Putting a kept or newly made simulation in the place of the running one.
+//! Replacing the running simulation with a saved one, or with a new one.
 
 use super::components::{Ball, Invalid, Wall, ball_bundle, wall_bundle};
-use super::fixtures::{Source, Zone};
 use super::host_schedule::HostSchedule;
 use super::membership::{Membership, PhysicsId};
 use super::messages::drop_old_messages;
 use super::motion::{Angle, Force, Impulse, MoveTo, Position, Removed, Spin, TurnTo, Velocity};
+use super::parts::{Source, Zone};
 use super::placement::forget_placements;
 use super::resources::{CaromSettings, Entities, Physics};
 use super::waiting::{self, Waiting};
@@ -58,7 +58,7 @@ pub(super) fn restore_into(world: &mut World, state: physics::World, mut entitie
         *entity = fill(world, *entity, (ball_bundle(birth.ball), Angle::default(), PhysicsId::default())).id();
     }
     restore_walls(world, &state, &mut entities);
-    restore_fixtures(world, &state, &mut entities);
+    restore_zones_and_sources(world, &state, &mut entities);
     let mut invalid = world.query_filtered::<(Entity, &PhysicsId), With<Invalid>>();
     let mended: Vec<Entity> =
         invalid.iter(world).filter(|(_, id)| id.member.is_some()).map(|(entity, _)| entity).collect();
@@ -150,7 +150,7 @@ fn restore_walls(world: &mut World, state: &physics::World, entities: &mut Entit
     }
 }
 
-fn restore_fixtures(world: &mut World, state: &physics::World, entities: &mut Entities) {
+fn restore_zones_and_sources(world: &mut World, state: &physics::World, entities: &mut Entities) {
     for (entity, zone) in entities.zones.iter_mut().zip(state.zones()) {
         *entity = fill(world, *entity, Zone::bundle(zone.clone())).id();
     }

@@ -1,10 +1,10 @@
 //! A moment to go back to.
 
 use super::components::Invalid;
-use super::fixtures::Source;
 use super::import::import_now;
 use super::membership::PhysicsId;
 use super::motion::{Angle, MoveTo, Position, Removed, Spin, Velocity};
+use super::parts::Source;
 use super::placement::Placement;
 use super::resources::{Entities, Physics};
 use super::restore::{IsBody, restore_into};

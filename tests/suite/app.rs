@@ -182,17 +182,21 @@ fn progress_is_kept_and_merged_with_another_windows() {
 }
 
 #[test]
-fn progress_of_version_1_opens_whole_and_is_saved_whole() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("progress.toml");
-    let old: toml::Table = include_str!("../released/progress.toml").parse().unwrap();
-    fs::copy("tests/released/progress.toml", &path).unwrap();
-    let mut file = ProgressFile::open(Some(path.clone()));
-    let stars: i64 = old["stars"].as_table().unwrap().values().filter_map(toml::Value::as_integer).sum();
-    assert_eq!(file.progress.star_count(), format!("{stars} of 108 stars"));
-    file.save().unwrap();
-    let new: toml::Table = fs::read_to_string(path).unwrap().parse().unwrap();
-    assert!(old.iter().all(|(key, value)| key == "version" || new[key] == *value), "{new}");
+fn progress_of_each_released_version_opens_whole_and_is_saved_whole() {
+    for released in ["tests/released/progress-1.toml", "tests/released/progress-2.toml"] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("progress.toml");
+        let old: toml::Table = fs::read_to_string(released).unwrap().parse().unwrap();
+        fs::copy(released, &path).unwrap();
+        let mut file = ProgressFile::open(Some(path.clone()));
+        let stars: i64 = old["stars"].as_table().unwrap().values().filter_map(toml::Value::as_integer).sum();
+        assert_eq!(file.progress.star_count(), format!("{stars} of 108 stars"));
+        file.progress.note_recent(&path);
+        file.save().unwrap();
+        let new: toml::Table = fs::read_to_string(path).unwrap().parse().unwrap();
+        let is_kept = |(key, value)| key == "version" || key == "recent" || new[key] == *value;
+        assert!(old.iter().all(is_kept), "{new}");
+    }
 }
 
 #[test]

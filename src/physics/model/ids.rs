@@ -1,4 +1,4 @@
-//! What balls and walls are known by. Both count from 0, so each has a type of its own.
+//! The ids of balls and of walls. Each has its own type, so that one cannot be passed in place of the other.
 
 use derive_more::{Display, From};
 use serde::Serialize;

@@ -1,4 +1,4 @@
-//! The shapes that walls and zones have. A new one is added here, and cut into curves in `wall.rs`.
+//! The shapes that walls and zones have. A new one is added here, and cut into curves by `Wall::for_each_curve`.
 
 use bevy::math::{DVec2, dvec2};
 use bevy::reflect::{Reflect, ReflectDeserialize, ReflectSerialize};

@@ -1,4 +1,4 @@
-//! A driven wall that gives, because the balls in its way cannot.
+//! The record of a moving wall that stopped, because the balls in its way had nowhere to go.
 
 use super::ids::{BallId, WallId};
 use bevy::math::DVec2;

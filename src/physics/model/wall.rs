@@ -80,15 +80,21 @@ impl Wall {
         self.velocity != DVec2::ZERO || self.spin != 0.0 || swings
     }
 
-    /// Whether this shape may spin. A smooth line may not: it is made of many arcs, and an arc can be swept only while
-    /// it turns about its own centre.
+    /// Whether this shape may spin. The sweep can turn an arc only about the arc's own centre, so a shape that has an
+    /// arc anywhere but at the wall's position must not spin.
     pub fn can_turn(&self) -> bool {
-        !matches!(self.shape, Shape::Smooth { .. })
+        match self.shape {
+            Shape::Chain { .. } | Shape::Arc { .. } | Shape::Peg { .. } => true,
+            Shape::Smooth { .. } => false,
+        }
     }
 
     /// The mean of its points, or its centre.
     pub fn middle(&self) -> DVec2 {
-        let (Shape::Chain { points, .. } | Shape::Smooth { points }) = &self.shape else { return self.position };
+        let points = match &self.shape {
+            Shape::Chain { points, .. } | Shape::Smooth { points } => points,
+            Shape::Arc { .. } | Shape::Peg { .. } => return self.position,
+        };
         self.position + direction(self.angle).rotate(points.iter().sum::<DVec2>() / points.len().max(1) as f64)
     }
 
@@ -155,6 +161,10 @@ impl Wall {
         Some(Arc { center: self.position, radius, start: start + self.angle, span })
     }
 
+    /// Cuts the shape into segments and arcs, which are all that the rest of the physics knows.
+    ///
+    /// A segment has round ends of its own, but an arc does not. So each free end of an arc needs a segment of no length
+    /// as its cap. The normals of a closed shape must face inwards.
     pub(in crate::physics) fn for_each_curve(&self, mut visit: impl FnMut(Curve)) {
         let point = |at| Curve::Straight(Segment::new(at, at));
         match &self.shape {

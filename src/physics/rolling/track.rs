@@ -110,7 +110,7 @@ impl Track {
 impl TrackPoint {
     /// The acceleration that the collider gives a heap whose ball passes here at this velocity.
     pub fn heap_pull(&self, collider: &Collider, velocity: DVec2) -> f64 {
-        if collider.swings() { self.acceleration.length() } else { self.bend(self.speed(velocity)).max(0.0) }
+        if collider.turns_about_pivot() { self.acceleration.length() } else { self.bend(self.speed(velocity)).max(0.0) }
     }
 
     /// How fast a ball with this velocity runs along the track.

@@ -164,6 +164,7 @@ pub struct Island {
     pub masses: Extent,
     /// The range of its balls' centres, measured at right angles to the world's gravity.
     pub breadth: Extent,
+    /// Whether the world has gravity, so that the breadth has a direction.
     pub has_down: bool,
     /// The sum of its balls' radii.
     pub radii: f64,

@@ -8,7 +8,8 @@
 //! 3. [`depenetration`] moves balls out of any deep overlap, without giving them speed.
 //! 4. [`stiffness`] chooses how stiff each island's contacts are, and so how many substeps it needs.
 //! 5. [`substep`] takes the substeps, starting from the impulses that the [`warm_start`] kept from the last step.
-//! 6. [`write_back`] turns each ball's net move into a straight path, which the sweep then tests like any other.
+//! 6. [`write_back`] turns each ball's net move into a straight path, which the sweep then tests against the walls and
+//!    against fast balls. The sweep's `interrupt.rs` describes how the two work together.
 //! 7. [`sleep`] stops the islands that have been still for long enough.
 //!
 //! The solver uses true masses, and every impulse between two balls is equal and opposite, so it keeps momentum. Each

@@ -1,7 +1,7 @@
 //! How stiff each island's contacts are, and so how many substeps it takes.
 //!
-//! One pass of impulses carries a load only to the next ball, so a heap is as stiff as its substeps are short.
-//! An island that is deep, or has heavy balls on light ones, therefore takes more.
+//! One pass of impulses carries a load only to the next ball, so stiffer contacts need shorter substeps.
+//! An island that is deep, or has heavy balls on light ones, needs stiffer contacts, and so takes more substeps.
 //!
 //! A soft contact sinks under its load, and a heap that is settling is lifted out of that overlap. A contact with
 //! friction grows a *rest offset*, a gap at which it begins to push, until that makes up for its sinking. This costs

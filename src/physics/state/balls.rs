@@ -371,7 +371,7 @@ impl Balls {
     }
 
     /// Forgets the pairs that have passed through each other by this share of the frame.
-    pub fn part_pairs(&mut self, t: f64) {
+    pub fn forget_parted_pairs(&mut self, t: f64) {
         self.passages.pairs.retain(|pair, since| {
             let [a, b] = pair.map(|ball| &self.bodies[ball]);
             *since = t;

@@ -101,14 +101,14 @@ impl Collider {
 
     /// Whether turning changes where it stands. An arc turns within its own circle.
     #[inline]
-    pub fn swings(&self) -> bool {
+    pub fn turns_about_pivot(&self) -> bool {
         self.drive.spin != 0.0 && self.extent > 0.0 && matches!(self.curve, Curve::Straight(_))
     }
 
     /// Whether it can run into a ball that goes straight along it.
     #[inline]
     pub fn bends(&self) -> bool {
-        self.swings() || matches!(self.curve, Curve::Round(_))
+        self.turns_about_pivot() || matches!(self.curve, Curve::Round(_))
     }
 
     pub fn top_speed(&self) -> f64 {
@@ -171,7 +171,7 @@ impl Collider {
     /// The box around everywhere it gets to within `seconds`.
     pub fn swept_bounds(&self, seconds: f64) -> Bounds {
         let mut bounds = self.curve.bounds();
-        if self.swings() {
+        if self.turns_about_pivot() {
             let swung = bounds.grown(self.extent * self.drive.spin.abs() * seconds);
             let disc = Bounds::around(self.drive.pivot, self.extent);
             bounds = swung.intersection(disc);
@@ -185,7 +185,7 @@ impl Collider {
     /// collider more tightly than one box does.
     pub fn swept_parts(&self, seconds: f64, length: f64) -> impl Iterator<Item = Bounds> {
         let (whole, curvature) = match self.curve {
-            Curve::Straight(segment) if self.swings() => (segment.line.direction.length(), 0.0),
+            Curve::Straight(segment) if self.turns_about_pivot() => (segment.line.direction.length(), 0.0),
             Curve::Straight(_) => (self.extent, 0.0),
             Curve::Round(arc) if self.drive.spin == 0.0 => (arc.radius * arc.span, arc.radius.recip()),
             Curve::Round(_) => (0.0, 0.0),

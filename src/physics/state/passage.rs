@@ -17,7 +17,7 @@ pub enum Reason {
     /// The ball came from behind this part of a one-way wall. The other parts still stand.
     Behind(u32),
     /// The wall stands, but its referee has heard that the ball lies on it, and need not hear that again.
-    Announced,
+    Reported,
 }
 
 impl Passing {
@@ -41,11 +41,11 @@ impl Passages {
     }
 
     pub fn is_passing(&self, ball: usize, collider: &Collider) -> bool {
-        self.of(ball).iter().any(|passing| passing.covers(collider) && passing.reason != Reason::Announced)
+        self.of(ball).iter().any(|passing| passing.covers(collider) && passing.reason != Reason::Reported)
     }
 
-    pub fn is_announced(&self, ball: usize, collider: &Collider) -> bool {
-        self.of(ball).iter().any(|passing| passing.covers(collider) && passing.reason == Reason::Announced)
+    pub fn is_reported(&self, ball: usize, collider: &Collider) -> bool {
+        self.of(ball).iter().any(|passing| passing.covers(collider) && passing.reason == Reason::Reported)
     }
 
     #[inline(always)]
@@ -61,7 +61,7 @@ impl Passages {
         self.pairs.extend([([a, b], t), ([b, a], t)]);
     }
 
-    pub fn part(&mut self, a: usize, b: usize) {
+    pub fn separate(&mut self, a: usize, b: usize) {
         self.pairs.remove(&[a, b]);
         self.pairs.remove(&[b, a]);
     }

@@ -1,7 +1,7 @@
 //! How long the contact solver's steps are, and the speeds that count as slow in one.
 //!
-//! A step is a frame, or a half of one, or a quarter, and so on. Each ball and each island has its own
-//! length, so nothing far away can change it.
+//! A step is a frame, or a half of one, or a quarter, and so on. Each island chooses the length of its own steps, and
+//! so does a ball that is about to join one. So nothing far away can change it.
 
 use crate::physics::tolerance::{FALL_PER_STEP, MOST_STEPS, REST_FALL_SPEEDS, REST_SPEED_RANGE, SLOP};
 

@@ -1,4 +1,4 @@
-//! All the zones, and what they make act on a ball.
+//! All the zones, and the gravity, drag and braking that a ball feels at any point.
 
 use super::ballistic::Forces;
 use super::balls::{Balls, Own};

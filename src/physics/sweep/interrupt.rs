@@ -2,6 +2,14 @@
 //!
 //! The solver runs at the start of a frame, and again whenever an island's step ends within it. It then changes
 //! the paths of that island's balls, and of no others.
+//!
+//! Two ideas let a ball belong to both:
+//!
+//! - The solver does not move a ball. It gives the ball its *mean* velocity for the step, and the sweep moves it along
+//!   that straight line. The ball gets its *true* velocity back at a hit, or when the step ends. `state/solved_motion.rs`
+//!   keeps the difference.
+//! - Two balls of a heap may close on each other at any speed below their *slop* without a hit. The solver deals with that
+//!   in its next step. `state/constrained.rs`, in this folder, decides which hits are left to it.
 
 use super::Sweep;
 use crate::physics::solver::BallView;

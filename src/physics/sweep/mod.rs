@@ -1,4 +1,5 @@
-//! The sweep: event-driven continuous collision detection. It takes every hit in the world in time order.
+//! The sweep: event-driven continuous collision detection. It takes the hits of the whole world in time order.
+//! The only ones that it leaves to the contact solver are slow hits between the balls of a heap.
 //!
 //! Each ball has its own clock, and is moved only when something happens to it. The sweep is one loop over three parts:
 //!
@@ -6,7 +7,7 @@
 //! 2. The loop in this file takes the earliest event from the [`Queue`].
 //! 3. The [`Response`] gives the balls of that event their new velocities. They are then planned again.
 //!
-//! Both parts work on the [`SweepState`], which knows every ball's path. A ball's version rises each time its path changes.
+//! The planner and the response both work on the [`SweepState`], which knows every ball's path. A ball's version rises each time its path changes.
 //! That voids its other events, so none has to be looked for in the queue.
 
 mod birth;
@@ -91,7 +92,7 @@ impl Sweep<'_> {
     }
 
     /// Takes every ball to the end of the sweep.
-    pub fn land(&mut self) {
+    pub fn finish(&mut self) {
         *self.now = 0.0;
         let end = self.state.interval.seconds;
         self.response.unpark(&mut self.state, end, SolveTime::NEVER);
@@ -129,7 +130,7 @@ impl Sweep<'_> {
                 return SweepOutcome::GoesOn(SweepPhase::Events);
             }
         }
-        self.land();
+        self.finish();
         SweepOutcome::Ended
     }
 

@@ -2,10 +2,10 @@
 //!
 //! Events wait unsorted in buckets of time. A bucket is sorted just before it is due, without the
 //! events that have become void, so the next few are known early enough to fetch their balls. Only
-//! an event that falls among those already sorted goes in a heap.
+//! an event that falls among those already sorted goes in a binary heap.
 //!
 //! An interval may have any number of events, so it is taken in rounds. Each starts with only the events
-//! that still hold, and has buckets for about as long a time as the last one took.
+//! that still hold, and its buckets cover about as much simulated time as the last round did.
 
 use super::event::Event;
 use crate::physics::state::Body;

@@ -3,7 +3,7 @@
 //! A [straight] move against a wall that stands or slides has a closed form, which is the t/t2 test. So do [two
 //! balls](pair) under the same forces, since each goes straight as the other sees it.
 //!
-//! Everything else, such as a parabola or a turning wall, uses conservative [advancement]. That moves time on by intervals
+//! Everything else, such as a parabola or a turning wall, uses conservative [advancement]. That moves time on in increments
 //! which are sure not to pass the touch, until the gap is only rounding error.
 
 mod advancement;
@@ -27,7 +27,7 @@ impl SweptBall<'_> {
     #[inline(always)]
     pub fn sweep(&self, collider: &Collider, budget: &mut Budget) -> Option<Touch> {
         match &self.path {
-            Path::Flying(start, flight) if flight.forces == Forces::NONE && !collider.swings() => {
+            Path::Flying(start, flight) if flight.forces == Forces::NONE && !collider.turns_about_pivot() => {
                 straight::sweep(self, *start, flight, collider)
             }
             _ => self.advance_to_touch(collider, budget),

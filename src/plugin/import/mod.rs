@@ -2,7 +2,7 @@
 
 mod balls;
 mod edited;
-mod fixtures;
+mod parts;
 mod walls;
 
 use super::components::Invalid;
@@ -18,7 +18,7 @@ use std::time::Duration;
 pub(super) fn import(
     mut physics: ResMut<Physics>,
     mut admission: Admission,
-    mut kinds: ParamSet<(walls::WallImport, balls::BallImport, fixtures::FixtureImport)>,
+    mut kinds: ParamSet<(walls::WallImport, balls::BallImport, parts::PartImport)>,
     (settings, time, host): (Res<CaromSettings>, Option<Res<Time<Fixed>>>, Res<HostSchedule>),
 ) {
     let time = time.as_deref().filter(|_| host.is_fixed());

@@ -1,9 +1,9 @@
-//! How near pairs of balls stand and close, four pairs at a time.
+//! The gaps and the closing speeds of neighbouring balls, measured four pairs at a time.
 
 use super::BallView;
 use crate::physics::broad_phase::{LaneMask, which};
 use crate::physics::solver::warm_start::Key;
-use crate::physics::tolerance::{CONTACT_MARGIN, DULL_REBOUND, F32_ERROR, HEAP_SHOCK};
+use crate::physics::tolerance::{ABSORBED_REBOUND, CONTACT_MARGIN, F32_ERROR, HEAP_SHOCK};
 use std::array::from_fn;
 use wide::f32x4;
 
@@ -66,6 +66,6 @@ impl Approaches {
 /// Which hits a heap takes with no bounce, since that would be too low to see. `closing` is in resting speeds.
 #[inline(always)]
 pub fn absorbs(closing: f32x4, restitution: f32x4) -> LaneMask {
-    let is_dull = (restitution * closing).simd_le(f32x4::splat(DULL_REBOUND as f32));
-    (is_dull & closing.simd_le(f32x4::splat(HEAP_SHOCK as f32))).to_bitmask()
+    let is_low = (restitution * closing).simd_le(f32x4::splat(ABSORBED_REBOUND as f32));
+    (is_low & closing.simd_le(f32x4::splat(HEAP_SHOCK as f32))).to_bitmask()
 }

@@ -1,6 +1,6 @@
 //! All the contacts between a group's balls: how they begin a step, and what they end it with.
 //!
-//! Each job here is cut into short loops, since the processor can overlap the turns of those and not of a long one.
+//! Each job here is cut into short loops, because the processor can run several iterations of a short loop at once.
 
 use super::colouring::{Colouring, Edge, LANES};
 use super::pair::{WideContact, solve_colour};

@@ -124,9 +124,9 @@ impl Solver<'_> {
         };
         let bowl = collider.inner_radius(body.radius).filter(|_| is_inside_arc);
         let drive = collider.drive;
-        let turn = if collider.swings() { direction(drive.spin * island.units.substep) } else { DVec2::X };
+        let turn = if collider.turns_about_pivot() { direction(drive.spin * island.units.substep) } else { DVec2::X };
         let arm = body.position + anchor - drive.pivot - drive.velocity * self.time;
-        let rim = if collider.swings() { 0.0 } else { drive.spin * (arm.dot(contact.normal) - body.radius) };
+        let rim = if collider.turns_about_pivot() { 0.0 } else { drive.spin * (arm.dot(contact.normal) - body.radius) };
         Surface {
             anchor: (anchor / island.radius).as_vec2(),
             normal: contact.normal.as_vec2(),

@@ -20,7 +20,7 @@ use wide::f32x4;
 impl Planner {
     /// A box around the distance that gravity moves a ball in this interval. It is infinite, which turns the fast path off,
     /// if forces vary from ball to ball or if one leg could meet very many colliders.
-    pub fn fall(&self, state: &SweepState) -> WideAabb {
+    pub fn fall_box(&self, state: &SweepState) -> WideAabb {
         let Interval { forces, seconds, is_varied, .. } = state.interval;
         let any_is_fast = !is_varied && self.grid.finest_room() <= longest_leg_among_walls(state, 0);
         let fall = Bounds::between(DVec2::ZERO, forces.gravity * forces.factors(seconds).fall);

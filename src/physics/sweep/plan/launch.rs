@@ -12,7 +12,8 @@ use crate::physics::state::{Body, Motion, best_room};
 use crate::physics::sweep::state::SweepState;
 use prefetch_index::prefetch_index;
 
-/// Share of their slop at which two balls, even head-on, close more slowly than that slop.
+/// Share of its slop that a quiet ball's speed may reach. It is under a half, so two such balls cannot close faster
+/// than their slop, even head-on.
 const QUIET_SHARE: f64 = 0.4;
 /// Balls whose slop is looked at, to choose a quiet speed.
 const SAMPLES: usize = 64;
@@ -27,7 +28,7 @@ impl Planner {
         self.grid.reset(state.balls.len(), state.interval.is_exhaustive(), || {
             best_room(&state.balls.bodies, state.interval.seconds)
         });
-        self.fall = self.fall(state);
+        self.fall = self.fall_box(state);
         self.quiet_speed = quiet_speed(state);
         let has_heaps = state.balls.asleep > 0 || self.quiet_speed > 0.0;
         if has_heaps && !state.interval.is_exhaustive() {
@@ -42,7 +43,7 @@ impl Planner {
             let all = self.load_batch(state, first);
             let quiet = self.quiet_of_batch(state, first);
             self.lively.push(all.only(!quiet));
-            for at in ones(self.sort_out(state, first, all.only(quiet))) {
+            for at in ones(self.plan_fast_balls(state, first, all.only(quiet))) {
                 self.plan_quiet(state, first + at);
             }
             self.grid.insert_batch(&mut self.batch);
@@ -67,7 +68,7 @@ impl Planner {
     #[inline(always)]
     fn launch_batch(&mut self, state: &mut SweepState, first: usize) {
         let lively = self.lively.get(first / BATCH_SIZE).copied().unwrap_or_else(|| self.load_batch(state, first));
-        for at in ones(self.sort_out(state, first, lively)) {
+        for at in ones(self.plan_fast_balls(state, first, lively)) {
             self.plan(state, first + at, 0.0);
             self.plan_full_batch(state, 0.0);
         }
@@ -112,7 +113,7 @@ impl Planner {
     /// Plans those of these balls that can take the fast path, which then wait to enter the grid. Returns a bit for
     /// each ball that cannot.
     #[inline(always)]
-    fn sort_out(&mut self, state: &mut SweepState, first: usize, BallMask { all, plain }: BallMask) -> u64 {
+    fn plan_fast_balls(&mut self, state: &mut SweepState, first: usize, BallMask { all, plain }: BallMask) -> u64 {
         if plain == 0 {
             return all;
         }

@@ -35,7 +35,7 @@ pub struct Planner {
     touches: Vec<(usize, Touch)>,
     /// Two balls that are slower than this, and have slop enough, cannot hit.
     quiet_speed: f64,
-    /// How far gravity moves a ball in this interval: see [`Self::fall`].
+    /// How far gravity moves a ball in this interval: see [`Self::fall_box`].
     fall: WideAabb,
     /// The balls on the fast path, of the batch that is being launched.
     batch: Box<Batch>,

@@ -54,7 +54,7 @@ fn sensor_before(
     state.walls.first_touch(bounds.grown(SENSOR_MARGIN * swept.radius), |_, collider| {
         let solid = state.walls.solid(collider);
         let may_roll_onto =
-            |wall: &Wall| is_carried && wall.refereed && !state.balls.passages.is_announced(index, collider);
+            |wall: &Wall| is_carried && wall.refereed && !state.balls.passages.is_reported(index, collider);
         if !solid.is_none_or(may_roll_onto)
             || !stands_in_way(state, collider, index)
             || first_wall == Some(collider.wall)

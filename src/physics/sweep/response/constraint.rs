@@ -1,4 +1,4 @@
-//! What the walls at a ball allow.
+//! Which velocities a ball may have without moving into any of the walls that it touches.
 
 use crate::physics::geometry::cross;
 use crate::physics::state::{Body, Drive};

@@ -16,7 +16,13 @@ const MOST_JAMS: u8 = 8;
 impl Response<'_> {
     /// Sees to a ball that has bounced, if it is pinched or jammed. A referee allows it no more than `most_speed`.
     #[inline]
-    pub fn make_way(&mut self, state: &mut SweepState, arrival: &Arrival, rebound: &Rebound, most_speed: f64) {
+    pub fn resolve_pinch_or_jam(
+        &mut self,
+        state: &mut SweepState,
+        arrival: &Arrival,
+        rebound: &Rebound,
+        most_speed: f64,
+    ) {
         let is_jammed = is_jammed(state, arrival, rebound);
         if state.walls.is_driven && self.stall_if_needed(state, arrival, rebound, is_jammed, most_speed) {
             return;

@@ -137,9 +137,8 @@ pub fn stays_in_touch(state: &SweepState, arrival: &Arrival, rebound: &Rebound, 
     let recent = state.balls.frames.wrapping_sub(support.frame) <= FOLLOWING_FRAMES;
     let followed = state.walls.colliders.get(support.collider as usize).filter(|_| recent);
     // A referee must hear of each wall that a ball comes to.
-    let is_announced = state.balls.passages.is_announced(arrival.ball, arrival.collider);
-    let following =
-        is_announced || followed.is_some_and(|followed| followed.wall == arrival.collider.wall || !refereed);
+    let is_reported = state.balls.passages.is_reported(arrival.ball, arrival.collider);
+    let following = is_reported || followed.is_some_and(|followed| followed.wall == arrival.collider.wall || !refereed);
     let gentle = rebound.soft || rebound.is_low || arrival.closing() < GENTLE_JOINT * arrival.incoming.length();
     let is_constrained = state.balls.bodies[arrival.ball].motion == Motion::Constrained;
     let was_lying = rebound.touches && followed.is_none();
@@ -148,9 +147,9 @@ pub fn stays_in_touch(state: &SweepState, arrival: &Arrival, rebound: &Rebound, 
 }
 
 /// Notes that the ball lies on a refereed wall.
-pub fn announce(state: &mut SweepState, ball: usize, collider: &Collider) {
-    if !state.balls.passages.is_announced(ball, collider) {
-        state.balls.start_passing(ball, Passing { wall: collider.wall as usize, reason: Reason::Announced });
+pub fn mark_reported(state: &mut SweepState, ball: usize, collider: &Collider) {
+    if !state.balls.passages.is_reported(ball, collider) {
+        state.balls.start_passing(ball, Passing { wall: collider.wall as usize, reason: Reason::Reported });
     }
 }
 

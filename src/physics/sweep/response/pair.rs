@@ -8,7 +8,7 @@ use crate::physics::model::{Hit, Obstacle};
 use crate::physics::state::{Body, Material, Motion, SolveTime, Timestep};
 use crate::physics::sweep::event::PairResult;
 use crate::physics::sweep::state::SweepState;
-use crate::physics::sweep::state::heap::Approach;
+use crate::physics::sweep::state::constrained::Approach;
 use crate::physics::tolerance::{
     COLLAPSE_AFTER, COLLAPSE_JAMMED_AFTER, COLLAPSE_SLOP, CROWD_PROGRESS, HEAD_ON, JAMMED_AFTER, LEAST_PROGRESS,
     PROGRESS, SQUASH,
@@ -196,8 +196,8 @@ fn release_any_pair(state: &mut SweepState, a: usize, b: usize, time: f64, both_
     });
     // A hit by their true velocities must also keep their paths apart.
     let paths_are_true = (state.stays_in_heap(a) || state.stays_in_heap(b)) && {
-        let Approach { seeming, truly, .. } = state.approach(a, b, time);
-        seeming - truly <= f64::from(state.balls.bodies[a].slop.max(state.balls.bodies[b].slop))
+        let Approach { mean_closing, true_closing, .. } = state.approach(a, b, time);
+        mean_closing - true_closing <= f64::from(state.balls.bodies[a].slop.max(state.balls.bodies[b].slop))
     };
     for ball in [a, b] {
         state.balls.disturb(ball);

@@ -94,7 +94,7 @@ impl Response<'_> {
         };
         // Rounding must not leave it closing.
         outgoing -= normal * outgoing.dot(normal).min(0.0);
-        if follows && restitution >= 1.0 && !collider.swings() {
+        if follows && restitution >= 1.0 && !collider.turns_about_pivot() {
             // The hops that it is spared would have kept its speed.
             let heading = body.velocity - collider.drive.velocity;
             let along = heading.reject_from_normalized(normal);

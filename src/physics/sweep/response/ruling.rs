@@ -102,7 +102,7 @@ pub fn redirect(state: &mut SweepState, ball: usize, velocity: DVec2) {
 #[inline(always)]
 pub fn meet_at(state: &mut SweepState, a: usize, b: usize, time: f64) -> bool {
     if state.balls.passages.are_merged(a, b) && have_parted(state, a, b, time) {
-        state.balls.passages.part(a, b);
+        state.balls.passages.separate(a, b);
     }
     state.balls.meet(a, b)
 }

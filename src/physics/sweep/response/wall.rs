@@ -3,7 +3,7 @@
 use super::Response;
 use super::explain::explain;
 use super::jam::{is_jammed, way_out};
-use super::landing::{announce, arrive, bounce, stays_in_touch};
+use super::landing::{arrive, bounce, mark_reported, stays_in_touch};
 use super::rebound::{Arrival, Rebound};
 use super::ruling::redirect;
 use crate::physics::geometry::Touch;
@@ -46,12 +46,12 @@ impl Response<'_> {
         let stays = rebound.as_ref().is_some_and(|rebound| stays_in_touch(state, &arrival, rebound, refereed));
         let is_level = || arrival.closing() < ROLLING_ONTO * arrival.incoming.length();
         if has_referee && !sensor && (stays || rolls_on || is_level()) {
-            announce(state, ball, &collider);
+            mark_reported(state, ball, &collider);
         }
         if let Some(rebound) = rebound.as_ref().filter(|_| stays) {
             state.balls.lay_on(ball, number as u32);
             bounce(state, &arrival, rebound);
-            return self.make_way(state, &arrival, rebound, f64::INFINITY);
+            return self.resolve_pinch_or_jam(state, &arrival, rebound, f64::INFINITY);
         }
 
         let after = rebound.as_ref().map_or(before, |rebound| velocity_to_rule_on(state, &arrival, rebound, refereed));
@@ -119,7 +119,7 @@ impl Response<'_> {
             }
         }
         if let Some(rebound) = rebound.as_ref().filter(|_| stands) {
-            self.make_way(state, arrival, rebound, most_speed);
+            self.resolve_pinch_or_jam(state, arrival, rebound, most_speed);
         }
         if state.balls.bodies[ball].motion != Motion::Parked {
             hit.after = state.balls.bodies[ball].velocity;

@@ -1,7 +1,7 @@
 //! Every ball's path through the sweep: where it is at any time, and how it is moved on to there.
 
+pub mod constrained;
 mod force_fields;
-pub mod heap;
 mod motion;
 
 use super::queue::Queue;

@@ -140,11 +140,11 @@ impl SweepState<'_> {
             for at in 0..self.ahead.rolls.len() {
                 let index = self.ahead.rolls[at].0;
                 if self.balls.bodies[index].motion == Motion::Rolling {
-                    self.land_on_curve(index);
+                    self.finish_on_curve(index);
                 }
             }
         } else {
-            (0..self.balls.len()).for_each(|index| self.land_on_curve(index));
+            (0..self.balls.len()).for_each(|index| self.finish_on_curve(index));
         }
         let is_last = interval.later == 0.0;
         for body in &mut self.balls.bodies {
@@ -164,7 +164,7 @@ impl SweepState<'_> {
     }
 
     #[inline]
-    fn land_on_curve(&mut self, index: usize) {
+    fn finish_on_curve(&mut self, index: usize) {
         let motion = self.balls.bodies[index].motion;
         let only_coasts = motion == Motion::Asleep
             || motion == Motion::Constrained && self.interval.field(self.balls, index).forces.drag == 0.0;

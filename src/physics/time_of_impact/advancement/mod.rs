@@ -58,7 +58,7 @@ impl<'a> Advancement<'a> {
         Self {
             swept,
             collider,
-            origin: if collider.swings() { collider.drive.pivot } else { DVec2::ZERO },
+            origin: if collider.turns_about_pivot() { collider.drive.pivot } else { DVec2::ZERO },
             start,
             horizon: swept.path.end(swept.duration) - start,
             reach: collider.reach(swept.radius).max(2.0 * error),
@@ -121,7 +121,7 @@ impl<'a> Advancement<'a> {
     /// most that the path bows away from that vector. No touch comes sooner than this one.
     fn first_near(&self) -> Option<f64> {
         let (Path::Flying(_, flight), Curve::Straight(segment), false) =
-            (&self.swept.path, &self.collider.curve, self.collider.swings())
+            (&self.swept.path, &self.collider.curve, self.collider.turns_about_pivot())
         else {
             return Some(0.0);
         };

@@ -25,7 +25,9 @@ impl Advancement<'_> {
             }
         };
         match &self.collider.curve {
-            Curve::Straight(segment) if self.collider.swings() => self.separation_turning(segment, &ball, elapsed),
+            Curve::Straight(segment) if self.collider.turns_about_pivot() => {
+                self.separation_turning(segment, &ball, elapsed)
+            }
             Curve::Straight(segment) => self.separation_convex(self.nearest(segment, ball.position), &ball),
             Curve::Round(arc) => self.separation_arc(arc, &ball, elapsed),
         }

@@ -1,5 +1,5 @@
-//! A quick way to clear a ball of a turning wall. It allows for the true acceleration, and so settles at once
-//! what advances would creep up to, as for a heap that lies in a drum.
+//! A quick test that shows when a ball cannot touch a turning wall. It allows for the true acceleration, so it decides
+//! in one go the cases that would take conservative advancement very many iterations, such as a heap in a drum.
 
 use super::Advancement;
 use crate::physics::geometry::{Curve, direction};
@@ -9,7 +9,7 @@ impl Advancement<'_> {
     /// Whether a flying ball is sure to stay clear of a turning segment's whole line.
     pub(super) fn keeps_to_its_side(&self) -> bool {
         let (Path::Flying(_, flight), Curve::Straight(segment), true) =
-            (&self.swept.path, &self.collider.curve, self.collider.swings())
+            (&self.swept.path, &self.collider.curve, self.collider.turns_about_pivot())
         else {
             return false;
         };

@@ -2,24 +2,24 @@
 
 use super::Admission;
 use crate::physics;
-use crate::plugin::fixtures::{Source, Zone};
 use crate::plugin::membership::SpawnOrder;
 use crate::plugin::motion::{Angle, Position};
+use crate::plugin::parts::{Source, Zone};
 use crate::plugin::resources::Physics;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-type Fixtures<'w, 's, T> =
+type Parts<'w, 's, T> =
     Query<'w, 's, (Entity, &'static SpawnOrder, Ref<'static, T>, Ref<'static, Position>, Ref<'static, Angle>)>;
 
 #[derive(SystemParam)]
-pub struct FixtureImport<'w, 's> {
-    zones: Fixtures<'w, 's, Zone>,
-    sources: Fixtures<'w, 's, Source>,
+pub struct PartImport<'w, 's> {
+    zones: Parts<'w, 's, Zone>,
+    sources: Parts<'w, 's, Source>,
 }
 
-impl FixtureImport<'_, '_> {
+impl PartImport<'_, '_> {
     pub fn run(
         &mut self,
         Physics { world, entities, .. }: &mut Physics,
@@ -56,21 +56,21 @@ fn keeping_time(source: physics::Source, before: Option<physics::Source>) -> phy
     physics::Source { wait, ..source }
 }
 
-fn has_changed<T: Component>(fixtures: &Fixtures<T>, known: &[Entity], returned: &[Entity]) -> bool {
-    let is_edited = fixtures
+fn has_changed<T: Component>(parts: &Parts<T>, known: &[Entity], returned: &[Entity]) -> bool {
+    let is_edited = parts
         .iter()
         .any(|(_, _, own, position, angle)| own.is_changed() || position.is_changed() || angle.is_changed());
-    let has_left = known.iter().any(|&entity| !fixtures.contains(entity));
-    is_edited || has_left || returned.iter().any(|&entity| fixtures.contains(entity))
+    let has_left = known.iter().any(|&entity| !parts.contains(entity));
+    is_edited || has_left || returned.iter().any(|&entity| parts.contains(entity))
 }
 
 /// In the order of spawning, each with its place among the known ones.
 fn in_order<T: Component>(
-    fixtures: &Fixtures<T>,
+    parts: &Parts<T>,
     known: &[Entity],
 ) -> impl Iterator<Item = (Entity, Option<usize>)> + use<T> {
     let places: EntityHashMap<usize> = known.iter().copied().zip(0..).collect();
-    let mut entities: Vec<_> = fixtures.iter().map(|(entity, &order, ..)| (order, entity)).collect();
+    let mut entities: Vec<_> = parts.iter().map(|(entity, &order, ..)| (order, entity)).collect();
     entities.sort_unstable();
     entities.into_iter().map(move |(_, entity)| (entity, places.get(&entity).copied()))
 }

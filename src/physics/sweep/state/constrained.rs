@@ -11,8 +11,8 @@ const STOPPED_SLOPS: f64 = 0.01;
 pub struct Approach {
     depth: f64,
     /// How fast their paths close, and how fast the balls truly do.
-    pub seeming: f64,
-    pub truly: f64,
+    pub mean_closing: f64,
+    pub true_closing: f64,
 }
 
 impl SweepState<'_> {
@@ -29,24 +29,24 @@ impl SweepState<'_> {
             return false;
         }
         let (first, second) = (&self.balls.bodies[a], &self.balls.bodies[b]);
-        let Approach { depth, seeming, truly } = self.approach(a, b, time);
+        let Approach { depth, mean_closing, true_closing } = self.approach(a, b, time);
         let slop = f64::from(first.slop.min(second.slop));
         let most_slop = f64::from(first.slop.max(second.slop));
-        if truly <= slop.max(STOPPED_SLOPS * most_slop) && seeming <= most_slop {
+        if true_closing <= slop.max(STOPPED_SLOPS * most_slop) && mean_closing <= most_slop {
             return true;
         }
         // Late in a step, they have no time to sink farther than their slop would take them in a whole one.
         let left = self.until_solved(a, time).max(self.until_solved(b, time));
-        depth + seeming * left <= slop * self.timestep(a, first.radius.min(second.radius)).seconds
+        depth + mean_closing * left <= slop * self.timestep(a, first.radius.min(second.radius)).seconds
     }
 
     #[inline(always)]
     pub fn approach(&self, a: usize, b: usize, time: f64) -> Approach {
         let apart = self.path(a).at(time).seen_from(&self.path(b).at(time));
         let Nearest { normal, distance, .. } = Nearest::of_point(apart.position, DVec2::Y);
-        let seeming = -apart.velocity.dot(normal);
+        let mean_closing = -apart.velocity.dot(normal);
         let depth = self.balls.bodies[a].radius + self.balls.bodies[b].radius - distance;
-        Approach { depth, seeming, truly: seeming - self.lead_over(a, b, time).dot(normal) }
+        Approach { depth, mean_closing, true_closing: mean_closing - self.lead_over(a, b, time).dot(normal) }
     }
 
     /// How much faster one ball truly moves beside another than their paths show.
