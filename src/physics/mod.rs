@@ -55,5 +55,5 @@ pub use model::{
     Ruling, Settings, Shape, Solids, Source, Stall, Swing, Trace, Turn, Wall, WallId, Zone, limits,
 };
 pub use state::{Drained, Report, Tunnel};
-pub(crate) use tolerance::NEAR_TOUCH;
 pub use world::{Cast, Overlap, Playback, World};
+pub(crate) use world::{Nearness, PairSearch};

@@ -6,7 +6,7 @@ use super::geometry::{Bounds, Curve, Line, Nearest, reflect};
 use super::limits::MOST_BALLS;
 use super::model::{Ball, Budget, Candidate, Explanation, Hit, Obstacle, Referee, Ruling, WallId};
 use super::state::{
-    Ballistic, Balls, Collider, Drive, Interval, Motion, Record, Sources, Tunnel, Walls, best_room, time_to_make_room,
+    Ballistic, Balls, Collider, Drive, Interval, Motion, Record, Sources, Tunnel, Walls, grid_sizing, time_to_make_room,
 };
 use super::time_of_impact::SweptBall;
 use super::time_of_impact::path::Path;
@@ -97,7 +97,7 @@ impl Naive<'_> {
     }
 
     fn move_balls(&mut self, starts: &[DVec2], grid: &mut Grid) {
-        grid.reset(self.balls.bodies.len(), false, || best_room(&self.balls.bodies, 0.0));
+        grid.reset(self.balls.bodies.len(), false, || grid_sizing(&self.balls.bodies, 0.0));
         let mut neighbours = Vec::new();
         for index in 0..self.balls.len() {
             let field = self.interval.field(self.balls, index);
@@ -114,7 +114,14 @@ impl Naive<'_> {
             body.motion = Motion::Free;
             if body.radius > 0.0 {
                 let bounds = Bounds::around(body.position, body.radius);
-                grid.enter(index, bounds, grid.level_for(2.0 * body.radius, 0).0, 2, &mut neighbours);
+                grid.enter(
+                    index,
+                    self.balls.details[index].layers,
+                    bounds,
+                    grid.level_for(2.0 * body.radius, 0).0,
+                    2,
+                    &mut neighbours,
+                );
                 for [_, other] in neighbours.drain(..).take(MOST_NEIGHBOURS) {
                     self.separate(other as usize, index, starts);
                 }

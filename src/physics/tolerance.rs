@@ -212,6 +212,10 @@ pub const DUE_ROUNDING: f64 = 1e-9;
 /// Share of a ball's size within which a query says that it touches. Resting balls lie far closer.
 pub const NEAR_TOUCH: f64 = 5e-3;
 
+/// Share of a ball's size by which two things must part for a touch to end. It is more than the gap at which one starts,
+/// so that a heap's tremor is not heard.
+pub const PARTED: f64 = 4.0 * NEAR_TOUCH;
+
 /// Share of a rolling ball's speeds and accelerations that is taken for rounding error.
 pub const ROLL_NOISE: f64 = 1e-9;
 

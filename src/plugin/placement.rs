@@ -52,7 +52,7 @@ pub(super) struct Placed {
     was_scaled: Has<ScaleIgnored>,
 }
 
-type Ancestors<'w, 's> = Query<'w, 's, (&'static Transform, Option<&'static ChildOf>), Allow<Disabled>>;
+type Ancestors<'w, 's> = Query<'w, 's, (&'static Transform, Option<&'static ChildOf>, Has<PhysicsId>), Allow<Disabled>>;
 
 /// Moves each body whose `Transform` has been edited, or whose ancestor has moved.
 pub(super) fn take_in(
@@ -62,11 +62,16 @@ pub(super) fn take_in(
     mut has_warned: Local<bool>,
 ) {
     let mut children = Vec::new();
+    // Siblings usually come together, so the last parent is remembered.
+    let mut last = (None, Some(DAffine2::IDENTITY));
     for mut body in &mut bodies {
-        if body.child_of.is_some() {
-            children.push((lineage(body.entity, &ancestors).count(), body.entity));
-        } else {
-            body.place(DAffine2::IDENTITY, &mut commands, &mut has_warned);
+        let parent = body.child_of.map(ChildOf::parent);
+        if parent != last.0 {
+            last = (parent, parent_without_bodies(body.entity, &ancestors));
+        }
+        match last.1 {
+            Some(to_world) => body.place(to_world, &mut commands, &mut has_warned),
+            None => children.push((lineage(body.entity, &ancestors).count(), body.entity)),
         }
     }
     // A parent that is a body must have its own place first.
@@ -92,6 +97,14 @@ fn lineage<'a>(entity: Entity, ancestors: &'a Ancestors) -> impl Iterator<Item =
         Some((parent, ancestors.get(parent).ok()?.0))
     };
     std::iter::successors(parent_of(entity), move |&(parent, _)| parent_of(parent))
+}
+
+/// From the coordinates of an entity's parent to the world's, unless one of its ancestors is a body.
+fn parent_without_bodies(child: Entity, ancestors: &Ancestors) -> Option<DAffine2> {
+    lineage(child, ancestors).try_fold(DAffine2::IDENTITY, |to_world, (ancestor, transform)| {
+        let is_body = ancestors.get(ancestor).is_ok_and(|(.., is_body)| is_body);
+        (!is_body).then(|| flattened(transform) * to_world)
+    })
 }
 
 /// A `GlobalTransform` is a drawn frame old, and a body's `Transform` depends on when the screen is drawn.
@@ -131,7 +144,7 @@ impl Placement {
         libm::atan2(self.parent.x_axis.y, self.parent.x_axis.x)
     }
 
-    pub fn to_local(self, point: DVec2) -> DVec2 {
+    fn to_local(self, point: DVec2) -> DVec2 {
         if self.parent == DAffine2::IDENTITY { point } else { self.parent.inverse().transform_point2(point) }
     }
 

@@ -37,6 +37,8 @@ pub struct Physics {
     pub(super) entities: Entities,
     /// When the plugin last wrote the components, to tell its own changes from a game's.
     pub(super) written: Option<Tick>,
+    /// The simulation's count of edits when the last frame ended.
+    pub(super) edits_seen: Option<u64>,
     pub(super) time_spent: Duration,
     /// The balls that a game has moved since the last frame, whose paths through it no longer lead to them.
     pub(super) jumped: EntityHashSet,

@@ -21,7 +21,13 @@ use bevy::prelude::*;
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AfterSweep;
 
-pub(super) fn sweep(world: &mut World, balls: &mut BallColumns, walls: &mut WallColumns, watchers: &mut Watchers) {
+pub(super) fn sweep(
+    world: &mut World,
+    balls: &mut BallColumns,
+    walls: &mut WallColumns,
+    watchers: &mut Watchers,
+    mut scratch: Local<touches::Scratch>,
+) {
     let mut allowance = Allowance::begin(world);
     let mut touches = touches::Changes::default();
     let progress = world.resource_scope(|world, physics: Mut<Physics>| {
@@ -50,7 +56,9 @@ pub(super) fn sweep(world: &mut World, balls: &mut BallColumns, walls: &mut Wall
             export::write_balls(world, balls, physics);
         }
         export::write_walls(world, walls, physics, &physics.entities);
-        touches = touches::update(world, watchers, physics);
+        let edit_count = Some(physics.edit_count());
+        let is_unedited = std::mem::replace(&mut physics.edits_seen, edit_count) == edit_count;
+        touches = touches::update(world, watchers, &mut scratch, physics, was_at_rest && is_unedited);
         // What changes from here on must count as a game's edit.
         world.increment_change_tick();
         edits.repeat(world);

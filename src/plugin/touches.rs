@@ -2,14 +2,9 @@
 
 use super::membership::PhysicsId;
 use super::resources::Physics;
-use crate::physics::NEAR_TOUCH;
-use crate::physics::Obstacle;
+use crate::physics::{Nearness, Obstacle, PairSearch};
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
-
-/// Share of a ball's size by which two things must part for a touch to end. It is more than the gap at
-/// which one starts, so that a heap's tremor is not heard.
-const PARTED: f64 = 4.0 * NEAR_TOUCH;
 
 /// Lists the entities that touch this ball or wall at the end of each frame, whether they hit it or rest on it. A
 /// closed sensor touches every ball that is inside it.
@@ -53,62 +48,163 @@ pub struct TouchEnded {
 
 pub(super) type Watchers = QueryState<(Entity, &'static PhysicsId, &'static mut Touches)>;
 
+/// In place of a watcher's number, for a body that has no [`Touches`].
+const UNWATCHED: u32 = u32::MAX;
+
+/// What is known of another body, at the end of a frame. The variants are in order of strength.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Sighting {
+    WasTouching,
+    WasHit,
+    Is(Nearness),
+}
+
+/// Memory that is kept from frame to frame. A *watcher* is an entity that has [`Touches`].
+#[derive(Default)]
+pub(super) struct Scratch {
+    search: PairSearch,
+    /// For each ball, its entity, whether it is a watcher, and its number among the watchers.
+    entities: Vec<Entity>,
+    watched: Vec<bool>,
+    numbers: Vec<u32>,
+    /// The numbers of the other watchers: walls, and balls that the frame has drained.
+    others: EntityHashMap<u32>,
+    /// For each watcher, the bodies that it has met.
+    sightings: Vec<Vec<(Entity, Sighting)>>,
+    list: Vec<Entity>,
+}
+
 #[derive(Default)]
 pub(super) struct Changes {
     started: Vec<TouchStarted>,
     ended: Vec<TouchEnded>,
 }
 
-/// Brings every [`Touches`] up to date with the frame that has just ended.
-pub(super) fn update(world: &mut World, watchers: &mut Watchers, physics: &Physics) -> Changes {
+/// Brings every [`Touches`] up to date with the frame that has just ended. If `is_still`, no body has changed since the
+/// last frame.
+pub(super) fn update(
+    world: &mut World,
+    watchers: &mut Watchers,
+    scratch: &mut Scratch,
+    physics: &Physics,
+    is_still: bool,
+) -> Changes {
     let mut changes = Changes::default();
-    let mut hit: EntityHashMap<Vec<Entity>> = watchers.iter(world).map(|(entity, ..)| (entity, Vec::new())).collect();
-    if hit.is_empty() {
+    if watchers.iter_mut(world).all(|(_, _, touches)| is_still && !touches.is_changed()) {
         return changes;
     }
-    for record in physics.hits() {
-        let pair = [physics.entities.of(Obstacle::Ball(record.ball)), physics.entities.of(record.obstacle)];
-        for (one, other) in [(pair[0], pair[1]), (pair[1], pair[0])] {
-            if let Some(others) = hit.get_mut(&one) {
-                others.push(other);
-            }
+    scratch.list_watchers(watchers.iter(world).map(|(entity, id, _)| (entity, id)), physics);
+    scratch.sight_hits(physics);
+    scratch.sight_from_balls(physics);
+    for ((entity, _, mut touches), sightings) in watchers.iter_mut(world).zip(&mut scratch.sightings) {
+        if sightings.is_empty() && touches.is_empty() {
+            continue;
         }
-    }
-    for (entity, id, mut touches) in watchers.iter_mut(world) {
-        let mut lately = hit.remove(&entity).unwrap_or_default();
-        lately.extend(near(physics, id, NEAR_TOUCH));
-        lately.extend(&touches.0);
-        lately.sort_unstable();
-        lately.dedup();
-        let still_near = if lately.is_empty() { Vec::new() } else { near(physics, id, PARTED) };
-        let mut before = touches.0.clone();
-        before.sort_unstable();
-        let mut now = Vec::new();
-        for other in lately {
-            if before.binary_search(&other).is_err() {
-                changes.started.push(TouchStarted { entity, other });
-            }
-            if still_near.binary_search(&other).is_ok() {
-                now.push(other);
-            } else {
-                changes.ended.push(TouchEnded { entity, other });
-            }
+        sightings.extend(touches.iter().map(|&other| (other, Sighting::WasTouching)));
+        scratch.list.clear();
+        changes.compare(entity, sightings, &mut scratch.list);
+        if touches.0 != scratch.list {
+            touches.0.clone_from(&scratch.list);
         }
-        touches.set_if_neq(Touches(now));
+        sightings.clear();
     }
     changes
 }
 
-/// The entities within this share of a ball's size of a body, sorted.
-fn near(physics: &Physics, id: &PhysicsId, share: f64) -> Vec<Entity> {
-    let of_ball = id.ball().map(|ball| physics.near_ball(ball, share));
-    let found = of_ball.or_else(|| Some(physics.near_wall(id.wall()?, share))).unwrap_or_default();
-    let mut entities: Vec<Entity> = found.iter().map(|overlap| physics.entities.of(overlap.obstacle)).collect();
-    entities.sort_unstable();
-    entities
+impl Scratch {
+    /// Numbers the watchers, and looks around those that are walls.
+    fn list_watchers<'a>(&mut self, watchers: impl Iterator<Item = (Entity, &'a PhysicsId)>, physics: &Physics) {
+        let is_drained = |id| physics.drained().binary_search_by_key(&id, |drained| drained.id).is_ok();
+        let balls = physics.entities.balls.iter().filter(|&&(id, _)| !is_drained(id));
+        self.entities.clear();
+        self.entities.extend(balls.map(|&(_, entity)| entity));
+        self.numbers.clear();
+        self.numbers.resize(physics.ball_count(), UNWATCHED);
+        self.others.clear();
+        let mut index_of = physics.index_finder();
+        for (number, (entity, id)) in watchers.enumerate() {
+            if number == self.sightings.len() {
+                self.sightings.push(Vec::new());
+            }
+            match id.ball().and_then(&mut index_of) {
+                Some(index) => self.numbers[index] = number as u32,
+                None => _ = self.others.insert(entity, number as u32),
+            }
+            if let Some(wall) = id.wall() {
+                let sightings = &mut self.sightings[number];
+                physics.balls_near_wall(wall, |ball, nearness| {
+                    sightings.push((self.entities[ball], Sighting::Is(nearness)))
+                });
+            }
+        }
+        self.watched.clear();
+        self.watched.extend(self.numbers.iter().map(|&number| number != UNWATCHED));
+    }
+
+    fn sight_hits(&mut self, physics: &Physics) {
+        for hit in physics.hits() {
+            let [first, second] = [Obstacle::Ball(hit.ball), hit.obstacle].map(|body| self.identify(body, physics));
+            for ((_, number), (other, _)) in [(first, second), (second, first)] {
+                if let Some(sightings) = self.sightings.get_mut(number as usize) {
+                    sightings.push((other, Sighting::WasHit));
+                }
+            }
+        }
+    }
+
+    /// A body's entity, and its number among the watchers.
+    fn identify(&self, body: Obstacle, physics: &Physics) -> (Entity, u32) {
+        if let Obstacle::Ball(id) = body
+            && let Some(index) = physics.index_of(id)
+        {
+            return (self.entities[index], self.numbers[index]);
+        }
+        let entity = physics.entities.of(body);
+        (entity, self.others.get(&entity).copied().unwrap_or(UNWATCHED))
+    }
+
+    fn sight_from_balls(&mut self, physics: &Physics) {
+        let Self { search, entities, watched, numbers, sightings, .. } = self;
+        if !watched.contains(&true) {
+            return;
+        }
+        let mut sight = |ball: usize, other: Entity, nearness| {
+            if let Some(sightings) = sightings.get_mut(numbers[ball] as usize) {
+                sightings.push((other, Sighting::Is(nearness)));
+            }
+        };
+        physics.near_pairs(watched, search, |[a, b], nearness| {
+            sight(a, entities[b], nearness);
+            sight(b, entities[a], nearness);
+        });
+        physics.walls_near_balls(watched, |ball, wall, nearness| {
+            sight(ball, physics.entities.of(Obstacle::Wall(wall)), nearness);
+        });
+    }
 }
 
 impl Changes {
+    /// Notes which of a watcher's touches have started and ended, and lists those that it now has.
+    fn compare(&mut self, entity: Entity, sightings: &mut [(Entity, Sighting)], touching: &mut Vec<Entity>) {
+        // The stable sort merges the runs that are already in order.
+        sightings.sort();
+        for all in sightings.chunk_by(|a, b| a.0 == b.0) {
+            let (other, weakest) = all[0];
+            let (_, strongest) = all[all.len() - 1];
+            let has_touched = weakest != Sighting::Is(Nearness::Near) || strongest == Sighting::Is(Nearness::Touching);
+            if !has_touched {
+                continue;
+            }
+            if weakest != Sighting::WasTouching {
+                self.started.push(TouchStarted { entity, other });
+            }
+            match strongest {
+                Sighting::Is(_) => touching.push(other),
+                Sighting::WasTouching | Sighting::WasHit => self.ended.push(TouchEnded { entity, other }),
+            }
+        }
+    }
+
     pub fn tell(self, world: &mut World) {
         for &started in &self.started {
             world.trigger(started);

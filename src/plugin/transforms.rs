@@ -6,7 +6,6 @@ use super::membership::PhysicsId;
 use super::motion::{Angle, Position, Spin, Velocity};
 use super::placement::Placement;
 use super::resources::Physics;
-use crate::physics::BallId;
 use crate::physics::Playback;
 use bevy::math::{DAffine2, DVec2};
 use bevy::prelude::*;
@@ -29,12 +28,14 @@ pub(super) fn keep_in_step(
     let share = time.map_or(1.0, |time| time.overstep_fraction_f64().min(1.0));
     let early = (1.0 - share) / physics.settings().frame_rate;
     let on_path = playback.at(&physics, share);
+    let mut index_of = physics.index_finder();
+    let mut view = ParentView::default();
     for (mut transform, mut placement, (entity, id, position, angle, motion)) in &mut drawn {
         let (velocity, spin) = motion.map_or((DVec2::ZERO, 0.0), |(velocity, spin)| (velocity.0, spin.0));
         let turned_back = angle.0 - spin * early;
-        let is_on_path = |ball: BallId| physics.ball(ball).position == position.0 && !physics.jumped.contains(&entity);
-        let index = id.ball().and_then(|ball| physics.index_of(ball).filter(|_| is_on_path(ball)));
-        let (at, mut angle) = match (index, id.wall()) {
+        let is_on_path = |&index: &usize| physics.position_of(index) == position.0 && !physics.jumped.contains(&entity);
+        let index = id.ball().and_then(&mut index_of).filter(is_on_path);
+        let (at, angle) = match (index, id.wall()) {
             (Some(index), _) => (on_path[index], turned_back),
             (_, Some(wall)) => {
                 let (velocity, spin) = physics.stalled_motion(wall).unwrap_or((velocity, spin));
@@ -43,12 +44,32 @@ pub(super) fn keep_in_step(
             // It is new, or has jumped since the frame.
             _ => (position.0, angle.0),
         };
-        if placement.parent != DAffine2::IDENTITY {
-            angle -= placement.parent_angle();
+        if placement.parent != view.to_world {
+            view = ParentView::of(&placement);
         }
-        let translation = placement.to_local(at).as_vec2().extend(transform.translation.z);
-        let rotation = Quat::from_rotation_z((angle % TAU) as f32);
+        let translation = view.to_local.transform_point2(at).as_vec2().extend(transform.translation.z);
+        let rotation = view.rotation_for(angle);
         transform.set_if_neq(Transform { translation, rotation, ..*transform });
         placement.transform = *transform;
+    }
+}
+
+/// The world as a parent sees it. It is worked out once for each run of siblings.
+#[derive(Default)]
+struct ParentView {
+    to_world: DAffine2,
+    to_local: DAffine2,
+    angle: f64,
+}
+
+impl ParentView {
+    fn of(placement: &Placement) -> Self {
+        Self { to_world: placement.parent, to_local: placement.parent.inverse(), angle: placement.parent_angle() }
+    }
+
+    /// A child's rotation, if it is at this angle in the world.
+    fn rotation_for(&self, angle: f64) -> Quat {
+        let local = angle - self.angle;
+        if local == 0.0 { Quat::IDENTITY } else { Quat::from_rotation_z((local % TAU) as f32) }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::physics::state::Body;
-use crate::physics::state::best_room;
+use crate::physics::state::grid_sizing;
 use bevy::math::dvec2;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
@@ -20,10 +20,10 @@ fn finds_every_overlapping_box_whatever_the_sizes_and_crowding() {
         };
         let bodies: Vec<Body> = (0..700).map(|_| body()).collect();
         let mut found = CandidatePairs::new();
-        grid.reset(bodies.len(), false, || best_room(&bodies, 0.0));
+        grid.reset(bodies.len(), false, || grid_sizing(&bodies, 0.0));
         for (id, body) in bodies.iter().enumerate() {
             let level = grid.level_for(2.0 * body.radius, 0).0;
-            grid.enter(id, Bounds::around(body.position, body.radius), level, usize::MAX, &mut found);
+            grid.enter(id, Layers::ALL, Bounds::around(body.position, body.radius), level, usize::MAX, &mut found);
             for (other, earlier) in bodies[..id].iter().enumerate() {
                 let overlap = (body.position - earlier.position).abs().max_element() <= body.radius + earlier.radius;
                 assert!(!overlap || found.contains(&[id as u32, other as u32]), "{id} missed {other}");

@@ -39,7 +39,7 @@ fn passes_every_hit_however_slight_and_few_clear_misses() {
     ];
     for (origin, size, gravity, drag, stray) in worlds {
         let gravity = dvec2(0.0, -gravity);
-        filter.reset(Forces { gravity, drag }, SECONDS);
+        filter.reset(Forces { gravity, drag }, SECONDS, 0.0);
         let mut misses_passed = 0;
         for round in 0..8000 {
             let is_miss = round % 4 == 0;
@@ -60,7 +60,7 @@ fn passes_every_hit_however_slight_and_few_clear_misses() {
                     Body { position, velocity: velocities[ball], radius: radii[ball], slop, motion, ..Body::default() };
                 let (gravity, drag) = if is_free { (gravity, drag) } else { (DVec2::ZERO, 0.0) };
                 let body = traced(body, time, now * share(), gravity + DVec2::from_angle(7.0 * share()) * stray, drag);
-                filter.keep(ball, CoarsePath::new(&body, stray), body.clock);
+                filter.keep(ball, CoarsePath::new(&body, DVec2::ZERO, stray), body.clock);
             }
             let passes = filter.survivors(&[[[0, 1], [1, 0], [0, 1], [1, 0]]], now).may_hit;
             assert!(is_miss || passes == 0b1111, "round {round} at {origin} was dropped");

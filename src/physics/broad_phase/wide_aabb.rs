@@ -68,6 +68,19 @@ impl WideAabb {
         }
     }
 
+    /// These boxes, moved by `offset`.
+    #[inline(always)]
+    pub fn shifted(self, offset: DVec2) -> Self {
+        if offset == DVec2::ZERO { self } else { self.spread(&Bounds::around(offset, 0.0).into()) }
+    }
+
+    /// The lanes whose boxes overlap the box in the same lane of `other`.
+    #[inline(always)]
+    pub fn overlapping(&self, other: &Self) -> LaneMask {
+        let along = |axis: usize| other.min[axis].simd_le(self.max[axis]) & self.min[axis].simd_le(other.max[axis]);
+        (along(0) & along(1)).to_bitmask()
+    }
+
     /// The lanes whose boxes lie wholly inside the box in the same lane of `other`.
     #[inline(always)]
     pub fn within(&self, other: &Self) -> LaneMask {

@@ -33,6 +33,12 @@ impl Bounds {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    /// This box, moved by `offset`.
+    #[inline]
+    pub fn shifted(self, offset: DVec2) -> Self {
+        Self { min: self.min + offset, max: self.max + offset }
+    }
+
     /// The least box that holds both.
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }

@@ -1,48 +1,8 @@
-//! A ball as a plain value, and the layers that decide what it collides with.
+//! A ball as a plain value.
 
 use super::settings::limits::{self, OutOfRange};
+use crate::physics::broad_phase::Layers;
 use bevy::math::DVec2;
-use bevy::reflect::Reflect;
-
-/// Collision layers. Two things collide when each is a member of a layer that the other meets.
-///
-/// ```
-/// use carom::Layers;
-///
-/// const WALLS: u32 = 1;
-/// const SPARKS: u32 = 2;
-///
-/// let spark = Layers { member: SPARKS, meets: WALLS };
-/// assert!(spark.meet(Layers::default()));
-/// assert!(!spark.meet(spark));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Reflect)]
-pub struct Layers {
-    /// A bit for each layer this is in.
-    pub member: u32,
-    /// A bit for each layer this collides with.
-    pub meets: u32,
-}
-
-impl Default for Layers {
-    /// In the first layer, and meeting all.
-    fn default() -> Self {
-        Self { member: 1, meets: u32::MAX }
-    }
-}
-
-impl Layers {
-    /// In every layer, and meeting all: for a query that should find everything.
-    pub const ALL: Self = Self { member: u32::MAX, meets: u32::MAX };
-    /// Meeting nothing.
-    pub const NONE: Self = Self { member: 0, meets: 0 };
-
-    /// Whether the two collide.
-    #[inline]
-    pub fn meet(self, other: Self) -> bool {
-        (self.member & other.meets != 0) & (other.member & self.meets != 0)
-    }
-}
 
 /// A solid disc.
 #[derive(Clone, Copy, Debug, PartialEq)]

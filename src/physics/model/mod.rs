@@ -14,7 +14,8 @@ mod trace;
 mod wall;
 mod zone;
 
-pub use ball::{Ball, Layers};
+pub use super::broad_phase::Layers;
+pub use ball::Ball;
 pub use budget::{Budget, Progress};
 pub use explanation::{Candidate, Explanation};
 pub use hit::{Hit, Obstacle, Referee, Ruling};

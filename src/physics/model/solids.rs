@@ -2,7 +2,7 @@
 
 use super::shape::Shape;
 use super::wall::Wall;
-use crate::physics::broad_phase::Bvh;
+use crate::physics::broad_phase::{Bvh, LaneMask, WideAabb, ones};
 use crate::physics::geometry::{Bounds, Curve, Segment};
 use bevy::math::DVec2;
 
@@ -71,6 +71,12 @@ impl Solids {
                 visit(wall);
             }
         });
+    }
+
+    /// Which of the `asked` boxes a curve may enter.
+    pub(in crate::physics) fn any_near(&self, boxes: &WideAabb, asked: LaneMask) -> LaneMask {
+        let lanes = ones(asked & !self.outlines.in_empty_box(boxes));
+        lanes.map(|lane| LaneMask::from(self.outlines.may_overlap(boxes.lane(lane))) << lane).sum()
     }
 
     /// Visits every curve that may enter `bounds`.

@@ -1,8 +1,8 @@
 //! A wall: its shape, pose and motion.
 
-use super::ball::Layers;
 use super::settings::limits::{self, OutOfRange};
 use super::shape::Shape;
+use crate::physics::broad_phase::Layers;
 use crate::physics::geometry::{Arc, Bounds, Curve, Segment, cross, direction, smooth_through};
 use bevy::math::DVec2;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};

@@ -1,9 +1,9 @@
 //! Places with their own gravity, drag or braking: slopes, water and sand.
 
-use super::ball::Layers;
 use super::settings::limits::{self, OutOfRange};
 use super::shape::Shape;
 use super::wall::Wall;
+use crate::physics::broad_phase::Layers;
 use bevy::math::DVec2;
 
 /// Each value that it has replaces the world's, from the instant a ball's centre enters until it leaves.

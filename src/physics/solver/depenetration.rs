@@ -5,7 +5,7 @@ use super::contact::Contacts;
 use super::search::BallView;
 use crate::physics::broad_phase::{CandidatePairs, Grid};
 use crate::physics::geometry::{Bounds, Line, Touch, direction};
-use crate::physics::state::{Body, Collider, Drive, Motion, SolveTime, best_room};
+use crate::physics::state::{Body, Collider, Drive, Flags, Motion, SolveTime, grid_sizing};
 use crate::physics::time_of_impact::SweptBall;
 use crate::physics::time_of_impact::path::Path;
 use crate::physics::tolerance::{SETTLED_AFTER, SLEEP_SHIFT, SQUASH, SQUASH_TILT};
@@ -136,6 +136,7 @@ impl Solver<'_> {
     fn shift(&mut self, observed: &[BallView], contacts: &mut Contacts, shifts: &[DVec2]) {
         for (ball, &shift) in shifts.iter().enumerate().filter(|(_, shift)| **shift != DVec2::ZERO) {
             self.slide(ball, shift);
+            self.balls.jump(ball, self.balls.bodies[ball].position);
             let moved = self.balls.bodies[ball].position.distance(observed[ball].position);
             // After so long, its contacts are as stiff as they will get, and would only let it sink back.
             let has_had_time = self.warm_start.balls.get(ball).is_some_and(|memory| memory.settling == u8::MAX);
@@ -175,7 +176,7 @@ impl Solver<'_> {
             let outward = direction(TAU * f64::from(side) / f64::from(PEG_SIDES)).rotate(near.normal);
             let way = Line::through(position, center + outward * collider.reach(radius));
             if self.first_in_way(index, way, Some(number)).is_none() {
-                self.balls.bodies[index].position = way.at(1.0);
+                self.balls.jump(index, way.at(1.0));
                 return;
             }
         }
@@ -225,24 +226,25 @@ impl Solver<'_> {
     /// hit the one that it is inside.
     #[cold]
     pub(super) fn mark_embedded(&mut self, grid: &mut Grid, Scratch { merged, found, .. }: &mut Scratch) {
-        grid.reset(self.balls.bodies.len(), false, || best_room(&self.balls.bodies, 0.0));
+        grid.reset(self.balls.bodies.len(), false, || grid_sizing(&self.balls.bodies, 0.0));
         for index in 0..self.balls.len() {
             let Body { position, radius, .. } = self.balls.bodies[index];
+            let layers = self.balls.details[index].layers;
             if radius == 0.0 {
                 continue;
             }
-            self.budget.spent += grid.find(index, Bounds::around(position, 0.0), found) + found.len() as u64;
+            self.budget.spent += grid.find(index, layers, Bounds::around(position, 0.0), found) + found.len() as u64;
             let around = found.drain(..).map(|[_, other]| other).filter(|&other| {
                 let body = &self.balls.bodies[other as usize];
                 let is_inside = position.distance(body.position) < body.radius && radius < 2.0 * body.radius;
                 is_inside && self.balls.meet(index, other as usize)
             });
             let host = around.min();
-            self.balls.bodies[index].embedded = host.is_some();
+            self.balls.bodies[index].flags.set(Flags::EMBEDDED, host.is_some());
             if let Some(host) = host {
                 merged.extend([index, host as usize]);
             } else {
-                grid.insert(index, Bounds::around(position, radius), grid.level_for(2.0 * radius, 0).0);
+                grid.insert(index, layers, Bounds::around(position, radius), grid.level_for(2.0 * radius, 0).0);
             }
         }
     }

@@ -7,6 +7,8 @@ use super::collider::Collider;
 use super::field::Field;
 use super::passage::{Passages, Passing};
 use super::timestep::SolveTime;
+use crate::physics::broad_phase::Bvh;
+use crate::physics::geometry::Bounds;
 use crate::physics::model::{Ball, BallId, Layers};
 use crate::physics::tolerance::TOUCHING;
 use bevy::math::DVec2;
@@ -61,10 +63,22 @@ pub struct Body {
     /// How many times the ball has jammed against walls since it last made progress.
     pub jams: u8,
     pub motion: Motion,
-    /// Whether it starts the interval inside another ball, and so meets only walls.
-    pub embedded: bool,
-    /// Whether it has an entry in [`Passages::walls`].
-    pub passing: bool,
+    pub flags: Flags,
+}
+
+bitflags::bitflags! {
+    /// What is unusual about a ball.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub struct Flags: u8 {
+        /// It starts the frame inside another ball, and so meets only walls.
+        const EMBEDDED = 1;
+        /// It has an entry in [`Passages::walls`].
+        const PASSING = 1 << 1;
+        /// Its layers do not meet themselves.
+        const IGNORES_OWN_KIND = 1 << 2;
+        /// It may feel something other than the world's gravity and drag. Any other ball is outside every zone.
+        const VARIED = 1 << 3;
+    }
 }
 
 impl Body {
@@ -89,7 +103,22 @@ impl Body {
     /// Whether it is swept against other balls.
     #[inline]
     pub fn meets_balls(&self) -> bool {
-        self.radius > 0.0 && !self.embedded
+        self.radius > 0.0 && !self.flags.contains(Flags::EMBEDDED)
+    }
+
+    #[inline(always)]
+    pub fn is_passing(&self) -> bool {
+        self.flags.contains(Flags::PASSING)
+    }
+
+    #[inline(always)]
+    pub fn ignores_own_kind(&self) -> bool {
+        self.flags.contains(Flags::IGNORES_OWN_KIND)
+    }
+
+    #[inline(always)]
+    pub fn is_varied(&self) -> bool {
+        self.flags.contains(Flags::VARIED)
     }
 
     /// Notes a change of course at `time`, which voids what was predicted for it.
@@ -165,6 +194,11 @@ pub struct Own {
 impl Own {
     pub fn of(&Ball { restitution, friction, drag, force, .. }: &Ball) -> Self {
         Self { restitution, friction, drag, force }
+    }
+
+    #[inline(always)]
+    pub fn has_forces(&self) -> bool {
+        self.drag.is_some() || self.force != DVec2::ZERO
     }
 }
 
@@ -259,9 +293,16 @@ impl Balls {
             self.own[index] = own;
         }
         self.bodies[index] = Body { position, velocity, radius, ..self.bodies[index] };
+        self.bodies[index].flags.set(Flags::IGNORES_OWN_KIND, layers.ignores_own_kind());
         self.details[index] =
             Detail { spin, mass, layers, refereed, constrained: false, was_heaped: false, ..self.details[index] };
         self.ask_for_solver(index, SolveTime::FRAME_END);
+    }
+
+    /// Puts a ball somewhere else within a frame, without a sweep. That may be in another zone.
+    pub fn jump(&mut self, index: usize, position: DVec2) {
+        self.bodies[index].position = position;
+        self.bodies[index].flags.set(Flags::VARIED, !self.fields.is_empty());
     }
 
     /// Has the contact solver look at a ball by this time.
@@ -323,6 +364,18 @@ impl Balls {
         }
     }
 
+    /// Wakes the balls that overlap these boxes.
+    pub fn wake_within(&mut self, boxes: &Bvh) {
+        for index in 0..self.len() {
+            let mut is_within = false;
+            boxes.query(Bounds::around(self.bodies[index].position, self.bodies[index].radius), &mut |_| is_within = true);
+            if is_within {
+                self.disturb(index);
+                self.ask_for_solver(index, SolveTime::FRAME_END);
+            }
+        }
+    }
+
     fn wake_where(&mut self, wanted: impl Fn(u32) -> bool) {
         for index in 0..if self.asleep > 0 { self.len() } else { 0 } {
             if self.bodies[index].motion == Motion::Asleep && wanted(self.details[index].island) {
@@ -361,7 +414,7 @@ impl Balls {
     #[inline(always)]
     pub fn meets(&self, index: usize, collider: &Collider) -> bool {
         let passes = || self.passages.is_passing(index, collider);
-        collider.layers.meet(self.details[index].layers) && !(self.bodies[index].passing && passes())
+        collider.layers.meet(self.details[index].layers) && !(self.bodies[index].is_passing() && passes())
     }
 
     /// Whether two balls' layers meet, and they are not passing through each other.
@@ -380,7 +433,7 @@ impl Balls {
     }
 
     pub fn start_passing(&mut self, index: usize, passing: Passing) {
-        self.bodies[index].passing = true;
+        self.bodies[index].flags.insert(Flags::PASSING);
         self.passages.walls.entry(index).or_default().push(passing);
     }
 

@@ -1,7 +1,7 @@
 //! The stretch of a frame that one sweep covers: its length, and what acts on each ball in it.
 
 use super::ballistic::Forces;
-use super::balls::Balls;
+use super::balls::{Balls, Body};
 use super::field::Field;
 use super::timestep::Timestep;
 use crate::physics::model::{Method, Settings, Wall};
@@ -31,11 +31,9 @@ pub struct Interval {
     pub period: f64,
     pub settings: Settings,
     pub forces: Forces,
-    /// Whether a free ball's path may be curved.
-    pub forced: bool,
-    /// Whether each ball has forces of its own, in place of those above.
+    /// Whether some ball may feel other forces than those.
     pub is_varied: bool,
-    /// Whether nothing acts on a free ball but the world's gravity.
+    /// Whether nothing acts on any free ball but the world's gravity.
     pub only_falls: bool,
     /// The strength of the world's gravity.
     gravity: f64,
@@ -52,7 +50,6 @@ impl Interval {
             period,
             settings,
             forces,
-            forced: forces != Forces::NONE || is_varied,
             is_varied,
             only_falls: !is_varied && settings.drag == 0.0,
             gravity: settings.gravity.length(),
@@ -70,6 +67,18 @@ impl Interval {
     #[inline(always)]
     pub fn field(&self, balls: &Balls, ball: usize) -> Field {
         if self.is_varied { balls.fields[ball] } else { Field { forces: self.forces, braking: 0.0 } }
+    }
+
+    /// Whether any force acts on a ball there.
+    #[inline(always)]
+    pub fn is_forced(&self, balls: &Balls, ball: usize) -> bool {
+        self.field(balls, ball) != Field::default()
+    }
+
+    /// Whether nothing acts on this ball in flight but the world's gravity.
+    #[inline(always)]
+    pub fn just_falls(&self, body: &Body) -> bool {
+        self.only_falls || self.forces.drag == 0.0 && !body.is_varied()
     }
 
     /// The strength of gravity on a ball there, with its own force.

@@ -19,13 +19,13 @@ mod walls;
 mod zones;
 
 pub use ballistic::{Ballistic, Forces, Kinematics};
-pub use balls::{Balls, Body, Detail, Motion, close_up};
+pub use balls::{Balls, Body, Detail, Flags, Motion, Own, close_up};
 pub use collider::{Collider, Drive};
 pub use field::{Field, ForceSpan, braked};
 pub use interval::{Interval, Material};
 pub use passage::{Passing, Reason};
 pub use record::{Drained, Record, Report, Tunnel};
-pub use sizing::{best_room, common_radius};
+pub use sizing::{common_radius, grid_sizing};
 pub use solved_motion::{ActiveIsland, SolvedMotion, SolvedMotions};
 pub use sources::{Sources, time_to_make_room};
 pub use stalls::{PendingStall, share_kept};

@@ -1,8 +1,12 @@
 //! How large the grid's finest cells should be.
 
 use super::balls::Body;
+use crate::physics::broad_phase::Sizing;
+use bevy::math::{DVec2, dvec2};
 
 const SAMPLES: usize = 32;
+/// In widths of a box. Nearer the world's origin than this, `f32` is precise enough without an origin of the grid's own.
+const FAR_OUT: f64 = 5000.0;
 
 /// One number for each of a few balls from all over the list, in order.
 fn sorted_sample(count: usize, value: impl Fn(usize) -> f64) -> [f64; SAMPLES] {
@@ -22,7 +26,7 @@ pub fn common_radius(count: usize, radius: impl Fn(usize) -> f64) -> f64 {
 
 /// The box width that suits the common ball: room for most of an interval's travel, but no more than
 /// would crowd the cells. Quartiles of a sample keep one huge, fast or distant ball from counting.
-pub fn best_room(bodies: &[Body], seconds: f64) -> f64 {
+pub fn grid_sizing(bodies: &[Body], seconds: f64) -> Sizing {
     let sorted = |value: fn(&Body) -> f64| sorted_sample(bodies.len(), |ball| value(&bodies[ball]));
     let radius = common_radius(bodies.len(), |ball| bodies[ball].radius);
     let speeds = sorted(|body| body.velocity.abs().max_element());
@@ -36,5 +40,8 @@ pub fn best_room(bodies: &[Body], seconds: f64) -> f64 {
     let least = (2.0 * radius + speeds[SAMPLES - 2] * seconds).max(2.5 * radius).min(4.0 * radius);
     let room = (2.0 * radius + 2.2 * travel).min(spacing).max(least);
     // Far below this, a quantum would be lost in the coordinates' rounding.
-    room.max(1e-12 * (xs[SAMPLES / 2].abs() + ys[SAMPLES / 2].abs())).max(1e-12)
+    let middle = dvec2(xs[SAMPLES / 2], ys[SAMPLES / 2]);
+    let distance = middle.abs().element_sum();
+    let room = room.max(1e-12 * distance).max(1e-12);
+    Sizing { room, origin: if distance > FAR_OUT * room { middle } else { DVec2::ZERO } }
 }

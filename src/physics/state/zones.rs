@@ -1,9 +1,10 @@
 //! All the zones, and the gravity, drag and braking that a ball feels at any point.
 
 use super::ballistic::Forces;
-use super::balls::{Balls, Own};
+use super::balls::{Balls, Flags, Own};
 use super::collider::Collider;
 use super::field::Field;
+use crate::physics::broad_phase::{Bvh, LaneMask, WideAabb};
 use crate::physics::geometry::Bounds;
 use crate::physics::model::{Ball, Settings, Solids, Source, Zone};
 use crate::physics::tolerance::{LEAST_HOP, POINT_SIZE, hop_speed};
@@ -14,6 +15,8 @@ use bevy::math::DVec2;
 pub struct Zones {
     pub all: Vec<Zone>,
     outlines: Solids,
+    /// A box around them all.
+    extent: Bounds,
     /// Whether any has gravity of its own.
     any_pulls: bool,
     /// The most that stands in for a point's size at any edge.
@@ -25,10 +28,33 @@ impl Zones {
         let widest = all.iter().map(|zone| zone.outline().bounds().size().length()).fold(0.0, f64::max);
         Self {
             outlines: Solids::new(all.iter().map(Zone::outline)),
+            extent: all.iter().map(|zone| zone.outline().bounds()).collect(),
             any_pulls: all.iter().any(|zone| zone.gravity.is_some()),
             point_size: POINT_SIZE * widest,
             all,
         }
+    }
+
+    /// The old and the new box of each zone that this list would change.
+    pub fn changed_by(&self, new: &[Zone]) -> Bvh {
+        let places = 0..self.all.len().max(new.len());
+        let pairs = places.map(|place| [self.all.get(place), new.get(place)]).filter(|[old, new]| old != new);
+        let mut boxes = Bvh::default();
+        boxes.rebuild(pairs.flatten().flatten().map(|zone| (zone.outline().bounds(), 0)));
+        boxes
+    }
+
+    /// Whether the point may be in a zone.
+    #[inline(always)]
+    fn may_hold(&self, point: DVec2) -> bool {
+        !self.all.is_empty() && self.extent.contains(point)
+    }
+
+    /// Which of the `asked` boxes the edge of a zone enters. It may say yes wrongly, but never no.
+    #[inline(always)]
+    pub fn any_edge_near(&self, boxes: &WideAabb, asked: LaneMask) -> LaneMask {
+        let asked = asked & boxes.overlapping(&self.extent.into());
+        if asked == 0 { 0 } else { self.outlines.any_near(boxes, asked) }
     }
 
     /// What acts on a ball of this mass at this point.
@@ -37,12 +63,14 @@ impl Zones {
         let mut gravity = (None, settings.gravity);
         let mut drag = (None, own.drag.unwrap_or(settings.drag));
         let mut braking = (None, settings.braking);
-        self.outlines.each_around(point, |number| {
-            let zone = &self.all[number];
-            overrule(&mut gravity, number, zone.gravity);
-            overrule(&mut drag, number, zone.drag);
-            overrule(&mut braking, number, zone.braking);
-        });
+        if self.may_hold(point) {
+            self.outlines.each_around(point, |number| {
+                let zone = &self.all[number];
+                overrule(&mut gravity, number, zone.gravity);
+                overrule(&mut drag, number, zone.drag);
+                overrule(&mut braking, number, zone.braking);
+            });
+        }
         Field { forces: Forces { gravity: gravity.1 + own.force / mass, drag: drag.1 }, braking: braking.1 }
     }
 
@@ -82,16 +110,24 @@ fn overrule<T>(current: &mut (Option<usize>, T), zone: usize, value: Option<T>) 
     }
 }
 
-/// Brings [`Balls::fields`] up to date. Returns whether the forces may differ from ball to ball, or from moment
-/// to moment.
+/// Brings [`Balls::fields`] and each ball's [`Flags::VARIED`] up to date. Returns whether any ball may be varied.
 pub fn update_fields(settings: &Settings, zones: &Zones, sources: &[Source], balls: &mut Balls) -> bool {
     let mut owns = balls.own.iter().copied().chain(sources.iter().map(|source| Own::of(&source.ball)));
-    let has_own_forces = owns.any(|own| own.drag.is_some() || own.force != DVec2::ZERO);
-    let is_varied = settings.braking > 0.0 || !zones.all.is_empty() || has_own_forces;
+    let is_braked = settings.braking > 0.0;
+    let is_varied = is_braked || !zones.all.is_empty() || owns.any(|own| own.has_forces());
+    if !is_varied && balls.fields.is_empty() {
+        return false;
+    }
+    let world = Field { forces: Forces { gravity: settings.gravity, drag: settings.drag }, braking: settings.braking };
     balls.fields.clear();
-    for index in 0..if is_varied { balls.len() } else { 0 } {
-        let field = zones.field(settings, balls.own(index), balls.details[index].mass, balls.bodies[index].position);
-        balls.fields.push(field);
+    balls.fields.resize(if is_varied { balls.len() } else { 0 }, world);
+    for (index, body) in balls.bodies.iter_mut().enumerate() {
+        let differs = balls.own.get(index).is_some_and(Own::has_forces) || zones.may_hold(body.position);
+        body.flags.set(Flags::VARIED, differs || is_braked);
+        if differs {
+            let own = balls.own.get(index).copied().unwrap_or_default();
+            balls.fields[index] = zones.field(settings, own, balls.details[index].mass, body.position);
+        }
     }
     is_varied
 }

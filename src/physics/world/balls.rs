@@ -71,6 +71,12 @@ impl World {
         (body.position, body.velocity)
     }
 
+    /// The position of the ball at this index, even while a frame is paused.
+    #[inline(always)]
+    pub(crate) fn position_of(&self, index: usize) -> DVec2 {
+        if self.is_mid_frame() { self.record.trace.starts[index] } else { self.balls.bodies[index].position }
+    }
+
     #[inline(always)]
     pub(crate) fn spin_at(&self, index: usize) -> f64 {
         self.balls.details[index].spin

@@ -2,8 +2,8 @@
 
 use crate::physics::broad_phase::{Bvh, CandidatePairs, Grid};
 use crate::physics::geometry::Bounds;
-use crate::physics::model::{Ball, Wall, WallId};
-use crate::physics::state::{Body, Collider, best_room};
+use crate::physics::model::{Ball, Layers, Wall, WallId};
+use crate::physics::state::{Body, Collider, grid_sizing};
 use std::sync::OnceLock;
 
 #[derive(Default)]
@@ -14,6 +14,15 @@ pub(super) struct Lookup {
     pub regions: OnceLock<Bvh>,
 }
 
+impl Lookup {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.balls.take();
+        self.loose_walls.take();
+        self.regions.take();
+    }
+}
+
 pub(super) struct BallIndex {
     grid: Grid,
     pub largest_radius: f64,
@@ -22,9 +31,14 @@ pub(super) struct BallIndex {
 impl BallIndex {
     pub fn new(bodies: &[Body]) -> Self {
         let mut grid = Grid::default();
-        grid.reset(bodies.len(), false, || best_room(bodies, 0.0));
+        grid.reset(bodies.len(), false, || grid_sizing(bodies, 0.0));
         for (index, body) in bodies.iter().enumerate() {
-            grid.insert(index, Bounds::around(body.position, body.radius), grid.level_for(2.0 * body.radius, 0).0);
+            grid.insert(
+                index,
+                Layers::ALL,
+                Bounds::around(body.position, body.radius),
+                grid.level_for(2.0 * body.radius, 0).0,
+            );
         }
         Self { grid, largest_radius: bodies.iter().map(|body| body.radius).fold(0.0, f64::max) }
     }
@@ -37,7 +51,7 @@ impl BallIndex {
     /// Visits, perhaps more than once, every ball that may enter `bounds`.
     pub fn near(&self, bounds: Bounds, mut visit: impl FnMut(usize)) {
         let mut found = CandidatePairs::new();
-        self.grid.find(0, bounds, &mut found);
+        self.grid.find(0, Layers::ALL, bounds, &mut found);
         for [_, ball] in found {
             visit(ball as usize);
         }

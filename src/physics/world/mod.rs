@@ -6,10 +6,12 @@ mod overlap;
 mod playback;
 mod queries;
 mod results;
+mod touches;
 mod walls;
 
 pub use playback::Playback;
 pub use queries::{Cast, Overlap};
+pub(crate) use touches::{Nearness, PairSearch};
 
 use super::frame::{Frame, FrameCursor, Scratch};
 use super::model::{Budget, Hit, Progress, Referee, Ruling, Settings, Wall};
@@ -75,6 +77,8 @@ pub struct World {
     start: Start,
     scratch: Scratch,
     lookup: Lookup,
+    /// Counts the edits to balls and walls.
+    edits: u64,
 }
 
 impl Clone for World {
@@ -164,7 +168,7 @@ impl World {
 
     /// Does what [`Self::advance`] does, for a [`Referee`] that must also hear of new balls as they are born.
     pub fn advance_with(&mut self, budget: &mut Budget, referee: &mut dyn Referee) -> Progress {
-        self.lookup = Lookup::default();
+        self.lookup.clear();
         if self.is_mid_frame() {
             self.record.forget_early_hits();
         } else if *budget == Budget::UNLIMITED {
@@ -219,7 +223,13 @@ impl World {
 
     fn begin_edit(&mut self) {
         self.finish_frame();
-        self.lookup = Lookup::default();
+        self.lookup.clear();
+        self.edits += 1;
+    }
+
+    /// A number that changes whenever a ball or a wall is edited.
+    pub(crate) fn edit_count(&self) -> u64 {
+        self.edits
     }
 
     /// Roughly the bytes that a clone takes.

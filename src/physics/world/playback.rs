@@ -51,7 +51,7 @@ impl Playback {
         let trace = world.trace();
         let turns = trace.turns.iter().filter_map(|turn| Some((world.index_of(turn.ball)?, turn)));
         positions.clear();
-        positions.extend(world.balls().map(|ball| ball.position));
+        positions.extend((0..world.ball_count()).map(|index| world.position_of(index)));
         chords.resize(trace.starts.len(), Chord::default());
         for (index, _) in turns.clone() {
             chords[index] = Chord::whole(trace.starts[index], positions[index]);

@@ -1,6 +1,7 @@
 //! Questions about a world as it stands.
 
 use super::lookup::{BallIndex, ColliderIndex};
+use super::touches::Nearness;
 use super::{World, overlap};
 use crate::physics::broad_phase::Bvh;
 use crate::physics::geometry::{Bounds, Line, Touch, sweep_circle};
@@ -74,10 +75,10 @@ impl World {
                     offer(obstacle(collider, wall), touch);
                 }
             });
-            self.balls_near(bounds, layers, |id, ball| {
+            self.balls_near(bounds, layers, |index, ball| {
                 let is_outside = ball.position.distance(path.anchor) > ball.radius && ball.radius > 0.0;
                 if let Some(touch) = sweep_circle(path, ball.position, ball.radius + radius).filter(|_| is_outside) {
-                    offer(Obstacle::Ball(id), touch);
+                    offer(Obstacle::Ball(self.balls.id(index)), touch);
                 }
             });
             if first.is_some_and(|first| first.touch.t < to) {
@@ -95,45 +96,26 @@ impl World {
 
     /// What touches a ball now, whether it hit or only came to rest there.
     pub fn touching(&self, id: impl Into<BallId>) -> Vec<Overlap> {
-        self.near_ball(id.into(), NEAR_TOUCH)
-    }
-
-    /// The balls that touch a wall now, or are in a closed sensor.
-    pub fn touching_wall(&self, id: impl Into<WallId>) -> Vec<Overlap> {
-        self.near_wall(id.into(), NEAR_TOUCH)
-    }
-
-    /// What is within this share of a ball's size of it.
-    pub(crate) fn near_ball(&self, id: BallId, share: f64) -> Vec<Overlap> {
+        let id = id.into();
         let Some(ball) = self.get_ball(id) else { return Vec::new() };
-        let mut near = self.within(ball.position, ball.radius, ball.layers, share);
+        let mut near = self.within(ball.position, ball.radius, ball.layers, NEAR_TOUCH);
         near.retain(|other| other.obstacle != Obstacle::Ball(id));
         near
     }
 
-    /// The balls that are within this share of their size of a wall.
-    pub(crate) fn near_wall(&self, id: WallId, share: f64) -> Vec<Overlap> {
+    /// The balls that touch a wall now, or are in a closed sensor.
+    pub fn touching_wall(&self, id: impl Into<WallId>) -> Vec<Overlap> {
+        let id = id.into();
         let Some(wall) = self.wall(id) else { return Vec::new() };
         let mut near = Vec::new();
-        // The grid knows the balls' own boxes, and not how much larger each one's share makes it.
-        let margin = share * self.ball_index().largest_radius;
-        Collider::cut(wall, id.0, |collider| {
-            self.balls_near(
-                collider.swept_bounds(0.0).grown(margin + share * collider.size(0.0)),
-                wall.layers,
-                |id, ball| {
-                    let depth = depth_in(&collider, wall, ball.position, ball.radius, share);
-                    near.extend(depth.map(|depth| Overlap { obstacle: Obstacle::Ball(id), depth }));
-                },
-            );
+        self.balls_near_wall(id, |index, nearness| {
+            let Ball { position, radius, .. } = self.ball_at(index);
+            let is_inside = !wall.is_solid() && wall.encloses(position);
+            let depth = if is_inside { f64::INFINITY } else { radius - wall.distance(position) };
+            if nearness == Nearness::Touching {
+                near.push(Overlap { obstacle: Obstacle::Ball(self.balls.id(index)), depth });
+            }
         });
-        if self.walls.regions.contains(&id.0) {
-            self.balls_near(wall.bounds(), wall.layers, |id, ball| {
-                if wall.encloses(ball.position) {
-                    near.push(Overlap { obstacle: Obstacle::Ball(id), depth: f64::INFINITY });
-                }
-            });
-        }
         deepest_of_each(near)
     }
 
@@ -147,21 +129,29 @@ impl World {
             let depth = depth_in(collider, wall, center, radius, share);
             near.extend(depth.map(|depth| Overlap { obstacle: obstacle(collider, wall), depth }));
         });
-        self.balls_near(bounds, layers, |id, ball| {
+        self.balls_near(bounds, layers, |index, ball| {
             let depth = radius + ball.radius - center.distance(ball.position);
             if depth >= -share * radius.min(ball.radius) {
-                near.push(Overlap { obstacle: Obstacle::Ball(id), depth });
+                near.push(Overlap { obstacle: Obstacle::Ball(self.balls.id(index)), depth });
             }
         });
-        self.region_index().query(Bounds::around(center, 0.0), &mut |number| {
-            if self.wall(number).is_some_and(|wall| wall.layers.meet(layers) && wall.encloses(center)) {
-                near.push(Overlap { obstacle: Obstacle::Sensor(WallId(number)), depth: f64::INFINITY });
-            }
+        self.regions_around(center, layers, |id| {
+            near.push(Overlap { obstacle: Obstacle::Sensor(id), depth: f64::INFINITY })
         });
         deepest_of_each(near)
     }
 
-    fn colliders_near(&self, bounds: Bounds, layers: Layers, mut visit: impl FnMut(&Collider, &Wall)) {
+    /// Visits the closed sensors that a point is inside.
+    pub(super) fn regions_around(&self, point: DVec2, layers: Layers, mut visit: impl FnMut(WallId)) {
+        self.region_index().query(Bounds::around(point, 0.0), &mut |number| {
+            if self.wall(number).is_some_and(|wall| wall.layers.meet(layers) && wall.encloses(point)) {
+                visit(WallId(number));
+            }
+        });
+    }
+
+    #[inline]
+    pub(super) fn colliders_near(&self, bounds: Bounds, layers: Layers, mut visit: impl FnMut(&Collider, &Wall)) {
         let mut visit = |collider: &Collider| {
             if let Some(wall) = self.wall(collider.wall as usize).filter(|wall| wall.layers.meet(layers)) {
                 visit(collider, wall);
@@ -172,16 +162,17 @@ impl World {
         self.lookup.loose_walls.get_or_init(|| ColliderIndex::new(loose())).near(bounds, &mut visit);
     }
 
-    fn balls_near(&self, bounds: Bounds, layers: Layers, mut visit: impl FnMut(BallId, Ball)) {
+    /// Visits the balls that may enter `bounds`, with their indices.
+    pub(super) fn balls_near(&self, bounds: Bounds, layers: Layers, mut visit: impl FnMut(usize, Ball)) {
         self.ball_index().near(bounds, |index| {
             let ball = self.ball_at(index);
             if ball.layers.meet(layers) {
-                visit(self.balls.id(index), ball);
+                visit(index, ball);
             }
         });
     }
 
-    fn ball_index(&self) -> &BallIndex {
+    pub(super) fn ball_index(&self) -> &BallIndex {
         let build =
             || if self.is_mid_frame() { BallIndex::of(self.balls()) } else { BallIndex::new(&self.balls.bodies) };
         self.lookup.balls.get_or_init(build)

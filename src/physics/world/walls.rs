@@ -12,12 +12,13 @@ impl World {
         &self.zones.all
     }
 
-    /// Replaces all the zones, and wakes every sleeping ball if they differ.
+    /// Replaces all the zones, and wakes the balls in those that differ.
     pub fn set_zones(&mut self, zones: Vec<Zone>) {
         if zones != self.zones.all {
             self.finish_frame();
+            let changed = self.zones.changed_by(&zones);
             self.zones = Arc::new(Zones::new(zones));
-            self.balls.wake_all();
+            self.balls.wake_within(&changed);
         }
     }
 

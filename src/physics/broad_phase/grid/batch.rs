@@ -62,10 +62,14 @@ impl Batch {
         })
     }
 
-    /// The `asked` balls whose boxes pass a test.
+    /// The `asked` balls whose boxes pass a test. The boxes are measured from `origin`, but the test gets them in the
+    /// world's coordinates.
     #[inline(always)]
-    pub fn which(&self, asked: u64, test: impl Fn(&WideAabb, LaneMask) -> LaneMask) -> u64 {
-        by_fours(asked, |four, asked| test(&self.addresses.boxes[four], asked))
+    pub fn which(&self, asked: u64, origin: DVec2, test: impl Fn(&WideAabb, LaneMask) -> LaneMask) -> u64 {
+        if origin == DVec2::ZERO {
+            return by_fours(asked, |four, asked| test(&self.addresses.boxes[four], asked));
+        }
+        by_fours(asked, |four, asked| test(&self.addresses.boxes[four].shifted(origin), asked))
     }
 
     /// Finds an address for each `wanted` ball. The balls that get one then wait to enter the grid, and are returned.

@@ -4,7 +4,7 @@ use super::address::Address;
 use super::{CandidatePairs, Grid, NONE};
 use crate::physics::broad_phase::cell::LANES;
 use crate::physics::broad_phase::level::WIDEST;
-use crate::physics::broad_phase::ones;
+use crate::physics::broad_phase::{Layers, ones};
 use crate::physics::geometry::Bounds;
 use bevy::math::DVec2;
 use prefetch_index::prefetch_index;
@@ -29,7 +29,7 @@ impl Grid {
     /// `corner`.
     #[inline(always)]
     pub fn prefetch_move(&self, id: usize, corner: DVec2) {
-        let [left, bottom, ..] = self.finest.quantise(Bounds::around(corner, 0.0));
+        let [left, bottom, ..] = self.finest.quantise(Bounds::around(corner - self.origin, 0.0));
         let lower = self.cell(left - WIDEST, bottom - WIDEST, 0);
         self.prefetch([lower, self.wrap(lower + self.stride)].map(|row| row as usize));
         prefetch_index(&self.slots, id);
@@ -38,7 +38,7 @@ impl Grid {
     /// Whether every block has all that a ball there could find.
     #[inline(always)]
     pub(super) fn is_flat(&self) -> bool {
-        !self.has_spilled() && self.used <= 1
+        !self.has_spilled() && !self.has_coarse
     }
 
     /// Whether a cell of a ball's block has spilled into another.
@@ -47,10 +47,10 @@ impl Grid {
         self.has_spilled() && address.rows.into_iter().any(|row| self.next[row..][..2] != [NONE; 2])
     }
 
-    /// Whether the coarser levels have a box near a ball.
+    /// Whether the coarser levels, or the grids of other kinds, have a box near a ball.
     #[inline(always)]
     pub(super) fn is_near_coarse(&self, address: Address) -> bool {
-        self.used > 1 && self.coarse.overlaps(address.bounds())
+        self.has_coarse && self.coarse.overlaps(address.bounds())
     }
 
     /// [`Self::find`] for a ball that has an address. It gives up on a cell after `depth` links of its chain.
@@ -63,6 +63,7 @@ impl Grid {
         }
         if self.is_near_coarse(address) {
             work += self.search(self.used & !1, address.id, address.bounds(), depth, found);
+            work += self.kinds.search(address.id, Layers::ALL, address.bounds(), depth, found);
         }
         work
     }

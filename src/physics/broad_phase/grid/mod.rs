@@ -7,13 +7,16 @@
 mod address;
 mod batch;
 mod block;
+mod kinds;
 
 pub use batch::{BATCH_SIZE, Batch, Discs};
 
 use super::cell::{Cells, Sides};
 use super::level::{CELL, CELL_BITS, GridLevel, WIDEST, cut_down};
-use super::ones;
+use super::{Layers, ones};
 use crate::physics::geometry::Bounds;
+use bevy::math::DVec2;
+use kinds::Kinds;
 
 const LEVELS: usize = 48;
 const LEVEL_RATIO: f64 = 4.0;
@@ -29,6 +32,15 @@ pub type CandidatePairs = Vec<[u32; 2]>;
 /// Pairs that are tested together: enough to keep a loop busy, and few enough to stay in cache.
 pub const PAIR_BATCH: usize = 256;
 
+/// How a grid is fitted to its balls. It affects only speed.
+#[derive(Clone, Copy, Default)]
+pub struct Sizing {
+    /// The widest box that the finest level must take.
+    pub room: f64,
+    /// The point that boxes are measured from, so that `f32` is precise enough however far out the balls are.
+    pub origin: DVec2,
+}
+
 #[derive(Clone, Default)]
 pub struct Grid {
     /// The hash table, then the cells that full ones spill into.
@@ -42,8 +54,12 @@ pub struct Grid {
     finest: GridLevel,
     /// A bit for each level in use.
     used: u64,
-    /// A box outside this one can find nothing in the coarser levels.
+    /// The balls that ignore their own kind.
+    kinds: Kinds,
+    /// A box outside this one can find nothing but what is in the finest level.
     coarse: Bounds,
+    has_coarse: bool,
+    origin: DVec2,
     is_crowded: bool,
     table: usize,
     stride: u32,
@@ -51,8 +67,7 @@ pub struct Grid {
 
 impl Grid {
     /// Empties the grid and sizes it for this many balls. An exhaustive grid reports every ball to every query.
-    /// `room` gives the widest box that the finest level must take.
-    pub fn reset(&mut self, count: usize, exhaustive: bool, room: impl FnOnce() -> f64) {
+    pub fn reset(&mut self, count: usize, exhaustive: bool, sizing: impl FnOnce() -> Sizing) {
         let table = if exhaustive || count <= FEW { 0 } else { count.next_power_of_two() };
         if self.has_spilled() {
             self.next.clear();
@@ -63,10 +78,17 @@ impl Grid {
         self.slots.resize(count, NONE);
         // Rows a golden section apart keep a patch of any shape from folding onto itself.
         (self.table, self.stride) = (table, (table as f64 * 0.618_033_988_75) as u32 | 1);
-        (self.used, self.coarse, self.is_crowded) = (0, Bounds::EMPTY, false);
+        self.used = 0;
+        self.coarse = Bounds::EMPTY;
+        self.has_coarse = false;
+        self.is_crowded = false;
+        self.kinds.clear();
         self.levels.clear();
+        self.origin = DVec2::ZERO;
         if table > 0 {
-            let rooms = std::iter::successors(Some(room()), |room| Some(room * LEVEL_RATIO));
+            let Sizing { room, origin } = sizing();
+            self.origin = origin;
+            let rooms = std::iter::successors(Some(room), |room| Some(room * LEVEL_RATIO));
             self.levels.extend(rooms.take(LEVELS).map(GridLevel::new));
         }
         self.finest = self.levels.first().copied().unwrap_or_default();
@@ -75,6 +97,18 @@ impl Grid {
     /// Makes room for one more ball than it was reset for.
     pub fn add_slot(&mut self) {
         self.slots.push(NONE);
+        self.kinds.add_slot();
+    }
+
+    /// The point that a [`WideAabb`](super::WideAabb) must be measured from, for this grid.
+    #[inline(always)]
+    pub fn origin(&self) -> DVec2 {
+        self.origin
+    }
+
+    #[inline(always)]
+    fn local(&self, bounds: Bounds) -> Bounds {
+        bounds.shifted(-self.origin)
     }
 
     /// Whether, since the last reset, some cell has had far more boxes than packed balls would give it.
@@ -116,7 +150,15 @@ impl Grid {
 
     /// Stores a ball that is not yet in the grid.
     #[inline(always)]
-    pub fn insert(&mut self, id: usize, bounds: Bounds, level: usize) {
+    pub fn insert(&mut self, id: usize, layers: Layers, bounds: Bounds, level: usize) {
+        let bounds = self.local(bounds);
+        if !(layers.ignores_own_kind() && self.insert_by_kind(id, layers, bounds, level)) {
+            self.insert_local(id, bounds, level);
+        }
+    }
+
+    #[inline(always)]
+    fn insert_local(&mut self, id: usize, bounds: Bounds, level: usize) {
         let Some(own) = self.levels.get_mut(level) else {
             self.slots[id] = 0;
             return;
@@ -125,6 +167,7 @@ impl Grid {
         if level > 0 {
             own.fill(quanta);
             self.coarse = self.coarse.union(bounds.grown(own.blur()));
+            self.has_coarse = true;
         }
         self.used |= 1 << level;
         self.store(id, &quanta.into(), self.cell(left, bottom, level) as usize);
@@ -162,24 +205,42 @@ impl Grid {
     #[inline(always)]
     pub fn remove(&mut self, id: usize) {
         self.cells.vacate(std::mem::replace(&mut self.slots[id], NONE));
+        if self.has_coarse {
+            self.kinds.remove(id);
+        }
     }
 
     /// Adds to `found`, perhaps more than once, every ball whose box overlaps `bounds`, and then
     /// stores this one. It gives up on a cell after `depth` links of its chain. Returns the work done.
     #[inline(always)]
-    pub fn enter(&mut self, id: usize, bounds: Bounds, level: usize, depth: usize, found: &mut CandidatePairs) -> u64 {
-        let (addresses, placed) = self.addresses(bounds.into());
-        if placed != 0 {
+    pub fn enter(
+        &mut self,
+        id: usize,
+        layers: Layers,
+        bounds: Bounds,
+        level: usize,
+        depth: usize,
+        found: &mut CandidatePairs,
+    ) -> u64 {
+        let local = self.local(bounds);
+        let (addresses, placed) = self.addresses(local.into());
+        if placed != 0 && !layers.ignores_own_kind() {
             return self.enter_at(addresses.get(0, id), depth, found);
         }
-        let work = self.search(self.used | 1, id, bounds, depth, found);
-        self.insert(id, bounds, level);
+        let work = self.search_all(id, layers, local, depth, found);
+        self.insert(id, layers, bounds, level);
         work
     }
 
-    /// Adds to `found`, perhaps more than once, every ball whose box overlaps `bounds`. Returns the work done.
-    pub fn find(&self, id: usize, bounds: Bounds, found: &mut CandidatePairs) -> u64 {
-        self.search(self.used | 1, id, bounds, usize::MAX, found)
+    /// Adds to `found`, perhaps more than once, every ball whose box overlaps `bounds`. It may leave out those that do not
+    /// meet these layers. Returns the work done.
+    pub fn find(&self, id: usize, layers: Layers, bounds: Bounds, found: &mut CandidatePairs) -> u64 {
+        self.search_all(id, layers, self.local(bounds), usize::MAX, found)
+    }
+
+    #[inline(always)]
+    fn search_all(&self, id: usize, layers: Layers, bounds: Bounds, depth: usize, found: &mut CandidatePairs) -> u64 {
+        self.search(self.used | 1, id, bounds, depth, found) + self.kinds.search(id, layers, bounds, depth, found)
     }
 
     /// The general query: a box of any size, against each of these levels.

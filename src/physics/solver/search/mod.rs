@@ -11,7 +11,7 @@ pub use observed::BallView;
 use super::Solver;
 use super::contact::Contacts;
 use crate::physics::broad_phase::{BATCH_SIZE, Batch, Discs, ones};
-use crate::physics::state::best_room;
+use crate::physics::state::grid_sizing;
 use approach::Approaches;
 use bevy::math::DVec2;
 use neighbours::Neighbours;
@@ -36,14 +36,14 @@ impl Solver<'_> {
     ) -> usize {
         if first == 0 {
             contacts.clear();
-            neighbours.begin(observed, self.interval.is_exhaustive(), || best_room(&self.balls.bodies, 0.0));
+            neighbours.begin(observed, self.interval.is_exhaustive(), || grid_sizing(&self.balls.bodies, 0.0));
         }
         for start in (first..observed.len()).step_by(BATCH_SIZE) {
             if start > first && self.budget.is_spent() {
                 return start;
             }
-            let awake = self.look_for_walls(start, batch, observed, contacts);
-            let near = neighbours.of_batch(start, batch, awake, &mut self.budget.spent);
+            let awake = self.look_for_walls(start, batch, neighbours.origin(), observed, contacts);
+            let near = neighbours.of_batch(observed, start, batch, awake, &mut self.budget.spent);
             pairs::measure(observed, near, approaches);
             self.judge_pairs(observed, near, approaches, contacts);
         }
@@ -57,6 +57,7 @@ impl Solver<'_> {
         &mut self,
         first: usize,
         batch: &mut Batch,
+        origin: DVec2,
         observed: &mut [BallView],
         contacts: &mut Contacts,
     ) -> u64 {
@@ -64,11 +65,11 @@ impl Solver<'_> {
         let mut discs = Discs::default();
         let mut awake = 0;
         for (at, ball) in observed[first..end].iter().enumerate() {
-            discs.set(at, ball.position, ball.listed_range());
+            discs.set(at, ball.position - origin, ball.listed_range());
             awake |= u64::from(ball.takes_part & !ball.is_asleep) << at;
         }
         let solid = batch.begin_around(first, awake, &discs);
-        for at in ones(self.walls.any_near_batch(batch, awake)) {
+        for at in ones(self.walls.any_near_batch(batch, origin, awake)) {
             self.find_walls(first + at, &mut observed[first + at], &mut contacts.on_walls);
         }
         solid

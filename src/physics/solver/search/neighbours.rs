@@ -5,7 +5,7 @@
 //! before, so nothing that happens to the balls can make it wrong.
 
 use super::BallView;
-use crate::physics::broad_phase::{BATCH_SIZE, Batch, CandidatePairs, Grid, ones};
+use crate::physics::broad_phase::{BATCH_SIZE, Batch, CandidatePairs, Grid, Layers, Sizing, ones, which};
 use crate::physics::geometry::Bounds;
 use crate::physics::solver::warm_start::Key;
 use crate::physics::state::common_radius;
@@ -25,12 +25,19 @@ struct Disc {
     center: DVec2,
     radius: f64,
     is_asleep: bool,
+    /// The pairs of such a ball depend on its layers, so they are found afresh in each step.
+    ignores_own_kind: bool,
 }
 
 impl Disc {
     #[inline(always)]
     fn around(ball: &BallView) -> Self {
-        Self { center: ball.position, radius: ball.listed_range(), is_asleep: ball.is_asleep }
+        Self {
+            center: ball.position,
+            radius: ball.listed_range(),
+            is_asleep: ball.is_asleep,
+            ignores_own_kind: ball.ignores_own_kind,
+        }
     }
 
     #[inline(always)]
@@ -38,7 +45,8 @@ impl Disc {
         let room = self.radius - ball.range();
         let is_inside = (room >= 0.0) & (self.center.distance_squared(ball.position) <= room * room);
         let is_left_out = self.radius == 0.0;
-        (is_inside | is_left_out) & (is_left_out == (ball.radius == 0.0)) & (self.is_asleep == ball.is_asleep)
+        let is_unchanged = (is_left_out == (ball.radius == 0.0)) & (self.is_asleep == ball.is_asleep);
+        (is_inside | is_left_out) & is_unchanged & !(self.ignores_own_kind | ball.ignores_own_kind)
     }
 
     /// Two sleepers need no contact.
@@ -83,9 +91,9 @@ pub struct Neighbours {
 }
 
 impl Neighbours {
-    /// Begins a search: mends the list, or else empties it. `least_room` is for [`Grid::reset`].
+    /// Begins a search: mends the list, or else empties it.
     #[inline(never)]
-    pub fn begin(&mut self, observed: &[BallView], is_exhaustive: bool, least_room: impl FnOnce() -> f64) {
+    pub fn begin(&mut self, observed: &[BallView], is_exhaustive: bool, sizing: impl FnOnce() -> Sizing) {
         let is_kept = self.state == State::Whole && !is_exhaustive && self.discs.len() == observed.len();
         if is_kept && self.find_strays(observed) as f64 <= MOST_STRAYS * observed.len() as f64 && self.mend(observed) {
             return;
@@ -95,26 +103,47 @@ impl Neighbours {
         self.discs.clear();
         self.discs.extend(observed.iter().map(Disc::around));
         self.grid.reset(observed.len(), is_exhaustive, || {
-            least_room().max(RADII_A_ROOM * common_radius(observed.len(), |ball| self.discs[ball].radius))
+            let Sizing { room, origin } = sizing();
+            let disc_room = RADII_A_ROOM * common_radius(observed.len(), |ball| self.discs[ball].radius);
+            Sizing { room: room.max(disc_room), origin }
         });
         for (ball, disc) in self.discs.iter().enumerate().filter(|(_, disc)| disc.is_asleep && disc.radius > 0.0) {
-            self.grid.insert(ball, disc.bounds(), self.grid.level_for(2.0 * disc.radius, 0).0);
+            self.grid.insert(
+                ball,
+                layers_of(&observed[ball]),
+                disc.bounds(),
+                self.grid.level_for(2.0 * disc.radius, 0).0,
+            );
         }
+    }
+
+    /// The point that a batch's discs must be measured from.
+    pub fn origin(&self) -> DVec2 {
+        self.grid.origin()
     }
 
     /// The pairs of the batch that begins with ball `first`, in order. Over all the batches, each pair comes once.
     /// `batch` has the discs of the `awake` ones.
     #[inline(never)]
-    pub fn of_batch(&mut self, first: usize, batch: &mut Batch, awake: u64, work: &mut u64) -> &[Key] {
+    pub fn of_batch(
+        &mut self,
+        observed: &[BallView],
+        first: usize,
+        batch: &mut Batch,
+        awake: u64,
+        work: &mut u64,
+    ) -> &[Key] {
         if self.state == State::Whole {
             let start_of = |ball: usize| self.pairs.partition_point(|&key| key < Key::new(ball as u32, 0));
             let pairs = &self.pairs[start_of(first)..start_of(first + BATCH_SIZE)];
             *work += pairs.len() as u64;
             return pairs;
         }
-        let unusual = awake & !batch.place(awake, &self.grid);
+        let discs = &self.discs[first..self.discs.len().min(first + BATCH_SIZE)];
+        let usual = awake & which(discs, |disc| !disc.ignores_own_kind);
+        let unusual = awake & !batch.place(usual, &self.grid);
         for ball in ones(unusual).map(|at| first + at) {
-            *work += 1 + self.enter(ball);
+            *work += 1 + self.enter(observed, ball);
         }
         *work += 2 * batch.len() as u64;
         loop {
@@ -164,7 +193,7 @@ impl Neighbours {
         }
         for at in 0..self.strays.len() {
             if self.discs[self.strays[at]].radius > 0.0 {
-                self.enter(self.strays[at]);
+                self.enter(observed, self.strays[at]);
             }
             if self.grid.is_crowded() {
                 self.found.clear();
@@ -199,10 +228,10 @@ impl Neighbours {
     }
 
     /// Returns the work done.
-    fn enter(&mut self, ball: usize) -> u64 {
+    fn enter(&mut self, observed: &[BallView], ball: usize) -> u64 {
         let disc = self.discs[ball];
         let (level, _) = self.grid.level_for(2.0 * disc.radius, 0);
-        self.grid.enter(ball, disc.bounds(), level, MOST_CELLS_DEEP, &mut self.found)
+        self.grid.enter(ball, layers_of(&observed[ball]), disc.bounds(), level, MOST_CELLS_DEEP, &mut self.found)
     }
 
     /// Turns the found pairs into the latest ones.
@@ -220,4 +249,9 @@ impl Neighbours {
         self.latest.sort_unstable();
         self.latest.dedup();
     }
+}
+
+/// A ball that keeps its pairs must be listed with every neighbour, since its layers may change.
+fn layers_of(ball: &BallView) -> Layers {
+    if ball.ignores_own_kind { ball.layers } else { Layers::ALL }
 }

@@ -28,6 +28,7 @@ pub struct BallView {
     /// Its restitution, its friction, and 1 if it is awake in a heap. Two balls go by the lesser of these too.
     pub(super) traits: f32x4,
     pub(super) layers: Layers,
+    pub(super) ignores_own_kind: bool,
     /// Whether other balls lean on it.
     pub is_pressed: bool,
     pub(super) was_constrained: bool,
@@ -74,6 +75,7 @@ impl BallView {
             ]),
             traits: f32x4::from_array([restitution as f32, friction as f32, is_in_heap.into(), 0.0]),
             layers: detail.layers,
+            ignores_own_kind: body.ignores_own_kind(),
             is_pressed: detail.pressed,
             was_constrained: detail.constrained,
             is_damped: interval.is_damped(balls, ball),

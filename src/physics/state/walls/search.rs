@@ -16,8 +16,8 @@ impl Walls {
 
     /// Which of the `asked` balls of a batch have boxes that a collider may enter.
     #[inline(never)]
-    pub fn any_near_batch(&self, batch: &Batch, asked: u64) -> u64 {
-        batch.which(asked, |boxes, asked| self.any_near(boxes, asked))
+    pub fn any_near_batch(&self, batch: &Batch, origin: DVec2, asked: u64) -> u64 {
+        batch.which(asked, origin, |boxes, asked| self.any_near(boxes, asked))
     }
 
     #[inline(always)]

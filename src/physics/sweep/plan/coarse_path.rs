@@ -1,13 +1,13 @@
 //! A ball's path in `f32`, as if it were straight or bent by the world's gravity alone.
 
 use crate::physics::state::Body;
-use bevy::math::Vec2;
+use bevy::math::{DVec2, Vec2};
 use wide::f32x4;
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub struct CoarsePath {
-    /// Its position and its velocity.
+    /// Its position, measured from the grid's origin, and its velocity.
     pub motion: f32x4,
     /// The radius, the slop, 1 if the ball falls, and a bound on the error in its acceleration.
     pub traits: f32x4,
@@ -17,8 +17,9 @@ impl CoarsePath {
     /// The path of a ball from its last change of course. `stray` bounds the error in its acceleration, which is taken
     /// to be the world's gravity and drag for a free ball, and zero for any other.
     #[inline(always)]
-    pub fn new(body: &Body, stray: f64) -> Self {
+    pub fn new(body: &Body, origin: DVec2, stray: f64) -> Self {
         let Body { position, velocity, radius, slop, motion, .. } = *body;
+        let position = position - origin;
         Self {
             motion: f32x4::from_array([position.x, position.y, velocity.x, velocity.y].map(|part| part as f32)),
             traits: f32x4::from_array([radius as f32, slop, motion.falls(), stray as f32]),

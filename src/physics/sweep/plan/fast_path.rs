@@ -9,7 +9,7 @@ use super::pair::plan_touching;
 use super::wall::first_wall;
 use crate::physics::broad_phase::{ALL_FOUR, LaneMask, WideAabb, ones};
 use crate::physics::geometry::Bounds;
-use crate::physics::state::{Body, Interval, Motion};
+use crate::physics::state::{Body, Flags, Interval, Motion};
 use crate::physics::sweep::state::SweepState;
 use crate::physics::time_of_impact::SweptBall;
 use crate::physics::tolerance::SENSOR_MARGIN;
@@ -19,12 +19,25 @@ use wide::f32x4;
 
 impl Planner {
     /// A box around the distance that gravity moves a ball in this interval. It is infinite, which turns the fast path off,
-    /// if forces vary from ball to ball or if one leg could meet very many colliders.
-    pub fn fall_box(&self, state: &SweepState) -> WideAabb {
-        let Interval { forces, seconds, is_varied, .. } = state.interval;
-        let any_is_fast = !is_varied && self.grid.finest_room() <= longest_leg_among_walls(state, 0);
-        let fall = Bounds::between(DVec2::ZERO, forces.gravity * forces.factors(seconds).fall);
-        fall.grown(if any_is_fast { 0.0 } else { f64::INFINITY }).into()
+    /// if one leg could meet very many colliders.
+    pub fn fall_box(&self, state: &SweepState, blur: f64) -> WideAabb {
+        let Interval { forces, seconds, .. } = state.interval;
+        let any_is_fast = self.grid.finest_room() <= longest_leg_among_walls(state, 0);
+        let fall = Bounds::between(DVec2::ZERO, forces.gravity * (seconds * seconds / 2.0));
+        fall.grown(if any_is_fast { blur } else { f64::INFINITY }).into()
+    }
+
+    /// The coarse path of a ball that has just changed course and is not [plain](is_plain), if it may still take the fast
+    /// path. It may if its only oddity is its forces, and those stay steady.
+    #[inline(always)]
+    pub fn varied_path(&self, state: &mut SweepState, index: usize) -> Option<CoarsePath> {
+        let body = &state.balls.bodies[index];
+        if body.motion == Motion::Rolling || body.flags.bits() != Flags::VARIED.bits() {
+            return None;
+        }
+        state.begin_span(index);
+        let is_steady = state.span_end(index) >= state.interval.seconds;
+        is_steady.then(|| CoarsePath::new(&state.balls.bodies[index], self.grid.origin(), state.stray(index)))
     }
 
     /// Plans again for a ball that has just met a wall, or two that have met each other.
@@ -32,15 +45,24 @@ impl Planner {
     pub fn replan<const COUNT: usize>(&mut self, state: &mut SweepState, balls: [usize; COUNT], now: f64) {
         let mut coarse_paths = [CoarsePath::default(); 4];
         let mut plain = 0;
+        let origin = self.grid.origin();
         for (lane, ball) in balls.into_iter().enumerate() {
             self.grid.remove(ball);
             let body = &state.balls.bodies[ball];
-            coarse_paths[lane] = CoarsePath::new(body, 0.0);
-            plain |= LaneMask::from(is_plain(body) && body.clock == now && body.legs == 0) << lane;
+            let is_fresh = body.clock == now && body.legs == 0;
+            if is_fresh && is_plain(body) {
+                coarse_paths[lane] = CoarsePath::new(body, origin, 0.0);
+                plain |= 1 << lane;
+            } else if is_fresh && let Some(coarse_path) = self.varied_path(state, ball) {
+                coarse_paths[lane] = coarse_path;
+                plain |= 1 << lane;
+            }
         }
         let (boxes, solid) = boxes_of(&coarse_paths, f32x4::splat((state.interval.seconds - now) as f32), &self.fall);
         let (addresses, placed) = self.grid.addresses(boxes);
-        let fast = plain & solid & placed;
+        let in_world = boxes.shifted(origin);
+        let near_zones = if state.zones.all.is_empty() { 0 } else { state.zones.any_edge_near(&in_world, plain) };
+        let fast = plain & solid & placed & !near_zones;
         if fast != ALL_FOUR >> (4 - COUNT) {
             for ball in balls {
                 self.plan(state, ball, now);
@@ -59,9 +81,9 @@ impl Planner {
             plan_touching(state, a, b, now);
         }
         // A lone ball has just left a wall.
-        let near_walls = if COUNT == 1 { fast } else { state.walls.any_near(&boxes, fast) };
+        let near_walls = if COUNT == 1 { fast } else { state.walls.any_near(&in_world, fast) };
         for lane in ones(near_walls) {
-            self.look_for_wall(state, balls[lane], boxes.lane(lane), now);
+            self.look_for_wall(state, balls[lane], boxes.lane(lane).shifted(origin), now);
         }
     }
 
@@ -93,13 +115,14 @@ impl Planner {
 #[inline(always)]
 fn boxes_of(coarse_paths: &[CoarsePath; 4], seconds: f32x4, fall: &WideAabb) -> (WideAabb, LaneMask) {
     let [x, y, vx, vy] = f32x4::transpose(from_fn(|lane| coarse_paths[lane].motion));
-    let [radii, ..] = f32x4::transpose(from_fn(|lane| coarse_paths[lane].traits));
-    let discs = WideAabb::around([x, y], radii * (1.0 + SENSOR_MARGIN as f32));
+    let [radii, _, _, strays] = f32x4::transpose(from_fn(|lane| coarse_paths[lane].traits));
+    let reach = radii * (1.0 + SENSOR_MARGIN as f32) + strays * (seconds * seconds * 0.5);
+    let discs = WideAabb::around([x, y], reach);
     (discs.along([vx * seconds, vy * seconds]).spread(fall), radii.simd_gt(f32x4::ZERO).to_bitmask())
 }
 
-/// Whether the ball's own state allows it to take the fast path.
+/// Whether the ball's own state allows it to take the fast path, with no further look.
 #[inline(always)]
 pub fn is_plain(body: &Body) -> bool {
-    body.motion != Motion::Rolling && !body.embedded && !body.passing
+    body.motion != Motion::Rolling && body.flags.is_empty()
 }

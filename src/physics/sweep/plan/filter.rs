@@ -37,11 +37,14 @@ pub struct PairFilter {
     fall_speed: f32x4,
     /// The share of a ball's speed that drag and rounding may change in the interval.
     drift: f32x4,
+    /// The rounding of the balls' true coordinates, which the coarse ones do not show.
+    blur: f32x4,
 }
 
 impl PairFilter {
     /// Begins an interval of this length. Each ball must be given a coarse path before it is filtered.
-    pub fn reset(&mut self, forces: Forces, seconds: f64) {
+    pub fn reset(&mut self, forces: Forces, seconds: f64, blur: f64) {
+        self.blur = splat(blur);
         self.gravity = forces.gravity.as_vec2();
         self.seconds = seconds;
         self.fall_speed = splat(forces.gravity.length() * seconds);
@@ -116,7 +119,7 @@ impl PairFilter {
             }
         }
         let speed_error = (own_speed + own_speed + speed) * self.drift + stray * seconds;
-        let error = (a_x.abs() + a_y.abs() + reach) * F32_ERROR + speed_error * seconds;
+        let error = (a_x.abs() + a_y.abs() + reach) * F32_ERROR + speed_error * seconds + self.blur;
         let (range, speed_error) = if FALLS {
             (reach + error + gain * (left * 0.125), speed_error + gain)
         } else {

@@ -8,8 +8,9 @@ use super::coarse_path::CoarsePath;
 use super::fast_path::is_plain;
 use super::leg::is_near_walls;
 use crate::physics::broad_phase::{BATCH_SIZE, PAIR_BATCH, lowest, ones, which};
-use crate::physics::state::{Body, Motion, best_room};
+use crate::physics::state::{Body, Motion, grid_sizing};
 use crate::physics::sweep::state::SweepState;
+use crate::physics::tolerance::SKIN;
 use prefetch_index::prefetch_index;
 
 /// Share of its slop that a quiet ball's speed may reach. It is under a half, so two such balls cannot close faster
@@ -23,12 +24,13 @@ impl Planner {
     pub fn begin(&mut self, state: &mut SweepState) {
         self.touches.clear();
         self.lively.clear();
-        self.filter.reset(state.interval.forces, state.interval.seconds);
-        self.filter.make_room(state.balls.len());
         self.grid.reset(state.balls.len(), state.interval.is_exhaustive(), || {
-            best_room(&state.balls.bodies, state.interval.seconds)
+            grid_sizing(&state.balls.bodies, state.interval.seconds)
         });
-        self.fall = self.fall_box(state);
+        let blur = SKIN * self.grid.origin().abs().element_sum();
+        self.filter.reset(state.interval.forces, state.interval.seconds, blur);
+        self.filter.make_room(state.balls.len());
+        self.fall = self.fall_box(state, blur);
         self.quiet_speed = quiet_speed(state);
         let has_heaps = state.balls.asleep > 0 || self.quiet_speed > 0.0;
         if has_heaps && !state.interval.is_exhaustive() {
@@ -87,13 +89,22 @@ impl Planner {
         let bodies = batch_of(&state.balls.bodies, first);
         let all = lowest(bodies.len());
         let mut plain = all;
+        let origin = self.grid.origin();
         for (at, (body, coarse_path)) in bodies.iter().zip(self.filter.coarse_paths_from(first)).enumerate() {
             // The next batch's ball. A prefetch past the end is harmless.
             prefetch_index(std::slice::from_ref(body), BATCH_SIZE);
-            *coarse_path = CoarsePath::new(body, 0.0);
+            *coarse_path = CoarsePath::new(body, origin, 0.0);
             if !is_plain(body) {
                 std::hint::cold_path();
                 plain ^= 1 << at;
+            }
+        }
+        if state.interval.is_varied {
+            for at in ones(all & !plain) {
+                if let Some(coarse_path) = self.varied_path(state, first + at) {
+                    self.filter.coarse_paths_from(first)[at] = coarse_path;
+                    plain |= 1 << at;
+                }
             }
         }
         BallMask { all, plain }
@@ -117,10 +128,14 @@ impl Planner {
         if plain == 0 {
             return all;
         }
-        let solid = self.bound_batch(state, first, plain);
+        let origin = self.grid.origin();
+        let mut solid = self.bound_batch(state, first, plain);
+        if !state.zones.all.is_empty() {
+            solid &= !self.batch.which(solid, origin, |boxes, asked| state.zones.any_edge_near(boxes, asked));
+        }
         let fast = self.batch.place(solid, &self.grid);
-        for at in ones(state.walls.any_near_batch(&self.batch, fast)) {
-            let bounds = self.batch.address(at).bounds();
+        for at in ones(state.walls.any_near_batch(&self.batch, origin, fast)) {
+            let bounds = self.batch.address(at).bounds().shifted(origin);
             let body = &state.balls.bodies[first + at];
             if body.motion != Motion::Asleep || is_near_walls(state, body, bounds) {
                 self.look_for_wall(state, first + at, bounds, 0.0);

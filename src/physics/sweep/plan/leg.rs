@@ -29,7 +29,8 @@ impl Planner {
     #[inline(never)]
     pub fn plan(&mut self, state: &mut SweepState, index: usize, now: f64) {
         if let Some((bounds, level)) = self.plan_walls(state, index, now) {
-            state.budget.spent += self.grid.enter(index, bounds, level, usize::MAX, &mut self.found);
+            state.budget.spent +=
+                self.grid.enter(index, state.balls.details[index].layers, bounds, level, usize::MAX, &mut self.found);
         }
     }
 
@@ -50,17 +51,18 @@ impl Planner {
             return None;
         }
         let Body { motion, legs, .. } = state.balls.bodies[index];
-        if state.interval.is_varied && legs == 0 {
+        let may_meet_zones = !state.zones.all.is_empty();
+        if legs == 0 && (may_meet_zones || state.balls.bodies[index].is_varied()) {
             state.begin_span(index);
         }
         if motion == Motion::Rolling && legs == 0 {
             state.begin_roll(index);
         }
         self.update_filter(state, index);
-        let is_falling = motion == Motion::Free && state.interval.forced;
-        if motion == Motion::Rolling || is_falling && state.interval.is_varied {
-            self.plan_leg(state, index, now, |state| state.path(index), state.interval.is_varied)
-        } else if is_falling {
+        let is_varied = state.balls.bodies[index].is_varied();
+        if motion == Motion::Rolling || motion == Motion::Free && is_varied {
+            self.plan_leg(state, index, now, |state| state.path(index), is_varied)
+        } else if motion == Motion::Free && state.interval.forces != Forces::NONE {
             self.plan_leg(
                 state,
                 index,
@@ -83,12 +85,10 @@ impl Planner {
             let Kinematics { position, velocity, acceleration } = path.at(body.clock);
             body = Body { position, velocity, ..body };
             stray = acceleration.length() + path.pull_change();
-        } else if body.motion == Motion::Free && state.interval.is_varied {
-            let Forces { gravity, drag } = state.forces(index);
-            let top_speed = body.velocity.length() + gravity.length() * state.interval.seconds;
-            stray = gravity.distance(state.interval.forces.gravity) + drag * top_speed;
+        } else if body.is_varied() {
+            stray = state.stray(index);
         }
-        self.filter.keep(index, CoarsePath::new(&body, stray), body.clock);
+        self.filter.keep(index, CoarsePath::new(&body, self.grid.origin(), stray), body.clock);
     }
 
     /// It is compiled for each kind of path, so that a plain one pays nothing for the others.
@@ -101,7 +101,7 @@ impl Planner {
         path: impl for<'a> Fn(&'a SweepState) -> Path<'a>,
         is_varied: bool,
     ) -> Option<(Bounds, usize)> {
-        let passage = if state.balls.bodies[index].passing { check_passage(state, index) } else { None };
+        let passage = if state.balls.bodies[index].is_passing() { check_passage(state, index) } else { None };
         let body = &state.balls.bodies[index];
         let path = path(state);
         let (level, room) = self.grid.level_for(LEAST_ROOM * body.radius, usize::from(body.legs / LEGS_A_LEVEL));
@@ -160,10 +160,15 @@ impl Planner {
         let bounds = Bounds::between(body.position, body.coasted(state.interval.seconds)).grown(body.radius);
         if is_near_walls(state, body, bounds) {
             if let Some((bounds, level)) = self.plan_walls(state, index, 0.0) {
-                self.grid.insert(index, bounds, level);
+                self.grid.insert(index, state.balls.details[index].layers, bounds, level);
             }
         } else if body.meets_balls() {
-            self.grid.insert(index, bounds, self.grid.level_for(bounds.size().max_element(), 0).0);
+            self.grid.insert(
+                index,
+                state.balls.details[index].layers,
+                bounds,
+                self.grid.level_for(bounds.size().max_element(), 0).0,
+            );
         }
     }
 }

@@ -47,7 +47,7 @@ impl Planner {
     /// About how many seconds a new ball must wait, if any is in its way.
     pub fn wait_for_room(&mut self, state: &mut SweepState, ball: &Ball, time: f64) -> Option<f64> {
         let mut found = std::mem::take(&mut self.found);
-        state.budget.spent += self.grid.find(0, Bounds::around(ball.position, ball.radius), &mut found);
+        state.budget.spent += self.grid.find(0, ball.layers, Bounds::around(ball.position, ball.radius), &mut found);
         let waits =
             found.drain(..).filter_map(|[_, other]| time_to_make_room(ball, &state.ball_at(other as usize, time)));
         let wait = waits.reduce(f64::max);

@@ -97,7 +97,7 @@ fn plan_pair(state: &mut SweepState, ball: usize, other: usize, now: f64) {
 pub fn time_of_impact(state: &SweepState, a: usize, b: usize, work: &mut u64) -> Option<f64> {
     let bodies = [&state.balls.bodies[a], &state.balls.bodies[b]];
     let both_free = (bodies[0].motion == Motion::Free) & (bodies[1].motion == Motion::Free);
-    if both_free && !state.interval.is_varied {
+    if both_free && !(bodies[0].is_varied() | bodies[1].is_varied()) {
         return linear_time_of_impact(bodies, state.interval.forces, state.interval.seconds);
     }
     time_of_impact_on_paths(state, a, b, work)

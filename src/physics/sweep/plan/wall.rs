@@ -2,7 +2,7 @@
 
 use crate::physics::geometry::{Bounds, Curve, Touch};
 use crate::physics::model::{Budget, Wall};
-use crate::physics::state::{Body, Collider, Motion, Reason};
+use crate::physics::state::{Body, Collider, Flags, Motion, Reason};
 use crate::physics::sweep::state::SweepState;
 use crate::physics::time_of_impact::SweptBall;
 use crate::physics::tolerance::{ROLLING_ONTO, SENSOR_MARGIN, TOUCHING};
@@ -16,7 +16,8 @@ pub fn first_wall(
     bounds: Bounds,
     budget: &mut Budget,
 ) -> Option<(usize, Touch)> {
-    let Body { motion, passing, .. } = state.balls.bodies[index];
+    let motion = state.balls.bodies[index].motion;
+    let passing = state.balls.bodies[index].is_passing();
     let rolled_on = (motion == Motion::Rolling).then(|| state.balls.details[index].support.collider as usize);
     let first = state.walls.first_touch(bounds, |number, collider| {
         if rolled_on == Some(number) {
@@ -145,7 +146,7 @@ pub fn check_passage(state: &mut SweepState, index: usize) -> Option<f64> {
     });
     if passing.is_empty() {
         state.balls.passages.walls.remove(&index);
-        state.balls.bodies[index].passing = false;
+        state.balls.bodies[index].flags.remove(Flags::PASSING);
     }
     again
 }

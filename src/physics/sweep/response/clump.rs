@@ -6,7 +6,7 @@ use super::Response;
 use super::constraint::{Constraint, MOST_CONSTRAINTS, are_at_odds, list_constraints, nearest_allowed};
 use crate::physics::geometry::Bounds;
 use crate::physics::rolling::Track;
-use crate::physics::state::{Body, Drive, SolveTime};
+use crate::physics::state::{Body, Drive, Flags, SolveTime};
 use crate::physics::sweep::plan::Planner;
 use crate::physics::sweep::state::SweepState;
 use crate::physics::tolerance::{ALL_JOIN_AFTER, CLUMP_GAP, JOINS_CLUMP_AFTER, ROUNDING, SQUASH};
@@ -42,7 +42,9 @@ impl Response<'_> {
         let is_deadlocked = self.is_deadlocked(state, time);
         for ball in members.drain(..) {
             self.record.turn(state.balls, ball, state.interval.frame_share(time));
-            state.balls.bodies[ball].embedded |= is_deadlocked;
+            if is_deadlocked {
+                state.balls.bodies[ball].flags.insert(Flags::EMBEDDED);
+            }
             planner.plan(state, ball, time);
             planner.plan_pairs(state, time);
         }
@@ -112,7 +114,8 @@ impl Response<'_> {
             next += 1;
             let Body { position, radius, .. } = state.balls.bodies[ball];
             let range = radius * (1.0 + CLUMP_GAP);
-            state.budget.spent += planner.grid.find(ball, Bounds::around(position, range), &mut found);
+            state.budget.spent +=
+                planner.grid.find(ball, state.balls.details[ball].layers, Bounds::around(position, range), &mut found);
             found.sort_unstable();
             found.dedup();
             for [_, other] in found.drain(..) {

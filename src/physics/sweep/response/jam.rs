@@ -141,10 +141,11 @@ fn slide_out(
     // A ball in a channel may still fall along it, so it is constrained only if it jams again and again.
     let keeps_jamming = before.jams > 0 || before.losses > COLLAPSE_AFTER;
     let was_constrained = before.motion == Motion::Constrained;
-    let falls_on = state.interval.forced && !wedged && !keeps_jamming && !was_constrained;
+    let is_forced = state.interval.is_forced(state.balls, index);
+    let falls_on = is_forced && !wedged && !keeps_jamming && !was_constrained;
     let any_bends = constraints.iter().any(|constraint| state.walls.colliders[constraint.collider].bends());
     state.balls.constrain(index);
-    state.balls.details[index].constrained = !falls_on && (state.interval.forced || any_bends);
+    state.balls.details[index].constrained = !falls_on && (is_forced || any_bends);
     state.balls.bodies[index].velocity = velocity;
     if falls_on {
         state.release(index);

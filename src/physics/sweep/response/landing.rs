@@ -22,7 +22,7 @@ impl Response<'_> {
             state.restore_skin(index, time);
         }
         if state.balls.bodies[index].motion != Motion::Rolling {
-            if state.interval.is_varied {
+            if state.balls.bodies[index].is_varied() {
                 self.record.turn(state.balls, index, state.interval.frame_share(time));
             }
             return;

@@ -173,7 +173,8 @@ impl Response<'_> {
 #[inline(always)]
 fn release_pair(state: &mut SweepState, a: usize, b: usize, time: f64) -> Option<Contact> {
     let both_free = (state.balls.bodies[a].motion == Motion::Free) & (state.balls.bodies[b].motion == Motion::Free);
-    if !both_free || !state.interval.only_falls {
+    let just_falls = |ball: usize| state.interval.just_falls(&state.balls.bodies[ball]);
+    if !(both_free && just_falls(a) && just_falls(b)) {
         return release_any_pair(state, a, b, time, both_free);
     }
     for ball in [a, b] {

@@ -127,7 +127,7 @@ impl Response<'_> {
 /// The ball's place on the collider's track, unless nothing could press it there.
 pub fn on_track(state: &SweepState, ball: usize, collider: &Collider, time: f64) -> Option<TrackPoint> {
     let body = &state.balls.bodies[ball];
-    if !state.interval.forced && !collider.bends() {
+    if !state.interval.is_forced(state.balls, ball) && !collider.bends() {
         return None;
     }
     Track::under(collider, body.position, body.radius, time).map(|track| track.here())

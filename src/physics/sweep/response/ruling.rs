@@ -17,7 +17,7 @@ impl Response<'_> {
         }
         let index = state.balls.add(ball);
         state.balls.bodies[index].clock = time;
-        state.make_room_for_balls();
+        state.admit(index);
         let birth = self.record.note_birth(state.balls, parent, state.interval.frame_share(time));
         self.referee.welcome(&birth);
         Some(index)
@@ -47,7 +47,7 @@ impl Response<'_> {
         if state.balls.bodies[ball].motion == Motion::Rolling || state.solved.island_of(ball).is_some() {
             state.release(ball);
         }
-        state.balls.bodies[ball].position = destination;
+        state.balls.jump(ball, destination);
         state.balls.ask_for_solver(ball, SolveTime::FRAME_END);
         self.record.turn(state.balls, ball, state.interval.frame_share(time));
         let radius = state.balls.bodies[ball].radius;

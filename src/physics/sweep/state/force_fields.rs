@@ -2,7 +2,7 @@
 //! zone, and wherever braking stops or turns it.
 
 use super::SweepState;
-use crate::physics::state::{Body, Field, ForceSpan, Forces, Motion, braked};
+use crate::physics::state::{Body, Field, Flags, ForceSpan, Forces, Motion, Own, braked};
 use bevy::math::DVec2;
 
 #[derive(Clone, Copy, Default)]
@@ -10,6 +10,8 @@ pub struct PlannedSpan {
     span: ForceSpan,
     /// How many the ball has had in this sweep.
     count: u32,
+    /// The version of the ball that it was planned for.
+    version: u32,
 }
 
 impl SweepState<'_> {
@@ -23,27 +25,59 @@ impl SweepState<'_> {
     /// What acts on a free ball on its present path.
     #[inline(always)]
     pub fn forces(&self, index: usize) -> Forces {
-        if self.interval.is_varied { self.ahead.spans[index].span.forces } else { self.interval.forces }
+        if self.balls.bodies[index].is_varied() { self.ahead.spans[index].span.forces } else { self.interval.forces }
     }
 
-    /// Looks at what acts on a ball that has just changed course.
-    #[inline(never)]
+    /// Looks at what acts on a ball that has just changed course, unless that has been done.
+    #[inline(always)]
     pub fn begin_span(&mut self, index: usize) {
-        let Body { position, mut velocity, clock, motion, .. } = self.balls.bodies[index];
-        let mass = self.balls.details[index].mass;
-        let mut field = self.zones.field(&self.interval.settings, self.balls.own(index), mass, position);
-        if motion == Motion::Free
-            && let Some((in_crease, normal)) = self.zones.crease(&self.interval.settings, &self.balls.get(index))
+        let PlannedSpan { count, version, .. } = self.ahead.spans[index];
+        if count > 0 && version == self.balls.bodies[index].version {
+            return;
+        }
+        if !self.zones.all.is_empty() {
+            self.look_at_zones(index);
+        }
+        let Body { velocity, clock, version, .. } = self.balls.bodies[index];
+        let span = self.balls.fields[index].span(velocity, clock, self.interval.seconds - clock, self.interval.period);
+        self.ahead.spans[index] = PlannedSpan { span, count: count.saturating_add(1), version };
+        self.budget.spent += 2;
+    }
+
+    #[inline(never)]
+    fn look_at_zones(&mut self, index: usize) {
+        let ball = self.balls.get(index);
+        let body = &mut self.balls.bodies[index];
+        let mut field = self.zones.field(&self.interval.settings, Own::of(&ball), ball.mass, ball.position);
+        if body.motion == Motion::Free
+            && let Some((in_crease, normal)) = self.zones.crease(&self.interval.settings, &ball)
         {
             field = in_crease;
-            velocity = velocity.reject_from_normalized(normal);
-            self.balls.bodies[index].velocity = velocity;
+            body.velocity = ball.velocity.reject_from_normalized(normal);
         }
+        body.flags.insert(Flags::VARIED);
         self.balls.fields[index] = field;
-        let planned = &mut self.ahead.spans[index];
-        planned.span = field.span(velocity, clock, self.interval.seconds - clock, self.interval.period);
-        planned.count = planned.count.saturating_add(1);
-        self.budget.spent += 2;
+    }
+
+    /// Takes in a ball that has just been added.
+    pub fn admit(&mut self, index: usize) {
+        self.make_room_for_balls();
+        if self.interval.is_varied {
+            self.look_at_zones(index);
+        }
+    }
+
+    /// A bound on how far a varied ball's acceleration is from the world's gravity.
+    #[inline(always)]
+    pub fn stray(&self, index: usize) -> f64 {
+        let body = &self.balls.bodies[index];
+        if body.motion != Motion::Free {
+            return 0.0;
+        }
+        let Forces { gravity, drag } = self.ahead.spans[index].span.forces;
+        let size = |vector: DVec2| vector.abs().element_sum();
+        size(gravity - self.interval.forces.gravity)
+            + drag * (size(body.velocity) + size(gravity) * self.interval.seconds)
     }
 
     /// How many spans the ball has had in this sweep.

@@ -2,7 +2,7 @@
 
 use super::{SweepState, keep_latest};
 use crate::physics::rolling::Roll;
-use crate::physics::state::{Body, Forces, Motion, SolveTime};
+use crate::physics::state::{Body, Flags, Forces, Motion, SolveTime};
 use crate::physics::sweep::event::{Event, EventKind};
 use crate::physics::tolerance::{LEAST_SIZE, OVERLAP, ROUNDING};
 use bevy::math::DVec2;
@@ -13,7 +13,7 @@ impl SweepState<'_> {
     #[inline(always)]
     pub fn move_on(&mut self, index: usize, time: f64) {
         let body = &mut self.balls.bodies[index];
-        if body.motion == Motion::Rolling || !self.interval.only_falls {
+        if body.motion == Motion::Rolling || !self.interval.just_falls(body) {
             self.follow_curve(index, time);
         } else {
             body.fall(self.interval.forces.gravity, time);
@@ -41,7 +41,7 @@ impl SweepState<'_> {
         };
         self.balls.bodies[index].position = position;
         self.balls.bodies[index].velocity = velocity;
-        if self.interval.is_varied {
+        if body.is_varied() {
             self.brake(index, (time - body.clock).max(0.0), time);
         }
     }
@@ -135,16 +135,19 @@ impl SweepState<'_> {
     #[inline(never)]
     pub fn reach_end(&mut self) {
         let interval = self.interval;
-
-        if interval.only_falls {
-            for at in 0..self.ahead.rolls.len() {
-                let index = self.ahead.rolls[at].0;
-                if self.balls.bodies[index].motion == Motion::Rolling {
+        for at in 0..self.ahead.rolls.len() {
+            let index = self.ahead.rolls[at].0;
+            let body = &self.balls.bodies[index];
+            if body.motion == Motion::Rolling && interval.just_falls(body) {
+                self.finish_on_curve(index);
+            }
+        }
+        if !interval.only_falls {
+            for index in 0..self.balls.len() {
+                if !interval.just_falls(&self.balls.bodies[index]) {
                     self.finish_on_curve(index);
                 }
             }
-        } else {
-            (0..self.balls.len()).for_each(|index| self.finish_on_curve(index));
         }
         let is_last = interval.later == 0.0;
         for body in &mut self.balls.bodies {
@@ -154,7 +157,7 @@ impl SweepState<'_> {
             *body = Body { clock: 0.0, futile_hits: 0, losses: 0, legs: 0, jams: 0, ..*body };
             if is_last && body.motion != Motion::Asleep {
                 body.slop = 0.0;
-                body.embedded = false;
+                body.flags.remove(Flags::EMBEDDED);
                 body.motion = select_unpredictable(body.motion == Motion::Constrained, Motion::Free, body.motion);
             }
         }
