@@ -41,10 +41,11 @@ const GASES: [Case; 12] = [
     ("the gas lies 2 million radii from the origin", |count| gas_at(count, DVec2::splat(2e6 * RADIUS))),
 ];
 
-const OTHERS: [Case; 3] = [
+const OTHERS: [Case; 4] = [
     ("a fifth as many sleep, with `Touches`", |count| with_each_ball(asleep(count / 5), Touches::default())),
     ("a fifth as many sleep, while a far zone moves", |count| with_moving_zone(asleep(count / 5))),
-    ("half as many chasers are steered, with `Touches`, and 2% respawn", |count| chasers(count / 2)),
+    ("half as many packed chasers are steered, with `Touches`, and 2% respawn", |count| chasers(count / 2, false)),
+    ("those chasers all respawn in turn, on top of each other", |count| chasers(count / 2, true)),
 ];
 
 fn empty() -> App {
@@ -143,7 +144,12 @@ fn under_one_parent(count: usize) -> App {
 
 fn rolled_back(count: usize) -> App {
     let mut app = gas(count);
-    app.add_systems(Update, |world: &mut World| _ = Snapshot::take(world).restore(world));
+    app.add_systems(Update, |world: &mut World, mut kept: Local<Option<Snapshot>>| {
+        // Each tick goes back to the snapshot of the tick before, so every ball has to be moved.
+        if let Some(earlier) = kept.replace(Snapshot::take(world)) {
+            earlier.restore(world);
+        }
+    });
     app
 }
 
@@ -167,23 +173,23 @@ fn with_moving_zone(mut app: App) -> App {
     app
 }
 
-/// They all walk towards the origin, and have packed around it before they are timed.
-fn chasers(count: usize) -> App {
+/// They all walk towards the origin, and have packed around it before they are timed. In each tick, one in fifty
+/// respawns on a ring outside the pack. If they all `take_turns` at that, none lives to get far from the ring.
+fn chasers(count: usize, take_turns: bool) -> App {
     let chaser = |place| (Ball { restitution: Some(0.0), ..Ball::new(RADIUS) }, Position(place), Touches::default());
     let mut app = empty();
-    for (place, _) in scatter(count) {
-        app.world_mut().spawn(chaser(place));
-    }
+    let mut all: Vec<Entity> = scatter(count).map(|(place, _)| app.world_mut().spawn(chaser(place)).id()).collect();
     app.add_systems(FixedUpdate, |mut chasers: Query<(&Position, &mut Velocity)>| {
         for (position, mut velocity) in &mut chasers {
             velocity.0 = -position.normalize_or_zero() * 120.0;
         }
     });
-    let respawn = move |chasers: Query<Entity, With<Ball>>, mut spawns: Local<f64>, mut commands: Commands| {
-        for entity in chasers.iter().skip(*spawns as usize % 49).step_by(50) {
-            *spawns += 1.0;
-            commands.entity(entity).despawn();
-            commands.spawn(chaser(direction(*spawns * 2.4) * side(count) * 0.4));
+    let respawn = move |mut ticks: Local<usize>, mut commands: Commands| {
+        *ticks += 1;
+        for number in (if take_turns { *ticks % 50 } else { 0 }..count).step_by(50) {
+            commands.entity(all[number]).despawn();
+            let place = direction((number / 50 + *ticks * count / 50) as f64 * 2.4) * side(count) * 0.4;
+            all[number] = commands.spawn(chaser(place)).id();
         }
     };
     app.add_systems(FixedUpdate, respawn);

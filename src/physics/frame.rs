@@ -11,13 +11,13 @@
 //! A frame is a state machine over [`Phase`], so that it can pause when its [`Budget`] is spent and carry on later.
 
 use super::broad_phase::Bvh;
-use super::model::{Budget, Method, Progress, Referee, Settings};
+use super::model::{Budget, Method, Progress, Settings};
 use super::naive::Naive;
 use super::solver::wake::{wake_near_changes, wake_on_moving_walls};
 use super::solver::{BallView, Solver, SolverPhase, SolverScratch, WarmStart};
 use super::state::{
-    Balls, Interval, PendingStall, Record, SolveTime, SolvedMotions, Sources, WallChange, Walls, Zones, share_kept,
-    sort_wall_changes, update_fields,
+    Balls, Interval, PendingStall, Record, RefereeLink, SolveTime, SolvedMotions, Sources, WallChange, Walls, Zones,
+    share_kept, sort_wall_changes, update_fields,
 };
 use super::sweep::{Response, Sweep, SweepOutcome, SweepPhase, SweepScratch, SweepState};
 
@@ -74,7 +74,7 @@ pub(super) struct Frame<'a> {
     pub record: &'a mut Record,
     pub scratch: &'a mut Scratch,
     pub budget: &'a mut Budget,
-    pub referee: &'a mut dyn Referee,
+    pub referee: &'a mut dyn RefereeLink,
 }
 
 impl Frame<'_> {
@@ -83,6 +83,8 @@ impl Frame<'_> {
         self.scratch.solver.begin_frame();
         self.sources.begin_frame(self.settings.frame_rate.recip());
         let whole = self.apply_edits(0);
+        self.balls.turned.clear();
+        self.balls.turned.resize(if self.balls.may_spin { self.balls.len() } else { 0 }, 0.0);
         self.walls.start_swings(self.settings.frame_rate, self.wall_changes);
         sort_wall_changes(self.wall_changes);
         FrameCursor { phase: Phase::BeginPeriod, periods: 0, whole, from: 0.0, to: 0.0, is_first: true }

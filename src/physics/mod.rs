@@ -56,4 +56,4 @@ pub use model::{
 };
 pub use state::{Drained, Report, Tunnel};
 pub use world::{Cast, Overlap, Playback, World};
-pub(crate) use world::{Nearness, PairSearch};
+pub(crate) use world::{Nearness, PairSearch, Viewer};

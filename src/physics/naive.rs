@@ -6,7 +6,8 @@ use super::geometry::{Bounds, Curve, Line, Nearest, reflect};
 use super::limits::MOST_BALLS;
 use super::model::{Ball, Budget, Candidate, Explanation, Hit, Obstacle, Referee, Ruling, WallId};
 use super::state::{
-    Ballistic, Balls, Collider, Drive, Interval, Motion, Record, Sources, Tunnel, Walls, grid_sizing, time_to_make_room,
+    Ballistic, Balls, Collider, Drive, Interval, Motion, Record, RefereeLink, Sources, Tunnel, Walls, grid_sizing,
+    time_to_make_room,
 };
 use super::time_of_impact::SweptBall;
 use super::time_of_impact::path::Path;
@@ -22,7 +23,7 @@ pub(super) struct Naive<'a> {
     /// The share of the frame at which the interval ends.
     pub t: f64,
     pub record: &'a mut Record,
-    pub referee: &'a mut dyn Referee,
+    pub referee: &'a mut dyn RefereeLink,
 }
 
 /// Where a ball is put if it overlaps a wall. The lesson shows this.
@@ -64,7 +65,8 @@ impl Naive<'_> {
                 sources.postpone(f64::INFINITY);
             } else if let Some(parent) = sources.take().filter(|_| self.balls.len() < MOST_BALLS) {
                 self.balls.add(ball);
-                self.referee.welcome(&self.record.note_birth(self.balls, parent, 1.0));
+                let birth = self.record.note_birth(self.balls, parent, 1.0);
+                self.ask_referee(|referee| referee.welcome(&birth));
             }
         }
     }
@@ -101,6 +103,7 @@ impl Naive<'_> {
         let mut neighbours = Vec::new();
         for index in 0..self.balls.len() {
             let field = self.interval.field(self.balls, index);
+            self.balls.turn(index, self.interval.seconds);
             let body = &mut self.balls.bodies[index];
             let moved = Ballistic { position: body.position, velocity: body.velocity, forces: field.forces }
                 .after(self.interval.seconds);
@@ -150,9 +153,13 @@ impl Naive<'_> {
         let restitution = self.interval.wall_material(self.balls, index, wall).restitution.min(1.0);
         let after =
             if closing { surface + reflect(ball.velocity - surface, near.normal, restitution) } else { ball.velocity };
-        let mut hit = self.hit(index, Obstacle::Wall(id), position, near, ball.velocity, after);
-        let ruling =
-            if closing && (wall.refereed || ball.refereed) { self.referee.rule(&hit) } else { Ruling::default() };
+        let hit = self.hit(index, Obstacle::Wall(id), position, near, ball.velocity, after);
+        let mut hit = Hit { other_before: surface, other_after: surface, ..hit };
+        let ruling = if closing && (wall.refereed || ball.refereed) {
+            self.ask_referee(|referee| referee.rule(&hit))
+        } else {
+            Ruling::default()
+        };
         if ruling.break_wall {
             self.walls.remove(id.0);
         }
@@ -162,7 +169,7 @@ impl Naive<'_> {
             hit.position = ball.position;
             hit.after = ball.velocity;
         }
-        hit.after = ruling.steer(hit.after).unwrap_or(hit.after);
+        hit.leave_at(ruling.steer(hit.after).unwrap_or(hit.after), ball.mass);
         self.balls.bodies[index].position = ruling.destination().unwrap_or(hit.position);
         self.balls.bodies[index].velocity = hit.after;
         if ruling.remove_ball {
@@ -171,11 +178,15 @@ impl Naive<'_> {
         closing.then_some(hit)
     }
 
+    fn ask_referee<T: Default>(&mut self, ask: impl FnMut(&mut dyn Referee) -> T) -> T {
+        self.referee.ask(self.balls, self.walls, &self.record.trace.starts, ask)
+    }
+
     fn separate(&mut self, a: usize, b: usize, starts: &[DVec2]) {
         let (first, second) = (self.balls.get(a), self.balls.get(b));
         let near = Nearest::of_point(first.position - second.position, DVec2::Y);
         let depth = first.radius + second.radius - near.distance;
-        if depth <= 0.0 || !first.layers.meet(second.layers) {
+        if depth <= 0.0 || !first.layers.meet(second.layers) || first.sensor || second.sensor {
             return;
         }
         let share = second.mass / (first.mass + second.mass);
@@ -188,6 +199,7 @@ impl Naive<'_> {
         if closing > 0.0 {
             let after = self.balls.bodies[a].velocity;
             let hit = self.hit(a, Obstacle::Ball(self.balls.id(b)), first.position, near, first.velocity, after);
+            let hit = Hit { other_before: second.velocity, other_after: self.balls.bodies[b].velocity, ..hit };
             let winner = overlapped(&hit, first.radius + second.radius);
             self.note(a, hit, Line::through(starts[a], first.position), winner, Some(second));
         }
@@ -204,6 +216,9 @@ impl Naive<'_> {
             normal,
             before,
             after,
+            other_before: DVec2::ZERO,
+            other_after: DVec2::ZERO,
+            impulse: self.balls.details[ball].mass * (after - before).dot(normal),
             passed: false,
             broke: false,
         }

@@ -1,6 +1,7 @@
 //! Keeping the entities in step with the balls that a frame has added and removed.
 
 use super::components::Ball;
+use super::disabling::{DisableOnDrain, is_disabled};
 use super::membership::{Membership, PhysicsId};
 use super::motion::{Position, Spin, Velocity};
 use super::resources::Physics;
@@ -8,7 +9,7 @@ use crate::physics::{self, BallId};
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
-/// Queues the despawning of the drained balls, and the state that the new ones end the frame in.
+/// Queues the removal of the drained balls, and the state that the new ones end the frame in.
 pub(super) fn settle(world: &mut World, Physics { world: state, entities, .. }: &mut Physics) {
     let mut commands = world.commands();
     for birth in state.births() {
@@ -21,14 +22,24 @@ pub(super) fn settle(world: &mut World, Physics { world: state, entities, .. }: 
     }
     let is_drained = |id| state.drained().binary_search_by_key(&id, |drained| drained.id).is_ok();
     for (_, entity) in entities.balls.extract_if(.., |(id, _)| is_drained(*id)) {
-        commands.entity(entity).try_despawn();
+        commands.queue(move |world: &mut World| remove_drained(world, entity));
+    }
+}
+
+fn remove_drained(world: &mut World, entity: Entity) {
+    let Ok(mut ball) = world.get_entity_mut(entity) else { return };
+    if ball.contains::<DisableOnDrain>() {
+        ball.insert(Disabled);
+    } else {
+        ball.despawn();
     }
 }
 
 /// What an observer has set since the ball's birth stands, as an edit at the frame's end.
 fn admit_born(world: &mut World, entity: Entity, id: BallId, [then, now]: [physics::Ball; 2]) {
+    let is_disabled = is_disabled(world, entity);
     match world.get_entity_mut(entity) {
-        Ok(mut born) if born.contains::<Ball>() && !born.contains::<Disabled>() => {
+        Ok(mut born) if born.contains::<Ball>() && !is_disabled => {
             born.insert(PhysicsId::of(id));
             update(&mut born, Position(then.position), Position(now.position));
             update(&mut born, Velocity(then.velocity), Velocity(now.velocity));

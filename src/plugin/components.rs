@@ -18,7 +18,7 @@ use bevy::prelude::*;
 /// }
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[reflect(Component)]
+#[reflect(Component, Default)]
 #[require(Position, Angle, Velocity, Spin, PhysicsId)]
 #[component(on_add = membership::arrive, on_remove = membership::depart)]
 pub struct Ball {
@@ -28,6 +28,9 @@ pub struct Ball {
     pub mass: f64,
     /// Which other balls and walls it collides with.
     pub layers: Layers,
+    /// Whether it is a sensor, which passes through other balls and reports each as a [`Hit`](super::Hit) with no impulse. It also reports a
+    /// ball that it starts inside. Walls stop it as they stop any ball.
+    pub sensor: bool,
     /// Whether each of its hits triggers an [`Impact`](super::Impact).
     pub refereed: bool,
     /// The ball's own restitution, in place of the world's. Two balls use the lower of theirs, and a wall's own
@@ -39,10 +42,22 @@ pub struct Ball {
     pub drag: Option<f64>,
 }
 
+impl Default for Ball {
+    /// A ball of radius 10 and mass 1.
+    fn default() -> Self {
+        Self::new(10.0)
+    }
+}
+
 impl Ball {
     /// A ball whose mass is proportional to its area.
     pub fn new(radius: f64) -> Self {
         Self::of(&physics::Ball::new(DVec2::ZERO, DVec2::ZERO, radius))
+    }
+
+    /// A ball that reports the balls that it meets, and passes through them, as a bullet or a pick-up does.
+    pub fn sensor(radius: f64) -> Self {
+        Self { sensor: true, ..Self::new(radius) }
     }
 
     /// Has each of its hits trigger an [`Impact`](super::Impact).
@@ -51,17 +66,19 @@ impl Ball {
     }
 
     pub(super) fn of(
-        &physics::Ball { radius, mass, layers, refereed, restitution, friction, drag, .. }: &physics::Ball,
+        &physics::Ball { radius, mass, layers, sensor, refereed, restitution, friction, drag, .. }: &physics::Ball,
     ) -> Self {
-        Self { radius, mass, layers, refereed, restitution, friction, drag }
+        Self { radius, mass, layers, sensor, refereed, restitution, friction, drag }
     }
 
     /// Without spin or force.
+    #[inline]
     pub(super) fn plain(&self, position: DVec2, velocity: DVec2) -> physics::Ball {
-        let Self { radius, mass, layers, refereed, restitution, friction, drag } = *self;
+        let Self { radius, mass, layers, sensor, refereed, restitution, friction, drag } = *self;
         physics::Ball {
             mass,
             layers,
+            sensor,
             refereed,
             restitution,
             friction,
@@ -85,7 +102,7 @@ impl Ball {
 /// }
 /// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
-#[reflect(Component)]
+#[reflect(Component, Default)]
 #[require(Position, Angle, Velocity, Spin, PhysicsId)]
 #[component(on_add = membership::arrive, on_remove = membership::depart)]
 pub struct Wall {
@@ -108,6 +125,13 @@ pub struct Wall {
     pub layers: Layers,
     /// Whether each hit on it triggers an [`Impact`](super::Impact).
     pub refereed: bool,
+}
+
+impl Default for Wall {
+    /// A solid wall of the default [`Shape`].
+    fn default() -> Self {
+        Self::new(Shape::default())
+    }
 }
 
 impl Wall {

@@ -4,7 +4,7 @@ use super::components::{Ball, Wall};
 use super::membership::PhysicsId;
 use super::messages::{Hit, Sensed, Stalled};
 use super::motion::{Angle, Position, Spin, Velocity};
-use super::resources::Entities;
+use super::resources::{Entities, Physics};
 use crate::physics::{self, BallId, Obstacle};
 use bevy::ecs::change_detection::{ContiguousComponentTicksMut, Tick};
 use bevy::prelude::*;
@@ -21,7 +21,7 @@ pub(super) fn write_balls(world: &mut World, balls: &mut BallColumns, state: &ph
     if state.are_ids_indices() {
         write_balls_with(world, balls, state, |id| Some(id.0));
     } else {
-        write_balls_with(world, balls, state, state.index_finder());
+        write_balls_with(world, balls, state, |id| state.index_of(id));
     }
 }
 
@@ -31,13 +31,14 @@ fn write_balls_with(
     world: &mut World,
     balls: &mut BallColumns,
     state: &physics::World,
-    mut index_of: impl FnMut(BallId) -> Option<usize>,
+    index_of: impl Fn(BallId) -> Option<usize>,
 ) {
-    let seconds = state.settings().frame_rate.recip();
-    for (ids, positions, angles, velocities, spins) in balls.contiguous_iter_mut(world).into_iter().flatten() {
+    // A game's own disabling component that is kept in a sparse set leaves no whole columns to write.
+    let Ok(tables) = balls.contiguous_iter_mut(world) else { return write_each_ball(world, balls, state) };
+    for (ids, positions, angles, velocities, spins) in tables {
         let (mut positions, mut velocities) = (Column::new(positions), Column::new(velocities));
         for ((id, position), velocity) in ids.iter().zip(positions.cells()).zip(velocities.cells()) {
-            let Some(index) = id.ball().and_then(&mut index_of) else { continue };
+            let Some(index) = id.ball().and_then(&index_of) else { continue };
             let (now_at, moving_at) = state.motion_at(index);
             position.set(Position(now_at));
             velocity.set(Velocity(moving_at));
@@ -47,12 +48,25 @@ fn write_balls_with(
         }
         let (mut angles, mut spins) = (Column::new(angles), Column::new(spins));
         for ((id, angle), spin) in ids.iter().zip(angles.cells()).zip(spins.cells()) {
-            let Some(index) = id.ball().and_then(&mut index_of) else { continue };
-            let spinning_at = state.spin_at(index);
-            let turned = Angle(angle.value.0 + spinning_at * seconds);
-            angle.set(turned);
+            let Some(index) = id.ball().and_then(&index_of) else { continue };
+            let (spinning_at, turned) = state.spin_at(index);
+            let turned_to = Angle(angle.value.0 + turned);
+            angle.set(turned_to);
             spin.set(Spin(spinning_at));
         }
+    }
+}
+
+#[cold]
+fn write_each_ball(world: &mut World, balls: &mut BallColumns, state: &physics::World) {
+    for (id, mut position, mut angle, mut velocity, mut spin) in balls.iter_mut(world) {
+        let Some(index) = id.ball().and_then(|id| state.index_of(id)) else { continue };
+        let (now_at, moving_at) = state.motion_at(index);
+        let (spinning_at, turned) = state.spin_at(index);
+        position.set_if_neq(Position(now_at));
+        velocity.set_if_neq(Velocity(moving_at));
+        angle.set_if_neq(Angle(angle.0 + turned));
+        spin.set_if_neq(Spin(spinning_at));
     }
 }
 
@@ -109,16 +123,18 @@ pub(super) fn write_walls(world: &mut World, walls: &mut WallColumns, state: &ph
 }
 
 /// Writes the frame's messages, and despawns the walls that it broke.
-pub(super) fn announce(world: &mut World, entities: &Entities, hits: &[physics::Hit]) {
+pub(super) fn announce(world: &mut World, physics: &Physics) {
+    let (hits, entities) = (physics.hits(), &physics.entities);
+    let message = |hit| message(hit, |body| physics.entity_of(body));
     let is_sensed = |hit: &physics::Hit| matches!(hit.obstacle, Obstacle::Sensor(_));
     let bounces = hits.iter().enumerate().filter_map(|(at, hit)| {
         if let Some(later) = hits.get(at + HITS_AHEAD) {
             entities.prefetch(later);
         }
-        (!is_sensed(hit)).then(|| message(entities, hit))
+        (!is_sensed(hit)).then(|| message(hit))
     });
     world.write_message_batch(bounces);
-    world.write_message_batch(hits.iter().filter(|hit| is_sensed(hit)).map(|hit| Sensed(message(entities, hit))));
+    world.write_message_batch(hits.iter().filter(|hit| is_sensed(hit)).map(|hit| Sensed(message(hit))));
     for hit in hits.iter().filter(|hit| hit.broke) {
         world.commands().entity(entities.of(hit.obstacle)).try_despawn();
     }
@@ -134,16 +150,10 @@ pub(super) fn announce_stalls(world: &mut World, entities: &Entities, stalls: &[
 }
 
 #[inline]
-pub(super) fn message(entities: &Entities, record: &physics::Hit) -> Hit {
-    let physics::Hit { ball, obstacle, t, t2, position, normal, before, after, .. } = *record;
-    Hit {
-        ball: entities.of(Obstacle::Ball(ball)),
-        other: entities.of(obstacle),
-        t,
-        t2,
-        position,
-        normal,
-        before,
-        after,
-    }
+pub(super) fn message(record: &physics::Hit, entity_of: impl Fn(Obstacle) -> Entity) -> Hit {
+    let physics::Hit {
+        ball, obstacle, t, t2, position, normal, before, after, other_before, other_after, impulse, ..
+    } = *record;
+    let (ball, other) = (entity_of(Obstacle::Ball(ball)), entity_of(obstacle));
+    Hit { ball, other, t, t2, position, normal, before, after, other_before, other_after, impulse }
 }

@@ -3,7 +3,6 @@
 use super::motion::angle_of;
 use super::motion::{Angle, Position};
 use crate::physics::{BallId, WallId};
-use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::{lifecycle::HookContext, world::DeferredWorld};
 use bevy::prelude::*;
 use derive_more::From;
@@ -118,25 +117,5 @@ pub(super) fn depart(mut world: DeferredWorld, HookContext { entity, .. }: HookC
         // One that was both a ball and a wall has no number, and may now be valid.
         membership.returned.extend(departed.member.is_none().then_some(entity));
         membership.remove(&mut departed);
-    }
-}
-
-pub(super) fn disable(
-    event: On<Add, Disabled>,
-    mut ids: Query<&mut PhysicsId, Allow<Disabled>>,
-    mut membership: ResMut<Membership>,
-) {
-    if let Ok(mut id) = ids.get_mut(event.entity) {
-        membership.remove(&mut id);
-    }
-}
-
-pub(super) fn enable(
-    event: On<Remove, Disabled>,
-    ids: Query<(), (With<PhysicsId>, Allow<Disabled>)>,
-    mut membership: ResMut<Membership>,
-) {
-    if ids.contains(event.entity) {
-        membership.returned.push(event.entity);
     }
 }

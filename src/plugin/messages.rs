@@ -24,6 +24,13 @@ pub struct Hit {
     pub before: DVec2,
     /// The ball's velocity just after.
     pub after: DVec2,
+    /// The velocity of what the ball met, just before. For a wall, this is the velocity of the point that was hit.
+    pub other_before: DVec2,
+    /// That velocity just after.
+    pub other_after: DVec2,
+    /// The impulse on the ball along the normal: its mass times its change of speed that way. Another ball gets the
+    /// same impulse in the opposite direction, unless a ruling says otherwise.
+    pub impulse: f64,
 }
 
 /// A ball reached a sensor, which is the hit's `other`. Its `t` orders it among the frame's hits.

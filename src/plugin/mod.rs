@@ -5,9 +5,12 @@
 //! writes the results back to components and messages. [`schedule`] adds those systems to an app.
 
 mod births;
+mod cloning;
 mod components;
+mod disabling;
 mod export;
 mod host_schedule;
+mod ignored;
 mod import;
 mod membership;
 mod messages;
@@ -32,6 +35,8 @@ mod debug_draw;
 pub use components::{Ball, Invalid, Wall, ball_bundle, wall_bundle};
 #[cfg(feature = "debug-draw")]
 pub use debug_draw::{CaromGizmos, DebugDrawPlugin};
+pub use disabling::DisableOnDrain;
+pub use ignored::MotionIgnored;
 pub use import::import_now;
 pub use membership::PhysicsId;
 pub use messages::{Hit, Impact, Sensed, Stalled, Struck};

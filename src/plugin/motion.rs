@@ -155,7 +155,17 @@ fn note_removal<T: Component>(mut world: DeferredWorld, HookContext { entity, ..
     }
 }
 
-/// How far a `Transform` is turned in the plane.
+/// How far a `Transform` is turned in the plane. For one that is also flipped or tilted, that is how far its y axis is turned.
 pub(super) fn angle_of(rotation: Quat) -> f64 {
-    2.0 * libm::atan2(rotation.z.into(), rotation.w.into())
+    if rotation.x == 0.0 && rotation.y == 0.0 {
+        return 2.0 * libm::atan2(rotation.z.into(), rotation.w.into());
+    }
+    let up = (rotation * Vec3::Y).as_dvec3();
+    libm::atan2(-up.x, up.y)
+}
+
+/// The rest of a rotation, once its turn in the plane has been taken away.
+pub(super) fn tilt_of(rotation: Quat) -> Quat {
+    let is_flat = rotation.x == 0.0 && rotation.y == 0.0;
+    if is_flat { Quat::IDENTITY } else { Quat::from_rotation_z(-angle_of(rotation) as f32) * rotation }
 }

@@ -22,8 +22,8 @@ use bevy::prelude::*;
 ///     commands.spawn((sand, Position(dvec2(200.0, 0.0))));
 /// }
 /// ```
-#[derive(Component, Clone, Debug, PartialEq, Reflect)]
-#[reflect(Component)]
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default)]
 #[require(Position, Angle, PhysicsId)]
 #[component(on_add = membership::arrive)]
 pub struct Zone {
@@ -66,8 +66,8 @@ impl Zone {
 ///     commands.spawn((hose, Position(dvec2(-300.0, 200.0))));
 /// }
 /// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[reflect(Component)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default)]
 #[require(Position, Angle, PhysicsId)]
 #[component(on_add = membership::arrive)]
 pub struct Source {

@@ -1,7 +1,7 @@
 //! From `Transform` to the plugin's own components: a body follows edits to it, and to its ancestors'.
 
 use super::membership::PhysicsId;
-use super::motion::{Angle, Position, angle_of};
+use super::motion::{Angle, Position, angle_of, tilt_of};
 use crate::physics::geometry::direction;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::QueryData;
@@ -35,6 +35,8 @@ pub(super) struct Placement {
     pub transform: Transform,
     /// From its parent's coordinates to the world's.
     pub parent: DAffine2,
+    /// The part of its rotation that is not a turn in the plane, such as the flip of a mirrored sprite.
+    pub tilt: Quat,
     /// Set when the simulation has been replaced, so that no difference counts as an edit.
     is_void: bool,
 }
@@ -144,6 +146,15 @@ impl Placement {
         libm::atan2(self.parent.x_axis.y, self.parent.x_axis.x)
     }
 
+    /// It is -1 if the parent is mirrored, so that its children turn the other way, and otherwise 1.
+    pub fn handedness(&self) -> f64 {
+        self.parent.matrix2.determinant().signum()
+    }
+
+    fn angle_in_world(&self) -> f64 {
+        self.parent_angle() + self.handedness() * angle_of(self.transform.rotation)
+    }
+
     fn to_local(self, point: DVec2) -> DVec2 {
         if self.parent == DAffine2::IDENTITY { point } else { self.parent.inverse().transform_point2(point) }
     }
@@ -171,7 +182,9 @@ impl PlacedItem<'_, '_> {
         // Nothing can be placed within a parent that has been scaled to nothing.
         let is_usable = parent.is_finite() && parent.matrix2.determinant().is_normal();
         let parent = if is_usable { parent } else { before.map_or(DAffine2::IDENTITY, |before| before.parent) };
-        let now = Placement { transform: *self.transform, parent, is_void: false };
+        let unturned = before.filter(|before| before.transform.rotation == self.transform.rotation);
+        let tilt = unturned.map_or_else(|| tilt_of(self.transform.rotation), |before| before.tilt);
+        let now = Placement { transform: *self.transform, parent, tilt, is_void: false };
         match before {
             Some(before) if before.is_void => {}
             Some(before) => self.follow(before, now),
@@ -203,7 +216,7 @@ impl PlacedItem<'_, '_> {
         self.position.set_if_neq(Position(now.to_world(local)));
         let own = angle_of(now.transform.rotation);
         if self.angle.0 == own || is_unset && self.angle.0 == 0.0 {
-            self.angle.set_if_neq(Angle(own + now.parent_angle()));
+            self.angle.set_if_neq(Angle(now.angle_in_world()));
         }
     }
 
@@ -217,7 +230,7 @@ impl PlacedItem<'_, '_> {
             self.position.0 = now.to_world(DVec2::select(is_edited, now.translation(), local));
         }
         if now.transform.rotation != before.transform.rotation {
-            self.angle.0 += shortest(angle_of(now.transform.rotation) + now.parent_angle() - self.angle.0);
+            self.angle.0 += shortest(now.angle_in_world() - self.angle.0);
         } else if now.parent_angle() != before.parent_angle() {
             self.angle.0 += shortest(now.parent_angle() - before.parent_angle());
         }

@@ -1,5 +1,6 @@
 //! Asking the simulation what is where, in terms of entities.
 
+use super::membership::PhysicsId;
 use super::resources::Physics;
 use crate::physics::geometry::{Line, Touch};
 use crate::physics::{Layers, Obstacle};
@@ -21,7 +22,7 @@ use bevy::prelude::*;
 pub struct Filter<'a> {
     /// It finds what a ball in these layers would meet.
     pub layers: Layers,
-    /// Whether it finds sensors and drains too.
+    /// Whether it finds sensors, sensor balls and drains too.
     pub sensors: bool,
     /// It finds only the entities for which this is true.
     pub accepts: &'a dyn Fn(Entity) -> bool,
@@ -45,17 +46,24 @@ impl Physics {
     pub fn cast_with(&self, start: DVec2, movement: DVec2, radius: f64, filter: Filter) -> Option<(Entity, Touch)> {
         let path = Line { anchor: start, direction: movement };
         let cast = self.world.cast_where(path, radius, filter.layers, |obstacle| self.passes(obstacle, filter))?;
-        Some((self.entities.of(cast.obstacle), cast.touch))
+        Some((self.entity_of(cast.obstacle), cast.touch))
     }
 
     /// What a disc overlaps, or with no radius a point. A closed sensor overlaps all that is inside it.
     pub fn overlaps(&self, center: DVec2, radius: f64, filter: Filter) -> Vec<Entity> {
         let found = self.world.overlaps(center, radius, filter.layers).into_iter().map(|overlap| overlap.obstacle);
-        found.filter(|&obstacle| self.passes(obstacle, filter)).map(|obstacle| self.entities.of(obstacle)).collect()
+        found.filter(|&obstacle| self.passes(obstacle, filter)).map(|obstacle| self.entity_of(obstacle)).collect()
+    }
+
+    /// The force with which two bodies that rest on each other press together, along their normal. One of them must be a
+    /// ball. A ball that lies on a level floor presses on it with its weight, so this makes a set of scales.
+    pub fn force_between(&self, one: &PhysicsId, other: &PhysicsId) -> f64 {
+        let (ball, other) = if one.ball().is_some() { (one, other) } else { (other, one) };
+        let obstacle = other.ball().map(Obstacle::Ball).or(other.wall().map(Obstacle::Wall));
+        ball.ball().zip(obstacle).map_or(0.0, |(ball, obstacle)| self.world.contact_force(ball, obstacle))
     }
 
     fn passes(&self, obstacle: Obstacle, filter: Filter) -> bool {
-        let is_sensor = matches!(obstacle, Obstacle::Sensor(_));
-        (filter.sensors || !is_sensor) && (filter.accepts)(self.entities.of(obstacle))
+        (filter.sensors || !self.is_sensor(obstacle)) && (filter.accepts)(self.entity_of(obstacle))
     }
 }

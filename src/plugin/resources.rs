@@ -29,7 +29,8 @@ pub struct CaromSettings(pub Settings);
 /// The simulation as it stood at the end of the last finished frame, for queries. It dereferences to a
 /// [`physics::World`].
 ///
-/// This resource is absent while a frame is being swept, so an observer of [`Impact`](super::Impact) cannot use it.
+/// An observer of [`Impact`](super::Impact) can use it too. It then shows the start of the frame that is being swept, except
+/// that the walls which that frame has broken are gone.
 #[derive(Resource, Default, Deref)]
 pub struct Physics {
     #[deref]
@@ -75,15 +76,21 @@ impl Entities {
 
     #[inline]
     pub(super) fn ball(&self, id: BallId) -> Option<Entity> {
-        // Until a ball is removed, its id is its place in the list.
-        let in_place = self.balls.get(id.0).filter(|(known, _)| *known == id);
-        let search = || self.balls.get(self.balls.binary_search_by_key(&id, |&(id, _)| id).ok()?);
-        in_place.or_else(search).map(|&(_, entity)| entity)
+        let place = self.balls.binary_search_by_key(&id, |&(id, _)| id).ok()?;
+        Some(self.balls[place].1)
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = Entity> {
-        let others = self.walls.iter().chain(&self.zones).chain(&self.sources);
-        self.balls.iter().map(|&(_, entity)| entity).chain(others.copied())
+        self.balls.iter().map(|&(_, entity)| entity).chain(self.all_but_balls())
+    }
+
+    pub(super) fn all_but_balls(&self) -> impl Iterator<Item = Entity> {
+        self.walls.iter().chain(&self.zones).chain(&self.sources).copied()
+    }
+
+    pub(super) fn all_mut(&mut self) -> impl Iterator<Item = &mut Entity> {
+        let balls = self.balls.iter_mut().map(|(_, entity)| entity);
+        balls.chain(&mut self.walls).chain(&mut self.zones).chain(&mut self.sources)
     }
 
     pub(super) fn wall(&self, id: WallId) -> Option<Entity> {
@@ -97,9 +104,22 @@ impl Entities {
 }
 
 impl Physics {
+    /// It is [`Entity::PLACEHOLDER`] for a body that has none.
+    #[inline(always)]
+    pub(super) fn entity_of(&self, body: Obstacle) -> Entity {
+        // The entities are in the balls' order, except while some have been drained.
+        if let Obstacle::Ball(id) = body
+            && let Some(&(known, entity)) = self.world.index_of(id).and_then(|index| self.entities.balls.get(index))
+            && known == id
+        {
+            return entity;
+        }
+        self.entities.of(body)
+    }
+
     /// The entity that is this ball. [`PhysicsId`](super::PhysicsId) goes the other way.
     pub fn ball_entity(&self, id: BallId) -> Option<Entity> {
-        self.entities.ball(id)
+        Some(self.entity_of(Obstacle::Ball(id))).filter(|&entity| entity != Entity::PLACEHOLDER)
     }
 
     /// The entity that is this wall.

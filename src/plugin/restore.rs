@@ -1,6 +1,7 @@
 //! Replacing the running simulation with a saved one, or with a new one.
 
 use super::components::{Ball, Invalid, Wall, ball_bundle, wall_bundle};
+use super::disabling::Disablers;
 use super::host_schedule::HostSchedule;
 use super::membership::{Membership, PhysicsId};
 use super::messages::drop_old_messages;
@@ -10,9 +11,8 @@ use super::placement::forget_placements;
 use super::resources::{CaromSettings, Entities, Physics};
 use super::waiting::{self, Waiting};
 use crate::physics::Obstacle;
-use crate::physics::{self, BallId, Swing};
+use crate::physics::{self, Swing};
 use bevy::ecs::entity::EntityHashSet;
-use bevy::ecs::entity_disabling::Disabled;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
@@ -29,21 +29,28 @@ pub fn restore(world: &mut World, state: physics::World) {
     let mut wanted = world.resource::<Physics>().entities.clone();
     // One that has been disabled or has lost its component is no longer the simulation's to use.
     let mut bodies = world.query_filtered::<(), IsBody>();
-    let balls = wanted.balls.iter_mut().map(|(_, entity)| entity);
-    for entity in balls.chain(&mut wanted.walls).chain(&mut wanted.zones).chain(&mut wanted.sources) {
+    for entity in wanted.all_mut() {
         if bodies.get(world, *entity).is_err() {
             *entity = Entity::PLACEHOLDER;
         }
     }
-    restore_into(world, state, wanted, &EntityHashSet::new());
+    restore_into(world, state, wanted, &[], &EntityHashSet::new());
 }
 
-/// Does what [`restore`] does, and uses these entities as far as they still exist. Bodies that are `spared` are left
-/// alone.
-pub(super) fn restore_into(world: &mut World, state: physics::World, mut entities: Entities, spared: &EntityHashSet) {
+/// Does what [`restore`] does, and uses these entities as far as they still exist. The balls get these `angles`, or else
+/// 0. Bodies that are `spared` are left alone.
+pub(super) fn restore_into(
+    world: &mut World,
+    state: physics::World,
+    mut entities: Entities,
+    angles: &[Angle],
+    spared: &EntityHashSet,
+) {
     let unfinished_births = if state.is_mid_frame() { state.births() } else { &[] };
     let ids = state.ball_ids().iter().copied().chain(unfinished_births.iter().map(|birth| birth.id));
-    entities.balls = ids.map(|id| (id, entities.of(Obstacle::Ball(id)))).collect();
+    if !ids.clone().eq(entities.balls.iter().map(|&(id, _)| id)) {
+        entities.balls = ids.map(|id| (id, entities.of(Obstacle::Ball(id)))).collect();
+    }
     entities.zones.resize(state.zones().len(), Entity::PLACEHOLDER);
     entities.sources.resize(state.sources().len(), Entity::PLACEHOLDER);
     for (number, entity) in entities.walls.iter_mut().enumerate() {
@@ -51,9 +58,14 @@ pub(super) fn restore_into(world: &mut World, state: physics::World, mut entitie
             *entity = Entity::PLACEHOLDER;
         }
     }
-    despawn_surplus(world, &entities, spared);
-
-    restore_balls(world, &state, &mut entities.balls[..state.ball_count()]);
+    let written = world.change_tick();
+    let Overwritten { missing, mut strangers } = overwrite_balls(world, &state, &entities, angles);
+    strangers.retain(|&entity| entities.balls[state.ball_count()..].iter().all(|&(_, born)| born != entity));
+    // What changes from here on is taken in as an edit.
+    world.increment_change_tick();
+    despawn_surplus(world, &entities, &missing, strangers, spared);
+    add_missing_balls(world, &state, &mut entities, angles, &missing);
+    restore_pushes(world, &state, &entities);
     for ((_, entity), birth) in entities.balls[state.ball_count()..].iter_mut().zip(unfinished_births) {
         *entity = fill(world, *entity, (ball_bundle(birth.ball), Angle::default(), PhysicsId::default())).id();
     }
@@ -83,14 +95,55 @@ pub(super) fn restore_into(world: &mut World, state: physics::World, mut entitie
     {
         time.set_timestep_hz(state.settings().frame_rate);
     }
-    world.insert_resource(Physics { world: state, entities, ..default() });
+    let mut physics = world.resource_mut::<Physics>();
+    let mut running = std::mem::take(&mut physics.world);
+    running.replace_with(state);
+    *physics = Physics { world: running, entities, written: Some(written), ..default() };
 }
 
-fn despawn_surplus(world: &mut World, kept: &Entities, spared: &EntityHashSet) {
-    let kept: EntityHashSet = kept.all().collect();
-    let mut bodies = world.query_filtered::<Entity, IsBody>();
-    let surplus: Vec<Entity> =
-        bodies.iter(world).filter(|entity| !kept.contains(entity) && !spared.contains(entity)).collect();
+/// What is left to do for the balls, once those that kept their entities and their ids have been put back.
+struct Overwritten {
+    /// The places of the other balls in the simulation.
+    missing: Vec<usize>,
+    /// The other entities that are balls.
+    strangers: Vec<Entity>,
+}
+
+/// Most balls are still the entities that they were, and one pass over the tables puts those back.
+fn overwrite_balls(world: &mut World, state: &physics::World, entities: &Entities, angles: &[Angle]) -> Overwritten {
+    let mut is_done = vec![false; state.ball_count()];
+    let mut strangers = Vec::new();
+    let mut balls =
+        world.query::<(Entity, &PhysicsId, &mut Ball, &mut Position, &mut Angle, &mut Velocity, &mut Spin)>();
+    for (entity, id, mut ball, mut position, mut angle, mut velocity, mut spin) in balls.iter_mut(world) {
+        let index = id.ball().and_then(|id| state.index_of(id)).filter(|&index| entities.balls[index].1 == entity);
+        let Some(index) = index else {
+            strangers.push(entity);
+            continue;
+        };
+        let wanted = ball_bundle(state.ball(entities.balls[index].0));
+        ball.set_if_neq(wanted.0);
+        position.set_if_neq(wanted.1);
+        velocity.set_if_neq(wanted.2);
+        spin.set_if_neq(wanted.3);
+        angle.set_if_neq(angles.get(index).copied().unwrap_or_default());
+        is_done[index] = true;
+    }
+    Overwritten { missing: (0..is_done.len()).filter(|&index| !is_done[index]).collect(), strangers }
+}
+
+fn despawn_surplus(
+    world: &mut World,
+    wanted: &Entities,
+    missing: &[usize],
+    strangers: Vec<Entity>,
+    spared: &EntityHashSet,
+) {
+    let balls = missing.iter().map(|&index| wanted.balls[index].1);
+    let kept: EntityHashSet = balls.chain(wanted.all_but_balls()).collect();
+    let mut surplus = strangers;
+    surplus.extend(world.query_filtered::<Entity, (IsBody, Without<Ball>)>().iter(world));
+    surplus.retain(|entity| !kept.contains(entity) && !spared.contains(entity));
     for entity in surplus.into_iter().rev() {
         _ = world.try_despawn(entity);
     }
@@ -101,37 +154,46 @@ fn fill(world: &mut World, entity: Entity, components: impl Bundle) -> EntityWor
     if world.get_entity(entity).is_err() {
         return world.spawn(components);
     }
+    let disablers = world.resource::<Disablers>().to_vec();
     let mut kept = world.entity_mut(entity);
-    kept.remove::<Disabled>().insert(components);
+    kept.remove_by_ids(&disablers).insert(components);
     kept
 }
 
-fn restore_balls(world: &mut World, state: &physics::World, entities: &mut [(BallId, Entity)]) {
-    let mut balls = world.query::<(&mut PhysicsId, &mut Ball, &mut Position, &mut Angle, &mut Velocity, &mut Spin)>();
-    let components = |id: BallId| (ball_bundle(state.ball(id)), Angle::default(), PhysicsId::of(id));
-    let mut lacking = Vec::new();
-    for &mut (id, ref mut entity) in entities.iter_mut() {
-        if let Ok((mut own, mut ball, mut position, mut angle, mut velocity, mut spin)) = balls.get_mut(world, *entity)
-        {
-            ((*ball, *position, *velocity, *spin), *angle, *own) = components(id);
-        } else if world.get_entity(*entity).is_ok() {
-            fill(world, *entity, components(id));
-        } else {
-            lacking.push((id, entity));
-        }
+fn add_missing_balls(
+    world: &mut World,
+    state: &physics::World,
+    entities: &mut Entities,
+    angles: &[Angle],
+    missing: &[usize],
+) {
+    let components = |index: usize| {
+        let id = state.ball_ids()[index];
+        (ball_bundle(state.ball(id)), angles.get(index).copied().unwrap_or_default(), PhysicsId::of(id))
+    };
+    let (kept, gone): (Vec<usize>, Vec<usize>) =
+        missing.iter().partition(|&&index| world.get_entity(entities.balls[index].1).is_ok());
+    for index in kept {
+        fill(world, entities.balls[index].1, components(index));
     }
-    let spawned: Vec<Entity> = world.spawn_batch(lacking.iter().map(|&(id, _)| components(id))).collect();
-    for ((_, entity), new) in lacking.into_iter().zip(spawned) {
-        *entity = new;
+    let spawned: Vec<Entity> = world.spawn_batch(gone.iter().map(|&index| components(index))).collect();
+    for (index, entity) in gone.into_iter().zip(spawned) {
+        entities.balls[index].1 = entity;
     }
+}
 
+fn restore_pushes(world: &mut World, state: &physics::World, entities: &Entities) {
     for (id, mut force) in world.query::<(&PhysicsId, &mut Force)>().iter_mut(world) {
         if let Some(ball) = id.ball().and_then(|id| state.get_ball(id)) {
-            force.0 = ball.force;
+            force.set_if_neq(Force(ball.force));
         }
     }
-    for (ball, &(_, entity)) in state.balls().zip(entities.iter()).filter(|(ball, _)| ball.force != DVec2::ZERO) {
-        fill(world, entity, Force(ball.force));
+    for (ball, &(_, entity)) in state.balls().zip(&entities.balls).filter(|(ball, _)| ball.force != DVec2::ZERO) {
+        if let Ok(mut entity) = world.get_entity_mut(entity)
+            && !entity.contains::<Force>()
+        {
+            entity.insert(Force(ball.force));
+        }
     }
     for mut impulse in world.query::<&mut Impulse>().iter_mut(world) {
         impulse.0 = DVec2::ZERO;

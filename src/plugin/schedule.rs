@@ -3,10 +3,10 @@
 use super::host_schedule::HostSchedule;
 use super::motion::Removed;
 use super::{
-    AfterSweep, Angle, Ball, BornOf, CaromSettings, Force, Hit, Impulse, Invalid, MoveTo, Physics, Position,
-    RealTimeShare, ScaleIgnored, Sensed, Source, Spin, Stalled, TickBudget, TimeLimit, TouchEnded, TouchStarted,
-    Touches, TurnTo, Velocity, Wall, Zone, between_frames, import, membership, pace, placement, sweep, transforms,
-    waiting,
+    AfterSweep, Angle, Ball, BornOf, CaromSettings, DisableOnDrain, Force, Hit, Impulse, Invalid, MotionIgnored,
+    MoveTo, Physics, Position, RealTimeShare, ScaleIgnored, Sensed, Source, Spin, Stalled, TickBudget, TimeLimit,
+    TouchEnded, TouchStarted, Touches, TurnTo, Velocity, Wall, Zone, between_frames, disabling, ignored, import,
+    membership, pace, placement, sweep, transforms, waiting,
 };
 use bevy::app::{RunFixedMainLoop, RunFixedMainLoopSystems};
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
@@ -59,11 +59,13 @@ impl Plugin for HostSchedule {
         if app.world().contains_resource::<AppTypeRegistry>() {
             register_types(app);
         }
-        app.add_observer(membership::disable).add_observer(membership::enable);
+        app.world_mut().run_system_cached(disabling::observe_new_disablers).expect("its resources have been added");
         app.edit_schedule(AfterSweep, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
         app.add_systems(First, pace::begin_drawn_frame);
 
-        let import = (placement::take_in, import::import).chain().run_if(between_frames);
+        let import = (disabling::observe_new_disablers, ignored::mark, placement::take_in, import::import)
+            .chain()
+            .run_if(between_frames);
         app.configure_sets(self.0, (CaromSystems::Import, CaromSystems::Sweep).chain());
         app.add_systems(self.0, (import.in_set(CaromSystems::Import), sweep::sweep.in_set(CaromSystems::Sweep)));
         let import_if_paused = import::import.run_if(between_frames).run_if(pace::time_stands_still);
@@ -87,6 +89,7 @@ fn add_resources(app: &mut App) {
         .init_resource::<pace::WorkSinceDraw>()
         .init_resource::<waiting::Waiting>()
         .init_resource::<membership::Membership>()
+        .init_resource::<disabling::Disablers>()
         .init_resource::<Removed<MoveTo>>()
         .init_resource::<Removed<TurnTo>>()
         .init_resource::<Removed<Force>>()
@@ -99,7 +102,7 @@ fn add_resources(app: &mut App) {
 
 fn register_types(app: &mut App) {
     app.register_type::<(Ball, Wall, Zone, Source, Touches, BornOf, Invalid, ScaleIgnored, CaromSettings)>();
-    app.register_type::<(Position, Angle, Velocity, Spin, MoveTo, TurnTo, Force, Impulse)>();
+    app.register_type::<(Position, Angle, Velocity, Spin, MoveTo, TurnTo, Force, Impulse, MotionIgnored, DisableOnDrain)>();
 }
 
 /// No tick runs while a frame is paused, and that frame goes on once for each drawn frame.

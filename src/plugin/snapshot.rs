@@ -1,8 +1,9 @@
 //! A moment to go back to.
 
 use super::components::Invalid;
+use super::disabling::Disablers;
 use super::import::import_now;
-use super::membership::PhysicsId;
+use super::membership::{Membership, PhysicsId};
 use super::motion::{Angle, MoveTo, Position, Removed, Spin, Velocity};
 use super::parts::Source;
 use super::placement::Placement;
@@ -52,7 +53,14 @@ pub struct Snapshot {
     children: Vec<(Entity, (Transform, Placement))>,
     /// The bodies that sat out: for this fault, or else for being disabled.
     absent: Vec<(Entity, Option<Invalid>)>,
+    /// The bodies that a game's own component had disabled. Putting that component back is left to the game.
+    hidden: Vec<Entity>,
 }
+
+/// Marks an entity that a snapshot has spawned in place of this one, which had been despawned.
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
+struct StandsFor(Entity);
 
 impl Snapshot {
     /// Takes a snapshot. It first finishes any frame that is paused, and takes in any spawns and edits.
@@ -65,8 +73,8 @@ impl Snapshot {
             world.query_filtered::<(Entity, Option<&Invalid>), (IsBody, Or<(With<Disabled>, With<Invalid>)>)>();
         let absent = absent.iter(world).map(|(entity, fault)| (entity, fault.cloned())).collect();
         let paddles = world.query::<(Entity, &MoveTo)>().iter(world).map(|(entity, &to)| (entity, to)).collect();
-        let touches =
-            world.query::<(Entity, &Touches)>().iter(world).map(|(entity, all)| (entity, all.clone())).collect();
+        let mut touches = world.query_filtered::<(Entity, &Touches), Allow<Disabled>>();
+        let touches = touches.iter(world).map(|(entity, all)| (entity, all.clone())).collect();
         let mut sources = world.query::<(Entity, &Source, &Angle)>();
         let sources = sources.iter(world).map(|(entity, &source, &angle)| (entity, (source, angle))).collect();
         let mut children = world.query_filtered::<(Entity, &Transform, &Placement), With<ChildOf>>();
@@ -77,9 +85,15 @@ impl Snapshot {
             .iter(world)
             .map(|(entity, &at, &angle, &velocity, &spin)| (entity, (at, angle, velocity, spin)))
             .collect();
+        let hidden = hidden_by_game(world);
+        let mut balls = world.query::<(&PhysicsId, &Angle)>();
         let physics = world.resource::<Physics>();
-        let angles =
-            physics.entities.balls.iter().map(|&(_, ball)| world.get(ball).copied().unwrap_or_default()).collect();
+        let mut angles = vec![Angle::default(); physics.ball_count()];
+        for (id, &angle) in balls.iter(world) {
+            if let Some(index) = id.ball().and_then(|id| physics.index_of(id)) {
+                angles[index] = angle;
+            }
+        }
         Self {
             state: physics.world.clone(),
             entities: physics.entities.clone(),
@@ -90,16 +104,20 @@ impl Snapshot {
             disabled,
             children,
             absent,
+            hidden,
         }
     }
 
     /// Goes back to this snapshot. Bodies that were spawned since are despawned, and the others are put back.
     ///
     /// A body that was despawned since is spawned again, with only Carom's components. The map that is returned gives
-    /// each such body's new entity by its old one. To keep all of a body's components, disable it instead of despawning
-    /// it.
+    /// each such body's new entity by its old one. Restoring again uses that same new entity.
+    ///
+    /// To keep all of a body's components, disable it instead of despawning it. For a ball that may be drained, use
+    /// [`DisableOnDrain`](super::DisableOnDrain).
     pub fn restore(&self, world: &mut World) -> EntityHashMap<Entity> {
-        let spared: EntityHashSet = self.absent.iter().map(|&(entity, _)| entity).collect();
+        let spared: EntityHashSet =
+            self.absent.iter().map(|&(entity, _)| entity).chain(self.hidden.iter().copied()).collect();
         for (entity, fault) in &self.absent {
             let Ok(mut body) = world.get_entity_mut(*entity) else { continue };
             match fault {
@@ -107,17 +125,30 @@ impl Snapshot {
                 None => body.insert(Disabled),
             };
         }
-        restore_into(world, self.state.clone(), self.entities.clone(), &spared);
-        let now = world.resource::<Physics>().entities.clone();
-        let pairs = self.entities.all().zip(now.all());
-        let mut respawned = pairs.filter(|&(old, new)| old != new && new != Entity::PLACEHOLDER).collect();
-        for (&(_, entity), &angle) in now.balls.iter().zip(&self.angles) {
-            if let Some(mut own) = world.get_mut::<Angle>(entity) {
-                *own = angle;
-            }
+        let entities = self.entities_now(world);
+        restore_into(world, self.state.clone(), entities, &self.angles, &spared);
+        world.resource_mut::<Membership>().returned.extend(&self.hidden);
+        let pairs = self.entities.all().zip(world.resource::<Physics>().entities.all());
+        let mut respawned: EntityHashMap<Entity> =
+            pairs.filter(|&(old, new)| old != new && new != Entity::PLACEHOLDER).collect();
+        for (&old, &new) in &respawned {
+            world.entity_mut(new).insert(StandsFor(old));
         }
         self.restore_extras(world, &mut respawned);
         respawned
+    }
+
+    /// The snapshot's entities, or those that an earlier restoring has spawned in their place.
+    fn entities_now(&self, world: &mut World) -> Entities {
+        let mut stand_ins = world.query_filtered::<(&StandsFor, Entity), Allow<Disabled>>();
+        let stand_ins: EntityHashMap<Entity> = stand_ins.iter(world).map(|(old, new)| (old.0, new)).collect();
+        let mut entities = self.entities.clone();
+        if !stand_ins.is_empty() {
+            for entity in entities.all_mut() {
+                *entity = stand_ins.get(entity).copied().unwrap_or(*entity);
+            }
+        }
+        entities
     }
 
     fn restore_extras(&self, world: &mut World, respawned: &mut EntityHashMap<Entity>) {
@@ -137,6 +168,16 @@ impl Snapshot {
         // One that has been spawned anew has no parent.
         put_back(world, &self.children, &EntityHashMap::new());
     }
+}
+
+fn hidden_by_game(world: &mut World) -> Vec<Entity> {
+    let mut hidden = Vec::new();
+    for id in world.resource::<Disablers>().to_vec() {
+        if Some(id) != world.component_id::<Disabled>() {
+            hidden.extend(QueryBuilder::<Entity, IsBody>::new(world).with_id(id).build().iter(world));
+        }
+    }
+    hidden
 }
 
 fn put_back<B: Bundle + Clone>(world: &mut World, kept: &[(Entity, B)], respawned: &EntityHashMap<Entity>) {

@@ -51,10 +51,9 @@ pub(super) type Watchers = QueryState<(Entity, &'static PhysicsId, &'static mut 
 /// In place of a watcher's number, for a body that has no [`Touches`].
 const UNWATCHED: u32 = u32::MAX;
 
-/// What is known of another body, at the end of a frame. The variants are in order of strength.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// What is known of another body, at the end of a frame.
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Sighting {
-    WasTouching,
     WasHit,
     Is(Nearness),
 }
@@ -100,9 +99,11 @@ pub(super) fn update(
         if sightings.is_empty() && touches.is_empty() {
             continue;
         }
-        sightings.extend(touches.iter().map(|&other| (other, Sighting::WasTouching)));
+        if !touches.is_sorted() {
+            touches.0.sort_unstable();
+        }
         scratch.list.clear();
-        changes.compare(entity, sightings, &mut scratch.list);
+        changes.compare(entity, &touches, sightings, &mut scratch.list);
         if touches.0 != scratch.list {
             touches.0.clone_from(&scratch.list);
         }
@@ -121,12 +122,11 @@ impl Scratch {
         self.numbers.clear();
         self.numbers.resize(physics.ball_count(), UNWATCHED);
         self.others.clear();
-        let mut index_of = physics.index_finder();
         for (number, (entity, id)) in watchers.enumerate() {
             if number == self.sightings.len() {
                 self.sightings.push(Vec::new());
             }
-            match id.ball().and_then(&mut index_of) {
+            match id.ball().and_then(|id| physics.index_of(id)) {
                 Some(index) => self.numbers[index] = number as u32,
                 None => _ = self.others.insert(entity, number as u32),
             }
@@ -185,24 +185,33 @@ impl Scratch {
 
 impl Changes {
     /// Notes which of a watcher's touches have started and ended, and lists those that it now has.
-    fn compare(&mut self, entity: Entity, sightings: &mut [(Entity, Sighting)], touching: &mut Vec<Entity>) {
-        // The stable sort merges the runs that are already in order.
-        sightings.sort();
+    fn compare(
+        &mut self,
+        entity: Entity,
+        before: &[Entity],
+        sightings: &mut [(Entity, Sighting)],
+        now: &mut Vec<Entity>,
+    ) {
+        sightings.sort_unstable_by_key(|&(other, _)| other.to_bits());
+        let mut before = before.iter().copied().peekable();
         for all in sightings.chunk_by(|a, b| a.0 == b.0) {
-            let (other, weakest) = all[0];
-            let (_, strongest) = all[all.len() - 1];
-            let has_touched = weakest != Sighting::Is(Nearness::Near) || strongest == Sighting::Is(Nearness::Touching);
-            if !has_touched {
-                continue;
+            let other = all[0].0;
+            while let Some(other) = before.next_if(|&earlier| earlier < other) {
+                self.ended.push(TouchEnded { entity, other });
             }
-            if weakest != Sighting::WasTouching {
+            let was_touching = before.next_if_eq(&other).is_some();
+            let has_touched = all.iter().any(|&(_, sighting)| sighting != Sighting::Is(Nearness::Near));
+            let is_near = all.iter().any(|&(_, sighting)| sighting != Sighting::WasHit);
+            if has_touched && !was_touching {
                 self.started.push(TouchStarted { entity, other });
             }
-            match strongest {
-                Sighting::Is(_) => touching.push(other),
-                Sighting::WasTouching | Sighting::WasHit => self.ended.push(TouchEnded { entity, other }),
+            match (has_touched || was_touching, is_near) {
+                (true, true) => now.push(other),
+                (true, false) => self.ended.push(TouchEnded { entity, other }),
+                (false, _) => {}
             }
         }
+        self.ended.extend(before.map(|other| TouchEnded { entity, other }));
     }
 
     pub fn tell(self, world: &mut World) {

@@ -14,7 +14,7 @@ use std::f64::consts::TAU;
 type Pose<'a> = (Entity, &'a PhysicsId, &'a Position, &'a Angle, Option<(&'a Velocity, &'a Spin)>);
 
 /// Shows the last fixed frame as far through as the next has come, so a ball is always somewhere
-/// on its true path. Depth and scale are left alone.
+/// on its true path. Depth, scale and tilt are left alone.
 pub(super) fn keep_in_step(
     physics: Res<Physics>,
     (time, host): (Option<Res<Time<Fixed>>>, Res<HostSchedule>),
@@ -28,13 +28,12 @@ pub(super) fn keep_in_step(
     let share = time.map_or(1.0, |time| time.overstep_fraction_f64().min(1.0));
     let early = (1.0 - share) / physics.settings().frame_rate;
     let on_path = playback.at(&physics, share);
-    let mut index_of = physics.index_finder();
-    let mut view = ParentView::default();
+    let mut view = ParentView::NONE;
     for (mut transform, mut placement, (entity, id, position, angle, motion)) in &mut drawn {
         let (velocity, spin) = motion.map_or((DVec2::ZERO, 0.0), |(velocity, spin)| (velocity.0, spin.0));
         let turned_back = angle.0 - spin * early;
         let is_on_path = |&index: &usize| physics.position_of(index) == position.0 && !physics.jumped.contains(&entity);
-        let index = id.ball().and_then(&mut index_of).filter(is_on_path);
+        let index = id.ball().and_then(|id| physics.index_of(id)).filter(is_on_path);
         let (at, angle) = match (index, id.wall()) {
             (Some(index), _) => (on_path[index], turned_back),
             (_, Some(wall)) => {
@@ -48,28 +47,35 @@ pub(super) fn keep_in_step(
             view = ParentView::of(&placement);
         }
         let translation = view.to_local.transform_point2(at).as_vec2().extend(transform.translation.z);
-        let rotation = view.rotation_for(angle);
+        let rotation = view.rotation_for(angle) * placement.tilt;
         transform.set_if_neq(Transform { translation, rotation, ..*transform });
         placement.transform = *transform;
     }
 }
 
 /// The world as a parent sees it. It is worked out once for each run of siblings.
-#[derive(Default)]
 struct ParentView {
     to_world: DAffine2,
     to_local: DAffine2,
     angle: f64,
+    handedness: f64,
 }
 
 impl ParentView {
+    const NONE: Self = Self { to_world: DAffine2::IDENTITY, to_local: DAffine2::IDENTITY, angle: 0.0, handedness: 1.0 };
+
     fn of(placement: &Placement) -> Self {
-        Self { to_world: placement.parent, to_local: placement.parent.inverse(), angle: placement.parent_angle() }
+        Self {
+            to_world: placement.parent,
+            to_local: placement.parent.inverse(),
+            angle: placement.parent_angle(),
+            handedness: placement.handedness(),
+        }
     }
 
     /// A child's rotation, if it is at this angle in the world.
     fn rotation_for(&self, angle: f64) -> Quat {
-        let local = angle - self.angle;
+        let local = self.handedness * (angle - self.angle);
         if local == 0.0 { Quat::IDENTITY } else { Quat::from_rotation_z((local % TAU) as f32) }
     }
 }

@@ -9,5 +9,6 @@ mod method;
 mod recipes;
 mod rollback;
 mod touches;
+mod traps;
 
 use common::{assert_near, seeded};

@@ -19,6 +19,9 @@ pub struct Ball {
     pub mass: f64,
     /// What it collides with.
     pub layers: Layers,
+    /// Whether it is a sensor, which passes through other balls and reports each as a hit with no impulse. It also reports a
+    /// ball that it starts inside. Walls stop it as they stop any ball.
+    pub sensor: bool,
     /// Whether its hits go to the referee of [`World::step_with`](crate::physics::World::step_with).
     pub refereed: bool,
     /// The ball's own restitution, in place of the world's. Two balls use the lower of theirs, and a wall's own
@@ -42,6 +45,7 @@ impl Ball {
             radius,
             mass: Self::default_mass(radius),
             layers: Layers::default(),
+            sensor: false,
             refereed: false,
             restitution: None,
             friction: None,
@@ -62,6 +66,7 @@ impl Ball {
     }
 
     /// The first quantity that is outside its [`limits`], if any.
+    #[inline]
     pub fn check(&self) -> Result<(), OutOfRange> {
         limits::require("position", limits::COORDINATE, &self.position.to_array())?;
         limits::require("velocity", limits::VELOCITY, &self.velocity.to_array())?;

@@ -51,10 +51,42 @@ pub struct Hit {
     pub before: DVec2,
     /// The ball's velocity just after. The referee sees what an ordinary bounce would give.
     pub after: DVec2,
+    /// The velocity of what the ball met, just before. For a wall, this is the velocity of the point that was hit.
+    pub other_before: DVec2,
+    /// That velocity just after.
+    pub other_after: DVec2,
+    /// The impulse on the ball along the normal: its mass times its change of speed that way. Another ball gets the
+    /// same impulse in the opposite direction, unless a ruling says otherwise.
+    pub impulse: f64,
     /// Whether the ball went through, as at a sensor or by a [`Ruling`].
     pub passed: bool,
     /// Whether a [`Ruling`] broke the wall.
     pub broke: bool,
+}
+
+impl Hit {
+    /// Sets the velocity that the ball leaves with, and so the impulse.
+    #[inline(always)]
+    pub(in crate::physics) fn leave_at(&mut self, after: DVec2, mass: f64) {
+        self.after = after;
+        self.impulse = mass * (after - self.before).dot(self.normal);
+    }
+
+    /// A hit between two balls as the second sees it. `position` and `mass` are that ball's.
+    pub(in crate::physics) fn reversed(&self, other: BallId, position: DVec2, mass: f64) -> Self {
+        let mut hit = Self {
+            ball: other,
+            obstacle: Obstacle::Ball(self.ball),
+            position,
+            normal: -self.normal,
+            before: self.other_before,
+            other_before: self.before,
+            other_after: self.after,
+            ..*self
+        };
+        hit.leave_at(self.other_after, mass);
+        hit
+    }
 }
 
 /// What happens at a hit, decided before the rest of the frame is swept. The default is a bounce.

@@ -41,6 +41,13 @@ pub enum Shape {
     },
 }
 
+impl Default for Shape {
+    /// A square of side 100.
+    fn default() -> Self {
+        Self::rectangle(100.0, 100.0)
+    }
+}
+
 impl Shape {
     /// One straight segment.
     pub fn segment(start: DVec2, end: DVec2) -> Self {

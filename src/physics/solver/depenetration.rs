@@ -237,7 +237,7 @@ impl Solver<'_> {
             let around = found.drain(..).map(|[_, other]| other).filter(|&other| {
                 let body = &self.balls.bodies[other as usize];
                 let is_inside = position.distance(body.position) < body.radius && radius < 2.0 * body.radius;
-                is_inside && self.balls.meet(index, other as usize)
+                is_inside && self.balls.can_push(index, other as usize)
             });
             let host = around.min();
             self.balls.bodies[index].flags.set(Flags::EMBEDDED, host.is_some());

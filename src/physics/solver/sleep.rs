@@ -64,7 +64,7 @@ impl Solver<'_> {
                 body.velocity = DVec2::ZERO;
                 body.motion = Motion::Asleep;
                 detail.spin = 0.0;
-                detail.island = self.balls.ids[island.first as usize].0 as u32;
+                detail.island = self.balls.ids.all[island.first as usize].0 as u32;
                 detail.due = SolveTime::NEVER;
                 self.balls.asleep += 1;
             }

@@ -128,6 +128,18 @@ impl WarmStart {
         close_up(&mut self.balls, numbers);
     }
 
+    /// The acceleration with which two balls last pushed each other apart.
+    pub fn push_between(&self, a: usize, b: usize) -> f64 {
+        let key = Key::of_pair(a as u32, b as u32);
+        self.pairs.reader(key)(key).push.into()
+    }
+
+    /// The acceleration with which a collider last pushed a ball.
+    pub fn push_on_wall(&self, ball: usize, collider: &Collider) -> f64 {
+        let key = Key::on_wall(ball as u32, collider);
+        self.on_walls.reader(key)(key).push.into()
+    }
+
     /// Forgets what the contacts of these balls bore.
     pub fn forget(&mut self, is_forgotten: impl Fn(u32) -> bool) {
         self.pairs.replace(&is_forgotten, std::iter::empty());

@@ -5,6 +5,7 @@
 
 use super::collider::Collider;
 use super::field::Field;
+use super::ids::Ids;
 use super::passage::{Passages, Passing};
 use super::timestep::SolveTime;
 use crate::physics::broad_phase::Bvh;
@@ -68,7 +69,7 @@ pub struct Body {
 
 bitflags::bitflags! {
     /// What is unusual about a ball.
-    #[derive(Clone, Copy, Debug, Default)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Flags: u8 {
         /// It starts the frame inside another ball, and so meets only walls.
         const EMBEDDED = 1;
@@ -78,6 +79,10 @@ bitflags::bitflags! {
         const IGNORES_OWN_KIND = 1 << 2;
         /// It may feel something other than the world's gravity and drag. Any other ball is outside every zone.
         const VARIED = 1 << 3;
+        /// It is a [sensor](Ball::sensor).
+        const SENSOR = 1 << 4;
+        /// It has been added or moved since the last frame, and has not yet bounced off a wall.
+        const PLACED = 1 << 5;
     }
 }
 
@@ -206,9 +211,9 @@ impl Own {
 pub struct Balls {
     pub bodies: Vec<Body>,
     pub details: Vec<Detail>,
-    /// In rising order, since a new ball goes last.
-    pub ids: Vec<BallId>,
-    pub next_id: BallId,
+    pub ids: Ids,
+    /// The radians that each ball has turned in this frame. It is empty while no ball [may spin](Self::may_spin).
+    pub turned: Vec<f64>,
     /// It stops at the last ball that has had any, so it is usually empty.
     pub own: Vec<Own>,
     /// What acts on each ball where it now is. It is empty unless the interval `is_varied`.
@@ -235,37 +240,31 @@ impl Balls {
         self.bodies.len()
     }
 
-    /// Until a ball is removed, each id is its ball's index, and none need be looked up.
-    #[inline(always)]
-    pub fn are_ids_indices(&self) -> bool {
-        self.next_id.0 == self.len()
-    }
-
     #[inline(always)]
     pub fn id(&self, index: usize) -> BallId {
-        if self.are_ids_indices() { BallId(index) } else { self.ids[index] }
-    }
-
-    /// Where the ball with this id is stored. A right `guess` saves the search.
-    #[inline(always)]
-    pub fn find(&self, id: BallId, guess: usize) -> Option<usize> {
-        if self.are_ids_indices() {
-            return (id.0 < self.len()).then_some(id.0);
-        }
-        if self.ids.get(guess) == Some(&id) { Some(guess) } else { self.ids.binary_search(&id).ok() }
+        if self.ids.are_indices() { BallId(index) } else { self.ids.all[index] }
     }
 
     #[inline(always)]
     pub fn index_of(&self, id: BallId) -> Option<usize> {
-        self.find(id, id.0)
+        self.ids.index_of(id)
+    }
+
+    /// Adds what a ball's spin turns it by in these seconds.
+    #[inline(always)]
+    pub fn turn(&mut self, index: usize, seconds: f64) {
+        if let Some(turned) = self.turned.get_mut(index) {
+            *turned += self.details[index].spin * seconds;
+        }
     }
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> Ball {
-        let Body { position, velocity, radius, .. } = self.bodies[index];
+        let Body { position, velocity, radius, flags, .. } = self.bodies[index];
+        let sensor = flags.contains(Flags::SENSOR);
         let Detail { spin, mass, layers, refereed, .. } = self.details[index];
         let Own { restitution, friction, drag, force } = self.own(index);
-        Ball { position, velocity, spin, radius, mass, layers, refereed, restitution, friction, drag, force }
+        Ball { position, velocity, spin, radius, mass, layers, sensor, refereed, restitution, friction, drag, force }
     }
 
     #[inline(always)]
@@ -275,15 +274,34 @@ impl Balls {
 
     /// Adds a ball, and returns its index.
     pub fn add(&mut self, ball: Ball) -> usize {
-        self.bodies.push(Body::default());
+        self.bodies.push(Body { flags: Flags::PLACED, ..Body::default() });
         self.details.push(Detail::default());
-        self.ids.push(self.next_id);
-        self.next_id.0 += 1;
+        self.ids.add();
         self.set(self.len() - 1, ball);
+        if self.may_spin {
+            self.turned.resize(self.len(), 0.0);
+        }
         self.len() - 1
     }
 
-    pub fn set(&mut self, index: usize, ball: Ball) {
+    /// Replaces a ball, if it differs.
+    #[inline(always)]
+    pub fn edit(&mut self, index: usize, ball: Ball) {
+        let old = self.get(index);
+        let is_same_but_for_force = ball == Ball { force: ball.force, ..old };
+        if is_same_but_for_force && ball.force == old.force {
+            return;
+        }
+        // A ball that is steered in flight finds what it comes to lean on by hitting it, as under gravity.
+        let is_flying = self.details[index].due == SolveTime::NEVER && old.velocity != DVec2::ZERO;
+        match self.own.get_mut(index) {
+            Some(own) if is_same_but_for_force && is_flying => own.force = ball.force,
+            _ => self.set(index, ball),
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, index: usize, ball: Ball) {
         self.disturb(index);
         let Ball { position, velocity, spin, radius, mass, layers, refereed, .. } = ball;
         let own = Own::of(&ball);
@@ -292,8 +310,12 @@ impl Balls {
             self.own.resize(self.own.len().max(index + 1), Own::default());
             self.own[index] = own;
         }
+        if position != self.bodies[index].position {
+            self.bodies[index].flags.insert(Flags::PLACED);
+        }
         self.bodies[index] = Body { position, velocity, radius, ..self.bodies[index] };
         self.bodies[index].flags.set(Flags::IGNORES_OWN_KIND, layers.ignores_own_kind());
+        self.bodies[index].flags.set(Flags::SENSOR, ball.sensor);
         self.details[index] =
             Detail { spin, mass, layers, refereed, constrained: false, was_heaped: false, ..self.details[index] };
         self.ask_for_solver(index, SolveTime::FRAME_END);
@@ -368,7 +390,9 @@ impl Balls {
     pub fn wake_within(&mut self, boxes: &Bvh) {
         for index in 0..self.len() {
             let mut is_within = false;
-            boxes.query(Bounds::around(self.bodies[index].position, self.bodies[index].radius), &mut |_| is_within = true);
+            boxes.query(Bounds::around(self.bodies[index].position, self.bodies[index].radius), &mut |_| {
+                is_within = true
+            });
             if is_within {
                 self.disturb(index);
                 self.ask_for_solver(index, SolveTime::FRAME_END);
@@ -423,6 +447,17 @@ impl Balls {
         self.details[a].layers.meet(self.details[b].layers) && !self.passages.are_merged(a, b)
     }
 
+    /// Whether two balls [meet](Self::meet), and neither is a sensor.
+    #[inline]
+    pub fn can_push(&self, a: usize, b: usize) -> bool {
+        !self.has_sensor([a, b]) && self.meet(a, b)
+    }
+
+    #[inline(always)]
+    pub fn has_sensor(&self, [a, b]: [usize; 2]) -> bool {
+        (self.bodies[a].flags | self.bodies[b].flags).contains(Flags::SENSOR)
+    }
+
     /// Forgets the pairs that have passed through each other by this share of the frame.
     pub fn forget_parted_pairs(&mut self, t: f64) {
         self.passages.pairs.retain(|pair, since| {
@@ -453,7 +488,9 @@ impl Balls {
         }
         close_up(&mut self.bodies, numbers);
         close_up(&mut self.details, numbers);
-        close_up(&mut self.ids, numbers);
+        close_up(&mut self.ids.all, numbers);
+        self.ids.fill_cache();
+        close_up(&mut self.turned, numbers);
         close_up(&mut self.own, numbers);
         self.passages.renumber(numbers);
     }

@@ -61,6 +61,7 @@ impl Field {
 
     /// The span of flight of a ball that sets off at `start`, with `left` seconds remaining of an interval that is `period`
     /// long.
+    #[inline(always)]
     pub fn span(&self, velocity: DVec2, start: f64, left: f64, period: f64) -> ForceSpan {
         let Self { forces: Forces { gravity, drag }, braking } = *self;
         let endless = |forces| ForceSpan { forces, end: f64::INFINITY, stops: false };
@@ -77,6 +78,11 @@ impl Field {
             return endless(if pull == DVec2::ZERO { Forces::NONE } else { Forces { gravity: pull, drag } });
         };
         let speed = velocity.length();
+        if gravity == DVec2::ZERO {
+            // Nothing turns the ball, as on a level table.
+            let halting_time = self.time_to_halt(speed, braking);
+            return lasting(gravity - heading * braking, halting_time.min(left), halting_time <= left);
+        }
         let along = gravity.dot(heading);
         let across = cross(heading, gravity).abs();
         let turning_time = BRAKED_TURN * speed / across;
@@ -98,6 +104,7 @@ impl Field {
         lasting(gravity - against, longest, false)
     }
 
+    #[inline(always)]
     fn time_to_halt(&self, speed: f64, slowing: f64) -> f64 {
         let drag = self.forces.drag;
         if drag == 0.0 { speed / slowing } else { libm::log1p(drag * speed / slowing) / drag }

@@ -83,6 +83,8 @@ impl Event {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PairResult {
     Bounced,
+    /// Neither ball has changed course.
+    Unchanged,
     /// Both balls have hit many times, and got nowhere.
     Jammed,
 }

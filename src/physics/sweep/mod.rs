@@ -152,11 +152,11 @@ impl Sweep<'_> {
                 self.response.hit_wall(&mut self.state, ball, other, touch);
             }
             EventKind::Pair if !meet_at(&mut self.state, ball, other, time) => return,
-            EventKind::Pair => {
-                if self.response.hit_pair(&mut self.state, ball, other, time) == PairResult::Jammed {
-                    return self.response.clump(&mut self.state, self.planner, [ball, other], time);
-                }
-            }
+            EventKind::Pair => match self.response.hit_pair(&mut self.state, ball, other, time) {
+                PairResult::Bounced => {}
+                PairResult::Unchanged => return,
+                PairResult::Jammed => return self.response.clump(&mut self.state, self.planner, [ball, other], time),
+            },
         }
         for copy in ball_count..self.state.balls.len() {
             self.planner.admit(&mut self.state, copy, time);

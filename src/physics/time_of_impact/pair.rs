@@ -6,7 +6,7 @@
 use super::GapBound;
 use super::path::Path;
 use crate::physics::geometry::{Line, Nearest, cross, sweep_circle};
-use crate::physics::state::{Body, Forces, Kinematics};
+use crate::physics::state::{Ballistic, Body, Forces, Kinematics};
 use crate::physics::tolerance::{GIVE, ROUNDING, SKIN, hop_speed};
 use bevy::math::DVec2;
 
@@ -54,6 +54,21 @@ impl PullChange {
 }
 
 impl PairAdvancement<'_> {
+    /// Skips the time in which two balls surely cannot touch, unless that is all of it. `apart` is the first's flight as the
+    /// second sees it, with no drag. Its straight line is swept against a circle that is wider by the most that it can bend.
+    #[inline(always)]
+    pub fn skipping_ahead(self, apart: &Ballistic) -> Option<Self> {
+        let [a, b] = self.bodies;
+        let seconds = self.end - self.start;
+        let bend = apart.forces.gravity.abs().element_sum() * seconds * seconds / 2.0;
+        let reach = (a.radius + b.radius) * (1.0 + GIVE) + bend + SKIN * a.position.abs().max_element();
+        if apart.position.length_squared() <= reach * reach {
+            return Some(self);
+        }
+        let touch = sweep_circle(Line { anchor: apart.position, direction: apart.velocity }, DVec2::ZERO, reach)?;
+        Some(Self { start: self.start + touch.t, ..self })
+    }
+
     /// Advances to the hit as the sweep of a wall does. `apart` gives the first's motion as the second sees it.
     #[inline(always)]
     pub fn time_of_impact(&self, work: &mut u64, apart: impl Fn(f64) -> (Kinematics, PullChange)) -> Option<f64> {

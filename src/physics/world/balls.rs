@@ -13,12 +13,12 @@ impl World {
 
     /// The id of every ball, in rising order. [`Self::balls`] has the same order.
     pub fn ball_ids(&self) -> &[BallId] {
-        &self.balls.ids[..self.ball_count()]
+        &self.balls.ids.all[..self.ball_count()]
     }
 
     /// The id that the next ball to be added will get.
     pub fn next_ball_id(&self) -> BallId {
-        self.balls.next_id
+        self.balls.ids.next
     }
 
     /// A ball's place in [`Self::balls`], unless it has been removed. That place moves up when an earlier ball goes.
@@ -50,18 +50,7 @@ impl World {
 
     /// Whether each ball's id is its index, as it is until a ball has been removed.
     pub(crate) fn are_ids_indices(&self) -> bool {
-        self.balls.are_ids_indices()
-    }
-
-    /// Returns a function that does what [`Self::index_of`] does, between frames. It is quickest if asked in order of
-    /// id.
-    #[inline(always)]
-    pub(crate) fn index_finder(&self) -> impl FnMut(BallId) -> Option<usize> {
-        let mut next = 0;
-        move |id| {
-            next = self.balls.find(id, next)? + 1;
-            Some(next - 1)
-        }
+        self.balls.ids.are_indices()
     }
 
     /// The position and velocity of the ball at this index, as quickly as they can be had.
@@ -77,9 +66,10 @@ impl World {
         if self.is_mid_frame() { self.record.trace.starts[index] } else { self.balls.bodies[index].position }
     }
 
+    /// The spin of the ball at this index, and the radians that it turned in the last frame.
     #[inline(always)]
-    pub(crate) fn spin_at(&self, index: usize) -> f64 {
-        self.balls.details[index].spin
+    pub(crate) fn spin_at(&self, index: usize) -> (f64, f64) {
+        (self.balls.details[index].spin, self.balls.turned.get(index).copied().unwrap_or(0.0))
     }
 
     #[inline(always)]
@@ -93,7 +83,8 @@ impl World {
         let layers = self.balls.drained.get(&index).map_or(ball.layers, |drained| drained.layers);
         let spin = self.start.spins.get(index).copied().unwrap_or(0.0);
         let velocity = self.start.velocities.get(index).copied().unwrap_or(ball.velocity);
-        Ball { position: self.record.trace.starts[index], velocity, spin, layers, ..ball }
+        let position = self.record.trace.starts.get(index).copied().unwrap_or(ball.position);
+        Ball { position, velocity, spin, layers, ..ball }
     }
 
     /// Every ball, in the order in which they were added.
@@ -117,16 +108,15 @@ impl World {
     pub fn reserve_balls(&mut self, more: usize) {
         self.balls.bodies.reserve_exact(more);
         self.balls.details.reserve_exact(more);
-        self.balls.ids.reserve_exact(more);
+        self.balls.ids.all.reserve_exact(more);
     }
 
     /// Replaces a ball. A change of position is a jump, not a swept move.
+    #[inline]
     pub fn set_ball(&mut self, id: impl Into<BallId>, ball: Ball) {
         self.begin_edit();
-        if let Some(index) = self.balls.index_of(id.into())
-            && ball != self.balls.get(index)
-        {
-            self.balls.set(index, ball);
+        if let Some(index) = self.balls.index_of(id.into()) {
+            self.balls.edit(index, ball);
         }
     }
 
@@ -135,7 +125,7 @@ impl World {
         self.begin_edit();
         let mut indices = 0..;
         let new_indices: Vec<_> =
-            self.balls.ids.iter().map(|&id| if keep(id) { indices.next() } else { None }).collect();
+            self.balls.ids.all.iter().map(|&id| if keep(id) { indices.next() } else { None }).collect();
         self.balls.renumber(&new_indices);
         self.warm_start.renumber(&new_indices);
         self.record.drop_paths(&new_indices, &self.balls);

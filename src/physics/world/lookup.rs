@@ -17,9 +17,10 @@ pub(super) struct Lookup {
 impl Lookup {
     #[inline]
     pub fn clear(&mut self) {
-        self.balls.take();
-        self.loose_walls.take();
-        self.regions.take();
+        let is_built = self.balls.get().is_some() || self.loose_walls.get().is_some() || self.regions.get().is_some();
+        if is_built {
+            *self = Self::default();
+        }
     }
 }
 

@@ -1,22 +1,27 @@
 //! The simulation's state, and the ways to step it.
 
 mod balls;
+mod forces;
 mod lookup;
 mod overlap;
 mod playback;
 mod queries;
 mod results;
 mod touches;
+mod view;
 mod walls;
 
 pub use playback::Playback;
 pub use queries::{Cast, Overlap};
 pub(crate) use touches::{Nearness, PairSearch};
+pub(crate) use view::Viewer;
 
 use super::frame::{Frame, FrameCursor, Scratch};
 use super::model::{Budget, Hit, Progress, Referee, Ruling, Settings, Wall};
 use super::solver::WarmStart;
-use super::state::{Balls, Body, Collider, Detail, Motion, Record, SolveTime, Sources, WallChange, Walls, Zones};
+use super::state::{
+    Balls, Body, Collider, Detail, Motion, Record, RefereeLink, SolveTime, Sources, WallChange, Walls, Zones,
+};
 use bevy::math::DVec2;
 use lookup::Lookup;
 use std::sync::Arc;
@@ -77,12 +82,17 @@ pub struct World {
     start: Start,
     scratch: Scratch,
     lookup: Lookup,
+    /// Whether this is a referee's [view] of a running frame. It cannot be stepped.
+    is_view: bool,
     /// Counts the edits to balls and walls.
     edits: u64,
 }
 
 impl Clone for World {
     fn clone(&self) -> Self {
+        if self.is_view {
+            return self.copy_of_view();
+        }
         let mut clone = Self {
             settings: self.settings,
             balls: self.balls.clone(),
@@ -167,18 +177,26 @@ impl World {
     }
 
     /// Does what [`Self::advance`] does, for a [`Referee`] that must also hear of new balls as they are born.
-    pub fn advance_with(&mut self, budget: &mut Budget, referee: &mut dyn Referee) -> Progress {
+    pub fn advance_with(&mut self, budget: &mut Budget, mut referee: &mut dyn Referee) -> Progress {
+        self.begin_advance(*budget != Budget::UNLIMITED);
+        self.run_frame(budget, &mut referee)
+    }
+
+    /// Keeps the start of a new frame. Unless the frame `may_be_read` before it ends, only its trace needs that.
+    fn begin_advance(&mut self, may_be_read: bool) {
         self.lookup.clear();
         if self.is_mid_frame() {
             self.record.forget_early_hits();
-        } else if *budget == Budget::UNLIMITED {
-            // The frame cannot pause, so only its trace needs the start.
-            self.record.trace.starts.clear();
-            self.record.trace.starts.extend(self.balls.bodies.iter().map(|body| body.position));
-        } else {
+        } else if may_be_read {
             self.walls.refresh();
             self.start.keep(&self.balls, &self.walls, &mut self.record.trace.starts);
+        } else {
+            self.record.trace.starts.clear();
+            self.record.trace.starts.extend(self.balls.bodies.iter().map(|body| body.position));
         }
+    }
+
+    fn run_frame(&mut self, budget: &mut Budget, referee: &mut dyn RefereeLink) -> Progress {
         let Self { settings, balls, walls, zones, sources, warm_start, wall_changes, record, paused, scratch, .. } =
             self;
         let settings = *settings;
@@ -207,7 +225,7 @@ impl World {
     /// Whether a frame has paused, and is not yet finished.
     #[inline]
     pub fn is_mid_frame(&self) -> bool {
-        self.paused.is_some()
+        self.paused.is_some() || self.is_view
     }
 
     /// How much of a paused frame's time has been swept, from 0 to 1.
@@ -215,12 +233,14 @@ impl World {
         self.paused.map(|cursor| cursor.share(&self.scratch))
     }
 
+    #[inline]
     fn finish_frame(&mut self) {
-        if self.is_mid_frame() {
+        if self.paused.is_some() {
             self.step();
         }
     }
 
+    #[inline]
     fn begin_edit(&mut self) {
         self.finish_frame();
         self.lookup.clear();
@@ -230,6 +250,14 @@ impl World {
     /// A number that changes whenever a ball or a wall is edited.
     pub(crate) fn edit_count(&self) -> u64 {
         self.edits
+    }
+
+    /// Becomes `other`, but keeps the memory that frames work in.
+    pub(crate) fn replace_with(&mut self, mut other: Self) {
+        if !self.is_mid_frame() && !other.is_mid_frame() {
+            other.scratch = std::mem::take(&mut self.scratch);
+        }
+        *self = other;
     }
 
     /// Roughly the bytes that a clone takes.

@@ -39,7 +39,16 @@ impl World {
     /// The first solid wall or ball that a ball of this radius would touch on `path`, with
     /// everything held where it now stands. A ball that the path starts inside is ignored.
     pub fn cast(&self, path: Line, radius: f64, layers: Layers) -> Option<Cast> {
-        self.cast_where(path, radius, layers, |obstacle| !matches!(obstacle, Obstacle::Sensor(_)))
+        self.cast_where(path, radius, layers, |obstacle| !self.is_sensor(obstacle))
+    }
+
+    /// Whether it is a wall or a ball that lets balls through.
+    pub fn is_sensor(&self, obstacle: Obstacle) -> bool {
+        match obstacle {
+            Obstacle::Ball(id) => self.get_ball(id).is_some_and(|ball| ball.sensor),
+            Obstacle::Wall(_) => false,
+            Obstacle::Sensor(_) => true,
+        }
     }
 
     /// The first obstacle that a ball of this radius would touch on `path`, among those that `accepts` allows. Unlike
@@ -198,7 +207,7 @@ impl World {
         self.balls().map(|ball| ball.velocity * ball.mass).sum()
     }
 
-    /// The deepest overlap of two balls, as a share of the smaller radius.
+    /// The deepest overlap of two balls that can push each other, as a share of the smaller radius.
     pub fn worst_overlap(&self) -> f64 {
         overlap::worst(self.balls())
     }

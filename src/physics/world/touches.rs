@@ -8,7 +8,7 @@ use crate::physics::state::{Body, Collider, grid_sizing};
 use crate::physics::tolerance::{NEAR_TOUCH, PARTED};
 
 /// Two things that are no more than [`PARTED`] apart.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Nearness {
     /// They are near enough for a touch to last.
     Near,

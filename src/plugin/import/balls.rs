@@ -3,7 +3,7 @@
 use super::edited::{Ticks, edited};
 use super::{Admission, check_is_single};
 use crate::physics::{self, limits, limits::OutOfRange};
-use crate::plugin::components::{Ball, Wall};
+use crate::plugin::components::{Ball, Invalid, Wall};
 use crate::plugin::membership::{PhysicsId, SpawnOrder};
 use crate::plugin::motion::{Angle, Force, Impulse, Position, Removed, Spin, Velocity};
 use crate::plugin::resources::Physics;
@@ -25,6 +25,7 @@ struct Parts {
     force: Option<&'static Force>,
     impulse: Option<&'static mut Impulse>,
     is_also_wall: Has<Wall>,
+    was_invalid: Has<Invalid>,
 }
 
 type Pushed = Query<'static, 'static, Entity, Or<(Changed<Force>, Changed<Impulse>)>>;
@@ -47,10 +48,12 @@ impl BallImport<'_, '_> {
             let Ok(mut parts) = balls.get_mut(entity) else { continue };
             parts.take_impulse();
             let ball = parts.plain();
-            if !admission.admit(entity, parts.check().and_then(|()| ball.check())) {
+            let checked = parts.check().and_then(|()| ball.check());
+            let is_still_valid = checked.is_ok() && !parts.was_invalid;
+            if !is_still_valid && !admission.admit(entity, checked) {
                 admission.membership.remove(&mut parts.id);
             } else if let Some(id) = parts.id.ball() {
-                if physics.get_ball(id).is_some_and(|known| known.position != ball.position) {
+                if physics.index_of(id).is_some_and(|index| physics.position_of(index) != ball.position) {
                     physics.jumped.insert(entity);
                 }
                 physics.world.set_ball(id, ball);
@@ -76,8 +79,9 @@ fn remove_departed(Physics { world, entities, .. }: &mut Physics, admission: &mu
     let departed = std::mem::take(&mut admission.membership.departed_balls);
     // A drained ball has left the simulation already.
     if departed.iter().any(|&id| world.index_of(id).is_some()) {
-        world.retain_balls(|id| !departed.contains(&id));
-        entities.balls.retain(|(id, _)| !departed.contains(id));
+        let departed: Vec<_> = departed.into_iter().collect();
+        world.retain_balls(|id| departed.binary_search(&id).is_err());
+        entities.balls.retain(|&(id, _)| world.index_of(id).is_some());
     }
 }
 
@@ -93,6 +97,7 @@ impl PartsItem<'_, '_> {
     }
 
     /// What the plain ball does not have.
+    #[inline(always)]
     fn check(&self) -> Result<(), OutOfRange> {
         let finite = f64::MIN..=f64::MAX;
         let impulse = self.impulse.as_ref().map_or(DVec2::ZERO, |impulse| impulse.0);
@@ -101,6 +106,7 @@ impl PartsItem<'_, '_> {
         limits::require("angle", finite, &[self.angle.0])
     }
 
+    #[inline(always)]
     fn plain(&self) -> physics::Ball {
         let force = self.force.map_or(DVec2::ZERO, |force| force.0);
         physics::Ball { spin: self.spin.0, force, ..self.ball.plain(self.position.0, self.velocity.0) }

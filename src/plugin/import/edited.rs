@@ -14,7 +14,16 @@ pub type Ticks<T> =
 /// Most frames have no edit, and scanning whole columns of change ticks finds that out quickly.
 pub fn edited<T: Component>(query: Query<Ticks<T>>, written: Option<Tick>) -> Vec<Entity> {
     let mut found = Vec::new();
-    let tables = query.contiguous_iter().expect("these components are all kept in tables");
+    let Ok(tables) = query.contiguous_iter() else {
+        // A game's own disabling component that is kept in a sparse set leaves no whole columns to scan.
+        let is_edit = |part: &dyn DetectChanges| part.is_changed() && Some(part.last_changed()) != written;
+        for (entity, kind, position, angle, velocity, spin) in &query {
+            if [&kind as &dyn DetectChanges, &position, &angle, &velocity, &spin].into_iter().any(is_edit) {
+                found.push(entity);
+            }
+        }
+        return found;
+    };
     for (entities, kind, position, angle, velocity, spin) in tables {
         let now = kind.this_run_tick().get();
         let since = kind.last_run_tick().get();

@@ -7,11 +7,15 @@ use crate::plugin::components::{Ball, Wall};
 use crate::plugin::membership::{PhysicsId, SpawnOrder};
 use crate::plugin::motion::{Angle, MoveTo, Position, Removed, Spin, TurnTo, Velocity};
 use crate::plugin::resources::Physics;
+use bevy::ecs::change_detection::Tick;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::QueryData;
-use bevy::ecs::system::SystemParam;
+use bevy::ecs::system::{SystemChangeTick, SystemParam};
 use bevy::math::DVec2;
 use bevy::prelude::*;
+
+/// Share of a paddle's coordinates and last move. If it is this near its target, the rest is rounding.
+const ARRIVED: f64 = 1e-12;
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -23,7 +27,7 @@ struct Parts {
     angle: &'static Angle,
     velocity: &'static mut Velocity,
     spin: &'static mut Spin,
-    move_to: Option<&'static MoveTo>,
+    move_to: Option<&'static mut MoveTo>,
     turn_to: Option<&'static TurnTo>,
     is_also_ball: Has<Ball>,
 }
@@ -36,6 +40,7 @@ type EvenDisabled = Query<'static, 'static, Parts, Allow<Disabled>>;
 #[derive(SystemParam)]
 pub struct WallImport<'w, 's> {
     queries: ParamSet<'w, 's, (Edits, Steered, Enabled, EvenDisabled)>,
+    ticks: SystemChangeTick,
     unmoved: ResMut<'w, Removed<MoveTo>>,
     unturned: ResMut<'w, Removed<TurnTo>>,
 }
@@ -52,6 +57,7 @@ impl WallImport<'_, '_> {
         let mut arrivals = Vec::new();
         for entity in to_see {
             let Ok(mut parts) = walls.get_mut(entity) else { continue };
+            parts.carry_target(physics, self.ticks.this_run());
             let wall = parts.plain(physics);
             if !admission.admit(entity, parts.check().and_then(|()| wall.check())) {
                 admission.membership.remove(&mut parts.id);
@@ -97,10 +103,25 @@ impl WallImport<'_, '_> {
 }
 
 impl PartsItem<'_, '_> {
+    /// A paddle that had arrived, and has been put somewhere else, stays there until it is given a new target.
+    fn carry_target(&mut self, physics: &Physics, now: Tick) {
+        let Some(known) = self.known(physics).filter(|known| known.position != self.position.0) else { return };
+        let (Some(target), Some(written)) = (&mut self.move_to, physics.written) else { return };
+        let is_new_target = target.last_changed().is_newer_than(written, now);
+        let way = known.velocity.length() / physics.settings().frame_rate + known.position.length();
+        if !is_new_target && target.distance(known.position) <= ARRIVED * way {
+            target.0 = self.position.0;
+        }
+    }
+
     /// What the plain wall does not have.
     fn check(&self) -> Result<(), OutOfRange> {
         check_is_single(self.is_also_ball)?;
-        limits::require("MoveTo", limits::COORDINATE, &self.move_to.map_or(DVec2::ZERO, |target| target.0).to_array())
+        limits::require(
+            "MoveTo",
+            limits::COORDINATE,
+            &self.move_to.as_ref().map_or(DVec2::ZERO, |target| target.0).to_array(),
+        )
     }
 
     fn known<'a>(&self, state: &'a physics::World) -> Option<&'a physics::Wall> {
@@ -110,7 +131,7 @@ impl PartsItem<'_, '_> {
     fn plain(&self, state: &physics::World) -> physics::Wall {
         let position = self.position.0;
         let velocity =
-            self.move_to.map_or(self.velocity.0, |target| (target.0 - position) * state.settings().frame_rate);
+            self.move_to.as_ref().map_or(self.velocity.0, |target| (target.0 - position) * state.settings().frame_rate);
         // The sum that the component shows is less precise than its parts.
         let unturned = self.known(state).filter(|known| known.total_angle() == self.angle.0);
         let (angle, turns) = unturned.map_or((self.angle.0, 0), |known| (known.angle, known.turns));

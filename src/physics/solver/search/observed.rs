@@ -2,7 +2,7 @@
 
 use super::approach::absorbs;
 use crate::physics::model::Layers;
-use crate::physics::state::{Balls, Interval, Material, Motion, SolveTime};
+use crate::physics::state::{Balls, Flags, Interval, Material, Motion, SolveTime};
 use crate::physics::tolerance::{
     CONTACT_MARGIN, HEAP_OVERLAP, OVERLAP, RESTING_OVERLAP, ROUNDING, SETTLED_AFTER, SETTLED_OVERLAP,
 };
@@ -62,7 +62,7 @@ impl BallView {
         let in_heap = usize::from(detail.pressed) * (1 + usize::from(detail.calm < SETTLED_AFTER));
         let allowed = ALLOWED_OVERLAPS[usize::from(timestep.fall_speed > 0.0) * (1 + in_heap)];
         let Material { restitution, friction } = interval.ball_material(balls, ball);
-        let is_in_heap = detail.pressed & !is_asleep;
+        let is_in_heap = detail.pressed & !is_asleep & !body.flags.contains(Flags::SENSOR);
         Self {
             position,
             velocity,

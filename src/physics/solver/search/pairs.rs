@@ -37,7 +37,9 @@ impl Solver<'_> {
     ) {
         let Some(&first) = near.first() else { return };
         let mut load_of = self.warm_start.pairs.reader(first);
-        let can_be_usual = if self.balls.passages.pairs.is_empty() { ALL_FOUR } else { 0 };
+        let [from, to] = [first, near[near.len() - 1]].map(|key| key.balls()[0] as usize);
+        let any_passes = self.balls.passages.pairs.range([from, 0]..[to + 1, 0]).next().is_some();
+        let can_be_usual = if any_passes { 0 } else { ALL_FOUR };
         let mut pairs = std::mem::take(&mut contacts.pairs);
         let mut count = pairs.len();
         pairs.resize(count + near.len(), PairContact::UNUSED);
@@ -77,7 +79,7 @@ impl Solver<'_> {
     ) -> bool {
         let [ball, other] = key.balls();
         let (a, b) = (&observed[ball as usize], &observed[other as usize]);
-        if !can_touch || !self.balls.meet(ball as usize, other as usize) {
+        if !can_touch || !self.balls.can_push(ball as usize, other as usize) {
             return false;
         }
         let rests = if a.is_pressed && b.is_pressed { is_absorbed } else { self.joins(observed, key) };

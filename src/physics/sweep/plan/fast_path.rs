@@ -17,6 +17,9 @@ use bevy::math::DVec2;
 use std::array::from_fn;
 use wide::f32x4;
 
+/// The flags that make no difference to the fast path.
+const HARMLESS: Flags = Flags::PLACED.union(Flags::SENSOR);
+
 impl Planner {
     /// A box around the distance that gravity moves a ball in this interval. It is infinite, which turns the fast path off,
     /// if one leg could meet very many colliders.
@@ -32,17 +35,42 @@ impl Planner {
     #[inline(always)]
     pub fn varied_path(&self, state: &mut SweepState, index: usize) -> Option<CoarsePath> {
         let body = &state.balls.bodies[index];
-        if body.motion == Motion::Rolling || body.flags.bits() != Flags::VARIED.bits() {
+        if body.motion == Motion::Rolling || body.flags - HARMLESS != Flags::VARIED {
             return None;
         }
         state.begin_span(index);
         let is_steady = state.span_end(index) >= state.interval.seconds;
-        is_steady.then(|| CoarsePath::new(&state.balls.bodies[index], self.grid.origin(), state.stray(index)))
+        if is_steady {
+            Some(CoarsePath::new(&state.balls.bodies[index], self.grid.origin(), state.stray(index)))
+        } else {
+            None
+        }
     }
 
     /// Plans again for a ball that has just met a wall, or two that have met each other.
     #[inline(always)]
     pub fn replan<const COUNT: usize>(&mut self, state: &mut SweepState, balls: [usize; COUNT], now: f64) {
+        if state.interval.is_varied {
+            self.replan_varied(state, balls, now);
+        } else {
+            self.replan_with(state, balls, now, false);
+        }
+    }
+
+    #[inline(never)]
+    fn replan_varied<const COUNT: usize>(&mut self, state: &mut SweepState, balls: [usize; COUNT], now: f64) {
+        self.replan_with(state, balls, now, true);
+    }
+
+    /// It is compiled twice, so that a world with no varied ball pays nothing for them.
+    #[inline(always)]
+    fn replan_with<const COUNT: usize>(
+        &mut self,
+        state: &mut SweepState,
+        balls: [usize; COUNT],
+        now: f64,
+        is_varied: bool,
+    ) {
         let mut coarse_paths = [CoarsePath::default(); 4];
         let mut plain = 0;
         let origin = self.grid.origin();
@@ -50,10 +78,12 @@ impl Planner {
             self.grid.remove(ball);
             let body = &state.balls.bodies[ball];
             let is_fresh = body.clock == now && body.legs == 0;
-            if is_fresh && is_plain(body) {
-                coarse_paths[lane] = CoarsePath::new(body, origin, 0.0);
-                plain |= 1 << lane;
-            } else if is_fresh && let Some(coarse_path) = self.varied_path(state, ball) {
+            coarse_paths[lane] = CoarsePath::new(body, origin, 0.0);
+            plain |= LaneMask::from(is_fresh && is_plain(body)) << lane;
+            if is_varied
+                && is_fresh
+                && let Some(coarse_path) = self.varied_path(state, ball)
+            {
                 coarse_paths[lane] = coarse_path;
                 plain |= 1 << lane;
             }
@@ -61,7 +91,8 @@ impl Planner {
         let (boxes, solid) = boxes_of(&coarse_paths, f32x4::splat((state.interval.seconds - now) as f32), &self.fall);
         let (addresses, placed) = self.grid.addresses(boxes);
         let in_world = boxes.shifted(origin);
-        let near_zones = if state.zones.all.is_empty() { 0 } else { state.zones.any_edge_near(&in_world, plain) };
+        let near_zones =
+            if !is_varied || state.zones.all.is_empty() { 0 } else { state.zones.any_edge_near(&in_world, plain) };
         let fast = plain & solid & placed & !near_zones;
         if fast != ALL_FOUR >> (4 - COUNT) {
             for ball in balls {
@@ -124,5 +155,5 @@ fn boxes_of(coarse_paths: &[CoarsePath; 4], seconds: f32x4, fall: &WideAabb) -> 
 /// Whether the ball's own state allows it to take the fast path, with no further look.
 #[inline(always)]
 pub fn is_plain(body: &Body) -> bool {
-    body.motion != Motion::Rolling && body.flags.is_empty()
+    body.motion != Motion::Rolling && HARMLESS.contains(body.flags)
 }

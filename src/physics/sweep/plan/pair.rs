@@ -25,7 +25,7 @@ impl Planner {
             let Survivors { may_hit, may_overlap } =
                 if state.interval.is_exhaustive() { Survivors::ALL } else { self.filter.survivors(fours, now) };
             for at in ones(may_overlap & lowest(listed)) {
-                note_overlap(state, self.found[first + at]);
+                note_overlap(state, self.found[first + at], now);
             }
             for at in ones(may_hit & lowest(listed)) {
                 let [a, b] = self.found[first + at];
@@ -42,15 +42,22 @@ pub fn plan_touching(state: &mut SweepState, a: usize, b: usize, now: f64) {
     let (first, second) = (&state.balls.bodies[a], &state.balls.bodies[b]);
     let fly_apart = first.motion == second.motion
         && (first.position - second.position).dot(first.velocity - second.velocity) >= 0.0;
-    note_overlap(state, [a as u32, b as u32]);
+    note_overlap(state, [a as u32, b as u32], now);
     if !fly_apart {
         plan_pair(state, a.min(b), a.max(b), now);
     }
 }
 
-/// Has the next frame move two balls apart, if they overlap.
+/// Has the next frame move two balls apart, if they overlap. If one is a sensor, that is a hit instead.
 #[inline(always)]
-fn note_overlap(state: &mut SweepState, pair: [u32; 2]) {
+fn note_overlap(state: &mut SweepState, pair: [u32; 2], now: f64) {
+    let [a, b] = pair.map(|ball| ball as usize);
+    if state.balls.has_sensor([a, b]) {
+        if overlap(state, pair) {
+            queue_pair(state, a.min(b), a.max(b), now);
+        }
+        return;
+    }
     let flies = |ball: u32| state.balls.bodies[ball as usize].motion == Motion::Free;
     // The solver looks at all others anyway.
     if (flies(pair[0]) | flies(pair[1])) && overlap(state, pair) {
@@ -86,10 +93,14 @@ fn plan_pair(state: &mut SweepState, ball: usize, other: usize, now: f64) {
         if !state.solved.is_empty() && state.is_left_to_solver(ball, other, time) {
             return;
         }
-        let time = if time > now { time } else { now };
-        let versions = [state.balls.bodies[ball].version, state.balls.bodies[other].version];
-        state.ahead.queue.push(Event::new(time, EventKind::Pair, ball, other, versions));
+        queue_pair(state, ball, other, if time > now { time } else { now });
     }
+}
+
+#[inline(always)]
+fn queue_pair(state: &mut SweepState, ball: usize, other: usize, time: f64) {
+    let versions = [state.balls.bodies[ball].version, state.balls.bodies[other].version];
+    state.ahead.queue.push(Event::new(time, EventKind::Pair, ball, other, versions));
 }
 
 /// Seconds into the interval at which two balls hit, which may be after its end.
@@ -119,6 +130,8 @@ fn time_of_impact_on_paths(state: &SweepState, a: usize, b: usize, work: &mut u6
     if paths.iter().all(|path| matches!(path, Path::Flying(_, flight) if flight.forces.drag == 0.0)) {
         let Kinematics { position, velocity, acceleration } = paths[0].at(start).seen_from(&paths[1].at(start));
         let apart = Ballistic { position, velocity, forces: Forces { gravity: acceleration, drag: 0.0 } };
+        let pair =
+            if bodies.iter().all(|body| body.motion == Motion::Free) { pair.skipping_ahead(&apart)? } else { pair };
         return pair.time_of_impact(work, |time| (apart.after(time - start), PullChange::NONE));
     }
     let [drag, other_drag] = [a, b].map(|ball| state.interval.field(state.balls, ball).forces.drag);

@@ -52,10 +52,12 @@ fn sensor_before(
     let end = first.map_or(swept.end, |(_, touch)| touch.t);
     let first_wall = first.map(|(number, _)| state.walls.colliders[number].wall);
     let is_carried = matches!(state.balls.bodies[index].motion, Motion::Rolling | Motion::Constrained);
+    let is_placed = state.balls.bodies[index].flags.contains(Flags::PLACED);
     state.walls.first_touch(bounds.grown(SENSOR_MARGIN * swept.radius), |_, collider| {
         let solid = state.walls.solid(collider);
-        let may_roll_onto =
-            |wall: &Wall| is_carried && wall.refereed && !state.balls.passages.is_reported(index, collider);
+        let may_roll_onto = |wall: &Wall| {
+            (is_carried || is_placed) && wall.refereed && !state.balls.passages.is_reported(index, collider)
+        };
         if !solid.is_none_or(may_roll_onto)
             || !stands_in_way(state, collider, index)
             || first_wall == Some(collider.wall)
@@ -63,8 +65,11 @@ fn sensor_before(
             return None;
         }
         let radius = swept.radius + SENSOR_MARGIN * collider.size(swept.radius);
-        if let Some(touch) = lies_on_drain(state, swept, collider, radius) {
+        if let Some(touch) = starts_on(state, swept, collider, radius, is_placed) {
             return Some(touch);
+        }
+        if solid.is_some() && !is_carried {
+            return None;
         }
         let touch = SweptBall { radius, end, ..*swept }.graze(collider, budget).filter(|touch| touch.t <= end)?;
         // One that comes more steeply is about to hit.
@@ -79,20 +84,31 @@ fn stands_in_way(state: &SweepState, collider: &Collider, index: usize) -> bool 
     state.balls.meets(index, collider) && state.walls.get(collider.wall as usize).is_some()
 }
 
-/// A drain takes even a ball that begins its path on it.
-fn lies_on_drain(state: &SweepState, swept: &SweptBall, collider: &Collider, radius: f64) -> Option<Touch> {
-    state.walls.get(collider.wall as usize).filter(|wall| wall.drain)?;
+/// A drain takes even a ball that begins its path on it, and a referee hears of a ball that has been placed on its wall.
+fn starts_on(
+    state: &SweepState,
+    swept: &SweptBall,
+    collider: &Collider,
+    radius: f64,
+    is_placed: bool,
+) -> Option<Touch> {
+    state.walls.get(collider.wall as usize).filter(|wall| wall.drain || wall.refereed && is_placed)?;
     let t = swept.path.start();
     let near = collider.curve_at(t).nearest(swept.path.at(t).position)?;
     (near.distance <= collider.reach(radius)).then_some(Touch { t, t2: near.t2, normal: near.normal })
 }
 
-/// Whether a touch on a solid collider is that of the slightly larger ball.
-pub fn is_graze(state: &SweepState, index: usize, collider: &Collider, time: f64) -> bool {
-    let radius = state.balls.bodies[index].radius;
-    let gap = collider.curve_at(time).distance(state.path(index).at(time).position) - collider.reach(radius);
-    let is_carried = matches!(state.balls.bodies[index].motion, Motion::Rolling | Motion::Constrained);
-    is_carried && gap > SENSOR_MARGIN * collider.size(radius) / 2.0 + collider.skin()
+/// Whether a touch on a solid collider is no bounce. It is then the touch of the slightly larger ball, or that of a ball
+/// which has been placed on the collider and is not moving into it.
+pub fn is_graze(state: &SweepState, index: usize, collider: &Collider, Touch { t: time, normal, .. }: Touch) -> bool {
+    let Body { radius, motion, flags, clock, .. } = state.balls.bodies[index];
+    let ball = state.path(index).at(time);
+    let is_closing = (ball.velocity - collider.drive.velocity_at(ball.position, time)).dot(normal) < 0.0;
+    let starts_on_it = flags.contains(Flags::PLACED) && time == clock && !is_closing;
+    let gap = collider.curve_at(time).distance(ball.position) - collider.reach(radius);
+    let is_carried = matches!(motion, Motion::Rolling | Motion::Constrained);
+    let passes_over = is_carried && gap > SENSOR_MARGIN * collider.size(radius) / 2.0 + collider.skin();
+    passes_over || starts_on_it && !state.balls.passages.is_reported(index, collider)
 }
 
 /// Whether a ball that touches a collider of a one-way wall goes through it.

@@ -120,7 +120,7 @@ impl Response<'_> {
             found.dedup();
             for [_, other] in found.drain(..) {
                 let (other, body) = (other as usize, &state.balls.bodies[other as usize]);
-                let may_join = body.futile_hits >= least_hits && state.balls.meet(ball, other);
+                let may_join = body.futile_hits >= least_hits && state.balls.can_push(ball, other);
                 if may_join && state.path(other).at(time).position.distance(position) <= range + body.radius {
                     planner.grid.remove(other);
                     state.move_on(other, time);

@@ -13,17 +13,17 @@ mod park;
 mod pinch;
 mod rebound;
 mod ruling;
+mod sensor;
 mod wall;
 
 pub use ruling::meet_at;
 
-use crate::physics::model::Referee;
-use crate::physics::state::{PendingStall, Record};
+use crate::physics::state::{PendingStall, Record, RefereeLink};
 use std::collections::BTreeMap;
 
 pub struct Response<'a> {
     pub record: &'a mut Record,
-    pub referee: &'a mut dyn Referee,
+    pub referee: &'a mut dyn RefereeLink,
     pub stalls: &'a mut Vec<PendingStall>,
     pub jams: &'a mut Jams,
 }

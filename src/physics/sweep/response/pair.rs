@@ -28,6 +28,8 @@ struct Contact {
     timestep: Timestep,
     /// Whether something but the hit takes energy from either.
     is_damped: bool,
+    /// Whether both were in free flight.
+    were_free: bool,
 }
 
 impl Response<'_> {
@@ -35,6 +37,9 @@ impl Response<'_> {
     pub fn hit_pair(&mut self, state: &mut SweepState, a: usize, b: usize, time: f64) -> PairResult {
         self.jams.hits_before_clump = self.jams.hits_before_clump.saturating_sub(1);
         let (a, b) = if state.balls.details[b].refereed { (b, a) } else { (a, b) };
+        if state.balls.has_sensor([a, b]) {
+            return self.sense_pair(state, [a, b], time);
+        }
         if self.record.is_asked() {
             self.record.explanation = explain(state, a, Obstacle::Ball(state.balls.id(b)), None, time);
         }
@@ -102,6 +107,8 @@ impl Response<'_> {
 
         let t = state.interval.frame_share(time);
         let (position, after) = (first.position, first.velocity);
+        let other_after = second.velocity;
+        let impulse = first_detail.mass * share_a * push;
         let is_refereed = first_detail.refereed;
         self.record.turn(state.balls, a, t);
         self.record.turn(state.balls, b, t);
@@ -114,10 +121,14 @@ impl Response<'_> {
             normal,
             before,
             after,
+            other_before: arrivals[1].0,
+            other_after,
+            impulse,
             passed: false,
             broke: false,
         });
-        if let Some(contact) = contact {
+        let fly_apart = |contact: &Contact| contact.were_free && restitution * closing > contact.timestep.rest_speed();
+        if let Some(contact) = contact.filter(|contact| !fly_apart(contact)) {
             leave_contact(state, [a, b], contact, lands.then_some(landing_speed), time);
         }
         if is_collapsing {
@@ -142,11 +153,8 @@ impl Response<'_> {
         time: f64,
     ) -> bool {
         let Some(mut hit) = self.record.hits.pop() else { return false };
-        let ruling = self.referee.rule(&hit);
-        let Body { position, velocity: after, .. } = state.balls.bodies[b];
-        let (ball, obstacle) = (state.balls.id(b), Obstacle::Ball(state.balls.id(a)));
-        let seen_by_other = Hit { ball, obstacle, position, normal: -hit.normal, before: arrivals[1].0, after, ..hit };
-        let other_ruling = self.referee.rule_for_other(&seen_by_other, ruling.pass);
+        let position = state.balls.bodies[b].position;
+        let [ruling, other_ruling] = self.ask_about_pair(state, &hit, b, position);
         hit.passed = other_ruling.pass;
         if hit.passed {
             for (ball, (velocity, spin)) in [a, b].into_iter().zip(arrivals) {
@@ -160,7 +168,8 @@ impl Response<'_> {
                 redirect(state, ball, velocity);
             }
         }
-        hit.after = state.balls.bodies[a].velocity;
+        hit.leave_at(state.balls.bodies[a].velocity, state.balls.details[a].mass);
+        hit.other_after = state.balls.bodies[b].velocity;
         self.record.hits.push(hit);
         self.carry_out(state, &ruling, a, time);
         self.carry_out(state, &other_ruling, b, time);
@@ -179,8 +188,10 @@ fn release_pair(state: &mut SweepState, a: usize, b: usize, time: f64) -> Option
     }
     for ball in [a, b] {
         let body = &mut state.balls.bodies[ball];
+        let seconds = time - body.clock;
         body.fall(state.interval.forces.gravity, time);
         body.restart(time);
+        state.balls.turn(ball, seconds);
     }
     None
 }
@@ -193,7 +204,7 @@ fn release_any_pair(state: &mut SweepState, a: usize, b: usize, time: f64, both_
         let strongest = state.interval.pull(state.balls, a).max(state.interval.pull(state.balls, b)).max(pull.length());
         let timestep =
             state.interval.timestep(strongest, state.balls.bodies[a].radius.min(state.balls.bodies[b].radius));
-        Contact { pull, timestep, is_damped: state.is_damped(a) || state.is_damped(b) }
+        Contact { pull, timestep, is_damped: state.is_damped(a) || state.is_damped(b), were_free: both_free }
     });
     // A hit by their true velocities must also keep their paths apart.
     let paths_are_true = (state.stays_in_heap(a) || state.stays_in_heap(b)) && {

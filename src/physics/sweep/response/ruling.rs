@@ -3,13 +3,26 @@
 use super::Response;
 use crate::physics::geometry::{Bounds, direction};
 use crate::physics::limits::MOST_BALLS;
-use crate::physics::model::{Ball, Parent, Ruling};
+use crate::physics::model::{Ball, Hit, Parent, Referee, Ruling};
 use crate::physics::state::{Body, Motion, Passing, Reason, SolveTime};
 use crate::physics::sweep::state::SweepState;
 use crate::physics::tolerance::{JAMMED_AFTER, OVERLAP, TOUCHING};
 use bevy::math::DVec2;
 
 impl Response<'_> {
+    pub fn ask_referee<T: Default>(&mut self, state: &mut SweepState, ask: impl FnMut(&mut dyn Referee) -> T) -> T {
+        self.referee.ask(state.balls, state.walls, &self.record.trace.starts, ask)
+    }
+
+    /// The rulings on both balls of a hit. `other` is the second ball, and is at `position`.
+    pub fn ask_about_pair(&mut self, state: &mut SweepState, hit: &Hit, other: usize, position: DVec2) -> [Ruling; 2] {
+        let reversed = hit.reversed(state.balls.id(other), position, state.balls.details[other].mass);
+        self.ask_referee(state, |referee| {
+            let ruling = referee.rule(hit);
+            [ruling, referee.rule_for_other(&reversed, ruling.pass)]
+        })
+    }
+
     /// Adds a ball and returns its index, unless the world is full. The caller must then plan it.
     pub fn add_ball(&mut self, state: &mut SweepState, ball: Ball, parent: Parent, time: f64) -> Option<usize> {
         if state.balls.len() >= MOST_BALLS {
@@ -19,7 +32,7 @@ impl Response<'_> {
         state.balls.bodies[index].clock = time;
         state.admit(index);
         let birth = self.record.note_birth(state.balls, parent, state.interval.frame_share(time));
-        self.referee.welcome(&birth);
+        self.ask_referee(state, |referee| referee.welcome(&birth));
         Some(index)
     }
 

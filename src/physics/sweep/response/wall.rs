@@ -8,7 +8,7 @@ use super::rebound::{Arrival, Rebound};
 use super::ruling::redirect;
 use crate::physics::geometry::Touch;
 use crate::physics::model::{Hit, Obstacle, Ruling, WallId};
-use crate::physics::state::{Body, Motion, Passing, Reason};
+use crate::physics::state::{Body, Flags, Motion, Passing, Reason};
 use crate::physics::sweep::plan::wall::{is_behind, is_graze};
 use crate::physics::sweep::state::SweepState;
 use crate::physics::tolerance::ROLLING_ONTO;
@@ -27,7 +27,7 @@ impl Response<'_> {
         }
         let (sensor, drains, has_referee) = (!wall.is_solid(), wall.drain, wall.refereed);
         let refereed = has_referee || state.balls.details[ball].refereed;
-        let rolls_on = has_referee && !sensor && is_graze(state, ball, &collider, time);
+        let rolls_on = has_referee && !sensor && is_graze(state, ball, &collider, touch);
         let material = state.interval.wall_material(state.balls, ball, wall);
         let obstacle = Obstacle::of_wall(WallId(wall_number), sensor);
         let asked = self.record.is_asked();
@@ -42,6 +42,9 @@ impl Response<'_> {
             // Its mean velocity brought it here, but its true one takes it away.
             return;
         }
+        if !sensor && !rolls_on {
+            state.balls.bodies[ball].flags.remove(Flags::PLACED);
+        }
         let rebound = (!sensor && !rolls_on).then(|| self.rebound(state, &arrival, material));
         let stays = rebound.as_ref().is_some_and(|rebound| stays_in_touch(state, &arrival, rebound, refereed));
         let is_level = || arrival.closing() < ROLLING_ONTO * arrival.incoming.length();
@@ -55,6 +58,7 @@ impl Response<'_> {
         }
 
         let after = rebound.as_ref().map_or(before, |rebound| velocity_to_rule_on(state, &arrival, rebound, refereed));
+        let mass = state.balls.details[ball].mass;
         let mut hit = Hit {
             ball: state.balls.id(ball),
             obstacle,
@@ -64,13 +68,17 @@ impl Response<'_> {
             normal,
             before,
             after,
+            other_before: arrival.surface,
+            other_after: arrival.surface,
+            impulse: mass * (after - before).dot(normal),
             passed: false,
             broke: false,
         };
-        let ruling = if refereed { self.referee.rule(&hit) } else { Ruling::default() };
+        let ruling = if refereed { self.ask_referee(state, |referee| referee.rule(&hit)) } else { Ruling::default() };
         hit.passed = sensor || ruling.pass;
         hit.broke = ruling.break_wall;
         self.go_on_from(state, &mut hit, &arrival, rebound, &ruling);
+        hit.leave_at(hit.after, mass);
         self.record.hits.push(hit);
         if refereed || drains {
             let remove_ball = ruling.remove_ball || drains && !ruling.pass;

@@ -2,7 +2,7 @@
 
 use super::{SweepState, keep_latest};
 use crate::physics::rolling::Roll;
-use crate::physics::state::{Body, Flags, Forces, Motion, SolveTime};
+use crate::physics::state::{Balls, Body, Flags, Forces, Motion, SolveTime};
 use crate::physics::sweep::event::{Event, EventKind};
 use crate::physics::tolerance::{LEAST_SIZE, OVERLAP, ROUNDING};
 use bevy::math::DVec2;
@@ -16,7 +16,9 @@ impl SweepState<'_> {
         if body.motion == Motion::Rolling || !self.interval.just_falls(body) {
             self.follow_curve(index, time);
         } else {
+            let seconds = time - body.clock;
             body.fall(self.interval.forces.gravity, time);
+            self.balls.turn(index, seconds);
         }
         self.balls.bodies[index].restart(time);
     }
@@ -24,6 +26,9 @@ impl SweepState<'_> {
     #[inline(never)]
     fn follow_curve(&mut self, index: usize, time: f64) {
         let body = self.balls.bodies[index];
+        let seconds = (time - body.clock).max(0.0);
+        // The ball turns at the mean of its spins before and after.
+        self.balls.turn(index, seconds / 2.0);
         let (position, velocity) = if body.motion == Motion::Rolling {
             let (position, velocity, rim) = self.roll(index).leave(time);
             if body.radius > 0.0 {
@@ -34,7 +39,7 @@ impl SweepState<'_> {
             let forces = self.interval.field(self.balls, index).forces;
             // The solver has allowed for drag on the balls that it holds.
             if forces.drag > 0.0 && self.balls.may_spin && self.solved.island_of(index).is_none() {
-                self.balls.details[index].spin *= forces.factors((time - body.clock).max(0.0)).decay;
+                self.balls.details[index].spin *= forces.factors(seconds).decay;
             }
             let ball = self.path(index).at(time);
             (ball.position, ball.velocity)
@@ -42,8 +47,9 @@ impl SweepState<'_> {
         self.balls.bodies[index].position = position;
         self.balls.bodies[index].velocity = velocity;
         if body.is_varied() {
-            self.brake(index, (time - body.clock).max(0.0), time);
+            self.brake(index, seconds, time);
         }
+        self.balls.turn(index, seconds / 2.0);
     }
 
     /// Plans the next stretch of a rolling ball's way along its support. If that no longer carries
@@ -149,6 +155,10 @@ impl SweepState<'_> {
                 }
             }
         }
+        let Balls { turned, bodies, details, .. } = self.balls;
+        for ((turned, body), detail) in turned.iter_mut().zip(&*bodies).zip(&*details) {
+            *turned += detail.spin * (interval.seconds - body.clock);
+        }
         let is_last = interval.later == 0.0;
         for body in &mut self.balls.bodies {
             body.fall(interval.forces.gravity, interval.seconds);
@@ -157,7 +167,7 @@ impl SweepState<'_> {
             *body = Body { clock: 0.0, futile_hits: 0, losses: 0, legs: 0, jams: 0, ..*body };
             if is_last && body.motion != Motion::Asleep {
                 body.slop = 0.0;
-                body.flags.remove(Flags::EMBEDDED);
+                body.flags.remove(Flags::EMBEDDED | Flags::PLACED);
                 body.motion = select_unpredictable(body.motion == Motion::Constrained, Motion::Free, body.motion);
             }
         }
