@@ -123,6 +123,10 @@ pub const ABSORBED_REBOUND: f64 = 2.0;
 /// Times the resting speed: the fastest closing that a heap absorbs so.
 pub const HEAP_SHOCK: f64 = 16.0;
 
+/// Share of the acceleration with which a game steers a crowd that counts as a pull on it. This is just enough for the
+/// crowd to absorb the shock of two balls that are steered head-on.
+pub const STEERING_SHARE: f64 = 2.0 / (HEAP_SHOCK * REST_FALL_SPEEDS);
+
 /// Times the gap that the resting speed closes in a step: how far a ball looks for contacts.
 pub const CONTACT_MARGIN: f64 = 2.0;
 

@@ -386,6 +386,34 @@ fn a_zone_that_moves_wakes_only_the_balls_at_it() {
     assert!((position(&app, ball).y - 17.5).abs() < 1e-6, "{}", position(&app, ball));
 }
 
+/// Each frame, every ball is sent towards the origin at 0.4 radii a frame.
+#[test]
+fn a_packed_crowd_that_is_steered_stays_apart_with_few_hits() {
+    let mut world = physics::World::default();
+    world.set_settings(physics::Settings { restitution: 0.0, ..default() });
+    for number in 1..=200 {
+        let place = DVec2::from_angle(f64::from(number) * 2.4) * (20.0 + 14.0 * f64::from(number).sqrt());
+        for side in [place, -place] {
+            world.add_ball(physics::Ball::new(side, DVec2::ZERO, 5.0));
+        }
+    }
+    let mut late_hits = 0;
+    for frame in 0..200 {
+        for id in world.ball_ids().to_vec() {
+            let ball = world.ball(id);
+            world.set_ball(id, physics::Ball { velocity: -ball.position.normalize_or_zero() * 120.0, ..ball });
+        }
+        let momentum = world.momentum();
+        world.step();
+        assert!(world.momentum().distance(momentum) < 1e-4 * 400.0 * 0.25 * 120.0, "frame {frame}");
+        late_hits += if frame >= 150 { world.hits().len() } else { 0 };
+    }
+    // Discs of this area cannot be packed within a radius of 105, and fill a radius of 115 loosely.
+    let farthest = world.balls().map(|ball| ball.position.length()).fold(0.0, f64::max);
+    assert!((100.0..120.0).contains(&farthest) && world.worst_overlap() < 0.2, "{farthest} {}", world.worst_overlap());
+    assert!(late_hits < 50 * 40, "{late_hits}");
+}
+
 /// Sparks are kept in a grid of their own, and must still be found by a ball, and find one.
 #[test]
 fn sparks_on_one_spot_hit_a_ball_as_they_would_with_no_broad_phase() {

@@ -136,8 +136,10 @@ pub struct Island {
     pub velocity: DVec2,
     /// The greatest acceleration that gravity or a force gives one of its balls.
     pub gravity: f64,
-    /// The greatest acceleration that a turning, curved or advancing wall gives one of its balls.
-    pub wall_pull: f64,
+    /// The greatest acceleration that a turning, curved or advancing wall, or steering, gives one of its balls.
+    pub added_pull: f64,
+    /// The greatest [`BallCache::steering`] of its balls.
+    pub steering: f64,
     /// Its smallest radius.
     pub radius: f64,
     pub timestep: Timestep,
@@ -316,6 +318,7 @@ impl Solver<'_> {
             island.moments.add(detail.mass, body.position - first.position, velocity);
             island.top_speed = greater(velocity.x.abs() + velocity.y.abs(), island.top_speed);
             island.gravity = greater(self.interval.gravity(self.balls, ball), island.gravity);
+            island.steering = greater(memory.steering.into(), island.steering);
             island.frequency += f64::from(memory.frequency) * detail.mass;
             island.load = greater(memory.load.into(), island.load);
             island.settling = island.settling.max(memory.settling);
@@ -344,10 +347,11 @@ impl Solver<'_> {
                 && let Some(track) =
                     Track::under(collider, body.position - contact.normal * contact.gap, body.radius, self.time)
             {
-                island.wall_pull = island.wall_pull.max(track.here().heap_pull(collider, body.velocity));
+                island.added_pull = island.added_pull.max(track.here().heap_pull(collider, body.velocity));
             }
         }
         for island in &mut islands.all {
+            island.added_pull = island.added_pull.max(island.steering);
             island.has_down = down != DVec2::ZERO;
             island.frequency /= island.mass;
             island.agitation = island.moments.agitation(island.mass);
@@ -355,7 +359,7 @@ impl Solver<'_> {
         self.stall_if_squeezed(islands, contacts);
         self.note_wall_speeds(islands, contacts);
         for island in &mut islands.all {
-            let pull = island.gravity + island.wall_pull;
+            let pull = island.gravity + island.added_pull;
             let is_heap = island.size > 1 && island.is_supported && pull > 0.0;
             let has_contacts = island.size > 1 || island.is_on_wall;
             island.is_solved = is_heap || has_contacts && (island.is_pressed || island.was_constrained);

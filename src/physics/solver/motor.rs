@@ -41,7 +41,7 @@ impl Island {
     /// The acceleration past which a wall of this speed stalls on one of its balls, of this mass.
     fn stalling_load(&self, wall_speed: f64, mass: f64) -> f64 {
         let shock = wall_speed * self.frequency * (self.masses.most / mass).sqrt();
-        let weight = (self.gravity + self.wall_pull) * self.column() / mass;
+        let weight = (self.gravity + self.added_pull) * self.column() / mass;
         STALLING_SHOCKS * shock + STALLING_COLUMNS * weight
     }
 }
@@ -81,7 +81,7 @@ impl Solver<'_> {
             // Under such pressure, each contact that a step missed would set the balls churning again.
             let churn = if island.is_on_stalled_wall { FASTEST_BALL * island.agitation } else { 0.0 };
             let pull = FALL_PER_STEP * (island.wall_advance.max(churn) / ADVANCE_PER_STEP).powi(2) / island.radius;
-            island.wall_pull = island.wall_pull.max(pull);
+            island.added_pull = island.added_pull.max(pull);
         }
     }
 

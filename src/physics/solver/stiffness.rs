@@ -224,7 +224,7 @@ impl Island {
     fn layers(&self) -> f64 {
         let size = f64::from(self.size);
         let across = 1.0 + (self.breadth.most - self.breadth.least) / (2.0 * self.radii / size);
-        let lies_level = self.has_down && self.wall_pull < self.gravity;
+        let lies_level = self.has_down && self.added_pull < self.gravity;
         if lies_level { (size / across).max(1.0) } else { size.sqrt() }
     }
 }

@@ -104,6 +104,8 @@ pub struct BallCache {
     /// The deepest overlap as a share of that radius, and the deepest that no rest offset is going to undo.
     pub overlap: f32,
     pub slippery_overlap: f32,
+    /// The acceleration that stands for a game's change to its velocity. It lasts for one frame.
+    pub steering: f32,
     /// Whether a wall had stalled on its island.
     pub is_squeezed: bool,
     /// Steps for which its island has been settling.
@@ -138,6 +140,12 @@ impl WarmStart {
     pub fn push_on_wall(&self, ball: usize, collider: &Collider) -> f64 {
         let key = Key::on_wall(ball as u32, collider);
         self.on_walls.reader(key)(key).push.into()
+    }
+
+    pub fn note_steering(&mut self, ball: usize, pull: f32) {
+        if let Some(memory) = self.balls.get_mut(ball) {
+            memory.steering = pull;
+        }
     }
 
     /// Forgets what the contacts of these balls bore.

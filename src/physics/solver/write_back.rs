@@ -70,6 +70,7 @@ impl Solver<'_> {
                 slippery_overlap: extremes.slippery_overlap(),
                 is_squeezed: island.is_on_stalled_wall,
                 settling: island.settling,
+                steering: if island.end < SolveTime::FRAME_END { island.steering as f32 } else { 0.0 },
                 resistance: Vec3::ZERO,
             };
             let end_velocity = island.velocity + velocity.truncate();
@@ -176,7 +177,7 @@ impl Solver<'_> {
             let gravity = self.interval.field(self.balls, ball).forces.gravity;
             let (body, detail) = (&mut self.balls.bodies[ball], &mut self.balls.details[ball]);
             detail.calm = island.calm;
-            detail.wall_pull = island.wall_pull as f32;
+            detail.added_pull = island.added_pull as f32;
             // One that is loose among the others now may lean on them next.
             detail.due = SolveTime::FRAME_END;
             let Some(result) = island.result.as_ref().filter(|_| outcome.leans(island)) else { continue };

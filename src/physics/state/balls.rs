@@ -176,8 +176,8 @@ pub struct Detail {
     pub constrained: bool,
     /// When it next needs the contact solver.
     pub due: SolveTime,
-    /// The greatest acceleration that a turning or curved wall gave its island in the last step.
-    pub wall_pull: f32,
+    /// The greatest acceleration that a turning or curved wall, or a game's steering, gave its island in the last step.
+    pub added_pull: f32,
     /// Whether it has been in a heap, and so may keep a tremor of the solver's making.
     pub was_heaped: bool,
     /// Steps for which it has been nearly still.
@@ -349,7 +349,7 @@ impl Balls {
         detail.pressed = false;
         detail.constrained = false;
         detail.due = SolveTime::NEVER;
-        detail.wall_pull = 0.0;
+        detail.added_pull = 0.0;
     }
 
     pub fn find_next_due(&mut self) {

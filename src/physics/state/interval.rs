@@ -90,7 +90,7 @@ impl Interval {
     /// The most acceleration that presses a ball against what it leans on.
     #[inline(always)]
     pub fn pull(&self, balls: &Balls, ball: usize) -> f64 {
-        self.gravity(balls, ball) + f64::from(balls.details[ball].wall_pull)
+        self.gravity(balls, ball) + f64::from(balls.details[ball].added_pull)
     }
 
     /// Whether drag, braking or a heap that it is in takes energy from a ball.

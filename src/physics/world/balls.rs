@@ -3,6 +3,7 @@
 use super::World;
 use crate::physics::model::{Ball, BallId};
 use crate::physics::state::Drained;
+use crate::physics::tolerance::STEERING_SHARE;
 use bevy::math::DVec2;
 
 impl World {
@@ -116,7 +117,22 @@ impl World {
     pub fn set_ball(&mut self, id: impl Into<BallId>, ball: Ball) {
         self.begin_edit();
         if let Some(index) = self.balls.index_of(id.into()) {
+            self.note_steering(index, &ball);
             self.balls.edit(index, ball);
+        }
+    }
+
+    /// A game that sets the velocities of a packed crowd presses it together, as gravity would. The solver must allow for
+    /// that, or the sweep would stop the crowd by tens of thousands of hits. It may do so only for balls that do not
+    /// bounce, since for those the result is the same.
+    #[inline]
+    fn note_steering(&mut self, index: usize, ball: &Ball) {
+        let has_no_bounce = ball.restitution.unwrap_or(self.settings.restitution) == 0.0;
+        if has_no_bounce && self.balls.details[index].pressed {
+            let change = ball.velocity.distance(self.balls.bodies[index].velocity);
+            let pull = (STEERING_SHARE * change * self.settings.frame_rate) as f32;
+            self.warm_start.note_steering(index, pull);
+            self.balls.details[index].added_pull = self.balls.details[index].added_pull.max(pull);
         }
     }
 

@@ -80,7 +80,7 @@ impl Solver<'_> {
     fn joining_speed(&self, ball: usize, size: f64, normal: DVec2) -> (f64, f64) {
         let timestep = self.interval.timestep_of(self.balls, ball, size);
         let gravity = self.interval.field(self.balls, ball).forces.gravity;
-        let pressing = gravity.dot(normal).abs() + f64::from(self.balls.details[ball].wall_pull);
+        let pressing = gravity.dot(normal).abs() + f64::from(self.balls.details[ball].added_pull);
         (timestep.landing_speed(pressing), timestep.fall_speed)
     }
 }

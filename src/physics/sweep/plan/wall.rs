@@ -58,17 +58,14 @@ fn sensor_before(
         let may_roll_onto = |wall: &Wall| {
             (is_carried || is_placed) && wall.refereed && !state.balls.passages.is_reported(index, collider)
         };
-        if !solid.is_none_or(may_roll_onto)
-            || !stands_in_way(state, collider, index)
-            || first_wall == Some(collider.wall)
-        {
+        if !solid.is_none_or(may_roll_onto) || !stands_in_way(state, collider, index) {
             return None;
         }
         let radius = swept.radius + SENSOR_MARGIN * collider.size(swept.radius);
         if let Some(touch) = starts_on(state, swept, collider, radius, is_placed) {
             return Some(touch);
         }
-        if solid.is_some() && !is_carried {
+        if solid.is_some() && !is_carried || first_wall == Some(collider.wall) {
             return None;
         }
         let touch = SweptBall { radius, end, ..*swept }.graze(collider, budget).filter(|touch| touch.t <= end)?;

@@ -57,9 +57,9 @@ impl Response<'_> {
         let is_lossy = members.iter().any(|&ball| {
             state.is_damped(ball) || state.interval.pair_material(state.balls, ball, members[0]).is_lossy()
         });
-        let wall_pull = members.iter().map(|&ball| state.balls.details[ball].wall_pull).fold(0.0, f32::max);
+        let added_pull = members.iter().map(|&ball| state.balls.details[ball].added_pull).fold(0.0, f32::max);
         for &ball in members {
-            state.feel_wall_pull(ball, wall_pull.into());
+            state.add_pull(ball, added_pull.into());
             let timestep = state.timestep(ball, state.balls.bodies[ball].radius);
             // The contact solver loses energy, so it must not be handed an elastic stack.
             let is_elastic_stack = !is_lossy && timestep.fall_speed > 0.0 && holder.is_still();
@@ -86,7 +86,7 @@ impl Response<'_> {
         }
         for &ball in members {
             // The solver takes only contacts that are slow beside what presses them.
-            state.feel_wall_pull(ball, slop * slop / radius);
+            state.add_pull(ball, slop * slop / radius);
             state.balls.bodies[ball].slop = state.balls.bodies[ball].slop.max(slop as f32);
             state.balls.details[ball].pressed = true;
             state.balls.ask_for_solver(ball, due);
@@ -143,7 +143,7 @@ fn list_walls(state: &mut SweepState, members: &[usize], time: f64, constraints:
         for &Constraint { normal, gap, collider, .. } in &constraints[first..] {
             let collider = state.walls.colliders[collider];
             if let Some(track) = Track::under(&collider, position - normal * gap, radius, time) {
-                state.feel_wall_pull(ball, track.here().heap_pull(&collider, velocity));
+                state.add_pull(ball, track.here().heap_pull(&collider, velocity));
             }
         }
     }

@@ -224,9 +224,9 @@ fn release_any_pair(state: &mut SweepState, a: usize, b: usize, time: f64, both_
 /// Has the solver look at two such balls after their hit. With a `landing_speed`, they now lean on each other.
 #[inline(never)]
 fn leave_contact(state: &mut SweepState, balls: [usize; 2], contact: Contact, landing_speed: Option<f64>, time: f64) {
-    let wall_pull = state.balls.details[balls[0]].wall_pull.max(state.balls.details[balls[1]].wall_pull);
+    let added_pull = state.balls.details[balls[0]].added_pull.max(state.balls.details[balls[1]].added_pull);
     for ball in balls {
-        state.balls.details[ball].wall_pull = wall_pull;
+        state.balls.details[ball].added_pull = added_pull;
         if let Some(speed) = landing_speed {
             let (body, detail) = (&mut state.balls.bodies[ball], &mut state.balls.details[ball]);
             body.slop = body.slop.max(speed as f32);

@@ -97,6 +97,6 @@ fn wait_for_solver(state: &mut SweepState, index: usize, drive: Drive, time: f64
         return;
     }
     let turning = (drive.velocity_at(position, time) - drive.velocity).length() * drive.spin.abs();
-    state.feel_wall_pull(index, turning);
+    state.add_pull(index, turning);
     state.ask_for_solver(index, state.timestep(index, radius), time);
 }

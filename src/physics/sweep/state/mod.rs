@@ -97,8 +97,8 @@ impl SweepState<'_> {
     }
 
     /// Notes that a wall gives the ball this acceleration, which may call for shorter steps.
-    pub fn feel_wall_pull(&mut self, index: usize, pull: f64) {
-        let known = &mut self.balls.details[index].wall_pull;
+    pub fn add_pull(&mut self, index: usize, pull: f64) {
+        let known = &mut self.balls.details[index].added_pull;
         *known = known.max(pull as f32);
     }
 }
