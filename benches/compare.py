@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the tables of docs/performance.md: `compare.py CAROM PEERS [speed] [others] [scale] [correctness]`.
+"""Prints the tables of docs/performance.md: `compare.py CAROM PEERS [speed] [threads] [games] [others] [scale] [correctness]`.
 
 SEED in the environment chooses the scenes.
 """
@@ -78,6 +78,26 @@ def speed(carom, peers):
         row(name, f"{theirs:.1f} ms", f"{ours:.2f} ms", spread(ratios), overlaps)
 
 
+def threads(carom, peers):
+    header("Scene", "Box2D on two threads", "Carom on one", "Ratio, and its range")
+    for name, file in SCENES.items():
+        ours, theirs, ratios = compare((carom, file), ([peers, "box2d-two"], file))
+        row(name, f"{theirs:.1f} ms", f"{ours:.2f} ms", spread(ratios))
+
+
+def games(_, peers):
+    def run(*command):
+        return subprocess.run(command, capture_output=True, check=True, text=True, cwd=HERE).stdout
+
+    bench = ["cargo", "bench", "--locked", "--no-default-features", "--features", "cli", "--bench", "games"]
+    print("\n" + run(*bench), end="")
+    ours = lambda: float(run(*bench, "packed chasers").split()[-3])
+    pairs = [(ours(), float(run(peers, "chasers"))) for _ in range(RUNS)]
+    carom_ms, avian_ms = map(statistics.median, zip(*pairs))
+    header("Game", "Avian", "Carom", "Ratio, and its range")
+    row("5,000 packed chasers", f"{avian_ms:.1f} ms", f"{carom_ms:.2f} ms", spread([b / a for a, b in pairs]))
+
+
 def others(carom, peers):
     def lead(peer, file):
         try:
@@ -114,9 +134,6 @@ def maze(across):
 def scale(carom, _):
     gas = box(2000) + crowd(10_000, 2000, 5, 200)
     low_gas = box(2000) + crowd(10_000, 2000, 5, 200, top=1400)
-    far = [[1e7 + x, 1e7 + y] for x, y in ([0, 0], [2000, 0], [2000, 2000], [0, 2000])]
-    moved_gas = scenes.table("[[wall]]", points=far, closed=True)
-    moved_gas += scenes.table("[[crowd]]", count=10_000, within=[far[0], far[2]], radius=[5, 5], speed=200)
     ball = "[[ball]]\nposition = [1000, 1700]\nradius = {}\nvelocity = [{}, 0]\nmass = {}\n"
     great_gas = box(6325) + crowd(100_000, 6325, 5, 200)
     playground = (HERE / "../assets/scenes/01-playground.toml").read_text() + "[[at]]\nframe = 0\nfit_count = 100000\n"
@@ -125,7 +142,6 @@ def scale(carom, _):
         ("100,000 balls in the Playground, not a bare room", great_gas, playground),
         ("one more ball, 56 times as wide", low_gas, low_gas + ball.format(280, 200, 784)),
         ("one more ball, 500 times as fast", low_gas, low_gas + ball.format(5, 100_000, 1e-6)),
-        ("the same gas, 2 million radii from the origin", gas, moved_gas),
         ("10 times the walls", maze(50), maze(158)),
     ]
     header("Change", "Before", "After", "Ratio, and its range")
@@ -184,6 +200,6 @@ def correctness(carom, peers):
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (speed, others, scale, correctness)}
+    tables = {table.__name__: table for table in (speed, threads, games, others, scale, correctness)}
     for name in sys.argv[3:] or tables:
         tables[name]([sys.argv[1]], sys.argv[2])

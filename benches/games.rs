@@ -7,8 +7,8 @@ use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use carom::physics::geometry::direction;
 use carom::{
-    Ball, CaromPlugin, CaromSettings, Force, Layers, Physics, Position, Shape, Snapshot, TickBudget, Touches, Velocity,
-    Wall, Zone, physics,
+    Ball, CaromPlugin, CaromSettings, Force, Impact, Layers, Physics, Position, Shape, Snapshot, Spin, TickBudget,
+    Touches, Velocity, Wall, Zone, physics,
 };
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
@@ -26,22 +26,42 @@ const PITCH: f64 = 20.0;
 /// Builds a game with about this many balls.
 type Case = (&'static str, fn(usize) -> App);
 
-const GASES: [Case; 12] = [
+const GASES: &[Case] = &[
     ("the plugin alone", gas),
     ("one ball has a `Force`", |count| with_one_ball(count, Force(dvec2(0.0, -200.0)))),
     ("one ball has a strong `Force`", |count| with_one_ball(count, Force(dvec2(0.0, -20_000.0)))),
     ("one ball has its own drag", |count| with_one_ball(count, Ball { drag: Some(1.0), ..Ball::new(RADIUS) })),
     ("there is one small `Zone`", |count| with_body(count, Zone { drag: Some(1.0), ..Zone::new(Shape::circle(40.0)) })),
-    ("the world has braking", braked),
+    ("the world has braking", |count| with_settings(count, |settings| settings.braking = 10.0)),
     ("every ball has a `Force` that is set each tick", steered),
     ("every ball has `Touches`", |count| with_each_ball(gas(count), Touches::default())),
     ("one region with `Touches` holds them all", in_one_region),
     ("every ball has a `Transform` under one parent", under_one_parent),
     ("a snapshot is taken and restored each tick", rolled_back),
     ("the gas lies 2 million radii from the origin", |count| gas_at(count, DVec2::splat(2e6 * RADIUS))),
+    ("the world has drag", |count| with_settings(count, |settings| settings.drag = 0.05)),
+    ("the world has friction", |count| with_settings(count, |settings| settings.friction = 0.02)),
+    ("one `Zone` holds them all", |count| {
+        with_body(count, Zone { drag: Some(0.05), ..Zone::new(room(2 * count).shape) })
+    }),
+    ("there is a `Zone` for every 100 balls", |count| {
+        with_scattered(count, Zone { drag: Some(0.5), ..Zone::new(Shape::circle(30.0)) })
+    }),
+    ("there is a sensor for every 100 balls", |count| {
+        with_scattered(count, (Wall::sensor(Shape::circle(30.0)), Touches::default()))
+    }),
+    ("there is a turning wall for every 100 balls", |count| {
+        with_scattered(count, (Wall::new(Shape::segment(DVec2::X * -20.0, DVec2::X * 20.0)), Spin(1.0)))
+    }),
+    ("there is a sensor ball for every 100 balls", |count| {
+        with_scattered(count, (Ball::sensor(3.0), Velocity(dvec2(900.0, 500.0))))
+    }),
+    ("every hit is refereed", refereed),
+    ("every ball's `Velocity` is set each tick", held_to_speed),
+    ("one ball respawns each tick", respawning),
 ];
 
-const OTHERS: [Case; 4] = [
+const OTHERS: &[Case] = &[
     ("a fifth as many sleep, with `Touches`", |count| with_each_ball(asleep(count / 5), Touches::default())),
     ("a fifth as many sleep, while a far zone moves", |count| with_moving_zone(asleep(count / 5))),
     ("half as many packed chasers are steered, with `Touches`, and 2% respawn", |count| chasers(count / 2, false)),
@@ -115,9 +135,44 @@ fn with_each_ball(mut app: App, components: impl Bundle + Clone) -> App {
     app
 }
 
-fn braked(count: usize) -> App {
+fn with_settings(count: usize, change: fn(&mut physics::Settings)) -> App {
     let mut app = gas(count);
-    app.world_mut().resource_mut::<CaromSettings>().braking = 10.0;
+    change(&mut app.world_mut().resource_mut::<CaromSettings>());
+    app
+}
+
+fn with_scattered(count: usize, body: impl Bundle + Clone) -> App {
+    let mut app = gas(count);
+    for (place, _) in scatter(count / 100) {
+        app.world_mut().spawn((body.clone(), Position(place * side(count) / side(count / 100))));
+    }
+    app
+}
+
+fn refereed(count: usize) -> App {
+    let mut app = with_each_ball(gas(count), Ball::new(RADIUS).refereed());
+    app.add_observer(|mut impact: On<Impact>| impact.ruling.speed = Some(200.0));
+    app
+}
+
+fn held_to_speed(count: usize) -> App {
+    let mut app = gas(count);
+    app.add_systems(FixedUpdate, |mut velocities: Query<&mut Velocity, With<Ball>>| {
+        for mut velocity in &mut velocities {
+            velocity.0 = direction(0.01).rotate(velocity.normalize_or_zero()) * 200.0;
+        }
+    });
+    app
+}
+
+fn respawning(count: usize) -> App {
+    let mut app = gas(count);
+    app.add_systems(FixedUpdate, |balls: Query<(Entity, &Ball, &Position, &Velocity)>, mut commands: Commands| {
+        for (entity, &ball, &position, &velocity) in balls.iter().take(1) {
+            commands.entity(entity).despawn();
+            commands.spawn((ball, position, velocity));
+        }
+    });
     app
 }
 
@@ -255,11 +310,11 @@ fn main() {
     };
     println!("| What a game does | 1,000 balls | 10,000 balls |\n| --- | --- | --- |");
     row("the bare gas", &|count| format!("{:.3} ms", median(|| bare_gas(count))));
-    for (name, game) in GASES {
+    for &(name, game) in GASES {
         row(name, &|count| format!("{:.2}×", median(|| through_plugin(game(count)) / bare_gas(count))));
     }
     row("sparks start on one spot", &|count| format!("{:.2} ms", median(|| first_frames(sparks(count)))));
-    for (name, game) in OTHERS {
+    for &(name, game) in OTHERS {
         row(name, &|count| format!("{:.3} ms", median(|| through_plugin(game(count)))));
     }
 }

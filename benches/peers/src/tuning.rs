@@ -10,18 +10,20 @@ pub struct Tuning {
     pub fast_bullets: bool,
     /// Thin walls are chains, on which a sliding ball meets no joint.
     pub chains: bool,
+    pub two_threads: bool,
     /// Whole engine steps in a frame.
     pub steps: u32,
 }
 
 impl Tuning {
     pub fn parse<'a>(words: impl Iterator<Item = &'a str>) -> Option<Self> {
-        let mut tuning = Self { best: false, fast_bullets: false, chains: false, steps: 1 };
+        let mut tuning = Self { best: false, fast_bullets: false, chains: false, two_threads: false, steps: 1 };
         for word in words {
             match word {
                 "best" => tuning.best = true,
                 "fast" => tuning.fast_bullets = true,
                 "chains" => tuning.chains = true,
+                "two" => tuning.two_threads = true,
                 _ => tuning.steps = word.strip_prefix('x')?.parse::<NonZeroU32>().ok()?.get(),
             }
         }

@@ -1,6 +1,7 @@
 //! The broad phase: finding which things are near each other, by their axis-aligned bounding boxes (AABBs).
 //!
 //! - Balls move all the time, so their boxes go in a hash [`Grid`], where a box is cheap to remove and to enter again.
+//! - Balls whose [`Layers`] ignore their own kind, such as sparks, have a grid for each kind.
 //! - Walls change seldom, so their boxes go in a bounding volume hierarchy, the [`Bvh`].
 //! - Where there are many balls, the walls' boxes also go in a [`StaticGrid`], which answers small queries faster.
 //!

@@ -76,7 +76,11 @@ impl Solids {
     /// Which of the `asked` boxes a curve may enter.
     pub(in crate::physics) fn any_near(&self, boxes: &WideAabb, asked: LaneMask) -> LaneMask {
         let lanes = ones(asked & !self.outlines.in_empty_box(boxes));
-        lanes.map(|lane| LaneMask::from(self.outlines.may_overlap(boxes.lane(lane))) << lane).sum()
+        let mut near = 0;
+        for lane in lanes {
+            self.outlines.query(boxes.lane(lane), &mut |_| near |= 1 << lane);
+        }
+        near
     }
 
     /// Visits every curve that may enter `bounds`.

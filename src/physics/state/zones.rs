@@ -122,12 +122,12 @@ pub fn update_fields(settings: &Settings, zones: &Zones, sources: &[Source], bal
     balls.fields.clear();
     balls.fields.resize(if is_varied { balls.len() } else { 0 }, world);
     for (index, body) in balls.bodies.iter_mut().enumerate() {
-        let differs = balls.own.get(index).is_some_and(Own::has_forces) || zones.may_hold(body.position);
-        body.flags.set(Flags::VARIED, differs || is_braked);
-        if differs {
-            let own = balls.own.get(index).copied().unwrap_or_default();
-            balls.fields[index] = zones.field(settings, own, balls.details[index].mass, body.position);
+        let own = balls.own.get(index);
+        if own.is_some_and(Own::has_forces) || zones.may_hold(body.position) {
+            balls.fields[index] =
+                zones.field(settings, own.copied().unwrap_or_default(), balls.details[index].mass, body.position);
         }
+        body.flags.set(Flags::VARIED, is_braked || is_varied && balls.fields[index] != world);
     }
     is_varied
 }

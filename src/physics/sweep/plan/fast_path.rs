@@ -1,5 +1,6 @@
 //! The planner's fast path. It is for the common ball, whose whole remaining move is one short leg that fits the finest
-//! level of the grid. Such balls are planned four at a time, and get the same events as [`Planner::plan`] would give
+//! level of the grid, under steady forces and away from the edges of zones.
+//! Such balls are planned four at a time, and get the same events as [`Planner::plan`] would give
 //! them.
 
 use super::Planner;
