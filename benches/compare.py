@@ -138,11 +138,11 @@ def scale(carom, _):
     great_gas = box(6325) + crowd(100_000, 6325, 5, 200)
     playground = (HERE / "../assets/scenes/01-playground.toml").read_text() + "[[at]]\nframe = 0\nfit_count = 100000\n"
     pairs = [
-        ("10 times the balls, at the same density", gas, great_gas),
-        ("100,000 balls in the Playground, not a bare room", great_gas, playground),
-        ("one more ball, 56 times as wide", low_gas, low_gas + ball.format(280, 200, 784)),
-        ("one more ball, 500 times as fast", low_gas, low_gas + ball.format(5, 100_000, 1e-6)),
-        ("10 times the walls", maze(50), maze(158)),
+        ("a gas grows from 10,000 balls to 100,000, at the same density", gas, great_gas),
+        ("100,000 balls are in the Playground instead of an empty box", great_gas, playground),
+        ("a gas gains one ball that is 56 times as wide", low_gas, low_gas + ball.format(280, 200, 784)),
+        ("a gas gains one ball that is 500 times as fast", low_gas, low_gas + ball.format(5, 100_000, 1e-6)),
+        ("a maze has the same length of wall in 10 times as many pieces", maze(50), maze(158)),
     ]
     header("Change", "Before", "After", "Ratio, and its range")
     files = [Path(SCRATCH.name, name) for name in ("before.toml", "after.toml")]
