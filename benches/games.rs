@@ -62,9 +62,9 @@ const GASES: &[Case] = &[
 ];
 
 const OTHERS: &[Case] = &[
-    ("a fifth of that many balls sleep, with `Touches`", |count| with_each_ball(asleep(count / 5), Touches::default())),
-    ("a fifth of that many balls sleep, while a far zone moves", |count| with_moving_zone(asleep(count / 5))),
-    ("half that many packed chasers are steered, with `Touches`, and 2% respawn", |count| chasers(count / 2, false)),
+    ("200 or 2,000 balls sleep, with `Touches`", |count| with_each_ball(asleep(count / 5), Touches::default())),
+    ("200 or 2,000 balls sleep, while a far zone moves", |count| with_moving_zone(asleep(count / 5))),
+    ("500 or 5,000 packed chasers are steered, with `Touches`, and 2% respawn", |count| chasers(count / 2, false)),
     ("those chasers all respawn in turn, on top of each other", |count| chasers(count / 2, true)),
 ];
 

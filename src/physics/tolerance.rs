@@ -1,4 +1,4 @@
-//! The thresholds that several modules share. One that has a single use stands beside that use.
+//! Most of the thresholds of the physics. The others stand beside the code that uses them.
 //!
 //! Each is relative to a radius, a step
 //! or the coordinates, so a scene behaves alike in pixels, metres or millions of units.

@@ -194,7 +194,7 @@ fn progress_of_each_released_version_opens_whole_and_is_saved_whole() {
         file.progress.note_recent(&path);
         file.save().unwrap();
         let new: toml::Table = fs::read_to_string(path).unwrap().parse().unwrap();
-        let is_kept = |(key, value)| key == "version" || key == "recent" || new[key] == *value;
+        let is_kept = |(key, value): (&String, &toml::Value)| key == "version" || key == "recent" || new[key] == *value;
         assert!(old.iter().all(is_kept), "{new}");
     }
 }

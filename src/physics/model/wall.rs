@@ -81,7 +81,8 @@ impl Wall {
     }
 
     /// Whether this shape may spin. The sweep can turn an arc only about the arc's own centre, so a shape that has an
-    /// arc anywhere but at the wall's position must not spin.
+    /// arc anywhere but at the wall's position must not spin. Such a wall may still be set at an angle, but fails
+    /// [`Self::check`] if it is given a spin.
     pub fn can_turn(&self) -> bool {
         match self.shape {
             Shape::Chain { .. } | Shape::Arc { .. } | Shape::Peg { .. } => true,
@@ -155,16 +156,10 @@ impl Wall {
         segments
     }
 
-    /// Its curved part where it now stands.
-    pub fn arc(&self) -> Option<Arc> {
-        let Shape::Arc { radius, start, span } = self.shape else { return None };
-        Some(Arc { center: self.position, radius, start: start + self.angle, span })
-    }
-
     /// Cuts the shape into segments and arcs, which are all that the rest of the physics knows.
     ///
-    /// A segment has round ends of its own, but an arc does not. So each free end of an arc needs a segment of no length
-    /// as its cap. The normals of a closed shape must face inwards.
+    /// A segment has round ends of its own, but an arc does not. So each end of an arc must lie on a segment, if only on one of
+    /// no length. The segments of a closed shape must have their normals inwards, as they do if they run counter-clockwise.
     pub(in crate::physics) fn for_each_curve(&self, mut visit: impl FnMut(Curve)) {
         let point = |at| Curve::Straight(Segment::new(at, at));
         match &self.shape {

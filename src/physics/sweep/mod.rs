@@ -1,5 +1,5 @@
 //! The sweep: event-driven continuous collision detection. It takes the hits of the whole world in time order.
-//! The only ones that it leaves to the contact solver are slow hits between the balls of a heap.
+//! The only ones that it leaves to the contact solver are slow hits on the balls of a heap.
 //!
 //! Each ball has its own clock, and is moved only when something happens to it. The sweep is one loop over three parts:
 //!
