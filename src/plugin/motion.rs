@@ -3,6 +3,7 @@
 use bevy::ecs::{lifecycle::HookContext, world::DeferredWorld};
 use bevy::math::DVec2;
 use bevy::prelude::*;
+use std::f64::consts::PI;
 
 /// The centre of a ball, or the origin of a wall's shape. It is in world coordinates, even if the entity has a parent.
 /// Setting it makes the body jump there, without hitting anything on the way.
@@ -155,17 +156,24 @@ fn note_removal<T: Component>(mut world: DeferredWorld, HookContext { entity, ..
     }
 }
 
-/// How far a `Transform` is turned in the plane. For one that is also flipped or tilted, that is how far its y axis is turned.
+/// How far a `Transform` is turned in the plane.
 pub(super) fn angle_of(rotation: Quat) -> f64 {
-    if rotation.x == 0.0 && rotation.y == 0.0 {
+    angle_near(rotation, 0.0)
+}
+
+/// A flip about one axis is the same as a flip about the other with a half turn. So a flipped `Transform` has two angles,
+/// and this is the one that is nearer to `near`.
+pub(super) fn angle_near(rotation: Quat, near: f64) -> f64 {
+    if is_flat(rotation) {
         return 2.0 * libm::atan2(rotation.z.into(), rotation.w.into());
     }
     let up = (rotation * Vec3::Y).as_dvec3();
-    libm::atan2(-up.x, up.y)
+    let angle = libm::atan2(-up.x, up.y);
+    let is_flipped = (rotation * Vec3::Z).z < 0.0;
+    if is_flipped { angle + PI * ((near - angle) / PI).round() } else { angle }
 }
 
-/// The rest of a rotation, once its turn in the plane has been taken away.
-pub(super) fn tilt_of(rotation: Quat) -> Quat {
-    let is_flat = rotation.x == 0.0 && rotation.y == 0.0;
-    if is_flat { Quat::IDENTITY } else { Quat::from_rotation_z(-angle_of(rotation) as f32) * rotation }
+/// Whether a rotation is only a turn in the plane.
+pub(super) fn is_flat(rotation: Quat) -> bool {
+    rotation.x == 0.0 && rotation.y == 0.0
 }

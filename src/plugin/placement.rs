@@ -1,7 +1,7 @@
 //! From `Transform` to the plugin's own components: a body follows edits to it, and to its ancestors'.
 
 use super::membership::PhysicsId;
-use super::motion::{Angle, Position, angle_of, tilt_of};
+use super::motion::{Angle, Position, angle_near, angle_of, is_flat};
 use crate::physics::geometry::direction;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::QueryData;
@@ -11,6 +11,8 @@ use std::f64::consts::{PI, TAU};
 
 /// A scale that is within this of 1 is the rounding of `f32` rotations.
 const UNSCALED: f64 = 1e-4;
+/// Radians. A flip that changes the turn in the plane by less has only rounded it.
+const UNTURNED: f64 = 1e-5;
 
 /// Marks a body whose `Transform`, or an ancestor's, has a scale. The body still collides at the size of its own shape
 /// or radius. The plugin adds the marker, and logs a warning for the first such body.
@@ -132,6 +134,15 @@ fn flattened(transform: &Transform) -> DAffine2 {
     DAffine2::from_cols(x, y, translation)
 }
 
+/// What is left of a rotation without its turn in the plane. That turn is taken to be `near` this angle.
+fn tilt_of(rotation: Quat, near: f64) -> Quat {
+    if is_flat(rotation) {
+        Quat::IDENTITY
+    } else {
+        Quat::from_rotation_z(-angle_near(rotation, near) as f32) * rotation
+    }
+}
+
 /// This angle, brought within half a turn of zero.
 fn shortest(turn: f64) -> f64 {
     (turn + PI).rem_euclid(TAU) - PI
@@ -152,7 +163,16 @@ impl Placement {
     }
 
     fn angle_in_world(&self) -> f64 {
-        self.parent_angle() + self.handedness() * angle_of(self.transform.rotation)
+        self.parent_angle() + self.handedness() * self.turn()
+    }
+
+    /// How far it is turned in its parent's plane.
+    fn turn(&self) -> f64 {
+        angle_of(self.untilted().rotation)
+    }
+
+    fn untilted(&self) -> Transform {
+        self.transform.with_rotation(self.transform.rotation * self.tilt.inverse())
     }
 
     fn to_local(self, point: DVec2) -> DVec2 {
@@ -164,7 +184,7 @@ impl Placement {
     }
 
     fn is_scaled(&self) -> bool {
-        let axes = (self.parent * flattened(&self.transform)).matrix2;
+        let axes = (self.parent * flattened(&self.untilted())).matrix2;
         let sizes = [axes.x_axis.length(), axes.y_axis.length(), axes.determinant()];
         sizes.iter().any(|size| (size - 1.0).abs() > UNSCALED)
     }
@@ -183,7 +203,8 @@ impl PlacedItem<'_, '_> {
         let is_usable = parent.is_finite() && parent.matrix2.determinant().is_normal();
         let parent = if is_usable { parent } else { before.map_or(DAffine2::IDENTITY, |before| before.parent) };
         let unturned = before.filter(|before| before.transform.rotation == self.transform.rotation);
-        let tilt = unturned.map_or_else(|| tilt_of(self.transform.rotation), |before| before.tilt);
+        let near = before.map_or(0.0, |before| before.turn());
+        let tilt = unturned.map_or_else(|| tilt_of(self.transform.rotation, near), |before| before.tilt);
         let now = Placement { transform: *self.transform, parent, tilt, is_void: false };
         match before {
             Some(before) if before.is_void => {}
@@ -229,7 +250,8 @@ impl PlacedItem<'_, '_> {
         if is_edited.any() || has_parent_moved {
             self.position.0 = now.to_world(DVec2::select(is_edited, now.translation(), local));
         }
-        if now.transform.rotation != before.transform.rotation {
+        let is_only_flipped = now.tilt != before.tilt && shortest(now.turn() - before.turn()).abs() < UNTURNED;
+        if now.transform.rotation != before.transform.rotation && !is_only_flipped {
             self.angle.0 += shortest(now.angle_in_world() - self.angle.0);
         } else if now.parent_angle() != before.parent_angle() {
             self.angle.0 += shortest(now.parent_angle() - before.parent_angle());

@@ -1,7 +1,7 @@
 //! A moment to go back to.
 
 use super::components::Invalid;
-use super::disabling::Disablers;
+use super::disabling::{DisableOnDrain, Disablers};
 use super::import::import_now;
 use super::membership::{Membership, PhysicsId};
 use super::motion::{Angle, MoveTo, Position, Removed, Spin, Velocity};
@@ -17,7 +17,8 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
 /// A copy of the whole simulation, and of which entity was which body, for rollback or undo. Each time that it is
-/// restored, the simulation goes on to the same results, bit for bit. It holds none of your game's own components.
+/// restored, the simulation goes on to the same results, bit for bit. It holds none of your game's own components,
+/// so if one of those had disabled a body, put it back yourself.
 ///
 /// Take it and restore it between ticks, for example from an exclusive system in `Update`.
 ///
@@ -49,12 +50,13 @@ pub struct Snapshot {
     touches: Vec<(Entity, Touches)>,
     sources: Vec<(Entity, (Source, Angle))>,
     disabled: Vec<(Entity, (Position, Angle, Velocity, Spin))>,
-    /// The bodies that have a parent, and their places within it.
-    children: Vec<(Entity, (Transform, Placement))>,
+    /// The bodies that have a parent, their places within it, and that parent.
+    children: Vec<(Entity, (Transform, Placement), Entity)>,
     /// The bodies that sat out: for this fault, or else for being disabled.
     absent: Vec<(Entity, Option<Invalid>)>,
-    /// The bodies that a game's own component had disabled. Putting that component back is left to the game.
-    hidden: Vec<Entity>,
+    /// The bodies that had any disabling component, whether Bevy's or the game's own.
+    all_disabled: Vec<Entity>,
+    kept_when_drained: Vec<Entity>,
 }
 
 /// Marks an entity that a snapshot has spawned in place of this one, which had been despawned.
@@ -73,19 +75,25 @@ impl Snapshot {
             world.query_filtered::<(Entity, Option<&Invalid>), (IsBody, Or<(With<Disabled>, With<Invalid>)>)>();
         let absent = absent.iter(world).map(|(entity, fault)| (entity, fault.cloned())).collect();
         let paddles = world.query::<(Entity, &MoveTo)>().iter(world).map(|(entity, &to)| (entity, to)).collect();
-        let mut touches = world.query_filtered::<(Entity, &Touches), Allow<Disabled>>();
-        let touches = touches.iter(world).map(|(entity, all)| (entity, all.clone())).collect();
+        let all_disabled = disabled_bodies(world);
+        let mut touches: Vec<_> =
+            world.query::<(Entity, &Touches)>().iter(world).map(|(entity, all)| (entity, all.clone())).collect();
+        touches.extend(all_disabled.iter().filter_map(|&entity| Some((entity, world.get::<Touches>(entity)?.clone()))));
         let mut sources = world.query::<(Entity, &Source, &Angle)>();
         let sources = sources.iter(world).map(|(entity, &source, &angle)| (entity, (source, angle))).collect();
-        let mut children = world.query_filtered::<(Entity, &Transform, &Placement), With<ChildOf>>();
-        let children =
-            children.iter(world).map(|(entity, &transform, &placement)| (entity, (transform, placement))).collect();
-        let mut disabled = world.query_filtered::<(Entity, &Position, &Angle, &Velocity, &Spin), With<Disabled>>();
-        let disabled = disabled
+        let mut children = world.query::<(Entity, &Transform, &Placement, &ChildOf)>();
+        let children = children
             .iter(world)
-            .map(|(entity, &at, &angle, &velocity, &spin)| (entity, (at, angle, velocity, spin)))
+            .map(|(entity, &transform, &placement, parent)| (entity, (transform, placement), parent.parent()))
             .collect();
-        let hidden = hidden_by_game(world);
+        let motion_of = |&entity: &Entity| {
+            let (&at, &angle, &velocity, &spin) =
+                world.entity(entity).get_components::<(&Position, &Angle, &Velocity, &Spin)>().ok()?;
+            Some((entity, (at, angle, velocity, spin)))
+        };
+        let disabled = all_disabled.iter().filter_map(motion_of).collect();
+        let mut kept_when_drained = world.query_filtered::<Entity, With<DisableOnDrain>>();
+        let kept_when_drained = kept_when_drained.iter(world).collect();
         let mut balls = world.query::<(&PhysicsId, &Angle)>();
         let physics = world.resource::<Physics>();
         let mut angles = vec![Angle::default(); physics.ball_count()];
@@ -104,20 +112,22 @@ impl Snapshot {
             disabled,
             children,
             absent,
-            hidden,
+            all_disabled,
+            kept_when_drained,
         }
     }
 
     /// Goes back to this snapshot. Bodies that were spawned since are despawned, and the others are put back.
     ///
-    /// A body that was despawned since is spawned again, with only Carom's components. The map that is returned gives
+    /// A body that was despawned since is spawned again, with only Carom's components and its place under its parent, unless it was
+    /// disabled in the snapshot. The map that is returned gives
     /// each such body's new entity by its old one. Restoring again uses that same new entity.
     ///
     /// To keep all of a body's components, disable it instead of despawning it. For a ball that may be drained, use
-    /// [`DisableOnDrain`](super::DisableOnDrain).
+    /// [`DisableOnDrain`].
     pub fn restore(&self, world: &mut World) -> EntityHashMap<Entity> {
         let spared: EntityHashSet =
-            self.absent.iter().map(|&(entity, _)| entity).chain(self.hidden.iter().copied()).collect();
+            self.absent.iter().map(|&(entity, _)| entity).chain(self.all_disabled.iter().copied()).collect();
         for (entity, fault) in &self.absent {
             let Ok(mut body) = world.get_entity_mut(*entity) else { continue };
             match fault {
@@ -127,7 +137,7 @@ impl Snapshot {
         }
         let entities = self.entities_now(world);
         restore_into(world, self.state.clone(), entities, &self.angles, &spared);
-        world.resource_mut::<Membership>().returned.extend(&self.hidden);
+        world.resource_mut::<Membership>().returned.extend(&self.all_disabled);
         let pairs = self.entities.all().zip(world.resource::<Physics>().entities.all());
         let mut respawned: EntityHashMap<Entity> =
             pairs.filter(|&(old, new)| old != new && new != Entity::PLACEHOLDER).collect();
@@ -165,19 +175,30 @@ impl Snapshot {
         put_back(world, &touches, respawned);
         put_back(world, &self.sources, respawned);
         put_back(world, &self.disabled, respawned);
-        // One that has been spawned anew has no parent.
-        put_back(world, &self.children, &EntityHashMap::new());
+        for entity in self.kept_when_drained.iter().filter_map(|entity| respawned.get(entity)) {
+            world.entity_mut(*entity).insert(DisableOnDrain);
+        }
+        let now = |entity: &Entity| *respawned.get(entity).unwrap_or(entity);
+        for (child, place, parent) in &self.children {
+            let has_parent = world.get_entity(now(parent)).is_ok();
+            let Ok(mut body) = world.get_entity_mut(now(child)) else { continue };
+            if !respawned.contains_key(child) {
+                body.insert(*place);
+            } else if has_parent {
+                body.insert((*place, ChildOf(now(parent))));
+            }
+        }
     }
 }
 
-fn hidden_by_game(world: &mut World) -> Vec<Entity> {
-    let mut hidden = Vec::new();
-    for id in world.resource::<Disablers>().to_vec() {
-        if Some(id) != world.component_id::<Disabled>() {
-            hidden.extend(QueryBuilder::<Entity, IsBody>::new(world).with_id(id).build().iter(world));
-        }
+fn disabled_bodies(world: &World) -> Vec<Entity> {
+    let mut disabled = Vec::new();
+    for &id in world.resource::<Disablers>().iter() {
+        let archetypes = world.archetypes().iter().filter(|archetype| archetype.contains(id));
+        let entities = archetypes.flat_map(|archetype| archetype.entities().iter().map(|entity| entity.id()));
+        disabled.extend(entities.filter(|&entity| world.get::<PhysicsId>(entity).is_some()));
     }
-    hidden
+    disabled
 }
 
 fn put_back<B: Bundle + Clone>(world: &mut World, kept: &[(Entity, B)], respawned: &EntityHashMap<Entity>) {

@@ -198,6 +198,7 @@ fn a_split_balls_copy_has_its_plain_markers() {
     let ball = shoot(&mut app, 0.0);
     app.world_mut().entity_mut(ball).insert((Marker, Unique(Box::new(1))));
     app.update();
+    assert_eq!(drain::<Hit>(&mut app).len(), 1);
     let mut copies = app.world_mut().query_filtered::<(Has<Marker>, Has<Unique>), With<BornOf>>();
     assert_eq!(copies.iter(app.world()).collect::<Vec<_>>(), [(true, false)]);
 }
@@ -233,9 +234,11 @@ fn sits_out_with<C: Component>(disabler: fn() -> C) {
     app.update();
     assert_near(position(&app, ball), [210.0, 0.0]);
 
+    app.world_mut().entity_mut(wall).insert(Position(dvec2(777.0, 0.0)));
     snapshot.restore(app.world_mut());
     app.world_mut().entity_mut(wall).insert(disabler());
     app.update();
+    assert_near(position(&app, wall), [150.0, 0.0]);
     assert_near(position(&app, ball), [200.0, 0.0]);
 }
 
@@ -269,10 +272,14 @@ fn a_snapshot_has_the_touches_of_a_disabled_ball() {
 #[test]
 fn restoring_twice_spawns_a_dead_ball_once() {
     let mut app = app();
+    let parent = app.world_mut().spawn(Transform::default()).id();
     let ball = shoot(&mut app, 0.0);
+    app.world_mut().entity_mut(ball).insert((Transform::default(), ChildOf(parent), DisableOnDrain));
     let snapshot = Snapshot::take(app.world_mut());
     app.world_mut().despawn(ball);
     let new = snapshot.restore(app.world_mut())[&ball];
+    assert!(app.world().entity(new).contains::<DisableOnDrain>());
+    assert_eq!(app.world().get::<ChildOf>(new), Some(&ChildOf(parent)));
     app.world_mut().entity_mut(new).insert(Name::new("mended"));
     app.update();
     assert_eq!(snapshot.restore(app.world_mut())[&ball], new);
@@ -438,4 +445,52 @@ fn sparks_on_one_spot_hit_a_ball_as_they_would_with_no_broad_phase() {
     };
     let (hits, balls) = run(physics::Method::Sweep);
     assert!(hits > 50 && (hits, balls) == run(physics::Method::BruteForce), "{hits}");
+}
+
+#[test]
+fn flipping_a_sprite_changes_no_angle() {
+    let mut app = app();
+    let upside_down = Transform::from_rotation(Quat::from_rotation_x(PI));
+    let ball = app.world_mut().spawn((Ball::new(5.0), upside_down, Spin(6.4))).id();
+    for frame in 1..=40 {
+        app.update();
+        let angle = app.world().get::<Angle>(ball).unwrap().0;
+        assert!((angle - 0.1 * f64::from(frame)).abs() < 1e-5, "{angle} in frame {frame}");
+        app.world_mut().get_mut::<Transform>(ball).unwrap().rotate_local_x(PI);
+    }
+    assert!(!app.world().entity(ball).contains::<carom::ScaleIgnored>());
+}
+
+#[test]
+fn a_source_of_sensor_balls_needs_no_room() {
+    let mut app = app();
+    app.world_mut().spawn(Ball::new(10.0));
+    app.world_mut().spawn(Source { ball: Ball::sensor(2.0), velocity: dvec2(10.0, 0.0), rate: 8.0 });
+    update(&mut app, 64);
+    assert_eq!(app.world().resource::<Physics>().ball_count(), 9);
+}
+
+/// Strong forces bring balls that have just parted together again within the frame.
+#[test]
+fn a_crowd_with_forces_of_its_own_moves_as_it_would_with_no_broad_phase() {
+    let run = |method| {
+        let mut world = physics::World::default();
+        world.set_settings(physics::Settings { method, ..default() });
+        world.add_wall(physics::Wall::new(Shape::rectangle(300.0, 300.0)));
+        world.set_zones(vec![physics::Zone { drag: Some(0.5), ..physics::Zone::new(Shape::circle(40.0)) }]);
+        for pair in 0..40 {
+            let place = dvec2(f64::from(pair % 5) * 50.0 - 110.0, f64::from(pair / 5) * 32.0 - 110.0);
+            for side in [-1.0, 1.0] {
+                let ball = physics::Ball::new(place + dvec2(side * 5.001, 0.0), dvec2(-side, 60.0), 5.0);
+                world.add_ball(physics::Ball { force: dvec2(-side * f64::from(5 * pair), 0.0), ..ball });
+            }
+        }
+        let hits = (0..40).map(|_| {
+            world.step();
+            world.hits().len()
+        });
+        (hits.collect::<Vec<_>>(), world.balls().collect::<Vec<_>>())
+    };
+    let (hits, balls) = run(physics::Method::Sweep);
+    assert!(hits[0] > 60 && (hits.clone(), balls) == run(physics::Method::BruteForce), "{hits:?}");
 }

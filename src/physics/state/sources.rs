@@ -77,7 +77,7 @@ impl Sources {
 pub fn time_to_make_room(new: &Ball, other: &Ball) -> Option<f64> {
     let (offset, reach) = (other.position - new.position, new.radius + other.radius);
     let meet = new.radius > 0.0 && other.radius > 0.0 && new.layers.meet(other.layers);
-    if !meet || offset.length() >= (1.0 - OVERLAP) * reach {
+    if !meet || new.sensor || other.sensor || offset.length() >= (1.0 - OVERLAP) * reach {
         return None;
     }
     let Some(heading) = other.velocity.try_normalize() else { return Some(f64::INFINITY) };

@@ -40,8 +40,8 @@ impl Planner {
 #[inline(always)]
 pub fn plan_touching(state: &mut SweepState, a: usize, b: usize, now: f64) {
     let (first, second) = (&state.balls.bodies[a], &state.balls.bodies[b]);
-    let fly_apart = first.motion == second.motion
-        && (first.position - second.position).dot(first.velocity - second.velocity) >= 0.0;
+    let are_pulled_alike = first.motion == second.motion && !(first.is_varied() | second.is_varied());
+    let fly_apart = are_pulled_alike && (first.position - second.position).dot(first.velocity - second.velocity) >= 0.0;
     note_overlap(state, [a as u32, b as u32], now);
     if !fly_apart {
         plan_pair(state, a.min(b), a.max(b), now);

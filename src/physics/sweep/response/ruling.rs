@@ -4,7 +4,7 @@ use super::Response;
 use crate::physics::geometry::{Bounds, direction};
 use crate::physics::limits::MOST_BALLS;
 use crate::physics::model::{Ball, Hit, Parent, Referee, Ruling};
-use crate::physics::state::{Body, Motion, Passing, Reason, SolveTime};
+use crate::physics::state::{Body, Flags, Motion, Passing, Reason, SolveTime};
 use crate::physics::sweep::state::SweepState;
 use crate::physics::tolerance::{JAMMED_AFTER, OVERLAP, TOUCHING};
 use bevy::math::DVec2;
@@ -90,6 +90,8 @@ impl Response<'_> {
                 return;
             };
             state.balls.bodies[index].futile_hits = 1;
+            // The referee has heard of the wall that a copy starts on.
+            state.balls.bodies[index].flags.remove(Flags::PLACED);
             state.balls.details[index].boosts = state.balls.details[parent].boosts;
             for &passing in &walls {
                 state.balls.start_passing(index, passing);
