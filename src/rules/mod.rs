@@ -1,10 +1,10 @@
 //! What happens around the physics in a running scene.
 //!
-//! - [`game`] has the rules of a level: shots, bricks, gates and scores. [`run`] is the twelve-round mode built on
+//! - `game` has the rules of a level: shots, bricks, gates and scores. `run` is the twelve-round mode built on
 //!   them.
-//! - [`sandbox`] has what a user can do to any scene: the sliders, a held ball, and the walls that a scene steers.
-//! - [`lookahead`] runs copies of a level ahead, for the aim preview, hints, the level solver and simulated players.
-//! - [`play`] joins these into the state of one scene, and [`mod@plugin`] applies that to entities.
+//! - `sandbox` has what a user can do to any scene: the sliders, a held ball, and the walls that a scene steers.
+//! - `lookahead` runs copies of a level ahead, for the aim preview, hints, the level solver and simulated players.
+//! - `play` joins these into the state of one scene, and `plugin` applies that to entities.
 //!
 //! All of them edit a simulation through the [`Bodies`] trait. So the same code drives the entities of the running
 //! scene and a bare copy of it.

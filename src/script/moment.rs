@@ -5,7 +5,7 @@ use super::cues::Script;
 use crate::physics::BallId;
 use crate::physics::{self, Ball, Wall};
 use crate::rules::{Bodies, Play};
-use crate::scene::{Count, Cue, Expect, Role, Scene, VERSION, Xy};
+use crate::scene::{Count, Cue, Expect, Scene, VERSION, Xy};
 use bevy::math::DVec2;
 use bevy::prelude::World;
 
@@ -50,10 +50,12 @@ impl<'a> Moment<'a> {
     }
 
     /// How each wall has moved, for the walls that the scene drives or that a cue has moved.
+    #[cfg(feature = "cli")]
     pub fn movable_walls(self) -> impl Iterator<Item = (usize, WallMotion)> {
         let have_moved: Vec<usize> = self.state.mobile_walls().map(|(id, _)| id.0).collect();
         self.play.scene.barriers().enumerate().filter_map(move |(number, (form, barrier))| {
-            let is_driven = barrier.spin != 0.0 || barrier.velocity != Xy::default() || barrier.role == Role::Paddle;
+            let is_driven =
+                barrier.spin != 0.0 || barrier.velocity != Xy::default() || barrier.role == crate::scene::Role::Paddle;
             if !is_driven && have_moved.binary_search(&number).is_err() {
                 return None;
             }
