@@ -1,7 +1,7 @@
 //! The order of work in one frame.
 //!
-//! A frame first runs the contact solver, if any ball is due for it, and then the sweep. It skips both if every ball sleeps.
-//! Two things can break that order:
+//! A frame first runs the contact solver, if any ball is due for it, and then the sweep. It skips both if every ball
+//! sleeps. Two things can break that order:
 //!
 //! - When a wall reverses or stalls, the sweep stops there and starts again. Each such stretch is an [`Interval`].
 //! - When an island's step is shorter than the frame, the sweep is interrupted at its end, and the solver runs again

@@ -1,7 +1,7 @@
 //! Most of the thresholds of the physics. The others stand beside the code that uses them.
 //!
-//! Each is relative to a radius, a step
-//! or the coordinates, so a scene behaves alike in pixels, metres or millions of units.
+//! Each is relative to a radius, a step or the coordinates, so a scene behaves alike in pixels, metres or millions of
+//! units.
 
 /// Share of a coordinate or of a step's travel that is rounding error (about nine ulps). Closing
 /// by less than this in a step is sliding, not a hit.
@@ -216,8 +216,8 @@ pub const DUE_ROUNDING: f64 = 1e-9;
 /// Share of a ball's size within which a query says that it touches. Resting balls lie far closer.
 pub const NEAR_TOUCH: f64 = 5e-3;
 
-/// Share of a ball's size by which two things must part for a touch to end. It is more than the gap at which one starts,
-/// so that a heap's tremor is not heard.
+/// Share of a ball's size by which two things must part for a touch to end. It is more than the gap at which one
+/// starts, so that a heap's tremor is not heard.
 pub const PARTED: f64 = 4.0 * NEAR_TOUCH;
 
 /// Share of a rolling ball's speeds and accelerations that is taken for rounding error.

@@ -21,8 +21,8 @@ fn copy_without_clone(source: &SourceComponent, context: &mut ComponentCloneCtx)
     let info = context.component_info();
     if info.layout().size() == 0 && info.drop().is_none() {
         #[allow(unsafe_code)]
-        // SAFETY: the pointer is to a component of this very type. That type holds no data and has no destructor, so its
-        // copy shares nothing with the original.
+        // SAFETY: the pointer is to a component of this very type. That type holds no data and has no destructor, so
+        // its copy shares nothing with the original.
         unsafe {
             context.write_target_component_ptr(source.ptr());
         }

@@ -28,8 +28,8 @@ pub struct Ball {
     pub mass: f64,
     /// Which other balls and walls it collides with.
     pub layers: Layers,
-    /// Whether it is a sensor, which passes through other balls and reports each as a [`Hit`](super::Hit) with no impulse. It also reports a
-    /// ball that it starts inside. Walls stop it as they stop any ball.
+    /// Whether it is a sensor, which passes through other balls and reports each as a [`Hit`](super::Hit) with no
+    /// impulse. It also reports a ball that it starts inside. Walls stop it as they stop any ball.
     pub sensor: bool,
     /// Whether each of its hits triggers an [`Impact`](super::Impact).
     pub refereed: bool,

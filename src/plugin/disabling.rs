@@ -8,8 +8,8 @@ use bevy::prelude::*;
 
 /// Has a drain disable this ball instead of despawning it. The same goes for a ruling's `remove_ball`.
 ///
-/// The entity then keeps all its components, so a [`Snapshot`](super::Snapshot) can bring it back whole. To use the ball
-/// again, give it a new `Position` and remove its `Disabled`.
+/// The entity then keeps all its components, so a [`Snapshot`](super::Snapshot) can bring it back whole. To use the
+/// ball again, give it a new `Position` and remove its `Disabled`.
 ///
 /// ```
 /// use bevy::prelude::*;

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 /// Marks an entity that has a motion component which does nothing to its kind of body. The plugin adds the marker, and
 /// logs a warning.
 ///
-/// A ball ignores [`MoveTo`] and [`TurnTo`]. A wall ignores [`Force`] and [`Impulse`]. A zone or a source ignores all of
-/// those, and [`Velocity`] and [`Spin`] too, so move it by setting its `Position`.
+/// A ball ignores [`MoveTo`] and [`TurnTo`]. A wall ignores [`Force`] and [`Impulse`]. A zone or a source ignores all
+/// of those, and [`Velocity`] and [`Spin`] too, so move it by setting its `Position`.
 ///
 /// ```
 /// use bevy::prelude::*;

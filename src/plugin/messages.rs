@@ -37,7 +37,8 @@ pub struct Hit {
 #[derive(Message, Clone, Copy, Debug, Deref)]
 pub struct Sensed(pub Hit);
 
-/// A moving wall was stopped by a ball that it would have crushed. It is written after each frame in which that happens.
+/// A moving wall was stopped by a ball that it would have crushed. It is written after each frame in which that
+/// happens.
 ///
 /// The wall keeps its [`Velocity`](super::Velocity) and [`Spin`](super::Spin), and goes on as soon as it can.
 ///

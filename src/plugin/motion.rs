@@ -161,8 +161,8 @@ pub(super) fn angle_of(rotation: Quat) -> f64 {
     angle_near(rotation, 0.0)
 }
 
-/// A flip about one axis is the same as a flip about the other with a half turn. So a flipped `Transform` has two angles,
-/// and this is the one that is nearer to `near`.
+/// A flip about one axis is the same as a flip about the other with a half turn. So a flipped `Transform` has two
+/// angles, and this is the one that is nearer to `near`.
 pub(super) fn angle_near(rotation: Quat, near: f64) -> f64 {
     if is_flat(rotation) {
         return 2.0 * libm::atan2(rotation.z.into(), rotation.w.into());

@@ -55,8 +55,8 @@ impl Physics {
         found.filter(|&obstacle| self.passes(obstacle, filter)).map(|obstacle| self.entity_of(obstacle)).collect()
     }
 
-    /// The force with which two bodies that rest on each other press together, along their normal. One of them must be a
-    /// ball. A ball that lies on a level floor presses on it with its weight, so this makes a set of scales.
+    /// The force with which two bodies that rest on each other press together, along their normal. One of them must be
+    /// a ball. A ball that lies on a level floor presses on it with its weight, so this makes a set of scales.
     pub fn force_between(&self, one: &PhysicsId, other: &PhysicsId) -> f64 {
         let (ball, other) = if one.ball().is_some() { (one, other) } else { (other, one) };
         let obstacle = other.ball().map(Obstacle::Ball).or(other.wall().map(Obstacle::Wall));

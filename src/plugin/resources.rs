@@ -29,8 +29,8 @@ pub struct CaromSettings(pub Settings);
 /// The simulation as it stood at the end of the last finished frame, for queries. It dereferences to a
 /// [`physics::World`].
 ///
-/// An observer of [`Impact`](super::Impact) can use it too. It then shows the start of the frame that is being swept, except
-/// that the walls which that frame has broken are gone.
+/// An observer of [`Impact`](super::Impact) can use it too. It then shows the start of the frame that is being swept,
+/// except that the walls which that frame has broken are gone.
 #[derive(Resource, Default, Deref)]
 pub struct Physics {
     #[deref]

@@ -37,7 +37,8 @@ pub fn restore(world: &mut World, state: physics::World) {
     restore_into(world, state, wanted, &[], &EntityHashSet::new());
 }
 
-/// Does what [`restore`] does, and uses these entities as far as they still exist. The balls get these `angles`, or else
+/// Does what [`restore`] does, and uses these entities as far as they still exist. The balls get these `angles`, or
+/// else
 /// 0. Bodies that are `spared` are left alone.
 pub(super) fn restore_into(
     world: &mut World,

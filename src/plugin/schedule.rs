@@ -36,7 +36,8 @@ impl CaromPlugin {
 pub enum CaromSystems {
     /// In `FixedPostUpdate`: takes in whatever was spawned, despawned or edited, unless a frame is paused.
     Import,
-    /// Next: sweeps the frame, triggers [`Impact`](super::Impact), writes components and messages, and runs [`AfterSweep`].
+    /// Next: sweeps the frame, triggers [`Impact`](super::Impact), writes components and messages, and runs
+    /// [`AfterSweep`].
     Sweep,
     /// Once per drawn frame, before `Update`: puts each `Transform` on its ball's true path. Outside the
     /// fixed schedules it is in `PostUpdate`.

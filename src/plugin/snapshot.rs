@@ -17,8 +17,8 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
 /// A copy of the whole simulation, and of which entity was which body, for rollback or undo. Each time that it is
-/// restored, the simulation goes on to the same results, bit for bit. It holds none of your game's own components,
-/// so if one of those had disabled a body, put it back yourself.
+/// restored, the simulation goes on to the same results, bit for bit. It holds none of your game's own components, so
+/// if one of those had disabled a body, put it back yourself.
 ///
 /// Take it and restore it between ticks, for example from an exclusive system in `Update`.
 ///
@@ -119,9 +119,9 @@ impl Snapshot {
 
     /// Goes back to this snapshot. Bodies that were spawned since are despawned, and the others are put back.
     ///
-    /// A body that was despawned since is spawned again, with only Carom's components and its place under its parent, unless it was
-    /// disabled in the snapshot. The map that is returned gives
-    /// each such body's new entity by its old one. Restoring again uses that same new entity.
+    /// A body that was despawned since is spawned again, with only Carom's components and its place under its parent,
+    /// unless it was disabled in the snapshot. The map that is returned gives each such body's new entity by its old
+    /// one. Restoring again uses that same new entity.
     ///
     /// To keep all of a body's components, disable it instead of despawning it. For a ball that may be drained, use
     /// [`DisableOnDrain`].

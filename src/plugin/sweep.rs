@@ -99,7 +99,8 @@ fn work(world: &mut World, spare: &mut physics::World, allowance: &mut Allowance
 
 /// Runs one fixed tick now, or carries on with a paused frame: for stepping or replaying a paused game.
 ///
-/// It panics if it is called from within a tick: from the fixed schedules, [`AfterSweep`] or an observer of the plugin's events.
+/// It panics if it is called from within a tick: from the fixed schedules, [`AfterSweep`] or an observer of the
+/// plugin's events.
 pub fn tick_now(world: &mut World) -> Progress {
     let host = *world.resource::<HostSchedule>();
     assert!(!world.resource::<Physics>().is_view(), "`tick_now` was called from within a tick");

@@ -56,8 +56,8 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<(PathBuf, NamedTempFile)> {
     Ok((path, file))
 }
 
-/// Waits until the bytes are as safe as this file system can make them. On macOS, `sync_all` asks the drive to empty its
-/// cache, which a network share cannot do.
+/// Waits until the bytes are as safe as this file system can make them. On macOS, `sync_all` asks the drive to empty
+/// its cache, which a network share cannot do.
 #[cfg(unix)]
 fn sync(file: &File) -> io::Result<()> {
     use rustix::io::Errno;

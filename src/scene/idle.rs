@@ -1,4 +1,5 @@
-//! Keys that are valid, but have no effect or a surprising one. They earn a warning and no refusal, since the editor may save them.
+//! Keys that are valid, but have no effect or a surprising one. They earn a warning and no refusal, since the editor
+//! may save them.
 
 use super::read::{SceneError, locate};
 use super::validate::Fault;

@@ -91,7 +91,8 @@ impl Scene {
         self.pictures.iter().flat_map(BrickTable::bricks)
     }
 
-    /// Whether `[[expect]]` names a ball by its id. In version 1, and in a file with no version, it counts the balls that are left.
+    /// Whether `[[expect]]` names a ball by its id. In version 1, and in a file with no version, it counts the balls
+    /// that are left.
     pub fn expects_by_id(&self) -> bool {
         self.version >= Some(2)
     }

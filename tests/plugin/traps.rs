@@ -409,6 +409,8 @@ fn a_packed_crowd_that_is_steered_stays_apart_with_few_hits() {
         for id in world.ball_ids().to_vec() {
             let ball = world.ball(id);
             world.set_ball(id, physics::Ball { velocity: -ball.position.normalize_or_zero() * 120.0, ..ball });
+            // The plugin may take one edit in twice.
+            world.set_ball(id, world.ball(id));
         }
         let momentum = world.momentum();
         world.step();

@@ -6,15 +6,16 @@ use carom::physics::{Wall, WallId, World};
 use carom::scene::Scene;
 use carom::script::Stage;
 
-/// Shares of the distance at which a ball touches a wall's middle line. A centre that comes within the first is as good as
-/// through. A stretch of path is followed only if it and the wall are known to within the second.
+/// Shares of the distance at which a ball touches a wall's middle line. A centre that comes within the first is as good
+/// as through. A stretch of path is followed only if it and the wall are known to within the second.
 const THROUGH: f64 = 0.1;
 const MOST_ERROR: f64 = 0.5;
 
 /// The solid walls as a frame begins.
 pub struct Crossings {
     walls: Vec<(WallId, Wall)>,
-    /// Whether balls overlap deeply. They are then moved apart first, round any corner, and their paths do not show that.
+    /// Whether balls overlap deeply. They are then moved apart first, round any corner, and their paths do not show
+    /// that.
     is_overfull: bool,
     /// Stretches of path near a wall: those that were followed, and those of which only the frame's end was looked at.
     pub followed: u64,

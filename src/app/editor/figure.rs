@@ -68,7 +68,8 @@ pub fn items_within(scene: &Scene, within: Bounds) -> impl Iterator<Item = Item>
     items(scene).filter(move |(_, shape)| is_within(shape.bounds())).map(|(item, _)| item)
 }
 
-/// The points that reshape an item: its corners and its pivot, an arc's ends, a peg's rim, a ball's or a source's velocity.
+/// The points that reshape an item: its corners and its pivot, an arc's ends, a peg's rim, a ball's or a source's
+/// velocity.
 pub fn handles(scene: &Scene, item: Item, grid: f64) -> Vec<DVec2> {
     match item {
         Item::Barrier(form, index) => {

@@ -1,11 +1,11 @@
 //! When a moving ball first touches a still shape.
 //!
-//! Each function takes the path of the ball's centre and a `reach`: the ball's radius plus the
-//! shape's own half thickness. The answer's `t` is in units of the path's direction, and has no upper limit. If
-//! that direction is a frame's move, a `t` over 1 means a later frame. The engine passes a velocity, and so gets seconds.
+//! Each function takes the path of the ball's centre and a `reach`: the ball's radius plus the shape's own half
+//! thickness. The answer's `t` is in units of the path's direction, and has no upper limit. If that direction is a
+//! frame's move, a `t` over 1 means a later frame. The engine passes a velocity, and so gets seconds.
 //!
-//! A ball that already overlaps is a hit at `t = 0` if it is closing and no hit if it is parting, so
-//! rounding can never leak a ball through and nothing needs a nudge.
+//! A ball that already overlaps is a hit at `t = 0` if it is closing and no hit if it is parting, so rounding can never
+//! leak a ball through and nothing needs a nudge.
 
 use super::{Arc, Line, Nearest, Segment, cross, direction, line_line};
 use crate::physics::tolerance::{ROUNDING, TANGENT};

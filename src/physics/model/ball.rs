@@ -19,8 +19,8 @@ pub struct Ball {
     pub mass: f64,
     /// What it collides with.
     pub layers: Layers,
-    /// Whether it is a sensor, which passes through other balls and reports each as a hit with no impulse. It also reports a
-    /// ball that it starts inside. Walls stop it as they stop any ball.
+    /// Whether it is a sensor, which passes through other balls and reports each as a hit with no impulse. It also
+    /// reports a ball that it starts inside. Walls stop it as they stop any ball.
     pub sensor: bool,
     /// Whether its hits go to the referee of [`World::step_with`](crate::physics::World::step_with).
     pub refereed: bool,

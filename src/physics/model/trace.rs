@@ -17,8 +17,8 @@ pub struct Turn {
 /// Each ball went straight from its start through its turns to where it is now.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
-    /// Where each ball began the frame, in the order of [`World::balls`](crate::physics::World::balls). Balls that have been added
-    /// since have no entry.
+    /// Where each ball began the frame, in the order of [`World::balls`](crate::physics::World::balls). Balls that have
+    /// been added since have no entry.
     pub starts: Vec<DVec2>,
     /// In time order.
     pub turns: Vec<Turn>,

@@ -158,8 +158,9 @@ impl Wall {
 
     /// Cuts the shape into segments and arcs, which are all that the rest of the physics knows.
     ///
-    /// A segment has round ends of its own, but an arc does not. So each end of an arc must lie on a segment, if only on one of
-    /// no length. The segments of a closed shape must have their normals inwards, as they do if they run counter-clockwise.
+    /// A segment has round ends of its own, but an arc does not. So each end of an arc must lie on a segment, if only
+    /// on one of no length. The segments of a closed shape must have their normals inwards, as they do if they run
+    /// counter-clockwise.
     pub(in crate::physics) fn for_each_curve(&self, mut visit: impl FnMut(Curve)) {
         let point = |at| Curve::Straight(Segment::new(at, at));
         match &self.shape {

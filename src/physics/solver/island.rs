@@ -15,7 +15,8 @@ use std::hint::select_unpredictable;
 /// In place of an island's number: for a ball that is not due, and for one that is due but touches nothing.
 const NONE: u32 = u32::MAX;
 const ALONE: u32 = NONE - 1;
-/// Share of its smallest radius that sets the step of an island with uneven masses, where a light ball is soon sunk into.
+/// Share of its smallest radius that sets the step of an island with uneven masses, where a light ball is soon sunk
+/// into.
 const UNEVEN_SIZE: f64 = 0.5;
 /// What is known of a root, before its island has a number.
 const IS_DUE: u32 = 1;

@@ -12,7 +12,8 @@ use crate::physics::state::{PendingStall, share_kept};
 use crate::physics::tolerance::{ADVANCE_PER_STEP, FALL_PER_STEP, SQUASH_TILT, STALLING_COLUMNS, TANGENT};
 use bevy::math::{DVec2, Vec2};
 
-/// Times the load with which a wall sets still balls moving. The shock doubles each time that it comes back from a wall.
+/// Times the load with which a wall sets still balls moving. The shock doubles each time that it comes back from a
+/// wall.
 const STALLING_SHOCKS: f64 = 3.0;
 /// Share of a radius. A wall does not try again while balls overlap so deeply. It is twice the sink of a flowing heap.
 const STALLING_OVERLAP: f64 = 0.2;
@@ -85,8 +86,8 @@ impl Solver<'_> {
         }
     }
 
-    /// Equal balls on a flat wall lie in a perfect row, which would bear any load. A real row buckles. So once a wall has
-    /// stalled, each contact along such a row is taken to be slightly out of line.
+    /// Equal balls on a flat wall lie in a perfect row, which would bear any load. A real row buckles. So once a wall
+    /// has stalled, each contact along such a row is taken to be slightly out of line.
     pub(super) fn buckle_rows(&self, islands: &mut Islands, contacts: &mut Contacts) {
         // It is as good as random, so that about every other ball is higher than both its neighbours.
         let height = |ball: u32| ball.reverse_bits();

@@ -144,7 +144,7 @@ impl WarmStart {
 
     pub fn note_steering(&mut self, ball: usize, pull: f32) {
         if let Some(memory) = self.balls.get_mut(ball) {
-            memory.steering = pull;
+            memory.steering = memory.steering.max(pull);
         }
     }
 

@@ -77,8 +77,8 @@ bitflags::bitflags! {
         const PASSING = 1 << 1;
         /// Its layers do not meet themselves.
         const IGNORES_OWN_KIND = 1 << 2;
-        /// It may feel something other than the world's gravity and drag. Any other ball feels only those, until it reaches
-        /// the edge of a zone.
+        /// It may feel something other than the world's gravity and drag. Any other ball feels only those, until it
+        /// reaches the edge of a zone.
         const VARIED = 1 << 3;
         /// It is a [sensor](Ball::sensor).
         const SENSOR = 1 << 4;

@@ -59,8 +59,8 @@ impl Field {
         (Forces { gravity, ..self.forces }, seconds)
     }
 
-    /// The span of flight of a ball that sets off at `start`, with `left` seconds remaining of an interval that is `period`
-    /// long.
+    /// The span of flight of a ball that sets off at `start`, with `left` seconds remaining of an interval that is
+    /// `period` long.
     #[inline(always)]
     pub fn span(&self, velocity: DVec2, start: f64, left: f64, period: f64) -> ForceSpan {
         let Self { forces: Forces { gravity, drag }, braking } = *self;

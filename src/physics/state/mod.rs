@@ -1,7 +1,7 @@
 //! What a world stores, in the form that a frame works on. The sweep and the contact solver share all of it.
 //!
-//! [`balls`] are in flat arrays, and [`walls`] are cut into [colliders](collider). A [`interval::Interval`] says what acts on each
-//! ball, and a [`record::Record`] collects what the caller will read after the frame.
+//! [`balls`] are in flat arrays, and [`walls`] are cut into [colliders](collider). A [`interval::Interval`] says what
+//! acts on each ball, and a [`record::Record`] collects what the caller will read after the frame.
 
 mod ballistic;
 mod balls;

@@ -5,7 +5,8 @@ use crate::physics::broad_phase::Sizing;
 use bevy::math::{DVec2, dvec2};
 
 const SAMPLES: usize = 32;
-/// In widths of a box. Nearer the world's origin than this, `f32` is precise enough without an origin of the grid's own.
+/// In widths of a box. Nearer the world's origin than this, `f32` is precise enough without an origin of the grid's
+/// own.
 const FAR_OUT: f64 = 5000.0;
 
 /// One number for each of a few balls from all over the list, in order.

@@ -1,16 +1,17 @@
 //! The join between the sweep and the contact solver.
 //!
-//! The solver looks only at the balls that are *due*. A ball becomes due when it is added or edited, when the sweep sees it
-//! land or overlap, and when its island's step ends. The solver runs at the start of a frame if any ball is due, and again
-//! whenever one falls due within the frame. It changes the paths of those balls' islands, and of no other balls.
+//! The solver looks only at the balls that are *due*. A ball becomes due when it is added or edited, when the sweep
+//! sees it land or overlap, and when its island's step ends. The solver runs at the start of a frame if any ball is
+//! due, and again whenever one falls due within the frame. It changes the paths of those balls' islands, and of no
+//! other balls.
 //!
 //! Two ideas let a ball belong to both:
 //!
-//! - Apart from undoing overlap, the solver does not move a ball. It gives the ball its *mean* velocity for the step, and the sweep moves it along
-//!   that straight line. The ball gets its *true* velocity back at a hit, or when the step ends. `state/solved_motion.rs`
-//!   keeps the difference.
-//! - Two balls of a heap may close on each other at any speed below their *slop* without a hit. The solver deals with that
-//!   in its next step. `state/constrained.rs`, in this folder, decides which hits are left to it.
+//! - Apart from undoing overlap, the solver does not move a ball. It gives the ball its *mean* velocity for the step,
+//!   and the sweep moves it along that straight line. The ball gets its *true* velocity back at a hit, or when the step
+//!   ends. `state/solved_motion.rs` keeps the difference.
+//! - Two balls of a heap may close on each other at any speed below their *slop* without a hit. The solver deals with
+//!   that in its next step. `state/constrained.rs`, in this folder, decides which hits are left to it.
 
 use super::Sweep;
 use crate::physics::solver::BallView;

@@ -1,5 +1,5 @@
-//! The sweep: event-driven continuous collision detection. It takes the hits of the whole world in time order.
-//! The only ones that it leaves to the contact solver are slow hits on the balls of a heap.
+//! The sweep: event-driven continuous collision detection. It takes the hits of the whole world in time order. The only
+//! ones that it leaves to the contact solver are slow hits on the balls of a heap.
 //!
 //! Each ball has its own clock, and is moved only when something happens to it. The sweep is one loop over three parts:
 //!
@@ -7,8 +7,8 @@
 //! 2. The loop in this file takes the earliest event from the [`Queue`].
 //! 3. The [`Response`] gives the balls of that event their new velocities. They are then planned again.
 //!
-//! The planner and the response both work on the [`SweepState`], which knows every ball's path. A ball's version rises each time its path changes.
-//! That voids its other events, so none has to be looked for in the queue.
+//! The planner and the response both work on the [`SweepState`], which knows every ball's path. A ball's version rises
+//! each time its path changes. That voids its other events, so none has to be looked for in the queue.
 
 mod birth;
 mod event;

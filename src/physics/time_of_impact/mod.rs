@@ -3,8 +3,8 @@
 //! A [straight] move against a wall that stands or slides has a closed form, which is the t/t2 test. So do [two
 //! balls](pair) under the same forces, since each goes straight as the other sees it.
 //!
-//! Everything else, such as a parabola or a turning wall, uses conservative [advancement]. That moves time on in increments
-//! which are sure not to pass the touch, until the gap is only rounding error.
+//! Everything else, such as a parabola or a turning wall, uses conservative [advancement]. That moves time on in
+//! increments which are sure not to pass the touch, until the gap is only rounding error.
 
 mod advancement;
 mod gap_bound;

@@ -54,8 +54,9 @@ impl PullChange {
 }
 
 impl PairAdvancement<'_> {
-    /// Skips the time in which two balls surely cannot touch, unless that is all of it. `apart` is the first's flight as the
-    /// second sees it, with no drag. Its straight line is swept against a circle that is wider by the most that it can bend.
+    /// Skips the time in which two balls surely cannot touch, unless that is all of it. `apart` is the first's flight
+    /// as the second sees it, with no drag. Its straight line is swept against a circle that is wider by the most that
+    /// it can bend.
     #[inline(always)]
     pub fn skipping_ahead(self, apart: &Ballistic) -> Option<Self> {
         let [a, b] = self.bodies;

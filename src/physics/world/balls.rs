@@ -122,9 +122,9 @@ impl World {
         }
     }
 
-    /// A game that sets the velocities of a packed crowd presses it together, as gravity would. The solver must allow for
-    /// that, or the sweep would stop the crowd by tens of thousands of hits. It may do so only for balls that do not
-    /// bounce, since for those the result is the same.
+    /// A game that sets the velocities of a packed crowd presses it together, as gravity would. The solver must allow
+    /// for that, or the sweep would stop the crowd by tens of thousands of hits. It may do so only for balls that do
+    /// not bounce, since for those the result is the same.
     #[inline]
     fn note_steering(&mut self, index: usize, ball: &Ball) {
         let has_no_bounce = ball.restitution.unwrap_or(self.settings.restitution) == 0.0;

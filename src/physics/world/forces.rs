@@ -7,10 +7,12 @@ use crate::physics::state::{Collider, Motion};
 use crate::physics::tolerance::PARTED;
 
 impl World {
-    /// The force with which a ball and an obstacle press on each other at the end of the last frame, along their normal.
-    /// It is in units of mass times acceleration, so a ball that lies on a level floor presses on it with its weight.
+    /// The force with which a ball and an obstacle press on each other at the end of the last frame, along their
+    /// normal. It is in units of mass times acceleration, so a ball that lies on a level floor presses on it with its
+    /// weight.
     ///
-    /// It is 0 if they do not rest on each other, and while a frame is running. A [`Hit`](crate::physics::Hit) has an impulse instead.
+    /// It is 0 if they do not rest on each other, and while a frame is running. A [`Hit`](crate::physics::Hit) has an
+    /// impulse instead.
     pub fn contact_force(&self, ball: impl Into<BallId>, obstacle: Obstacle) -> f64 {
         let Some(index) = self.index_of(ball).filter(|_| !self.is_mid_frame()) else { return 0.0 };
         let force = match obstacle {

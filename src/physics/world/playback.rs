@@ -70,7 +70,8 @@ impl Playback {
 }
 
 impl World {
-    /// Where one ball was at share `t` of the last frame, unless it has been removed. For many balls, a [`Playback`] is quicker.
+    /// Where one ball was at share `t` of the last frame, unless it has been removed. For many balls, a [`Playback`] is
+    /// quicker.
     pub fn position_at(&self, id: impl Into<BallId>, t: f64) -> Option<DVec2> {
         let id = id.into();
         let index = self.index_of(id)?;

@@ -33,7 +33,8 @@ pub struct PairSearch {
 }
 
 impl PairSearch {
-    /// Enters the batch of balls that begins at `first`. The `watched` ones look for neighbours, and the others are only stored.
+    /// Enters the batch of balls that begins at `first`. The `watched` ones look for neighbours, and the others are
+    /// only stored.
     fn enter(&mut self, world: &World, first: usize, wanted: u64, looks: bool) {
         let Self { grid, batch, found } = self;
         let bodies = &world.balls.bodies[first..world.balls.len().min(first + BATCH_SIZE)];

@@ -39,8 +39,8 @@ impl World {
         self.walls.get(index).map(|wall| self.as_shown(index, wall))
     }
 
-    /// A wall as it truly moved at the end of the last frame, put back by this many seconds, for drawing between frames.
-    /// [`Self::wall`] has the velocity and spin that it is driven at, even while it is stalled.
+    /// A wall as it truly moved at the end of the last frame, put back by this many seconds, for drawing between
+    /// frames. [`Self::wall`] has the velocity and spin that it is driven at, even while it is stalled.
     pub fn wall_before(&self, id: impl Into<WallId>, seconds: f64) -> Option<Wall> {
         let id = id.into();
         let wall = self.wall(id)?;
@@ -81,7 +81,8 @@ impl World {
         self.walls.set(id.into().0, wall);
     }
 
-    /// Gives a moving wall a new velocity at share `t` of the next frame. A NaN, or a velocity that is out of range, is ignored.
+    /// Gives a moving wall a new velocity at share `t` of the next frame. A NaN, or a velocity that is out of range, is
+    /// ignored.
     pub fn reverse_wall(&mut self, id: WallId, t: f64, velocity: DVec2) {
         self.change_wall_at(id, t, velocity, Change::Velocity);
     }

@@ -1,9 +1,11 @@
-//! How fast a shot is shown: it lingers on each brick and kick, and slows into the winning hit. No result depends on it.
+//! How fast a shot is shown: it lingers on each brick and kick, and slows into the winning hit. No result depends on
+//! it.
 
 use super::pieces::Goals;
 use super::shot::{Shot, Smash};
 
-/// Real seconds for each of a shot's first bricks and kicks, and the simulated seconds that such a pause is spread over.
+/// Real seconds for each of a shot's first bricks and kicks, and the simulated seconds that such a pause is spread
+/// over.
 const PAUSE: f64 = 1.0 / 30.0;
 const SPREAD: f64 = 0.02;
 /// Past this place in a chain the pauses shorten, so that a great shot gathers pace.

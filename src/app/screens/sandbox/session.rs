@@ -26,7 +26,8 @@ pub struct Sandbox {
     pub shows_plots: bool,
     /// Whether the board, or the shelf, has a run of the open document.
     pub has_run: bool,
-    /// The scene with only what has been done to it by hand, and not by the sliders: as this run began, and as it is now.
+    /// The scene with only what has been done to it by hand, and not by the sliders: as this run began, and as it is
+    /// now.
     pub handled_at_start: Arc<Scene>,
     pub handled: Arc<Scene>,
     /// Each scene in the undo history, with the version of it that has only the changes made by hand.

@@ -22,7 +22,8 @@ pub struct Tow {
     under_way: Option<FrameMove>,
     /// Whether the pointer still holds it. Otherwise it gives up if it stalls.
     pub is_held: bool,
-    /// Whether it was taken hold of in a pause. A wall moves only as frames run, so they run for just as long as it does.
+    /// Whether it was taken hold of in a pause. A wall moves only as frames run, so they run for just as long as it
+    /// does.
     pub keeps_pause: bool,
 }
 

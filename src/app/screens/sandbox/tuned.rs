@@ -82,7 +82,8 @@ fn with_changes<'a>(start: &Scene, changes: impl Iterator<Item = &'a Change> + C
     scene
 }
 
-/// The place in `start` of the `[[ball]]` with this id. Count may have cut earlier tables from the scene that is played.
+/// The place in `start` of the `[[ball]]` with this id. Count may have cut earlier tables from the scene that is
+/// played.
 fn table_of(id: usize, start: &Scene, play: &Play) -> Option<usize> {
     let played = play.scene.balls.get(id)?;
     (id..start.balls.len()).find(|&place| start.balls[place].position == played.position)

@@ -232,8 +232,8 @@ impl Grid {
         work
     }
 
-    /// Adds to `found`, perhaps more than once, every ball whose box overlaps `bounds`. It may leave out those that do not
-    /// meet these layers. Returns the work done.
+    /// Adds to `found`, perhaps more than once, every ball whose box overlaps `bounds`. It may leave out those that do
+    /// not meet these layers. Returns the work done.
     pub fn find(&self, id: usize, layers: Layers, bounds: Bounds, found: &mut CandidatePairs) -> u64 {
         self.search_all(id, layers, self.local(bounds), usize::MAX, found)
     }

@@ -75,7 +75,8 @@ impl Solver<'_> {
         solid
     }
 
-    /// The closing speed along `normal` below which a ball of this size comes to rest at a lossy contact, and its fall speed.
+    /// The closing speed along `normal` below which a ball of this size comes to rest at a lossy contact, and its fall
+    /// speed.
     #[inline]
     fn joining_speed(&self, ball: usize, size: f64, normal: DVec2) -> (f64, f64) {
         let timestep = self.interval.timestep_of(self.balls, ball, size);

@@ -22,8 +22,8 @@ pub struct BallView {
     pub position: DVec2,
     pub velocity: DVec2,
     pub radius: f64,
-    /// Its radius, its [resting speed](crate::physics::state::timestep::Timestep::rest_speed), the gap that it closes in a
-    /// step at that speed, and one of [`ALLOWED_OVERLAPS`]. Two balls go by the lesser of theirs.
+    /// Its radius, its [resting speed](crate::physics::state::timestep::Timestep::rest_speed), the gap that it closes
+    /// in a step at that speed, and one of [`ALLOWED_OVERLAPS`]. Two balls go by the lesser of theirs.
     pub(super) limits: f32x4,
     /// Its restitution, its friction, and 1 if it is awake in a heap. Two balls go by the lesser of these too.
     pub(super) traits: f32x4,

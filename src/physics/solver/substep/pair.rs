@@ -38,8 +38,8 @@ type Measured = ([f32x4; 2], f32x4);
 
 /// One pass over contacts that share no ball. In the last pass of a substep they follow their balls' moves.
 ///
-/// Each turn measures the next contact, solves this one and scatters the last. None of the three waits for another, so the
-/// processor can overlap them.
+/// Each turn measures the next contact, solves this one and scatters the last. None of the three waits for another, so
+/// the processor can overlap them.
 #[inline(never)]
 pub fn solve_colour(contacts: &mut [WideContact], velocities: &mut [f32x4], is_last: bool) {
     let Some(last) = contacts.len().checked_sub(1) else { return };

@@ -16,7 +16,8 @@ const FEW: usize = 16;
 /// heap more quickly than the springs alone would pass it on, and only that difference damps the heap's swaying.
 /// It is unstable from 4/3 on. A new contact is not over-relaxed, since it would bounce.
 const OVER_RELAXATION: f32 = 1.2;
-/// The least friction at which a contact grows a rest offset. With less, the lifting would keep a heap stirring for ever.
+/// The least friction at which a contact grows a rest offset. With less, the lifting would keep a heap stirring for
+/// ever.
 const GRIPPING_FRICTION: f32 = 0.1;
 /// The share of a gap that a contact's rest offset loses in a step.
 const THINNING: f32 = 0.1;

@@ -1,7 +1,6 @@
 //! The planner's fast path. It is for the common ball, whose whole remaining move is one short leg that fits the finest
-//! level of the grid, under steady forces and away from the edges of zones.
-//! Such balls are planned four at a time, and get the same events as [`Planner::plan`] would give
-//! them.
+//! level of the grid, under steady forces and away from the edges of zones. Such balls are planned four at a time, and
+//! get the same events as [`Planner::plan`] would give them.
 
 use super::Planner;
 use super::coarse_path::CoarsePath;
@@ -22,8 +21,8 @@ use wide::f32x4;
 const HARMLESS: Flags = Flags::PLACED.union(Flags::SENSOR);
 
 impl Planner {
-    /// A box around the distance that gravity moves a ball in this interval. It is infinite, which turns the fast path off,
-    /// if one leg could meet very many colliders.
+    /// A box around the distance that gravity moves a ball in this interval. It is infinite, which turns the fast path
+    /// off, if one leg could meet very many colliders.
     pub fn fall_box(&self, state: &SweepState, blur: f64) -> WideAabb {
         let Interval { forces, seconds, .. } = state.interval;
         let any_is_fast = self.grid.finest_room() <= longest_leg_among_walls(state, 0);
@@ -31,8 +30,8 @@ impl Planner {
         fall.grown(if any_is_fast { blur } else { f64::INFINITY }).into()
     }
 
-    /// The coarse path of a ball that has just changed course and is not [plain](is_plain), if it may still take the fast
-    /// path. It may if its only oddity is its forces, and those stay steady.
+    /// The coarse path of a ball that has just changed course and is not [plain](is_plain), if it may still take the
+    /// fast path. It may if its only oddity is its forces, and those stay steady.
     #[inline(always)]
     pub fn varied_path(&self, state: &mut SweepState, index: usize) -> Option<CoarsePath> {
         let body = &state.balls.bodies[index];

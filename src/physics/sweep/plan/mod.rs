@@ -1,8 +1,9 @@
 //! Looking ahead: what each ball would hit next. It takes a ball's path, and gives events to the queue.
 //!
-//! A ball looks only along one [leg] of its path at a time, so that its box in the broad phase stays small. It is swept against
-//! the [walls](wall) in that box at once. The other balls there become [pairs](pair), which a coarse [filter] thins out
-//! before their exact times of impact are found. Most balls need only one leg, and take the [fast path](fast_path).
+//! A ball looks only along one [leg] of its path at a time, so that its box in the broad phase stays small. It is swept
+//! against the [walls](wall) in that box at once. The other balls there become [pairs](pair), which a coarse [filter]
+//! thins out before their exact times of impact are found. Most balls need only one leg, and take the [fast
+//! path](fast_path).
 
 mod coarse_path;
 mod fast_path;

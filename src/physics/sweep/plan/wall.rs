@@ -81,7 +81,8 @@ fn stands_in_way(state: &SweepState, collider: &Collider, index: usize) -> bool 
     state.balls.meets(index, collider) && state.walls.get(collider.wall as usize).is_some()
 }
 
-/// A drain takes even a ball that begins its path on it, and a referee hears of a ball that has been placed on its wall.
+/// A drain takes even a ball that begins its path on it, and a referee hears of a ball that has been placed on its
+/// wall.
 fn starts_on(
     state: &SweepState,
     swept: &SweptBall,
@@ -95,8 +96,8 @@ fn starts_on(
     (near.distance <= collider.reach(radius)).then_some(Touch { t, t2: near.t2, normal: near.normal })
 }
 
-/// Whether a touch on a solid collider is no bounce. It is then the touch of the slightly larger ball, or that of a ball
-/// which has been placed on the collider and is not moving into it.
+/// Whether a touch on a solid collider is no bounce. It is then the touch of the slightly larger ball, or that of a
+/// ball which has been placed on the collider and is not moving into it.
 pub fn is_graze(state: &SweepState, index: usize, collider: &Collider, Touch { t: time, normal, .. }: Touch) -> bool {
     let Body { radius, motion, flags, clock, .. } = state.balls.bodies[index];
     let ball = state.path(index).at(time);

@@ -1,7 +1,8 @@
 //! Collision response: what an event does. It takes an event, changes the balls' motion, and records the hit.
 //!
-//! A hit on a [wall] or between a [pair] of balls is one impulse, and a referee's [ruling] may change its result. Rigid bodies
-//! give no answer where hits follow each other without end. [`jam`], [`clump`], [`pinch`] and [`park`] deal with that.
+//! A hit on a [wall] or between a [pair] of balls is one impulse, and a referee's [ruling] may change its result. Rigid
+//! bodies give no answer where hits follow each other without end. [`jam`], [`clump`], [`pinch`] and [`park`] deal with
+//! that.
 
 mod clump;
 mod constraint;

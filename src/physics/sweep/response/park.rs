@@ -35,8 +35,8 @@ impl Response<'_> {
         standstill.jams >= DEADLOCK_JAMS.0 + DEADLOCK_JAMS.1 * state.balls.len()
     }
 
-    /// Fixes a ball that has been moved on to `time` to a wall for the rest of the interval. It then goes on at `velocity`.
-    /// If that would take it into a wall that moves otherwise, whichever moves stalls instead.
+    /// Fixes a ball that has been moved on to `time` to a wall for the rest of the interval. It then goes on at
+    /// `velocity`. If that would take it into a wall that moves otherwise, whichever moves stalls instead.
     pub fn park(&mut self, state: &mut SweepState, index: usize, holder: &Collider, time: f64, velocity: DVec2) {
         let mut drive = holder.drive;
         if let Some(other) = wall_in_the_way(state, index, holder, time) {

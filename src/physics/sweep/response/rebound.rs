@@ -111,8 +111,8 @@ impl Response<'_> {
         Rebound { velocity: surface + outgoing, spin, restitution, lands, rolls, soft, touches, is_low }
     }
 
-    /// Whether a wall is squeezing a gas that has next to no room left. That would heat it without limit, in ever more hits,
-    /// so the wall takes the heat out instead.
+    /// Whether a wall is squeezing a gas that has next to no room left. That would heat it without limit, in ever more
+    /// hits, so the wall takes the heat out instead.
     fn is_overheating(&mut self, state: &mut SweepState, arrival: &Arrival) -> bool {
         if arrival.closing() <= MOST_SQUEEZE * arrival.surface.length() {
             return false;

@@ -78,7 +78,8 @@ impl SweepState<'_> {
         self.interval.time_of(self.balls.details[ball].due.min(SolveTime::FRAME_END).share()) - time
     }
 
-    /// Seconds into the interval up to which a ball's path can last. The solver gives a constrained one a new path when it is due.
+    /// Seconds into the interval up to which a ball's path can last. The solver gives a constrained one a new path when
+    /// it is due.
     #[inline(always)]
     pub fn horizon(&self, ball: usize) -> f64 {
         let is_constrained = self.balls.next_due < SolveTime::FRAME_END && self.solved.island_of(ball).is_some();

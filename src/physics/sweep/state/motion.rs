@@ -122,8 +122,8 @@ impl SweepState<'_> {
         self.solved.release(self.balls, index, time);
     }
 
-    /// A constrained ball goes straight until the solver next looks at it. So where a wall has just given it this change of
-    /// velocity, it pays at once for the height that it will gain by that. `surface` is the wall's velocity.
+    /// A constrained ball goes straight until the solver next looks at it. So where a wall has just given it this
+    /// change of velocity, it pays at once for the height that it will gain by that. `surface` is the wall's velocity.
     pub fn pay_for_climb(&mut self, index: usize, change: DVec2, surface: DVec2) {
         let gravity = self.interval.field(self.balls, index).forces.gravity;
         let Body { velocity, radius, clock, .. } = self.balls.bodies[index];
