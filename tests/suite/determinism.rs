@@ -74,3 +74,15 @@ fn a_recording_passes_until_a_number_changes_and_an_update_mends_it() {
     assert!(update(&mut changed).iter().any(|change| change.subject == "state"));
     assert_eq!(check(changed), []);
 }
+
+#[test]
+fn a_recording_names_balls_by_id_after_one_has_been_removed() {
+    let balls = [0, 100, 200].map(|x| format!("[[ball]]\nposition = [{x}, 0]\nvelocity = [0, 60]\n")).concat();
+    let mut stage = Stage::new(scene(&balls));
+    stage.act(Action::RemoveBall(0));
+    stage.step();
+    let recording = scene(&record(&mut stage).to_text("").unwrap());
+    let named = recording.expects.iter().filter_map(|expect| Some((expect.ball?, expect.position?.0.x)));
+    assert_eq!(named.collect::<Vec<_>>(), [(1, 100.0), (2, 200.0)]);
+    assert_eq!(check(recording), []);
+}
