@@ -83,7 +83,9 @@ impl Frame<'_> {
         self.record.clear();
         self.scratch.solver.begin_frame();
         self.sources.begin_frame(self.settings.frame_rate.recip());
+        self.balls.start_links(self.settings.frame_rate.recip());
         let whole = self.apply_edits(0);
+        self.walls.start_joints();
         self.balls.turned.clear();
         self.balls.turned.resize(if self.balls.may_spin { self.balls.len() } else { 0 }, 0.0);
         self.walls.start_swings(self.settings.frame_rate, self.wall_changes);
@@ -127,7 +129,8 @@ impl Frame<'_> {
 
     /// Whether every ball sleeps, and no wall or new ball could wake one.
     fn is_dormant(&self) -> bool {
-        self.balls.asleep == self.balls.len() && !self.walls.any_moves() && self.sources.next_due().is_none()
+        let are_walls_still = !self.walls.any_moves() && !self.walls.any_joint_is_pulled(&self.settings);
+        self.balls.asleep == self.balls.len() && are_walls_still && self.sources.next_due().is_none()
     }
 
     fn begin_period(&mut self, cursor: &mut FrameCursor) -> Phase {
@@ -138,6 +141,7 @@ impl Frame<'_> {
         cursor.is_first = true;
         self.balls.frames = self.balls.frames.wrapping_add(1);
         self.balls.last_solve = SolveTime::FRAME_START;
+        self.balls.solve_lag = 0.0;
         self.balls.forget_parted_pairs(cursor.whole.frame_start);
         if !self.balls.pinched.is_empty() && !self.settings.method.is_naive() {
             self.prepare_interval(cursor);
@@ -175,7 +179,7 @@ impl Frame<'_> {
             let t = if ends_frame { 1.0 } else { interval.frame_share(interval.seconds) };
             let Self { balls, walls, sources, record, referee, .. } = self;
             let mut naive = Naive { balls, walls, interval: &interval, t, record, referee: *referee };
-            naive.run(&mut self.scratch.sweep.planner.grid);
+            naive.run(&mut self.scratch.sweep.planner.grid, &mut self.scratch.sweep.predictions.links);
             if ends_frame {
                 naive.add_births(sources);
             }
@@ -192,6 +196,7 @@ impl Frame<'_> {
     /// Shows the solver the balls as the frame begins.
     #[inline(never)]
     fn observe(&mut self, interval: &Interval) -> Phase {
+        self.balls.make_linkages_due_together();
         let observed = self.balls.bodies.iter().enumerate().map(|(ball, body)| {
             BallView::new(self.balls, ball, interval, SolveTime::FRAME_START, || (body.position, body.velocity))
         });
@@ -278,6 +283,7 @@ impl Frame<'_> {
             self.walls.reverse(wall_change);
         }
         self.walls.end_frame();
+        self.balls.links.end_frame(self.settings.frame_rate.recip());
         self.sources.end_frame();
         self.record.asked = None;
         Phase::Done

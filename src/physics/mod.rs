@@ -29,6 +29,7 @@
 //! | `model` | Defines the plain values that callers use, such as [`Ball`], [`Wall`] and [`Hit`]. |
 //! | `state` | Stores the balls and walls in the form that a frame works on. |
 //! | `rolling` | Moves a lone ball that rolls or slides along a wall. |
+//! | `linkage` | Finds the forces in the ropes, rods and springs that tie some balls together. |
 //! | `time_of_impact` | Finds when a ball on any path first touches a wall or a ball. |
 //! | `solver` | Solves the resting contacts, island by island. |
 //! | `sweep` | Takes every hit in time order. |
@@ -40,6 +41,7 @@ pub mod geometry;
 
 mod broad_phase;
 mod frame;
+mod linkage;
 mod model;
 mod naive;
 mod rolling;
@@ -51,8 +53,9 @@ mod tolerance;
 mod world;
 
 pub use model::{
-    Ball, BallId, Birth, Budget, Candidate, Explanation, Hit, Layers, Method, Obstacle, Parent, Progress, Referee,
-    Ruling, Settings, Shape, Solids, Source, Stall, Swing, Trace, Turn, Wall, WallId, Zone, limits,
+    Ball, BallId, Birth, Budget, Candidate, Explanation, Hit, Joint, JointKind, Layers, Link, LinkEnd, LinkId,
+    LinkKind, Method, Obstacle, Parent, Progress, Referee, Ruling, Settings, Shape, Solids, Source, Stall, Swing,
+    Trace, Turn, Wall, WallId, Zone, limits,
 };
 pub use state::{Drained, Report, Tunnel};
 pub use world::{Cast, Overlap, Playback, World};

@@ -4,10 +4,11 @@
 use super::broad_phase::Grid;
 use super::geometry::{Bounds, Curve, Line, Nearest, reflect};
 use super::limits::MOST_BALLS;
+use super::linkage::LinkSolver;
 use super::model::{Ball, Budget, Candidate, Explanation, Hit, Obstacle, Referee, Ruling, WallId};
 use super::state::{
-    Ballistic, Balls, Collider, Drive, Interval, Motion, Record, RefereeLink, Sources, Tunnel, Walls, grid_sizing,
-    time_to_make_room,
+    Ballistic, Balls, Collider, Drive, Interval, JointState, JointStep, Motion, Record, RefereeLink, Sources, Tunnel,
+    Walls, grid_sizing, time_to_make_room,
 };
 use super::time_of_impact::SweptBall;
 use super::time_of_impact::path::Path;
@@ -35,8 +36,10 @@ fn push_out(center: DVec2, radius: f64, wall: &Curve) -> Option<(DVec2, Nearest)
 }
 
 impl Naive<'_> {
-    pub fn run(&mut self, grid: &mut Grid) {
+    pub fn run(&mut self, grid: &mut Grid, links: &mut LinkSolver) {
         let starts: Vec<DVec2> = self.balls.bodies.iter().map(|body| body.position).collect();
+        self.move_joints();
+        self.move_linkages(links);
         self.move_balls(&starts, grid);
         let mut colliders = Vec::new();
         for (index, &start) in starts.iter().enumerate() {
@@ -98,23 +101,66 @@ impl Naive<'_> {
         }
     }
 
+    /// Gives each joint the path that takes it to where its forces would, with no ball in its way.
+    fn move_joints(&mut self) {
+        let Interval { seconds, period, settings, .. } = *self.interval;
+        for joint in (0..self.walls.joints.len()).filter(|_| seconds > 0.0) {
+            let body = &self.walls.joints[joint];
+            let (mut time, mut place, mut speed) = (0.0, body.place_at(0.0), body.speed_at(0.0));
+            while time < seconds {
+                let (step, distance) = body.plan_step(place, speed, settings.gravity, [time, seconds], period);
+                time = step.end;
+                place += distance;
+                speed = body.allowed_speed(place, step.speed_at(time));
+            }
+            let path_speed = (place - body.place_at(0.0)) / seconds;
+            self.walls.steer_joint(joint, JointStep { end: seconds, ..JointStep::instant(0.0, speed) }, path_speed);
+            self.walls.joints[joint].motion.state = JointState::Free;
+        }
+    }
+
+    /// Moves the linked balls, with nothing in their way.
+    fn move_linkages(&mut self, links: &mut LinkSolver) {
+        for number in 0..self.balls.links.linkages.len() {
+            let mut time = 0.0;
+            while time < self.interval.seconds {
+                links.load_present(self.balls, number);
+                links.settle(self.balls, self.interval, time, time == 0.0);
+                let end = links.plan_step(self.balls, self.interval, time);
+                for place in 0..self.balls.links.linkages[number].balls.len() {
+                    let ball = self.balls.links.linkages[number].balls[place];
+                    self.fly(ball, self.balls.links.pull(ball), end - time);
+                }
+                time = end;
+            }
+        }
+    }
+
+    /// Moves a ball on by these seconds, with this acceleration on top of what acts where it is.
+    fn fly(&mut self, index: usize, pull: DVec2, seconds: f64) {
+        let mut field = self.interval.field(self.balls, index);
+        field.forces.gravity += pull;
+        self.balls.turn(index, seconds);
+        let body = &mut self.balls.bodies[index];
+        let moved = Ballistic { position: body.position, velocity: body.velocity, forces: field.forces }.after(seconds);
+        body.position = moved.position;
+        body.velocity = moved.velocity;
+        if field.braking > 0.0 {
+            let lost = moved.velocity.clamp_length_max(field.braking * seconds);
+            body.position -= lost * seconds / 2.0;
+            body.velocity -= lost;
+        }
+        body.motion = Motion::Free;
+    }
+
     fn move_balls(&mut self, starts: &[DVec2], grid: &mut Grid) {
         grid.reset(self.balls.bodies.len(), false, || grid_sizing(&self.balls.bodies, 0.0));
         let mut neighbours = Vec::new();
         for index in 0..self.balls.len() {
-            let field = self.interval.field(self.balls, index);
-            self.balls.turn(index, self.interval.seconds);
-            let body = &mut self.balls.bodies[index];
-            let moved = Ballistic { position: body.position, velocity: body.velocity, forces: field.forces }
-                .after(self.interval.seconds);
-            body.position = moved.position;
-            body.velocity = moved.velocity;
-            if field.braking > 0.0 {
-                let lost = moved.velocity.clamp_length_max(field.braking * self.interval.seconds);
-                body.position -= lost * self.interval.seconds / 2.0;
-                body.velocity -= lost;
+            if !self.balls.bodies[index].is_linked() {
+                self.fly(index, DVec2::ZERO, self.interval.seconds);
             }
-            body.motion = Motion::Free;
+            let body = &self.balls.bodies[index];
             if body.radius > 0.0 {
                 let bounds = Bounds::around(body.position, body.radius);
                 grid.enter(
@@ -148,18 +194,25 @@ impl Naive<'_> {
         if !self.walls.stops(collider, ball.position, time) {
             return None;
         }
-        let surface = collider.drive.velocity_at(ball.position, time);
+        let is_refereed = wall.refereed || ball.refereed;
+        let joint = self.walls.body_of(collider);
+        let drive = joint.map_or(collider.drive, |joint| joint.drive(joint.speed_at(time)));
+        let surface = drive.velocity_at(ball.position, time);
         let closing = (ball.velocity - surface).dot(near.normal) < 0.0;
         let restitution = self.interval.wall_material(self.balls, index, wall).restitution.min(1.0);
-        let after =
+        let mut after =
             if closing { surface + reflect(ball.velocity - surface, near.normal, restitution) } else { ball.velocity };
+        if let Some(joint) = joint {
+            let lever = joint.lever(ball.position, near.normal);
+            let ratio = if joint.can_move(joint.place_at(time), -lever) { ball.mass / joint.inertia } else { 0.0 };
+            let change = (after - ball.velocity) / (1.0 + ratio * lever * lever);
+            after = ball.velocity + change;
+            self.walls.joints[collider.joint as usize].motion.step.speed -= ratio * lever * change.dot(near.normal);
+        }
         let hit = self.hit(index, Obstacle::Wall(id), position, near, ball.velocity, after);
         let mut hit = Hit { other_before: surface, other_after: surface, ..hit };
-        let ruling = if closing && (wall.refereed || ball.refereed) {
-            self.ask_referee(|referee| referee.rule(&hit))
-        } else {
-            Ruling::default()
-        };
+        let ruling =
+            if closing && is_refereed { self.ask_referee(|referee| referee.rule(&hit)) } else { Ruling::default() };
         if ruling.break_wall {
             self.walls.remove(id.0);
         }

@@ -278,6 +278,24 @@ pub const STALLING_COLUMNS: f64 = 60.0;
 /// Radii that a wall may drive into a heap in one step of the solver. Past it, a step would miss new contacts.
 pub const ADVANCE_PER_STEP: f64 = 0.5;
 
+/// Radians, or a share of a sliding body's size. A joint that is this near its limit is at it.
+pub const LIMIT_GAP: f64 = 1e-9;
+
+/// Shares of its size that a free joint or linkage goes in a frame, and that it gains in a frame. Below both, it has come
+/// to rest.
+pub const STILL_SPEED: f64 = 1e-8;
+pub const STILL_PULL: f64 = 1e-10;
+
+/// Times the fall speed. An island sleeps only if its joints and linked balls are slower than this. It is well below
+/// [`SLEEP_FALL_SPEEDS`], since a slow swing is nearly still for a long time at each end.
+pub const SWING_FALL_SPEEDS: f64 = 3e-3;
+
+/// Share of its length. A rope is taut if it is this near its length.
+pub const TAUT: f64 = 1e-6;
+
+/// Share of its length. A rope or a rod that is stretched by less is pulled back at once, and by more is winched back.
+pub const MOST_STRETCH: f64 = 5e-3;
+
 /// The speed of a hop of this height against this acceleration; 0 if that pulls the other way.
 #[inline]
 pub fn hop_speed(acceleration: f64, height: f64) -> f64 {

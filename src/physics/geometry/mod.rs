@@ -18,6 +18,7 @@ mod sweep;
 pub use bounds::Bounds;
 pub use curve::Curve;
 pub use intersect::{Crossing, Line, Meeting, When, cross, line_line, segment_line, segment_segment};
+pub(crate) use shapes::sinc;
 pub use shapes::{Arc, Nearest, Segment, direction};
 pub(crate) use smooth::smooth_through;
 pub use sweep::{Touch, reflect, sweep_arc, sweep_circle, sweep_face, sweep_segment};

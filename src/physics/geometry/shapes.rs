@@ -10,6 +10,11 @@ pub fn direction(angle: f64) -> DVec2 {
     dvec2(cos, sin)
 }
 
+/// `sin(x) / x`, which is the mean of `cos` from `-x` to `x`.
+pub(crate) fn sinc(x: f64) -> f64 {
+    if x == 0.0 { 1.0 } else { libm::sin(x) / x }
+}
+
 /// How a point stands to the nearest point of a curve.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Nearest {

@@ -15,8 +15,12 @@ pub mod limits {
     pub const GRAVITY: RangeInclusive<f64> = -1e12..=1e12;
     /// A radius or thickness, in units.
     pub const SIZE: RangeInclusive<f64> = 0.0..=1e12;
-    /// A ball's mass.
+    /// The mass of a ball, or of a wall that has a joint.
     pub const MASS: RangeInclusive<f64> = 1e-30..=1e30;
+    /// A spring's force for each unit, or its torque for each radian.
+    pub const STIFFNESS: RangeInclusive<f64> = 0.0..=1e40;
+    /// The length of a slider's axis.
+    pub const AXIS: RangeInclusive<f64> = 1e-12..=1e12;
     /// Frames a second.
     pub const FRAME_RATE: RangeInclusive<f64> = 0.01..=1e6;
     /// The world's restitution.
@@ -25,7 +29,7 @@ pub mod limits {
     pub const WALL_RESTITUTION: RangeInclusive<f64> = 0.0..=10.0;
     /// The Coulomb coefficient.
     pub const FRICTION: RangeInclusive<f64> = 0.0..=100.0;
-    /// Drag, per second.
+    /// Drag or damping, per second.
     pub const DRAG: RangeInclusive<f64> = 0.0..=1e4;
     /// The coefficient of rolling resistance.
     pub const ROLLING: RangeInclusive<f64> = 0.0..=10.0;

@@ -1,9 +1,11 @@
 //! A wall: its shape, pose and motion.
 
+use super::ids::WallId;
+use super::joint::{Joint, JointKind};
 use super::settings::limits::{self, OutOfRange};
 use super::shape::Shape;
 use crate::physics::broad_phase::Layers;
-use crate::physics::geometry::{Arc, Bounds, Curve, Segment, cross, direction, smooth_through};
+use crate::physics::geometry::{Arc, Bounds, Curve, Segment, cross, direction, sinc, smooth_through};
 use bevy::math::DVec2;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
@@ -16,7 +18,8 @@ pub struct Swing {
     pub rate: f64,
 }
 
-/// An obstacle that balls cannot move. In other engines' terms it is a static or a kinematic body.
+/// An obstacle. Balls cannot move it, unless it has a joint. In other engines' terms, a wall without one is a static or a
+/// kinematic body.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Wall {
     /// The line along the wall's middle.
@@ -35,6 +38,13 @@ pub struct Wall {
     pub spin: f64,
     /// A turn towards a set angle. While the wall has one, each frame sets `spin` from it.
     pub swing: Option<Swing>,
+    /// Lets balls and gravity move the wall. Its `velocity` or `spin` is then only how it starts the next frame.
+    pub joint: Option<Joint>,
+    /// Makes it one body with a wall that has a joint. An arc can be part of a hinged body only if it is centred on the
+    /// hinge, and a smooth wall not at all. Such a wall stands still instead.
+    pub fixed_to: Option<WallId>,
+    /// It matters only with a `joint` or `fixed_to`. It is spread evenly along the middle line, or over a peg's disc.
+    pub mass: f64,
     /// Replaces the world's restitution, and the ball's. Above 1 the wall adds speed.
     pub restitution: Option<f64>,
     /// Replaces the world's friction, and the ball's.
@@ -64,6 +74,9 @@ impl Wall {
             velocity: DVec2::ZERO,
             spin: 0.0,
             swing: None,
+            joint: None,
+            fixed_to: None,
+            mass: 1.0,
             restitution: None,
             friction: None,
             one_way: false,
@@ -112,14 +125,65 @@ impl Wall {
 
     /// The wall as it will stand `seconds` from now.
     pub fn after(&self, seconds: f64) -> Self {
-        let mut angle = self.angle + self.spin * seconds;
-        let mut turns = self.turns;
-        if angle.abs() > PI {
-            let whole = (angle / TAU).round();
-            angle -= TAU * whole;
-            turns = turns.saturating_add(whole as i64);
+        let mut later = Self { position: self.position + self.velocity * seconds, ..self.clone() };
+        later.turn_by(self.spin * seconds);
+        later
+    }
+
+    pub(in crate::physics) fn turn_by(&mut self, radians: f64) {
+        self.angle += radians;
+        if self.angle.abs() > PI {
+            let whole = (self.angle / TAU).round();
+            self.angle -= TAU * whole;
+            self.turns = self.turns.saturating_add(whole as i64);
         }
-        Self { position: self.position + self.velocity * seconds, angle, turns, ..self.clone() }
+    }
+
+    /// Whether balls and gravity move it, by its own joint or as a part of another wall's body.
+    pub fn is_jointed(&self) -> bool {
+        self.joint.is_some() || self.fixed_to.is_some()
+    }
+
+    /// Its joint's place and speed, if it has a joint.
+    pub fn joint_motion(&self) -> Option<(f64, f64)> {
+        Some(match self.joint?.kind {
+            JointKind::Hinge => (self.total_angle(), self.spin),
+            JointKind::Slider { origin, axis } => {
+                let along = axis.normalize_or(DVec2::X);
+                ((self.position - origin).dot(along), self.velocity.dot(along))
+            }
+        })
+    }
+
+    /// Whether it could be part of a body that is hinged at this point.
+    pub fn can_turn_about(&self, pivot: DVec2) -> bool {
+        self.can_turn() && (self.position == pivot || !matches!(self.shape, Shape::Arc { .. }))
+    }
+
+    /// Its centre of mass, measured from `point`, and the mean square of its mass's distance from there.
+    pub fn moments_about(&self, point: DVec2) -> (DVec2, f64) {
+        let (mut length, mut first, mut second) = (0.0, DVec2::ZERO, 0.0);
+        self.for_each_curve(|curve| {
+            let (own_length, center, mean_square) = match curve {
+                Curve::Straight(Segment { line, .. }) => {
+                    let center = line.at(0.5) - point;
+                    (line.direction.length(), center, center.length_squared() + line.direction.length_squared() / 12.0)
+                }
+                Curve::Round(Arc { center, radius, start, span }) => {
+                    let hub = center - point;
+                    let outward = direction(start + span / 2.0) * (radius * sinc(span / 2.0));
+                    (radius * span, hub + outward, hub.dot(hub + 2.0 * outward) + radius * radius)
+                }
+            };
+            length += own_length;
+            first += center * own_length;
+            second += mean_square * own_length;
+        });
+        if length > 0.0 {
+            return (first / length, second / length);
+        }
+        let center = self.middle() - point;
+        (center, center.length_squared() + self.half_width().powi(2) / 2.0)
     }
 
     /// Whether it stops a ball at `center` that touches the curve with this number.
@@ -284,6 +348,11 @@ impl Wall {
         if let Some(Swing { angle, rate }) = self.swing {
             limits::require("angle", limits::COORDINATE, &[angle])?;
             limits::require("degrees a second of the turn", 0.0..=*limits::WALL_SPIN.end(), &[rate.to_degrees()])?;
+        }
+        limits::require("mass", limits::MASS, &[self.mass])?;
+        self.joint.iter().try_for_each(Joint::check)?;
+        if self.joint.is_some_and(|joint| joint.kind == JointKind::Hinge) && !self.can_turn() {
+            limits::require("hinges of a smooth wall", 0.0..=0.0, &[1.0])?;
         }
         limits::require("friction", limits::FRICTION, self.friction.as_slice())?;
         limits::require("restitution", limits::WALL_RESTITUTION, self.restitution.as_slice())

@@ -42,6 +42,25 @@ pub struct WallContact {
     pub is_slow: bool,
     pub is_lossy: bool,
     pub friction: f32,
+    /// The number of the collider's jointed body, if it is part of one.
+    pub joint: Option<u32>,
+}
+
+impl WallContact {
+    /// Whether the solver takes it on, and its wall does not give way.
+    pub fn is_on_fixed_wall(&self) -> bool {
+        self.is_slow && self.joint.is_none()
+    }
+}
+
+/// A joint that balls lean on, or a linkage.
+#[derive(Clone, Copy, Debug)]
+pub struct Machine {
+    pub number: usize,
+    /// One of the balls of its island.
+    pub ball: u32,
+    /// Whether the solver must move it in this step, even if its contacts bear nothing.
+    pub is_handed_over: bool,
 }
 
 #[derive(Clone, Default)]
@@ -53,6 +72,10 @@ pub struct Contacts {
     pub on_walls: Vec<WallContact>,
     /// Each ball that leans on a sleeping one, and that one.
     pub on_sleepers: Vec<[u32; 2]>,
+    pub joints: Vec<Machine>,
+    pub linkages: Vec<Machine>,
+    /// The balls that must be in one island because of those.
+    pub ties: Vec<[u32; 2]>,
 }
 
 impl Contacts {
@@ -61,6 +84,8 @@ impl Contacts {
         self.pairs.retain(|pair| is_wanted(pair.ball));
         self.overlapping.retain(|&[ball, other]| is_wanted(ball) && is_wanted(other));
         self.on_walls.retain(|contact| is_wanted(contact.ball));
+        self.joints.retain(|joint| is_wanted(joint.ball));
+        self.linkages.retain(|linkage| is_wanted(linkage.ball));
     }
 
     pub fn clear(&mut self) {
@@ -68,5 +93,8 @@ impl Contacts {
         self.overlapping.clear();
         self.on_walls.clear();
         self.on_sleepers.clear();
+        self.joints.clear();
+        self.linkages.clear();
+        self.ties.clear();
     }
 }

@@ -44,12 +44,19 @@ pub struct Group {
     /// The index of the ball that each solver body stands for.
     pub balls: Vec<u32>,
     pub pairs: Vec<Edge>,
+    /// Its contacts with walls that do not give way, and with those that do.
     pub on_walls: Vec<OnWall>,
+    pub on_joints: Vec<OnWall>,
 }
 
 impl Group {
     pub fn work_of_a_pass(&self) -> u64 {
-        (1 + self.pairs.len() / PAIRS_A_UNIT + self.on_walls.len() / WALLS_A_UNIT) as u64
+        (1 + self.pairs.len() / PAIRS_A_UNIT + self.on_walls.len() / WALLS_A_UNIT + self.on_joints.len()) as u64
+    }
+
+    /// The solver body of the ball with this index, if it is in this group.
+    pub fn body_of(&self, ball: u32) -> Option<u32> {
+        self.balls.binary_search(&ball).ok().map(|body| body as u32)
     }
 }
 
@@ -95,7 +102,8 @@ impl Groups {
         for (number, contact) in (0..).zip(&contacts.on_walls).filter(|(_, contact)| contact.is_slow) {
             let Slot { group, body } = slots[contact.ball as usize];
             if let Some(group) = groups.get_mut(group as usize) {
-                group.on_walls.push(OnWall { contact: number, body });
+                let list = if contact.joint.is_some() { &mut group.on_joints } else { &mut group.on_walls };
+                list.push(OnWall { contact: number, body });
             }
         }
     }
@@ -117,6 +125,7 @@ impl Groups {
         group.balls.clear();
         group.pairs.clear();
         group.on_walls.clear();
+        group.on_joints.clear();
         (self.len - 1) as u32
     }
 }

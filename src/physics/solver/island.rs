@@ -128,6 +128,10 @@ pub struct Island {
     pub wall_speed: f64,
     /// The greatest speed at which a wall comes towards one of its balls.
     pub wall_advance: f64,
+    /// Whether it has a joint or links, whether they lean on anything, and whether they move too fast for it to sleep.
+    pub has_machine: bool,
+    pub is_machine_held: bool,
+    pub is_swinging: bool,
     /// Whether the solver takes it on. Otherwise its balls are left to the sweep.
     pub is_solved: bool,
     /// Whether its pairs are looked at one by one, to choose its substeps.
@@ -207,6 +211,9 @@ impl Islands {
         for pair in &contacts.pairs {
             join(&mut self.parents, pair.ball, pair.other);
         }
+        for &[ball, other] in &contacts.ties {
+            join(&mut self.parents, ball, other);
+        }
         if !solved.is_empty() {
             self.join_constrained(solved);
         }
@@ -232,6 +239,9 @@ impl Islands {
         let (parents, numbers) = (&mut self.parents[..observed.len()], &mut self.numbers[..observed.len()]);
         for contact in &contacts.on_walls {
             numbers[contact.ball as usize] = TOUCHES;
+        }
+        for linkage in &contacts.linkages {
+            numbers[linkage.ball as usize] = TOUCHES;
         }
         // Parents come before their children, so one pass finds every root.
         for (ball, observed) in observed.iter().enumerate() {
@@ -337,10 +347,13 @@ impl Solver<'_> {
             island.wall_normal = contact.normal;
             island.is_gripped |= contact.friction > 0.0;
             island.is_supported = true;
-            let has_stalled = self.walls.has_stalled(collider.wall);
-            island.is_on_stalled_wall |= has_stalled;
-            island.is_on_moving_wall |= collider.moves() || has_stalled;
-            island.is_pinched |= has_stalled || island.wall_drive.get_or_insert(collider.drive).differs(collider.drive);
+            if contact.joint.is_none() {
+                let has_stalled = self.walls.has_stalled(collider.wall);
+                island.is_on_stalled_wall |= has_stalled;
+                island.is_on_moving_wall |= collider.moves() || has_stalled;
+                island.is_pinched |=
+                    has_stalled || island.wall_drive.get_or_insert(collider.drive).differs(collider.drive);
+            }
             if island.radius == 0.0 {
                 island.radius = collider.fall_size(0.0);
             }
@@ -357,18 +370,22 @@ impl Solver<'_> {
             island.frequency /= island.mass;
             island.agitation = island.moments.agitation(island.mass);
         }
+        self.describe_machines(islands, contacts);
         self.stall_if_squeezed(islands, contacts);
         self.note_wall_speeds(islands, contacts);
         for island in &mut islands.all {
             let pull = island.gravity + island.added_pull;
             let is_heap = island.size > 1 && island.is_supported && pull > 0.0;
             let has_contacts = island.size > 1 || island.is_on_wall;
-            island.is_solved = is_heap || has_contacts && (island.is_pressed || island.was_constrained);
+            let leans = is_heap || has_contacts && (island.is_pressed || island.was_constrained);
+            island.is_solved = if island.has_machine { island.is_machine_held } else { leans };
             island.velocity = self.balls.bodies[island.first as usize].velocity + island.moments.momentum / island.mass;
             island.timestep =
                 self.interval.timestep(pull, if island.is_uneven() { UNEVEN_SIZE } else { 1.0 } * island.radius);
-            island.end = island.timestep.end_after(self.now);
-            island.seconds = (island.end.share() - self.now.share()) * self.interval.period;
+            // A run that comes late must not be left with next to no time.
+            island.end =
+                island.timestep.end_after(if self.balls.solve_lag == 0.0 { self.now } else { self.now.next() });
+            island.seconds = (island.end.share() - self.now.share()) * self.interval.period - self.balls.solve_lag;
         }
     }
 

@@ -4,7 +4,7 @@
 //! One run of the solver covers one *step*, which is a frame or a part of one. It goes through these stages:
 //!
 //! 1. [`search`] finds the contacts that are slow enough to rest.
-//! 2. [`island`] joins the balls of those contacts into islands.
+//! 2. [`island`] joins the balls of those contacts into islands, with the joints and links of [`machines`].
 //! 3. [`depenetration`] moves balls out of any deep overlap, without giving them speed.
 //! 4. [`stiffness`] chooses how stiff each island's contacts are, and so how many substeps it needs.
 //! 5. [`substep`] takes the substeps, starting from the impulses that the [`warm_start`] kept from the last step.
@@ -19,6 +19,7 @@ mod contact;
 mod depenetration;
 mod group;
 mod island;
+mod machines;
 mod motor;
 mod search;
 mod sleep;
@@ -96,7 +97,7 @@ impl SolverScratch {
 
 pub(super) struct Solver<'a> {
     pub balls: &'a mut Balls,
-    pub walls: &'a Walls,
+    pub walls: &'a mut Walls,
     pub warm_start: &'a mut WarmStart,
     pub solved: &'a mut SolvedMotions,
     pub stalls: &'a mut Vec<PendingStall>,
@@ -109,6 +110,11 @@ pub(super) struct Solver<'a> {
 }
 
 impl Solver<'_> {
+    /// The seconds into the frame at which the present step begins.
+    fn step_start(&self) -> f64 {
+        self.now.share() * self.interval.period + self.balls.solve_lag
+    }
+
     /// Does a phase, or what the budget allows of it. Returns what comes next, if anything. It borrows the sweep's
     /// `grid` only before the sweep has begun.
     pub fn run(mut self, phase: SolverPhase, grid: &mut Grid, scratch: &mut SolverScratch) -> Option<SolverPhase> {
@@ -145,6 +151,7 @@ impl Solver<'_> {
             return SolverPhase::Search { next, searches };
         }
         self.budget.spent += (self.balls.len() + contacts.pairs.len()) as u64;
+        self.list_machines(observed, contacts);
         islands.gather(observed, contacts, self.solved);
         let searches = searches + 1;
         if searches < MOST_SEARCHES && self.wake_touched(observed, contacts, islands) {
@@ -158,7 +165,7 @@ impl Solver<'_> {
         let SolverScratch { contacts, islands, groups, substeps, motors, outcomes, .. } = scratch;
         let Some(group) = groups.get(number) else {
             self.remember_loads(islands, groups, contacts);
-            self.let_sleep(islands);
+            self.let_sleep(islands, contacts);
             self.watch_shifted(&mut scratch.depenetration);
             self.balls.find_next_due();
             return None;
@@ -169,12 +176,14 @@ impl Solver<'_> {
                 self.absorb_impacts(group, islands, contacts, substeps);
             }
             self.set_up(group, islands, contacts, Span::Interval, substeps);
+            self.set_up_machines(group, islands, contacts, substeps);
             self.set_up_motors(group, islands, contacts, motors, substeps);
         }
         for taken in taken + 1..=group.schedule.substeps {
             self.stall_overloaded(f64::from(taken - 1) / f64::from(group.schedule.substeps), islands, motors, substeps);
             substeps.take(group.schedule.passes);
             self.budget.spent += group.work_of_a_pass() * u64::from(group.schedule.passes);
+            self.budget.spent += substeps.take_link_work();
             if self.budget.is_spent() && taken < group.schedule.substeps {
                 return Some(SolverPhase::Substeps { group: number, taken });
             }

@@ -50,7 +50,7 @@ impl Island {
 impl Solver<'_> {
     /// Before the step: stalls the walls that would go on into an island which is already squeezed.
     pub(super) fn stall_if_squeezed(&mut self, islands: &mut Islands, contacts: &Contacts) {
-        for contact in contacts.on_walls.iter().filter(|contact| contact.is_slow) {
+        for contact in contacts.on_walls.iter().filter(|contact| contact.is_on_fixed_wall()) {
             let Some(island) = islands.get_mut(contact.ball).filter(|island| island.is_pinched) else { continue };
             let wall = self.walls.colliders[contact.collider as usize].wall;
             let surface = self.surface_velocity(contact);
@@ -74,7 +74,7 @@ impl Solver<'_> {
 
     /// Notes how fast the walls go that may squeeze an island, and gives it steps that are short enough for that.
     pub(super) fn note_wall_speeds(&self, islands: &mut Islands, contacts: &Contacts) {
-        for contact in contacts.on_walls.iter().filter(|contact| contact.is_slow) {
+        for contact in contacts.on_walls.iter().filter(|contact| contact.is_on_fixed_wall()) {
             let Some(island) = islands.get_mut(contact.ball).filter(|island| island.is_pinched) else { continue };
             let surface = self.surface_velocity(contact);
             island.wall_speed = island.wall_speed.max(surface.length());

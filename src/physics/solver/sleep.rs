@@ -4,21 +4,21 @@ use super::Solver;
 use super::contact::Contacts;
 use super::island::{Island, Islands};
 use super::search::BallView;
-use crate::physics::state::{Motion, SolveTime};
+use crate::physics::state::{JointState, JointStep, LinkageState, Motion};
 use crate::physics::tolerance::{
     DRIFT_FALL_SPEEDS, GLIDE_FALL_SPEEDS, REST_FALL_SPEEDS, SLEEP_AFTER, SLEEP_FALL_SPEEDS,
 };
-use bevy::math::DVec2;
 
 impl Island {
     /// Counts a step in which the square of its greatest speed is this. It is calm below this many fall speeds.
     pub fn count_calm(&mut self, speed_squared: f64, fall_speeds: f64) {
-        let is_calm = speed_squared < (fall_speeds * self.sleep_fall_speed()).powi(2) && !self.is_pinched;
+        let is_calm =
+            speed_squared < (fall_speeds * self.sleep_fall_speed()).powi(2) && !self.is_pinched && !self.is_swinging;
         self.calm = if is_calm { self.calm.saturating_add(1) } else { 0 };
     }
 
     /// The speed that its stillness is measured by. A weightless island has no fall speed, but may be wedged in place.
-    fn sleep_fall_speed(&self) -> f64 {
+    pub fn sleep_fall_speed(&self) -> f64 {
         if self.timestep.fall_speed > 0.0 {
             self.timestep.fall_speed
         } else {
@@ -41,7 +41,7 @@ impl Island {
 
 impl Solver<'_> {
     #[inline(never)]
-    pub(super) fn let_sleep(&mut self, islands: &mut Islands) {
+    pub(super) fn let_sleep(&mut self, islands: &mut Islands, contacts: &Contacts) {
         islands.for_each(|ball, island| {
             if !island.is_solved {
                 let (body, detail) = (&self.balls.bodies[ball], &mut self.balls.details[ball]);
@@ -56,19 +56,20 @@ impl Solver<'_> {
         if !islands.all.iter().any(Island::falls_asleep) {
             return;
         }
-        let time = self.now.share() * self.interval.period;
+        let time = self.step_start();
         islands.for_each(|ball, island| {
             if island.falls_asleep() {
                 self.solved.release(self.balls, ball, time);
-                let (body, detail) = (&mut self.balls.bodies[ball], &mut self.balls.details[ball]);
-                body.velocity = DVec2::ZERO;
-                body.motion = Motion::Asleep;
-                detail.spin = 0.0;
-                detail.island = self.balls.ids.all[island.first as usize].0 as u32;
-                detail.due = SolveTime::NEVER;
-                self.balls.asleep += 1;
+                self.balls.put_to_sleep(ball, self.balls.id(island.first as usize));
             }
         });
+        for joint in contacts.joints.iter().filter(|joint| islands.of(joint.ball).falls_asleep()) {
+            self.walls.steer_joint(joint.number, JointStep::instant(self.time, 0.0), 0.0);
+            self.walls.joints[joint.number].motion.state = JointState::Asleep(self.balls.id(joint.ball as usize));
+        }
+        for linkage in contacts.linkages.iter().filter(|linkage| islands.of(linkage.ball).falls_asleep()) {
+            self.balls.links.linkages[linkage.number].state = LinkageState::Unplanned;
+        }
     }
 
     /// Wakes each sleeping island that a due one leans on. Returns whether there was any.

@@ -19,6 +19,9 @@ use crate::physics::tolerance::{
 /// The fewest substeps of one pass in a whole step, and the most of any kind.
 const LEAST_SUBSTEPS: f64 = 8.0;
 const MOST_SUBSTEPS: f64 = 256.0;
+/// The fewest substeps in any part of a step of an island with a joint or links. The hit that it was handed over at must
+/// be past by the last, whose impulses are kept as loads.
+const LEAST_MACHINE_SUBSTEPS: f64 = 4.0;
 /// How many times a step may visit balls and still count as cheap. An island that needs under half of this takes more
 /// passes in each substep, up to [`MOST_PASSES`]. Extra passes keep it from vibrating after a hit, which would loosen
 /// the grip of its friction.
@@ -152,7 +155,8 @@ impl Island {
         let softening = frequency / self.frequency;
         self.load_scale = (softening < SUDDEN_SOFTENING).then_some((softening * softening) as f32);
         self.frequency = frequency;
-        let substeps = (self.frequency * self.seconds / radians).round().max(1.0) as u32;
+        let fewest = if self.has_machine { LEAST_MACHINE_SUBSTEPS } else { 1.0 };
+        let substeps = (self.frequency * self.seconds / radians).round().max(fewest) as u32;
         // With only eight counts from each power of two to the next, more islands share a group.
         let substeps = substeps.next_multiple_of((substeps.next_power_of_two() / 16).max(1));
 
@@ -167,7 +171,7 @@ impl Island {
     /// A shock would run down a row of soft contacts, and throw the last balls off its end. So the row is first
     /// stopped as a rigid one, which takes passes in proportion to the square of its length.
     fn impact_passes(&self) -> u32 {
-        if !self.is_row() || self.closing < ROW_SHOCK * self.timestep.rest_speed() {
+        if !self.is_row() || self.has_machine || self.closing < ROW_SHOCK * self.timestep.rest_speed() {
             return 0;
         }
         (2 * self.size * self.size).next_power_of_two().min(RIGID_PASSES.1)
@@ -183,7 +187,9 @@ impl Island {
         let step = self.timestep.seconds;
         let pull = (self.timestep.fall_speed + self.top_speed) / step;
         let force_chain = if self.is_pinched { STALLING_COLUMNS } else { FORCE_CHAIN };
-        let load = self.load.min(force_chain * self.column() / self.masses.least * pull / self.radius);
+        let most_load = force_chain * self.column() / self.masses.least * pull / self.radius;
+        // A joint or a link can press with far more than the balls' own weight.
+        let load = if self.has_machine { self.load } else { self.load.min(most_load) };
         let to_bear = |sink: f64| (load / sink).sqrt();
         let (factor, sink) = match self.settling {
             0 => (SOFTENING, FLOWING_SINK),

@@ -24,19 +24,25 @@ const CORNER_ROUNDS: usize = 6;
 #[derive(Clone, Copy, Default)]
 pub struct Outcome {
     /// Its mean velocity, and its velocity and its rim's speed at the end.
-    movement: DVec2,
-    velocity: DVec2,
+    pub movement: DVec2,
+    pub velocity: DVec2,
     rim: f64,
     /// The walls that have pushed it, and whether any ball has.
     walls: u8,
     is_pressed: bool,
+    /// Whether it leans on a joint, or is part of a linkage that leans on something.
+    pub is_on_machine: bool,
 }
 
 impl Outcome {
     /// Whether the ball stays with the solver. A ball that lies on just one wall does not, unless it is part of a heap,
     /// because it can roll exactly.
     fn leans(&self, island: &Island) -> bool {
-        self.is_pressed | (self.walls > u8::from(!island.is_pressed))
+        self.is_pressed | self.is_on_machine | (self.walls > u8::from(!island.is_pressed))
+    }
+
+    pub fn bears_anything(&self) -> bool {
+        self.is_pressed || self.is_on_machine || self.walls > 0
     }
 }
 
@@ -51,7 +57,10 @@ impl Solver<'_> {
     ) {
         substeps.pairs.finish(&mut contacts.pairs);
         self.read_bodies(group, islands, substeps, outcomes);
+        self.read_joints(islands, contacts, substeps, outcomes);
         self.read_walls(group, islands, contacts, substeps, outcomes);
+        self.clear_joints(group, islands, contacts, outcomes);
+        self.read_linkages(islands, contacts, substeps, outcomes);
         self.sum_up(group, islands, outcomes);
         self.write_balls(group, islands, substeps, outcomes);
     }
@@ -83,6 +92,7 @@ impl Solver<'_> {
                 velocity: end_velocity,
                 rim: velocity.z,
                 walls: 0,
+                is_on_machine: false,
                 is_pressed: extremes.total() > least_impulse(island),
             }
         }));
@@ -114,16 +124,26 @@ impl Solver<'_> {
         }
         for walls in group.on_walls.chunk_by(|one, next| one.body == next.body) {
             let of_ball = walls.iter().map(|on_wall| &contacts.on_walls[on_wall.contact as usize]);
-            let movement = &mut outcomes[walls[0].body as usize].movement;
-            let rounds = if walls.len() > 1 { CORNER_ROUNDS } else { 1 };
-            for contact in std::iter::repeat_n(of_ball, rounds).flatten() {
-                self.keep_clear(contact, islands.of(contact.ball).seconds, movement);
-            }
+            let seconds = islands.of(group.balls[walls[0].body as usize]).seconds;
+            self.keep_clear_of_all(of_ball, seconds, &mut outcomes[walls[0].body as usize].movement);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn keep_clear_of_all<'a>(
+        &self,
+        contacts: impl Iterator<Item = &'a WallContact> + Clone,
+        seconds: f64,
+        movement: &mut DVec2,
+    ) {
+        let rounds = if contacts.clone().count() > 1 { CORNER_ROUNDS } else { 1 };
+        for contact in std::iter::repeat_n(contacts, rounds).flatten() {
+            self.keep_clear(contact, seconds, movement);
         }
     }
 
     /// Takes from a straight move what the rounding of `f32`, or a wall's bend, would make the sweep call a hit.
-    fn keep_clear(&self, contact: &WallContact, seconds: f64, movement: &mut DVec2) {
+    pub(super) fn keep_clear(&self, contact: &WallContact, seconds: f64, movement: &mut DVec2) {
         let body = &self.balls.bodies[contact.ball as usize];
         let collider = &self.walls.colliders[contact.collider as usize];
         let pace = share_kept(self.stalls, collider.wall);
@@ -194,7 +214,7 @@ impl Solver<'_> {
             body.velocity = outcome.movement;
             body.motion = Motion::Constrained;
             detail.due = island.end;
-            detail.constrained = island.timestep.fall_speed > 0.0;
+            detail.constrained = (island.timestep.fall_speed > 0.0) | outcome.is_on_machine;
             detail.pressed = outcome.is_pressed & island.is_lossy;
             detail.was_heaped |= detail.pressed;
             let share = (1.0 - extremes.overlap() / SLOP_DEPTH).max(LEAST_SLOP);
@@ -214,7 +234,7 @@ impl Solver<'_> {
         }
         let slop = if island.is_lossy { island.slop() } else { 2.0 * SLEEP_FALL_SPEEDS * island.timestep.fall_speed };
         island.result = Some(IslandResult {
-            island: self.solved.begin_island(self.now.share() * self.interval.period, island.seconds),
+            island: self.solved.begin_island(self.step_start(), island.seconds),
             rate: 1.0 / island.seconds,
             support: support / (mass * island.seconds),
             slop: slop as f32,

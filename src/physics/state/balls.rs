@@ -6,6 +6,7 @@
 use super::collider::Collider;
 use super::field::Field;
 use super::ids::Ids;
+use super::links::Links;
 use super::passage::{Passages, Passing};
 use super::timestep::SolveTime;
 use crate::physics::broad_phase::Bvh;
@@ -84,6 +85,10 @@ bitflags::bitflags! {
         const SENSOR = 1 << 4;
         /// It has been added or moved since the last frame, and has not yet bounced off a wall.
         const PLACED = 1 << 5;
+        /// It has a link.
+        const LINKED = 1 << 6;
+        /// The sweep has called the contact solver for it, which must take on whatever it touches.
+        const HANDED_OVER = 1 << 7;
     }
 }
 
@@ -125,6 +130,11 @@ impl Body {
     #[inline(always)]
     pub fn is_varied(&self) -> bool {
         self.flags.contains(Flags::VARIED)
+    }
+
+    #[inline(always)]
+    pub fn is_linked(&self) -> bool {
+        self.flags.contains(Flags::LINKED)
     }
 
     /// Notes a change of course at `time`, which voids what was predicted for it.
@@ -220,6 +230,7 @@ pub struct Balls {
     /// What acts on each ball where it now is. It is empty unless the interval `is_varied`.
     pub fields: Vec<Field>,
     pub passages: Passages,
+    pub links: Links,
     /// The balls that the frame's end removes, as they were when they were drained.
     pub drained: BTreeMap<usize, Ball>,
     /// The balls that a wall has stalled on. The next frame looks at these first.
@@ -227,6 +238,8 @@ pub struct Balls {
     /// The solver's last run, and the earliest [`Detail::due`].
     pub last_solve: SolveTime,
     pub next_due: SolveTime,
+    /// The seconds by which that run came after its time. Only one that the sweep called at once has any.
+    pub solve_lag: f64,
     /// Islands that must wake before the next frame.
     pub disturbed: Vec<u32>,
     pub asleep: usize,
@@ -343,6 +356,7 @@ impl Balls {
         body.losses = 0;
         body.futile_hits = 0;
         body.jams = 0;
+        body.flags.remove(Flags::HANDED_OVER);
         if body.motion == Motion::Constrained {
             body.motion = Motion::Free;
         }
@@ -416,6 +430,17 @@ impl Balls {
         self.asleep -= 1;
     }
 
+    /// Stops a ball, as one of the island that is named by this ball's id.
+    pub fn put_to_sleep(&mut self, index: usize, island: BallId) {
+        let (body, detail) = (&mut self.bodies[index], &mut self.details[index]);
+        body.velocity = DVec2::ZERO;
+        body.motion = Motion::Asleep;
+        detail.spin = 0.0;
+        detail.island = island.0 as u32;
+        detail.due = SolveTime::NEVER;
+        self.asleep += 1;
+    }
+
     pub fn constrain(&mut self, index: usize) {
         self.bodies[index].motion = Motion::Constrained;
         self.ask_for_solver(index, SolveTime::FRAME_END);
@@ -442,10 +467,11 @@ impl Balls {
         collider.layers.meet(self.details[index].layers) && !(self.bodies[index].is_passing() && passes())
     }
 
-    /// Whether two balls' layers meet, and they are not passing through each other.
+    /// Whether two balls' layers meet, they are not passing through each other, and no rod joins them.
     #[inline]
     pub fn meet(&self, a: usize, b: usize) -> bool {
-        self.details[a].layers.meet(self.details[b].layers) && !self.passages.are_merged(a, b)
+        let are_one_body = self.bodies[a].is_linked() && self.links.has_rod(a, b);
+        self.details[a].layers.meet(self.details[b].layers) && !self.passages.are_merged(a, b) && !are_one_body
     }
 
     /// Whether two balls [meet](Self::meet), and neither is a sensor.
@@ -494,6 +520,7 @@ impl Balls {
         close_up(&mut self.turned, numbers);
         close_up(&mut self.own, numbers);
         self.passages.renumber(numbers);
+        self.remove_loose_links();
     }
 }
 

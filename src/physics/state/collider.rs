@@ -63,16 +63,26 @@ pub struct Collider {
     pub part: u32,
     pub layers: Layers,
     pub drive: Drive,
+    /// The number of the jointed body that it is part of, or [`Self::NO_JOINT`].
+    pub joint: u32,
+    /// Seconds into the interval from which it has this drive. Only a joint changes that within an interval.
+    pub since: f64,
 }
 
 impl Collider {
     pub const NO_WALL: u32 = u32::MAX;
+    pub const NO_JOINT: u32 = u32::MAX;
 
     /// Visits each collider of the wall with this number.
-    pub fn cut(wall: &Wall, number: usize, mut visit: impl FnMut(Self)) {
+    pub fn cut(wall: &Wall, number: usize, visit: impl FnMut(Self)) {
+        Self::cut_with(wall, number, Drive::of(wall), visit);
+    }
+
+    /// Visits each collider of a wall that moves by this drive.
+    pub fn cut_with(wall: &Wall, number: usize, drive: Drive, mut visit: impl FnMut(Self)) {
         let mut part = 0;
         wall.for_each_curve(|curve| {
-            let collider = Self::new(curve, wall.half_width(), Drive::of(wall));
+            let collider = Self::new(curve, wall.half_width(), drive);
             visit(Self { wall: number as u32, part, layers: wall.layers, ..collider });
             part += 1;
         });
@@ -92,7 +102,33 @@ impl Collider {
             _ => bounds.size().length(),
         };
         let scale = bounds.min.abs().max(bounds.max.abs()).max_element() + half_width + extent;
-        Self { curve, half_width, scale, extent, wall: Self::NO_WALL, part: 0, layers: Layers::NONE, drive }
+        Self {
+            curve,
+            half_width,
+            scale,
+            extent,
+            wall: Self::NO_WALL,
+            part: 0,
+            layers: Layers::NONE,
+            drive,
+            joint: Self::NO_JOINT,
+            since: 0.0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_jointed(&self) -> bool {
+        self.joint != Self::NO_JOINT
+    }
+
+    /// Whether it moves, and not by a joint.
+    pub fn is_driven(&self) -> bool {
+        self.moves() && !self.is_jointed()
+    }
+
+    /// Whether its one-way wall stops a ball that is here at `time`.
+    pub fn faces(&self, wall: &Wall, center: DVec2, time: f64) -> bool {
+        wall.faces(self.part, self.drive.carry(center, time, 0.0))
     }
 
     pub fn moves(&self) -> bool {

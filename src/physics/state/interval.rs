@@ -161,6 +161,11 @@ impl Interval {
         (share - self.frame_start) / self.settings.frame_rate
     }
 
+    /// The seconds from the frame's start to a time in the interval, even where the naive test has cut the frame up.
+    pub fn since_frame_start(&self, time: f64) -> f64 {
+        self.frame_start / self.settings.frame_rate + time
+    }
+
     /// A time in the interval, in seconds from the frame's start.
     #[inline]
     pub fn frame_time(&self, time: f64) -> f64 {

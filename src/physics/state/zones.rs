@@ -114,7 +114,7 @@ fn overrule<T>(current: &mut (Option<usize>, T), zone: usize, value: Option<T>) 
 pub fn update_fields(settings: &Settings, zones: &Zones, sources: &[Source], balls: &mut Balls) -> bool {
     let mut owns = balls.own.iter().copied().chain(sources.iter().map(|source| Own::of(&source.ball)));
     let is_braked = settings.braking > 0.0;
-    let is_varied = is_braked || !zones.all.is_empty() || owns.any(|own| own.has_forces());
+    let is_varied = is_braked || !zones.all.is_empty() || !balls.links.is_empty() || owns.any(|own| own.has_forces());
     if !is_varied && balls.fields.is_empty() {
         return false;
     }
@@ -127,7 +127,7 @@ pub fn update_fields(settings: &Settings, zones: &Zones, sources: &[Source], bal
             balls.fields[index] =
                 zones.field(settings, own.copied().unwrap_or_default(), balls.details[index].mass, body.position);
         }
-        body.flags.set(Flags::VARIED, is_braked || is_varied && balls.fields[index] != world);
+        body.flags.set(Flags::VARIED, is_braked || body.is_linked() || is_varied && balls.fields[index] != world);
     }
     is_varied
 }

@@ -3,7 +3,7 @@
 use crate::physics::state::Body;
 
 /// Listed in the order in which ties are taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum EventKind {
     /// The end of the stretch of path that a ball has looked along.
     LegEnd,

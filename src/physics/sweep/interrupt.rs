@@ -24,6 +24,9 @@ impl Sweep<'_> {
         if self.state.balls.next_due >= SolveTime::FRAME_END {
             return f64::INFINITY;
         }
+        if let Some(time) = self.state.ahead.machines.call {
+            return time;
+        }
         let time = self.state.interval.time_of(self.state.balls.next_due.share()).max(0.0);
         if time <= self.state.interval.seconds { time } else { f64::INFINITY }
     }
@@ -33,6 +36,10 @@ impl Sweep<'_> {
     pub(super) fn interrupt(&mut self, time: f64) {
         let now = self.state.balls.next_due;
         self.state.balls.last_solve = now;
+        let is_called = self.state.ahead.machines.call.take().is_some();
+        let lag = self.state.interval.frame_time(time) - now.share() * self.state.interval.period;
+        self.state.balls.solve_lag = if is_called { lag } else { 0.0 };
+        self.state.balls.make_linkages_due_together();
         *self.now = time;
         self.response.record.report.steps += 1;
         self.response.unpark(&mut self.state, time, now);
@@ -65,5 +72,7 @@ impl Sweep<'_> {
             self.planner.plan_full_batch(&mut self.state, time);
         }
         self.planner.plan_pairs(&mut self.state, time);
+        self.resume_joints(time);
+        self.resume_linkages(time);
     }
 }

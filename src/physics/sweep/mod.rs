@@ -9,10 +9,15 @@
 //!
 //! The planner and the response both work on the [`SweepState`], which knows every ball's path. A ball's version rises
 //! each time its path changes. That voids its other events, so none has to be looked for in the queue.
+//!
+//! [Joints](joints) and [linkages](links) move in short steps. The end of each step is one more thing that the loop waits
+//! for.
 
 mod birth;
 mod event;
 mod interrupt;
+mod joints;
+mod links;
 mod plan;
 mod queue;
 mod response;
@@ -29,6 +34,7 @@ use super::sweep::plan::Planner;
 use super::sweep::response::Jams;
 use super::sweep::state::Predictions;
 use response::meet_at;
+use state::machines::Machine;
 
 /// What comes next in a sweep.
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +83,8 @@ impl Sweep<'_> {
                 *self.now = 0.0;
                 self.state.begin();
                 self.response.jams.clear();
+                self.begin_joints();
+                self.begin_linkages();
                 self.planner.begin(&mut self.state);
                 SweepPhase::Launch(0)
             }
@@ -100,25 +108,35 @@ impl Sweep<'_> {
     }
 
     fn take_events(&mut self) -> SweepOutcome {
+        let has_machines = self.state.has_machines();
         let mut next_birth = self.next_birth();
         loop {
             let next_solve = self.next_solve();
+            let next_step = if has_machines { self.state.ahead.machines.next_time() } else { f64::INFINITY };
             let now = match self.state.ahead.queue.pop(&self.state.balls.bodies) {
-                Some(event) if event.time() < next_birth && event.time() < next_solve => {
-                    self.take(event);
+                Some(event) if event.time() < next_birth && event.time() < next_solve && event.time() < next_step => {
+                    if has_machines {
+                        self.take_among_machines(event)
+                    } else {
+                        self.take(event)
+                    }
                     event.time()
                 }
-                None if next_birth.min(next_solve) == f64::INFINITY => break,
+                None if next_birth.min(next_solve).min(next_step) == f64::INFINITY => break,
                 later => {
                     if let Some(event) = later {
                         self.state.ahead.queue.push(event);
                     }
-                    if next_solve <= next_birth {
+                    if next_step <= next_solve.min(next_birth) {
+                        self.step_machine(next_step);
+                        next_step
+                    } else if next_solve <= next_birth {
                         self.interrupt(next_solve);
                         return SweepOutcome::NeedsSolver;
+                    } else {
+                        self.emit(next_birth);
+                        std::mem::replace(&mut next_birth, self.next_birth())
                     }
-                    self.emit(next_birth);
-                    std::mem::replace(&mut next_birth, self.next_birth())
                 }
             };
             if !self.response.stalls.is_empty() {
@@ -132,6 +150,36 @@ impl Sweep<'_> {
         }
         self.finish();
         SweepOutcome::Ended
+    }
+
+    #[inline(never)]
+    fn step_machine(&mut self, time: f64) {
+        match self.state.ahead.machines.pop() {
+            // The solver is about to give it another path.
+            Some(Machine::Joint(_)) if self.state.ahead.machines.call.is_some() => {}
+            Some(Machine::Joint(joint)) => self.look_at_joint(joint, time),
+            Some(Machine::Linkage(linkage)) => self.look_at_linkage(linkage, time),
+            None => {}
+        }
+    }
+
+    /// Takes an event, and tells the joints and linkages that it concerns.
+    #[inline(never)]
+    fn take_among_machines(&mut self, event: Event) {
+        let before = event.balls().map(|ball| self.state.balls.bodies[ball]);
+        if event.kind() == EventKind::Wall {
+            self.meet_joint(event.ball(), event.other(), self.planner.planned_touch(&self.state, event.ball()));
+        }
+        self.take(event);
+        for (ball, before) in event.balls().into_iter().zip(before) {
+            let is_hit = event.kind() >= EventKind::Wall && self.state.balls.bodies[ball].version != before.version;
+            if is_hit && before.is_linked() {
+                self.disturb_linkage(ball, before.velocity, event.time());
+            }
+            if is_hit && event.kind() == EventKind::Pair {
+                self.unload_joint(ball, event.time());
+            }
+        }
     }
 
     #[inline(always)]

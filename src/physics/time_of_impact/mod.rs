@@ -27,7 +27,9 @@ impl SweptBall<'_> {
     #[inline(always)]
     pub fn sweep(&self, collider: &Collider, budget: &mut Budget) -> Option<Touch> {
         match &self.path {
-            Path::Flying(start, flight) if flight.forces == Forces::NONE && !collider.turns_about_pivot() => {
+            Path::Flying(start, flight)
+                if flight.forces == Forces::NONE && !collider.turns_about_pivot() && collider.since <= *start =>
+            {
                 straight::sweep(self, *start, flight, collider)
             }
             _ => self.advance_to_touch(collider, budget),

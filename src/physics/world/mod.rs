@@ -2,6 +2,7 @@
 
 mod balls;
 mod forces;
+mod links;
 mod lookup;
 mod overlap;
 mod playback;
@@ -54,7 +55,7 @@ impl Start {
     }
 }
 
-/// The whole simulation as a plain value: balls, walls, zones, sources and settings.
+/// The whole simulation as a plain value: balls, links, walls, zones, sources and settings.
 ///
 /// Each ball is known by a [`BallId`](super::BallId) and each wall by a [`WallId`](super::WallId). Methods also take
 /// the bare number in place of either.
@@ -136,7 +137,8 @@ impl World {
         let all_stand = || *next_due == SolveTime::NEVER && (0..self.balls.len()).all(|index| self.stands_still(index));
         let all_still = !self.is_mid_frame() && (*asleep == self.balls.len() || all_stand());
         let may_wake = !disturbed.is_empty() || self.balls.len() > 0 && self.walls.have_changed();
-        all_still && !may_wake && !self.walls.any_moves() && !self.sources.any_runs()
+        let are_walls_still = !self.walls.any_moves() && !self.walls.any_joint_is_pulled(&self.settings);
+        all_still && !may_wake && are_walls_still && !self.sources.any_runs()
     }
 
     fn stands_still(&self, index: usize) -> bool {
@@ -148,7 +150,8 @@ impl World {
                 in_crease.unwrap_or_else(|| self.zones.field(&self.settings, self.balls.own(index), mass, position));
             field.moves_a_still_ball()
         };
-        motion == Motion::Asleep || velocity == DVec2::ZERO && spin == 0.0 && !is_pulled()
+        motion == Motion::Asleep
+            || velocity == DVec2::ZERO && spin == 0.0 && !is_pulled() && !self.balls.bodies[index].is_linked()
     }
 
     /// Runs one frame, or the rest of a paused frame. Every hit is an ordinary bounce.
@@ -266,6 +269,7 @@ impl World {
             + size_of_val(&self.balls.own[..])
             + size_of_val(&self.balls.fields[..])
             + self.warm_start.size()
+            + self.balls.links.size()
             + self.walls.colliders.len() * (size_of::<Collider>() + size_of::<Wall>())
     }
 }

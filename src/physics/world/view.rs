@@ -63,6 +63,9 @@ impl World {
             copy.balls.ids.skip_to(id);
             copy.add_ball(ball);
         }
+        for (id, &link) in self.links() {
+            copy.balls.put_link(id, link);
+        }
         copy.walls = self.walls.clone();
         for (id, wall) in self.walls() {
             copy.walls.set(id.0, wall.clone());

@@ -25,7 +25,8 @@ pub struct BallView {
     /// Its radius, its [resting speed](crate::physics::state::timestep::Timestep::rest_speed), the gap that it closes
     /// in a step at that speed, and one of [`ALLOWED_OVERLAPS`]. Two balls go by the lesser of theirs.
     pub(super) limits: f32x4,
-    /// Its restitution, its friction, and 1 if it is awake in a heap. Two balls go by the lesser of these too.
+    /// Its restitution, its friction, and 1 if it is an ordinary ball that is awake in a heap. Two balls go by the
+    /// lesser of these too.
     pub(super) traits: f32x4,
     pub(super) layers: Layers,
     pub(super) ignores_own_kind: bool,
@@ -38,7 +39,7 @@ pub struct BallView {
     /// Whether it has asked for the solver by now.
     pub is_due: bool,
     /// Whether it is due or asleep, or will be due later. A ball in plain flight is left out of the search.
-    pub(super) takes_part: bool,
+    pub takes_part: bool,
 }
 
 impl BallView {
@@ -62,7 +63,7 @@ impl BallView {
         let in_heap = usize::from(detail.pressed) * (1 + usize::from(detail.calm < SETTLED_AFTER));
         let allowed = ALLOWED_OVERLAPS[usize::from(timestep.fall_speed > 0.0) * (1 + in_heap)];
         let Material { restitution, friction } = interval.ball_material(balls, ball);
-        let is_in_heap = detail.pressed & !is_asleep & !body.flags.contains(Flags::SENSOR);
+        let is_in_heap = detail.pressed & !is_asleep & !body.flags.intersects(Flags::SENSOR | Flags::LINKED);
         Self {
             position,
             velocity,

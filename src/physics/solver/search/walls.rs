@@ -5,7 +5,7 @@ use crate::physics::geometry::Nearest;
 use crate::physics::solver::Solver;
 use crate::physics::solver::contact::WallContact;
 use crate::physics::solver::warm_start::{ContactForce, Key};
-use crate::physics::state::Collider;
+use crate::physics::state::{Collider, Flags};
 use crate::physics::tolerance::{ELASTIC_REST_FALL_SPEEDS, ELASTIC_TOUCHING, OVERLAP, SKIN, TOUCHING};
 
 /// The most that one ball keeps, so that a tangle of walls costs no more than a corner.
@@ -67,6 +67,7 @@ impl Solver<'_> {
         } else {
             gap <= ELASTIC_TOUCHING * size && closing.abs() <= ELASTIC_REST_FALL_SPEEDS * fall_speed
         };
+        let is_held = self.balls.bodies[index].flags.contains(Flags::HANDED_OVER) && gap <= TOUCHING * size;
         let is_kicked = material.restitution > 1.0 && closing > TOUCHING * fall_speed;
         Some(WallContact {
             ball: index as u32,
@@ -75,9 +76,10 @@ impl Solver<'_> {
             gap,
             key: Key::on_wall(index as u32, collider),
             load: ContactForce::default(),
-            is_slow: is_slow && !is_kicked,
+            is_slow: is_slow && !is_kicked || is_held,
             is_lossy,
             friction: material.friction as f32,
+            joint: collider.is_jointed().then_some(collider.joint),
         })
     }
 
@@ -88,7 +90,7 @@ impl Solver<'_> {
         let error = SKIN * (ball.position.abs().max_element() + ball.radius) + OVERLAP * ball.radius;
         let moving_wall = |contact: &WallContact| {
             let collider = &self.walls.colliders[contact.collider as usize];
-            collider.moves().then_some(collider.wall)
+            (collider.moves() || collider.is_jointed()).then_some(collider.wall)
         };
         let mut kept = first;
         for next in first..contacts.len() {

@@ -1,6 +1,6 @@
 //! The balls of a group as the substeps see them.
 
-use bevy::math::{Vec2, Vec3};
+use bevy::math::{DVec2, DVec3, Vec2, Vec3};
 use wide::f32x4;
 
 /// One body for each ball, in order, and then a spare one for the unused lanes.
@@ -67,6 +67,34 @@ impl SolverBodies {
             *last = *velocity;
             *velocity += change;
         }
+    }
+}
+
+/// An island's frame of reference, for reading and writing its bodies in the world's units.
+#[derive(Clone, Copy, Default)]
+pub struct Reference {
+    pub velocity: DVec2,
+    /// Its unit of speed, and the seconds of its substep.
+    pub speed: f64,
+    pub substep: f64,
+}
+
+impl Reference {
+    pub fn velocity(&self, bodies: &SolverBodies, body: u32) -> DVec3 {
+        bodies.velocity(body).as_dvec3() * self.speed + self.velocity.extend(0.0)
+    }
+
+    pub fn last_velocity(&self, bodies: &SolverBodies, body: u32) -> DVec2 {
+        bodies.last_velocity(body).truncate().as_dvec2() * self.speed + self.velocity
+    }
+
+    /// How far a body has moved in this many substeps.
+    pub fn shift(&self, bodies: &SolverBodies, body: u32, taken: u32) -> DVec2 {
+        (bodies.shift(body).as_dvec2() * self.speed + self.velocity * f64::from(taken)) * self.substep
+    }
+
+    pub fn accelerate(&self, bodies: &mut SolverBodies, body: u32, change: DVec3) {
+        bodies.accelerate(body, (change / self.speed).as_vec3());
     }
 }
 

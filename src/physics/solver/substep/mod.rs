@@ -1,7 +1,9 @@
-//! The substeps themselves: sequential impulses on soft contacts, in `f32`. Nothing here knows of the world.
+//! The substeps themselves: sequential impulses on soft contacts, in `f32`. Nothing here changes the world.
 //!
 //! Each island has units of its own, so `f32` is precise enough at any scale, speed and distance from the origin.
 //! Lengths are in the island's smallest radius, time is in substeps, and velocities are relative to its centre of mass.
+//!
+//! Joints and linkages are few, and work in the world's units and in `f64`.
 //!
 //! One substep does three things:
 //!
@@ -14,13 +16,18 @@
 
 mod body;
 mod colouring;
+mod joint;
+mod linkage;
 mod pair;
 mod pairs;
 mod resistance;
 mod set_up;
 mod wall;
 
+pub use body::Reference;
 pub use colouring::Edge;
+pub use joint::{JointConstraint, JointContact};
+pub use linkage::LinkageConstraint;
 pub use pairs::Softness;
 pub use set_up::{Span, Units};
 
@@ -38,6 +45,8 @@ pub struct Substeps {
     pub pairs: PairConstraints,
     pub walls: Vec<WallConstraint>,
     pub resistances: Vec<Resistance>,
+    pub joints: Vec<JointConstraint>,
+    pub linkages: Vec<LinkageConstraint>,
 }
 
 impl Substeps {
@@ -47,15 +56,33 @@ impl Substeps {
         for wall in &mut self.walls {
             wall.advance(&self.bodies);
         }
+        for joint in &mut self.joints {
+            joint.advance(&self.bodies);
+        }
+        for linkage in &mut self.linkages {
+            linkage.advance(&self.bodies);
+        }
         for pass in 1..=passes {
             for resistance in &mut self.resistances {
                 resistance.solve(&mut self.bodies);
             }
             self.pairs.solve(&mut self.bodies.velocities, pass == passes);
+            for linkage in &mut self.linkages {
+                linkage.solve(&mut self.bodies);
+            }
+            for joint in &mut self.joints {
+                joint.solve(&mut self.bodies);
+            }
             // The walls come last, so that no ball is left moving into one.
             solve_walls(&mut self.walls, &mut self.bodies);
         }
         self.bodies.integrate();
+        self.joints.iter_mut().for_each(JointConstraint::integrate);
+    }
+
+    /// The work that the links have done since this was last asked.
+    pub fn take_link_work(&mut self) -> u64 {
+        self.linkages.iter_mut().map(|linkage| std::mem::take(&mut linkage.system.work)).sum()
     }
 }
 

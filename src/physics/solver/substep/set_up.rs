@@ -68,6 +68,8 @@ impl Solver<'_> {
         self.set_up_bodies(group, islands, span, substeps);
         substeps.pairs.set_up(&group.pairs, &contacts.pairs, &substeps.properties, &mut substeps.bodies.velocities);
         substeps.walls.clear();
+        substeps.joints.clear();
+        substeps.linkages.clear();
         for &OnWall { contact, body } in &group.on_walls {
             let contact = &contacts.on_walls[contact as usize];
             let island = islands.of(contact.ball);
@@ -166,7 +168,7 @@ impl Solver<'_> {
             press(edge.bodies[0], pair.load.push * (b_mass / (a_mass + b_mass)) as f32);
             press(edge.bodies[1], pair.load.push * (a_mass / (a_mass + b_mass)) as f32);
         }
-        for &OnWall { contact, body } in &group.on_walls {
+        for &OnWall { contact, body } in group.on_walls.iter().chain(&group.on_joints) {
             press(body, contacts.on_walls[contact as usize].load.push);
         }
         substeps.resistances.retain(|resistance| resistance.decay < 1.0 || resistance.rim_braking > 0.0);

@@ -4,6 +4,7 @@
 //! built, are in a second. So an edit costs little, and the other colliders keep their numbers.
 
 mod index;
+mod joints;
 mod motion;
 mod rebuild;
 mod search;
@@ -11,6 +12,7 @@ mod search;
 pub use motion::{Change, WallChange, sort_wall_changes};
 
 use super::collider::{Collider, Drive};
+use super::joint_body::JointBody;
 use crate::physics::geometry::Bounds;
 use crate::physics::model::Wall;
 use index::Index;
@@ -34,6 +36,8 @@ struct WallSlot {
     mobile: bool,
     /// For a shuttle, the share of the frame at which it last turned back.
     turned_at: Option<f64>,
+    /// The number of the body that it is part of, or [`Collider::NO_JOINT`].
+    joint: u32,
     indexing: Indexing,
     colliders: Range<usize>,
 }
@@ -67,6 +71,8 @@ pub struct Walls {
     stalled: BTreeMap<usize, Drive>,
     /// The walls that were still stalled as the last frame ended, with the motion that they then had.
     last_stalled: BTreeMap<usize, Drive>,
+    /// A body for each wall that has a joint.
+    pub joints: Vec<JointBody>,
     /// The closed sensors.
     pub regions: BTreeSet<usize>,
     /// Whether any wall has changed since the last refresh, and since the second BVH was built.
@@ -143,6 +149,9 @@ impl Walls {
         if let Some(old) = self.take(index) {
             self.discarded.push(old.colliders);
             self.vacant.push(index);
+            if old.wall.joint.is_some() {
+                self.unfix_from(index);
+            }
         }
     }
 
@@ -152,7 +161,8 @@ impl Walls {
             self.regions.insert(index);
         }
         let mobile = was_mobile || is_mobile(&wall);
-        self.slots[index] = Some(WallSlot { wall, mobile, turned_at: None, indexing: Indexing::Pending, colliders });
+        let (joint, indexing) = (Collider::NO_JOINT, Indexing::Pending);
+        self.slots[index] = Some(WallSlot { wall, mobile, turned_at: None, joint, indexing, colliders });
         self.pending.push(index);
         self.stale = true;
     }
@@ -174,7 +184,7 @@ impl Walls {
 }
 
 fn is_mobile(wall: &Wall) -> bool {
-    wall.moves() || wall.swing.is_some()
+    wall.moves() || wall.swing.is_some() || wall.is_jointed()
 }
 
 impl Kinds {

@@ -2,7 +2,7 @@
 
 use super::{WallSlot, Walls};
 use crate::physics::model::Wall;
-use crate::physics::state::collider::Drive;
+use crate::physics::state::collider::{Collider, Drive};
 use bevy::math::DVec2;
 
 /// A change of a wall's motion within a frame.
@@ -40,7 +40,7 @@ impl Walls {
     pub fn start_swings(&mut self, frame_rate: f64, wall_changes: &mut Vec<WallChange>) {
         for &index in &self.mobile {
             let Some(WallSlot { wall, .. }) = &mut self.slots[index] else { continue };
-            let Some(swing) = wall.swing else { continue };
+            let Some(swing) = wall.swing.filter(|_| !wall.is_jointed()) else { continue };
             let way = swing.angle - wall.total_angle();
             wall.spin = if way == 0.0 { 0.0 } else { swing.rate.copysign(way) };
             let t = way / wall.spin * frame_rate;
@@ -52,7 +52,11 @@ impl Walls {
 
     /// Changes the motion of a wall that is mobile already.
     pub fn reverse(&mut self, WallChange { t, wall: index, change }: WallChange) {
-        let Some(Some(WallSlot { wall, mobile: true, turned_at, .. })) = self.slots.get_mut(index) else { return };
+        let Some(Some(WallSlot { wall, mobile: true, turned_at, joint: Collider::NO_JOINT, .. })) =
+            self.slots.get_mut(index)
+        else {
+            return;
+        };
         match change {
             Change::Velocity(velocity) => {
                 wall.velocity = velocity;
@@ -73,7 +77,11 @@ impl Walls {
 
     /// From share `t` of the frame to its end, leaves a wall this share of its speed. A shuttle turns back instead.
     pub fn stall(&mut self, index: usize, t: f64, share: f64, wall_changes: &mut Vec<WallChange>) {
-        let Some(Some(WallSlot { wall, turned_at, .. })) = self.slots.get_mut(index) else { return };
+        let Some(Some(WallSlot { wall, turned_at, joint, .. })) = self.slots.get_mut(index) else { return };
+        if *joint != Collider::NO_JOINT {
+            let joint = *joint as usize;
+            return self.stall_joint(joint);
+        }
         let drive = self.stalled.entry(index).or_insert(Drive::of(wall));
         wall_changes.retain(|later| later.wall != index || matches!(later.change, Change::Velocity(_) | Change::Halt));
         let Some(turned_at) = turned_at.take() else {
@@ -94,6 +102,7 @@ impl Walls {
 
     /// Gives the walls that have stalled their own motion again, for the next frame.
     pub fn end_frame(&mut self) {
+        self.end_joints();
         self.last_stalled = std::mem::take(&mut self.stalled);
         for &index in &self.mobile {
             let Some(WallSlot { wall, turned_at, .. }) = &mut self.slots[index] else { continue };
@@ -126,8 +135,9 @@ impl Walls {
 
     /// Moves the mobile walls on.
     pub fn advance(&mut self, seconds: f64) {
+        self.advance_joints(seconds);
         for &index in &self.mobile {
-            let Some(WallSlot { wall, .. }) = &mut self.slots[index] else { continue };
+            let Some(WallSlot { wall, joint: Collider::NO_JOINT, .. }) = &mut self.slots[index] else { continue };
             let moved = wall.after(seconds);
             // Taking whole turns off would round it away from where its swing ended.
             *wall = if wall.spin == 0.0 { Wall { angle: wall.angle, turns: wall.turns, ..moved } } else { moved };

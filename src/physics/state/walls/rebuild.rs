@@ -1,9 +1,10 @@
 //! Bringing the colliders and their BVHs up to date.
 
 use super::index::static_grid_cell_width;
+use super::joints::INDEX_MARGIN;
 use super::{Indexing, WallSlot, Walls};
 use crate::physics::geometry::Bounds;
-use crate::physics::state::collider::Collider;
+use crate::physics::state::collider::{Collider, Drive};
 
 /// A segment longer than this many spacings is indexed in parts, or its one large box would
 /// swell every node above it.
@@ -26,16 +27,33 @@ impl Walls {
             return;
         }
         self.mobile_colliders = 0;
-        for &index in &self.mobile {
-            if let Some(WallSlot { wall, colliders, .. }) = &self.slots[index] {
-                Collider::cut(wall, index, |collider| {
-                    self.colliders[colliders.start + collider.part as usize] = collider
-                });
-                self.mobile_colliders += colliders.len();
-            }
+        for at in 0..self.mobile.len() {
+            self.mobile_colliders += self.cut_again(self.mobile[at], 0.0);
         }
+        self.index_moving();
+    }
+
+    /// Brings a mobile wall's colliders up to date with a motion that holds from `since` on. Returns how many it has.
+    pub(super) fn cut_again(&mut self, index: usize, since: f64) -> usize {
+        let Some(WallSlot { wall, colliders, joint, .. }) = &self.slots[index] else { return 0 };
+        let body = self.joints.get(*joint as usize);
+        let drive = body.map_or(Drive::of(wall), |body| body.drive(body.motion.path_speed));
+        Collider::cut_with(wall, index, drive, |collider| {
+            self.colliders[colliders.start + collider.part as usize] = Collider { joint: *joint, since, ..collider };
+        });
+        colliders.len()
+    }
+
+    pub(super) fn index_moving(&mut self) {
         let numbers = colliders_of(&self.slots, self.recent.iter().chain(&self.mobile));
-        self.moving.rebuild(numbers.map(|number| (self.colliders[number].swept_bounds(seconds), number as u32)));
+        self.moving.rebuild(numbers.map(|number| {
+            let collider = &self.colliders[number];
+            let margin = self.joints.get(collider.joint as usize).map_or(0.0, |body| INDEX_MARGIN * body.size);
+            (collider.swept_bounds(self.seconds).grown(margin), number as u32)
+        }));
+        for body in &mut self.joints {
+            body.motion.strayed = 0.0;
+        }
     }
 
     /// After [`Self::prepare`]: brings the static grids up to date for this many balls.
@@ -44,6 +62,8 @@ impl Walls {
         let still = self.slots.iter().flatten().filter(|slot| slot.indexing == Indexing::Still);
         self.still.update_static_grid(cell_width, &self.colliders, still.flat_map(|slot| slot.colliders.clone()), 0.0);
         let loose = colliders_of(&self.slots, self.recent.iter().chain(&self.mobile));
+        // A grid would hold only for the paths that the joints have now.
+        let cell_width = if self.joints.is_empty() { cell_width } else { 0.0 };
         self.moving.update_static_grid(cell_width, &self.colliders, loose, self.seconds);
     }
 
@@ -65,6 +85,7 @@ impl Walls {
         }
         self.pending = pending;
         self.mobile.sort_unstable();
+        self.gather_joints();
         for number in self.discarded.drain(..).flatten() {
             self.colliders[number].wall = Collider::NO_WALL;
             self.dead_colliders += 1;

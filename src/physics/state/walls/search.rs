@@ -67,7 +67,7 @@ impl Walls {
     /// Whether the collider is solid to a ball that is here at `time`. A one-way wall is so only from its left.
     #[inline]
     pub fn stops(&self, collider: &Collider, center: DVec2, time: f64) -> bool {
-        self.solid(collider).is_some_and(|wall| !wall.one_way || wall.after(time).faces(collider.part, center))
+        self.solid(collider).is_some_and(|wall| !wall.one_way || collider.faces(wall, center, time))
     }
 
     /// Visits, perhaps more than once, every collider near `bounds` of the walls that are not [`Self::dynamic`].

@@ -39,6 +39,9 @@ impl Planner {
     pub fn admit(&mut self, state: &mut SweepState, index: usize, now: f64) {
         self.grid.add_slot();
         self.filter.make_room(state.balls.len());
+        if !state.balls.bodies[index].meets_balls() {
+            state.ahead.machines.unlisted.push(index);
+        }
         self.plan(state, index, now);
     }
 

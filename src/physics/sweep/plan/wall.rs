@@ -113,7 +113,7 @@ pub fn is_graze(state: &SweepState, index: usize, collider: &Collider, Touch { t
 #[cold]
 pub fn is_behind(state: &SweepState, index: usize, collider: &Collider, wall: &Wall, touch: Touch) -> bool {
     let position = state.path(index).at(touch.t).position;
-    if !wall.after(touch.t).faces(collider.part, position) {
+    if !collider.faces(wall, position, touch.t) {
         return true;
     }
     // A ball that is halfway through one collider comes to the end of the next from the front.

@@ -2,6 +2,7 @@
 
 use super::Response;
 use super::constraint::{Constraint, TOUCHING_GAP, closes, list_constraints, nearest_allowed};
+use super::mobility::hand_over_if_held;
 use super::pinch::Limits;
 use super::rebound::{Arrival, Rebound};
 use crate::physics::rolling::Track;
@@ -23,6 +24,9 @@ impl Response<'_> {
         rebound: &Rebound,
         most_speed: f64,
     ) {
+        if rebound.is_shared && hand_over_if_held(state, arrival, rebound) {
+            return;
+        }
         let is_jammed = is_jammed(state, arrival, rebound);
         if state.walls.is_driven && self.stall_if_needed(state, arrival, rebound, is_jammed, most_speed) {
             return;
@@ -103,7 +107,7 @@ pub fn is_jammed(state: &SweepState, arrival: &Arrival, rebound: &Rebound) -> bo
     let futile_hits = state.balls.bodies[arrival.ball].futile_hits;
     let landings = state.balls.details[arrival.ball].support.landings;
     let dead_hits = if rebound.rolls { landings.into() } else { futile_hits };
-    futile_hits >= JAMMED_AFTER || rebound.lands && dead_hits >= DEAD_JAMMED_AFTER
+    futile_hits >= JAMMED_AFTER || rebound.lands && dead_hits >= DEAD_JAMMED_AFTER && !rebound.is_shared
 }
 
 /// The velocity nearest to `wanted` that the walls at a ball allow, which it lists.

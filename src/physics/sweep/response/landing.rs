@@ -156,6 +156,9 @@ pub fn mark_reported(state: &mut SweepState, ball: usize, collider: &Collider) {
 /// Gives the ball its new motion.
 pub fn bounce(state: &mut SweepState, arrival: &Arrival, rebound: &Rebound) {
     let Arrival { ball, collider, number, .. } = *arrival;
+    if rebound.reaction != 0.0 {
+        state.walls.joints[collider.joint as usize].motion.step.speed += rebound.reaction;
+    }
     let body = &mut state.balls.bodies[ball];
     let change = rebound.velocity - body.velocity;
     body.velocity = rebound.velocity;

@@ -1,6 +1,7 @@
 //! Collision response: what an event does. It takes an event, changes the balls' motion, and records the hit.
 //!
-//! A hit on a [wall] or between a [pair] of balls is one impulse, and a referee's [ruling] may change its result. Rigid
+//! A hit on a [wall] or between a [pair] of balls is one impulse. Rods and joints change its size, by the
+//! [mobility] that they leave, and a referee's [ruling] may change its result. Rigid
 //! bodies give no answer where hits follow each other without end. [`jam`], [`clump`], [`pinch`] and [`park`] deal with
 //! that.
 
@@ -9,6 +10,7 @@ mod constraint;
 mod explain;
 mod jam;
 mod landing;
+mod mobility;
 mod pair;
 mod park;
 mod pinch;

@@ -1,6 +1,7 @@
 //! Ball against ball: what a hit does.
 
 use super::explain::explain;
+use super::mobility::Mobility;
 use super::ruling::redirect;
 use super::{Response, friction_impulse};
 use crate::physics::geometry::{Nearest, cross};
@@ -46,6 +47,7 @@ impl Response<'_> {
         let waits = [a, b].map(|ball| time - state.balls.bodies[ball].clock);
         let contact = release_pair(state, a, b, time);
         let lead = contact.map(|_| state.lead_over(a, b, time));
+        let mobility = contact.and_then(|_| linked_mobility(state, a, b, time));
         let material = state.interval.pair_material(state.balls, a, b);
         let Ok([first, second]) = state.balls.bodies.get_disjoint_mut([a, b]) else { return PairResult::Bounced };
         let Ok([first_detail, second_detail]) = state.balls.details.get_disjoint_mut([a, b]) else {
@@ -82,11 +84,16 @@ impl Response<'_> {
         });
         let lands = closing < landing_speed;
         let restitution = if lands { 0.0 } else { material.restitution };
-        let push = (1.0 + restitution) * closing;
+        let slip =
+            || relative.dot(normal.perp()) - (first_detail.spin * first.radius + second_detail.spin * second.radius);
+        let wanted = (1.0 + restitution) * closing;
+        let (push, slide) = match mobility {
+            None if material.friction > 0.0 => (wanted, friction_impulse(slip(), 3.0, material.friction, wanted)),
+            None => (wanted, 0.0),
+            Some(mobility) => mobility.impulses(wanted, slip(), 2.0, material.friction),
+        };
         let mut change = normal * push;
         if material.friction > 0.0 {
-            let rims = first_detail.spin * first.radius + second_detail.spin * second.radius;
-            let slide = friction_impulse(relative.dot(normal.perp()) - rims, 3.0, material.friction, push);
             change += normal.perp() * slide;
             first_detail.spin -= 2.0 * slide * share_a / first.radius;
             second_detail.spin -= 2.0 * slide * share_b / second.radius;
@@ -178,6 +185,17 @@ impl Response<'_> {
     }
 }
 
+/// The mobility of two balls that have been moved on to their hit, if either has links.
+#[inline(never)]
+fn linked_mobility(state: &mut SweepState, a: usize, b: usize, time: f64) -> Option<Mobility> {
+    let [first, second] = [a, b].map(|ball| &state.balls.bodies[ball]);
+    if !first.is_linked() && !second.is_linked() {
+        return None;
+    }
+    let normal = Nearest::of_point(first.position - second.position, DVec2::Y).normal;
+    Some(Mobility::of_balls(state, a, Some(b), normal, time))
+}
+
 /// Moves two balls on to their hit, which ends whatever contact they were in.
 #[inline(always)]
 fn release_pair(state: &mut SweepState, a: usize, b: usize, time: f64) -> Option<Contact> {
@@ -198,7 +216,8 @@ fn release_pair(state: &mut SweepState, a: usize, b: usize, time: f64) -> Option
 
 #[inline(never)]
 fn release_any_pair(state: &mut SweepState, a: usize, b: usize, time: f64, both_free: bool) -> Option<Contact> {
-    let fall_alike = both_free && state.forces(a) == state.forces(b);
+    let is_linked = state.balls.bodies[a].is_linked() || state.balls.bodies[b].is_linked();
+    let fall_alike = both_free && !is_linked && state.forces(a) == state.forces(b);
     let contact = (!fall_alike).then(|| {
         let pull = state.path(a).at(time).acceleration - state.path(b).at(time).acceleration;
         let strongest = state.interval.pull(state.balls, a).max(state.interval.pull(state.balls, b)).max(pull.length());

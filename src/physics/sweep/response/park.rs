@@ -2,7 +2,7 @@
 
 use super::Response;
 use super::constraint::closes;
-use crate::physics::state::{Balls, Body, Collider, Drive, Motion, SolveTime};
+use crate::physics::state::{Balls, Body, Collider, Drive, JointState, Motion, SolveTime};
 use crate::physics::sweep::state::SweepState;
 use crate::physics::tolerance::{DEADLOCK_JAMS, INSTANT, TOUCHING};
 use bevy::math::DVec2;
@@ -39,7 +39,9 @@ impl Response<'_> {
     /// `velocity`. If that would take it into a wall that moves otherwise, whichever moves stalls instead.
     pub fn park(&mut self, state: &mut SweepState, index: usize, holder: &Collider, time: f64, velocity: DVec2) {
         let mut drive = holder.drive;
-        if let Some(other) = wall_in_the_way(state, index, holder, time) {
+        // A joint could change its path under the ball at any time.
+        let is_on_joint = state.walls.body_of(holder).is_some_and(|body| body.motion.state != JointState::Stalled);
+        if let Some(other) = if is_on_joint { Some(holder.wall) } else { wall_in_the_way(state, index, holder, time) } {
             self.stall(state, if holder.moves() { holder.wall } else { other } as usize, index, time);
             drive = Drive::default();
         }
@@ -82,7 +84,8 @@ fn wall_in_the_way(state: &SweepState, index: usize, holder: &Collider, time: f6
         let range = collider.reach(radius) + TOUCHING * collider.size(radius) + way + collider.top_speed() * unswept;
         let relative = collider.drive.velocity_at(position, time) - holder.drive.velocity_at(position, time);
         let may_close = collider.drive.differs(holder.drive) && (unswept > 0.0 || closes(relative, near.normal));
-        if near.distance <= range && may_close && state.balls.meets(index, collider) {
+        let is_in_range = near.distance <= range || unswept > 0.0 && collider.is_jointed();
+        if is_in_range && may_close && state.balls.meets(index, collider) {
             in_the_way = Some(in_the_way.map_or(collider.wall, |known: u32| known.min(collider.wall)));
         }
     });

@@ -52,6 +52,7 @@ impl Response<'_> {
     ) -> bool {
         let mut constraints = std::mem::take(&mut self.jams.constraints);
         list_constraints(state, ball, limits.gap, time, &mut constraints);
+        constraints.retain(|constraint| !gives_way(state, constraint, time));
         let (mut has_stalled, mut is_locked) = (false, false);
         loop {
             let locking = locking_wall(&constraints);
@@ -89,6 +90,14 @@ impl Response<'_> {
     pub fn stall(&mut self, state: &mut SweepState, wall: usize, ball: usize, time: f64) {
         self.stalls.push(PendingStall::new(wall, state.balls, ball, state.interval.frame_share(time), 0.0));
     }
+}
+
+/// Whether a wall's joint lets the ball push it away.
+fn gives_way(state: &SweepState, constraint: &Constraint, time: f64) -> bool {
+    state.walls.body_of(&state.walls.colliders[constraint.collider]).is_some_and(|body| {
+        let lever = body.lever(state.balls.bodies[constraint.ball].position, constraint.normal);
+        body.can_move(body.place_at(time), -lever)
+    })
 }
 
 /// The wall that pushes hardest, if a ball that lay still would have to leave faster than it may, or could not leave.

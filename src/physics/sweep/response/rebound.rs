@@ -49,6 +49,10 @@ pub struct Rebound {
     pub touches: bool,
     /// Whether its hop is too low to see.
     pub is_low: bool,
+    /// The change in the speed of the wall's joint.
+    pub reaction: f64,
+    /// Whether links or a joint take a share of the impulse, so that the ball cannot be dealt with by itself.
+    pub is_shared: bool,
 }
 
 impl Arrival<'_> {
@@ -108,7 +112,24 @@ impl Response<'_> {
             outgoing *= cooling(state, arrival, outgoing);
         }
         let rolls = lands && on_track.is_some();
-        Rebound { velocity: surface + outgoing, spin, restitution, lands, rolls, soft, touches, is_low }
+        let velocity = surface + outgoing;
+        let plain = Rebound {
+            velocity,
+            spin,
+            restitution,
+            lands,
+            rolls,
+            soft,
+            touches,
+            is_low,
+            reaction: 0.0,
+            is_shared: false,
+        };
+        if collider.is_jointed() || body.is_linked() {
+            self.share_rebound(state, arrival, material, plain)
+        } else {
+            plain
+        }
     }
 
     /// Whether a wall is squeezing a gas that has next to no room left. That would heat it without limit, in ever more

@@ -79,6 +79,10 @@ impl Response<'_> {
         hit.broke = ruling.break_wall;
         self.go_on_from(state, &mut hit, &arrival, rebound, &ruling);
         hit.leave_at(hit.after, mass);
+        if let Some(joint) = state.walls.body_of(&collider).filter(|joint| joint.motion.step.end <= time) {
+            let touched = position - normal * state.balls.bodies[ball].radius;
+            hit.other_after = joint.drive(joint.speed_at(time)).velocity_at(touched, 0.0);
+        }
         self.record.hits.push(hit);
         if refereed || drains {
             let remove_ball = ruling.remove_ball || drains && !ruling.pass;
@@ -119,7 +123,7 @@ impl Response<'_> {
         let heading = ruling.heading.filter(|heading| !is_jammed || heading.dot(arrival.normal) > 0.0);
         if let Some(wanted) = (Ruling { heading, ..*ruling }).steer(hit.after) {
             redirect(state, ball, wanted);
-            if stands && collider.moves() {
+            if stands && collider.is_driven() {
                 keep_ahead(state, arrival);
             }
             if ruling.speed.is_some_and(|speed| speed < hit.after.length()) {

@@ -39,7 +39,11 @@ impl SweepState<'_> {
             self.look_at_zones(index);
         }
         let Body { velocity, clock, version, .. } = self.balls.bodies[index];
-        let span = self.balls.fields[index].span(velocity, clock, self.interval.seconds - clock, self.interval.period);
+        let mut field = self.balls.fields[index];
+        if self.balls.bodies[index].is_linked() {
+            field.forces.gravity += self.balls.links.pull(index);
+        }
+        let span = field.span(velocity, clock, self.interval.seconds - clock, self.interval.period);
         self.ahead.spans[index] = PlannedSpan { span, count: count.saturating_add(1), version };
         self.budget.spent += 2;
     }

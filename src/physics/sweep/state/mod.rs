@@ -2,9 +2,11 @@
 
 pub mod constrained;
 mod force_fields;
+pub mod machines;
 mod motion;
 
 use super::queue::Queue;
+use crate::physics::linkage::LinkSolver;
 use crate::physics::model::{Ball, Budget};
 use crate::physics::rolling::Roll;
 use crate::physics::state::{Balls, Forces, Interval, Motion, SolveTime, SolvedMotions, Timestep, Walls, Zones};
@@ -18,6 +20,8 @@ pub struct Predictions {
     rolls: Vec<(usize, Roll)>,
     /// For each ball, in an interval that `is_varied`.
     spans: Vec<force_fields::PlannedSpan>,
+    pub machines: machines::Agenda,
+    pub links: LinkSolver,
 }
 
 pub struct SweepState<'a> {
@@ -36,6 +40,7 @@ impl SweepState<'_> {
         self.ahead.queue.reset(self.interval.seconds, self.balls.len());
         self.ahead.rolls.clear();
         self.ahead.spans.clear();
+        self.ahead.machines.clear();
         self.make_room_for_balls();
     }
     /// The ball's path since its last change of course. Starting there, and not at a leg's start,

@@ -23,6 +23,13 @@ impl SweepState<'_> {
         self.balls.bodies[index].restart(time);
     }
 
+    /// Voids what was predicted for a ball that keeps its path, so that it can be planned again.
+    pub fn forget_predictions(&mut self, index: usize) {
+        let body = &mut self.balls.bodies[index];
+        body.version = body.version.wrapping_add(1);
+        body.legs = body.legs.max(1);
+    }
+
     #[inline(never)]
     fn follow_curve(&mut self, index: usize, time: f64) {
         let body = self.balls.bodies[index];

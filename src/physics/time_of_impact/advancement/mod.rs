@@ -72,7 +72,7 @@ impl<'a> Advancement<'a> {
         if self.keeps_to_its_side() {
             return None;
         }
-        let mut elapsed = self.first_near()?;
+        let mut elapsed = self.first_near()?.max(self.collider.since - self.start);
         while self.start + elapsed <= self.swept.end {
             budget.spent += ADVANCE_WORK;
             let separation = self.separation(elapsed);
@@ -92,7 +92,7 @@ impl<'a> Advancement<'a> {
 
     /// The instant at which the ball comes within reach, unless it starts there.
     pub fn first_graze(&self, budget: &mut Budget) -> Option<Touch> {
-        let mut elapsed = self.first_near()?;
+        let mut elapsed = self.first_near()?.max(self.collider.since - self.start);
         while self.start + elapsed <= self.swept.end {
             budget.spent += ADVANCE_WORK;
             let separation = self.separation(elapsed);
