@@ -160,8 +160,8 @@ def scale(carom, _):
 def is_portable(scene):
     """Whether it uses only the keys that the peers and the judge understand."""
     keys = {key for value in scene.values() if isinstance(value, list) for table in value for key in table}
-    own = {"role", "travel", "restitution", "escaped", "sensed", "state", "ball_count"}
-    return not (keys & own or {"at", "crowd", "level"} & scene.keys() or "method" in scene.get("world", {}))
+    own = {"role", "travel", "restitution", "escaped", "sensed", "state", "ball_count", "joint"}
+    return not (keys & own or {"at", "crowd", "level", "link"} & scene.keys() or "method" in scene.get("world", {}))
 
 
 def correctness(carom, peers):

@@ -1,20 +1,24 @@
-//! Pinball on Carom's public API: flippers that stop at their limit, a one-way gate, a drain, bumpers that
-//! each have an observer, and a split for multiball.
+//! Pinball on Carom's public API: flippers that stop at their limit, a plunger on a spring, a swinging gate, a spinner, a
+//! drain, bumpers that each have an observer, and a split for multiball.
 //!
-//! The arrows work the flippers, and Space launches.
+//! The arrows work the flippers. Hold Space to draw the plunger back, and let go to launch.
 
 mod looks;
 
 use bevy::math::{DVec2, dvec2};
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
-use carom::{Ball, CaromPlugin, CaromSettings, Impulse, Position, Sensed, Shape, Struck, TurnTo, Wall};
+use carom::{Angle, Ball, CaromPlugin, CaromSettings, Joint, Position, Sensed, Shape, Struck, TurnTo, Wall};
 use looks::{Paint, Tint};
 use std::f64::consts::PI;
 
 const RADIUS: f64 = 10.0;
-const PLUNGER: DVec2 = dvec2(232.0, -400.0);
-const LAUNCH_SPEED: f64 = 1550.0;
+const PLUNGER: DVec2 = dvec2(232.0, -360.0);
+/// How far the plunger is drawn back, and how many units a second.
+const MOST_DRAW: f64 = 36.0;
+const DRAW_SPEED: f64 = 60.0;
+/// The spring is slack this far past the plunger's upper limit, so that it holds the plunger still there.
+const PRELOAD: f64 = 1.0;
 const BUMPER_SPEED: f64 = 720.0;
 /// In radians, and in radians a second.
 const SWING: f64 = 0.95;
@@ -33,6 +37,13 @@ struct Flipper(f64);
 #[derive(Component)]
 struct Target;
 
+#[derive(Component)]
+struct Plunger;
+
+/// How many half turns it has made from its first angle.
+#[derive(Component)]
+struct Spinner(i32);
+
 /// How brightly a bumper is lit, from 1 at a hit down to 0.
 #[derive(Component)]
 struct Lamp(f32);
@@ -42,7 +53,7 @@ struct Lamp(f32);
 struct Controls {
     left: bool,
     right: bool,
-    launch: bool,
+    draw: bool,
 }
 
 #[derive(Resource, Default)]
@@ -64,8 +75,8 @@ fn main() {
 
 fn rules(app: &mut App) {
     app.add_plugins(CaromPlugin).init_resource::<Controls>().init_resource::<Score>();
-    app.add_systems(Startup, (build_table, raise_targets));
-    app.add_systems(FixedUpdate, (flip, lose_balls, serve).chain());
+    app.add_systems(Startup, (build_table, build_machines, raise_targets));
+    app.add_systems(FixedUpdate, (flip, draw_plunger, count_spins, lose_balls, serve).chain());
 }
 
 fn rail(shape: Shape) -> Wall {
@@ -82,8 +93,7 @@ fn build_table(mut commands: Commands, mut settings: ResMut<CaromSettings>) {
     commands.spawn((rail(Shape::segment(dvec2(214.0, -413.0), dvec2(214.0, 150.0))), Tint(RAIL)));
     let deflector = rail(Shape::chain([dvec2(-250.0, 130.0), dvec2(-202.0, 70.0), dvec2(-250.0, 30.0)]));
     commands.spawn((Wall { restitution: Some(0.8), ..deflector }, Tint(RAIL)));
-    let gate = Wall::new(Shape::segment(dvec2(214.0, 152.0), dvec2(250.0, 178.0)));
-    commands.spawn((Wall { one_way: true, ..gate }, Tint(GOLD)));
+
     commands.spawn(Wall::drain(Shape::segment(dvec2(-250.0, -405.0), dvec2(205.0, -405.0))));
 
     for side in [-1.0, 1.0] {
@@ -99,6 +109,23 @@ fn build_table(mut commands: Commands, mut settings: ResMut<CaromSettings>) {
         let bumper = Wall::new(Shape::Peg { radius: 30.0 }).refereed();
         commands.spawn((bumper, Position(at), Lamp(0.0), Tint(PINK))).observe(bump);
     }
+}
+
+/// The walls that the ball moves.
+fn build_machines(mut commands: Commands) {
+    let head = rail(Shape::segment(dvec2(-11.0, 0.0), dvec2(11.0, 0.0)));
+    let slider = Joint::slider(3.0, PLUNGER, DVec2::Y);
+    let spring = Joint { limits: [-MOST_DRAW, 0.0], stiffness: 8000.0, damping: 2.0, ..slider };
+    commands.spawn((Plunger, Wall { restitution: Some(0.0), ..head }, Position(PLUNGER), spring, Tint(PINK)));
+
+    // The ball pushes it open from below. Its lower limit keeps it shut against a ball from above.
+    let gate = Wall { thickness: 3.0, ..Wall::new(Shape::segment(DVec2::ZERO, dvec2(30.0, 22.0))) };
+    let hinge = Joint { limits: [0.0, 1.0], stiffness: 4000.0, ..Joint::hinge(0.05) };
+    commands.spawn((gate, Position(dvec2(214.0, 150.0)), hinge, Tint(GOLD)));
+
+    let blade = rail(Shape::segment(dvec2(-34.0, 0.0), dvec2(34.0, 0.0)));
+    let hinge = Joint { damping: 1.2, ..Joint::hinge(0.4) };
+    commands.spawn((Spinner(0), blade, Position(dvec2(-18.0, -110.0)), hinge, Tint(PINK)));
 }
 
 fn raise_targets(standing: Query<Entity, With<Target>>, mut score: ResMut<Score>, mut commands: Commands) {
@@ -141,6 +168,22 @@ fn flip(controls: Res<Controls>, mut flippers: Query<(&Flipper, &mut TurnTo)>) {
     }
 }
 
+/// The spring pulls the plunger back while its slack place moves down, and fires it when that place jumps back.
+fn draw_plunger(controls: Res<Controls>, mut joint: Single<&mut Joint, With<Plunger>>, time: Res<Time>) {
+    let drawn = (joint.rest - DRAW_SPEED * time.delta_secs_f64()).max(-MOST_DRAW);
+    let rest = if controls.draw { drawn } else { PRELOAD };
+    if joint.rest != rest {
+        joint.rest = rest;
+    }
+}
+
+fn count_spins(spinner: Single<(&Angle, &mut Spinner)>, mut score: ResMut<Score>) {
+    let (angle, mut spinner) = spinner.into_inner();
+    let half_turns = (angle.0 / PI).round() as i32;
+    score.points += 10 * half_turns.abs_diff(spinner.0);
+    spinner.0 = half_turns;
+}
+
 /// The drain has despawned them already.
 fn lose_balls(mut drained: MessageReader<Sensed>, balls: Query<(), With<Ball>>, mut score: ResMut<Score>) {
     if drained.read().count() > 0 && balls.is_empty() {
@@ -148,33 +191,21 @@ fn lose_balls(mut drained: MessageReader<Sensed>, balls: Query<(), With<Ball>>, 
     }
 }
 
-/// A launch after the last ball starts a new game.
-fn serve(
-    (mut controls, mut score): (ResMut<Controls>, ResMut<Score>),
-    mut balls: Query<(&Position, &mut Impulse)>,
-    time: Res<Time>,
-    mut commands: Commands,
-) {
-    let launch = std::mem::take(&mut controls.launch);
-    if score.balls_left == 0 && (launch || score.points == 0) {
+/// Drawing the plunger after the last ball starts a new game.
+fn serve(controls: Res<Controls>, mut score: ResMut<Score>, balls: Query<(), With<Ball>>, mut commands: Commands) {
+    if score.balls_left == 0 && (controls.draw || score.points == 0) {
         *score = Score { balls_left: 3, ..default() };
         commands.run_system_cached(raise_targets);
     }
     if balls.is_empty() && score.balls_left > 0 {
-        commands.spawn((Ball::new(RADIUS), Position(PLUNGER), Impulse::default()));
-    }
-    for (position, mut impulse) in &mut balls {
-        if launch && position.distance(PLUNGER) < RADIUS {
-            // No two launches are alike.
-            impulse.y += LAUNCH_SPEED + 120.0 * time.elapsed_secs_f64().sin();
-        }
+        commands.spawn((Ball::new(RADIUS), Position(PLUNGER + dvec2(0.0, 2.0 * RADIUS))));
     }
 }
 
 fn read_input(keys: Res<ButtonInput<KeyCode>>, mut controls: ResMut<Controls>) {
     controls.left = keys.pressed(KeyCode::ArrowLeft);
     controls.right = keys.pressed(KeyCode::ArrowRight);
-    controls.launch |= keys.just_pressed(KeyCode::Space);
+    controls.draw = keys.pressed(KeyCode::Space);
 }
 
 fn paint_table(bumpers: Query<Entity, With<Lamp>>, mut paint: Paint, mut commands: Commands) {
@@ -184,7 +215,7 @@ fn paint_table(bumpers: Query<Entity, With<Lamp>>, mut paint: Paint, mut command
     commands.spawn(paint.glow(230.0, CYAN.with_alpha(0.1), vec3(-18.0, -180.0, -2.0)));
     for radius in [40.0, 70.0, 100.0] {
         let ring = Annulus::new(radius, radius + 2.0).mesh().resolution(64);
-        commands.spawn(paint.shape(ring, CYAN.with_alpha(0.12), vec3(-18.0, -150.0, -1.0)));
+        commands.spawn(paint.shape(ring, CYAN.with_alpha(0.12), vec3(-18.0, -110.0, -1.0)));
     }
     for bumper in &bumpers {
         commands.entity(bumper).with_child(paint.disc(11.0, Color::WHITE, Vec3::Z * 2.0));
@@ -220,7 +251,7 @@ fn show_score(mut contexts: EguiContexts, score: Res<Score>) -> Result {
         Score { targets_down: TARGETS, .. } => "Hit a bumper for multiball!".into(),
         Score { balls_left, .. } => format!("Ball {} of 3", 4 - balls_left),
     };
-    let lines = [&status, "", "Space launches", "Left and Right flip", "D shows outlines"];
+    let lines = [&status, "", "Hold Space to launch", "Left and Right flip", "D shows outlines"];
     looks::board(&mut contexts, score.points, egui::Color32::from_rgb(255, 214, 120), &lines)
 }
 
@@ -248,7 +279,9 @@ mod tests {
             }
             let is_over =
                 |side: f64| flips && balls.iter().any(|at| at.distance(dvec2(side * 50.0 - 18.0, -315.0)) < 28.0);
-            world.insert_resource(Controls { left: is_over(-1.0), right: is_over(1.0), launch: frame % 64 == 0 });
+            // No two launches are alike.
+            let draw = frame % 128 < 32 + frame / 128 % 9;
+            world.insert_resource(Controls { left: is_over(-1.0), right: is_over(1.0), draw });
         }
         panic!("a ball is stuck");
     }

@@ -49,12 +49,13 @@ pub mod cli;
 #[doc(hidden)]
 pub mod rules;
 
-pub use physics::{Budget, Layers, Ruling, Shape};
+pub use physics::{Budget, JointKind, Layers, LinkKind, Ruling, Shape};
 pub use plugin::{
-    AfterSweep, Angle, Ball, BornOf, CaromPlugin, CaromSettings, CaromSystems, DisableOnDrain, Filter, Force, Hit,
-    Impact, Impulse, Invalid, MotionIgnored, MoveTo, Physics, PhysicsId, Position, RealTimeShare, ScaleIgnored, Sensed,
-    Snapshot, Source, Spin, Stalled, Struck, TickBudget, TimeLimit, TouchEnded, TouchStarted, Touches, TurnTo,
-    Velocity, Wall, Zone, ball_bundle, between_frames, import_now, restore, tick_now, wall_bundle,
+    AfterSweep, Angle, Ball, BornOf, CaromPlugin, CaromSettings, CaromSystems, DisableOnDrain, Filter, FixedTo, Force,
+    Hit, Impact, Impulse, Invalid, Joint, Link, LinkEnd, MotionIgnored, MoveTo, Physics, PhysicsId, Position,
+    RealTimeShare, ScaleIgnored, Sensed, Snapshot, Source, Spin, Stalled, Struck, Tension, TickBudget, TimeLimit,
+    TouchEnded, TouchStarted, Touches, TurnTo, Velocity, Wall, Zone, ball_bundle, between_frames, import_now, restore,
+    tick_now, wall_bundle,
 };
 #[cfg(feature = "debug-draw")]
 pub use plugin::{CaromGizmos, DebugDrawPlugin};

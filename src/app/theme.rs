@@ -16,6 +16,8 @@ pub const AMBER: Color32 = Color32::from_rgb(255, 196, 80);
 pub const CORAL: Color32 = Color32::from_rgb(255, 102, 120);
 pub const VIOLET: Color32 = Color32::from_rgb(190, 150, 255);
 pub const ORANGE: Color32 = Color32::from_rgb(255, 140, 60);
+/// The colour of what balls can move: jointed walls and springs.
+pub const BRASS: Color32 = Color32::from_rgb(226, 184, 130);
 pub const BLUE: Color32 = Color32::from_rgb(110, 150, 255);
 pub const PINK: Color32 = Color32::from_rgb(255, 120, 225);
 

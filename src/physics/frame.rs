@@ -129,7 +129,8 @@ impl Frame<'_> {
 
     /// Whether every ball sleeps, and no wall or new ball could wake one.
     fn is_dormant(&self) -> bool {
-        let are_walls_still = !self.walls.any_moves() && !self.walls.any_joint_is_pulled(&self.settings);
+        let has_ball = |id| self.balls.index_of(id).is_some();
+        let are_walls_still = !self.walls.any_moves() && !self.walls.any_joint_is_pulled(&self.settings, has_ball);
         self.balls.asleep == self.balls.len() && are_walls_still && self.sources.next_due().is_none()
     }
 

@@ -7,8 +7,8 @@ use super::limits::MOST_BALLS;
 use super::linkage::LinkSolver;
 use super::model::{Ball, Budget, Candidate, Explanation, Hit, Obstacle, Referee, Ruling, WallId};
 use super::state::{
-    Ballistic, Balls, Collider, Drive, Interval, JointState, JointStep, Motion, Record, RefereeLink, Sources, Tunnel,
-    Walls, grid_sizing, time_to_make_room,
+    Ballistic, Balls, Collider, Interval, JointState, JointStep, Motion, Record, RefereeLink, Sources, Tunnel, Walls,
+    grid_sizing, time_to_make_room,
 };
 use super::time_of_impact::SweptBall;
 use super::time_of_impact::path::Path;
@@ -90,7 +90,7 @@ impl Naive<'_> {
         // The move as a wall sees it, which may itself have moved.
         let path_for = |collider: &Collider| Line::through(collider.drive.carry(start, 0.0, time), end);
         let crossed = self.walls.first_touch(Bounds::between(start, end), |_, collider| {
-            let standing = Collider { curve: collider.curve_at(time), drive: Drive::default(), ..*collider };
+            let standing = collider.standing_at(time);
             let swept = SweptBall { path: Path::along(path_for(collider)), radius: 0.0, end: 1.0, duration: 1.0 };
             let is_solid = collider.layers.meet(layers) && self.walls.stops(collider, start, 0.0);
             swept.sweep(&standing, &mut Budget::new(0)).filter(|touch| is_solid && touch.t <= 1.0)

@@ -6,7 +6,7 @@ use crate::physics::{self, Layers, Shape, limits::OutOfRange};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
-/// A solid disc that flies, bounces and rolls. It is the only kind of body that responds to hits.
+/// A solid disc that flies, bounces and rolls.
 ///
 /// ```
 /// use bevy::{math::dvec2, prelude::*};
@@ -88,8 +88,8 @@ impl Ball {
     }
 }
 
-/// An obstacle that balls cannot move. To move it yourself, give it a [`Velocity`], a [`Spin`], a
-/// [`MoveTo`](super::MoveTo) or a [`TurnTo`](super::TurnTo).
+/// An obstacle. Balls cannot move it, unless it has a [`Joint`](super::Joint). To move it yourself, give it a
+/// [`Velocity`], a [`Spin`], a [`MoveTo`](super::MoveTo) or a [`TurnTo`](super::TurnTo).
 ///
 /// ```
 /// use bevy::{math::dvec2, prelude::*};
@@ -200,7 +200,7 @@ pub fn ball_bundle(ball: physics::Ball) -> (Ball, Position, Velocity, Spin) {
     (Ball::of(&ball), Position(ball.position), Velocity(ball.velocity), Spin(ball.spin))
 }
 
-/// The components that make an entity this wall, apart from its [`TurnTo`](super::TurnTo).
+/// The components that make an entity this wall, apart from its [`TurnTo`](super::TurnTo) and its joint.
 pub fn wall_bundle(wall: physics::Wall) -> (Wall, Position, Angle, Velocity, Spin) {
     let physics::Wall { position, velocity, spin, .. } = wall;
     let angle = Angle(wall.total_angle());

@@ -2,7 +2,7 @@
 
 use super::resources::Physics;
 use crate::physics::geometry::{Curve, Segment, direction};
-use crate::physics::{Wall, Zone};
+use crate::physics::{Joint, JointKind, Wall, Zone};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use std::f64::consts::TAU;
@@ -11,8 +11,10 @@ use std::f64::consts::TAU;
 const SIDES: f64 = 48.0;
 /// The length of a hit's normal, and of the tick on the solid side of a one-way wall.
 const TICK: f64 = 12.0;
+/// The hue of joints and links, in degrees.
+const JOINT_HUE: f32 = 35.0;
 
-/// Outlines every ball, wall, zone and source where the simulation has it, and marks the last frame's hits.
+/// Outlines every ball, wall, joint, link, zone and source where the simulation has it, and marks the last frame's hits.
 /// It needs Bevy's gizmos, which `DefaultPlugins` has.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DebugDrawPlugin;
@@ -33,9 +35,16 @@ fn draw(physics: Res<Physics>, mut gizmos: Gizmos<CaromGizmos>) {
         let hue = match wall {
             Wall { drain: true, .. } => 0.0,
             Wall { sensor: true, .. } => 130.0,
+            _ if wall.is_jointed() => JOINT_HUE,
             _ => 210.0,
         };
         outline(gizmos, wall, color(hue));
+        wall.joint.into_iter().for_each(|joint| mark_joint(gizmos, wall, joint));
+    }
+    for (_, link) in physics.links() {
+        let Some([from, to]) = physics.ends_of(link) else { continue };
+        line(gizmos, from, to - from, color(JOINT_HUE));
+        circle(gizmos, to, TICK / 4.0, color(JOINT_HUE));
     }
     for zone in physics.zones() {
         outline(gizmos, &Zone::outline(zone), color(50.0));
@@ -68,6 +77,17 @@ fn line(gizmos: &mut Gizmos<CaromGizmos>, start: DVec2, run: DVec2, color: Color
 
 fn circle(gizmos: &mut Gizmos<CaromGizmos>, center: DVec2, radius: f64, color: Color) {
     gizmos.circle_2d(center.as_vec2(), radius as f32, color);
+}
+
+/// A ring at a hinge, or the line that a slider runs along.
+fn mark_joint(gizmos: &mut Gizmos<CaromGizmos>, wall: &Wall, joint: Joint) {
+    let (JointKind::Slider { axis, .. }, Some((place, _))) = (joint.kind, wall.joint_motion()) else {
+        return circle(gizmos, wall.position, TICK / 2.0, color(JOINT_HUE));
+    };
+    let along = axis.normalize_or_zero();
+    let [back, ahead] =
+        joint.limits.map(|limit| if limit.is_finite() { limit - place } else { 4.0 * TICK.copysign(limit) });
+    line(gizmos, wall.middle() + along * back, along * (ahead - back), color(JOINT_HUE));
 }
 
 fn outline(gizmos: &mut Gizmos<CaromGizmos>, wall: &Wall, color: Color) {

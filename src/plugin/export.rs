@@ -1,6 +1,7 @@
 //! From the simulation back to components and messages.
 
 use super::components::{Ball, Wall};
+use super::links::Tension;
 use super::membership::PhysicsId;
 use super::messages::{Hit, Sensed, Stalled};
 use super::motion::{Angle, Position, Spin, Velocity};
@@ -115,9 +116,15 @@ pub(super) fn write_walls(world: &mut World, walls: &mut WallColumns, state: &ph
             position.set_if_neq(Position(wall.position));
             angle.set_if_neq(Angle(wall.total_angle()));
             velocity.set_if_neq(Velocity(wall.velocity));
-            if wall.swing.is_some() {
-                spin.set_if_neq(Spin(wall.spin));
-            }
+            spin.set_if_neq(Spin(wall.spin));
+        }
+    }
+}
+
+pub(super) fn write_tensions(world: &mut World, physics: &Physics) {
+    for (&id, &entity) in &physics.entities.links {
+        if let Some(mut tension) = world.get_mut::<Tension>(entity) {
+            tension.set_if_neq(Tension(physics.tension(id)));
         }
     }
 }

@@ -1,13 +1,14 @@
 //! Warning of motion components that are on the wrong kind of body.
 
-use super::{Ball, Force, Impulse, MoveTo, Source, Spin, TurnTo, Velocity, Wall, Zone};
+use super::{Ball, FixedTo, Force, Impulse, Joint, MoveTo, Source, Spin, TurnTo, Velocity, Wall, Zone};
 use bevy::prelude::*;
 
 /// Marks an entity that has a motion component which does nothing to its kind of body. The plugin adds the marker, and
 /// logs a warning.
 ///
-/// A ball ignores [`MoveTo`] and [`TurnTo`]. A wall ignores [`Force`] and [`Impulse`]. A zone or a source ignores all
-/// of those, and [`Velocity`] and [`Spin`] too, so move it by setting its `Position`.
+/// A ball ignores [`MoveTo`], [`TurnTo`], [`Joint`] and [`FixedTo`]. A wall ignores [`Force`] and [`Impulse`], and one that
+/// a joint moves ignores [`TurnTo`]. A zone or a source ignores all of those, and [`Velocity`] and [`Spin`] too, so move
+/// it by setting its `Position`.
 ///
 /// ```
 /// use bevy::prelude::*;
@@ -22,12 +23,14 @@ use bevy::prelude::*;
 pub struct MotionIgnored;
 
 type IsSteered = Or<(With<MoveTo>, With<TurnTo>)>;
+type IsJointed = Or<(With<Joint>, With<FixedTo>)>;
 type IsPushed = Or<(With<Force>, With<Impulse>)>;
 type IsZoneOrSource = (Or<(With<Zone>, With<Source>)>, Without<Ball>, Without<Wall>);
 type IsMisplaced = Or<(
-    (With<Ball>, IsSteered),
+    (With<Ball>, Or<(IsSteered, IsJointed)>),
+    (IsJointed, With<TurnTo>),
     (With<Wall>, IsPushed),
-    (IsZoneOrSource, Or<(IsSteered, IsPushed, With<Velocity>, With<Spin>)>),
+    (IsZoneOrSource, Or<(IsSteered, IsPushed, IsJointed, With<Velocity>, With<Spin>)>),
 )>;
 
 pub(super) fn mark(

@@ -150,7 +150,7 @@ impl<T: Component> Default for Removed<T> {
 }
 
 /// Bevy's own record of removals lasts two drawn frames, and a tick may be longer in coming.
-fn note_removal<T: Component>(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+pub(super) fn note_removal<T: Component>(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     if let Some(mut entities) = world.get_resource_mut::<Removed<T>>() {
         entities.push(entity);
     }

@@ -1,5 +1,6 @@
 //! From `Transform` to the plugin's own components: a body follows edits to it, and to its ancestors'.
 
+use super::joints::FixedTo;
 use super::membership::PhysicsId;
 use super::motion::{Angle, Position, angle_near, angle_of, is_flat};
 use crate::physics::geometry::direction;
@@ -54,6 +55,7 @@ pub(super) struct Placed {
     position: &'static mut Position,
     angle: &'static mut Angle,
     was_scaled: Has<ScaleIgnored>,
+    is_fixed: Has<FixedTo>,
 }
 
 type Ancestors<'w, 's> = Query<'w, 's, (&'static Transform, Option<&'static ChildOf>, Has<PhysicsId>), Allow<Disabled>>;
@@ -208,6 +210,8 @@ impl PlacedItem<'_, '_> {
         let now = Placement { transform: *self.transform, parent, tilt, is_void: false };
         match before {
             Some(before) if before.is_void => {}
+            // Its joint carries it. If it followed a parent too, it would make each move twice.
+            Some(before) if self.is_fixed => self.follow(Placement { parent, ..before }, now),
             Some(before) => self.follow(before, now),
             None => self.start_at(now),
         }

@@ -1,11 +1,12 @@
 //! The settings, and the simulation that the components mirror.
 
-use crate::physics::{self, BallId, Obstacle, Settings, WallId};
+use crate::physics::{self, BallId, LinkId, Obstacle, Settings, WallId};
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::entity::EntityHashSet;
 use bevy::math::DVec2;
 use bevy::prelude::*;
 use prefetch_index::prefetch_index;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 /// Gravity, restitution and the other settings of the whole simulation.
@@ -45,7 +46,7 @@ pub struct Physics {
     pub(super) jumped: EntityHashSet,
 }
 
-/// The entity of each ball, wall, zone and source.
+/// The entity of each ball, wall, zone, source and link.
 #[derive(Clone, Default)]
 pub(super) struct Entities {
     /// Each ball's id and entity, in order of id.
@@ -54,6 +55,7 @@ pub(super) struct Entities {
     pub walls: Vec<Entity>,
     pub zones: Vec<Entity>,
     pub sources: Vec<Entity>,
+    pub links: BTreeMap<LinkId, Entity>,
 }
 
 impl Entities {
@@ -81,7 +83,8 @@ impl Entities {
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = Entity> {
-        self.balls.iter().map(|&(_, entity)| entity).chain(self.all_but_balls())
+        // A link may be on a ball's own entity, which must then have the last word.
+        self.links.values().copied().chain(self.balls.iter().map(|&(_, entity)| entity)).chain(self.all_but_balls())
     }
 
     pub(super) fn all_but_balls(&self) -> impl Iterator<Item = Entity> {
@@ -90,7 +93,7 @@ impl Entities {
 
     pub(super) fn all_mut(&mut self) -> impl Iterator<Item = &mut Entity> {
         let balls = self.balls.iter_mut().map(|(_, entity)| entity);
-        balls.chain(&mut self.walls).chain(&mut self.zones).chain(&mut self.sources)
+        balls.chain(&mut self.walls).chain(&mut self.zones).chain(&mut self.sources).chain(self.links.values_mut())
     }
 
     pub(super) fn wall(&self, id: WallId) -> Option<Entity> {
@@ -125,6 +128,11 @@ impl Physics {
     /// The entity that is this wall.
     pub fn wall_entity(&self, id: WallId) -> Option<Entity> {
         self.world.wall(id).and(self.entities.wall(id))
+    }
+
+    /// The entity that is this link.
+    pub fn link_entity(&self, id: LinkId) -> Option<Entity> {
+        self.world.link(id).and(self.entities.links.get(&id).copied())
     }
 
     /// The entity of the source at this place in [`physics::World::sources`].

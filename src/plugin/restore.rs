@@ -3,6 +3,8 @@
 use super::components::{Ball, Invalid, Wall, ball_bundle, wall_bundle};
 use super::disabling::Disablers;
 use super::host_schedule::HostSchedule;
+use super::joints::{FixedTo, Joint};
+use super::links::{Link, LinkEnd, LinkEntry, Tension, cut};
 use super::membership::{Membership, PhysicsId};
 use super::messages::drop_old_messages;
 use super::motion::{Angle, Force, Impulse, MoveTo, Position, Removed, Spin, TurnTo, Velocity};
@@ -28,7 +30,7 @@ pub(super) type IsBody = Or<(With<Ball>, With<Wall>, With<Zone>, With<Source>)>;
 pub fn restore(world: &mut World, state: physics::World) {
     let mut wanted = world.resource::<Physics>().entities.clone();
     // One that has been disabled or has lost its component is no longer the simulation's to use.
-    let mut bodies = world.query_filtered::<(), IsBody>();
+    let mut bodies = world.query_filtered::<(), Or<(IsBody, With<Link>)>>();
     for entity in wanted.all_mut() {
         if bodies.get(world, *entity).is_err() {
             *entity = Entity::PLACEHOLDER;
@@ -38,8 +40,7 @@ pub fn restore(world: &mut World, state: physics::World) {
 }
 
 /// Does what [`restore`] does, and uses these entities as far as they still exist. The balls get these `angles`, or
-/// else
-/// 0. Bodies that are `spared` are left alone.
+/// else 0. Bodies and links that are `spared` are left alone.
 pub(super) fn restore_into(
     world: &mut World,
     state: physics::World,
@@ -72,6 +73,7 @@ pub(super) fn restore_into(
     }
     restore_walls(world, &state, &mut entities);
     restore_zones_and_sources(world, &state, &mut entities);
+    restore_links(world, &state, &mut entities, spared);
     let mut invalid = world.query_filtered::<(Entity, &PhysicsId), With<Invalid>>();
     let mended: Vec<Entity> =
         invalid.iter(world).filter(|(_, id)| id.member.is_some()).map(|(entity, _)| entity).collect();
@@ -85,6 +87,7 @@ pub(super) fn restore_into(
     drop_old_messages(world);
     world.resource_mut::<Removed<MoveTo>>().clear();
     world.resource_mut::<Removed<TurnTo>>().clear();
+    world.resource_mut::<Removed<Joint>>().clear();
 
     world.insert_resource(Waiting::default());
     if state.is_mid_frame() {
@@ -209,7 +212,39 @@ fn restore_walls(world: &mut World, state: &physics::World, entities: &mut Entit
             Some(Swing { angle, rate }) => entity.insert(TurnTo { angle, rate }),
             None => entity.remove::<TurnTo>(),
         };
+        match wall.joint {
+            Some(joint) => entity.insert(Joint::of(joint, wall.mass)),
+            None => entity.remove::<Joint>(),
+        };
         entities.set_wall(id, entity.id());
+    }
+    for (id, wall) in state.walls() {
+        let mut entity = world.entity_mut(entities.walls[id.0]);
+        match wall.fixed_to.and_then(|carrier| entities.wall(carrier)) {
+            Some(carrier) => entity.insert(FixedTo { wall: carrier, mass: wall.mass }),
+            None => entity.remove::<FixedTo>(),
+        };
+    }
+}
+
+fn restore_links(world: &mut World, state: &physics::World, entities: &mut Entities, spared: &EntityHashSet) {
+    let kept = std::mem::take(&mut entities.links);
+    for (id, &physics::Link { kind, ball, to, length }) in state.links() {
+        let to = match to {
+            physics::LinkEnd::Ball(other) => LinkEnd::Ball(entities.of(Obstacle::Ball(other))),
+            physics::LinkEnd::Anchor(anchor) => LinkEnd::Anchor(anchor),
+        };
+        let link = Link { kind, ball: entities.of(Obstacle::Ball(ball)), to, length };
+        let entity = kept.get(&id).copied().unwrap_or(Entity::PLACEHOLDER);
+        let components = (link, Tension(state.tension(id)), LinkEntry { id: Some(id), ..default() });
+        entities.links.insert(id, fill(world, entity, components).id());
+    }
+    let wanted: EntityHashSet = entities.links.values().copied().collect();
+    let mut all = world.query_filtered::<Entity, With<Link>>();
+    let surplus: Vec<Entity> =
+        all.iter(world).filter(|link| !wanted.contains(link) && !spared.contains(link)).collect();
+    for link in surplus {
+        world.get_entity_mut(link).into_iter().for_each(cut);
     }
 }
 

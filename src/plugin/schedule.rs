@@ -3,10 +3,10 @@
 use super::host_schedule::HostSchedule;
 use super::motion::Removed;
 use super::{
-    AfterSweep, Angle, Ball, BornOf, CaromSettings, DisableOnDrain, Force, Hit, Impulse, Invalid, MotionIgnored,
-    MoveTo, Physics, Position, RealTimeShare, ScaleIgnored, Sensed, Source, Spin, Stalled, TickBudget, TimeLimit,
-    TouchEnded, TouchStarted, Touches, TurnTo, Velocity, Wall, Zone, between_frames, disabling, ignored, import,
-    membership, pace, placement, sweep, transforms, waiting,
+    AfterSweep, Angle, Ball, BornOf, CaromSettings, DisableOnDrain, FixedTo, Force, Hit, Impulse, Invalid, Joint, Link,
+    MotionIgnored, MoveTo, Physics, Position, RealTimeShare, ScaleIgnored, Sensed, Source, Spin, Stalled, Tension,
+    TickBudget, TimeLimit, TouchEnded, TouchStarted, Touches, TurnTo, Velocity, Wall, Zone, between_frames, disabling,
+    ignored, import, membership, pace, placement, sweep, transforms, waiting,
 };
 use bevy::app::{RunFixedMainLoop, RunFixedMainLoopSystems};
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
@@ -94,6 +94,7 @@ fn add_resources(app: &mut App) {
         .init_resource::<Removed<MoveTo>>()
         .init_resource::<Removed<TurnTo>>()
         .init_resource::<Removed<Force>>()
+        .init_resource::<Removed<Joint>>()
         .add_message::<Hit>()
         .add_message::<Sensed>()
         .add_message::<Stalled>()
@@ -104,6 +105,7 @@ fn add_resources(app: &mut App) {
 fn register_types(app: &mut App) {
     app.register_type::<(Ball, Wall, Zone, Source, Touches, BornOf, Invalid, ScaleIgnored, CaromSettings)>();
     app.register_type::<(Position, Angle, Velocity, Spin, MoveTo, TurnTo, Force, Impulse, MotionIgnored, DisableOnDrain)>();
+    app.register_type::<(Joint, FixedTo, Link, Tension)>();
 }
 
 /// No tick runs while a frame is paused, and that frame goes on once for each drawn frame.

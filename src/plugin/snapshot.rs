@@ -3,6 +3,7 @@
 use super::components::Invalid;
 use super::disabling::{DisableOnDrain, Disablers};
 use super::import::import_now;
+use super::links::LinkEntry;
 use super::membership::{Membership, PhysicsId};
 use super::motion::{Angle, MoveTo, Position, Removed, Spin, Velocity};
 use super::parts::Source;
@@ -57,6 +58,8 @@ pub struct Snapshot {
     /// The bodies that had any disabling component, whether Bevy's or the game's own.
     all_disabled: Vec<Entity>,
     kept_when_drained: Vec<Entity>,
+    /// The links that sat out, as one does whose ball is disabled.
+    idle_links: Vec<Entity>,
 }
 
 /// Marks an entity that a snapshot has spawned in place of this one, which had been despawned.
@@ -95,7 +98,10 @@ impl Snapshot {
         let mut kept_when_drained = world.query_filtered::<Entity, With<DisableOnDrain>>();
         let kept_when_drained = kept_when_drained.iter(world).collect();
         let mut balls = world.query::<(&PhysicsId, &Angle)>();
+        let mut links = world.query::<(Entity, &LinkEntry)>();
         let physics = world.resource::<Physics>();
+        let is_idle = |entry: &LinkEntry| entry.id.is_none_or(|id| physics.link(id).is_none());
+        let idle_links = links.iter(world).filter(|(_, entry)| is_idle(entry)).map(|(entity, _)| entity).collect();
         let mut angles = vec![Angle::default(); physics.ball_count()];
         for (id, &angle) in balls.iter(world) {
             if let Some(index) = id.ball().and_then(|id| physics.index_of(id)) {
@@ -114,6 +120,7 @@ impl Snapshot {
             absent,
             all_disabled,
             kept_when_drained,
+            idle_links,
         }
     }
 
@@ -126,8 +133,8 @@ impl Snapshot {
     /// To keep all of a body's components, disable it instead of despawning it. For a ball that may be drained, use
     /// [`DisableOnDrain`].
     pub fn restore(&self, world: &mut World) -> EntityHashMap<Entity> {
-        let spared: EntityHashSet =
-            self.absent.iter().map(|&(entity, _)| entity).chain(self.all_disabled.iter().copied()).collect();
+        let absent = self.absent.iter().map(|(entity, _)| entity);
+        let spared: EntityHashSet = absent.chain(&self.all_disabled).chain(&self.idle_links).copied().collect();
         for (entity, fault) in &self.absent {
             let Ok(mut body) = world.get_entity_mut(*entity) else { continue };
             match fault {

@@ -51,6 +51,7 @@ pub(super) fn sweep(
             export::write_balls(world, balls, physics);
         }
         export::write_walls(world, walls, physics, &physics.entities);
+        export::write_tensions(world, physics);
         let edit_count = Some(physics.edit_count());
         let is_unedited = std::mem::replace(&mut physics.edits_seen, edit_count) == edit_count;
         touches = touches::update(world, watchers, &mut scratch, physics, was_at_rest && is_unedited);

@@ -1,7 +1,7 @@
 //! What the rules do to a simulation, whether it is entities or a bare copy.
 
-use crate::physics::{self, Ball, BallId, Settings, Swing, WallId, limits};
-use crate::{CaromSettings, Physics, Source, Spin, TurnTo, Velocity, ball_bundle, wall_bundle};
+use crate::physics::{self, Ball, BallId, LinkId, Settings, Swing, WallId, limits};
+use crate::{CaromSettings, Joint, Link, Physics, Source, Spin, TurnTo, Velocity, ball_bundle, wall_bundle};
 use bevy::math::DVec2;
 use bevy::prelude::*;
 
@@ -20,6 +20,9 @@ pub trait Bodies {
     fn remove_ball(&mut self, id: BallId);
     fn set_wall(&mut self, id: WallId, wall: physics::Wall);
     fn remove_wall(&mut self, id: WallId);
+    fn set_joint(&mut self, id: WallId, joint: physics::Joint);
+    fn set_link_length(&mut self, id: LinkId, length: f64);
+    fn remove_link(&mut self, id: LinkId);
     /// Gives the balls of the source at this place a new size.
     fn resize_source(&mut self, place: usize, radius: f64, mass: f64);
     fn steer_wall(&mut self, id: WallId, velocity: DVec2, spin: f64);
@@ -82,6 +85,28 @@ impl Bodies for World {
 
     fn remove_wall(&mut self, id: WallId) {
         if let Some(entity) = self.resource::<Physics>().wall_entity(id) {
+            self.despawn(entity);
+        }
+    }
+
+    fn set_joint(&mut self, id: WallId, joint: physics::Joint) {
+        if let Some(entity) = self.resource::<Physics>().wall_entity(id)
+            && let Some(mut own) = self.get_mut::<Joint>(entity)
+        {
+            *own = Joint::of(joint, own.mass);
+        }
+    }
+
+    fn set_link_length(&mut self, id: LinkId, length: f64) {
+        if let Some(entity) = self.resource::<Physics>().link_entity(id)
+            && let Some(mut link) = self.get_mut::<Link>(entity)
+        {
+            link.length = length;
+        }
+    }
+
+    fn remove_link(&mut self, id: LinkId) {
+        if let Some(entity) = self.resource::<Physics>().link_entity(id) {
             self.despawn(entity);
         }
     }
@@ -151,6 +176,22 @@ impl Bodies for physics::World {
 
     fn remove_wall(&mut self, id: WallId) {
         self.remove_wall(id);
+    }
+
+    fn set_joint(&mut self, id: WallId, joint: physics::Joint) {
+        if let Some(wall) = self.wall(id) {
+            self.set_wall(id, physics::Wall { joint: Some(joint), ..wall.clone() });
+        }
+    }
+
+    fn set_link_length(&mut self, id: LinkId, length: f64) {
+        if let Some(&link) = self.link(id) {
+            self.set_link(id, physics::Link { length, ..link });
+        }
+    }
+
+    fn remove_link(&mut self, id: LinkId) {
+        self.remove_link(id);
     }
 
     fn resize_source(&mut self, place: usize, radius: f64, mass: f64) {

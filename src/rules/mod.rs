@@ -29,4 +29,4 @@ pub use lookahead::{
 };
 pub use play::{Play, Rollout};
 pub use plugin::{RulesSystems, plugin};
-pub use sandbox::{BallStats, Growth, Room, reachable};
+pub use sandbox::{BallStats, Growth, Machinery, Room, reachable};

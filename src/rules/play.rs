@@ -11,7 +11,9 @@ use super::sandbox::Setting;
 use super::sandbox::Sliders;
 use super::sandbox::hand;
 use crate::physics::geometry::direction;
-use crate::physics::{self, Ball, BallId, Birth, Budget, Hit, Obstacle, Progress, Referee, Ruling, Wall, WallId};
+use crate::physics::{
+    self, Ball, BallId, Birth, Budget, Hit, LinkId, Obstacle, Progress, Referee, Ruling, Wall, WallId,
+};
 use crate::scene::{Action, Brick, Hold, Role, Scene, SourceTable, ZoneTable};
 use bevy::math::DVec2;
 use std::sync::Arc;
@@ -49,6 +51,8 @@ impl Play {
             (&Action::Paddle(point), _) => self.machinery.send_paddles(point.0),
             (&Action::Press(key), _) => self.machinery.hold(key, true, bodies),
             (&Action::Release(key), _) => self.machinery.hold(key, false, bodies),
+            (&Action::Winch(winch), _) => self.machinery.start_winch(winch),
+            (&Action::RemoveLink(link), _) => bodies.remove_link(LinkId(link)),
             (&Action::Shoot(angle), Some(game)) => game.fire(angle, self.seconds, bodies),
             (&Action::LaunchSpeed(speed), Some(game)) => game.set_launch_speed(speed),
             (&Action::Gain(gain), Some(game)) => game.set_gain(gain),
@@ -211,6 +215,9 @@ impl Rollout {
         state.reserve_balls(scene.ball_count());
         for ball in scene.all_balls() {
             state.add_ball(Ball { refereed, ..ball });
+        }
+        for link in scene.all_links() {
+            state.add_link(link);
         }
         let mut play = Play {
             frame: 0,

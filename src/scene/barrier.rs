@@ -1,9 +1,9 @@
 //! `[[wall]]`, `[[peg]]` and `[[arc]]`, which share most of their keys.
 
 use super::Origin;
-use super::number::{Xy, is_default, is_zero};
+use super::number::{Xy, is_default, is_zero, some_whole};
 use crate::physics::geometry::direction;
-use crate::physics::{Shape, Swing, Wall};
+use crate::physics::{Joint, JointKind, Shape, Swing, Wall, WallId};
 use bevy::math::DVec2;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
@@ -80,7 +80,7 @@ impl Role {
     }
 }
 
-/// What works a flipper.
+/// What works a flipper, or pulls a joint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Key {
@@ -88,6 +88,19 @@ pub enum Key {
     Left,
     /// The right arrow.
     Right,
+    /// The down arrow.
+    Down,
+}
+
+/// The `joint` of a barrier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum JointKey {
+    /// It turns about its `pivot`.
+    Hinge,
+    /// It moves along its `axis`.
+    Slider,
 }
 
 /// A wall, peg or arc.
@@ -130,8 +143,30 @@ pub struct Barrier {
     pub pivot: Option<Xy>,
     /// A flipper turns at `spin` by this many degrees while its `key` is held, and back when it is not.
     pub swing: Option<f64>,
-    /// What works a flipper.
+    /// What works a flipper, or pulls a joint.
     pub key: Option<Key>,
+    /// Lets balls and gravity move it. `spin` or `velocity` is then only how it starts.
+    pub joint: Option<JointKey>,
+    /// The direction in which a slider moves.
+    pub axis: Option<Xy>,
+    /// The number of a wall with a joint, which it is one body with.
+    #[serde(deserialize_with = "some_whole")]
+    pub fixed_to: Option<usize>,
+    /// With a joint or `fixed_to`, its mass; by default 1.
+    pub mass: Option<f64>,
+    /// The least and the most degrees, or units, that its joint lets it go from its place in the file.
+    pub limits: Option<Xy>,
+    /// A spring's torque for each degree, or its force for each unit, that it is away from `rest`.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub stiffness: f64,
+    /// The degrees or units from its place in the file at which the spring is slack.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub rest: f64,
+    /// Its speed decays as `exp(-damping t)`.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub damping: f64,
+    /// Its `key` draws it back this many degrees or units from its place in the file, and holds it there.
+    pub pull: Option<f64>,
     /// Replaces the world's restitution, and the ball's.
     pub restitution: Option<f64>,
     /// Replaces the world's friction, and the ball's.
@@ -158,12 +193,42 @@ impl Barrier {
     /// The point that it turns about.
     pub fn middle(&self) -> DVec2 {
         let mean = || self.points.iter().map(|point| point.0).sum::<DVec2>() / self.points.len().max(1) as f64;
-        self.center.or(self.pivot).map_or_else(mean, |point| point.0)
+        self.pivot.or(self.center).map_or_else(mean, |point| point.0)
+    }
+
+    /// Whether it turns about its [middle](Self::middle), by a joint or by its own spin.
+    pub fn turns(&self) -> bool {
+        self.spin != 0.0 || self.joint == Some(JointKey::Hinge)
+    }
+
+    /// Whether balls and gravity move it.
+    pub fn is_jointed(&self) -> bool {
+        self.joint.is_some() || self.fixed_to.is_some()
+    }
+
+    /// A place of its joint as the physics has it, from degrees or units.
+    pub fn joint_place(&self, amount: f64) -> f64 {
+        if self.joint == Some(JointKey::Hinge) { amount.to_radians() } else { amount }
+    }
+
+    /// Its joint, if it has one, for a wall that starts at this position.
+    fn joint_at(&self, origin: DVec2) -> Option<Joint> {
+        let free = Joint::new(match self.joint? {
+            JointKey::Hinge => JointKind::Hinge,
+            JointKey::Slider => JointKind::Slider { origin, axis: self.axis.unwrap_or_default().0 },
+        });
+        Some(Joint {
+            limits: self.limits.map_or(free.limits, |limits| limits.0.to_array().map(|limit| self.joint_place(limit))),
+            stiffness: self.stiffness / self.joint_place(1.0),
+            rest: self.joint_place(self.rest),
+            damping: self.damping,
+            ..free
+        })
     }
 
     /// Turns it about its middle, and then moves it.
     pub fn shift(&mut self, by: DVec2, degrees: f64) {
-        self.pivot.take_if(|_| self.spin == 0.0);
+        self.pivot = self.pivot.filter(|_| self.turns());
         let (middle, turn) = (self.middle(), direction(degrees.to_radians()));
         for point in self.points.iter_mut().chain(&mut self.center).chain(&mut self.pivot) {
             point.0 = middle + turn.rotate(point.0 - middle) + by;
@@ -184,13 +249,16 @@ impl Barrier {
     pub fn wall(&self, form: Form) -> Wall {
         let radius = self.radius.unwrap_or_default();
         // A wall that never turns keeps its points as written, to the bit.
-        let turns = form != Form::Wall || self.spin != 0.0 || self.role == Role::Paddle;
+        let turns = form != Form::Wall || self.turns() || self.role == Role::Paddle;
         let position = if turns { self.middle() } else { DVec2::ZERO };
         let points = self.points.iter().map(|point| point.0 - position).collect();
+        // A peg that is hinged away from its centre is a thick point.
+        let peg_offset =
+            self.center.filter(|center| form == Form::Peg && center.0 != position).map(|center| center.0 - position);
         let shape = match form {
             Form::Wall if self.smooth => Shape::Smooth { points },
             Form::Wall => Shape::Chain { points, closed: self.closed },
-            Form::Peg => Shape::Peg { radius },
+            Form::Peg => peg_offset.map_or(Shape::Peg { radius }, |offset| Shape::chain([offset])),
             Form::Arc => match self.angles.map(<[f64; 2]>::from) {
                 Some([from, to]) if (to - from).abs() < 360.0 => Shape::Arc {
                     radius,
@@ -200,18 +268,22 @@ impl Barrier {
                 _ => Shape::circle(radius),
             },
         };
+        let plain = Wall::new(shape);
         Wall {
-            thickness: self.thickness,
+            thickness: if peg_offset.is_some() { self.thickness + 2.0 * radius } else { self.thickness },
             position,
             velocity: self.velocity.0,
             spin: if self.swing.is_some() { 0.0 } else { self.spin.to_radians() },
             swing: self.swing.map(|_| Swing { angle: 0.0, rate: self.spin.abs().to_radians() }),
+            joint: self.joint_at(position),
+            fixed_to: self.fixed_to.map(WallId),
+            mass: self.mass.unwrap_or(plain.mass),
             restitution: self.restitution,
             friction: self.friction,
             one_way: self.one_way,
             drain: self.role == Role::Drain,
             sensor: !self.role.is_solid() && self.role != Role::Drain,
-            ..Wall::new(shape)
+            ..plain
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The script: what happens at given frames, and what must then be true.
 
 use super::number::{Count, Xy, is_default, some_corners, some_whole, whole};
-use super::{BallMove, BallTable, Hold, Key, Origin, Throw, WallMove};
+use super::{BallMove, BallTable, Hold, Key, Origin, Throw, WallMove, Winch};
 use crate::physics::{Method, Settings};
 use serde::{Deserialize, Serialize};
 
@@ -99,11 +99,16 @@ actions! {
     /// Removes the wall with this number.
     #[serde(deserialize_with = "some_whole")]
     remove_wall: RemoveWall(usize),
+    /// Changes the length of a link.
+    winch: Winch(Winch),
+    /// Cuts the link with this number.
+    #[serde(deserialize_with = "some_whole")]
+    remove_link: RemoveLink(usize),
     /// Sends the paddles to this point.
     paddle: Paddle(Xy),
-    /// Lets go of a flippers' key.
+    /// Lets go of the key of some flippers or joints.
     release: Release(Key),
-    /// Holds a flippers' key.
+    /// Holds such a key.
     press: Press(Key),
     /// In a level, sets the least speed at which a shot starts.
     launch_speed: LaunchSpeed(f64),
@@ -191,7 +196,7 @@ pub struct Expect {
     /// In a level, how many targets and locks stand.
     #[serde(default, deserialize_with = "some_whole")]
     pub targets_left: Option<usize>,
-    /// A hash of every ball's bits, as `carom run` prints it.
+    /// A hash of the bits of every ball and joint, as `carom run` prints it.
     pub state: Option<String>,
     /// Where it was read from.
     #[serde(skip)]

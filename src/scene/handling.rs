@@ -65,12 +65,9 @@ impl WallMove {
 
 #[cfg(feature = "game")]
 impl super::Scene {
-    /// Has the cues follow their balls and walls to new numbers. What is about one that has gone is dropped.
-    pub(crate) fn renumber_cues(
-        &mut self,
-        balls: impl Fn(usize) -> Option<usize>,
-        walls: impl Fn(usize) -> Option<usize>,
-    ) {
+    /// Has the cues, the links and the fixed walls follow their balls and walls to new numbers. What is about one that has
+    /// gone is dropped.
+    pub(crate) fn renumber(&mut self, balls: impl Fn(usize) -> Option<usize>, walls: impl Fn(usize) -> Option<usize>) {
         for cue in &mut self.cues {
             cue.hold = cue.hold.and_then(|hold| Some(Hold { ball: balls(hold.ball)?, ..hold }));
             cue.throw = cue.throw.and_then(|throw| Some(Throw { ball: balls(throw.ball)?, ..throw }));
@@ -78,6 +75,24 @@ impl super::Scene {
             cue.remove_ball = cue.remove_ball.and_then(&balls);
             cue.move_wall = cue.move_wall.and_then(|moved| Some(WallMove { wall: walls(moved.wall)?, ..moved }));
             cue.remove_wall = cue.remove_wall.and_then(&walls);
+        }
+        let barriers = self.walls.iter_mut().chain(&mut self.pegs).chain(&mut self.arcs);
+        for barrier in barriers.filter(|barrier| barrier.fixed_to.is_some()) {
+            barrier.fixed_to = barrier.fixed_to.and_then(&walls);
+            barrier.mass = barrier.fixed_to.and(barrier.mass);
+        }
+        self.change_links(|_, link| link.renumbered(&balls));
+    }
+
+    /// Replaces each link, which is given with its number, or drops it. The cues follow.
+    pub(crate) fn change_links(&mut self, change: impl Fn(usize, &super::LinkTable) -> Option<super::LinkTable>) {
+        let changed: Vec<_> = self.links.iter().enumerate().map(|(number, link)| change(number, link)).collect();
+        let mut next = 0..;
+        let numbers: Vec<_> = changed.iter().map(|link| link.as_ref().and_then(|_| next.next())).collect();
+        self.links = changed.into_iter().flatten().collect();
+        for cue in &mut self.cues {
+            cue.winch = cue.winch.and_then(|winch| Some(super::Winch { link: numbers[winch.link]?, ..winch }));
+            cue.remove_link = cue.remove_link.and_then(|link| numbers[link]);
         }
         self.cues.retain(|cue| cue.actions().next().is_some());
     }

@@ -4,7 +4,7 @@
 use super::read::{SceneError, locate};
 use super::validate::Fault;
 use super::validate::count_at;
-use super::{Cue, Form, Role, Scene};
+use super::{Barrier, Cue, Form, Role, Scene};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -14,7 +14,7 @@ const MOST_WARNINGS: usize = 3;
 impl Scene {
     /// The first few such keys of its text.
     pub(crate) fn warnings(&self, text: &str, file: &Path) -> Vec<SceneError> {
-        let faults = self.idle_travels().chain(self.idle_cues()).chain(self.unstated_version());
+        let faults = self.idle_wall_keys().chain(self.idle_cues()).chain(self.unstated_version());
         faults.take(MOST_WARNINGS).map(|fault| locate(text, &fault).in_file(file)).collect()
     }
 
@@ -29,15 +29,12 @@ impl Scene {
         Some(Fault { table: "expect", index: Some(index), key: "ball", item: None, cause: cause.into() })
     }
 
-    fn idle_travels(&self) -> impl Iterator<Item = Fault> {
+    fn idle_wall_keys(&self) -> impl Iterator<Item = Fault> {
         let lists = [(Form::Wall, &self.walls), (Form::Peg, &self.pegs), (Form::Arc, &self.arcs)];
         lists.into_iter().flat_map(|(form, barriers)| {
-            let idle = barriers
-                .iter()
-                .enumerate()
-                .filter(|(_, barrier)| barrier.travel.is_some() && barrier.velocity.is_zero());
-            idle.map(move |(index, _)| {
-                idle_key(form.table(), index, "travel", "there is no `velocity` to travel at".into())
+            barriers.iter().enumerate().filter_map(move |(index, barrier)| {
+                let (key, cause) = idle_wall_key(barrier)?;
+                Some(idle_key(form.table(), index, key, cause.into()))
             })
         })
     }
@@ -60,11 +57,24 @@ impl Scene {
                 (_, Some((key, id))) => (key, format!("there is no ball {id} at frame {}", cue.frame)),
                 _ if cue.paddle.is_some() && !has_paddle => ("paddle", "no wall has role = \"paddle\"".into()),
                 _ if cue.press.is_some() && !has_flipper => ("press", "no wall has a `key`".into()),
+                _ if cue.winch.is_some_and(|winch| winch.speed == Some(0.0)) => ("winch", "its `speed` is 0".into()),
                 _ => return None,
             };
             Some(idle_key("at", index, key, cause))
         })
     }
+}
+
+/// The first key of a wall that has no effect, and why.
+fn idle_wall_key(barrier: &Barrier) -> Option<(&'static str, &'static str)> {
+    let is_across_axis = barrier.axis.is_some_and(|axis| axis.0.dot(barrier.velocity.0) == 0.0);
+    let keys = [
+        (barrier.travel.is_some() && barrier.velocity.is_zero(), "travel", "there is no `velocity` to travel at"),
+        (barrier.rest != 0.0 && barrier.stiffness == 0.0, "rest", "there is no spring without `stiffness`"),
+        (!barrier.velocity.is_zero() && is_across_axis, "velocity", "a slider moves only along its `axis`"),
+        (barrier.pivot.is_some() && barrier.axis.is_some(), "pivot", "a slider does not turn"),
+    ];
+    keys.into_iter().find_map(|(is_idle, key, cause)| is_idle.then_some((key, cause)))
 }
 
 /// Each key of a cue that names a ball, with that ball's id.

@@ -20,6 +20,8 @@ mod handling;
 mod idle;
 mod inline;
 mod level;
+mod link;
+mod machines;
 mod number;
 mod origin;
 mod read;
@@ -31,17 +33,18 @@ mod validate;
 mod write;
 
 pub use ball::BallTable;
-pub use barrier::{Barrier, Form, Key, Role};
+pub use barrier::{Barrier, Form, JointKey, Key, Role};
 pub use bricks::{Brick, BrickTable, Grade};
 pub use cue::{Action, Cue, Expect};
 pub use fixture::{SourceTable, ZoneTable};
 pub use handling::{BallMove, Hold, Throw, WallMove};
 pub use level::{Feature, Level, Palette};
+pub use link::{LinkKey, LinkTable, Winch};
 pub use number::{Count, Xy};
 pub use origin::Origin;
 pub use read::{MOST_BYTES, SceneError};
 pub use tables::{Crowd, Scene, WorldTable};
-pub use validate::{MOST_BALLS, MOST_BRICKS, MOST_FRAMES, MOST_POINTS, MOST_TARGETS, VERSION};
+pub use validate::{MOST_BALLS, MOST_BRICKS, MOST_FRAMES, MOST_LINKS, MOST_POINTS, MOST_TARGETS, VERSION};
 
 #[cfg(feature = "cli")]
 pub(crate) use file::write_atomically;

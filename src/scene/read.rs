@@ -120,12 +120,12 @@ impl Scene {
     }
 
     /// Each list of tables, by name.
-    pub(super) fn origins(&mut self) -> [(&'static str, Vec<&mut Origin>); 10] {
+    pub(super) fn origins(&mut self) -> [(&'static str, Vec<&mut Origin>); 11] {
         macro_rules! of {
             ($($name:literal: $list:ident),+) => { [$(($name, self.$list.iter_mut().map(|item| &mut item.origin).collect())),+] };
         }
         of!("wall": walls, "peg": pegs, "arc": arcs, "bricks": pictures, "zone": zones, "source": sources,
-            "ball": balls, "crowd": crowds, "at": cues, "expect": expects)
+            "ball": balls, "crowd": crowds, "link": links, "at": cues, "expect": expects)
     }
 }
 

@@ -1,15 +1,18 @@
 //! Plain words for the slips of typing that the parser describes badly.
 
 /// The tables that a file has any number of, and those that it has one of.
-const LISTS: [&str; 10] = ["wall", "peg", "arc", "bricks", "zone", "source", "ball", "crowd", "at", "expect"];
+const LISTS: [&str; 11] = ["wall", "peg", "arc", "bricks", "zone", "source", "ball", "crowd", "link", "at", "expect"];
 const SINGLES: [&str; 2] = ["world", "level"];
 /// The keys whose values are in square brackets.
-const BRACKETED: [&str; 16] = [
+const BRACKETED: [&str; 19] = [
     "position",
     "velocity",
     "gravity",
     "center",
     "pivot",
+    "axis",
+    "limits",
+    "anchor",
     "points",
     "angles",
     "within",
@@ -25,7 +28,7 @@ const BRACKETED: [&str; 16] = [
 
 /// The keys whose values are lists of points, and the keys whose values are tables.
 const NESTED: [&str; 3] = ["points", "within", "view"];
-const TABLES: [&str; 5] = ["spawn", "move_ball", "hold", "throw", "move_wall"];
+const TABLES: [&str; 6] = ["spawn", "move_ball", "hold", "throw", "move_wall", "winch"];
 
 /// What is wrong at this offset, where the parser says `message`.
 pub fn explain(text: &str, offset: usize, message: &str) -> String {
@@ -83,6 +86,8 @@ fn wrong_brackets(code: &str) -> Option<String> {
         Some("points need square brackets around each, and around them all, as in [[0, 0], [1, 2]]".into())
     } else if has_round || has_none {
         Some("a list needs square brackets, as in [1, 2]".into())
+    } else if key.trim() == "to" && value.contains('[') {
+        Some("`to` is the id of a ball; for a point, write `anchor`".into())
     } else if TABLES.contains(&key.trim()) && !value.contains('{') {
         Some(format!("`{}` needs its keys in curly brackets, as in {{ key = value }}", key.trim()))
     } else {

@@ -1,9 +1,11 @@
 //! The file's top level, and the tables for the world and a crowd.
 
 use super::number::{Xy, corners, is_default, is_zero, some_corners, some_whole, whole};
-use super::{BallTable, Barrier, Brick, BrickTable, Cue, Expect, Form, Level, Origin, SourceTable, ZoneTable};
+use super::{
+    BallTable, Barrier, Brick, BrickTable, Cue, Expect, Form, Level, LinkTable, Origin, SourceTable, ZoneTable,
+};
 use crate::physics::geometry::Bounds;
-use crate::physics::{Ball, Method, Settings, Wall};
+use crate::physics::{Ball, Link, Method, Settings, Wall, World};
 use bevy::math::DVec2;
 use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
@@ -53,6 +55,9 @@ pub struct Scene {
     /// `[[crowd]]`
     #[serde(rename = "crowd", skip_serializing_if = "Vec::is_empty")]
     pub crowds: Vec<Crowd>,
+    /// `[[link]]`
+    #[serde(rename = "link", skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<LinkTable>,
     /// `[[at]]`
     #[serde(rename = "at", skip_serializing_if = "Vec::is_empty")]
     pub cues: Vec<Cue>,
@@ -86,6 +91,22 @@ impl Scene {
         lists.into_iter().flat_map(|(form, list)| list.iter().map(move |barrier| (form, barrier)))
     }
 
+    /// The barrier with this wall number.
+    pub fn numbered_barrier(&self, number: usize) -> Option<(Form, &Barrier)> {
+        let forms = [Form::Arc, Form::Peg, Form::Wall];
+        let form = forms.into_iter().find(|&form| number >= self.wall_number(form, 0))?;
+        Some((form, self.barrier(form, number - self.wall_number(form, 0))?))
+    }
+
+    /// The wall number of the barrier at this place in its form's list.
+    pub fn wall_number(&self, form: Form, index: usize) -> usize {
+        match form {
+            Form::Wall => index,
+            Form::Peg => self.walls.len() + index,
+            Form::Arc => self.walls.len() + self.pegs.len() + index,
+        }
+    }
+
     /// Each brick and its square. In the simulation they are numbered after the barriers.
     pub fn bricks(&self) -> impl Iterator<Item = (Bounds, Brick)> {
         self.pictures.iter().flat_map(BrickTable::bricks)
@@ -110,6 +131,21 @@ impl Scene {
             crowded.extend(balls);
         }
         self.balls.iter().map(BallTable::ball).chain(crowded)
+    }
+
+    /// A world with its settings, barriers, balls and links, and nothing else.
+    pub(crate) fn world_at_start(&self) -> World {
+        let mut world = World::default();
+        world.set_settings(self.world.into());
+        self.barriers().for_each(|(form, barrier)| _ = world.add_wall(barrier.wall(form)));
+        self.all_balls().for_each(|ball| _ = world.add_ball(ball));
+        self.all_links().for_each(|link| _ = world.add_link(link));
+        world
+    }
+
+    /// The links, in the order of their numbers.
+    pub fn all_links(&self) -> impl Iterator<Item = Link> {
+        self.links.iter().filter_map(|table| table.link(&self.balls))
     }
 
     /// The wall number of the largest solid closed wall or circle: the one that balls can escape.
@@ -139,25 +175,34 @@ impl Scene {
         }
         let walls = self.barriers().map(|(form, barrier)| {
             let wall = barrier.wall(form);
-            let poses = if barrier.spin == 0.0 { 1 } else { 32 };
-            let whole_turn = barrier.full_swing().unwrap_or(TAU);
-            let posed = |pose| Wall { angle: whole_turn * f64::from(pose) / 32.0, ..wall.clone() };
+            let poses = if barrier.turns() { 32 } else { 1 };
+            let limits = wall.joint.map(|joint| joint.limits).filter(|[least, most]| most - least < TAU);
+            let [first, last] =
+                limits.filter(|_| barrier.turns()).unwrap_or([0.0, barrier.full_swing().unwrap_or(TAU)]);
+            let posed = |pose| Wall { angle: first + (last - first) * f64::from(pose) / 32.0, ..wall.clone() };
             (0..poses).map(|pose| posed(pose).bounds()).collect()
         });
         let bricks = self.bricks().map(|(square, _)| square);
         let zones = self.zones.iter().map(|zone| zone.zone().outline().bounds());
         let balls = self.all_balls().chain(self.sources.iter().map(|source| source.source().ball));
         let launcher = self.level.iter().map(|level| Bounds::around(level.launcher.0, 0.0));
+        // A pendulum needs room to swing in, unless walls say how much it has.
+        let is_open = self.arena().is_none();
+        let anchors = self.links.iter().filter_map(|table| {
+            let reach = if is_open { table.link(&self.balls)?.length } else { 0.0 };
+            let anchor = table.anchor?.0;
+            Some(Bounds::between(anchor - DVec2::splat(reach), anchor + DVec2::X * reach))
+        });
         let all: Bounds = walls
             .chain(launcher)
+            .chain(anchors)
             .chain(bricks)
             .chain(zones)
             .chain(balls.map(|ball| Bounds::around(ball.position, ball.radius)))
             .collect();
         let size = all.size().max_element();
         if size > 0.0 {
-            let open = self.arena().is_none();
-            all.grown(if open { size / 4.0 } else { 0.0 })
+            all.grown(if is_open { size / 4.0 } else { 0.0 })
         } else {
             Bounds::around(if size == 0.0 { all.min } else { DVec2::ZERO }, 300.0)
         }

@@ -1,6 +1,8 @@
 //! What a well-formed file must also satisfy.
 
-use super::{Action, BallTable, Barrier, BrickTable, Crowd, Expect, Form, Role, Scene, WallMove, Xy, ZoneTable};
+use super::{
+    Action, BallTable, Barrier, BrickTable, Crowd, Expect, Form, JointKey, Role, Scene, WallMove, Xy, ZoneTable,
+};
 use crate::physics::Settings;
 use crate::physics::limits::{self, OutOfRange, require};
 
@@ -10,6 +12,8 @@ pub const VERSION: u32 = 2;
 pub const MOST_BALLS: usize = limits::MOST_BALLS;
 /// The most wall points, pegs and arcs in a scene, together.
 pub const MOST_POINTS: usize = 500_000;
+/// The most links in a scene.
+pub const MOST_LINKS: usize = 20_000;
 /// The latest frame that a script may name.
 pub const MOST_FRAMES: u64 = 10_000_000;
 /// The most targets, locks and gems in a level, together.
@@ -38,7 +42,7 @@ pub(super) struct Fault {
     pub cause: String,
 }
 
-struct KeyFault(&'static str, String);
+pub(super) struct KeyFault(&'static str, String);
 
 impl From<OutOfRange> for KeyFault {
     fn from(fault: OutOfRange) -> Self {
@@ -46,9 +50,9 @@ impl From<OutOfRange> for KeyFault {
     }
 }
 
-type Checked = Result<(), KeyFault>;
+pub(super) type Checked = Result<(), KeyFault>;
 
-fn ensure(holds: bool, key: &'static str, cause: impl ToString) -> Checked {
+pub(super) fn ensure(holds: bool, key: &'static str, cause: impl ToString) -> Checked {
     if holds { Ok(()) } else { Err(KeyFault(key, cause.to_string())) }
 }
 
@@ -56,11 +60,11 @@ fn at(table: &'static str, index: Option<usize>, checked: Checked) -> Result<(),
     checked.map_err(|KeyFault(key, cause)| Fault { table, index, key, item: None, cause })
 }
 
-fn each<T>(table: &'static str, items: &[T], mut check: impl FnMut(&T) -> Checked) -> Result<(), Fault> {
+pub(super) fn each<T>(table: &'static str, items: &[T], mut check: impl FnMut(&T) -> Checked) -> Result<(), Fault> {
     items.iter().enumerate().try_for_each(|(index, item)| at(table, Some(index), check(item)))
 }
 
-fn coordinates<'a>(key: &'static str, points: impl IntoIterator<Item = &'a Xy>) -> Checked {
+pub(super) fn coordinates<'a>(key: &'static str, points: impl IntoIterator<Item = &'a Xy>) -> Checked {
     points.into_iter().try_for_each(|point| Ok(require(key, limits::COORDINATE, &point.0.to_array())?))
 }
 
@@ -81,6 +85,7 @@ impl Scene {
                 ensure(goals <= MOST_TARGETS, "role", format_args!("a level holds at most {MOST_TARGETS} targets"))?;
                 gates += usize::from(barrier.role.is_gate());
                 ensure(gates <= MOST_GATES, "role", format_args!("a scene holds at most {MOST_GATES} gates"))?;
+                self.check_joint(form, barrier)?;
                 check_barrier(form, barrier)
             })?;
         }
@@ -111,6 +116,7 @@ impl Scene {
         };
         each("ball", &self.balls, |ball| count("position", 1).and(check_ball(ball)))?;
         each("crowd", &self.crowds, |crowd| count("count", crowd.count).and(check_crowd(crowd)))?;
+        self.check_links()?;
         each("at", &self.cues, |cue| {
             check_frame(cue.frame)?;
             ensure(cue.actions().next().is_some(), "frame", "nothing happens here; add a key such as `spawn`")?;
@@ -153,8 +159,7 @@ impl Scene {
 
     fn expect_checker(&self) -> impl Fn(&Expect) -> Checked {
         let counts = self.id_counts();
-        let energy =
-            std::cell::LazyCell::new(|| self.all_balls().map(|ball| ball.energy(self.world.gravity.0)).sum::<f64>());
+        let energy = std::cell::LazyCell::new(|| self.world_at_start().energy());
         move |expect| {
             let has_ratio = expect.energy_ratio.is_none() || *energy > 0.0;
             ensure(has_ratio, "energy_ratio", "needs a positive energy at frame 0")?;
@@ -198,6 +203,11 @@ impl Scene {
                 require("move_wall", limits::COORDINATE, &[by.0.x, by.0.y, *turn])?;
             }
             Action::RemoveWall(wall) => self.check_wall_number("remove_wall", *wall)?,
+            Action::Winch(winch) => {
+                self.check_link_number("winch", winch.link)?;
+                require("winch", limits::SIZE, &[winch.length, winch.speed.unwrap_or(0.0)])?;
+            }
+            Action::RemoveLink(link) => self.check_link_number("remove_link", *link)?,
             Action::LaunchSpeed(speed) => {
                 ensure(self.level.is_some(), "launch_speed", "needs a [level] table")?;
                 require("launch_speed", 1.0..=300.0, &[*speed])?;
@@ -221,7 +231,7 @@ impl Scene {
         Ok(())
     }
 
-    fn check_wall_number(&self, key: &'static str, wall: usize) -> Checked {
+    pub(super) fn check_wall_number(&self, key: &'static str, wall: usize) -> Checked {
         let count = self.walls.len() + self.pegs.len() + self.arcs.len();
         ensure(wall < count, key, format_args!("there is no wall {wall}: the scene has {count}, counted from 0"))
     }
@@ -311,7 +321,8 @@ fn check_zone(zone: &ZoneTable) -> Checked {
 
 fn check_flipper(barrier: &Barrier) -> Checked {
     let Some(swing) = barrier.swing else {
-        return ensure(barrier.key.is_none(), "key", "needs `swing`, the degrees that the flipper turns by");
+        let cause = "needs `swing`, the degrees that a flipper turns by, or a joint's `pull`";
+        return ensure(barrier.key.is_none() || barrier.pull.is_some(), "key", cause);
     };
     require("swing", -360.0..=360.0, &[swing])?;
     require("spin", limits::WALL_SPIN, &[barrier.spin])?;
@@ -338,7 +349,7 @@ fn check_barrier(form: Form, barrier: &Barrier) -> Checked {
         ("points", !barrier.points.is_empty(), chain, chain),
         ("closed", barrier.closed, chain, false),
         ("smooth", barrier.smooth, chain, false),
-        ("pivot", barrier.pivot.is_some(), chain, false),
+        ("pivot", barrier.pivot.is_some(), chain || barrier.joint == Some(JointKey::Hinge), false),
         ("center", barrier.center.is_some(), !chain, !chain),
         ("radius", barrier.radius.is_some(), !chain, !chain),
         ("angles", barrier.angles.is_some(), form == Form::Arc, false),
@@ -348,8 +359,8 @@ fn check_barrier(form: Form, barrier: &Barrier) -> Checked {
         ensure(given || !needed, key, format_args!("is missing or empty, and every [[{}]] needs it", form.table()))?;
         ensure(taken || !given, key, format_args!("does not belong in [[{}]]", form.table()))?;
     }
-    let needs_corners = barrier.closed || barrier.one_way || barrier.spin != 0.0;
-    ensure(!barrier.smooth || !needs_corners, "smooth", "a smooth wall cannot be closed or one-way, and cannot spin")?;
+    let needs_corners = barrier.closed || barrier.one_way || barrier.turns();
+    ensure(!barrier.smooth || !needs_corners, "smooth", "a smooth wall cannot be closed or one-way, and cannot turn")?;
     coordinates("points", &barrier.points)?;
     coordinates("center", &barrier.center)?;
     coordinates("pivot", &barrier.pivot)?;

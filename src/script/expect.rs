@@ -133,8 +133,7 @@ impl Check<'_> {
     fn limits(&mut self) {
         let Moment { state, play } = self.moment;
         if let Some([low, high]) = self.expect.energy_ratio.map(<[f64; 2]>::from) {
-            let at_first: f64 = play.scene.all_balls().map(|ball| ball.energy(play.scene.world.gravity.0)).sum();
-            let ratio = state.energy() / at_first;
+            let ratio = state.energy() / play.scene.world_at_start().energy();
             self.hold(
                 (low..=high).contains(&ratio),
                 "energy_ratio",

@@ -49,14 +49,14 @@ impl<'a> Moment<'a> {
         self.motion_since(number, &barrier.wall(form))
     }
 
-    /// How each wall has moved, for the walls that the scene drives or that a cue has moved.
+    /// How each wall has moved, for the walls that have joints, that the scene drives or that a cue has moved.
     #[cfg(feature = "cli")]
     pub fn movable_walls(self) -> impl Iterator<Item = (usize, WallMotion)> {
         let have_moved: Vec<usize> = self.state.mobile_walls().map(|(id, _)| id.0).collect();
         self.play.scene.barriers().enumerate().filter_map(move |(number, (form, barrier))| {
             let is_driven =
                 barrier.spin != 0.0 || barrier.velocity != Xy::default() || barrier.role == crate::scene::Role::Paddle;
-            if !is_driven && have_moved.binary_search(&number).is_err() {
+            if !is_driven && !barrier.is_jointed() && have_moved.binary_search(&number).is_err() {
                 return None;
             }
             Some((number, self.motion_since(number, &barrier.wall(form))?))

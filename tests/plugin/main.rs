@@ -5,6 +5,7 @@ mod basics;
 mod common;
 mod geometry;
 mod habits;
+mod machines;
 mod method;
 mod recipes;
 mod rollback;

@@ -216,3 +216,67 @@ fn a_refereed_ball_smashes_a_row_of_bricks_in_one_frame() {
     assert_eq!(app.world_mut().query::<&Brick>().iter(app.world()).count(), 0);
     assert!(position(&app, ball).distance(dvec2(300.0, 0.0)) < 1e-9);
 }
+
+fn spawn_see_saw(mut commands: Commands) {
+    let plank = Wall::new(Shape::segment(dvec2(-150.0, 0.0), dvec2(150.0, 0.0)));
+    let hinge = Joint { limits: [-0.3, 0.3], ..Joint::hinge(5.0) };
+    let plank = commands.spawn((plank, Position(dvec2(0.0, 50.0)), hinge)).id();
+
+    let weight = Wall::new(Shape::Peg { radius: 15.0 });
+    commands.spawn((weight, Position(dvec2(-150.0, 50.0)), FixedTo { wall: plank, mass: 2.0 }));
+}
+
+#[test]
+fn a_see_saw_tips_towards_its_weight_until_a_heavier_ball_lands_on_its_other_end() {
+    let mut app = app();
+    app.add_systems(Startup, spawn_see_saw);
+    app.world_mut().resource_mut::<CaromSettings>().gravity = dvec2(0.0, -900.0);
+    let angle = |app: &mut App| app.world_mut().query_filtered::<&Angle, With<Joint>>().single(app.world()).unwrap().0;
+    run(&mut app, 60);
+    assert!((angle(&mut app) - 0.3).abs() < 1e-9);
+
+    let ball = Ball { restitution: Some(0.0), ..Ball::new(50.0) };
+    app.world_mut().spawn((ball, Position(dvec2(80.0, 200.0))));
+    run(&mut app, 50);
+    assert!((angle(&mut app) + 0.3).abs() < 1e-6);
+}
+
+#[derive(Resource, Default)]
+struct Levers {
+    winch: bool,
+    cut: bool,
+}
+
+fn spawn_crane(mut commands: Commands) {
+    let load = commands.spawn((Ball::new(30.0), Position(dvec2(200.0, 100.0)))).id();
+    commands.spawn(Link::rope(load, dvec2(0.0, 100.0), 200.0));
+}
+
+fn work_crane(rope: Single<(Entity, &mut Link)>, levers: Res<Levers>, mut commands: Commands) {
+    let (entity, mut link) = rope.into_inner();
+    if levers.winch {
+        link.length = (link.length - 2.0).max(40.0);
+    }
+    if levers.cut {
+        commands.entity(entity).despawn();
+    }
+}
+
+#[test]
+fn a_crane_winches_its_load_in_and_drops_it() {
+    let mut app = app();
+    app.init_resource::<Levers>().add_systems(Startup, spawn_crane).add_systems(FixedUpdate, work_crane);
+    app.world_mut().resource_mut::<CaromSettings>().gravity = dvec2(0.0, -900.0);
+    let reach = |app: &mut App| {
+        let load = app.world_mut().query_filtered::<&Position, With<Ball>>().single(app.world()).unwrap();
+        load.distance(dvec2(0.0, 100.0))
+    };
+    run(&mut app, 2);
+    app.world_mut().resource_mut::<Levers>().winch = true;
+    run(&mut app, 25);
+    assert!((reach(&mut app) - 150.0).abs() < 0.01);
+
+    app.world_mut().resource_mut::<Levers>().cut = true;
+    run(&mut app, 30);
+    assert!(reach(&mut app) > 200.0);
+}

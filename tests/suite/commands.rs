@@ -242,6 +242,10 @@ fn a_key_with_no_effect_or_an_unclear_one_is_pointed_out_and_the_scene_still_run
         ("[[peg]]\ncenter = [0, 50]\nradius = 1\ntravel = 9\nvelocity = [1, 0]".into(), None),
         (format!("{spawn}[[at]]\nframe = 4\nremove_ball = 1"), Some(":9: `at[1].remove_ball`: has no effect")),
         (format!("{spawn}[[at]]\nframe = 5\nthrow = {{ ball = 1, velocity = [0, 1] }}"), None),
+        (
+            "[[peg]]\ncenter = [0, 50]\nradius = 1\nrest = 9\njoint = 'hinge'".into(),
+            Some(":7: `peg[0].rest`: has no effect"),
+        ),
         ("[[at]]\nframe = 1\npress = 'left'".into(), Some(":6: `at[0].press`: has no effect")),
         (format!("{removal}{expectation}"), Some("`version = 2`")),
         (expectation.into(), None),

@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 use carom::physics::geometry::Bounds;
-use carom::physics::{Wall, WallId, World};
+use carom::physics::{Obstacle, Wall, WallId, World};
 use carom::scene::Scene;
 use carom::script::Stage;
 
@@ -55,6 +55,21 @@ impl<'a> Motion<'a> {
         }
     }
 
+    /// A joint's speed changes within a frame. Where something has struck it, only its last pose is known.
+    fn by_joint(self, to: &Wall, is_struck: bool, seconds: f64) -> Self {
+        let straying = |wall: &Wall| {
+            self.slide.distance(wall.velocity * seconds) + (self.turn - wall.spin * seconds).abs() * self.arm
+        };
+        let error = if is_struck { f64::INFINITY } else { straying(self.from).max(straying(to)) };
+        Self { slid_for: 1.0, turned_for: 1.0, error, ..self }
+    }
+
+    /// A wall that stalls on what the solver moves keeps a share of its speed, and that share is not known.
+    fn slowed(self) -> Self {
+        let lead = self.slide.length() * (1.0 - self.slid_for) + self.arm * self.turn.abs() * (1.0 - self.turned_for);
+        Self { error: self.error + lead, ..self }
+    }
+
     /// From the middle line, at share `t` of the frame.
     fn distance(&self, point: DVec2, t: f64) -> f64 {
         let pivot = self.from.position + self.slide * (t / self.slid_for).min(1.0);
@@ -91,11 +106,17 @@ impl Crossings {
     pub fn find(&mut self, world: &World, scene: &Scene) -> Option<String> {
         let seconds = world.settings().frame_rate.recip();
         let paths = paths(world);
+        let has_machines = world.links().count() + world.jointed_walls().count() > 0;
         let is_overfull = std::mem::replace(&mut self.is_overfull, world.worst_overlap() > MOST_ERROR);
         let shuttles: Vec<bool> = scene.barriers().map(|(_, barrier)| barrier.travel.is_some()).collect();
         for (id, from) in std::mem::replace(&mut self.walls, solid_walls(world)) {
             let Some(to) = world.wall(id) else { continue };
-            let motion = Motion::new(&from, to, shuttles[id.0], seconds);
+            let mut motion = Motion::new(&from, to, shuttles[id.0], seconds);
+            if from.is_jointed() {
+                motion = motion.by_joint(to, is_struck(world, id), seconds);
+            } else if has_machines && world.stalls().iter().any(|stall| stall.wall == id) {
+                motion = motion.slowed();
+            }
             let swept = from.bounds().grown(motion.top_speed() + motion.error);
             for (number, path) in paths.iter().enumerate() {
                 let ball = world.ball(world.ball_ids()[number]);
@@ -127,6 +148,14 @@ impl Crossings {
         }
         None
     }
+}
+
+/// Whether a ball has hit any wall of the body that this one is part of.
+fn is_struck(world: &World, id: WallId) -> bool {
+    world
+        .hits()
+        .iter()
+        .any(|hit| matches!(hit.obstacle, Obstacle::Wall(wall) if world.joint_of(wall) == world.joint_of(id)))
 }
 
 fn solid_walls(world: &World) -> Vec<(WallId, Wall)> {

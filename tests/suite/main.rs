@@ -14,6 +14,8 @@ mod crowding;
 mod determinism;
 mod game;
 mod heaps;
+mod machines;
+mod mechanisms;
 mod naive;
 mod parts;
 mod pausing;

@@ -60,6 +60,14 @@ pub const REFUSED: &[(&str, usize, &str)] = &[
         "`crowd[0].count`: a scene holds at most",
     ),
     ("[world]\ndrag =\u{a0}1", 2, "non-breaking space"),
+    ("[[wall]]\npoints = [[0, 0], [9, 0]]\nlimits = [-5, 5]", 3, "`wall[0].limits`: needs joint"),
+    ("[[wall]]\npoints = [[0, 0], [9, 0]]\njoint = \"slider\"", 1, "`wall[0].axis`: a slider needs the direction"),
+    ("[[wall]]\npoints = [[0, 0], [9, 0]]\njoint = \"hinge\"\nlimits = [5, 9]", 4, "0 must lie between them"),
+    ("[[wall]]\npoints = [[0, 0], [9, 0]]\njoint = \"hinge\"\nmass = 0", 4, "`wall[0].mass`: is 0"),
+    ("[[wall]]\npoints = [[0, 0], [9, 0]]\nfixed_to = 0", 3, "`wall[0].fixed_to`: wall 0 has no `joint`"),
+    ("[[ball]]\nposition = [0, 0]\n[[link]]\nkind = \"rope\"\nball = 0", 5, "needs `to`, another ball, or `anchor`"),
+    ("[[ball]]\nposition = [0, 0]\n[[link]]\nkind = \"rod\"\nball = 0\nto = 1", 6, "there is no [[ball]] 1"),
+    ("[[at]]\nframe = 1\nremove_link = 0", 3, "there is no link 0"),
     ("version = 3\n[[spring]]\nstiffness = 1", 1, "`version`: this is format version 3"),
 ];
 

@@ -51,7 +51,7 @@ fn a_ball_slides_and_rolls_along_one_without_a_hit_or_a_loss_where_corners_cost_
 #[test]
 fn one_that_would_spin_is_refused() {
     let error = Scene::parse(&format!("[[wall]]\npoints = {SLIDE}\nsmooth = true\nspin = 1")).unwrap_err();
-    assert!(error.to_string().contains("cannot spin"), "{error}");
+    assert!(error.to_string().contains("cannot turn"), "{error}");
     assert!(Wall { spin: 1.0, ..smooth(&[DVec2::ZERO, DVec2::X]) }.check().is_err());
 }
 

@@ -2,7 +2,8 @@
 
 use bevy::math::{DVec2, dvec2};
 use carom::physics::geometry::{Bounds, direction};
-use carom::scene::{Action, BallTable, Scene, Xy};
+use carom::rules::Rollout;
+use carom::scene::{Action, BallTable, Barrier, Scene, Xy};
 use carom::script::check;
 
 /// Longer scenes are cut off here, since each runs whole as a test of its own.
@@ -27,8 +28,17 @@ impl Change {
         point.0 += self.shift;
     }
 
+    /// Masses stay as they are, so a torque grows with the square of length.
+    fn joint(self, barrier: &mut Barrier) {
+        let Some(axis) = &mut barrier.axis else { return barrier.stiffness *= self.scale * self.scale };
+        self.vector(axis);
+        barrier.limits.iter_mut().for_each(|limits| limits.0 *= self.scale);
+        barrier.pull = barrier.pull.map(|pull| pull * self.scale);
+        barrier.rest *= self.scale;
+    }
+
     fn apply(self, scene: &mut Scene) {
-        let energy = |scene: &Scene| scene.all_balls().map(|ball| ball.energy(scene.world.gravity.0)).sum::<f64>();
+        let energy = |scene: &Scene| Rollout::new(scene.clone().into()).state.energy();
         // Masses are made explicit, so that energy scales with the square of length.
         for ball in scene.balls.iter_mut() {
             ball.mass = Some(ball.ball().mass);
@@ -54,6 +64,7 @@ impl Change {
                 .chain(&mut barrier.pivot)
                 .for_each(|point| self.point(point));
             self.vector(&mut barrier.velocity);
+            self.joint(barrier);
             barrier
                 .radius
                 .iter_mut()
@@ -69,13 +80,17 @@ impl Change {
             self.vector(&mut ball.velocity);
             ball.radius *= self.scale;
         }
+        for link in &mut scene.links {
+            link.anchor.iter_mut().for_each(|anchor| self.point(anchor));
+            link.length = link.length.map(|length| length * self.scale);
+        }
         // Height is counted from the origin, so a shift changes what a ratio is a ratio of.
         let weight = old_energy / energy(scene);
         for expect in &mut scene.expects {
             for point in expect.position.iter_mut() {
                 self.point(point);
             }
-            for velocity in expect.velocity.iter_mut().chain(&mut expect.momentum) {
+            for velocity in expect.velocity.iter_mut().chain(&mut expect.momentum).chain(&mut expect.shift) {
                 self.vector(velocity);
             }
             for speed in expect.max_speed.iter_mut() {
@@ -86,7 +101,7 @@ impl Change {
                     ratio.0 = 1.0 + (ratio.0 - 1.0) * weight;
                 }
             }
-            if expect.spin.is_none() {
+            if expect.spin.is_none() && expect.angle.is_none() {
                 expect.tolerance = Some(expect.tolerance.unwrap_or(1e-6) * self.scale);
             }
             expect.within = expect.within.map(|[a, b]| {
@@ -148,6 +163,7 @@ fn with_the_balls_reordered() {
     all_pass_after(|scene| {
         let Some(last) = scene.balls.len().checked_sub(1) else { return };
         scene.balls.reverse();
+        scene.links = scene.links.iter().filter_map(|link| link.renumbered(|ball| Some(last - ball))).collect();
         for expect in scene.expects.iter_mut() {
             expect.ball = Some(last - expect.ball.unwrap_or(0));
         }

@@ -19,7 +19,7 @@ const WARNING_SECONDS: f64 = 1.0;
 #[derive(Clone, Copy, Default)]
 pub struct Sample {
     pub seconds: f64,
-    /// The energy of motion and spin, and the energy of height above the scene's lowest corner.
+    /// The energy of motion and spin, and the energy of springs and of height above the scene's lowest corner.
     pub kinetic: f64,
     pub potential: f64,
     pub momentum: f64,
@@ -36,6 +36,11 @@ impl Sample {
             sample.potential += ball.mass * gravity.dot(lowest - ball.position);
             momentum += ball.mass * ball.velocity;
         }
+        for wall in state.jointed_walls() {
+            sample.kinetic += wall.energy(DVec2::ZERO);
+            sample.potential += wall.mass * gravity.dot(lowest - wall.position - wall.moments_about(wall.position).0);
+        }
+        sample.potential += state.spring_energy();
         Self { momentum: momentum.length(), ..sample }
     }
 }
@@ -108,13 +113,16 @@ fn is_still(physics: &Physics) -> bool {
     let balls_stood = || physics.balls().map(|ball| ball.position).eq(physics.trace().starts.iter().copied());
     let walls_stand = || physics.walls().all(|(_, wall)| !wall.moves());
     let has_source = physics.sources().iter().any(|source| source.rate > 0.0);
-    physics.is_at_rest() || is_weightless && !has_source && balls_stand() && balls_stood() && walls_stand()
+    let has_machine = physics.links().next().is_some() || physics.jointed_walls().next().is_some();
+    let is_unforced = is_weightless && !has_source && !has_machine;
+    physics.is_at_rest() || is_unforced && balls_stand() && balls_stood() && walls_stand()
 }
 
 /// Whether an action has yet to take effect, or an expectation to come due.
 fn awaits_anything(play: &Play, script: &Script) -> bool {
     let awaits_action = script.entries.last().is_some_and(|last| last.frame >= play.frame);
-    awaits_action || play.held.is_some() || play.scene.expects.iter().any(|expect| expect.frame > play.frame)
+    let is_being_worked = play.held.is_some() || play.machinery.is_pulling();
+    awaits_action || is_being_worked || play.scene.expects.iter().any(|expect| expect.frame > play.frame)
 }
 
 /// To be called after an edit between frames.

@@ -5,7 +5,8 @@ use super::item::{self, Item, anchors};
 use super::turn::Reorientation;
 use crate::rules::Solution;
 use crate::scene::{
-    BallTable, Barrier, BrickTable, Crowd, Expect, Form, Level, Origin, Scene, SourceTable, WorldTable, Xy, ZoneTable,
+    BallTable, Barrier, BrickTable, Crowd, Expect, Form, Level, LinkTable, Origin, Scene, SourceTable, WorldTable, Xy,
+    ZoneTable,
 };
 use bevy::math::{DVec2, dvec2};
 use std::collections::BTreeSet;
@@ -36,11 +37,13 @@ pub enum Edit {
     AddCrowd(Crowd),
     AddZone(ZoneTable),
     AddSource(SourceTable),
+    AddLink(LinkTable),
     SetBarrier(Form, usize, Barrier),
     SetBall(usize, BallTable),
     SetCrowd(usize, Crowd),
     SetZone(usize, ZoneTable),
     SetSource(usize, SourceTable),
+    SetLink(usize, LinkTable),
     SetPicture(usize, BrickTable),
     /// Along a line through these points.
     Paint(Brush, Vec<DVec2>),
@@ -74,9 +77,12 @@ impl Edit {
             Self::AddSource(source) => {
                 _ = added.insert(Item::Source(push(&mut scene.sources, source, |source| &mut source.origin)))
             }
+            Self::AddLink(link) => _ = added.insert(Item::Link(push(&mut scene.links, link, |link| &mut link.origin))),
+            Self::SetLink(index, link) => replace(&mut scene.links, index, link, |link| &mut link.origin),
             Self::SetBarrier(form, index, barrier) => {
                 make_level_for(scene, &barrier);
                 replace(scene.barriers_of(form), index, barrier, |barrier| &mut barrier.origin);
+                follow_joint(scene, form, index);
             }
             Self::SetBall(index, ball) => replace(&mut scene.balls, index, ball, |ball| &mut ball.origin),
             Self::SetCrowd(index, crowd) => replace(&mut scene.crowds, index, crowd, |crowd| &mut crowd.origin),
@@ -140,6 +146,18 @@ fn replace<T>(list: &mut [T], index: usize, mut new: T, origin: OriginOf<T>) {
     }
 }
 
+/// Frees the walls that are fixed to this one, if it has lost its joint.
+fn follow_joint(scene: &mut Scene, form: Form, index: usize) {
+    if scene.barrier(form, index).is_some_and(|barrier| barrier.joint.is_none()) {
+        let number = Some(scene.wall_number(form, index));
+        let all = scene.walls.iter_mut().chain(&mut scene.pegs).chain(&mut scene.arcs);
+        for barrier in all.filter(|barrier| barrier.fixed_to == number) {
+            barrier.fixed_to = None;
+            barrier.mass = None;
+        }
+    }
+}
+
 /// The first target makes a scene a level.
 fn make_level_for(scene: &mut Scene, barrier: &Barrier) {
     if barrier.role.is_goal() && scene.level.is_none() {
@@ -161,11 +179,10 @@ fn first_level(scene: &Scene) -> Level {
 
 fn add_barrier(scene: &mut Scene, form: Form, barrier: Barrier) -> Item {
     make_level_for(scene, &barrier);
-    let number = scene.walls.len()
-        + if form > Form::Wall { scene.pegs.len() } else { 0 }
-        + if form > Form::Peg { scene.arcs.len() } else { 0 };
+    let count = scene.barriers_of(form).len();
+    let number = scene.wall_number(form, count);
     let renumber = |wall| wall + usize::from(wall >= number);
-    scene.renumber_cues(Some, |wall| Some(renumber(wall)));
+    scene.renumber(Some, |wall| Some(renumber(wall)));
     for expect in &mut scene.expects {
         expect.wall = expect.wall.map(renumber);
     }
@@ -185,7 +202,7 @@ fn add_ball(scene: &mut Scene, ball: BallTable) -> Item {
         cue.ball_count = cue.ball_count.map(|count| count + 1);
         cue.fit_count = cue.fit_count.map(|count| count + 1);
     }
-    scene.renumber_cues(|ball| Some(ball + usize::from(ball >= index)), Some);
+    scene.renumber(|ball| Some(ball + usize::from(ball >= index)), Some);
     scene.balls.push(BallTable { origin: Origin::default(), ..ball });
     Item::Ball(index)
 }
@@ -197,12 +214,23 @@ fn add_picture(scene: &mut Scene, picture: BrickTable) -> Item {
 }
 
 fn paste(scene: &mut Scene, copy: Scene) -> BTreeSet<Item> {
-    let mut added: BTreeSet<Item> =
-        copy.barriers().map(|(form, barrier)| add_barrier(scene, form, barrier.clone())).collect();
+    let loose = |barrier: &Barrier| Barrier { fixed_to: None, ..barrier.clone() };
+    let walls: Vec<Item> = copy.barriers().map(|(form, barrier)| add_barrier(scene, form, loose(barrier))).collect();
+    // Only now have the new walls their numbers.
+    for ((_, barrier), &item) in copy.barriers().zip(&walls) {
+        if let (Item::Barrier(form, index), Some(Item::Barrier(its_form, its_index))) =
+            (item, barrier.fixed_to.map(|to| walls[to]))
+        {
+            scene.barriers_of(form)[index].fixed_to = Some(scene.wall_number(its_form, its_index));
+        }
+    }
+    let mut added = BTreeSet::from_iter(walls);
+    let first_ball = scene.balls.len();
+    let links = copy.links.iter().filter_map(|link| link.renumbered(|ball| Some(first_ball + ball))).map(Edit::AddLink);
     let edits = copy.balls.into_iter().map(Edit::AddBall).chain(copy.crowds.into_iter().map(Edit::AddCrowd));
     let edits =
         edits.chain(copy.zones.into_iter().map(Edit::AddZone)).chain(copy.sources.into_iter().map(Edit::AddSource));
-    added.extend(Edit::Several(edits.collect()).apply(scene));
+    added.extend(Edit::Several(edits.chain(links).collect()).apply(scene));
 
     added.extend(copy.pictures.into_iter().map(|picture| add_picture(scene, picture)));
 
@@ -227,8 +255,9 @@ fn delete(scene: &mut Scene, items: &BTreeSet<Item>) {
             expect.targets_left = None;
         }
     }
+    scene.change_links(|number, link| (!items.contains(&Item::Link(number))).then(|| link.clone()));
     let ball_now = |old: usize| balls.get(old).copied().unwrap_or(old.checked_sub(lost));
-    scene.renumber_cues(ball_now, |wall| walls[wall]);
+    scene.renumber(ball_now, |wall| walls[wall]);
     scene.expects.retain_mut(|expect| {
         if let Some(old) = expect.wall {
             expect.wall = walls[old];

@@ -28,7 +28,7 @@ pub fn edit<T: Clone + PartialEq>(
 }
 
 /// `content` is given the id of the row's label.
-fn row(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui, egui::Id)) {
+pub fn row(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui, egui::Id)) {
     let label = ui.label(name).id;
     ui.horizontal(|ui| content(ui, label));
     ui.end_row();
@@ -42,21 +42,21 @@ fn widgets(ui: &mut Ui, name: &str, widgets: impl IntoIterator<Item = impl Widge
     });
 }
 
-fn field(value: &mut f64, range: RangeInclusive<f64>) -> DragValue<'_> {
+pub fn field(value: &mut f64, range: RangeInclusive<f64>) -> DragValue<'_> {
     let speed = (range.end() / 200.0).min(0.5);
     DragValue::new(value).range(range).clamp_existing_to_range(false).speed(speed).max_decimals(4)
 }
 
-fn number(ui: &mut Ui, name: &str, value: &mut f64, range: RangeInclusive<f64>, unit: &str) {
+pub fn number(ui: &mut Ui, name: &str, value: &mut f64, range: RangeInclusive<f64>, unit: &str) {
     widgets(ui, name, [field(value, range).suffix(unit)]);
 }
 
-fn pair(ui: &mut Ui, name: &str, Xy(value): &mut Xy, range: RangeInclusive<f64>) {
+pub fn pair(ui: &mut Ui, name: &str, Xy(value): &mut Xy, range: RangeInclusive<f64>) {
     widgets(ui, name, [field(&mut value.x, range.clone()), field(&mut value.y, range)]);
 }
 
 /// A number that may be left out.
-fn optional(ui: &mut Ui, name: &str, value: &mut Option<f64>, default: f64, range: RangeInclusive<f64>) {
+pub fn optional(ui: &mut Ui, name: &str, value: &mut Option<f64>, default: f64, range: RangeInclusive<f64>) {
     row(ui, name, |ui, label| {
         if let Some(value) = switch(ui, label, value, default) {
             ui.add(field(value, range)).labelled_by(label);
@@ -65,14 +65,14 @@ fn optional(ui: &mut Ui, name: &str, value: &mut Option<f64>, default: f64, rang
 }
 
 /// A check box that gives the value or leaves it out.
-fn switch<'a, T: Copy>(ui: &mut Ui, label: egui::Id, value: &'a mut Option<T>, default: T) -> Option<&'a mut T> {
+pub fn switch<'a, T: Copy>(ui: &mut Ui, label: egui::Id, value: &'a mut Option<T>, default: T) -> Option<&'a mut T> {
     let mut is_given = value.is_some();
     ui.checkbox(&mut is_given, "").labelled_by(label);
     *value = is_given.then(|| value.unwrap_or(default));
     value.as_mut()
 }
 
-fn optional_pair(ui: &mut Ui, name: &str, value: &mut Option<Xy>, default: Xy, range: RangeInclusive<f64>) {
+pub fn optional_pair(ui: &mut Ui, name: &str, value: &mut Option<Xy>, default: Xy, range: RangeInclusive<f64>) {
     row(ui, name, |ui, label| {
         if let Some(Xy(value)) = switch(ui, label, value, default) {
             ui.add(field(&mut value.x, range.clone())).labelled_by(label);
@@ -85,7 +85,7 @@ fn text(ui: &mut Ui, name: &str, text: &mut String) {
     row(ui, name, |ui, label| _ = ui.add_sized([210.0, 22.0], egui::TextEdit::singleline(text)).labelled_by(label));
 }
 
-fn list<T: Copy + PartialEq + VariantArray + Into<&'static str>>(ui: &mut Ui, label: egui::Id, value: &mut T) {
+pub fn list<T: Copy + PartialEq + VariantArray + Into<&'static str>>(ui: &mut Ui, label: egui::Id, value: &mut T) {
     let name: &str = (*value).into();
     let list = egui::ComboBox::from_id_salt(label).selected_text(name).height(400.0).show_ui(ui, |ui| {
         for &choice in T::VARIANTS {
@@ -95,8 +95,14 @@ fn list<T: Copy + PartialEq + VariantArray + Into<&'static str>>(ui: &mut Ui, la
     list.response.labelled_by(label);
 }
 
-/// With others, it shows only what they can share.
-pub fn barrier(ui: &mut Ui, form: Form, barrier: &mut Barrier, is_alone: bool) {
+/// With others, it shows only what they can share. `joint` shows the fields of its joint.
+pub fn barrier(
+    ui: &mut Ui,
+    form: Form,
+    barrier: &mut Barrier,
+    is_alone: bool,
+    joint: impl FnOnce(&mut Ui, &mut Barrier),
+) {
     row(ui, "Role", |ui, label| list(ui, label, &mut barrier.role));
     if barrier.role == Role::Target {
         number(ui, "Armour", &mut barrier.armour, 0.0..=TOP_SPEED, "");
@@ -109,6 +115,21 @@ pub fn barrier(ui: &mut Ui, form: Form, barrier: &mut Barrier, is_alone: bool) {
         number(ui, "Radius", radius, limits::SIZE, "");
     }
     number(ui, "Thickness", &mut barrier.thickness, limits::SIZE, "");
+    joint(ui, barrier);
+    if !barrier.is_jointed() {
+        drive(ui, form, barrier, is_alone);
+    }
+    if barrier.role.is_solid() {
+        optional(ui, "Restitution", &mut barrier.restitution, 1.0, limits::WALL_RESTITUTION);
+        optional(ui, "Friction", &mut barrier.friction, 0.5, 0.0..=2.0);
+    }
+    if form != Form::Peg && !barrier.smooth {
+        widgets(ui, "One-way", [egui::Checkbox::without_text(&mut barrier.one_way)]);
+    }
+}
+
+/// How a wall without a joint is driven.
+fn drive(ui: &mut Ui, form: Form, barrier: &mut Barrier, is_alone: bool) {
     pair(ui, "Velocity", &mut barrier.velocity, limits::VELOCITY);
     optional(ui, "To and fro", &mut barrier.travel, 100.0, 1e-3..=*limits::SIZE.end());
     if !barrier.smooth {
@@ -118,13 +139,6 @@ pub fn barrier(ui: &mut Ui, form: Form, barrier: &mut Barrier, is_alone: bool) {
             optional_pair(ui, "Pivot", &mut barrier.pivot, middle, limits::COORDINATE);
         }
         flipper(ui, barrier);
-    }
-    if barrier.role.is_solid() {
-        optional(ui, "Restitution", &mut barrier.restitution, 1.0, limits::WALL_RESTITUTION);
-        optional(ui, "Friction", &mut barrier.friction, 0.5, 0.0..=2.0);
-    }
-    if form != Form::Peg && !barrier.smooth {
-        widgets(ui, "One-way", [egui::Checkbox::without_text(&mut barrier.one_way)]);
     }
 }
 
@@ -168,10 +182,15 @@ fn flipper(ui: &mut Ui, barrier: &mut Barrier) {
         }
         barrier.key.get_or_insert(Key::Left);
     });
+    key(ui, barrier);
+}
+
+pub fn key(ui: &mut Ui, barrier: &mut Barrier) {
     if let Some(key) = &mut barrier.key {
         row(ui, "Key", |ui, _| {
             ui.selectable_value(key, Key::Left, "Left");
             ui.selectable_value(key, Key::Right, "Right");
+            ui.selectable_value(key, Key::Down, "Down");
         });
     }
 }

@@ -7,7 +7,7 @@ use crate::app::theme::{self, CYAN, MUTED, VIOLET};
 use crate::app::view::{Inked, Pen, pieces};
 use crate::physics::geometry::{Bounds, direction};
 use crate::physics::{Ball, Shape, Wall};
-use crate::scene::{BallTable, Brick, Form, Scene, SourceTable, Xy};
+use crate::scene::{BallTable, Brick, Form, LinkTable, Scene, SourceTable, Xy};
 use bevy::math::{DVec2, dvec2};
 use bevy_egui::egui::Color32;
 
@@ -37,8 +37,13 @@ pub fn items(scene: &Scene) -> impl Iterator<Item = (Item, Wall)> {
     let pictures = pictures.map(|(index, picture)| {
         (Item::Picture(index), Brick::wall(picture.bricks().map(|(square, _)| square).collect()))
     });
+    let links = scene.links.iter().enumerate().filter_map(|(index, link)| {
+        let [from, to] = link.ends(&scene.balls)?;
+        Some((Item::Link(index), Wall::new(Shape::segment(from, to))))
+    });
     zones
         .chain(pictures)
+        .chain(links)
         .chain(barriers)
         .chain(sources)
         .chain(balls)
@@ -69,16 +74,18 @@ pub fn items_within(scene: &Scene, within: Bounds) -> impl Iterator<Item = Item>
 }
 
 /// The points that reshape an item: its corners and its pivot, an arc's ends, a peg's rim, a ball's or a source's
-/// velocity.
+/// velocity, and a link's anchor.
 pub fn handles(scene: &Scene, item: Item, grid: f64) -> Vec<DVec2> {
     match item {
         Item::Barrier(form, index) => {
             let Some(barrier) = scene.barrier(form, index) else { return Vec::new() };
-            let on_rim =
-                |degrees: f64| barrier.middle() + direction(degrees.to_radians()) * barrier.radius.unwrap_or_default();
+            let on_rim = |degrees: f64| {
+                barrier.center.unwrap_or_default().0
+                    + direction(degrees.to_radians()) * barrier.radius.unwrap_or_default()
+            };
             match (form, barrier.angles) {
                 (Form::Wall, _) => {
-                    let pivot = (barrier.spin != 0.0).then(|| barrier.middle());
+                    let pivot = barrier.turns().then(|| barrier.middle());
                     barrier.points.iter().map(|point| point.0).chain(pivot).collect()
                 }
                 (Form::Arc, Some(Xy(angles))) => vec![on_rim(angles.x), on_rim(angles.y)],
@@ -99,6 +106,9 @@ pub fn handles(scene: &Scene, item: Item, grid: f64) -> Vec<DVec2> {
         Item::Crowd(index) => {
             scene.crowds.get(index).into_iter().flat_map(|crowd| crowd.within).map(|corner| corner.0).collect()
         }
+        Item::Link(index) => {
+            scene.links.get(index).and_then(|link| link.anchor).map(|anchor| anchor.0).into_iter().collect()
+        }
         Item::Picture(_) | Item::Launcher => Vec::new(),
     }
 }
@@ -114,7 +124,7 @@ pub fn reshape(scene: &Scene, item: Item, handle: usize, to: DVec2, grid: f64) -
     match item {
         Item::Barrier(form, index) => {
             let mut barrier = scene.barrier(form, index)?.clone();
-            let arm = to - barrier.middle();
+            let arm = to - barrier.center.unwrap_or_default().0;
             if let Some(point) = barrier.points.get_mut(handle) {
                 // A flipper's hinge goes with the end that it is on.
                 barrier.pivot = barrier.pivot.map(|pivot| if pivot == *point { Xy(to) } else { pivot });
@@ -154,6 +164,9 @@ pub fn reshape(scene: &Scene, item: Item, handle: usize, to: DVec2, grid: f64) -
             crowd.within.get_mut(handle)?.0 = to;
             Some(Edit::SetCrowd(index, crowd))
         }
+        Item::Link(index) => {
+            Some(Edit::SetLink(index, LinkTable { anchor: Some(Xy(to)), ..scene.links.get(index)?.clone() }))
+        }
         Item::Picture(_) | Item::Launcher => None,
     }
 }
@@ -169,7 +182,8 @@ pub fn draw(pen: &mut Pen, scene: &Scene) {
         pen.ball(ball.position, ball.radius, color);
     }
     for (form, barrier) in scene.barriers() {
-        if let Some(angle) = barrier.full_swing() {
+        let limits = barrier.limits.filter(|_| barrier.turns()).into_iter().flat_map(|limits| limits.0.to_array());
+        for angle in limits.map(f64::to_radians).filter(|angle| angle.is_finite()).chain(barrier.full_swing()) {
             let swung = Wall { angle, ..barrier.wall(form) };
             pieces::outline(pen, &swung, pen.points(swung.thickness).max(2.0), CYAN.faded(0.2));
         }

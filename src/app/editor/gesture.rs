@@ -93,7 +93,7 @@ fn edit_of(drag: &Drag, editor: &Editor, pointer: Pointing) -> Option<Edit> {
     match drag.purpose {
         DragPurpose::Draw => match editor.tool {
             Tool::Paint(brush) => Some(Edit::Paint(brush, drag.stroke.clone())),
-            tool => tool.make(snap(drag.from), snap(pointer.at), editor.grid),
+            tool => tool.make(snap(drag.from), snap(pointer.at), editor.grid, &drag.before),
         },
         DragPurpose::Reshape(item, handle) => {
             figure::reshape(&drag.before, item, handle, snap(pointer.at), editor.grid)
@@ -127,7 +127,7 @@ fn click(editor: &mut Editor, pointer: Pointing, scene: &Scene) -> Option<Editor
         Tool::Chain if editor.chain.first() == Some(&at) => Some(EditorCommand::EndChain { closed: true }),
         Tool::Chain | Tool::Curve => Some(EditorCommand::AddCorner(at)),
         Tool::Paint(brush) => Some(Edit::Paint(brush, vec![pointer.at]).into()),
-        tool => tool.make(at, at, editor.grid).map(EditorCommand::from),
+        tool => tool.make(at, at, editor.grid, scene).map(EditorCommand::from),
     }
 }
 

@@ -11,6 +11,7 @@ pub enum Item {
     Picture(usize),
     Zone(usize),
     Source(usize),
+    Link(usize),
     Launcher,
 }
 
@@ -40,11 +41,12 @@ pub fn anchors(scene: &mut Scene, item: Item) -> Vec<&mut Xy> {
         Item::Picture(index) => scene.pictures.get_mut(index).map(|picture| &mut picture.corner).into_iter().collect(),
         Item::Zone(index) => scene.zones.get_mut(index).into_iter().flat_map(|zone| &mut zone.points).collect(),
         Item::Source(index) => scene.sources.get_mut(index).map(|source| &mut source.position).into_iter().collect(),
+        Item::Link(index) => scene.links.get_mut(index).into_iter().flat_map(|link| &mut link.anchor).collect(),
         Item::Launcher => scene.level.iter_mut().map(|level| &mut level.launcher).collect(),
     }
 }
 
-/// A scene with only these items in it. A level has one launcher, so that is left out.
+/// A scene with only these items in it, and the links of those balls. A level has one launcher, so that is left out.
 pub fn copy(scene: &Scene, items: &BTreeSet<Item>) -> Scene {
     let mut copy = Scene::default();
     for &item in items {
@@ -55,8 +57,15 @@ pub fn copy(scene: &Scene, items: &BTreeSet<Item>) -> Scene {
             Item::Picture(index) => copy.pictures.extend(scene.pictures.get(index).cloned()),
             Item::Zone(index) => copy.zones.extend(scene.zones.get(index).cloned()),
             Item::Source(index) => copy.sources.extend(scene.sources.get(index).cloned()),
-            Item::Launcher => {}
+            Item::Link(_) | Item::Launcher => {}
         }
     }
+    let numbers = |all: &mut dyn Iterator<Item = Item>| {
+        let mut next = 0..;
+        all.map(|item| if items.contains(&item) { next.next() } else { None }).collect::<Vec<_>>()
+    };
+    let (balls, walls) = (numbers(&mut (0..scene.balls.len()).map(Item::Ball)), numbers(&mut Item::walls(scene)));
+    copy.links = scene.links.clone();
+    copy.renumber(|ball| balls[ball], |wall| walls[wall]);
     copy
 }

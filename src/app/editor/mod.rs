@@ -7,6 +7,7 @@ mod fields;
 mod figure;
 mod gesture;
 mod item;
+mod machine_fields;
 mod panel;
 mod properties;
 

@@ -1,8 +1,8 @@
 //! The fields of the selection. Of several items of one kind, those of the first are shown, and a change goes to all.
 
 use super::edit::{Edit, Header};
-use super::fields;
 use super::item::Item;
+use super::{fields, machine_fields};
 use crate::scene::{Barrier, Form, Scene};
 use bevy_egui::egui::Ui;
 use serde::Serialize;
@@ -15,7 +15,7 @@ pub fn properties(ui: &mut Ui, selection: &BTreeSet<Item>, scene: &Scene) -> Opt
     }
     let mut barriers = Vec::new();
     let (mut balls, mut crowds, mut pictures) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut zones, mut sources) = (Vec::new(), Vec::new());
+    let (mut zones, mut sources, mut links) = (Vec::new(), Vec::new(), Vec::new());
     for &item in selection {
         match item {
             Item::Barrier(form, index) => barriers.push(((form, index), scene.barrier(form, index)?)),
@@ -24,23 +24,30 @@ pub fn properties(ui: &mut Ui, selection: &BTreeSet<Item>, scene: &Scene) -> Opt
             Item::Picture(index) => pictures.push((index, scene.pictures.get(index)?)),
             Item::Zone(index) => zones.push((index, scene.zones.get(index)?)),
             Item::Source(index) => sources.push((index, scene.sources.get(index)?)),
+            Item::Link(index) => links.push((index, scene.links.get(index)?)),
             Item::Launcher => {}
         }
     }
-    let mut edits = barrier_edits(ui, &barriers);
+    let mut edits = barrier_edits(ui, &barriers, scene);
     edits.extend(numbered(ui, ["Ball", "balls"], &balls, fields::ball, Edit::SetBall));
     edits.extend(numbered(ui, ["Crowd", "crowds"], &crowds, fields::crowd, Edit::SetCrowd));
     edits.extend(numbered(ui, ["Bricks", "pictures"], &pictures, fields::picture, Edit::SetPicture));
     edits.extend(numbered(ui, ["Zone", "zones"], &zones, fields::zone, Edit::SetZone));
     edits.extend(numbered(ui, ["Source", "sources"], &sources, fields::source, Edit::SetSource));
+    let show_link = |ui: &mut Ui, link: &mut _, is_alone| machine_fields::link(ui, link, is_alone, scene);
+    edits.extend(numbered(ui, ["Link", "links"], &links, show_link, Edit::SetLink));
     (!edits.is_empty()).then_some(Edit::Several(edits))
 }
 
-fn barrier_edits(ui: &mut Ui, barriers: &[((Form, usize), &Barrier)]) -> Vec<Edit> {
+fn barrier_edits(ui: &mut Ui, barriers: &[((Form, usize), &Barrier)], scene: &Scene) -> Vec<Edit> {
     let Some(&((form, index), _)) = barriers.first() else { return Vec::new() };
     let is_alone = barriers.len() == 1;
     let title = if is_alone { format!("{} {index}", form.table()) } else { format!("{} walls", barriers.len()) };
-    let edited = together(ui, &title, barriers, |ui, barrier| fields::barrier(ui, form, barrier, is_alone));
+    let edited = together(ui, &title, barriers, |ui, barrier| {
+        fields::barrier(ui, form, barrier, is_alone, |ui, barrier| {
+            machine_fields::joint(ui, barrier, scene.wall_number(form, index), scene);
+        });
+    });
     edited.into_iter().map(|((form, index), new)| Edit::SetBarrier(form, index, new)).collect()
 }
 
@@ -49,7 +56,7 @@ fn numbered<T: Clone + PartialEq + Serialize + DeserializeOwned>(
     ui: &mut Ui,
     [one, several]: [&str; 2],
     items: &[(usize, &T)],
-    show: fn(&mut Ui, &mut T, bool),
+    show: impl Fn(&mut Ui, &mut T, bool),
     set: fn(usize, T) -> Edit,
 ) -> Vec<Edit> {
     let title = if let [(index, _)] = items { format!("{one} {index}") } else { format!("{} {several}", items.len()) };

@@ -99,7 +99,9 @@ impl Editor {
     /// The nearest corner within `range`, or else the nearest step.
     pub fn snap(&self, point: DVec2, range: f64, scene: &Scene) -> DVec2 {
         let of_walls = scene.barriers().flat_map(|(_, barrier)| barrier.points.iter().chain(&barrier.center));
-        let corners = of_walls.map(|corner| corner.0).chain(self.chain.iter().copied());
+        // A link is drawn to a ball's centre.
+        let of_balls = scene.balls.iter().filter(|_| matches!(self.tool, Tool::Link(_))).map(|ball| &ball.position);
+        let corners = of_walls.chain(of_balls).map(|corner| corner.0).chain(self.chain.iter().copied());
         let near = corners.filter(|corner| self.snap_to_points && corner.distance(point) < range);
         let nearest = near.min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
         // Adding zero turns -0 into 0.

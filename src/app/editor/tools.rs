@@ -3,7 +3,10 @@
 use super::brush::Brush;
 use super::edit::Edit;
 use crate::physics::geometry::Bounds;
-use crate::scene::{BallTable, Barrier, Crowd, Form, Grade, Key, Origin, Role, SourceTable, Xy, ZoneTable};
+use crate::scene::{
+    BallTable, Barrier, Crowd, Form, Grade, JointKey, Key, LinkKey, LinkTable, Origin, Role, Scene, SourceTable, Xy,
+    ZoneTable,
+};
 use bevy::math::{DVec2, dvec2};
 
 /// Seconds of flight that a ball's velocity arrow shows.
@@ -15,6 +18,10 @@ pub const FLIPPER_SPIN: f64 = 1200.0;
 pub const FLIPPER_SWING: f64 = 50.0;
 /// A new zone's, in units a second squared.
 pub const SAND_BRAKING: f64 = 400.0;
+/// A new jointed wall's mass for each unit of its length.
+const MASS_A_UNIT: f64 = 0.02;
+/// A new spring's, for each unit of its ball's mass. The ball then bobs about once a second.
+pub const SPRING_STIFFNESS: f64 = 40.0;
 const TANK_RADIUS: f64 = 20.0;
 const SOURCE_RATE: f64 = 2.0;
 /// A new crowd's: in grid steps, the room for each ball and its radius; its speed in steps a second; and its most balls.
@@ -30,6 +37,8 @@ pub enum Tool {
     Armour,
     Gate,
     Flipper,
+    Hinge,
+    Link(LinkKey),
     Zone,
     Source,
     Chain,
@@ -45,8 +54,8 @@ pub enum Tool {
 }
 
 /// How many of them are of use outside a level. They come first.
-pub const SCENE_TOOLS: usize = 16;
-pub const TOOLS: [(Tool, &str, &str); 30] = [
+pub const SCENE_TOOLS: usize = 20;
+pub const TOOLS: [(Tool, &str, &str); 34] = [
     (Tool::Select, "Select", "Click or drag a box to select; Shift adds. Drag to move, and drag a handle to reshape."),
     (Tool::Line(Role::Wall), "Wall", "Drag from one end to the other."),
     (Tool::Chain, "Chain", "Click each corner. Enter ends it, and a click on the first corner closes it."),
@@ -62,6 +71,18 @@ pub const TOOLS: [(Tool, &str, &str); 30] = [
         Tool::Gate,
         "One-way",
         "Drag a wall that balls cross only the way that its teeth point. Drawn rightwards, it is a floor.",
+    ),
+    (Tool::Hinge, "Hinge", "Drag a wall that balls can turn. Select it to move its pivot, or to make it slide."),
+    (
+        Tool::Link(LinkKey::Rope),
+        "Rope",
+        "Drag from a point to a ball, or between two balls. With no ball, it adds one.",
+    ),
+    (Tool::Link(LinkKey::Rod), "Rod", "Drag from a point to a ball, or between two balls. With no ball, it adds one."),
+    (
+        Tool::Link(LinkKey::Spring),
+        "Spring",
+        "Drag from a point to a ball, or between two balls. With no ball, it adds one.",
     ),
     (Tool::Zone, "Zone", "Drag a box of sand, water or slope."),
     (Tool::Source, "Source", "Click where balls are to come from, or drag to give them a velocity too."),
@@ -94,7 +115,7 @@ impl Tool {
     }
 
     /// What a drag adds, or a click if `from` is `to`. `grid` sizes what a click makes.
-    pub fn make(self, from: DVec2, to: DVec2, grid: f64) -> Option<Edit> {
+    pub fn make(self, from: DVec2, to: DVec2, grid: f64, scene: &Scene) -> Option<Edit> {
         let dragged = from != to;
         let radius = round(from.distance(to), grid);
         let wall = |barrier| dragged.then_some(Edit::AddBarrier(Form::Wall, barrier));
@@ -105,6 +126,11 @@ impl Tool {
             Self::Armour => wall(Barrier { role: Role::Target, armour: ARMOUR, ..chain([from, to], false) }),
             Self::Gate => wall(Barrier { one_way: true, ..chain([from, to], false) }),
             Self::Flipper => wall(flipper(from, to)),
+            Self::Hinge => {
+                let plank = chain([from, to], false);
+                wall(Barrier { joint: Some(JointKey::Hinge), mass: Some(fitting_mass(&plank)), ..plank })
+            }
+            Self::Link(kind) => link(kind, [from, to], grid, scene).filter(|_| dragged),
             Self::Box => wall(chain(corners(from, to), true)),
             Self::Zone => {
                 let zone = ZoneTable {
@@ -139,6 +165,30 @@ impl Tool {
             Self::Paint(brush) => Some(Edit::Paint(brush, vec![from, to])),
         }
     }
+}
+
+/// A mass for a wall that gets a joint, such that a few balls of the usual size can move it.
+pub fn fitting_mass(barrier: &Barrier) -> f64 {
+    let length: f64 = barrier.points.array_windows().map(|[from, to]| from.0.distance(to.0)).sum();
+    ((length + 2.0 * barrier.radius.unwrap_or_default()) * MASS_A_UNIT).round().max(1.0)
+}
+
+/// Ties the balls that lie at these places. Where there is none at either, it adds one at the second.
+fn link(kind: LinkKey, ends: [DVec2; 2], grid: f64, scene: &Scene) -> Option<Edit> {
+    let ball_at = |point: DVec2| {
+        scene.balls.iter().rposition(|ball| ball.position.0.distance(point) <= ball.radius.max(grid / 2.0))
+    };
+    let new_ball = BallTable::new(ends[1], DVec2::ZERO, 2.0 * grid);
+    let (ball, to, anchor) = match ends.map(ball_at) {
+        [Some(one), Some(other)] if one == other => return None,
+        [Some(one), Some(other)] => (other, Some(one), None),
+        [Some(ball), None] => (ball, None, Some(Xy(ends[1]))),
+        [None, ball] => (ball.unwrap_or(scene.balls.len()), None, Some(Xy(ends[0]))),
+    };
+    let mass = scene.balls.get(ball).unwrap_or(&new_ball).ball().mass;
+    let stiffness = if kind == LinkKey::Spring { SPRING_STIFFNESS * mass } else { 0.0 };
+    let link = Edit::AddLink(LinkTable { kind, ball, to, anchor, stiffness, ..LinkTable::default() });
+    Some(if ball < scene.balls.len() { link } else { Edit::Several(vec![Edit::AddBall(new_ball), link]) })
 }
 
 fn crowd(within: Bounds, grid: f64) -> Crowd {

@@ -2,7 +2,7 @@
 
 use super::item::{Item, anchors};
 use crate::physics::geometry::{Bounds, direction};
-use crate::scene::{Barrier, BrickTable, Key, Scene, Xy};
+use crate::scene::{Barrier, BrickTable, JointKey, Key, Scene, Xy};
 use bevy::math::{DVec2, dvec2};
 
 /// Turned numbers are rounded to this many parts of a unit, so that a right angle leaves them whole.
@@ -62,7 +62,7 @@ impl Reorientation {
             }
             Item::Zone(index) => scene.zones.get_mut(index)?.gravity.iter_mut().for_each(redirect),
             Item::Source(index) => redirect(&mut scene.sources.get_mut(index)?.velocity),
-            Item::Launcher => {}
+            Item::Link(_) | Item::Launcher => {}
         }
         for point in anchors(scene, item) {
             point.0 = place(point.0);
@@ -73,6 +73,7 @@ impl Reorientation {
     /// All but its place.
     fn barrier(self, barrier: &mut Barrier) {
         barrier.velocity.0 = self.vector(barrier.velocity.0);
+        barrier.axis = barrier.axis.map(|axis| Xy(self.vector(axis.0)));
         barrier.angles = barrier.angles.map(|Xy(angles)| match self {
             Self::By(degrees) => Xy(angles + degrees),
             Self::LeftToRight => Xy(180.0 - dvec2(angles.y, angles.x)),
@@ -85,11 +86,20 @@ impl Reorientation {
         if barrier.one_way {
             barrier.points.reverse();
         }
+        if barrier.joint == Some(JointKey::Hinge) {
+            barrier.limits = barrier.limits.map(|Xy(limits)| Xy(0.0 - dvec2(limits.y, limits.x)));
+            barrier.rest = self.spin(barrier.rest);
+            barrier.pull = barrier.pull.map(|pull| self.spin(pull));
+        }
         let way = barrier.full_swing().unwrap_or(barrier.spin);
         barrier.spin = self.spin(barrier.spin.copysign(way));
         barrier.swing = barrier.swing.map(f64::abs);
         if self == Self::LeftToRight {
-            barrier.key = barrier.key.map(|key| if key == Key::Left { Key::Right } else { Key::Left });
+            barrier.key = barrier.key.map(|key| match key {
+                Key::Left => Key::Right,
+                Key::Right => Key::Left,
+                Key::Down => Key::Down,
+            });
         }
     }
 

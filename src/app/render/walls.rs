@@ -1,12 +1,12 @@
-//! The zones, sources and walls, where they stand at the instant on screen.
+//! The zones, sources, links and walls, where they stand at the instant on screen.
 
 use crate::app::board::BoardState;
 use crate::app::board::Scenery;
 use crate::app::theme::{AMBER, Colors};
 use crate::app::view::overlays::{self, Overlays};
 use crate::app::view::pieces::{self, Look};
-use crate::app::view::{Easel, Inked, Pen, bricks, fixtures};
-use crate::physics::WallId;
+use crate::app::view::{Easel, Inked, Pen, bricks, fixtures, machines};
+use crate::physics::{LinkEnd, Playback, WallId};
 use crate::rules::{BALL_RADIUS, Game};
 use bevy::prelude::*;
 
@@ -42,10 +42,28 @@ pub fn paint(pen: &mut Pen, scenery @ Scenery { state, play, .. }: Scenery) {
     if let Some(game) = &play.game {
         draw_breakable(pen, scenery, game);
     }
-    let (count, colors) = (play.scene.barriers().count(), Colors::of_scene(&play.scene));
-    for (number, (_, barrier)) in play.scene.barriers().enumerate() {
-        if let Some(wall) = scenery.wall(WallId(number)) {
-            pieces::piece(pen, &wall, Look::of(barrier, colors), count);
+    draw_links(pen, scenery);
+    let colors = Colors::of_scene(&play.scene);
+    let barriers = play.scene.barriers().enumerate();
+    let walls =
+        barriers.filter_map(|(number, (_, barrier))| Some((scenery.wall(WallId(number))?, Look::of(barrier, colors))));
+    pieces::pieces(pen, walls, play.scene.barriers().count());
+}
+
+fn draw_links(pen: &mut Pen, Scenery { state, clock, .. }: Scenery) {
+    if state.links().next().is_none() {
+        return;
+    }
+    let mut playback = Playback::default();
+    let positions = playback.at(state, clock.shown);
+    let shown = |ball| Some(positions[state.index_of(ball)?]);
+    for (_, link) in state.links() {
+        let other = match link.to {
+            LinkEnd::Ball(other) => shown(other),
+            LinkEnd::Anchor(anchor) => Some(anchor),
+        };
+        if let Some(ends) = shown(link.ball).zip(other) {
+            machines::link(pen, link, ends.into(), state.settings().gravity);
         }
     }
 }

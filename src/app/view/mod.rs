@@ -10,6 +10,7 @@ pub mod batch;
 pub mod bricks;
 pub mod fixtures;
 pub mod gates;
+pub mod machines;
 pub mod overlays;
 pub mod pieces;
 pub mod preview;

@@ -1,7 +1,7 @@
 //! How each kind of wall looks. They differ in shape as well as in colour.
 
-use super::{Ink, Inked, Pen, bricks, fixtures, gates};
-use crate::app::theme::{AMBER, BLUE, CORAL, CYAN, Colors, GREEN, MUTED, NIGHT, ORANGE, PINK, TEXT, VIOLET};
+use super::{Ink, Inked, Pen, bricks, fixtures, gates, machines};
+use crate::app::theme::{AMBER, BLUE, BRASS, CORAL, CYAN, Colors, GREEN, MUTED, NIGHT, ORANGE, PINK, TEXT, VIOLET};
 use crate::physics::geometry::{Curve, Line};
 use crate::physics::{Shape, Wall};
 use crate::scene::{Barrier, Role, Scene};
@@ -30,7 +30,8 @@ pub struct Look {
 
 impl Look {
     pub fn of(barrier: &Barrier, colors: Colors) -> Self {
-        Self { role: barrier.role, armour: barrier.armour, is_flipper: barrier.swing.is_some(), plain: colors.wall }
+        let plain = if barrier.is_jointed() { BRASS } else { colors.wall };
+        Self { role: barrier.role, armour: barrier.armour, is_flipper: barrier.swing.is_some(), plain }
     }
 
     pub fn color(self) -> Color32 {
@@ -68,9 +69,10 @@ pub fn still_life(pen: &mut Pen, scene: &Scene) {
         fixtures::source(pen, &source.source());
     }
     bricks::draw(pen, scene, false, |_| true);
-    for (wall, look) in &walls {
-        piece(pen, wall, *look, walls.len());
+    for (table, link) in scene.links.iter().zip(scene.all_links()) {
+        table.ends(&scene.balls).into_iter().for_each(|ends| machines::link(pen, &link, ends, scene.world.gravity.0));
     }
+    pieces(pen, walls.into_iter(), scene.barriers().count());
 }
 
 /// In a level, gravity shows as arrows all over it.
@@ -124,6 +126,17 @@ fn stretches(pen: &Pen, wall: &Wall, spacing: f64) -> Vec<Line> {
     stretches
 }
 
+/// These walls, of which there are about `count`, with their joints.
+pub fn pieces(pen: &mut Pen, walls: impl Iterator<Item = (Wall, Look)>, count: usize) {
+    let mut with_joints = Vec::new();
+    for (wall, look) in walls {
+        machines::mounting(pen, &wall);
+        piece(pen, &wall, look, count);
+        with_joints.extend(wall.joint.is_some().then_some(wall));
+    }
+    with_joints.iter().for_each(|wall| machines::hinge(pen, wall));
+}
+
 /// One wall of `count`.
 pub fn piece(pen: &mut Pen, wall: &Wall, look: Look, count: usize) {
     let color = look.color();
@@ -158,7 +171,7 @@ pub fn piece(pen: &mut Pen, wall: &Wall, look: Look, count: usize) {
     }
     let has_pivot =
         (wall.spin != 0.0 || look.is_flipper) && !wall.is_closed() && !matches!(wall.shape, Shape::Arc { .. });
-    if has_pivot {
+    if has_pivot && !wall.is_jointed() {
         pen.dot(wall.position, 3.0, TEXT);
     }
     match look.role {

@@ -68,6 +68,27 @@ impl LinkSolver {
         }
     }
 
+    /// Tells the links how fast the balls would move if every link took its own length.
+    pub fn find_leverage(&mut self, balls: &mut Balls) {
+        let linkage = &balls.links.linkages[self.number];
+        self.set_rows(linkage, |link, offset| {
+            if offset.length() >= (1.0 - TAUT) * link.length_at(0.0) { Sense::Pull } else { Sense::Neither }
+        });
+        for ((row, link), offset) in self.system.rows.iter_mut().zip(&linkage.links).zip(&self.offsets) {
+            row.target = -link.excess(offset.length());
+        }
+        self.system.velocities.fill(DVec2::ZERO);
+        self.solve_rigidly();
+        let masses = || linkage.balls.iter().map(|&ball| balls.details[ball].mass);
+        let twice_energy: f64 =
+            masses().zip(&self.system.velocities).map(|(mass, velocity)| mass * velocity.length_squared()).sum();
+        // No ball of a chain that hangs from one end would go faster than this.
+        let speed: f64 = self.system.rows.iter().map(|row| row.target.abs()).sum();
+        let usual = masses().sum::<f64>() * speed * speed;
+        let leverage = if twice_energy > usual { (twice_energy / usual).sqrt() } else { 1.0 };
+        balls.links.linkages[self.number].links.iter_mut().for_each(|link| link.note_leverage(leverage));
+    }
+
     /// Whether a taut rope is being stretched fast enough to rebound.
     fn snaps(&self, balls: &Balls, interval: &Interval, link: &LinkState, offset: DVec2) -> bool {
         let linkage = &balls.links.linkages[self.number];
@@ -106,9 +127,9 @@ impl LinkSolver {
     fn set_rows(&mut self, linkage: &Linkage, rope_sense: impl Fn(&LinkState, DVec2) -> Sense) {
         for ((row, link), &offset) in self.system.rows.iter_mut().zip(&linkage.links).zip(&self.offsets) {
             let sense = match link.link.kind {
-                LinkKind::Rod => Sense::PullOrPush,
-                LinkKind::Rope => rope_sense(link, offset),
                 LinkKind::Spring { .. } => Sense::Neither,
+                _ if link.only_pulls() => rope_sense(link, offset),
+                _ => Sense::PullOrPush,
             };
             *row = Row {
                 ends: link.ends,

@@ -4,7 +4,7 @@ use super::{LinkSolver, Sense, least_snap};
 use crate::physics::model::LinkKind;
 use crate::physics::state::{Balls, Interval, LinkState};
 use crate::physics::tolerance::{MOST_STEPS, STILL_PULL, STILL_SPEED};
-use bevy::math::DVec2;
+use bevy::math::{DVec2, FloatExt};
 
 /// Radians that a link may turn, or that its swing may advance, in a step. A period's error is a twelfth of the square.
 /// The first is for each link of the linkage, and the second is the most, since a long chain has no period to keep.
@@ -126,12 +126,16 @@ impl LinkSolver {
         drifts.push(DVec2::ZERO);
         for ((row, link), offset) in system.rows.iter_mut().zip(&linkage.links).zip(&*offsets) {
             let stretch = offset.length() - link.length_at(interval.since_frame_start(time));
-            // A step that is cut short undoes only a part of a stretch, or its force would be far too great.
-            let undone =
-                if stretch < 0.0 && link.link.kind == LinkKind::Rope { 1.0 } else { (seconds / usual).powi(2) };
-            row.target = link.rate - stretch * undone / seconds;
-            row.softness = COMPLIANCE * row.weight(&system.weights);
-            row.sense = if link.link.kind == LinkKind::Rope { Sense::Pull } else { Sense::PullOrPush };
+            let most = link.top_recovery(stretch, before[link.ends[0]].distance(before[link.ends[1]]), interval.period);
+            // A step that is cut short gives less, so it must undo less of a stretch, or its force would be far too great.
+            let share = (seconds / usual).lerp(1.0, link.straightness());
+            let recovery = share * (stretch / usual).clamp(-most, most);
+            let is_slack = stretch < 0.0 && link.only_pulls();
+            row.target = link.rate - if is_slack { stretch / seconds } else { recovery };
+            // A weight here is the mean speed in the step that a force gives, so it has half the step as a factor.
+            let compliance = link.compliance(COMPLIANCE * seconds / 2.0, interval.period);
+            row.softness = compliance / (seconds / 2.0) * row.weight(&system.weights);
+            row.sense = if link.only_pulls() { Sense::Pull } else { Sense::PullOrPush };
             row.impulse = link.tension;
             if let LinkKind::Spring { stiffness, damping } = link.link.kind {
                 let ends = link.ends.iter().filter_map(|&end| linkage.balls.get(end));

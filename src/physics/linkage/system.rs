@@ -14,6 +14,11 @@ const REGULARISATION: f64 = 1e-8;
 const MOST_BANDWIDTH: usize = 96;
 /// Passes over a linkage that had to be cut into blocks for that reason.
 const BLOCK_PASSES: usize = 8;
+/// Times its own term. A row that is softer than this hardly feels its neighbours, so it is left out of the matrix, and
+/// solved by itself. Most springs are, and a net of them would otherwise be slow to factor.
+const LOOSE: f64 = 100.0;
+/// Passes over a linkage that has such rows. Each gains about two digits.
+const LOOSE_PASSES: usize = 3;
 /// Rounds in which slack ropes may join the active set. After these, ropes only leave it, which must end.
 const JOINING_ROUNDS: usize = 6;
 const MOST_ROUNDS: usize = 32;
@@ -52,9 +57,13 @@ pub struct LinkSystem {
     pub work: u64,
     /// Whether each row is in the active set.
     active: Vec<bool>,
+    /// The active rows that are [`LOOSE`].
+    loose: Vec<usize>,
+    /// The other active rows, in the order of the matrix.
+    coupled: Vec<usize>,
     is_factored: bool,
     matrix: Skyline,
-    /// The first row of each block, and then the number of rows.
+    /// The place in the matrix at which each block begins, and then the size of the matrix.
     blocks: Vec<usize>,
     first_rows: Vec<usize>,
     changes: Vec<f64>,
@@ -69,6 +78,10 @@ impl Row {
     /// One over the reduced mass of its ends.
     pub fn weight(&self, weights: &[f64]) -> f64 {
         weights[self.ends[0]] + weights[self.ends[1]]
+    }
+
+    fn is_loose(&self, weights: &[f64]) -> bool {
+        self.softness > LOOSE * self.weight(weights)
     }
 
     fn excess(&self, velocities: &[DVec2]) -> f64 {
@@ -147,33 +160,58 @@ impl LinkSystem {
             self.factor();
         }
         self.changes.resize(self.rows.len(), 0.0);
-        let passes = if self.blocks.len() > 2 { BLOCK_PASSES } else { 1 };
-        for block in std::iter::repeat_n(self.blocks.windows(2), passes).flatten() {
-            let block = block[0]..block[1];
-            for at in block.clone() {
-                self.changes[at] = if self.active[at] { self.rows[at].excess(&self.velocities) } else { 0.0 };
-            }
-            self.matrix.solve(block.clone(), &mut self.changes);
-            for at in block {
-                self.rows[at].impulse += self.changes[at];
-                self.rows[at].apply(self.changes[at], &self.weights, &mut self.velocities);
-            }
+        let passes = match (self.blocks.len() > 2, self.loose.is_empty()) {
+            (true, _) => BLOCK_PASSES,
+            (false, false) => LOOSE_PASSES,
+            (false, true) => 1,
+        };
+        for _ in 0..passes {
+            self.correct_loose();
+            self.correct_blocks();
         }
         self.work += (passes * self.rows.len()) as u64;
     }
 
+    fn correct_loose(&mut self) {
+        for &at in &self.loose {
+            let row = &mut self.rows[at];
+            let change = row.excess(&self.velocities) / (row.weight(&self.weights) + row.softness);
+            row.impulse += change;
+            row.apply(change, &self.weights, &mut self.velocities);
+        }
+    }
+
+    fn correct_blocks(&mut self) {
+        for &[start, end] in self.blocks.array_windows() {
+            for place in start..end {
+                self.changes[place] = self.rows[self.coupled[place]].excess(&self.velocities);
+            }
+            self.matrix.solve(start..end, &mut self.changes);
+            for place in start..end {
+                let row = &mut self.rows[self.coupled[place]];
+                row.impulse += self.changes[place];
+                row.apply(self.changes[place], &self.weights, &mut self.velocities);
+            }
+        }
+    }
+
     fn factor(&mut self) {
-        let Self { rows, weights, active, matrix, blocks, first_rows, .. } = self;
+        let Self { rows, weights, active, loose, coupled, matrix, blocks, first_rows, .. } = self;
+        loose.clear();
+        coupled.clear();
+        for (at, row) in rows.iter().enumerate().filter(|&(at, _)| active[at]) {
+            if row.is_loose(weights) { loose.push(at) } else { coupled.push(at) }
+        }
         matrix.clear();
         blocks.clear();
-        // For each ball, the first active row of the present block that it is in.
+        // For each ball, the first row of the present block that it is in.
         first_rows.clear();
         first_rows.resize(weights.len(), usize::MAX);
         let mut block = 0;
         blocks.push(block);
-        for (at, row) in rows.iter().enumerate() {
+        for (at, row) in coupled.iter().map(|&at| &rows[at]).enumerate() {
             let mut first = at;
-            for end in row.ends.into_iter().filter(|&end| active[at] && weights[end] > 0.0) {
+            for end in row.ends.into_iter().filter(|&end| weights[end] > 0.0) {
                 if !(block..at).contains(&first_rows[end]) {
                     first_rows[end] = at;
                 }
@@ -186,12 +224,11 @@ impl LinkSystem {
             }
             matrix.push_row(first, |column| match column == at {
                 true => row.coupling(row, weights) + row.softness.max(REGULARISATION * row.weight(weights)),
-                false if active[column] => row.coupling(&rows[column], weights),
-                false => 0.0,
+                false => row.coupling(&rows[coupled[column]], weights),
             });
             self.work += 1 + ((at - first) * (at - first) / 32) as u64;
         }
-        blocks.push(rows.len());
+        blocks.push(coupled.len());
         self.is_factored = true;
     }
 }

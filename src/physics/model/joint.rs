@@ -2,11 +2,13 @@
 
 use super::settings::limits::{self, OutOfRange};
 use bevy::math::DVec2;
+use bevy::reflect::Reflect;
 
 /// The way that a [`Joint`] lets its wall move.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
 pub enum JointKind {
     /// The wall turns about its position. The joint's *place* is the wall's angle, in radians.
+    #[default]
     Hinge,
     /// The wall moves along a line. The joint's *place* is the wall's distance along `axis` from `origin`.
     Slider {

@@ -160,6 +160,13 @@ impl Wall {
         self.can_turn() && (self.position == pivot || !matches!(self.shape, Shape::Arc { .. }))
     }
 
+    /// The kinetic energy of its mass, plus the potential energy measured from the origin.
+    pub fn energy(&self, gravity: DVec2) -> f64 {
+        let (center, mean_square) = self.moments_about(self.position);
+        let turning = self.spin * (2.0 * self.velocity.dot(center.perp()) + self.spin * mean_square);
+        self.mass * ((self.velocity.length_squared() + turning) / 2.0 - gravity.dot(self.position + center))
+    }
+
     /// Its centre of mass, measured from `point`, and the mean square of its mass's distance from there.
     pub fn moments_about(&self, point: DVec2) -> (DVec2, f64) {
         let (mut length, mut first, mut second) = (0.0, DVec2::ZERO, 0.0);

@@ -5,7 +5,7 @@ use super::contact::Contacts;
 use super::search::BallView;
 use crate::physics::broad_phase::{CandidatePairs, Grid};
 use crate::physics::geometry::{Bounds, Line, Touch, direction};
-use crate::physics::state::{Body, Collider, Drive, Flags, Motion, SolveTime, grid_sizing};
+use crate::physics::state::{Body, Flags, Motion, SolveTime, grid_sizing};
 use crate::physics::time_of_impact::SweptBall;
 use crate::physics::time_of_impact::path::Path;
 use crate::physics::tolerance::{SETTLED_AFTER, SLEEP_SHIFT, SQUASH, SQUASH_TILT};
@@ -192,10 +192,7 @@ impl Solver<'_> {
             if !is_solid || ignored == Some(number) {
                 return None;
             }
-            let touch = swept.sweep(
-                &Collider { curve: collider.curve_at(self.time), drive: Drive::default(), ..*collider },
-                self.budget,
-            );
+            let touch = swept.sweep(&collider.standing_at(self.time), self.budget);
             touch.filter(|touch| touch.t <= 1.0 && self.walls.stops(collider, way.at(touch.t), self.time))
         })
     }

@@ -132,6 +132,8 @@ pub struct Island {
     pub has_machine: bool,
     pub is_machine_held: bool,
     pub is_swinging: bool,
+    /// Whether something holds one of its links out of its length, although the link pulls as hard as it can.
+    pub is_strained: bool,
     /// Whether the solver takes it on. Otherwise its balls are left to the sweep.
     pub is_solved: bool,
     /// Whether its pairs are looked at one by one, to choose its substeps.
@@ -156,6 +158,11 @@ pub struct Island {
     pub frequency: f64,
     /// If the frequency has fallen sharply since the last step, the factor by which the warm start must be scaled down.
     pub load_scale: Option<f32>,
+    /// The share of its walls' loads that is kept for the next step. A load that was found in very short substeps may be
+    /// the tail of a hit, and would give far too great an impulse in a longer one.
+    pub lasting_share: f32,
+    /// How many times heavier a joint is than a ball that it may press against some other wall, or 0 if there is no such ball.
+    pub joint_ratio: f64,
     /// The greatest [`BallCache::load`](super::warm_start::BallCache::load) of its balls.
     pub load: f64,
     /// The greatest [`BallCache::overlap`] of its balls, and the greatest [`BallCache::slippery_overlap`].
@@ -374,9 +381,14 @@ impl Solver<'_> {
         self.stall_if_squeezed(islands, contacts);
         self.note_wall_speeds(islands, contacts);
         for island in &mut islands.all {
+            // A point can still be in the island of a joint that it has just left.
+            if island.radius == 0.0 {
+                island.radius = island.radii / f64::from(island.size);
+            }
             let pull = island.gravity + island.added_pull;
-            let is_heap = island.size > 1 && island.is_supported && pull > 0.0;
-            let has_contacts = island.size > 1 || island.is_on_wall;
+            let has_pairs = island.size > 1 && island.radius > 0.0;
+            let is_heap = has_pairs && island.is_supported && pull > 0.0;
+            let has_contacts = has_pairs || island.is_on_wall;
             let leans = is_heap || has_contacts && (island.is_pressed || island.was_constrained);
             island.is_solved = if island.has_machine { island.is_machine_held } else { leans };
             island.velocity = self.balls.bodies[island.first as usize].velocity + island.moments.momentum / island.mass;

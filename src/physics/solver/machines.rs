@@ -8,7 +8,7 @@ use super::contact::{Contacts, Machine, WallContact};
 use super::group::Group;
 use super::island::{Island, Islands};
 use super::search::BallView;
-use super::substep::{JointConstraint, JointContact, LinkageConstraint, Reference, Substeps};
+use super::substep::{JointConstraint, JointContact, LinkLimits, LinkageConstraint, Reference, Substeps};
 use super::warm_start::ContactForce;
 use super::write_back::Outcome;
 use crate::physics::linkage::{least_snap, snap_restitution};
@@ -88,12 +88,26 @@ impl Solver<'_> {
                 self.describe_joint(joint as usize, contact, island);
             }
         }
+        self.weigh_joints(islands, contacts);
         for pair in &contacts.pairs {
             islands.get_mut(pair.ball).into_iter().for_each(|island| island.is_machine_held = true);
         }
         for island in islands.all.iter_mut().filter(|island| island.has_machine) {
             island.is_lossy = true;
             island.is_pinched |= island.is_on_moving_wall;
+        }
+    }
+
+    /// Finds each island's [`Island::joint_ratio`].
+    fn weigh_joints(&self, islands: &mut Islands, contacts: &Contacts) {
+        for of_ball in contacts.on_walls.chunk_by(|one, next| one.ball == next.ball) {
+            let slow = || of_ball.iter().filter(|contact| contact.is_slow);
+            for contact in slow().filter(|contact| slow().any(|other| other.joint != contact.joint)) {
+                let (Some(joint), Some(island)) = (contact.joint, islands.get_mut(contact.ball)) else { continue };
+                let (body, ball) = (&self.walls.joints[joint as usize], self.balls.get(contact.ball as usize));
+                let mass = body.inertia / body.lever(ball.position, contact.normal).powi(2);
+                island.joint_ratio = island.joint_ratio.max(mass / ball.mass);
+            }
         }
     }
 
@@ -135,6 +149,7 @@ impl Solver<'_> {
             island.added_pull = island.added_pull.max(pull);
             island.impact_frequency = island.impact_frequency.max(LINK_FREQUENCY * (stiffness * weight).sqrt());
             island.is_swinging |= link.is_winched();
+            island.is_strained |= link.has_stalled() && link.is_out_of_length(offset.length());
             if island.radius == 0.0 {
                 island.radius = linkage.size_at(link, self.balls);
             }
@@ -217,21 +232,22 @@ impl Solver<'_> {
         for link in &mut linkage.links {
             let distance = link.offset(|end| self.balls.bodies[linkage.balls[end]].position).length();
             link.give_way(distance, seconds);
-            // A winch is as strong as a driven wall.
-            let strength = STALLING_COLUMNS * island.mass * (island.gravity + link.rate.abs() / self.interval.period);
-            if link.rate != 0.0 && link.tension.abs() > strength {
-                link.stall(distance);
-            }
         }
         let linkage = &self.balls.links.linkages[number];
         let balls =
             linkage.balls.iter().filter_map(|&ball| Some((group.body_of(ball as u32)?, self.balls.details[ball].mass)));
-        let mut constraint = LinkageConstraint::new(number, balls, island.reference());
+        let mut constraint = LinkageConstraint::new(number, balls, island.reference(), self.interval.period);
         for link in &linkage.links {
             let offset = link.offset(|end| self.balls.bodies[linkage.balls[end]].position);
             let least = least_snap(linkage, link, self.balls, self.interval, 0.0).max(island.timestep.rest_speed());
-            let snap = [least, snap_restitution(linkage, link, self.balls, self.interval)];
-            constraint.add(*link, offset, link.length_at(seconds), snap, &mut substeps.bodies);
+            // Whatever shortens a link is as strong as a driven wall, and stalls as that does.
+            let shock = (link.rate.abs() + island.timestep.rest_speed()) / self.interval.period;
+            let limits = LinkLimits {
+                least_snap: least,
+                restitution: snap_restitution(linkage, link, self.balls, self.interval),
+                strength: STALLING_COLUMNS * island.mass * (island.gravity + island.added_pull + shock),
+            };
+            constraint.add(*link, offset, link.length_at(seconds), limits, &mut substeps.bodies);
         }
         substeps.linkages.push(constraint);
     }
@@ -362,7 +378,7 @@ impl Solver<'_> {
                 bodies().for_each(|body| outcomes[body].is_on_machine = true);
                 let linkage = &mut self.balls.links.linkages[constraint.number];
                 linkage.state = LinkageState::Constrained;
-                linkage.links.iter_mut().zip(constraint.tensions()).for_each(|(link, tension)| link.tension = tension);
+                linkage.links.iter_mut().zip(constraint.states()).for_each(|(link, state)| *link = state);
             }
         }
     }

@@ -35,7 +35,7 @@ pub(super) use warm_start::WarmStart;
 use super::broad_phase::Grid;
 use super::model::Budget;
 use super::state::{Balls, Interval, PendingStall, SolveTime, SolvedMotions, Walls};
-use contact::Contacts;
+use contact::{Contacts, WallContact};
 use group::{Group, Groups};
 use island::Islands;
 use substep::{Span, Substeps};
@@ -212,6 +212,7 @@ impl Solver<'_> {
         let pairs = contacts.pairs.iter().filter(|pair| groups.has(pair.ball));
         self.warm_start.pairs.replace(is_member, pairs.map(|pair| (pair.key(), pair.load)));
         let on_walls = contacts.on_walls.iter().filter(|contact| contact.is_slow && groups.has(contact.ball));
-        self.warm_start.on_walls.replace(is_member, on_walls.map(|contact| (contact.key, contact.load)));
+        let load = |contact: &WallContact| contact.load.scaled(islands.of(contact.ball).lasting_share);
+        self.warm_start.on_walls.replace(is_member, on_walls.map(|contact| (contact.key, load(contact))));
     }
 }

@@ -66,7 +66,7 @@ impl Solver<'_> {
             let speed = surface.length().min(ADVANCE_PER_STEP * island.radius / self.interval.period);
             let mass = self.balls.details[contact.ball as usize].mass;
             let is_overloaded = has_stalled && load.x > island.stalling_load(speed, mass);
-            if is_squashed || is_overloaded || self.walls.is_slowed(wall) {
+            if is_squashed || island.is_strained || is_overloaded || self.walls.is_slowed(wall) {
                 self.stall(wall, contact.ball, 0.0, 0.0);
             }
         }

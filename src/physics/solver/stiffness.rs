@@ -104,8 +104,7 @@ pub fn rescale_loads(islands: &mut Islands, contacts: &mut Contacts) {
     let on_walls = contacts.on_walls.iter_mut().map(|contact| (contact.ball, &mut contact.load));
     for (ball, load) in pairs.chain(on_walls) {
         if let Some(scale) = islands.get_mut(ball).and_then(|island| island.load_scale) {
-            load.push *= scale;
-            load.slide *= scale;
+            *load = load.scaled(scale);
         }
     }
 }
@@ -130,6 +129,7 @@ impl Island {
 
     /// Chooses the island's stiffness for this step, and returns the substeps and passes that it needs.
     pub fn schedule(&mut self) -> Schedule {
+        self.lasting_share = 1.0;
         if !self.is_lossy {
             // Soft contacts would take energy.
             self.frequency = 0.0;
@@ -147,6 +147,7 @@ impl Island {
         let wanted = self.wanted_frequency();
         let visits = f64::from(self.size) * (wanted * step).clamp(LEAST_SUBSTEPS, MOST_SUBSTEPS);
         let passes = 1_u32 << ((CHEAP_VISITS / visits) as u32).clamp(1, MOST_PASSES).ilog2();
+        let passes = passes.max(self.joint_passes());
         // A substep of one pass must be no longer than a radian of ringing. Further passes stiffen it less than
         // further substeps would; half of what they gain is spent on stiffness, and half on fewer substeps.
         let radians = f64::from(passes).sqrt();
@@ -164,8 +165,18 @@ impl Island {
         let sway = self.frequency * step / self.slowness(self.masses.least);
         let lift = (LIFT_SWAYS * sway * sway).min(MOST_LIFT) * (2.0 * stillness).clamp(0.0, 1.0);
         let substep = self.seconds / f64::from(substeps);
+        if self.has_machine {
+            self.lasting_share = (2.0 * frequency * substep / radians).min(1.0) as f32;
+        }
         self.softness = Softness::new(self.frequency * substep, substep / (RELAXATION_STEPS * step), lift);
         Schedule { substeps, passes, impact_passes: self.impact_passes() }
+    }
+
+    /// A pass hands on only one ball's worth of momentum from a joint to the wall behind that ball. With too few, a heavy
+    /// joint would ring, and the ball would creep out from under it.
+    fn joint_passes(&self) -> u32 {
+        let cheap = CHEAP_VISITS / (LEAST_SUBSTEPS * f64::from(self.size));
+        1 << (self.joint_ratio.min(cheap) as u32).clamp(1, RIGID_PASSES.1).ilog2()
     }
 
     /// A shock would run down a row of soft contacts, and throw the last balls off its end. So the row is first

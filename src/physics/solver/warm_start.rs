@@ -54,6 +54,10 @@ pub struct ContactForce {
 
 impl ContactForce {
     pub const NONE: Self = Self { push: 0.0, slide: 0.0, rest_offset: 0.0 };
+
+    pub fn scaled(self, factor: f32) -> Self {
+        Self { push: self.push * factor, slide: self.slide * factor, ..self }
+    }
 }
 
 /// Loads in order of key.

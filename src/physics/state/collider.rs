@@ -121,6 +121,11 @@ impl Collider {
         self.joint != Self::NO_JOINT
     }
 
+    /// A collider that stands for good where this one is at `time`.
+    pub fn standing_at(&self, time: f64) -> Self {
+        Self { curve: self.curve_at(time), drive: Drive::default(), since: 0.0, ..*self }
+    }
+
     /// Whether it moves, and not by a joint.
     pub fn is_driven(&self) -> bool {
         self.moves() && !self.is_jointed()

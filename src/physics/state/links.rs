@@ -4,12 +4,22 @@ use super::balls::{Balls, Flags, Motion};
 use super::timestep::SolveTime;
 use crate::physics::model::{Link, LinkEnd, LinkId, LinkKind};
 use crate::physics::tolerance::{MOST_STRETCH, POINT_FALL_SIZE};
-use bevy::math::DVec2;
+use bevy::math::{DVec2, FloatExt};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Share of its length by which a link may be winched in a frame. The first is for one that has just stalled, and it
 /// doubles in each frame until it reaches the second.
 const WINCH_PACE: (f64, f64) = (0.005, 0.25);
+/// A stretch is undone within about this many frames, or at the second share of the speed of the link's ends.
+const RECOVERY: (f64, f64) = (0.5, 1e-3);
+/// Share of its length. A link that has stalled stops the walls that push it, once it is out of its length by this.
+const STRAINED: f64 = 1e-4;
+/// The least [`LinkState::ease`], and the factor by which it may grow in a frame. Undoing a stretch acts like a spring, and
+/// one that stiffened suddenly would give out more energy than it took.
+const LEAST_EASE: f64 = 0.1;
+const EASE_GROWTH: f64 = 1.01;
+/// Frames. See [`LinkState::compliance`].
+const STRAIGHT_COMPLIANCE: f64 = 1e-4;
 /// Share of its balls' radius. A ball would whirl ever faster on a rope that was winched in to nothing.
 const LEAST_LENGTH: f64 = 0.1;
 
@@ -29,6 +39,9 @@ pub struct LinkState {
     pace: f64,
     /// The force with which it pulls.
     pub tension: f64,
+    /// The share of the usual speeds at which it may be shortened. It is small where that would fling its balls, as in a
+    /// chain that is nearly straight between two anchors.
+    ease: f64,
 }
 
 impl LinkState {
@@ -42,6 +55,7 @@ impl LinkState {
             last_rate: 0.0,
             pace: WINCH_PACE.1,
             tension: 0.0,
+            ease: 1.0,
         }
     }
 
@@ -51,7 +65,57 @@ impl LinkState {
     }
 
     pub fn is_winched(&self) -> bool {
-        self.rate != 0.0 || self.last_rate != 0.0 || self.pace < WINCH_PACE.1
+        self.rate != 0.0 || self.last_rate != 0.0
+    }
+
+    /// The speed at which a stretch may be undone, where its ends pass each other at `speed`. That speed is real, so it
+    /// must be too small to matter.
+    pub fn top_recovery(&self, stretch: f64, speed: f64, frame: f64) -> f64 {
+        self.ease * (stretch.abs() / (RECOVERY.0 * frame)).max(RECOVERY.1 * speed)
+    }
+
+    /// From 0 for a chain that hangs free, to nearly 1 for one that is straight between two anchors.
+    pub fn straightness(&self) -> f64 {
+        1.0 - self.ease
+    }
+
+    /// Seconds. It gives at this times the acceleration that its tension would cause. A solver has its `own` figure, which
+    /// follows the length of its steps. But a straight chain stores much energy in its stretch, and would give out more
+    /// than it took if it were stiffer in some steps than in others.
+    pub fn compliance(&self, own: f64, frame: f64) -> f64 {
+        own.lerp(STRAIGHT_COMPLIANCE * frame, self.straightness())
+    }
+
+    /// Takes note that shortening its linkage would move the balls this many times as fast as it does in a hanging chain.
+    pub fn note_leverage(&mut self, leverage: f64) {
+        self.ease = leverage.recip().min(EASE_GROWTH * self.ease).clamp(LEAST_EASE, 1.0);
+    }
+
+    /// How much longer than its own length it is, with its ends at this distance. A rope is never shorter.
+    pub fn excess(&self, distance: f64) -> f64 {
+        match self.link.kind {
+            LinkKind::Rope => (distance - self.link.length).max(0.0),
+            LinkKind::Rod => distance - self.link.length,
+            LinkKind::Spring { .. } => 0.0,
+        }
+    }
+
+    /// A rod that has been forced past its length must not push to stay so.
+    pub fn only_pulls(&self) -> bool {
+        match self.link.kind {
+            LinkKind::Rope => true,
+            LinkKind::Rod => self.has_stalled() && self.length > self.link.length,
+            LinkKind::Spring { .. } => false,
+        }
+    }
+
+    pub fn is_out_of_length(&self, distance: f64) -> bool {
+        self.excess(distance).abs() > STRAINED * distance
+    }
+
+    /// Whether it has stalled in the last few frames.
+    pub fn has_stalled(&self) -> bool {
+        self.pace < WINCH_PACE.1
     }
 
     /// Its first end as the second sees it, given the positions of its linkage's balls.
@@ -65,11 +129,11 @@ impl LinkState {
     pub fn give_way(&mut self, distance: f64, seconds: f64) {
         let stretch = distance - self.length_at(seconds);
         let error = match self.link.kind {
-            LinkKind::Rope => stretch,
-            LinkKind::Rod => stretch.abs(),
             LinkKind::Spring { .. } => 0.0,
+            _ if self.only_pulls() => stretch,
+            _ => stretch.abs(),
         };
-        if error > MOST_STRETCH * self.length_at(seconds) {
+        if self.ease * error > MOST_STRETCH * self.length_at(seconds) {
             self.length = distance;
             self.rate = 0.0;
         }
@@ -77,9 +141,11 @@ impl LinkState {
 
     /// Stops winching, with its ends at this distance, because they cannot follow.
     pub fn stall(&mut self, distance: f64) {
-        self.length = distance;
-        self.rate = 0.0;
-        self.pace = WINCH_PACE.0 / 2.0;
+        if !matches!(self.link.kind, LinkKind::Spring { .. }) {
+            self.length = distance;
+            self.rate = 0.0;
+            self.pace = WINCH_PACE.0 / 2.0;
+        }
     }
 
     /// Works out how fast it must be winched in a frame of these seconds.
@@ -91,9 +157,10 @@ impl LinkState {
         match self.link.kind {
             LinkKind::Spring { .. } => return self.length = self.link.length,
             LinkKind::Rope if is_slack => self.length = wanted.max(distance),
+            LinkKind::Rod if self.only_pulls() && distance < self.length => self.length = wanted.max(distance),
             LinkKind::Rope | LinkKind::Rod => self.give_way(distance, 0.0),
         }
-        let most = self.pace * self.length.max(wanted);
+        let most = self.ease * self.pace * self.length.max(wanted);
         self.rate = (wanted - self.length).clamp(-most, most) / frame;
     }
 
@@ -184,6 +251,11 @@ impl Links {
         (self.members[ball].linkage, self.members[ball].place)
     }
 
+    /// Whether a linked ball's linkage is waiting for the contact solver.
+    pub fn is_waiting(&self, ball: usize) -> bool {
+        self.linkages[self.members[ball].linkage].state == LinkageState::Waiting
+    }
+
     /// The acceleration that a linked ball's links give it in their present step.
     pub fn pull(&self, ball: usize) -> DVec2 {
         self.members[ball].pull
@@ -213,6 +285,12 @@ impl Links {
 }
 
 impl Balls {
+    /// The mass of all the balls in this one's linkage.
+    pub fn linked_mass(&self, ball: usize) -> f64 {
+        let (number, _) = self.links.place_of(ball);
+        self.links.linkages[number].balls.iter().map(|&ball| self.details[ball].mass).sum()
+    }
+
     /// Adds a link, unless one of its balls is missing, or it would tie a ball to itself.
     pub fn add_link(&mut self, link: Link) -> LinkId {
         let id = self.links.next_id;

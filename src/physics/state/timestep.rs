@@ -28,7 +28,13 @@ impl SolveTime {
 
     /// The end of the shortest step from this.
     pub fn next(self) -> Self {
-        Self(self.0 + 1).min(Self::FRAME_END)
+        self.next_multiple_of(1)
+    }
+
+    /// The first end after this of a step that is `length` shortest steps long, which is a power of two.
+    #[inline]
+    pub fn next_multiple_of(self, length: u16) -> Self {
+        Self((self.0 | (length - 1)) + 1).min(Self::FRAME_END)
     }
 
     /// As a share of the frame.
@@ -71,7 +77,7 @@ impl Timestep {
     /// The first end of such a step after `now`.
     #[inline]
     pub fn end_after(&self, now: SolveTime) -> SolveTime {
-        SolveTime((now.0 | (self.length - 1)) + 1).min(SolveTime::FRAME_END)
+        now.next_multiple_of(self.length)
     }
 
     /// A hit that loses energy ends in rest if it closes more slowly than this. `pressing` is the acceleration that

@@ -8,7 +8,7 @@ use super::state::machines::Machine;
 use crate::physics::geometry::Touch;
 use crate::physics::model::Layers;
 use crate::physics::state::{JointState, JointStep, Motion};
-use crate::physics::tolerance::DEAD_JAMMED_AFTER;
+use crate::physics::tolerance::{DEAD_JAMMED_AFTER, JAMMED_AFTER};
 
 /// The work of planning a joint's step, in the units of the budget.
 const STEP_WORK: u64 = 20;
@@ -104,11 +104,12 @@ impl Sweep<'_> {
         let closing = (collider.drive.velocity_at(arrival.position, time) - arrival.velocity).dot(normal);
         let is_slow = closing < state.timestep(ball, collider.fall_size(state.balls.bodies[ball].radius)).rest_speed();
         let is_stuck = state.balls.bodies[ball].futile_hits >= DEAD_JAMMED_AFTER;
+        let is_jammed = state.balls.bodies[ball].futile_hits >= JAMMED_AFTER;
         let is_in_island = state.solved.island_of(ball).is_some() || state.balls.details[ball].pressed;
         let keeps_path = match body.motion.state {
             JointState::Stalled => true,
             JointState::Constrained(_) if is_in_island && is_slow && !is_stuck => true,
-            _ => (is_slow || is_stuck) && !state.can_call_solver(time),
+            _ => (is_slow || is_jammed) && !state.can_call_solver(time),
         };
         if !keeps_path {
             self.free_joint(collider.joint as usize, time);

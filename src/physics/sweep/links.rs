@@ -16,8 +16,12 @@ impl Sweep<'_> {
     /// Gives each linkage its first step, before any ball has been planned.
     pub(super) fn begin_linkages(&mut self) {
         for number in 0..self.state.balls.links.linkages.len() {
-            let is_constrained = self.state.balls.links.linkages[number].state == LinkageState::Constrained;
-            if !is_constrained && !self.state.balls.is_linkage_asleep(number) {
+            if self.state.balls.is_linkage_asleep(number) {
+                continue;
+            }
+            self.state.ahead.links.load_present(self.state.balls, number);
+            self.state.ahead.links.find_leverage(self.state.balls);
+            if self.state.balls.links.linkages[number].state != LinkageState::Constrained {
                 self.step_linkage(number, 0.0, true);
                 self.let_linkage_sleep(number);
             }
@@ -59,7 +63,7 @@ impl Sweep<'_> {
             let ball = state.balls.links.linkages[number].balls[place];
             let body = &state.balls.bodies[ball];
             let is_held = body.flags.contains(Flags::HANDED_OVER) || body.futile_hits >= HELD_AFTER;
-            let is_borne = matches!(body.motion, Motion::Rolling | Motion::Parked) || state.balls.details[ball].pressed;
+            let is_borne = matches!(body.motion, Motion::Rolling | Motion::Parked);
             if is_held || is_borne || state.interval.field(state.balls, ball).braking > 0.0 {
                 leaning = Some(ball);
             }
@@ -123,7 +127,11 @@ impl Sweep<'_> {
     pub(super) fn disturb_linkage(&mut self, ball: usize, before: DVec2, time: f64) {
         let (number, _) = self.state.balls.links.place_of(ball);
         let linkage = &mut self.state.balls.links.linkages[number];
-        if self.state.solved.island_of(ball).is_none() {
+        let is_borne = matches!(self.state.balls.bodies[ball].motion, Motion::Constrained | Motion::Parked);
+        if linkage.state == LinkageState::Waiting {
+            return;
+        }
+        if linkage.state != LinkageState::Constrained || !is_borne {
             linkage.state = LinkageState::Unplanned;
             return self.state.ahead.machines.add(time, Machine::Linkage(number));
         }

@@ -1,7 +1,7 @@
 //! Reading and editing the links.
 
 use super::World;
-use crate::physics::model::{Link, LinkEnd, LinkId};
+use crate::physics::model::{Link, LinkEnd, LinkId, LinkKind};
 use bevy::math::DVec2;
 
 impl World {
@@ -28,6 +28,20 @@ impl World {
     /// out the jerk of a hit or a snap.
     pub fn tension(&self, id: impl Into<LinkId>) -> f64 {
         self.balls.links.state(id.into()).map_or(0.0, |state| state.tension)
+    }
+
+    /// The energy that is stored in the springs of links and of joints.
+    pub fn spring_energy(&self) -> f64 {
+        let of_links = self.links().filter_map(|(_, link)| {
+            let LinkKind::Spring { stiffness, .. } = link.kind else { return None };
+            let [one, other] = self.ends_of(link)?;
+            Some((stiffness, one.distance(other) - link.length))
+        });
+        let of_joints = self.jointed_walls().filter_map(|wall| {
+            let (joint, (place, _)) = wall.joint.zip(wall.joint_motion())?;
+            Some((joint.stiffness, place - joint.rest))
+        });
+        of_links.chain(of_joints).map(|(stiffness, stretch)| stiffness * stretch * stretch / 2.0).sum()
     }
 
     /// Adds a link and returns its id. The link is removed when one of its balls is. So nothing is added if a ball is

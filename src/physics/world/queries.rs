@@ -197,9 +197,13 @@ impl World {
         })
     }
 
-    /// The total kinetic energy of the balls, with their spin, plus their potential energy measured from the origin.
+    /// The kinetic energy of the balls and the jointed walls, their potential energy measured from the origin, and the
+    /// energy in the springs.
     pub fn energy(&self) -> f64 {
-        self.balls().map(|ball| ball.energy(self.settings().gravity)).sum()
+        let gravity = self.settings().gravity;
+        let of_balls: f64 = self.balls().map(|ball| ball.energy(gravity)).sum();
+        let of_walls: f64 = self.jointed_walls().map(|wall| wall.energy(gravity)).sum();
+        of_balls + of_walls + self.spring_energy()
     }
 
     /// The total momentum of the balls.
@@ -212,13 +216,13 @@ impl World {
         overlap::worst(self.balls())
     }
 
-    /// Feeds `hasher` the bits of every ball's position, velocity and spin.
+    /// Feeds `hasher` the bits of every ball's position, velocity and spin, and of every joint's place and speed.
     pub fn hash_state(&self, hasher: &mut impl Hasher) {
-        for Ball { position, velocity, spin, .. } in self.balls() {
-            for number in [position.x, position.y, velocity.x, velocity.y, spin] {
-                hasher.write(&number.to_le_bytes());
-            }
-        }
+        let of_balls = self
+            .balls()
+            .flat_map(|Ball { position, velocity, spin, .. }| [position.x, position.y, velocity.x, velocity.y, spin]);
+        let of_joints = self.jointed_walls().filter_map(|wall| wall.joint_motion()).flat_map(<[f64; 2]>::from);
+        of_balls.chain(of_joints).for_each(|number| hasher.write(&number.to_le_bytes()));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::physics::model::{Source, Wall, WallId, Zone, limits};
-use crate::physics::state::{Change, WallChange, Zones};
+use crate::physics::state::{Change, Drive, WallChange, Zones};
 use bevy::math::DVec2;
 use std::sync::Arc;
 
@@ -67,6 +67,26 @@ impl World {
     /// The walls that move or have moved, as of the last frame.
     pub fn mobile_walls(&self) -> impl Iterator<Item = (WallId, &Wall)> {
         self.walls.mobile().map(|(number, wall)| (WallId(number), self.as_shown(number, wall)))
+    }
+
+    /// The walls that balls and gravity move. One that is fixed to another has the motion which that gives it.
+    pub fn jointed_walls(&self) -> impl Iterator<Item = Wall> {
+        let mut numbers: Vec<usize> = self.walls.dynamic().collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers.into_iter().filter_map(|number| {
+            let wall = self.wall(number)?;
+            let carrier = self.wall(self.joint_of(number)?)?;
+            let velocity = Drive::of(carrier).velocity_at(wall.position, 0.0);
+            Some(Wall { velocity, spin: carrier.spin, ..wall.clone() })
+        })
+    }
+
+    /// The wall whose joint moves this one, which may be this wall itself.
+    pub fn joint_of(&self, id: impl Into<WallId>) -> Option<WallId> {
+        let id = id.into();
+        let has_joint = |&id: &WallId| self.wall(id).is_some_and(|wall| wall.joint.is_some());
+        std::iter::once(id).chain(self.wall(id)?.fixed_to).find(has_joint)
     }
 
     /// Adds a wall and returns its id. That may be the id of a wall that was removed.

@@ -2,6 +2,7 @@
 
 mod balls;
 mod edited;
+mod links;
 mod parts;
 mod walls;
 
@@ -18,7 +19,7 @@ use std::time::Duration;
 pub(super) fn import(
     mut physics: ResMut<Physics>,
     mut admission: Admission,
-    mut kinds: ParamSet<(walls::WallImport, balls::BallImport, parts::PartImport)>,
+    mut kinds: ParamSet<(walls::WallImport, balls::BallImport, parts::PartImport, links::LinkImport)>,
     (settings, time, host): (Res<CaromSettings>, Option<Res<Time<Fixed>>>, Res<HostSchedule>),
 ) {
     let time = time.as_deref().filter(|_| host.is_fixed());
@@ -35,6 +36,7 @@ pub(super) fn import(
     kinds.p0().run(&mut physics, &mut admission, &returned);
     kinds.p1().run(&mut physics, &mut admission, &returned);
     kinds.p2().run(&mut physics, &mut admission, &returned);
+    kinds.p3().run(&mut physics, &mut admission);
     // A wall that has been made a ball as well is found only among the balls.
     for id in admission.membership.departed_walls.drain(..) {
         physics.world.remove_wall(id);

@@ -2,8 +2,10 @@
 
 use super::edited::{Ticks, edited};
 use super::{Admission, check_is_single};
+use crate::physics::geometry::direction;
 use crate::physics::{self, Swing, limits, limits::OutOfRange};
 use crate::plugin::components::{Ball, Wall};
+use crate::plugin::joints::{FixedTo, Joint};
 use crate::plugin::membership::{PhysicsId, SpawnOrder};
 use crate::plugin::motion::{Angle, MoveTo, Position, Removed, Spin, TurnTo, Velocity};
 use crate::plugin::resources::Physics;
@@ -23,26 +25,30 @@ struct Parts {
     id: &'static mut PhysicsId,
     order: &'static SpawnOrder,
     wall: &'static Wall,
-    position: &'static Position,
-    angle: &'static Angle,
+    position: &'static mut Position,
+    angle: &'static mut Angle,
     velocity: &'static mut Velocity,
     spin: &'static mut Spin,
     move_to: Option<&'static mut MoveTo>,
     turn_to: Option<&'static TurnTo>,
+    joint: Option<&'static Joint>,
+    fixed_to: Option<&'static FixedTo>,
     is_also_ball: Has<Ball>,
 }
 
-type Steered = Query<'static, 'static, Entity, Or<(With<MoveTo>, Changed<TurnTo>)>>;
+type Steered = Query<'static, 'static, Entity, Or<(With<MoveTo>, Changed<TurnTo>, Changed<Joint>, Changed<FixedTo>)>>;
+type Fixed = Query<'static, 'static, (Entity, &'static FixedTo), With<Wall>>;
 type Edits = Query<'static, 'static, Ticks<Wall>>;
 type Enabled = Query<'static, 'static, Parts>;
 type EvenDisabled = Query<'static, 'static, Parts, Allow<Disabled>>;
 
 #[derive(SystemParam)]
 pub struct WallImport<'w, 's> {
-    queries: ParamSet<'w, 's, (Edits, Steered, Enabled, EvenDisabled)>,
+    queries: ParamSet<'w, 's, (Edits, Steered, Enabled, EvenDisabled, Fixed)>,
     ticks: SystemChangeTick,
     unmoved: ResMut<'w, Removed<MoveTo>>,
     unturned: ResMut<'w, Removed<TurnTo>>,
+    unjointed: ResMut<'w, Removed<Joint>>,
 }
 
 impl WallImport<'_, '_> {
@@ -53,6 +59,10 @@ impl WallImport<'_, '_> {
         self.stop_unsteered(physics);
         to_see.append(&mut self.unmoved);
         to_see.append(&mut self.unturned);
+        to_see.append(&mut self.unjointed);
+        let fixed: Vec<(Entity, Entity)> =
+            self.queries.p4().iter().map(|(entity, fixed)| (entity, fixed.wall)).collect();
+        to_see.extend(self.carry_fixed(&fixed, physics));
         let mut walls = self.queries.p2();
         let mut arrivals = Vec::new();
         for entity in to_see {
@@ -80,19 +90,55 @@ impl WallImport<'_, '_> {
                 parts.id.member = Some(id.into());
             }
         }
+        // Only now has every wall an id.
+        for (entity, carrier) in fixed {
+            let [id, fixed_to] = [entity, carrier].map(|entity| walls.get(entity).ok()?.id.wall());
+            if let Some((id, wall)) = id.and_then(|id| Some((id, physics.wall(id)?)))
+                && wall.fixed_to != fixed_to
+            {
+                let wall = physics::Wall { fixed_to, velocity: DVec2::ZERO, spin: 0.0, ..wall.clone() };
+                physics.world.set_wall(id, wall);
+            }
+        }
+    }
+
+    /// Where a game has put a wall with a joint somewhere else, takes the walls that are fixed to it along, unless it
+    /// has moved those too. `fixed` has each such wall, and the wall that it is fixed to. Returns those that were taken.
+    fn carry_fixed(&mut self, fixed: &[(Entity, Entity)], physics: &Physics) -> Vec<Entity> {
+        let mut walls = self.queries.p2();
+        let mut carried = Vec::new();
+        for &(entity, carrier) in fixed {
+            let Ok([mut parts, carrier]) = walls.get_many_mut([entity, carrier]) else { continue };
+            let is_unmoved = |parts: &PartsItem, known: &physics::Wall| {
+                (known.position, known.total_angle()) == (parts.position.0, parts.angle.0)
+            };
+            if let Some((before, own)) = carrier.known(physics).zip(parts.known(physics))
+                && !is_unmoved(&carrier, before)
+                && is_unmoved(&parts, own)
+                && own.fixed_to.is_some()
+                && carrier.position.is_finite()
+                && carrier.angle.is_finite()
+            {
+                let turn = carrier.angle.0 - before.total_angle();
+                parts.position.0 = carrier.position.0 + direction(turn).rotate(own.position - before.position);
+                parts.angle.0 += turn;
+                carried.push(entity);
+            }
+        }
+        carried
     }
 
     /// Takes from a wall the motion that a removed component gave it, unless the game has set another.
     fn stop_unsteered(&mut self, physics: &Physics) {
         let mut walls = self.queries.p3();
-        for &entity in self.unmoved.iter() {
+        for &entity in self.unmoved.iter().chain(self.unjointed.iter()) {
             if let Ok(mut parts) = walls.get_mut(entity)
                 && parts.known(physics).is_none_or(|known| known.velocity == parts.velocity.0)
             {
                 parts.velocity.0 = DVec2::ZERO;
             }
         }
-        for &entity in self.unturned.iter() {
+        for &entity in self.unturned.iter().chain(self.unjointed.iter()) {
             if let Ok(mut parts) = walls.get_mut(entity)
                 && parts.known(physics).is_none_or(|known| known.spin == parts.spin.0)
             {
@@ -136,6 +182,13 @@ impl PartsItem<'_, '_> {
         let unturned = self.known(state).filter(|known| known.total_angle() == self.angle.0);
         let (angle, turns) = unturned.map_or((self.angle.0, 0), |known| (known.angle, known.turns));
         let swing = self.turn_to.map(|&TurnTo { angle, rate }| Swing { angle, rate });
-        physics::Wall { position, angle, turns, velocity, spin: self.spin.0, swing, ..self.wall.plain() }
+        let joint = self.joint.map(Joint::plain);
+        let fixed_to = self.fixed_to.and(self.known(state)).and_then(|known| known.fixed_to);
+        let plain = self.wall.plain();
+        let mass = self.joint.map(|joint| joint.mass).or(self.fixed_to.map(|fixed| fixed.mass)).unwrap_or(plain.mass);
+        // The motion that its body last gave it must not go on once it has none.
+        let is_loose = self.fixed_to.is_some() && fixed_to.is_none() && joint.is_none();
+        let (velocity, spin) = if is_loose { (DVec2::ZERO, 0.0) } else { (velocity, self.spin.0) };
+        physics::Wall { position, angle, turns, velocity, spin, swing, joint, fixed_to, mass, ..plain }
     }
 }

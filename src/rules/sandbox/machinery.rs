@@ -1,8 +1,9 @@
 //! Walls that a scene steers: shuttles that slide to and fro, paddles, flippers, and those that a hand moves.
 
+use super::joints::{self, Pull};
 use crate::physics::{self, Shape, Swing, Wall, WallId, limits};
 use crate::rules::bodies::{Bodies, within_limits};
-use crate::scene::{Key, Role, Scene, WallMove};
+use crate::scene::{Key, Role, Scene, WallMove, Winch};
 use bevy::math::DVec2;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -55,8 +56,11 @@ struct Flipper {
 pub struct Machinery {
     machines: Arc<[Machine]>,
     flippers: Arc<[Flipper]>,
+    pulls: Arc<[Pull]>,
+    /// The winches that are turning, by the number of their link.
+    winches: BTreeMap<usize, Winch>,
     /// Whether each [`Key`] is held.
-    held: [bool; 2],
+    held: [bool; 3],
     /// A multiple of the speeds in the file.
     pub pace: f64,
     /// Seconds that the shuttles have run, at their pace in the file.
@@ -84,7 +88,7 @@ impl Machinery {
                 travel: barrier.travel,
                 paddle,
             };
-            (wall.moves() || paddle).then_some(machine)
+            (wall.moves() && !wall.is_jointed() || paddle).then_some(machine)
         });
         let has_sensors = scene.barriers().any(|(_, barrier)| barrier.role == Role::Sensor);
         let flippers = scene.barriers().enumerate().filter_map(|(index, (_, barrier))| {
@@ -94,7 +98,9 @@ impl Machinery {
         Self {
             machines: machines.collect(),
             flippers: flippers.collect(),
-            held: [false; 2],
+            pulls: Pull::all_of(scene).collect(),
+            winches: BTreeMap::new(),
+            held: [false; 3],
             pace: 1.0,
             clock: 0.0,
             shuttles: BTreeMap::new(),
@@ -111,6 +117,9 @@ impl Machinery {
 
     pub fn move_wall(&mut self, mut next: WallMove, bodies: &mut impl Bodies) {
         let id = WallId(next.wall);
+        if let Some(carrier) = bodies.state().joint_of(id) {
+            return joints::push(carrier, next, bodies);
+        }
         let Some(wall) = bodies.state().wall(id) else { return };
         if !wall.can_turn() || wall.swing.is_some() {
             next.turn = 0.0;
@@ -152,6 +161,22 @@ impl Machinery {
         !self.flippers.is_empty()
     }
 
+    /// Whether this key works anything.
+    pub fn uses(&self, key: Key) -> bool {
+        self.has_flippers() && key != Key::Down
+            || self.flippers.iter().any(|flipper| flipper.key == key)
+            || self.pulls.iter().any(|pull| pull.key == key)
+    }
+
+    /// Whether a winch is turning, or a key is holding a joint back.
+    pub fn is_pulling(&self) -> bool {
+        !self.winches.is_empty() || self.pulls.iter().any(|pull| self.is_held(pull.key))
+    }
+
+    pub fn start_winch(&mut self, winch: Winch) {
+        self.winches.insert(winch.link, winch);
+    }
+
     pub fn is_held(&self, key: Key) -> bool {
         self.held[key as usize]
     }
@@ -179,6 +204,8 @@ impl Machinery {
     /// Sets the course of each steered wall for the next frame.
     pub fn drive(&mut self, bodies: &mut impl Bodies) {
         self.shove(bodies);
+        self.pulls.iter().for_each(|pull| pull.drive(self.is_held(pull.key), bodies));
+        self.winches.retain(|_, &mut winch| joints::turn_winch(winch, bodies));
         let began = self.clock;
         self.clock += self.pace / bodies.state().settings().frame_rate;
         let mut turns_left = MOST_TURNS;

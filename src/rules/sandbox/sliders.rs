@@ -141,9 +141,11 @@ impl Sliders {
         edit_sources(bodies, plain);
     }
 
-    /// Removes balls, and returns those that are to be added.
+    /// Removes balls, and returns those that are to be added. It stops at a ball that has links, which would be lost.
     pub fn set_count(&mut self, bodies: &mut impl Bodies, count: usize, setting: Setting) -> Vec<Ball> {
         let state = bodies.state();
+        let tied = state.links().flat_map(|(_, link)| link.balls()).filter_map(|ball| state.index_of(ball));
+        let count = tied.map(|index| index + 1).fold(count, usize::max);
         if self.shrunk.is_none() {
             self.roomy_count = self.roomy_count.max(state.ball_count());
         }

@@ -5,6 +5,7 @@ mod exporting;
 mod files;
 mod handling;
 mod learning;
+mod machines;
 mod playing;
 mod running;
 mod sandbox;

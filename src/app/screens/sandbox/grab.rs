@@ -8,7 +8,7 @@ use crate::app::navigation::Screen;
 use crate::app::render::hit_under_pointer;
 use crate::app::view::{View, Viewport};
 use crate::physics::BallId;
-use crate::physics::{WallId, limits};
+use crate::physics::{JointKind, WallId, limits};
 use crate::rules::reachable;
 use crate::scene::{Action, BallMove, Hold, Role, Throw, WallMove, Xy};
 use crate::script::cues::Script;
@@ -134,6 +134,9 @@ pub fn carry(
         Thing::Ball(BallId(ball)) => {
             controls.write(Control::Act(Action::Hold(Hold { ball, at: Xy(at) })));
         }
+        Thing::Wall(wall) if let Some(carrier) = board.physics.joint_of(wall) => {
+            along_joint(carrier, [from, at], &board).into_iter().for_each(|push| tow.add(push));
+        }
         Thing::Wall(wall) if is_turning => turn(wall, [from, at], &board).into_iter().for_each(|turn| tow.add(turn)),
         Thing::Wall(WallId(wall)) => tow.add(WallMove { wall, by: Xy(within_limits(at - from)), turn: 0.0 }),
     }
@@ -141,7 +144,7 @@ pub fn carry(
 
 /// Moves a paused ball as far towards the pointer as the walls allow.
 fn put(ball: usize, pointer: DVec2, board: &BoardState) -> Option<Action> {
-    let to = Xy(reachable(&board.physics, board.physics.get_ball(ball)?, pointer));
+    let to = Xy(reachable(&board.physics, BallId(ball), pointer)?);
     Some(Action::MoveBall(BallMove { ball, to }))
 }
 
@@ -152,9 +155,15 @@ fn within_limits(pair: DVec2) -> DVec2 {
 
 fn turn(id: WallId, pointer: [DVec2; 2], board: &BoardState) -> Option<WallMove> {
     let wall = board.physics.wall(id).filter(|wall| wall.can_turn() && wall.swing.is_none())?;
-    let middle = if wall.spin == 0.0 { wall.middle() } else { wall.position };
+    let middle = if wall.spin == 0.0 && wall.joint.is_none() { wall.middle() } else { wall.position };
     let turn = (pointer[0] - middle).try_normalize()?.angle_to((pointer[1] - middle).try_normalize()?).to_degrees();
     Some(WallMove { wall: id.0, by: Xy::default(), turn })
+}
+
+/// As much of the pointer's move as a wall's joint allows.
+fn along_joint(id: WallId, pointer: [DVec2; 2], board: &BoardState) -> Option<WallMove> {
+    let JointKind::Slider { axis, .. } = board.physics.wall(id)?.joint?.kind else { return turn(id, pointer, board) };
+    Some(WallMove { wall: id.0, by: Xy(within_limits((pointer[1] - pointer[0]).project_onto(axis))), turn: 0.0 })
 }
 
 /// Lets go of a ball whose throw a rewind has undone.

@@ -1,4 +1,4 @@
-//! The user in a running scene: slinging a ball, leading the paddles, and working the flippers.
+//! The user in a running scene: slinging a ball, leading the paddles, and working the flippers and plungers.
 
 use super::grab::{self, Grab};
 use crate::app::board::{BoardReplaced, BoardState, Control};
@@ -26,7 +26,7 @@ struct Hands {
     /// Where the paddles were last sent.
     paddle: Option<DVec2>,
     /// Whether each flipper key was last seen down.
-    keys: [bool; 2],
+    keys: [bool; 3],
 }
 
 pub fn plugin(app: &mut App) {
@@ -62,10 +62,9 @@ fn work_flippers(
     mut hands: ResMut<Hands>,
     mut controls: MessageWriter<Control>,
 ) {
-    if !board.play.machinery.has_flippers() {
-        return;
-    }
-    for (key, arrow) in [(Key::Left, egui::Key::ArrowLeft), (Key::Right, egui::Key::ArrowRight)] {
+    let arrows =
+        [(Key::Left, egui::Key::ArrowLeft), (Key::Right, egui::Key::ArrowRight), (Key::Down, egui::Key::ArrowDown)];
+    for (key, arrow) in arrows.into_iter().filter(|&(key, _)| board.play.machinery.uses(key)) {
         let is_down = take_held(&gui, arrow);
         let has_changed = std::mem::replace(&mut hands.keys[key as usize], is_down) != is_down;
         let is_stuck =

@@ -20,6 +20,8 @@ use crate::app::panels::{self, BoardPanel};
 use crate::app::theme::{CORAL, GREEN};
 use crate::app::view::{Easel, Layer, Viewport, pieces};
 use crate::app::widgets::{heading, note, side_panel};
+use crate::rules::Machinery;
+use crate::scene::Key;
 use crate::script::Failure;
 use bar::SandboxCommand;
 use bevy::math::DVec2;
@@ -115,12 +117,21 @@ fn draw(mut easel: Easel, board: BoardState, exporting: Option<Res<Exporting>>) 
     let about = &board.play.scene.about;
     if board.clock.is_paused {
         easel.footer("Paused. Click a ring on a trail to inspect that bounce.");
-    } else if board.play.machinery.has_flippers() && (about.is_empty() || easel.viewport.hovered().is_some()) {
-        easel.footer("← and → work the flippers · drag to sling a ball · Space to pause");
-    } else if about.is_empty() || easel.viewport.hovered().is_some() {
-        easel.footer("Drag a ball or a wall, with Shift to turn it · drag elsewhere to sling · click to select · right-drag pans");
-    } else {
+    } else if !about.is_empty() && easel.viewport.hovered().is_none() {
         easel.footer(about);
+    } else {
+        easel.footer(controls_hint(&board.play.machinery));
+    }
+}
+
+fn controls_hint(machinery: &Machinery) -> &'static str {
+    match (machinery.has_flippers(), machinery.uses(Key::Down)) {
+        (true, true) => "Hold ↓ and let go to launch · ← and → work the flippers · Space to pause",
+        (true, false) => "← and → work the flippers · drag to sling a ball · Space to pause",
+        (false, true) => "Hold ↓ and let go to launch · drag to sling a ball · Space to pause",
+        (false, false) => {
+            "Drag a ball or a wall, with Shift to turn it · drag elsewhere to sling · click to select · right-drag pans"
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use crate::app::board::{self, BoardReplaced, BoardState, Control};
 use crate::app::gui::{Interface, InterfaceSystems};
 use crate::app::navigation::Screen;
 use crate::physics::{Wall, WallId};
-use crate::scene::{Action, WallMove};
+use crate::scene::{Action, WallMove, Xy};
 use crate::script::cues::Script;
 use crate::{AfterSweep, between_frames};
 use bevy::prelude::*;
@@ -57,6 +57,13 @@ impl Tow {
         let is_rewound = board.play.frame != frame + 1 || board.is_travelling();
         let owed = self.owed.take_if(|owed| owed.wall == step.wall);
         let Some(wall) = board.physics.wall(step.wall).filter(|_| !is_rewound) else { return };
+        if wall.joint.is_some() {
+            // Balls and springs move it too. Once it is let go, it is left to them.
+            let (by, turn) = (wall.position - from.position, wall.total_angle() - from.total_angle());
+            let moved = WallMove { by: Xy(by), turn: turn.to_degrees(), ..step };
+            self.owed = owed.filter(|_| self.is_held).map(|owed| owed.then(moved.times(-1.0)));
+            return;
+        }
         let done = if has_stalled { share_done(step, &from, wall) } else { 1.0 };
         if let Some(entry) = script.entries.iter_mut().rfind(|entry| entry.action == Action::MoveWall(step)) {
             entry.share_done = done;
@@ -86,7 +93,7 @@ fn next_step(mut tow: ResMut<Tow>, mut script: ResMut<Script>, board: BoardState
     let owed = tow.owed.filter(|_| tow.under_way.is_none())?;
     let wall = board.physics.wall(owed.wall)?;
     let way = owed.by.0.length() + owed.turn.abs().to_radians() * wall.bounds().size().length() / 2.0;
-    if way == 0.0 {
+    if way == 0.0 && wall.joint.is_none() {
         return None;
     }
     let diagonal = board.readings.bounds.size().length();

@@ -73,13 +73,21 @@ fn with_changes<'a>(start: &Scene, changes: impl Iterator<Item = &'a Change> + C
     let actions = changes.map(|(action, _)| action);
     for action in actions.clone() {
         if let Action::MoveBall(moved) = action
-            && let Some(table) = table_of(moved.ball, start, play).and_then(|place| scene.balls.get_mut(place))
+            && let Some(place) = table_of(moved.ball, start, play).filter(|&place| place < scene.balls.len())
         {
-            table.position = moved.to;
+            keep_lengths(&mut scene, place);
+            scene.balls[place].position = moved.to;
         }
     }
     remove_deleted(&mut scene, start, play, actions);
     scene
+}
+
+/// Writes out the lengths of a ball's links, which would otherwise follow its place.
+fn keep_lengths(scene: &mut Scene, ball: usize) {
+    for table in scene.links.iter_mut().filter(|table| table.ball == ball || table.to == Some(ball)) {
+        table.length = table.link(&scene.balls).map(|link| link.length);
+    }
 }
 
 /// The place in `start` of the `[[ball]]` with this id. Count may have cut earlier tables from the scene that is
@@ -95,6 +103,8 @@ fn lasts(action: &Action, before: Before, scene: &Scene) -> bool {
     match *action {
         Action::FitCount(count) if !scene.sources.is_empty() => count < scene.ball_count() || count > before.ball_count,
         Action::Speed(_) => !starts_empty,
+        // A wall with a joint is only pushed, as a ball is thrown.
+        Action::MoveWall(moved) => !scene.numbered_barrier(moved.wall).is_some_and(|(_, barrier)| barrier.is_jointed()),
         Action::MoveBall(_) | Action::RemoveBall(_) | Action::RemoveWall(_) => false,
         _ => true,
     }
@@ -242,8 +252,11 @@ fn is_squeezed(scene: &Scene) -> bool {
     crowd.radius > Room::of(scene).roomy_radius(crowd)
 }
 
-/// Removes the latest balls. It cannot add any, since only the running scene knows where they fit.
+/// Removes the latest balls, as far as they have no links. It cannot add any, since only the running scene knows where
+/// they fit.
 fn keep_balls(scene: &mut Scene, count: usize) -> bool {
+    let tied = scene.links.iter().flat_map(|link| link.to.into_iter().chain([link.ball]));
+    let count = tied.map(|ball| ball + 1).fold(count, usize::max);
     let Some(mut surplus) = scene.ball_count().checked_sub(count) else { return false };
     for crowd in scene.crowds.iter_mut().rev() {
         let removed = surplus.min(crowd.count);
@@ -251,6 +264,7 @@ fn keep_balls(scene: &mut Scene, count: usize) -> bool {
         surplus -= removed;
     }
     scene.balls.truncate(count);
+
     for cue in scene.cues.iter_mut().filter(|cue| cue.frame == 0) {
         cue.ball_count = None;
         cue.fit_count = None;

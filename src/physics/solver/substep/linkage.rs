@@ -11,7 +11,7 @@ use bevy::math::DVec2;
 /// Share of a rod's or a rope's own term by which it gives. Where a link and a wall both hold a ball, that lets any
 /// needless strain between them fade.
 const COMPLIANCE: f64 = 1e-3;
-/// Share of a stretch that is undone in a substep.
+/// The greatest share of a stretch that is undone in a substep.
 const STRETCH_UNDONE: f64 = 0.25;
 
 /// One link, as it was when the step began.
@@ -21,9 +21,18 @@ struct Start {
     /// Its first end as the second would see it in the middle of the first substep, and its length then.
     offset: DVec2,
     length: f64,
+    limits: LinkLimits,
+    /// Whether it has stalled in this step, so that `length` is now the one that it was held at.
+    has_stalled: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct LinkLimits {
     /// For a rope: the speed of stretching above which it rebounds, and its restitution.
-    least_snap: f64,
-    restitution: f64,
+    pub least_snap: f64,
+    pub restitution: f64,
+    /// The force past which a rope or a rod stalls. It then only keeps the length that it has.
+    pub strength: f64,
 }
 
 #[derive(Clone, Default)]
@@ -35,31 +44,33 @@ pub struct LinkageConstraint {
     applied: Vec<DVec2>,
     links: Vec<Start>,
     reference: Reference,
+    /// The seconds of a frame.
+    frame: f64,
     taken: u32,
 }
 
 impl LinkageConstraint {
     /// A linkage of balls with these solver bodies and masses, and with no links yet.
-    pub fn new(number: usize, balls: impl Iterator<Item = (u32, f64)>, reference: Reference) -> Self {
+    pub fn new(number: usize, balls: impl Iterator<Item = (u32, f64)>, reference: Reference, frame: f64) -> Self {
         let (bodies, mut weights): (Vec<_>, Vec<_>) = balls.map(|(body, mass)| (body, mass.recip())).unzip();
         weights.push(0.0);
         let mut system = LinkSystem::default();
         system.velocities = vec![DVec2::ZERO; weights.len()];
         system.weights = weights;
-        Self { number, system, applied: vec![DVec2::ZERO; bodies.len()], bodies, reference, ..Self::default() }
+        Self { number, system, applied: vec![DVec2::ZERO; bodies.len()], bodies, reference, frame, ..Self::default() }
     }
 
-    /// Adds a link whose ends have this offset, and applies its last impulse. `snap` is as [`Start`] has it.
-    pub fn add(&mut self, state: LinkState, offset: DVec2, length: f64, snap: [f64; 2], bodies: &mut SolverBodies) {
+    /// Adds a link whose ends have this offset, and applies its last impulse.
+    pub fn add(&mut self, state: LinkState, offset: DVec2, length: f64, limits: LinkLimits, bodies: &mut SolverBodies) {
         let substep = self.reference.substep;
         let direction = offset.normalize_or(DVec2::X);
         let velocity = self.across(state.ends, |body| self.reference.last_velocity(bodies, body));
         let is_spring = matches!(state.link.kind, LinkKind::Spring { .. });
         // A rod or a taut rope will not let its ends go on parting.
         let velocity = if is_spring { velocity } else { velocity.reject_from_normalized(direction) };
-        let [least_snap, restitution] = snap;
-        self.links.push(Start { state, offset: offset + velocity * substep / 2.0, length, least_snap, restitution });
-        let sense = if state.link.kind == LinkKind::Rope { Sense::Pull } else { Sense::PullOrPush };
+
+        self.links.push(Start { state, offset: offset + velocity * substep / 2.0, length, limits, has_stalled: false });
+        let sense = if state.only_pulls() { Sense::Pull } else { Sense::PullOrPush };
         let impulse = state.tension * substep;
         self.system.rows.push(Row { ends: state.ends, direction, sense, impulse, ..Row::default() });
         for (end, pull) in state.ends.into_iter().zip([-impulse, impulse]).filter(|&(end, _)| end < self.bodies.len()) {
@@ -79,14 +90,16 @@ impl LinkageConstraint {
     pub fn advance(&mut self, bodies: &SolverBodies) {
         let (reference, substep) = (self.reference, self.reference.substep);
         for at in 0..self.links.len() {
-            let Start { state, offset, length, least_snap, restitution } = self.links[at];
+            let Start { state, offset, length, limits, has_stalled } = self.links[at];
             let offset = offset + self.across(state.ends, |body| reference.shift(bodies, body, self.taken));
             let velocity = self.across(state.ends, |body| reference.velocity(bodies, body).truncate());
             let last_velocity = self.across(state.ends, |body| reference.last_velocity(bodies, body));
             let row = &mut self.system.rows[at];
             let weight = row.weight(&self.system.weights);
             let distance = offset.length().max(f64::MIN_POSITIVE);
-            row.direction = offset.normalize_or(row.direction);
+            // A straight chain is so tense that it can ring almost as fast as the substeps. Looking ahead damps that.
+            let lead = state.straightness() * substep / 2.0;
+            row.direction = (offset + last_velocity * lead).normalize_or(row.direction);
             let last_rate = last_velocity.dot(row.direction);
             let stretch = distance - length - state.rate * substep * f64::from(self.taken);
             if let LinkKind::Spring { stiffness, damping } = state.link.kind {
@@ -97,16 +110,31 @@ impl LinkageConstraint {
                 row.target = -(stiffness * stretch + (damped - springy) * last_rate) / resistance;
                 continue;
             }
+            if !has_stalled && row.impulse.abs() > limits.strength * substep {
+                let link = &mut self.links[at];
+                link.state.stall(distance);
+                link.length = distance;
+                link.has_stalled = true;
+                row.sense = if link.state.only_pulls() { Sense::Pull } else { row.sense };
+                row.softness = COMPLIANCE * weight;
+                row.target = 0.0;
+                continue;
+            }
             // A straight move across the link takes its ends apart by this much in a substep.
             let swerve = ((velocity.perp_dot(row.direction) * substep).powi(2) / (2.0 * distance)).min(distance);
             let stretch = stretch - swerve / 4.0;
             let is_slack = row.sense == Sense::Pull && stretch < 0.0;
-            let undone = if is_slack { stretch } else { STRETCH_UNDONE * stretch };
-            row.softness = COMPLIANCE * weight;
-            row.target = state.rate - (undone + swerve) / substep;
-            let snaps = row.sense == Sense::Pull && row.impulse == 0.0 && last_rate > least_snap.max(row.target);
-            if snaps && restitution > 0.0 {
-                row.target = -restitution * last_rate;
+            let most = state.top_recovery(stretch, last_velocity.length(), self.frame);
+            let recovery =
+                if is_slack { stretch / substep } else { (STRETCH_UNDONE * stretch / substep).clamp(-most, most) };
+            row.softness = state.compliance(COMPLIANCE * substep, self.frame) / substep * weight;
+            // A direction that looks ahead already allows for part of the swerve.
+            row.target = state.rate - recovery - (1.0 - state.straightness()) * swerve / substep;
+            let snaps = state.link.kind == LinkKind::Rope
+                && row.impulse == 0.0
+                && last_rate > limits.least_snap.max(row.target);
+            if snaps && limits.restitution > 0.0 {
+                row.target = -limits.restitution * last_rate;
             }
         }
         self.system.invalidate();
@@ -126,8 +154,13 @@ impl LinkageConstraint {
         }
     }
 
-    /// Each link's force in the last substep.
-    pub fn tensions(&self) -> impl Iterator<Item = f64> {
-        self.system.rows.iter().map(|row| row.impulse / self.reference.substep)
+    /// Each link as the step has left it.
+    pub fn states(&self) -> impl Iterator<Item = LinkState> {
+        let tensions = self.system.rows.iter().map(|row| row.impulse / self.reference.substep);
+        self.links.iter().zip(tensions).map(|(link, tension)| {
+            let mut state = link.state;
+            state.tension = tension;
+            state
+        })
     }
 }

@@ -27,7 +27,7 @@ mod wall;
 pub use body::Reference;
 pub use colouring::Edge;
 pub use joint::{JointConstraint, JointContact};
-pub use linkage::LinkageConstraint;
+pub use linkage::{LinkLimits, LinkageConstraint};
 pub use pairs::Softness;
 pub use set_up::{Span, Units};
 

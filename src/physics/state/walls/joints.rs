@@ -2,7 +2,7 @@
 
 use super::{WallSlot, Walls};
 use crate::physics::geometry::{Bounds, direction};
-use crate::physics::model::{JointKind, Settings, WallId};
+use crate::physics::model::{BallId, JointKind, Settings, WallId};
 use crate::physics::state::collider::Collider;
 use crate::physics::state::joint_body::{JointBody, JointMotion, JointState, JointStep};
 use bevy::math::DVec2;
@@ -95,10 +95,10 @@ impl Walls {
         }
     }
 
-    /// Whether gravity or a spring is about to move some wall.
-    pub fn any_joint_is_pulled(&self, settings: &Settings) -> bool {
+    /// Whether gravity or a spring is about to move some wall, given that every ball sleeps.
+    pub fn any_joint_is_pulled(&self, settings: &Settings, has_ball: impl Fn(BallId) -> bool) -> bool {
         self.joints.iter().any(|body| {
-            let is_asleep = matches!(body.motion.state, JointState::Asleep(_));
+            let is_asleep = matches!(body.motion.state, JointState::Asleep(ball) if has_ball(ball));
             !is_asleep && !body.is_still(body.motion.place, 0.0, settings.gravity, settings.frame_rate.recip())
         })
     }

@@ -68,7 +68,9 @@ pub fn arrive<'a>(
     let stays_constrained = if state.solved.island_of(ball).is_some() {
         let closing = -relative.dot(normal);
         let is_gentle = closing < timestep.fall_speed.min(GENTLE_JOINT * relative.length());
-        closing < ELASTIC_REST_FALL_SPEEDS * timestep.fall_speed
+        // A linked ball could leave its island only with its whole linkage.
+        let is_linked = state.balls.bodies[ball].is_linked();
+        closing < if is_linked { timestep.rest_speed() } else { ELASTIC_REST_FALL_SPEEDS * timestep.fall_speed }
             || is_gentle && is_at_joint(state, ball, collider, normal, time)
     } else {
         relative.length() < timestep.top_landing_speed().max(slop.into())

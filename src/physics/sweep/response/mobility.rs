@@ -33,12 +33,9 @@ impl Mobility {
     pub fn of_balls(state: &mut SweepState, ball: usize, other: Option<usize>, normal: DVec2, time: f64) -> Self {
         let sides = || std::iter::once((ball, 1.0)).chain(other.map(|other| (other, -1.0)));
         let free: f64 = sides().map(|(ball, _)| state.balls.details[ball].mass.recip()).sum();
-        // The solver sees to the links of a ball that it goes on moving.
-        let place_of = |ball: usize| {
-            let body = &state.balls.bodies[ball];
-            (body.is_linked() && body.motion != Motion::Constrained).then(|| state.balls.links.place_of(ball))
-        };
         let mut solver = std::mem::take(&mut state.ahead.links);
+        let place_of = |ball: usize| is_held_by_links(state, ball).then(|| state.balls.links.place_of(ball));
+
         let [along_normal, along_tangent] = [normal, normal.perp()].map(|direction| {
             let of_side = |(ball, sign): (usize, f64)| {
                 let Some((linkage, place)) = place_of(ball) else { return direction / state.balls.details[ball].mass };
@@ -92,7 +89,7 @@ impl Response<'_> {
             .walls
             .body_of(collider)
             .is_some_and(|joint| joint.motion.step.end <= time && joint.motion.state == JointState::Free);
-        let is_held_by_links = body.is_linked() && body.motion != Motion::Constrained;
+        let is_held_by_links = is_held_by_links(state, ball);
         if !is_exact && !is_held_by_links {
             // The joint keeps its path, and its true speed takes the reaction.
             let push = (plain.velocity - body.velocity).dot(normal);
@@ -101,7 +98,10 @@ impl Response<'_> {
 
         let mut mobility =
             if is_held_by_links { Mobility::of_balls(state, ball, None, normal, time) } else { Mobility::FREE };
-        let is_squeezed = mobility.normal * MOST_SQUEEZE * MOST_SQUEEZE < 1.0 && surface.dot(normal) > 0.0;
+        // A ball that is slow to move only because it is tied to heavier ones is not squeezed.
+        let linked_mass = if is_held_by_links { state.balls.linked_mass(ball) } else { mass };
+        let is_squeezed =
+            mobility.normal * linked_mass * MOST_SQUEEZE * MOST_SQUEEZE < mass && surface.dot(normal) > 0.0;
         if is_squeezed && collider.is_driven() {
             self.stall(state, collider.wall as usize, ball, time);
             return Rebound { velocity: body.velocity, spin, rolls: false, is_shared: true, ..plain };
@@ -125,6 +125,12 @@ impl Response<'_> {
             ..plain
         }
     }
+}
+
+/// Whether a ball has links, and it is for the sweep and not the contact solver to pass a hit on through them.
+fn is_held_by_links(state: &SweepState, ball: usize) -> bool {
+    let body = &state.balls.bodies[ball];
+    body.is_linked() && body.motion != Motion::Constrained && !state.balls.links.is_waiting(ball)
 }
 
 /// After such a hit, leaves a ball that stays on the wall, or is getting nowhere, to the contact solver. Returns false if

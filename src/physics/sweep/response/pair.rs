@@ -31,6 +31,8 @@ struct Contact {
     is_damped: bool,
     /// Whether both were in free flight.
     were_free: bool,
+    /// Whether the solver was moving either together with a joint or with links.
+    is_on_machine: bool,
 }
 
 impl Response<'_> {
@@ -136,7 +138,10 @@ impl Response<'_> {
         });
         let fly_apart = |contact: &Contact| contact.were_free && restitution * closing > contact.timestep.rest_speed();
         if let Some(contact) = contact.filter(|contact| !fly_apart(contact)) {
-            leave_contact(state, [a, b], contact, lands.then_some(landing_speed), time);
+            // Only their paths met. A machine gets the same path back at once, so they would meet again and again.
+            let must_lean = contact.is_on_machine && closing == 0.0;
+            let slop = if must_lean { Some(contact.timestep.slop()) } else { lands.then_some(landing_speed) };
+            leave_contact(state, [a, b], contact, slop, time);
         }
         if is_collapsing {
             raise_slop(state, a, closing, time);
@@ -223,7 +228,9 @@ fn release_any_pair(state: &mut SweepState, a: usize, b: usize, time: f64, both_
         let strongest = state.interval.pull(state.balls, a).max(state.interval.pull(state.balls, b)).max(pull.length());
         let timestep =
             state.interval.timestep(strongest, state.balls.bodies[a].radius.min(state.balls.bodies[b].radius));
-        Contact { pull, timestep, is_damped: state.is_damped(a) || state.is_damped(b), were_free: both_free }
+        let is_damped = state.is_damped(a) || state.is_damped(b);
+        let is_on_machine = state.is_on_machine(a) || state.is_on_machine(b);
+        Contact { pull, timestep, is_damped, were_free: both_free, is_on_machine }
     });
     // A hit by their true velocities must also keep their paths apart.
     let paths_are_true = (state.stays_in_heap(a) || state.stays_in_heap(b)) && {
