@@ -129,8 +129,7 @@ impl Frame<'_> {
 
     /// Whether every ball sleeps, and no wall or new ball could wake one.
     fn is_dormant(&self) -> bool {
-        let has_ball = |id| self.balls.index_of(id).is_some();
-        let are_walls_still = !self.walls.any_moves() && !self.walls.any_joint_is_pulled(&self.settings, has_ball);
+        let are_walls_still = self.walls.are_still(&self.settings, self.balls);
         self.balls.asleep == self.balls.len() && are_walls_still && self.sources.next_due().is_none()
     }
 

@@ -76,19 +76,23 @@ impl super::Scene {
             cue.move_wall = cue.move_wall.and_then(|moved| Some(WallMove { wall: walls(moved.wall)?, ..moved }));
             cue.remove_wall = cue.remove_wall.and_then(&walls);
         }
+        self.renumber_fixed_to(walls);
+        self.change_links(|_, link| link.renumbered(&balls));
+    }
+
+    /// Has each fixed wall follow its carrier to a new number, or frees it if that has none.
+    pub(crate) fn renumber_fixed_to(&mut self, walls: impl Fn(usize) -> Option<usize>) {
         let barriers = self.walls.iter_mut().chain(&mut self.pegs).chain(&mut self.arcs);
         for barrier in barriers.filter(|barrier| barrier.fixed_to.is_some()) {
             barrier.fixed_to = barrier.fixed_to.and_then(&walls);
             barrier.mass = barrier.fixed_to.and(barrier.mass);
         }
-        self.change_links(|_, link| link.renumbered(&balls));
     }
 
     /// Replaces each link, which is given with its number, or drops it. The cues follow.
     pub(crate) fn change_links(&mut self, change: impl Fn(usize, &super::LinkTable) -> Option<super::LinkTable>) {
         let changed: Vec<_> = self.links.iter().enumerate().map(|(number, link)| change(number, link)).collect();
-        let mut next = 0..;
-        let numbers: Vec<_> = changed.iter().map(|link| link.as_ref().and_then(|_| next.next())).collect();
+        let numbers = renumbering(changed.iter().map(Option::is_some));
         self.links = changed.into_iter().flatten().collect();
         for cue in &mut self.cues {
             cue.winch = cue.winch.and_then(|winch| Some(super::Winch { link: numbers[winch.link]?, ..winch }));
@@ -96,4 +100,11 @@ impl super::Scene {
         }
         self.cues.retain(|cue| cue.actions().next().is_some());
     }
+}
+
+/// The new number of each item of a list, given whether each is kept.
+#[cfg(feature = "game")]
+pub(crate) fn renumbering(kept: impl Iterator<Item = bool>) -> Vec<Option<usize>> {
+    let mut next = 0..;
+    kept.map(|is_kept| if is_kept { next.next() } else { None }).collect()
 }

@@ -4,6 +4,9 @@ use super::validate::{Checked, Fault, MOST_LINKS, each, ensure};
 use super::{Barrier, Form, JointKey, LinkKey, LinkTable, Role, Scene};
 use crate::physics::limits::{self, require};
 
+/// For each degree or unit. It leaves room for the physics' own stiffness, which is for each radian.
+const MOST_STIFFNESS: f64 = *limits::STIFFNESS.end() / 100.0;
+
 impl Scene {
     pub(super) fn check_joint(&self, form: Form, barrier: &Barrier) -> Checked {
         let of_joint = [
@@ -103,7 +106,7 @@ fn check_own_joint(form: Form, barrier: &Barrier, joint: JointKey) -> Checked {
         "limits",
         "are measured from the wall's place in the file, so 0 must lie between them",
     )?;
-    require("stiffness", 0.0..=limits::STIFFNESS.end() / 100.0, &[barrier.stiffness])?;
+    require("stiffness", 0.0..=MOST_STIFFNESS, &[barrier.stiffness])?;
     require("rest", limits::COORDINATE, &[barrier.rest])?;
     require("pull", limits::COORDINATE, barrier.pull.as_slice())?;
     ensure(barrier.pull.is_none() || barrier.key.is_some(), "pull", "needs key = \"left\", \"right\" or \"down\"")

@@ -50,5 +50,7 @@ pub use validate::{MOST_BALLS, MOST_BRICKS, MOST_FRAMES, MOST_LINKS, MOST_POINTS
 pub(crate) use file::write_atomically;
 #[cfg(feature = "game")]
 pub(crate) use file::{WriteError, has_changed};
+#[cfg(feature = "game")]
+pub(crate) use handling::renumbering;
 #[cfg(feature = "cli")]
 pub(crate) use read::read_text;

@@ -64,7 +64,7 @@ pub(super) fn each<T>(table: &'static str, items: &[T], mut check: impl FnMut(&T
     items.iter().enumerate().try_for_each(|(index, item)| at(table, Some(index), check(item)))
 }
 
-pub(super) fn coordinates<'a>(key: &'static str, points: impl IntoIterator<Item = &'a Xy>) -> Checked {
+fn coordinates<'a>(key: &'static str, points: impl IntoIterator<Item = &'a Xy>) -> Checked {
     points.into_iter().try_for_each(|point| Ok(require(key, limits::COORDINATE, &point.0.to_array())?))
 }
 

@@ -35,6 +35,12 @@ pub fn drain<M: Message>(app: &mut App) -> Vec<M> {
     app.world_mut().resource_mut::<Messages<M>>().drain().collect()
 }
 
+pub fn run(app: &mut App, ticks: u32) {
+    for _ in 0..ticks {
+        app.update();
+    }
+}
+
 #[test]
 fn hits_and_sensors_name_their_entities() {
     let mut app = app();

@@ -1,7 +1,7 @@
 //! Joints and links as components.
 
 use crate::assert_near;
-use crate::basics::{app, position, shoot, upright};
+use crate::basics::{app, position, run, shoot, upright};
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::math::{DVec2, dvec2};
 use bevy::prelude::*;
@@ -13,12 +13,6 @@ fn falling() -> App {
     let mut app = app();
     app.world_mut().resource_mut::<CaromSettings>().gravity = dvec2(0.0, -900.0);
     app
-}
-
-fn run(app: &mut App, frames: u32) {
-    for _ in 0..frames {
-        app.update();
-    }
 }
 
 /// A ball of mass 1 that hangs from the origin, and its rope.

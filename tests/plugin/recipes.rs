@@ -1,5 +1,6 @@
 //! The recipes of `docs/plugin.md`, each with a test that it does what the page says.
 
+use crate::basics::run;
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::math::{DVec2, dvec2};
 use bevy::prelude::*;
@@ -25,12 +26,6 @@ fn app() -> App {
     app.add_plugins((MinimalPlugins, CaromPlugin)).insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
     app.world_mut().spawn(Wall::new(Shape::rectangle(800.0, 600.0)));
     app
-}
-
-fn run(app: &mut App, ticks: u32) {
-    for _ in 0..ticks {
-        app.update();
-    }
 }
 
 fn position(app: &App, entity: Entity) -> DVec2 {

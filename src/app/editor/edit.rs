@@ -6,7 +6,7 @@ use super::turn::Reorientation;
 use crate::rules::Solution;
 use crate::scene::{
     BallTable, Barrier, BrickTable, Crowd, Expect, Form, Level, LinkTable, Origin, Scene, SourceTable, WorldTable, Xy,
-    ZoneTable,
+    ZoneTable, renumbering,
 };
 use bevy::math::{DVec2, dvec2};
 use std::collections::BTreeSet;
@@ -149,12 +149,8 @@ fn replace<T>(list: &mut [T], index: usize, mut new: T, origin: OriginOf<T>) {
 /// Frees the walls that are fixed to this one, if it has lost its joint.
 fn follow_joint(scene: &mut Scene, form: Form, index: usize) {
     if scene.barrier(form, index).is_some_and(|barrier| barrier.joint.is_none()) {
-        let number = Some(scene.wall_number(form, index));
-        let all = scene.walls.iter_mut().chain(&mut scene.pegs).chain(&mut scene.arcs);
-        for barrier in all.filter(|barrier| barrier.fixed_to == number) {
-            barrier.fixed_to = None;
-            barrier.mass = None;
-        }
+        let number = scene.wall_number(form, index);
+        scene.renumber_fixed_to(|wall| (wall != number).then_some(wall));
     }
 }
 
@@ -241,8 +237,9 @@ fn paste(scene: &mut Scene, copy: Scene) -> BTreeSet<Item> {
 fn delete(scene: &mut Scene, items: &BTreeSet<Item>) {
     let crowded =
         scene.crowds.iter().enumerate().flat_map(|(index, crowd)| std::iter::repeat_n(Item::Crowd(index), crowd.count));
-    let balls = renumbering((0..scene.balls.len()).map(Item::Ball).chain(crowded), items);
-    let walls = renumbering(Item::walls(scene), items);
+    let is_kept = |item| !items.contains(&item);
+    let balls = renumbering((0..scene.balls.len()).map(Item::Ball).chain(crowded).map(is_kept));
+    let walls = renumbering(Item::walls(scene).map(is_kept));
     let lost = balls.iter().filter(|number| number.is_none()).count();
     if items.contains(&Item::Launcher) {
         scene.level = None;
@@ -255,7 +252,7 @@ fn delete(scene: &mut Scene, items: &BTreeSet<Item>) {
             expect.targets_left = None;
         }
     }
-    scene.change_links(|number, link| (!items.contains(&Item::Link(number))).then(|| link.clone()));
+    scene.change_links(|number, link| is_kept(Item::Link(number)).then(|| link.clone()));
     let ball_now = |old: usize| balls.get(old).copied().unwrap_or(old.checked_sub(lost));
     scene.renumber(ball_now, |wall| walls[wall]);
     scene.expects.retain_mut(|expect| {
@@ -289,11 +286,6 @@ fn delete(scene: &mut Scene, items: &BTreeSet<Item>) {
     remove(&mut scene.zones, Item::Zone, items);
     remove(&mut scene.sources, Item::Source, items);
     scene.drop_impossible_expects();
-}
-
-fn renumbering(all: impl Iterator<Item = Item>, deleted: &BTreeSet<Item>) -> Vec<Option<usize>> {
-    let mut next = 0..;
-    all.map(|item| if deleted.contains(&item) { None } else { next.next() }).collect()
 }
 
 fn remove<T>(list: &mut Vec<T>, item: impl Fn(usize) -> Item, deleted: &BTreeSet<Item>) {

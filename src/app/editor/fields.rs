@@ -42,7 +42,7 @@ fn widgets(ui: &mut Ui, name: &str, widgets: impl IntoIterator<Item = impl Widge
     });
 }
 
-pub fn field(value: &mut f64, range: RangeInclusive<f64>) -> DragValue<'_> {
+fn field(value: &mut f64, range: RangeInclusive<f64>) -> DragValue<'_> {
     let speed = (range.end() / 200.0).min(0.5);
     DragValue::new(value).range(range).clamp_existing_to_range(false).speed(speed).max_decimals(4)
 }
@@ -65,7 +65,7 @@ pub fn optional(ui: &mut Ui, name: &str, value: &mut Option<f64>, default: f64, 
 }
 
 /// A check box that gives the value or leaves it out.
-pub fn switch<'a, T: Copy>(ui: &mut Ui, label: egui::Id, value: &'a mut Option<T>, default: T) -> Option<&'a mut T> {
+fn switch<'a, T: Copy>(ui: &mut Ui, label: egui::Id, value: &'a mut Option<T>, default: T) -> Option<&'a mut T> {
     let mut is_given = value.is_some();
     ui.checkbox(&mut is_given, "").labelled_by(label);
     *value = is_given.then(|| value.unwrap_or(default));

@@ -1,6 +1,6 @@
 //! The things in a scene that can be selected.
 
-use crate::scene::{Form, Scene, Xy};
+use crate::scene::{Form, Scene, Xy, renumbering};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,11 +60,9 @@ pub fn copy(scene: &Scene, items: &BTreeSet<Item>) -> Scene {
             Item::Link(_) | Item::Launcher => {}
         }
     }
-    let numbers = |all: &mut dyn Iterator<Item = Item>| {
-        let mut next = 0..;
-        all.map(|item| if items.contains(&item) { next.next() } else { None }).collect::<Vec<_>>()
-    };
-    let (balls, walls) = (numbers(&mut (0..scene.balls.len()).map(Item::Ball)), numbers(&mut Item::walls(scene)));
+    let is_copied = |item| items.contains(&item);
+    let balls = renumbering((0..scene.balls.len()).map(Item::Ball).map(is_copied));
+    let walls = renumbering(Item::walls(scene).map(is_copied));
     copy.links = scene.links.clone();
     copy.renumber(|ball| balls[ball], |wall| walls[wall]);
     copy

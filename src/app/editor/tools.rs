@@ -53,6 +53,8 @@ pub enum Tool {
     Paint(Brush),
 }
 
+const LINK_HINT: &str = "Drag from a point to a ball, or between two balls. With no ball, it adds one.";
+
 /// How many of them are of use outside a level. They come first.
 pub const SCENE_TOOLS: usize = 20;
 pub const TOOLS: [(Tool, &str, &str); 34] = [
@@ -73,17 +75,9 @@ pub const TOOLS: [(Tool, &str, &str); 34] = [
         "Drag a wall that balls cross only the way that its teeth point. Drawn rightwards, it is a floor.",
     ),
     (Tool::Hinge, "Hinge", "Drag a wall that balls can turn. Select it to move its pivot, or to make it slide."),
-    (
-        Tool::Link(LinkKey::Rope),
-        "Rope",
-        "Drag from a point to a ball, or between two balls. With no ball, it adds one.",
-    ),
-    (Tool::Link(LinkKey::Rod), "Rod", "Drag from a point to a ball, or between two balls. With no ball, it adds one."),
-    (
-        Tool::Link(LinkKey::Spring),
-        "Spring",
-        "Drag from a point to a ball, or between two balls. With no ball, it adds one.",
-    ),
+    (Tool::Link(LinkKey::Rope), "Rope", LINK_HINT),
+    (Tool::Link(LinkKey::Rod), "Rod", LINK_HINT),
+    (Tool::Link(LinkKey::Spring), "Spring", LINK_HINT),
     (Tool::Zone, "Zone", "Drag a box of sand, water or slope."),
     (Tool::Source, "Source", "Click where balls are to come from, or drag to give them a velocity too."),
     (Tool::Line(Role::Drain), "Drain", "Drag a line that removes balls."),

@@ -3,7 +3,7 @@
 use super::{LinkSolver, Row, Sense};
 use crate::physics::model::LinkKind;
 use crate::physics::state::{Balls, Interval, LinkState, Linkage};
-use crate::physics::tolerance::{LEAST_HOP, TAUT, hop_speed};
+use crate::physics::tolerance::{LEAST_HOP, hop_speed};
 use bevy::math::DVec2;
 
 /// Times at one instant that the rebound from one rope may snap another. After these, the ropes just go taut.
@@ -40,11 +40,11 @@ impl LinkSolver {
             link.give_way(offset.length(), seconds);
         }
         let linkage = &balls.links.linkages[self.number];
-        let is_taut = |link: &LinkState, offset: DVec2| offset.length() >= (1.0 - TAUT) * link.length_at(seconds);
+
         if is_disturbed {
             // A winch that slows down slows its ball too, which would otherwise fly on and slacken the rope.
             self.project(linkage, |link, offset| {
-                match seconds == 0.0 && link.last_rate < 0.0 && is_taut(link, offset) {
+                match seconds == 0.0 && link.last_rate < 0.0 && link.is_taut(offset, seconds) {
                     true => Sense::PullOrPush,
                     false => Sense::Neither,
                 }
@@ -52,12 +52,17 @@ impl LinkSolver {
         }
         for snaps in 0..=MOST_SNAPS {
             let snapping = linkage.links.iter().zip(&self.offsets).filter(|&(link, &offset)| {
-                link.link.kind == LinkKind::Rope && is_taut(link, offset) && self.snaps(balls, interval, link, offset)
+                link.link.kind == LinkKind::Rope
+                    && link.is_taut(offset, seconds)
+                    && self.snaps(balls, interval, link, offset)
             });
             let restitution =
                 snapping.map(|(link, _)| snap_restitution(linkage, link, balls, interval)).reduce(f64::min);
             self.before.clone_from(&self.system.velocities);
-            self.project(linkage, |link, offset| if is_taut(link, offset) { Sense::Pull } else { Sense::Neither });
+            self.project(
+                linkage,
+                |link, offset| if link.is_taut(offset, seconds) { Sense::Pull } else { Sense::Neither },
+            );
             let Some(restitution) = restitution.filter(|&share| share > 0.0 && snaps < MOST_SNAPS) else { break };
             for (velocity, before) in self.system.velocities.iter_mut().zip(&self.before) {
                 *velocity += (*velocity - *before) * restitution;
@@ -71,9 +76,7 @@ impl LinkSolver {
     /// Tells the links how fast the balls would move if every link took its own length.
     pub fn find_leverage(&mut self, balls: &mut Balls) {
         let linkage = &balls.links.linkages[self.number];
-        self.set_rows(linkage, |link, offset| {
-            if offset.length() >= (1.0 - TAUT) * link.length_at(0.0) { Sense::Pull } else { Sense::Neither }
-        });
+        self.set_rows(linkage, |link, offset| if link.is_taut(offset, 0.0) { Sense::Pull } else { Sense::Neither });
         for ((row, link), offset) in self.system.rows.iter_mut().zip(&linkage.links).zip(&self.offsets) {
             row.target = -link.excess(offset.length());
         }

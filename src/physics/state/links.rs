@@ -3,7 +3,7 @@
 use super::balls::{Balls, Flags, Motion};
 use super::timestep::SolveTime;
 use crate::physics::model::{Link, LinkEnd, LinkId, LinkKind};
-use crate::physics::tolerance::{MOST_STRETCH, POINT_FALL_SIZE};
+use crate::physics::tolerance::{MOST_STRETCH, POINT_FALL_SIZE, TAUT};
 use bevy::math::{DVec2, FloatExt};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -62,6 +62,11 @@ impl LinkState {
     /// Its length at these seconds into the frame.
     pub fn length_at(&self, seconds: f64) -> f64 {
         self.length + self.rate * seconds
+    }
+
+    /// Whether ends with this offset leave it no slack, at these seconds into the frame.
+    pub fn is_taut(&self, offset: DVec2, seconds: f64) -> bool {
+        offset.length() >= (1.0 - TAUT) * self.length_at(seconds)
     }
 
     pub fn is_winched(&self) -> bool {
@@ -141,11 +146,9 @@ impl LinkState {
 
     /// Stops winching, with its ends at this distance, because they cannot follow.
     pub fn stall(&mut self, distance: f64) {
-        if !matches!(self.link.kind, LinkKind::Spring { .. }) {
-            self.length = distance;
-            self.rate = 0.0;
-            self.pace = WINCH_PACE.0 / 2.0;
-        }
+        self.length = distance;
+        self.rate = 0.0;
+        self.pace = WINCH_PACE.0 / 2.0;
     }
 
     /// Works out how fast it must be winched in a frame of these seconds.

@@ -137,8 +137,7 @@ impl World {
         let all_stand = || *next_due == SolveTime::NEVER && (0..self.balls.len()).all(|index| self.stands_still(index));
         let all_still = !self.is_mid_frame() && (*asleep == self.balls.len() || all_stand());
         let may_wake = !disturbed.is_empty() || self.balls.len() > 0 && self.walls.have_changed();
-        let has_ball = |id| self.balls.index_of(id).is_some();
-        let are_walls_still = !self.walls.any_moves() && !self.walls.any_joint_is_pulled(&self.settings, has_ball);
+        let are_walls_still = self.walls.are_still(&self.settings, &self.balls);
         all_still && !may_wake && are_walls_still && !self.sources.any_runs()
     }
 

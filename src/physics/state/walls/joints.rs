@@ -2,7 +2,8 @@
 
 use super::{WallSlot, Walls};
 use crate::physics::geometry::{Bounds, direction};
-use crate::physics::model::{BallId, JointKind, Settings, WallId};
+use crate::physics::model::{JointKind, Settings, WallId};
+use crate::physics::state::balls::Balls;
 use crate::physics::state::collider::Collider;
 use crate::physics::state::joint_body::{JointBody, JointMotion, JointState, JointStep};
 use bevy::math::DVec2;
@@ -95,12 +96,13 @@ impl Walls {
         }
     }
 
-    /// Whether gravity or a spring is about to move some wall, given that every ball sleeps.
-    pub fn any_joint_is_pulled(&self, settings: &Settings, has_ball: impl Fn(BallId) -> bool) -> bool {
-        self.joints.iter().any(|body| {
-            let is_asleep = matches!(body.motion.state, JointState::Asleep(ball) if has_ball(ball));
-            !is_asleep && !body.is_still(body.motion.place, 0.0, settings.gravity, settings.frame_rate.recip())
-        })
+    /// Whether no wall moves, and neither gravity nor a spring is about to move one, given that every ball sleeps.
+    pub fn are_still(&self, settings: &Settings, balls: &Balls) -> bool {
+        let stays = |body: &JointBody| {
+            let is_asleep = matches!(body.motion.state, JointState::Asleep(ball) if balls.index_of(ball).is_some());
+            is_asleep || body.is_still(body.motion.place, 0.0, settings.gravity, settings.frame_rate.recip())
+        };
+        !self.any_moves() && self.joints.iter().all(stays)
     }
 
     /// Stops a body for the rest of the frame. The interval must have ended.
