@@ -16,9 +16,8 @@ const BEAM = 2u;
 const BALL = 3u;
 const ARC = 4u;
 const TRIANGLE = 5u;
-const BACKDROP = 6u;
-const SPECKS = 7u;
-const BRICK = 8u;
+const SPECKS = 6u;
+const BRICK = 7u;
 const TAU = 6.2831853;
 
 // The window's size in points, and the pixels to a point.
@@ -64,9 +63,8 @@ fn vertex(@builtin(vertex_index) corner: u32, shape: Shape) -> Fragment {
         at += out.local * vec2(1.0, -1.0);
     } else if kind == TRIANGLE {
         at = select(select(shape.a, shape.b, vertex.x > 0.0), out.size.zw, vertex.y > 0.0);
-    } else if kind == BACKDROP || kind == SPECKS {
+    } else if  kind == SPECKS {
         at = (vertex.xy * 0.5 + 0.5) * screen.xy;
-        out.local = vertex.xy;
     }
     out.clip = vec4((at / screen.xy * 2.0 - 1.0) * vec2(1.0, -1.0), 0.5, 1.0);
     return out;
@@ -79,7 +77,7 @@ fn brick_shade(place: vec2<f32>, grade: u32, pixels: f32) -> f32 {
     let lit = clamp((place.y - place.x) * pixels, -1.0, 1.0);
     if grade == 0u {
         let glint = clamp((0.16 - abs(place.y - place.x - 0.55)) * pixels + 0.5, 0.0, 1.0);
-        return mix(0.17 + 0.05 * place.y + 0.2 * glint, 0.72 + 0.14 * lit, rim);
+        return mix(0.13 + 0.05 * place.y + 0.25 * glint, 0.9 + 0.2 * lit, rim);
     }
     let block = mix(0.72 + 0.08 * place.y, 0.7 + 0.34 * lit, rim);
     let brace = clamp((0.2 - abs(size.x - size.y)) * pixels + 0.5, 0.0, 1.0) * (1.0 - rim);
@@ -125,14 +123,6 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
         // Squaring is near enough to sRGB, and as dark as a shaded ball.
         let speck = textureLoad(specks, vec2<i32>(in.clip.xy), 0);
         return vec4(0.8 * speck.rgb * speck.rgb, 1.0) * speck.a;
-    } else if kind == BACKDROP {
-        let shade = 1.25 - 0.42 * dot(in.local, in.local);
-        // A faint grid of dots that is fixed to the world, so that panning and zooming show.
-        let cell = (in.clip.xy / screen.z - in.size.xy) / radius;
-        let dots = clamp(1.2 - length((cell - round(cell)) * radius), 0.0, 1.0);
-        // Noise under one step of colour hides banding in so dark a gradient.
-        let grain = 0.94 + 0.12 * fract(dot(in.clip.xy, vec2(0.7548777, 0.5698403)));
-        return vec4(color.rgb * shade * grain * (1.0 + 3.0 * dots), 1.0);
     }
     let cover = clamp(0.5 - outside * screen.z, 0.0, 1.0);
     let fade = clamp(1.0 - outside / max(glow, 1e-3), 0.0, 1.0);

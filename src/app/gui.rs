@@ -13,6 +13,9 @@ pub const LONGEST_FRAME: Duration = Duration::from_millis(100);
 /// Frames drawn after the last input, for layouts and assets to settle.
 const SETTLING_FRAMES: u32 = 6;
 
+/// Seconds without input after which scenery stops moving, so that a forgotten window costs nothing.
+const DOZE_AFTER: f64 = 30.0;
+
 /// Runs once for each drawn frame, before the fixed ticks, so that Pause and Reset wait for no work.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Interface;
@@ -47,12 +50,14 @@ pub struct Gui {
     /// Real seconds since the last drawn frame, not counting a sleep.
     pub seconds: f64,
     settling: u32,
+    /// Real seconds since the last input.
+    unattended: f64,
 }
 
 impl Gui {
     pub fn new(context: egui::Context) -> Self {
         theme::apply(&context);
-        Self { context, free: egui::Rect::ZERO, seconds: 0.0, settling: SETTLING_FRAMES }
+        Self { context, free: egui::Rect::ZERO, seconds: 0.0, settling: SETTLING_FRAMES, unattended: 0.0 }
     }
 
     /// Lays widgets out in the free part of the window. Panels among them take from it.
@@ -68,6 +73,11 @@ impl Gui {
     pub fn stir(&mut self) {
         self.settling = SETTLING_FRAMES;
         self.context.request_repaint();
+    }
+
+    /// Whether nobody has touched anything for a while.
+    pub fn is_dozing(&self) -> bool {
+        self.unattended >= DOZE_AFTER
     }
 
     /// No widget keeps the keyboard.
@@ -91,7 +101,9 @@ pub fn plugin(app: &mut App) {
 fn begin(mut gui: ResMut<Gui>, time: Res<Time<Real>>) {
     gui.free = gui.context.viewport_rect();
     gui.seconds = time.delta().min(LONGEST_FRAME).as_secs_f64();
+    gui.unattended += gui.seconds;
     if gui.context.input(|input| !input.events.is_empty()) {
+        gui.unattended = 0.0;
         gui.stir();
     } else if gui.settling > 0 {
         gui.settling -= 1;

@@ -18,6 +18,9 @@ pub struct Entry {
 pub static SCENES: LazyLock<Vec<Entry>> = LazyLock::new(|| entries(&SCENE_FILES));
 pub static LEVELS: LazyLock<Vec<Entry>> = LazyLock::new(|| entries(&LEVEL_FILES));
 
+/// What a player's own level starts as.
+pub const NEW_LEVEL: &str = include_str!("../../assets/new-level.toml");
+
 static SCENE_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scenes");
 static LEVEL_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/levels");
 

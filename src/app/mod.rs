@@ -29,7 +29,7 @@ pub mod lesson;
 pub mod library;
 
 pub use editor::{Edit, Item, Reorientation};
-pub use effects::{Onset, Sound};
+pub use effects::{Mood, Onset, Sound};
 pub use files::{Document, ProgressFile};
 pub use host::{DialogAnswer, DialogRequest, Host, Photo};
 pub use navigation::Screen;

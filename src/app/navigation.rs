@@ -62,7 +62,7 @@ fn go(
         Go::To(screen) => next.set(*screen),
         Go::Play(challenge) => {
             commands.insert_resource(challenge.clone());
-            let is_placing = matches!(challenge, Challenge::Run(run) if run.is_placing());
+            let is_placing = matches!(challenge, Challenge::Run(run) if run.is_placing);
             next.set(if is_placing { Screen::Table } else { Screen::Play });
         }
     }

@@ -15,13 +15,17 @@ pub const GREEN: Color32 = Color32::from_rgb(84, 230, 150);
 pub const AMBER: Color32 = Color32::from_rgb(255, 196, 80);
 pub const CORAL: Color32 = Color32::from_rgb(255, 102, 120);
 pub const VIOLET: Color32 = Color32::from_rgb(190, 150, 255);
-pub const ORANGE: Color32 = Color32::from_rgb(255, 140, 60);
+pub const ORANGE: Color32 = Color32::from_rgb(255, 128, 40);
 /// The colour of what balls can move: jointed walls and springs.
 pub const BRASS: Color32 = Color32::from_rgb(226, 184, 130);
-pub const BLUE: Color32 = Color32::from_rgb(110, 150, 255);
-pub const PINK: Color32 = Color32::from_rgb(255, 120, 225);
+pub const BLUE: Color32 = Color32::from_rgb(70, 125, 255);
+pub const PINK: Color32 = Color32::from_rgb(255, 130, 215);
 
-/// The colours of a level's floor, walls and bricks.
+/// The name of the font family for titles and large numbers.
+const DISPLAY: &str = "display";
+
+/// The colours of a level's floor, walls and bricks. The bricks stay apart from each other, and from the gates, for
+/// colour-blind players too.
 #[derive(Clone, Copy)]
 pub struct Colors {
     pub floor: Color32,
@@ -32,12 +36,12 @@ pub struct Colors {
 impl Colors {
     pub fn of(palette: Palette) -> Self {
         let rgb = match palette {
-            Palette::Night => [0x18_2242, 0x80_94cc, 0x4f_b8f0, 0xe8_5a78, 0xc9_d3ea],
-            Palette::Ember => [0x3a_1618, 0xd0_7e62, 0xff_8f5a, 0xc2_3448, 0xdd_cfc8],
-            Palette::Lagoon => [0x0c_3238, 0x5c_b8b0, 0x3f_e0c8, 0xf0_6f92, 0xcf_e6e4],
-            Palette::Brass => [0x28_2a14, 0xb0_a668, 0xa6_d85c, 0xc2_6a32, 0xdc_dccb],
-            Palette::Orchid => [0x2e_1644, 0xb0_84d8, 0xe0_7cf0, 0x6e_62e8, 0xdd_d2ea],
-            Palette::Frost => [0x20_3446, 0xb4_d4ec, 0xbc_e6ff, 0xb8_6a5c, 0x9a_a6b8],
+            Palette::Night => [0x18_2242, 0x80_94cc, 0x01_aaf8, 0xde_496a, 0xb9_b5b8],
+            Palette::Ember => [0x3a_1618, 0xd0_7e62, 0xdb_965f, 0xba_2d44, 0xa7_a0a7],
+            Palette::Lagoon => [0x0c_3238, 0x5c_b8b0, 0x20_a3b8, 0xdd_5342, 0xae_bba8],
+            Palette::Brass => [0x28_2a14, 0xb0_a668, 0xc0_fa85, 0xb0_5a32, 0xb0_b0a8],
+            Palette::Orchid => [0x2e_1644, 0xb0_84d8, 0xe2_8ffb, 0x80_40b8, 0xaf_a8ad],
+            Palette::Frost => [0x20_3446, 0xb4_d4ec, 0x88_d1ff, 0xb7_695b, 0x86_91a0],
         };
         let [floor, wall, glass, stone, steel] = rgb.map(|rgb: u32| {
             let [_, red, green, blue] = rgb.to_be_bytes();
@@ -71,11 +75,26 @@ pub fn speed_color(speed: f64) -> Color32 {
     from.lerp_to_gamma(to, ((speed - low) / (high - low)).clamp(0.0, 1.0) as f32)
 }
 
-pub fn apply(context: &egui::Context) {
+/// The face for titles, buttons and large numbers.
+pub fn display(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(DISPLAY.into()))
+}
+
+fn fonts() -> egui::FontDefinitions {
     let mut fonts = egui::FontDefinitions::default();
+    let plain = fonts.families.entry(FontFamily::Proportional).or_default();
     // The monospace font has the arrows and the Greek that the proportional one lacks.
-    fonts.families.entry(FontFamily::Proportional).or_default().insert(1, "Hack".into());
-    context.set_fonts(fonts);
+    plain.insert(1, "Hack".into());
+    let bold = [DISPLAY.into()].into_iter().chain(plain.clone()).collect();
+    fonts.families.insert(FontFamily::Name(DISPLAY.into()), bold);
+    let coords = egui::epaint::text::VariationCoords::new([(b"wght", 850.0), (b"opsz", 24.0)]);
+    let face = egui::FontData::from_static(damascene_fonts_inter::INTER_VARIABLE_ITALIC);
+    fonts.font_data.insert(DISPLAY.into(), face.tweak(egui::FontTweak { coords, ..Default::default() }).into());
+    fonts
+}
+
+pub fn apply(context: &egui::Context) {
+    context.set_fonts(fonts());
     context.set_theme(egui::Theme::Dark);
     context.options_mut(|options| {
         // The interface's systems run once for each drawn frame.
@@ -87,7 +106,7 @@ pub fn apply(context: &egui::Context) {
             (TextStyle::Small, FontId::proportional(12.0)),
             (TextStyle::Body, FontId::proportional(14.5)),
             (TextStyle::Button, FontId::proportional(14.5)),
-            (TextStyle::Heading, FontId::proportional(24.0)),
+            (TextStyle::Heading, display(24.0)),
             (TextStyle::Monospace, FontId::monospace(12.5)),
         ]
         .into();
@@ -125,3 +144,7 @@ pub fn apply(context: &egui::Context) {
         }
     });
 }
+
+#[cfg(test)]
+#[path = "../../tests/unit/palettes.rs"]
+mod tests;

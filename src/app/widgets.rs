@@ -1,6 +1,6 @@
 //! Small pieces of interface that several screens use.
 
-use super::theme::{AMBER, CYAN, EDGE, MUTED, NIGHT, PANEL, RAISED, TEXT};
+use super::theme::{AMBER, CYAN, EDGE, MUTED, NIGHT, PANEL, RAISED, TEXT, display};
 use bevy_egui::egui::{
     self, Color32, Key, Modifiers, Painter, Pos2, Response, RichText, Shape, Stroke, Ui, Vec2, vec2,
 };
@@ -9,11 +9,15 @@ use std::ops::RangeInclusive;
 
 /// In points.
 const SIDE_WIDTH: f32 = 340.0;
-const COLUMN_MARGIN: egui::Margin = egui::Margin::symmetric(16, 14);
+pub const COLUMN_MARGIN: egui::Margin = egui::Margin::symmetric(16, 14);
 
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(5.0);
     ui.label(RichText::new(text.to_uppercase()).size(11.5).extra_letter_spacing(1.4).color(CYAN));
+}
+
+pub fn title(ui: &mut Ui, text: impl Into<String>, size: f32) {
+    ui.label(RichText::new(text).font(display(size)));
 }
 
 pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
@@ -34,10 +38,7 @@ pub fn menu_button(ui: &mut Ui, text: &str, first: bool) -> Response {
         (false, false) => (RAISED, TEXT),
     };
     ui.painter().rect_filled(rect, 9.0, fill);
-    // The one font is light, and dark text on a bright button needs a second coat.
-    for _ in 0..=u8::from(response.has_focus()) {
-        ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, text, egui::FontId::proportional(18.0), ink);
-    }
+    ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, text, display(16.0), ink);
     response
 }
 
@@ -123,25 +124,37 @@ pub fn bar(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
 /// Three stars in a row, `earned` of them lit.
 pub fn paint_stars(painter: &Painter, center: Pos2, radius: f32, earned: u8) {
     for star in 0..3u8 {
-        let middle = center + vec2((f32::from(star) - 1.0) * 2.25 * radius, 0.0);
-        let corner = |i: u8| {
-            let reach = if i.is_multiple_of(2) { radius } else { 0.48 * radius };
-            middle + Vec2::angled(TAU * (f32::from(i) / 10.0 - 0.25)) * reach
-        };
-        if star < earned {
-            let mut mesh = egui::Mesh::default();
-            for i in 0..10 {
-                mesh.colored_vertex(corner(i), AMBER);
-                mesh.add_triangle(10, i.into(), ((i + 1) % 10).into());
-            }
-            mesh.colored_vertex(middle, AMBER);
-            painter.add(mesh);
-        }
-        painter.add(Shape::closed_line(
-            (0..10).map(corner).collect(),
-            Stroke::new(1.2, if star < earned { AMBER } else { EDGE }),
-        ));
+        paint_star(painter, center + vec2((f32::from(star) - 1.0) * 2.25 * radius, 0.0), radius, star < earned);
     }
+}
+
+pub fn paint_star(painter: &Painter, middle: Pos2, radius: f32, is_lit: bool) {
+    let corner = |i: u8| {
+        let reach = if i.is_multiple_of(2) { radius } else { 0.48 * radius };
+        middle + Vec2::angled(TAU * (f32::from(i) / 10.0 - 0.25)) * reach
+    };
+    if is_lit {
+        let mut mesh = egui::Mesh::default();
+        for i in 0..10 {
+            mesh.colored_vertex(corner(i), AMBER);
+            mesh.add_triangle(10, i.into(), ((i + 1) % 10).into());
+        }
+        mesh.colored_vertex(middle, AMBER.lerp_to_gamma(TEXT, 0.6));
+        painter.add(mesh);
+    }
+    let edge = Stroke::new((radius / 14.0).max(1.2), if is_lit { AMBER } else { EDGE });
+    painter.add(Shape::closed_line((0..10).map(corner).collect(), edge));
+}
+
+/// Centred text in the display face, with a dark edge so that it reads over anything.
+pub fn paint_banner(painter: &Painter, center: Pos2, text: &str, size: f32, color: Color32) {
+    let galley = painter.layout_no_wrap(text.into(), display(size), Color32::PLACEHOLDER);
+    let corner = center - galley.size() / 2.0;
+    for side in 0..8u8 {
+        let offset = Vec2::angled(TAU * f32::from(side) / 8.0) * (1.0 + size / 24.0);
+        painter.galley(corner + offset, galley.clone(), NIGHT);
+    }
+    painter.galley(corner, galley, color);
 }
 
 pub fn stars(ui: &mut Ui, radius: f32, earned: u8) {
@@ -167,7 +180,7 @@ pub fn figure(ui: &mut Ui, name: &str, value: impl ToString, size: f32, color: C
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let label = note(ui, name);
-        ui.label(RichText::new(value.to_string()).size(size).color(color)).labelled_by(label.id);
+        ui.label(RichText::new(value.to_string()).font(display(size)).color(color)).labelled_by(label.id);
     });
 }
 

@@ -32,10 +32,7 @@ pub(super) fn solve(file: &Path, write: bool, json: bool, out: &mut impl Write) 
         true
     });
     let Some(solution) = found else {
-        tell(format_args!(
-            "{}: no solution was found in which every shot has an aim window of 1 degree",
-            file.display()
-        ));
+        tell(format_args!("{}: no solution was found whose shots a person could repeat", file.display()));
         return Ok(Status::Failed);
     };
     if write {
@@ -77,7 +74,7 @@ fn report(solution: &Solution, level: &Level, fairness: Option<Fairness>, out: &
     }
     writeln!(out, "The planner's median shot lasts {median_seconds:.1} s, and 95% end within {long_seconds:.1} s.")?;
     writeln!(out, "An overlap test would miss a bounce in {need_sweep:.0}% of them.")?;
-    for shortfall in fairness.shortfalls(false) {
+    for shortfall in fairness.shortfalls() {
         writeln!(out, "Outside the campaign's limits: {shortfall}.")?;
     }
     Ok(())

@@ -20,12 +20,12 @@ pub mod run;
 
 pub use bodies::Bodies;
 pub use game::{
-    AIM, BALL_RADIUS, BOUNCES, Flier, GAIN, Game, Pacing, START_SPEED, Shot, Situation, Smash, TOP_SPEED, aim_at,
-    gauge_speed, stars, whole_speed,
+    AIM, Award, BALL_RADIUS, BOUNCES, Flier, GAIN, Game, Pacing, START_SPEED, Shot, Situation, Smash, TOP_SPEED,
+    aim_at, gauge_speed, nearest_aim, stars, three_star_shots, whole_speed,
 };
 pub use lookahead::{
-    Choice, Explorer, Fairness, Fan, Ghost, Preview, STUDIED, SimulatedPlayer, Solution, StoredShot, Stretch, cycle,
-    ghost, measure, preview, solve, solve_from, steadied, whole_shot, without,
+    Choice, Explorer, Fairness, Fan, Ghost, Player, Preview, SimulatedPlayer, Solution, StoredShot, Stretch,
+    TIMING_ERROR, cycle, ghost, is_needed, measure, preview, solve, solve_from, whole_shot, win_rate, without,
 };
 pub use play::{Play, Rollout};
 pub use plugin::{RulesSystems, plugin};

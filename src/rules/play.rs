@@ -183,13 +183,6 @@ impl Referee for Play {
     }
 }
 
-/// How far a shot is followed.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Until {
-    PreviewEnds,
-    ShotEnds,
-}
-
 /// A scene's whole state without entities: a snapshot to return to, or a copy to run ahead.
 #[derive(Clone)]
 pub struct Rollout {
@@ -223,7 +216,7 @@ impl Rollout {
             frame: 0,
             seconds: 0.0,
             frame_seconds: scene.world.frame_rate.recip(),
-            game: Game::new(&scene),
+            game: Game::new(&scene, &state),
             machinery: Machinery::new(&scene),
             sliders: Sliders::new(&scene),
             held: None,
@@ -277,13 +270,12 @@ impl Rollout {
     /// Fires, and runs until the shot is over.
     pub fn fly(&mut self, degrees: f64) {
         self.act(&Action::Shoot(degrees));
-        self.follow_shot(Until::ShotEnds, &mut { Budget::UNLIMITED }, |_| {});
+        self.follow_shot(&mut { Budget::UNLIMITED }, |_| {});
     }
 
     /// Runs frames while a shot is in the air, for as long as the budget lasts. `watch` sees the end of each.
-    pub fn follow_shot(&mut self, until: Until, budget: &mut Budget, mut watch: impl FnMut(&Self)) {
-        let has_seen_enough = |now: &Self| until == Until::PreviewEnds && now.shot().is_some_and(Shot::is_past_preview);
-        while self.in_flight() && !has_seen_enough(self) && !budget.is_spent() {
+    pub fn follow_shot(&mut self, budget: &mut Budget, mut watch: impl FnMut(&Self)) {
+        while self.in_flight() && !budget.is_spent() {
             self.advance(budget, &mut watch);
         }
     }

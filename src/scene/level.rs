@@ -73,4 +73,8 @@ pub enum Feature {
     Knocking,
     /// Gravity.
     Gravity,
+    /// The walls' joints.
+    Hinges,
+    /// The ropes, rods and springs.
+    Links,
 }

@@ -194,8 +194,19 @@ fn progress_of_each_released_version_opens_whole_and_is_saved_whole() {
         file.progress.note_recent(&path);
         file.save().unwrap();
         let new: toml::Table = fs::read_to_string(path).unwrap().parse().unwrap();
-        let is_kept = |(key, value): (&String, &toml::Value)| key == "version" || key == "recent" || new[key] == *value;
+        let is_kept = |(key, value): (&String, &toml::Value)| match key.as_str() {
+            "version" | "recent" => true,
+            "scores" | "run_best" => new[&format!("old_{key}")] == *value,
+            "options" => value.as_table().unwrap().iter().all(|(option, value)| new[key][option] == *value),
+            "run" => {
+                let is_total_kept = new[key]["old_banked"] == value["banked"];
+                is_total_kept
+                    && ["seed", "round", "peak_speed", "table"].iter().all(|part| new[key][part] == value[part])
+            }
+            _ => new[key] == *value,
+        };
         assert!(old.iter().all(is_kept), "{new}");
+        assert!(file.progress.scores.is_empty() && file.progress.run_best == 0);
     }
 }
 
@@ -207,7 +218,7 @@ fn damaged_or_newer_progress_is_reported_and_never_overwritten() {
         ("version = 1\nstars = [", "damaged"),
         ("", "damaged"),
         ("version = 1\n[options]\nvolume = nan", "damaged"),
-        ("version = 3\nmedals = 4", "newer"),
+        ("version = 4\nmedals = 4", "newer"),
         ("version = 2\n[run]\nseed = 1\nround = 13\nbanked = 0\npeak_speed = 0\nshots = []\ntable = []", "damaged"),
     ] {
         fs::write(&path, text).unwrap();

@@ -1,11 +1,13 @@
 //! The campaign's levels, and those that the first release saved.
 
 use crate::{scene, scenes_in};
-use carom::rules::{Fairness, Rollout, Solution, measure, solve, solve_from, stars, without};
+use carom::rules::{
+    Choice, Player, Rollout, Solution, is_needed, nearest_aim, solve, solve_from, stars, win_rate, without,
+};
 use carom::scene::Scene;
 use carom::script::check;
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 const CHAPTER: usize = 6;
 
@@ -65,7 +67,7 @@ fn the_solver_spends_a_shot_on_gaining_speed_and_can_go_on_from_any_shot() {
 
     let mut now = Rollout::new(level.clone());
     now.fly(33.0);
-    let next = solve_from(&level, &now, |_| true).unwrap().shots[0];
+    let next = solve_from(&level, &now, &[], |_| true).unwrap().shots[0];
     for degrees in [next.least, next.least + next.window] {
         let mut tried = now.clone();
         tried.fly(degrees);
@@ -73,40 +75,81 @@ fn the_solver_spends_a_shot_on_gaining_speed_and_can_go_on_from_any_shot() {
     }
 }
 
-fn row(number: usize, scene: &Scene, fairness: &Fairness) -> String {
+#[test]
+fn stored_shots_forgive_an_error_and_break_a_third_of_the_bricks() {
+    for (place, (path, level)) in scenes_in("assets/levels").iter().enumerate() {
+        let solution = Solution::stored(level).unwrap();
+        let least_window = if place < 2 * CHAPTER { 3.0 } else { 1.5 };
+        assert!(solution.window() >= least_window, "{path}: {solution:?}");
+        assert!(solution.share_broken(level).is_none_or(|share| share >= 1.0 / 3.0), "{path}");
+    }
+}
+
+#[test]
+fn a_barrel_and_a_burst_come_in_the_first_three_levels() {
+    let (mut most_kicks, mut has_burst) = (0, false);
+    for (_, level) in &scenes_in("assets/levels")[..3] {
+        let mut rollout = Rollout::new(level.clone());
+        for degrees in level.cues.iter().filter_map(|cue| cue.shoot) {
+            rollout.fly(degrees);
+            most_kicks = most_kicks.max(rollout.shot().unwrap().kicks.len());
+            has_burst |= rollout.shot().unwrap().has_burst();
+        }
+    }
+    assert!(most_kicks >= 10 && has_burst);
+}
+
+/// The shots that a player takes who follows each hint, at this share of the way across its wedge.
+fn shots_with_hints(level: &Arc<Scene>, share: f64) -> u32 {
+    let mut now = Rollout::new(level.clone());
+    let mut hinted: Vec<Choice> = Vec::new();
+    while now.play.game.as_ref().unwrap().standing != 0 {
+        let hint = solve_from(level, &now, &hinted, |_| true).unwrap();
+        hinted = hint.choices();
+        now.run_to(hint.shots[0].frame);
+        now.fly(nearest_aim(hint.shots[0].least + share * hint.shots[0].window));
+    }
+    now.play.game.unwrap().shots
+}
+
+#[test]
+fn hints_that_are_followed_to_either_edge_of_the_wedge_earn_three_stars() {
+    for (path, level) in &scenes_in("assets/levels")[..2 * CHAPTER] {
+        for share in [0.0, 0.37, 1.0] {
+            assert_eq!(
+                stars(shots_with_hints(level, share), level.level.as_ref().unwrap().par),
+                3,
+                "{path} at {share}"
+            );
+        }
+    }
+}
+
+/// Its row in the docs, and the casual player's share of wins, in percent.
+fn measured(number: usize, scene: &Arc<Scene>) -> (String, f64) {
     let level = scene.level.as_ref().unwrap();
-    let Fairness { window, replayed, random, casual, greedy, planner, median_seconds, long_seconds, .. } = *fairness;
-    let shares = [replayed, random, casual, greedy, planner, fairness.without_feature.unwrap()];
-    let shares = shares.map(|share| format!("{}", (1000.0 * share).round() / 10.0)).join(" | ");
-    let (title, bricks, feature, par) =
-        (&scene.title, scene.bricks().count(), <&str>::from(level.feature.unwrap()), level.par);
-    format!(
-        "| {number} | {title} | {bricks} | {feature} | {par} | {window:.2}° | {shares} | {median_seconds:.1} / {long_seconds:.1} |"
+    let (title, feature, par) = (&scene.title, level.feature.unwrap(), level.par);
+    assert!(is_needed(scene, feature), "{title} can do without its {feature:?}");
+    assert!([0.0, 1.0].iter().all(|&share| shots_with_hints(scene, share) < par), "{title}: a hint costs a star");
+    let solution = Solution::stored(scene).unwrap();
+    let broken = solution.share_broken(scene).map_or("–".into(), |share| format!("{:.0}", 100.0 * share));
+    let [random, casual] = [Player::Random, Player::Casual].map(|player| 100.0 * win_rate(scene, player).unwrap());
+    let (feature, window) = (<&str>::from(feature), solution.window());
+    (
+        format!("| {number} | {title} | {feature} | {par} | {window:.1}° | {broken} | {random:.1} | {casual:.1} |"),
+        casual,
     )
 }
 
 #[test]
 #[ignore = "slow: `make levels` runs it"]
-fn measured_levels_meet_the_limits_and_have_their_rows_in_the_docs() {
+fn measured_levels_need_their_ideas_grow_harder_and_have_their_rows_in_the_docs() {
     let levels = scenes_in("assets/levels");
-    let waiting = Mutex::new(levels.iter().enumerate());
-    let faults = Mutex::new(Vec::new());
-    let work = || {
-        while let Some((place, (path, level))) = { waiting.lock().unwrap().next() } {
-            let fairness = measure(level, &Solution::stored(level).unwrap(), |_| {}).unwrap();
-            let row = row(place + 1, level, &fairness);
-            println!("{row}");
-            let mut faults = faults.lock().unwrap();
-            faults.extend(fairness.shortfalls(place % CHAPTER == 0).iter().map(|fault| format!("{path}: {fault}")));
-            if !std::fs::read_to_string("docs/levels.md").unwrap().contains(&row) {
-                faults.push(format!("docs/levels.md needs: {row}"));
-            }
-        }
-    };
-    std::thread::scope(|scope| {
-        for _ in 0..std::thread::available_parallelism().unwrap().get() {
-            scope.spawn(work);
-        }
-    });
-    assert_eq!(faults.into_inner().unwrap(), Vec::<String>::new());
+    let results = crate::in_parallel(levels.iter().zip(1..), |((_, level), number)| measured(number, level));
+    let (rows, casual): (Vec<String>, Vec<f64>) = results.into_iter().unzip();
+    let means: Vec<f64> = casual.chunks(CHAPTER).map(|chapter| chapter.iter().sum::<f64>() / CHAPTER as f64).collect();
+    println!("{}\nChapter means: {means:.0?}", rows.join("\n"));
+    assert!(casual[..4].iter().all(|&share| share >= 70.0));
+    assert!(means.is_sorted_by(|earlier, later| earlier > later));
+    assert!(std::fs::read_to_string("docs/levels.md").unwrap().contains(&rows.join("\n")));
 }

@@ -3,7 +3,7 @@
 use crate::{scene, scenes_in};
 use bevy::math::dvec2;
 use carom::physics::{BallId, Hit};
-use carom::rules::{Rollout, gauge_speed, ghost, preview, stars, whole_shot};
+use carom::rules::{Award, Rollout, gauge_speed, ghost, preview, stars, whole_shot};
 use carom::scene::{Action, Scene};
 use carom::script::Stage;
 use carom::{Ball, Position, Shape, Velocity, Wall};
@@ -75,6 +75,40 @@ fn stars_follow_par() {
 }
 
 #[test]
+fn more_stars_outscore_any_number_of_points() {
+    for stars in [1, 2] {
+        let careless = Award { smashed: 1 << 50, leftovers: 4000, stars };
+        assert!(careless.score() < Award { smashed: 0, leftovers: 0, stars: stars + 1 }.score());
+    }
+    assert_eq!(Award { smashed: 17_155, leftovers: 200, stars: 3 }.score(), 30_217_155);
+}
+
+#[test]
+fn hinged_walls_and_tied_balls_move_only_during_a_shot() {
+    let gate = "[[wall]]\npoints = [[-10, 25], [40, 25]]\njoint = 'hinge'\npivot = [40, 25]\n";
+    let pendulum = "[[ball]]\nposition = [200, 0]\n[[link]]\nkind = 'rod'\nball = 0\nanchor = [300, 0]\n";
+    let mut stage = shaft("wall", &format!("{gate}{pendulum}[world]\ngravity = [0, -900]"));
+    let places = |stage: &Stage| (stage.state().wall(2).unwrap().angle, stage.state().ball(0).position);
+    let start = places(&stage);
+    stage.run_to(30);
+    assert_eq!(places(&stage), start);
+    stage.act(Action::Shoot(90.0));
+    stage.run_to(40);
+    assert!(places(&stage).0 != start.0 && places(&stage).1 != start.1);
+    stage.run_to(600);
+    assert_eq!(places(&stage), start);
+}
+
+#[test]
+fn the_preview_shows_a_moving_wall_where_the_ball_will_meet_it() {
+    let lid = "[[wall]]\npoints = [[-90, 366], [90, 366]]\nvelocity = [100, 0]";
+    let level = Rollout::new(scene(&format!("[level]\nlauncher = [0, 0]\npar = 1\n{lid}")).into());
+    // The ball covers 360 units at 720 a second.
+    let [ghost] = &preview(&level, 90.0).walls_met[..] else { panic!("it meets the wall once") };
+    crate::assert_near(ghost.bounds().center(), [50.0, 366.0]);
+}
+
+#[test]
 fn the_preview_the_look_ahead_and_the_flight_agree_on_every_level() {
     for (name, level) in scenes_in("assets/levels") {
         let mut stage = Stage::new(Scene { cues: Vec::new(), ..Scene::clone(&level) });
@@ -86,6 +120,11 @@ fn the_preview_the_look_ahead_and_the_flight_agree_on_every_level() {
             let flown = fly(&mut stage, degrees);
             let mut rest = flown.iter();
             assert!(foreseen.hits.iter().all(|hit| rest.any(|flown| flown == hit)), "{name} at {degrees}");
+            assert_eq!(
+                foreseen.next_speed,
+                Some(crate::rollout_of(&stage).play.game.unwrap().situation.speed),
+                "{name}"
+            );
             let last = foreseen.hits.last().unwrap();
             let is_drawn = foreseen.path.iter().any(|stretch| stretch.to.distance(last.position) < 1e-6);
             assert!(is_drawn, "{name} at {degrees}");

@@ -54,3 +54,21 @@ fn rollout_of(stage: &carom::script::Stage) -> carom::rules::Rollout {
     let world = stage.world();
     carom::rules::Rollout::of(world.resource(), world.resource())
 }
+
+/// The result of the work on each item, in order, using every core.
+fn in_parallel<T, R: Send>(items: impl Iterator<Item = T> + Send, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    let waiting = std::sync::Mutex::new(items.enumerate());
+    let next = || waiting.lock().unwrap().next();
+    let results = std::sync::Mutex::new(std::collections::BTreeMap::new());
+    std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().unwrap().get() {
+            scope.spawn(|| {
+                while let Some((place, item)) = next() {
+                    let result = work(item);
+                    results.lock().unwrap().insert(place, result);
+                }
+            });
+        }
+    });
+    results.into_inner().unwrap().into_values().collect()
+}

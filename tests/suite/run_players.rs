@@ -1,86 +1,113 @@
-//! Simulated players of the run, who show that it takes both placing and aiming.
+//! Simulated players of the run.
 
 use bevy::math::dvec2;
 use carom::physics::geometry::direction;
-use carom::rules::run::{FIELD, Kind, Placed, ROUNDS, Run, SHOTS_A_ROUND};
-use carom::rules::{AIM, Choice, Explorer, Fan, STUDIED, SimulatedPlayer, Situation, Stretch, preview, steadied};
+use carom::rules::run::{FIELD, Kind, Placed, Run, SHOTS_A_ROUND, Verdict};
+use carom::rules::{Explorer, Fan, SimulatedPlayer, Situation, Stretch, nearest_aim, preview};
 use carom::scene::Xy;
-use std::sync::Arc;
 
-/// The places that are judged, the tries at finding them for each piece on offer, and the aims that judge each.
-const PLACES: usize = 45;
+/// The places that are judged, and the tries at finding them for each piece on offer.
+const PLACES: usize = 18;
 const TRIES: usize = 200;
-const JUDGED: Fan = Fan(160);
+
+/// The aims that are looked at for a shot.
+const STUDIED: Fan = Fan(16);
+/// The best few of those are then nudged to either side, by steps of this many degrees.
+const NUDGED: usize = 4;
+const NUDGE: f64 = 0.2;
 /// The speed at which the line to build on is chosen: about that of a round's second shot.
 const JUDGED_SPEED: u32 = 40;
 /// Degrees between a ball's path and a barrel that it is to enter, and units from the barrel's mouth to its middle.
 const SLANT: f64 = 55.0;
 const MOUTH: f64 = 75.0;
 
-/// With neither, the player places and aims at random.
-#[derive(Clone, Copy, Debug)]
-pub struct Style {
-    /// Tries each piece in several places along its best line, and keeps the one with the best previews.
-    pub searches: bool,
-    /// Takes the preview that scores most.
-    pub is_greedy: bool,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Style {
+    /// It tries each piece in several places along its best line, and takes the preview that scores most.
+    Builder,
+    /// It aims as the builder does, but puts any piece anywhere.
+    Scatterer,
+    /// It builds along the line that was best in round 2, and fires nothing else from round 3 on.
+    OneAngle,
 }
 
-/// The running total after each round that met its quota.
-pub fn simulate(seed: u32, style: Style) -> Vec<u64> {
-    let mut hand = SimulatedPlayer::new(seed.into());
-    let mut run = Run::new(seed);
-    let mut totals = Vec::new();
-    while run.round <= ROUNDS {
-        if run.is_placing() {
-            let piece = choose_piece(&run, style, &mut hand);
-            run.table.push(piece);
+/// What a run came to.
+pub struct Played {
+    /// The rounds that it survived.
+    pub rounds: u32,
+    pub table: Vec<Placed>,
+}
+
+/// The player never takes a piece of the kind that it `shuns`.
+pub fn simulate(mut run: Run, style: Style, shuns: Option<Kind>) -> Played {
+    let mut hand = SimulatedPlayer::new(run.seed.into());
+    let mut only_line = None;
+    loop {
+        if run.is_placing {
+            let line = only_line.unwrap_or_else(|| best_line(&run));
+            only_line = (style == Style::OneAngle).then_some(line);
+            run = run.with(choose_piece(&run, shuns, line, style, &mut hand), None);
         }
-        let points = play_round(&mut explorer_of(&run, None), style, &mut hand);
-        if run.banked + points < run.quota() {
-            break;
+        let mut explorer = explorer_of(&run);
+        let mut rollout = run.resume();
+        let (verdict, game) = loop {
+            let game = rollout.play.game.clone().expect("a round is a level");
+            if let Some(verdict) = run.verdict(&game) {
+                break (verdict, game);
+            }
+            rollout.fly(match only_line.filter(|_| run.round >= 3) {
+                Some(line) => line,
+                None => best_aim(&mut explorer, &game.situation),
+            });
+        };
+        match verdict {
+            Verdict::Survived => run = run.advance(&game),
+            Verdict::Won => return Played { rounds: run.round, table: run.table },
+            Verdict::Lost => return Played { rounds: run.round - 1, table: run.table },
         }
-        run = run.advance(points, 0.0);
-        totals.push(run.banked);
     }
-    totals
 }
 
-fn explorer_of(run: &Run, extra: Option<Placed>) -> Explorer {
-    Explorer::new(Arc::new(run.board(extra))).expect("a round is a level")
+fn explorer_of(run: &Run) -> Explorer {
+    Explorer::of(run.resume()).expect("a round is a level")
 }
 
-fn play_round(explorer: &mut Explorer, style: Style, hand: &mut SimulatedPlayer) -> u64 {
-    let mut situation = explorer.game.situation.clone();
-    let mut points = 0;
-    for _ in 0..SHOTS_A_ROUND {
-        let degrees = if style.is_greedy { best_aim(explorer, &situation) } else { hand.between(AIM) };
-        let outcome = hand.shoot(explorer, &situation, Choice { frame: 0, degrees });
-        points += outcome.points;
-        situation = outcome.after;
-    }
-    points
+fn at_speed(explorer: &Explorer, speed: u32) -> Situation {
+    Situation { speed, ..explorer.game.situation.clone() }
 }
 
 fn best_aim(explorer: &mut Explorer, situation: &Situation) -> f64 {
-    let points: Vec<f64> = explorer.survey(situation, 0, STUDIED).iter().map(|sight| sight.points as f64).collect();
-    let best = steadied(&points, 1).into_iter().enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
-    STUDIED.aim(best.unwrap_or_default().0)
+    let survey = explorer.survey(situation, 0, STUDIED);
+    let mut ranked: Vec<usize> = (0..survey.len()).collect();
+    ranked.sort_by_key(|&aim| survey[aim].points);
+    let nudged = |&aim: &usize| (-4..=4).map(move |steps| nearest_aim(STUDIED.aim(aim) + NUDGE * f64::from(steps)));
+    let start = explorer.bench(situation, 0);
+    let aims = ranked.iter().rev().take(NUDGED).flat_map(nudged);
+    aims.max_by_key(|&aim| explorer.look(&start, aim).points).expect("there are aims")
 }
 
-fn choose_piece(run: &Run, style: Style, hand: &mut SimulatedPlayer) -> Placed {
+fn best_line(run: &Run) -> f64 {
+    let mut explorer = explorer_of(run);
+    let fast = at_speed(&explorer, JUDGED_SPEED);
+    best_aim(&mut explorer, &fast)
+}
+
+/// A kind that it shuns draws the same random numbers, so it changes no run in which it would not have been taken.
+fn choose_piece(run: &Run, shuns: Option<Kind>, line: f64, style: Style, hand: &mut SimulatedPlayer) -> Placed {
     let offer = run.offer();
-    let any = anywhere(run, offer[hand.below(offer.len())], hand);
-    if !style.searches {
-        return any;
-    }
-    let mut explorer = explorer_of(run, None);
-    let fast = Situation { speed: JUDGED_SPEED, ..explorer.game.situation.clone() };
-    let degrees = best_aim(&mut explorer, &fast);
-    let path = preview(&explorer.stand(&fast, 0), degrees).path;
+    let is_welcome = |piece: &Placed| Some(piece.kind) != shuns;
+    let strewn: Vec<Placed> = offer.iter().map(|&kind| anywhere(run, kind, hand)).collect();
+    let any = strewn.into_iter().find(is_welcome).expect("an offer has three kinds");
+    let aims: Vec<f64> = match style {
+        Style::Scatterer => return any,
+        Style::OneAngle => vec![line],
+        Style::Builder => [-2.0, -1.0, 0.0, 1.0, 2.0].map(|steps| line + 1.6 * steps).into(),
+    };
+    let explorer = explorer_of(run);
+    let path = preview(&explorer.stand(&at_speed(&explorer, JUDGED_SPEED), 0), line).path;
     let on_the_line = offer.repeat(TRIES).into_iter().map(|kind| on_path(&path, kind, hand));
-    let fitting = on_the_line.filter(|piece| piece.misfit(&run.table).is_none()).take(PLACES);
-    fitting.max_by_key(|&piece| promise(&explorer_of(run, Some(piece)), degrees)).unwrap_or(any)
+    let fitting = on_the_line.filter(|piece| piece.misfit(&run.table, run.twist()).is_none()).take(PLACES);
+    fitting.filter(is_welcome).max_by_key(|&piece| promise(&run.with(piece, None), &aims)).unwrap_or(any)
 }
 
 /// A place on the path, most often near its start, and turned so that the ball goes through or into it.
@@ -89,22 +116,25 @@ fn on_path(path: &[Stretch], kind: Kind, hand: &mut SimulatedPlayer) -> Placed {
     let Stretch { from, to, .. } = path[hand.below(reach)];
     let heading = (to - from).to_angle().to_degrees();
     let on_line = from.lerp(to, hand.between(0.0..=1.0));
-    if !matches!(kind, Kind::Barrel | Kind::Kicker) {
-        return Placed { kind, center: Xy(on_line), degrees: heading + 90.0 };
-    }
-    let degrees = heading + if hand.below(2) == 0 { SLANT } else { -SLANT };
-    Placed { kind, center: Xy(on_line + direction(degrees.to_radians()) * MOUTH), degrees }
+    let side = if hand.below(2) == 0 { 1.0 } else { -1.0 };
+    let (slant, beyond) = match kind {
+        Kind::Barrel | Kind::Kicker | Kind::Battery => (SLANT, MOUTH),
+        Kind::Cauldron | Kind::Jaws => (SLANT / 2.0, MOUTH / 2.0),
+        _ => (90.0, 0.0),
+    };
+    let degrees = heading + side * slant;
+    Placed { kind, center: Xy(on_line + direction(degrees.to_radians()) * beyond), degrees }
 }
 
-/// The points of a round's previews, each the best of a few aims and of the line that the piece was put on.
-fn promise(explorer: &Explorer, line: f64) -> u64 {
+/// The points of a round's previews, each the best of these aims.
+fn promise(run: &Run, aims: &[f64]) -> u64 {
+    let explorer = explorer_of(run);
     let mut situation = explorer.game.situation.clone();
     let mut total = 0;
     for _ in 0..SHOTS_A_ROUND {
         let start = explorer.bench(&situation, 0);
-        let aims = JUDGED.aims().chain([-2.0, -1.0, 0.0, 1.0, 2.0].map(|step| line + step));
-        let (points, degrees) =
-            aims.map(|aim| (explorer.look(&start, aim).points, aim)).max_by_key(|seen| seen.0).unwrap_or_default();
+        let seen = aims.iter().map(|&aim| (explorer.look(&start, aim).points, aim));
+        let (points, degrees) = seen.max_by_key(|seen| seen.0).unwrap_or_default();
         total += points;
         situation = explorer.imagine(&situation, 0, degrees);
     }
@@ -115,8 +145,8 @@ fn promise(explorer: &Explorer, line: f64) -> u64 {
 fn anywhere(run: &Run, kind: Kind, hand: &mut SimulatedPlayer) -> Placed {
     loop {
         let center = Xy(dvec2(hand.between(0.0..=FIELD.x), hand.between(0.0..=FIELD.y)));
-        let piece = Placed { kind, center, degrees: hand.between(0.0..=180.0) };
-        if piece.misfit(&run.table).is_none() {
+        let piece = Placed { kind, center, degrees: hand.between(0.0..=360.0) };
+        if piece.misfit(&run.table, run.twist()).is_none() {
             return piece;
         }
     }

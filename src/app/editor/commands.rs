@@ -10,7 +10,7 @@ use crate::app::files::Document;
 use crate::app::gui::Gui;
 use crate::app::input::{bind, ctrl, ctrl_shift, key, shift};
 use crate::app::job::Job;
-use crate::app::navigation::{Challenge, Go, Screen};
+
 use crate::app::notices::Notices;
 use crate::app::view::Viewport;
 use crate::rules::solve;
@@ -51,7 +51,6 @@ pub enum EditorCommand {
     Back,
     Solve,
     StopSolving,
-    Play,
 }
 
 impl From<Edit> for EditorCommand {
@@ -102,7 +101,6 @@ pub fn obey(
     mut editing: Editing,
     mut commands: MessageReader<EditorCommand>,
     (gui, viewport): (Res<Gui>, Res<Viewport>),
-    mut go: MessageWriter<Go>,
 ) {
     for command in commands.read() {
         let Editor { selection, grid, .. } = &*editing.editor;
@@ -136,9 +134,6 @@ pub fn obey(
                 editing.editor.solving = Some((level.clone(), Job::start(move |job| solve(&level, |_| job.step()))));
             }
             EditorCommand::StopSolving => editing.editor.solving = None,
-            EditorCommand::Play => {
-                _ = go.write(Go::Play(Challenge::Custom(editing.document.scene().clone(), Screen::Editor)))
-            }
         }
     }
     // A drag, or a spell in one field of the panel, is one step to undo.

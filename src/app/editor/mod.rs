@@ -19,7 +19,7 @@ pub use edit::Edit;
 pub use item::Item;
 pub use turn::Reorientation;
 
-use super::files::Opened;
+use super::files::{Document, Opened};
 use super::gui::{Interface, InterfaceSystems};
 use super::navigation::Screen;
 use super::view::Layer;
@@ -30,7 +30,10 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Editor>().add_message::<commands::EditorCommand>();
     // Playing the level leaves the editor as it was. The sandbox, or another document, may renumber its items.
     app.add_systems(OnEnter(Screen::Sandbox), |mut editor: ResMut<Editor>| editor.let_go());
-    app.add_observer(|_: On<Opened>, mut editor: ResMut<Editor>| editor.let_go());
+    app.add_observer(|_: On<Opened>, document: Res<Document>, mut editor: ResMut<Editor>| {
+        editor.let_go();
+        editor.shows_game_tools = document.scene().level.is_some();
+    });
     let interface = (
         commands::keys(),
         panel::show.in_set(InterfaceSystems::Panels),

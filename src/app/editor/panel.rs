@@ -36,7 +36,7 @@ pub fn show(
             if let Some(level) = &document.scene().level {
                 heading(ui, &format!("Level, par {}", level.par));
                 ui.add_enabled_ui(document.scene().is_playable(), |ui| {
-                    ui.horizontal(|ui| play_or_solve(ui, &editor, &mut commands))
+                    ui.horizontal(|ui| solve(ui, &editor, &mut commands))
                 });
             }
             commands.write_batch(properties(ui, &editor.selection, document.scene()).map(EditorCommand::from));
@@ -82,10 +82,7 @@ fn buttons(ui: &mut Ui, editor: &Editor, document: &Document, commands: &mut Mes
     }
 }
 
-fn play_or_solve(ui: &mut Ui, editor: &Editor, commands: &mut MessageWriter<EditorCommand>) {
-    if ui.button("Play it").clicked() {
-        commands.write(EditorCommand::Play);
-    }
+fn solve(ui: &mut Ui, editor: &Editor, commands: &mut MessageWriter<EditorCommand>) {
     if let Some((_, job)) = &editor.solving {
         ui.spinner();
         note(ui, format!("{} positions", job.steps()));

@@ -2,6 +2,7 @@
 //!
 //! Times are real seconds, on any one clock.
 
+use super::music::Music;
 use super::sound::Sound;
 
 /// One more takes the place of the one that is nearest its end.
@@ -33,6 +34,7 @@ impl Voice {
 
 #[derive(Default)]
 pub struct Mixer {
+    pub music: Music,
     voices: Vec<Voice>,
     /// The time of the next sample.
     clock: f64,
@@ -61,7 +63,7 @@ impl Mixer {
     }
 
     fn next_sample(&mut self, rate: f64) -> f32 {
-        let mut sum = 0.0;
+        let mut sum = self.music.next_sample(rate);
         self.voices.retain_mut(|voice| {
             // One that is late loses nothing of its start.
             let seconds = voice.seconds_played.unwrap_or((self.clock - voice.start).min(0.0));

@@ -1,6 +1,7 @@
 //! Playing sounds on the system's default device. While there is none, the game is quiet and keeps looking for one.
 
 use super::mixer::Mixer;
+use super::music::Mood;
 use super::onset::Onset;
 use super::sound::Sound;
 use crate::app::files::ProgressFile;
@@ -35,7 +36,7 @@ pub fn plugin(app: &mut App) {
 /// A hit is known only once its frame is drawn. All sounds wait for that long, so that they keep their rhythm.
 fn play(
     mut requests: MessageReader<Onset>,
-    (speaker, saved): (Res<Speaker>, Res<ProgressFile>),
+    (speaker, saved, mood): (Res<Speaker>, Res<ProgressFile>, Res<Mood>),
     (time, gui): (Res<Time<Real>>, Res<Gui>),
     mut delay: Local<f64>,
 ) {
@@ -43,9 +44,10 @@ fn play(
     *delay = delay.lerp(gui.seconds + frame_began.elapsed().as_secs_f64(), DELAY_EASE);
     let mut onsets: Vec<Onset> = requests.read().copied().collect();
     // The latest are the highest notes of a chain, and a break matters more than a bounce.
-    onsets.sort_by_key(|onset| matches!(onset.sound, Sound::Shatter(_) | Sound::Win));
+    onsets.sort_by_key(|onset| matches!(onset.sound, Sound::Shatter(_) | Sound::Burst | Sound::Win));
     let volume = saved.progress.options.volume;
     let Ok(mut mixer) = speaker.mixer.lock() else { return };
+    mixer.music.wanted = *mood;
     for Onset { sound, age } in onsets.into_iter().rev().take(Sound::MOST_A_FRAME) {
         mixer.start(sound, volume * volume, speaker.seconds_at(frame_began) - age + *delay);
     }

@@ -66,12 +66,12 @@ impl Filming {
         }
         let photo = self.awaited.pop_front_if(|photo| photo.get().is_some())?;
         match photo.get()? {
-            Some(photo) if photo.pixels.iter().all(|&pixel| pixel == egui::Color32::BLACK) => {
+            Some(photo) if is_blank(photo) => {
                 self.retake();
                 None
             }
             Some(photo) => self.develop(photo, world).transpose(),
-            None => Some(Err(io::Error::other("the window's pixels cannot be read"))),
+            None => Some(Err(unreadable())),
         }
     }
 
@@ -98,12 +98,14 @@ impl Filming {
     }
 
     fn develop(&mut self, photo: &ColorImage, world: &World) -> io::Result<Option<Exported>> {
-        let window = world.resource::<Gui>().context.viewport_rect().size();
-        let rect = world.resource::<Pictured>().0;
-        let corners = [rect.min, rect.max].map(|corner| (corner.to_vec2() / window).to_pos2());
-        let picture = encode::crop(photo, corners.into());
-        let exported =
-            |ending, bytes: Vec<u8>| Exported { label: "", ending, bytes: bytes.into(), remark: String::new() };
+        let picture = pictured_part(photo, world);
+        let exported = |ending, bytes: Vec<u8>| Exported {
+            subject: None,
+            label: "",
+            ending,
+            bytes: bytes.into(),
+            remark: String::new(),
+        };
         if self.replay.is_none() {
             return Ok(Some(exported("png", encode::png(&picture)?)));
         }
@@ -121,4 +123,20 @@ impl Filming {
             world.write_message_batch([Control::Seek(frame), Control::Pause(was_paused)]);
         }
     }
+}
+
+/// Whether the window was not drawn for it.
+pub fn is_blank(photo: &ColorImage) -> bool {
+    photo.pixels.iter().all(|&pixel| pixel == egui::Color32::BLACK)
+}
+
+pub fn pictured_part(photo: &ColorImage, world: &World) -> image::RgbImage {
+    let window = world.resource::<Gui>().context.viewport_rect().size();
+    let rect = world.resource::<Pictured>().0;
+    let corners = [rect.min, rect.max].map(|corner| (corner.to_vec2() / window).to_pos2());
+    encode::crop(photo, corners.into())
+}
+
+pub fn unreadable() -> io::Error {
+    io::Error::other("the window's pixels cannot be read")
 }

@@ -64,5 +64,5 @@ fn tabulate(
     }
     let remark = format!(": {} rows, of frames {} to {}", rows.count, frames.start(), replay.rollout.play.frame);
     let label = if table == Table::Paths { "-paths" } else { "-hits" };
-    Ok(Exported { label, ending: "csv", bytes: rows.finish()?.into(), remark })
+    Ok(Exported { subject: None, label, ending: "csv", bytes: rows.finish()?.into(), remark })
 }

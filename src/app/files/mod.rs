@@ -4,6 +4,7 @@ mod chooser;
 mod dialog;
 mod document;
 mod menu;
+mod migration;
 mod progress;
 mod question;
 mod recovery;

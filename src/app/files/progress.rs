@@ -1,5 +1,6 @@
 //! Stars, best scores, the run in progress, options and recent files.
 
+use super::migration;
 use crate::app::library::LEVELS;
 use crate::app::notices::Notices;
 use crate::rules::run::Run;
@@ -10,14 +11,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-/// Version 1 has fewer keys, and is otherwise the same.
-const VERSION: i64 = 2;
+const VERSION: i64 = 3;
 const MOST_RECENT: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
+    /// Of the sounds, and of the music.
     pub volume: f32,
+    pub music: f32,
     pub full_screen: bool,
     pub interface_scale: f32,
     pub shake: bool,
@@ -29,7 +31,7 @@ impl Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { volume: 0.7, full_screen: false, interface_scale: 1.0, shake: true }
+        Self { volume: 0.7, music: 0.7, full_screen: false, interface_scale: 1.0, shake: true }
     }
 }
 
@@ -40,6 +42,10 @@ pub struct PlayerProgress {
     /// From the endless mode of version 1, whose scores are on another scale.
     pub endless_best: u32,
     pub run_best: u64,
+    /// From version 2, whose runs and levels were scored under other rules.
+    pub old_run_best: u64,
+    /// The highest stake at which a run has been won.
+    pub stake_won: u32,
     pub recent: Vec<PathBuf>,
     /// The key hints that have been followed, and so are no longer shown.
     pub learned: BTreeSet<String>,
@@ -47,12 +53,18 @@ pub struct PlayerProgress {
     /// The stars earned, by level name.
     pub stars: BTreeMap<String, u8>,
     pub scores: BTreeMap<String, u64>,
+    pub old_scores: BTreeMap<String, u64>,
     pub run: Option<Run>,
 }
 
 impl PlayerProgress {
     pub fn stars_of(&self, level: &str) -> u8 {
         self.stars.get(level).copied().unwrap_or(0)
+    }
+
+    /// The place of the first level that has not been cleared.
+    pub fn first_uncleared(&self) -> Option<usize> {
+        LEVELS.iter().position(|level| self.stars_of(level.name) == 0)
     }
 
     /// Such as "7 of 108 stars".
@@ -98,9 +110,13 @@ impl PlayerProgress {
         }
         self.run_best = self.run_best.max(theirs.run_best);
         self.learned.extend(theirs.learned);
+        self.stake_won = self.stake_won.max(theirs.stake_won);
+        self.old_run_best = self.old_run_best.max(theirs.old_run_best);
+        self.old_scores.extend(theirs.old_scores);
         follow(&mut self.run, &known.run, theirs.run);
         self.endless_best = self.endless_best.max(theirs.endless_best);
         follow(&mut self.options.volume, &known.options.volume, theirs.options.volume);
+        follow(&mut self.options.music, &known.options.music, theirs.options.music);
         follow(&mut self.options.full_screen, &known.options.full_screen, theirs.options.full_screen);
         follow(&mut self.options.interface_scale, &known.options.interface_scale, theirs.options.interface_scale);
         follow(&mut self.options.shake, &known.options.shake, theirs.options.shake);
@@ -118,17 +134,19 @@ impl PlayerProgress {
             read => read.map_err(|error| format!("cannot be read: {error}"))?,
         };
         let damaged = |error: toml::de::Error| format!("is damaged: {}", error.message());
-        let table: toml::Table = text.parse().map_err(damaged)?;
+        let mut table: toml::Table = text.parse().map_err(damaged)?;
         match table.get("version").and_then(toml::Value::as_integer) {
-            Some(1..=VERSION) => {}
+            Some(1 | 2) => migration::from_version_2(&mut table),
+            Some(VERSION) => {}
             Some(version) if version > VERSION => {
                 return Err(format!("is from a newer Carom (format version {version})"));
             }
             _ => return Err("is damaged: it has no format version".into()),
         }
         let progress: Self = table.try_into().map_err(damaged)?;
-        let Options { volume, interface_scale, .. } = progress.options;
-        let options_fit = (0.0..=1.0).contains(&volume) && Options::SCALES.contains(&interface_scale);
+        let Options { volume, music, interface_scale, .. } = progress.options;
+        let volumes_fit = [volume, music].iter().all(|share| (0.0..=1.0).contains(share));
+        let options_fit = volumes_fit && Options::SCALES.contains(&interface_scale);
         let stars_fit = progress.stars.values().all(|&stars| stars <= 3);
         let run_fits = progress.run.as_ref().is_none_or(Run::is_possible);
         if options_fit && stars_fit && run_fits {

@@ -14,6 +14,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub enum Intent {
     New,
+    NewLevel,
     BuiltIn(usize),
     Open(PathBuf),
     Reload,
@@ -35,7 +36,9 @@ pub enum Purpose {
 /// A picture or a table that is ready to be written.
 #[derive(Clone)]
 pub struct Exported {
-    /// What follows the scene's name in the file's, and the ending of that.
+    /// What the file is named after, if not the open scene.
+    pub subject: Option<String>,
+    /// What follows that in the file's name, and the ending of that.
     pub label: &'static str,
     pub ending: &'static str,
     pub bytes: Arc<[u8]>,

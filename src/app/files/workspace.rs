@@ -9,7 +9,7 @@ use super::recovery::Recovery;
 use super::watcher::Watcher;
 use crate::app::gui::Gui;
 use crate::app::host::{DialogRequest, Host};
-use crate::app::library::SCENES;
+use crate::app::library::{NEW_LEVEL, SCENES};
 use crate::app::notices::Notices;
 use crate::scene::{Scene, write_atomically};
 use bevy::ecs::system::SystemParam;
@@ -161,6 +161,7 @@ impl Workspace<'_, '_> {
     fn carry_out(&mut self, intent: Intent) {
         let (document, opened) = match intent {
             Intent::New => (Ok(Document::built_in(BLANK)), Opened::ToEdit),
+            Intent::NewLevel => (Ok(Document::built_in(NEW_LEVEL)), Opened::ToEdit),
             Intent::BuiltIn(index) => (Ok(Document::built_in(SCENES[index].text)), Opened::ToRun),
             Intent::Open(path) => (Document::open(&path), Opened::ToRun),
             Intent::Reload => (Document::open(self.document.path().unwrap_or(Path::new(""))), Opened::Again),
@@ -211,7 +212,8 @@ impl Workspace<'_, '_> {
     fn chooser(&self, purpose: &Purpose) -> Chooser {
         let near = self.document.path().or(self.saved.progress.recent.first().map(PathBuf::as_path));
         let folder = near.and_then(Path::parent).map(Path::to_owned).or_else(|| std::env::current_dir().ok());
-        let name = self.document.name().to_lowercase();
+        let subject = if let Purpose::Export(exported) = purpose { exported.subject.clone() } else { None };
+        let name = subject.unwrap_or_else(|| self.document.name()).to_lowercase();
         let stem = name.trim_end_matches(".toml").replace(|letter: char| !letter.is_alphanumeric(), "-");
         let (title, name) = match purpose {
             Purpose::Open => ("Open a scene", None),

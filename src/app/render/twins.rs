@@ -15,7 +15,7 @@ pub fn draw(mut easel: Easel, panes: Res<Panes>, board: BoardState, of_twins: Re
         let scenery =
             Scenery { state: &twin.replay.rollout.state, play: &twin.replay.rollout.play, clock: &board.clock };
         let pen = &mut easel.pen_for(view);
-        super::walls::paint(pen, scenery);
+        super::walls::paint(pen, scenery, None);
         if let Some(trails) = of_twins.get(place) {
             trails::paint(pen, trails, scenery, 1.0);
             trails::paint_tunnels(pen, trails, &board.clock);

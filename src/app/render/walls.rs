@@ -2,6 +2,7 @@
 
 use crate::app::board::BoardState;
 use crate::app::board::Scenery;
+use crate::app::effects::Wave;
 use crate::app::theme::{AMBER, Colors};
 use crate::app::view::overlays::{self, Overlays};
 use crate::app::view::pieces::{self, Look};
@@ -10,10 +11,11 @@ use crate::physics::{LinkEnd, Playback, WallId};
 use crate::rules::{BALL_RADIUS, Game};
 use bevy::prelude::*;
 
-pub fn draw(mut easel: Easel, board: BoardState, shown: Res<Overlays>) {
+pub fn draw(mut easel: Easel, board: BoardState, shown: Res<Overlays>, wave: Res<Wave>) {
     let pen = &mut easel.pen();
     let scenery = board.scenery();
-    paint(pen, scenery);
+    // The inspector shows the board as the physics has it.
+    paint(pen, scenery, Some(&*wave).filter(|_| !board.clock.is_paused));
     let radius = if board.game().is_some() { BALL_RADIUS } else { board.readings.stats.radius };
     let overlaid = if shown.offsets || shown.normals { board.play.scene.barriers().count() } else { 0 };
     for wall in (0..overlaid).filter_map(|number| scenery.wall(WallId(number))) {
@@ -29,7 +31,7 @@ pub fn draw(mut easel: Easel, board: BoardState, shown: Res<Overlays>) {
     }
 }
 
-pub fn paint(pen: &mut Pen, scenery @ Scenery { state, play, .. }: Scenery) {
+pub fn paint(pen: &mut Pen, scenery @ Scenery { state, play, .. }: Scenery, wave: Option<&Wave>) {
     if let Some(arena) = play.arena.and_then(|arena| scenery.wall(arena)) {
         pieces::floor(pen, &arena, &play.scene, state.settings().gravity);
     }
@@ -40,7 +42,7 @@ pub fn paint(pen: &mut Pen, scenery @ Scenery { state, play, .. }: Scenery) {
         fixtures::source(pen, source);
     }
     if let Some(game) = &play.game {
-        draw_breakable(pen, scenery, game);
+        draw_breakable(pen, scenery, game, wave);
     }
     draw_links(pen, scenery);
     let colors = Colors::of_scene(&play.scene);
@@ -82,7 +84,7 @@ fn draw_stalls(pen: &mut Pen, scenery: Scenery) {
 }
 
 /// The bricks, and the targets that have gone from the physics but not yet from the screen, which is a frame behind.
-fn draw_breakable(pen: &mut Pen, Scenery { play, clock, .. }: Scenery, game: &Game) {
+fn draw_breakable(pen: &mut Pen, Scenery { play, clock, .. }: Scenery, game: &Game, wave: Option<&Wave>) {
     let scene = &play.scene;
     let mut gone = game.situation.broken.clone();
     for smash in game.shot.iter().flat_map(|shot| &shot.smashes).filter(|smash| smash.seconds > clock.now()) {
@@ -90,6 +92,11 @@ fn draw_breakable(pen: &mut Pen, Scenery { play, clock, .. }: Scenery, game: &Ga
         let target = scene.barriers().nth(smash.wall.0);
         if let Some((form, barrier)) = target.filter(|(form, barrier)| !barrier.wall(*form).moves()) {
             pieces::piece(pen, &barrier.wall(form), Look::of(barrier, Colors::of_scene(scene)), 1);
+        }
+    }
+    for (wall, (square, _)) in (scene.barriers().count()..).zip(scene.bricks()) {
+        if wave.is_some_and(|wave| wave.has_reached(square.center())) {
+            gone.insert(wall);
         }
     }
     bricks::draw(pen, scene, false, |wall| !gone.contains(wall.0));

@@ -1,6 +1,7 @@
-//! After the last level: its solution plays beside the player's tally, and the way on is the run.
+//! Once every level is cleared: the last one plays beside the player's tally, and the way on is the run.
 
-use crate::app::board::{self, BoardState, Tempo};
+use super::showcase;
+use crate::app::board::BoardState;
 use crate::app::files::ProgressFile;
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::library::LEVELS;
@@ -13,21 +14,19 @@ use bevy_egui::egui::{self, RichText};
 
 /// In points.
 const WIDTH: f32 = 330.0;
-/// The time scale of the shots that play behind the card.
-const PACE: f64 = 0.5;
+
 const ONWARD: &str = "Now build a table of your own. The run is twelve rounds, with a new piece to place after each.";
 
 pub fn plugin(app: &mut App) {
     let last_level = || LEVELS[LEVELS.len() - 1].scene.clone();
-    app.add_systems(OnEnter(Screen::Ending), move |world: &mut World| board::load(world, last_level()));
-    app.add_systems(OnExit(Screen::Ending), board::clear);
+    app.add_systems(OnEnter(Screen::Ending), move |world: &mut World| showcase::begin(world, last_level()));
+    app.add_systems(OnExit(Screen::Ending), showcase::end);
     app.add_systems(Interface, (frame, show).chain().in_set(InterfaceSystems::Panels).run_if(in_state(Screen::Ending)));
 }
 
-fn frame(mut gui: ResMut<Gui>, board: BoardState, mut viewport: ResMut<Viewport>, mut tempo: ResMut<Tempo>) {
+fn frame(mut gui: ResMut<Gui>, board: BoardState, mut viewport: ResMut<Viewport>) {
     gui.lay_out("ending", |ui| column(egui::Panel::left("ending column"), WIDTH).show(ui, |_| {}));
     viewport.view = View::fit(board.readings.bounds, gui.free, 30.0);
-    tempo.0 *= PACE;
 }
 
 fn show(gui: Res<Gui>, saved: Res<ProgressFile>, mut go: MessageWriter<Go>) {
@@ -36,7 +35,7 @@ fn show(gui: Res<Gui>, saved: Res<ProgressFile>, mut go: MessageWriter<Go>) {
     let total = LEVELS.iter().map(|level| progress.score_of(level.name)).fold(0, u64::saturating_add);
     let (chosen, escaped) = side_card(&gui.context, "ending", WIDTH, |ui| {
         ui.add_space(70.0);
-        ui.label(RichText::new("The crown is yours.").size(32.0));
+        widgets::title(ui, "The crown is yours.", 30.0);
         ui.label(RichText::new(progress.star_count()).size(20.0).color(AMBER));
         figure(ui, "Levels cleared", format!("{cleared} of {}", LEVELS.len()), 26.0, TEXT);
         figure(ui, "Best scores together", widgets::points(total), 26.0, TEXT);

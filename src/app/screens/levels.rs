@@ -5,7 +5,7 @@ use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::input::{bind, key};
 use crate::app::library::{CHAPTERS, LEVELS, LEVELS_A_CHAPTER};
 use crate::app::navigation::{Challenge, Go, Screen};
-use crate::app::theme::{AMBER, CYAN, Colors, EDGE, MUTED, RAISED, TEXT, VIOLET};
+use crate::app::theme::{AMBER, CYAN, Colors, EDGE, MUTED, RAISED, TEXT, display};
 use crate::app::view::{Easel, Layer, View, Viewport, pieces};
 use crate::app::widgets::{name_button, paint_stars};
 use bevy::prelude::*;
@@ -71,7 +71,7 @@ fn show(
 }
 
 fn header(ui: &mut Ui, saved: &ProgressFile, go: &mut MessageWriter<Go>) {
-    ui.label(RichText::new("Choose a level").size(26.0));
+    ui.heading("Choose a level");
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
         if ui.button("Back (Esc)").clicked() {
             go.write(Go::To(Screen::Title));
@@ -88,7 +88,7 @@ fn level_card(ui: &Ui, number: usize, card: Rect, stars: u8) -> egui::Response {
     if number.is_multiple_of(LEVELS_A_CHAPTER) {
         let at = card.left_center() - vec2(CHAPTER_NAME, 0.0);
         let color = Colors::of_scene(scene).wall;
-        painter.text(at, Align2::LEFT_CENTER, CHAPTERS[number / LEVELS_A_CHAPTER], FontId::proportional(17.0), color);
+        painter.text(at, Align2::LEFT_CENTER, CHAPTERS[number / LEVELS_A_CHAPTER], display(16.0), color);
     }
     let response = ui.interact(card, egui::Id::new(("level", number)), egui::Sense::click());
     name_button(&response, &scene.title);
@@ -111,10 +111,7 @@ fn draw(mut easel: Easel) {
         let card = card_rect(screen, number);
         let picture = card.with_max_y(card.max.y - CAPTION + GAP);
         let pen = &mut easel.pen_for(View::fit(level.scene.bounds(), picture, 5.0));
-        pieces::still_life(pen, &level.scene);
-        for ball in level.scene.all_balls() {
-            pen.ball(ball.position, ball.radius, VIOLET);
-        }
+        pieces::level_at_rest(pen, &level.scene);
         if let Some(level) = &level.scene.level {
             pen.dot(level.launcher.0, 2.5, CYAN);
         }

@@ -30,7 +30,8 @@ fn show(gui: Res<Gui>, mut saved: ResMut<ProgressFile>, mut notices: ResMut<Noti
     let (is_done, escaped) = card(&gui.context, "settings", 300.0, |ui| {
         ui.heading("Settings");
         ui.spacing_mut().slider_width = 235.0;
-        percent(ui, "Volume", &mut options.volume, 0.0..=1.0);
+        percent(ui, "Sounds", &mut options.volume, 0.0..=1.0);
+        percent(ui, "Music", &mut options.music, 0.0..=1.0);
         percent(ui, "Interface scale", &mut options.interface_scale, Options::SCALES);
         note(ui, "The interface grows only as far as the window has room.");
         ui.checkbox(&mut options.full_screen, "Full screen (F11)");

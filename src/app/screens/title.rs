@@ -1,10 +1,11 @@
-//! The title screen: the logo and the menu, beside a running scene.
+//! The title screen: the logo and the menu, beside the game's best shot.
 
 use super::settings::SettingsCard;
-use crate::app::board::{self, Readings, Tempo};
+use super::showcase;
+use crate::app::board::Readings;
 use crate::app::files::{FileCommand, Intent, ProgressFile};
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
-use crate::app::library::SCENES;
+use crate::app::library::LEVELS;
 use crate::app::navigation::{Go, Screen};
 use crate::app::notices::Notices;
 use crate::app::theme::{AMBER, CORAL, CYAN, MUTED, TEXT};
@@ -16,50 +17,49 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Rect, RichText, pos2, vec2};
 use std::f64::consts::PI;
 
-/// Seconds without input after which the scene stops, so that a forgotten window costs nothing.
-const DOZE_AFTER: f64 = 30.0;
+/// The name of the level that plays beside the menu.
+const SHOWN: &str = "keep";
 /// In points.
 const MENU_WIDTH: f32 = 300.0;
 
 #[derive(Clone, Copy)]
 enum TitleItem {
     Screen(Screen),
+    Create,
     Settings,
     Quit,
 }
 
-const ITEMS: [(&str, TitleItem); 6] = [
+const ITEMS: [(&str, TitleItem); 7] = [
     ("Play", TitleItem::Screen(Screen::Levels)),
     ("The run", TitleItem::Screen(Screen::Run)),
+    ("Create", TitleItem::Create),
     ("Sandbox", TitleItem::Screen(Screen::Sandbox)),
-    ("Learn", TitleItem::Screen(Screen::Lesson)),
+    ("Learn the physics", TitleItem::Screen(Screen::Lesson)),
     ("Settings", TitleItem::Settings),
     ("Quit", TitleItem::Quit),
 ];
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(Screen::Title), |world: &mut World| board::load(world, SCENES[0].scene.clone()));
-    app.add_systems(OnExit(Screen::Title), board::clear);
-    let systems = (frame, doze, menu, report_fault).chain().in_set(InterfaceSystems::Panels);
+    app.add_systems(OnEnter(Screen::Title), enter);
+    app.add_systems(OnExit(Screen::Title), showcase::end);
+    let systems = (frame, menu, report_fault).chain().in_set(InterfaceSystems::Panels);
     app.add_systems(Interface, systems.run_if(in_state(Screen::Title)));
     app.add_systems(Update, draw_logo.in_set(Layer::Screen).run_if(in_state(Screen::Title)));
 }
 
+fn enter(world: &mut World) {
+    let level = LEVELS.iter().find(|level| level.name == SHOWN).unwrap_or(&LEVELS[0]);
+    showcase::begin(world, level.scene.clone());
+}
+
 fn logo_rect(screen: Rect) -> Rect {
-    Rect::from_min_size(pos2(0.07 * screen.width(), screen.center().y - 240.0), vec2(MENU_WIDTH, 100.0))
+    Rect::from_min_size(pos2(0.07 * screen.width(), screen.center().y - 275.0), vec2(MENU_WIDTH, 100.0))
 }
 
 fn frame(gui: Res<Gui>, readings: Res<Readings>, mut viewport: ResMut<Viewport>) {
     let beside_menu = gui.free.with_min_x(logo_rect(gui.free).max.x + 50.0);
     viewport.view = View::fit(readings.bounds, beside_menu, 36.0);
-}
-
-fn doze(gui: Res<Gui>, screen: Res<State<Screen>>, mut tempo: ResMut<Tempo>, mut unattended: Local<f64>) {
-    let is_attended = screen.is_changed() || gui.context.input(|input| !input.events.is_empty());
-    *unattended = if is_attended { 0.0 } else { *unattended + gui.seconds };
-    if *unattended >= DOZE_AFTER {
-        tempo.0 = 0.0;
-    }
 }
 
 fn menu(mut gui: ResMut<Gui>, saved: Res<ProgressFile>, mut commands: Commands) {
@@ -75,6 +75,7 @@ fn menu(mut gui: ResMut<Gui>, saved: Res<ProgressFile>, mut commands: Commands) 
     });
     match chosen {
         Some(TitleItem::Screen(screen)) => _ = commands.write_message(Go::To(screen)),
+        Some(TitleItem::Create) => _ = commands.write_message(FileCommand::Request(Intent::NewLevel)),
         Some(TitleItem::Settings) => commands.init_resource::<SettingsCard>(),
         Some(TitleItem::Quit) => _ = commands.write_message(FileCommand::Request(Intent::Quit)),
         None => {}

@@ -3,7 +3,7 @@
 use super::specks::Speck;
 use crate::scene::Grade;
 use bevy::prelude::Resource;
-use bevy_egui::egui::{Color32, Pos2, Vec2};
+use bevy_egui::egui::{Color32, Pos2, Rect, Vec2};
 use std::time::Instant;
 
 /// More shapes than this in one frame are left out.
@@ -18,7 +18,7 @@ enum Primitive {
     Ball,
     Arc,
     Triangle,
-    Backdrop,
+
     Specks,
     Brick,
 }
@@ -132,8 +132,8 @@ impl Canvas {
         self.push(Primitive::Triangle, a, b.to_vec2(), [c.x, c.y], ink);
     }
 
-    /// Fills the window, with a dot at `origin` and every `spacing` points from it.
-    pub fn backdrop(&mut self, origin: Pos2, spacing: f32, color: Color32) {
-        self.push(Primitive::Backdrop, Pos2::ZERO, origin.to_vec2(), [spacing, 0.0], color.into());
+    pub fn rectangle(&mut self, rect: Rect, ink: Ink) {
+        self.triangle([rect.left_top(), rect.right_top(), rect.right_bottom()], ink);
+        self.triangle([rect.left_top(), rect.right_bottom(), rect.left_bottom()], ink);
     }
 }

@@ -1,5 +1,6 @@
 //! Drawing tools: one batch of smooth shapes, a pen to fill it, and a camera.
 
+mod backdrop;
 mod camera;
 mod canvas;
 mod pen;
@@ -15,7 +16,8 @@ pub mod overlays;
 pub mod pieces;
 pub mod preview;
 
+use backdrop::Backdrop;
 pub use camera::{Camera, View};
 pub use canvas::{Canvas, Ink, Inked};
 pub use pen::Pen;
-pub use viewport::{Easel, Layer, Viewport, plugin};
+pub use viewport::{Easel, Layer, Setting, Viewport, plugin};

@@ -32,12 +32,6 @@ impl<'a> Pen<'a> {
         self.view.units(points)
     }
 
-    pub fn backdrop(&mut self) {
-        let spacing = 10.0 * self.units(2.4).log2().ceil().exp2();
-        let origin = self.view.to_screen((self.view.center / spacing).round() * spacing);
-        self.canvas.backdrop(origin, self.points(spacing), theme::NIGHT);
-    }
-
     /// The part of a segment that is within `margin` points of the view.
     pub fn visible(&self, from: DVec2, to: DVec2, margin: f32) -> Option<(DVec2, DVec2)> {
         let bounds = self.view.bounds().grown(self.units(f64::from(margin) + 20.0));

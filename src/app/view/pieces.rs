@@ -75,10 +75,19 @@ pub fn still_life(pen: &mut Pen, scene: &Scene) {
     pieces(pen, walls.into_iter(), scene.barriers().count());
 }
 
+/// A level as its file has it, with its loose balls.
+pub fn level_at_rest(pen: &mut Pen, scene: &Scene) {
+    still_life(pen, scene);
+    for ball in scene.all_balls() {
+        pen.ball(ball.position, ball.radius, VIOLET);
+    }
+}
+
 /// In a level, gravity shows as arrows all over it.
 pub fn floor(pen: &mut Pen, arena: &Wall, scene: &Scene, gravity: DVec2) {
     let colors = Colors::of_scene(scene);
-    pen.tint(arena, colors.floor.faded(0.6));
+    // A level's backdrop shows through.
+    pen.tint(arena, colors.floor.faded(if scene.level.is_some() && !is_thumbnail(pen) { 0.35 } else { 0.6 }));
     if scene.level.is_some() && !is_thumbnail(pen) {
         fixtures::pull(pen, arena, gravity, colors.wall.faded(0.07));
     }

@@ -1,10 +1,10 @@
 //! The launcher, and the line that shows what its shot will do.
 
 use super::{Inked, Pen, bricks, pieces};
-use crate::app::theme::{CYAN, MUTED, TEXT, VIOLET, speed_color};
+use crate::app::theme::{MUTED, TEXT, VIOLET, speed_color};
 use crate::physics::geometry::direction;
 use crate::physics::{BallId, Wall, WallId};
-use crate::rules::{BALL_RADIUS, Game, Preview, gauge_speed, whole_speed};
+use crate::rules::{BALL_RADIUS, Game, Preview, gauge_speed};
 use crate::scene::Scene;
 use bevy::math::DVec2;
 use bevy_egui::egui::vec2;
@@ -28,15 +28,19 @@ pub fn draw<'a>(
     for target in preview.smashes.iter().filter(|smash| !smash.is_brick).filter_map(|smash| wall(smash.wall)) {
         pieces::outline(pen, target, 3.0, TEXT.glowing(20.0));
     }
+    for ghost in &preview.walls_met {
+        pieces::outline(pen, ghost, pen.points(2.0 * ghost.half_width()).max(2.0), TEXT.faded(0.16));
+    }
     line(pen, preview, preview.fired);
     pieces::launcher(pen, game.launcher, direction(degrees.to_radians()));
     pen.ball(game.launcher, BALL_RADIUS, speed_color(game.situation.speed.into()).glowing(10.0));
     let behind_barrel = vec2(if degrees < 90.0 { -50.0 } else { 50.0 }, 4.0);
     pen.label(game.launcher, behind_barrel, format!("{degrees:.1}°"), 13.0, MUTED);
     if let Some(end) = preview.path.iter().rfind(|stretch| stretch.ball == preview.fired).filter(|_| game.carries) {
-        let (text, color) = match whole_speed(preview.speed) {
-            0 => ("burst".into(), CYAN),
-            speed => (speed.to_string(), speed_color(preview.speed)),
+        let (text, color) = match preview.next_speed {
+            _ if preview.bursts => ("Burst!".into(), TEXT),
+            Some(speed) => (format!("Next shot {speed}"), speed_color(speed.into())),
+            None => return,
         };
         pen.label(end.to, vec2(0.0, -20.0), text, 14.0, color);
     }

@@ -1,10 +1,12 @@
 //! Where in the window the scene is, and the order in which it is drawn.
 
+use super::backdrop::Backdrop;
 use super::camera::View;
 use super::canvas::Canvas;
 use super::pen::Pen;
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::theme::MUTED;
+use crate::scene::Scene;
 use bevy::ecs::system::SystemParam;
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -27,6 +29,24 @@ impl Viewport {
     /// Where the pointer is in the world, if it is over the scene.
     pub fn hovered(&self) -> Option<DVec2> {
         Some(self.view.to_world(self.area.as_ref()?.hover_pos()?))
+    }
+}
+
+/// The backdrop, as a screen sets it.
+#[derive(SystemParam)]
+pub struct Setting<'w> {
+    backdrop: ResMut<'w, Backdrop>,
+    gui: Res<'w, Gui>,
+}
+
+impl Setting<'_> {
+    /// Shows the place in which a level is set. Its scenery moves if it `is_live`, while somebody is there to see.
+    pub fn show(&mut self, scene: &Scene, is_live: bool) {
+        self.backdrop.place = scene.level.as_ref().map(|level| level.palette);
+        if is_live && !self.gui.is_dozing() {
+            self.backdrop.seconds += self.gui.seconds;
+            self.gui.context.request_repaint();
+        }
     }
 }
 
@@ -70,17 +90,17 @@ impl Easel<'_> {
 
 pub fn plugin(app: &mut App) {
     use Layer::*;
-    app.init_resource::<Canvas>().init_resource::<Viewport>();
+    app.init_resource::<super::Backdrop>().init_resource::<Canvas>().init_resource::<Viewport>();
     app.configure_sets(Update, (Backdrop, Walls, Trails, Balls, Hits, Screen, Front).chain());
-    app.add_systems(Interface, forget_area.in_set(InterfaceSystems::Begin));
+    app.add_systems(Interface, forget_last_frame.in_set(InterfaceSystems::Begin));
     app.add_systems(Update, begin_canvas.in_set(Backdrop));
 }
 
-fn forget_area(mut viewport: ResMut<Viewport>) {
+fn forget_last_frame(mut viewport: ResMut<Viewport>, mut backdrop: ResMut<Backdrop>) {
+    backdrop.place = None;
     viewport.area = None;
 }
 
 fn begin_canvas(mut easel: Easel) {
     easel.canvas.begin();
-    easel.pen().backdrop();
 }

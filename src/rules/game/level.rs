@@ -1,10 +1,11 @@
 //! A level in play: how it stands between shots, and the shot that is in the air.
 
-use super::pieces::{GamePiece, Goals, pieces_of};
+use super::machines::Machines;
+use super::pieces::{GamePiece, Goals, Owners, pieces_of};
 use super::shot::{BOUNCES, GAIN, STOP, Shot};
 use super::speed::{GAUGE_RATE, START_SPEED, TOP_SPEED, gauge_speed, whole_speed};
 use crate::physics::geometry::direction;
-use crate::physics::{Ball, BallId, Hit, Layers, Obstacle, Ruling};
+use crate::physics::{self, Ball, BallId, Hit, Layers, Obstacle, Ruling};
 use crate::rules::bodies::Bodies;
 use crate::scene::{Role, Scene};
 use bevy::math::DVec2;
@@ -32,9 +33,9 @@ pub fn aim_at(launcher: DVec2, target: DVec2) -> f64 {
     arm.y.max(0.0).atan2(arm.x).to_degrees().clamp(*AIM.start(), *AIM.end())
 }
 
-/// One for clearing a level, two at par, three under it.
-pub fn stars(shots: u32, par: u32) -> u8 {
-    1 + u8::from(shots <= par) + u8::from(shots < par || shots == 1)
+/// An aim as the launcher takes it: in whole tenths of a degree, so that a shot can be named and repeated.
+pub fn nearest_aim(degrees: f64) -> f64 {
+    (10.0 * degrees).round().clamp(10.0 * AIM.start(), 10.0 * AIM.end()) / 10.0
 }
 
 /// All that the next shot depends on, apart from the moving walls.
@@ -62,6 +63,9 @@ pub struct Game {
     pub pieces: Arc<[GamePiece]>,
     /// The loose balls, where they return after each shot.
     loose: Arc<[Ball]>,
+    /// For each of those, the bit of the player's piece that it is part of.
+    loose_owners: Arc<[Owners]>,
+    machines: Arc<Machines>,
     pub launcher: DVec2,
     pub carries: bool,
     /// The least speed at which a shot starts, and the factor by which a bounce multiplies it.
@@ -79,7 +83,8 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(scene: &Scene) -> Option<Self> {
+    /// `state` is the scene at its start.
+    pub fn new(scene: &Scene, state: &physics::World) -> Option<Self> {
         let level = scene.level.as_ref()?;
         let pieces = pieces_of(scene);
         let broken = FixedBitSet::with_capacity(pieces.len());
@@ -87,6 +92,8 @@ impl Game {
             standing: pieces.iter().fold(0, |all, piece| all | piece.goal),
             pieces: pieces.into(),
             loose: scene.all_balls().map(|ball| Ball { refereed: true, ..ball }).collect(),
+            loose_owners: Arc::default(),
+            machines: Arc::new(Machines::of(state)),
             launcher: level.launcher.0,
             carries: level.carry,
             launch_speed: START_SPEED,
@@ -100,14 +107,34 @@ impl Game {
         })
     }
 
+    /// Says which of the player's pieces each wall and each loose ball is part of. Each of those pieces adds one to the
+    /// multiplier of a ball that touches it.
+    pub(crate) fn set_owners(&mut self, of_walls: &[Owners], of_balls: &[Owners]) {
+        for (piece, &owner) in Arc::make_mut(&mut self.pieces).iter_mut().zip(of_walls) {
+            piece.owner = owner;
+        }
+        self.loose_owners = of_balls.into();
+    }
+
     pub fn targets_left(&self) -> usize {
         self.standing.count_ones() as usize
+    }
+
+    /// With those that the last shot smashes after this simulated time.
+    pub fn targets_left_at(&self, seconds: f64) -> usize {
+        let smashes = self.shot.iter().flat_map(|shot| &shot.smashes);
+        self.targets_left() + smashes.filter(|smash| smash.goal != 0 && smash.seconds > seconds).count()
     }
 
     /// Whether nothing at all is left to smash.
     pub fn is_bare(&self) -> bool {
         let mut pieces = self.pieces.iter().enumerate();
         pieces.all(|(wall, piece)| !piece.role.is_goal() || self.situation.broken.contains(wall))
+    }
+
+    /// The numbers of the bricks that still stand.
+    pub fn bricks_left(&self) -> impl Iterator<Item = usize> {
+        self.situation.broken.zeroes().filter(|&wall| self.pieces[wall].is_brick)
     }
 
     /// Whether a ball is one of the level's own, which a shot may knock. Those have the first ids.
@@ -156,6 +183,9 @@ impl Game {
 
     /// A ball is a plain wall to the rules. So is a wall that is not the level's, even with a broken one's number.
     pub fn piece(&self, obstacle: Obstacle) -> GamePiece {
+        if let Obstacle::Ball(BallId(ball)) = obstacle {
+            return GamePiece { owner: self.loose_owners.get(ball).copied().unwrap_or(0), ..GamePiece::default() };
+        }
         let standing = obstacle.wall().filter(|wall| !self.situation.broken.contains(wall.0));
         standing.and_then(|wall| self.pieces.get(wall.0)).copied().unwrap_or_default()
     }
@@ -175,9 +205,9 @@ impl Game {
         if piece.role == Role::Drain { Ruling { pass: true, ..STOP } } else { ruling }
     }
 
-    /// Ends the shot if it is over, and returns whether it did.
+    /// Ends the shot if it is over. Returns whether it edited anything.
     pub fn after_frame(&mut self, seconds: f64, bodies: &mut impl Bodies) -> bool {
-        let (Some(flight), Some(shot)) = (&mut self.flight, &self.shot) else { return false };
+        let (Some(flight), Some(shot)) = (&mut self.flight, &self.shot) else { return self.machines.put_back(bodies) };
         if shot.is_spent() {
             flight.spent.get_or_insert(flight.seconds);
         }
@@ -190,13 +220,14 @@ impl Game {
         let fired = shot.fliers[0];
         let still_flying = bodies.state().get_ball(shot.fired).filter(|_| fired.spent.is_none());
         let last_speed = still_flying.map_or(fired.speed, |ball| gauge_speed(ball.velocity));
-        self.situation.speed = self.carried(if fired.is_spark { 0.0 } else { last_speed });
+        self.situation.speed = self.carried(if shot.has_burst() { 0.0 } else { last_speed });
         self.situation.horizon = self.horizon_after(self.situation.horizon, shot.smashes.is_empty());
         self.flight = None;
         for (number, &ball) in self.loose.iter().enumerate() {
             bodies.set_ball(BallId(number), ball);
         }
         bodies.keep_balls(self.loose.len());
+        self.machines.put_back(bodies);
         true
     }
 

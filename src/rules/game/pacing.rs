@@ -8,6 +8,8 @@ use super::shot::{Shot, Smash};
 /// over.
 const PAUSE: f64 = 1.0 / 30.0;
 const SPREAD: f64 = 0.02;
+/// Real seconds for which a shot's first burst hangs, so that it has weight.
+const BURST_PAUSE: f64 = 0.45;
 /// Past this place in a chain the pauses shorten, so that a great shot gathers pace.
 const UNHURRIED: f64 = 40.0;
 /// The simulated seconds of slow motion before and after the winning hit, and the real seconds that it adds.
@@ -32,9 +34,10 @@ impl Pacing {
         let bricks = smashes.iter().filter(|smash| smash.is_brick).map(|smash| smash.seconds);
         let placed = bricks.zip(1u32..).chain(kicks.iter().copied().zip(1..));
         let pauses = placed.map(|(seconds, place)| (seconds, PAUSE * (UNHURRIED / f64::from(place)).min(1.0)));
+        let burst = smashes.iter().find(|smash| smash.is_burst).map(|smash| (smash.seconds, BURST_PAUSE));
         let left = smashes.iter().fold(standing, |left, smash| left & !smash.goal);
         let last = smashes.iter().rfind(|smash| smash.goal & standing != 0);
-        Self { pauses: pauses.collect(), climax: last.copied().filter(|_| left == 0) }
+        Self { pauses: pauses.chain(burst).collect(), climax: last.copied().filter(|_| left == 0) }
     }
 
     /// The real time at which a simulated one is shown. Only differences mean anything.

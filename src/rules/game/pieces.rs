@@ -7,6 +7,9 @@ pub type Goals = u128;
 /// A bit for each gate, in wall order.
 pub type Gates = u64;
 
+/// A bit for each piece that the player has placed in a run.
+pub type Owners = u16;
+
 #[derive(Clone, Copy, Default)]
 pub struct GamePiece {
     /// A brick is a target.
@@ -17,6 +20,8 @@ pub struct GamePiece {
     pub goal: Goals,
     /// For a gate, the bit that stands for it in a set of gates.
     pub gate: Gates,
+    /// The bit of the player's piece that it is part of, or 0.
+    pub owner: Owners,
 }
 
 /// What each of a scene's walls does in the game, by wall number.

@@ -1,6 +1,6 @@
 //! One shot: the ball that was fired and all that split from it. What each piece does is in [`Shot::judge`].
 
-use super::pieces::{GamePiece, Gates, Goals};
+use super::pieces::{GamePiece, Gates, Goals, Owners};
 use super::speed::{GAUGE_RATE, TOP_SPEED, gauge_speed, reaches, whole_speed};
 use crate::physics::{BallId, Hit, Obstacle, Ruling, WallId};
 use crate::scene::Role;
@@ -52,6 +52,8 @@ pub struct Flier {
     pub speed: f64,
     counted: u32,
     gates: Gates,
+    /// The player's pieces that it has touched.
+    touched: Owners,
 }
 
 impl Flier {
@@ -65,6 +67,14 @@ impl Flier {
     }
 }
 
+/// A loose ball, during a shot.
+#[derive(Clone, Copy, Debug)]
+struct Knocked {
+    bounces: u8,
+    /// The greatest among the balls that have struck it.
+    multiplier: u32,
+}
+
 /// A brick, target or lock that a shot has broken. Its place among the shot's is its place in the chain.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Smash {
@@ -73,8 +83,11 @@ pub struct Smash {
     /// Where the ball's centre was.
     pub position: DVec2,
     pub points: u64,
+    pub multiplier: u32,
     pub goal: Goals,
     pub is_brick: bool,
+    /// Whether it burst the ball.
+    pub is_burst: bool,
     /// Whether the preview shows it.
     pub is_foreseen: bool,
 }
@@ -89,13 +102,12 @@ pub struct Shot {
     /// When the fired ball bounced off kickers.
     pub kicks: Vec<f64>,
     pub peak_speed: f64,
-    /// The first ball's speed where the preview ends.
-    pub foreseen_speed: f64,
+
     /// The counted bounces that the preview shows.
     horizon: u32,
     pub gain: f64,
-    /// For each loose ball, its bounces so far.
-    knocked: Vec<u8>,
+    /// The loose balls, in order of id.
+    knocked: Vec<Knocked>,
     /// What the copies of the last ruling start as.
     heir: Flier,
 }
@@ -103,17 +115,8 @@ pub struct Shot {
 impl Shot {
     pub fn new(fired: BallId, speed: f64, gain: f64, horizon: u32, loose_balls: usize, now: f64) -> Self {
         let first = Flier { bounces_left: BOUNCES, multiplier: 1, born: now, speed, ..Flier::default() };
-        let knocked = vec![0; loose_balls];
-        Self {
-            fired,
-            fliers: vec![first],
-            peak_speed: speed,
-            foreseen_speed: speed,
-            horizon,
-            gain,
-            knocked,
-            ..Self::default()
-        }
+        let knocked = vec![Knocked { bounces: 0, multiplier: 1 }; loose_balls];
+        Self { fired, fliers: vec![first], peak_speed: speed, horizon, gain, knocked, ..Self::default() }
     }
 
     /// Nothing for a loose ball.
@@ -126,8 +129,9 @@ impl Shot {
         self.flier(ball).unwrap_or(&self.fliers[0]).hidden
     }
 
-    pub fn is_past_preview(&self) -> bool {
-        self.fliers.iter().all(|flier| flier.hidden.is_some())
+    /// Whether the fired ball has burst into sparks.
+    pub fn has_burst(&self) -> bool {
+        self.fliers.first().is_some_and(|fired| fired.is_spark)
     }
 
     pub fn is_spent(&self) -> bool {
@@ -149,7 +153,11 @@ impl Shot {
 
     pub fn judge(&mut self, hit: &Hit, piece: GamePiece, now: f64) -> Ruling {
         let Some(&(mut flier)) = self.flier(hit.ball) else { return self.judge_knocked(hit, piece, now) };
-        let was_shown = flier.hidden.is_none();
+
+        if flier.touched & piece.owner != piece.owner {
+            flier.touched |= piece.owner;
+            flier.multiplier += 1;
+        }
         let ruling = match hit.obstacle {
             Obstacle::Sensor(_) if piece.role == Role::Drain => drain(&mut flier, hit, now),
             Obstacle::Sensor(_) if flier.spent.is_some() => Ruling::default(),
@@ -161,9 +169,7 @@ impl Shot {
         let number = hit.ball.0 - self.fired.0;
         self.fliers[number] = flier;
         self.peak_speed = self.peak_speed.max(flier.speed);
-        if number == 0 && was_shown {
-            self.foreseen_speed = if flier.is_spark { 0.0 } else { flier.speed };
-        }
+
         let room = MOST_FLIERS.saturating_sub(self.fliers.len());
         Ruling { copies: ruling.copies.min(room.try_into().unwrap_or(u8::MAX)), ..ruling }
     }
@@ -197,8 +203,7 @@ impl Shot {
         if !piece.is_brick {
             return SMASH;
         }
-        let bursts = reaches(speed, TOP_SPEED) && !flier.is_spark;
-        if bursts {
+        if self.bursts(hit, piece) {
             *flier = Flier { speed: BURST_SPEED, ..flier.as_spark(now) };
             self.heir = Flier { born: now, ..*flier };
             let spread = TAU / f64::from(BURST_SPARKS);
@@ -206,6 +211,12 @@ impl Shot {
         }
         flier.speed -= BRICK_COST * piece.armour;
         Ruling { speed: Some(flier.speed * GAUGE_RATE), ..SMASH }
+    }
+
+    /// Whether smashing this piece bursts the ball into sparks.
+    fn bursts(&self, hit: &Hit, piece: GamePiece) -> bool {
+        let is_whole = self.flier(hit.ball).is_some_and(|flier| !flier.is_spark);
+        piece.is_brick && is_whole && reaches(gauge_speed(hit.before), TOP_SPEED)
     }
 
     /// Gates and tanks.
@@ -235,16 +246,21 @@ impl Shot {
 
     /// A loose ball pays nothing for what it breaks, and gates and tanks ignore it.
     fn judge_knocked(&mut self, hit: &Hit, piece: GamePiece, now: f64) -> Ruling {
-        if let Obstacle::Sensor(_) = hit.obstacle {
-            return Ruling::default();
+        let Some(&(mut knocked)) = self.knocked.get(hit.ball.0) else { return Ruling::default() };
+        match hit.obstacle {
+            Obstacle::Sensor(_) => return Ruling::default(),
+            Obstacle::Wall(_) if piece.role == Role::Lock || smashes(hit, piece) => {
+                self.note_smash(hit, piece, knocked.multiplier, now);
+                return SMASH;
+            }
+            Obstacle::Wall(_) => knocked.bounces = knocked.bounces.saturating_add(1),
+            Obstacle::Ball(striker) => {
+                let multiplier = self.flier(striker).map_or(1, |flier| flier.multiplier);
+                knocked.multiplier = knocked.multiplier.max(multiplier);
+            }
         }
-        if piece.role == Role::Lock || smashes(hit, piece) {
-            self.note_smash(hit, piece, 1, now);
-            return SMASH;
-        }
-        let Some(bounces) = self.knocked.get_mut(hit.ball.0) else { return Ruling::default() };
-        *bounces = bounces.saturating_add(u8::from(matches!(hit.obstacle, Obstacle::Wall(_))));
-        if *bounces >= KNOCKED_BOUNCES { STOP } else { Ruling::default() }
+        self.knocked[hit.ball.0] = knocked;
+        if knocked.bounces >= KNOCKED_BOUNCES { STOP } else { Ruling::default() }
     }
 
     fn note_smash(&mut self, hit: &Hit, piece: GamePiece, multiplier: u32, seconds: f64) {
@@ -256,8 +272,10 @@ impl Shot {
             seconds,
             position: hit.position,
             points: u64::from(speed) * place * u64::from(multiplier),
+            multiplier,
             goal: piece.goal,
             is_brick: piece.is_brick,
+            is_burst: self.bursts(hit, piece),
             is_foreseen: self.hidden(hit.ball).is_none(),
         });
     }

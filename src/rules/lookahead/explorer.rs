@@ -1,15 +1,8 @@
 //! A level as the solver and the simulated players see it: situations, and what each shot does there.
 
 use crate::physics::{self, Budget, Hit, Obstacle, Settings};
-use crate::rules::game::AIM;
-use crate::rules::game::BALL_RADIUS;
-use crate::rules::game::Game;
-use crate::rules::game::Goals;
-use crate::rules::game::Pacing;
-use crate::rules::game::Shot;
-use crate::rules::game::Situation;
+use crate::rules::game::{AIM, BALL_RADIUS, Game, Goals, Pacing, Shot, Situation};
 use crate::rules::play::Rollout;
-use crate::rules::play::Until;
 use crate::scene::{Action, Scene};
 use std::collections::HashMap;
 use std::ops::Range;
@@ -52,7 +45,7 @@ pub struct Sight {
     pub goals: Goals,
     pub points: u64,
     pub smashes: u32,
-    /// That the next shot would start at, if the ball ended where the line does.
+    /// That the next shot would start at.
     pub speed: u32,
 }
 
@@ -90,7 +83,12 @@ pub struct Explorer {
 
 impl Explorer {
     pub fn new(scene: Arc<Scene>) -> Option<Self> {
-        let mut rollout = Rollout::new(scene.clone());
+        Self::of(Rollout::new(scene))
+    }
+
+    /// `rollout` is a level at its start.
+    pub fn of(mut rollout: Rollout) -> Option<Self> {
+        let scene = rollout.play.scene.clone();
         let game = rollout.play.game.clone()?;
         let cycle = cycle(&scene);
         let frames = (0..cycle as u64).step_by(cycle.div_ceil(KEPT_FRAMES)).map(|frame| {
@@ -99,8 +97,8 @@ impl Explorer {
         });
         let frames = frames.collect();
         let shuttles = scene.barriers().any(|(_, barrier)| barrier.travel.is_some());
-        let has_loose_balls = scene.ball_count() > 0;
-        let is_quick = scene.world.drag == 0.0 && scene.world.braking == 0.0 && !shuttles && !has_loose_balls;
+        let has_loose_parts = scene.ball_count() > 0 || scene.barriers().any(|(_, barrier)| barrier.is_jointed());
+        let is_quick = scene.world.drag == 0.0 && scene.world.braking == 0.0 && !shuttles && !has_loose_parts;
         Some(Self { scene, game, cycle, frames, is_quick, surveys: HashMap::new() })
     }
 
@@ -156,8 +154,8 @@ impl Explorer {
     }
 
     pub fn look(&self, start: &Rollout, degrees: f64) -> Sight {
-        let shot = previewed(start, degrees);
-        let mut sight = Sight { speed: self.game.carried(shot.foreseen_speed), ..Sight::default() };
+        let Outcome { shot, after, .. } = fly(&mut start.clone(), degrees);
+        let mut sight = Sight { speed: after.speed, ..Sight::default() };
         for smash in shot.smashes.iter().filter(|smash| smash.is_foreseen) {
             sight.goals |= smash.goal;
             sight.points += smash.points;
@@ -168,11 +166,11 @@ impl Explorer {
 
     /// What a player would expect after this shot, who knew only its preview.
     pub fn imagine(&self, situation: &Situation, frame: usize, degrees: f64) -> Situation {
-        let shot = previewed(&self.bench(situation, frame), degrees);
+        let Outcome { shot, after, .. } = fly(&mut self.bench(situation, frame), degrees);
         let mut broken = situation.broken.clone();
         broken.extend(shot.smashes.iter().filter(|smash| smash.is_foreseen).map(|smash| smash.wall.0));
         let horizon = self.game.horizon_after(situation.horizon, broken == situation.broken);
-        Situation { broken, speed: self.game.carried(shot.foreseen_speed), horizon }
+        Situation { broken, speed: after.speed, horizon }
     }
 
     /// A shot at the level's own frame rate.
@@ -181,20 +179,12 @@ impl Explorer {
     }
 }
 
-/// A shot that is flown as far as its preview goes.
-fn previewed(start: &Rollout, degrees: f64) -> Shot {
-    let mut ahead = start.clone();
-    ahead.act(&Action::Shoot(degrees));
-    ahead.follow_shot(Until::PreviewEnds, &mut { Budget::UNLIMITED }, |_| {});
-    ahead.play.game.and_then(|game| game.shot).unwrap_or_default()
-}
-
 /// Fires, and runs until the shot is over. The scene must be a level.
 pub fn fly(rollout: &mut Rollout, degrees: f64) -> Outcome {
     let began = rollout.play.seconds;
     let mut needs_sweep = false;
     rollout.act(&Action::Shoot(degrees));
-    rollout.follow_shot(Until::ShotEnds, &mut { Budget::UNLIMITED }, |Rollout { state, .. }| {
+    rollout.follow_shot(&mut { Budget::UNLIMITED }, |Rollout { state, .. }| {
         needs_sweep |= state.hits().iter().any(|hit| would_tunnel(hit, state));
     });
     let game = rollout.play.game.as_ref().expect("only levels are played");
@@ -214,6 +204,7 @@ fn would_tunnel(hit: &Hit, state: &physics::World) -> bool {
 pub fn cycle(scene: &Scene) -> usize {
     let periods: Vec<f64> = scene
         .barriers()
+        .filter(|(_, barrier)| !barrier.is_jointed())
         .flat_map(|(_, barrier)| {
             let speed = barrier.velocity.0.length();
             let slide = (speed > 0.0).then(|| barrier.travel.map_or(f64::MAX, |travel| 2.0 * travel / speed));

@@ -2,11 +2,18 @@
 
 use super::explorer::Explorer;
 use super::players::{Attempt, Player, SimulatedPlayer};
-use super::solution::{LEAST_WINDOW, Solution};
+use super::search::solve_within;
+use super::solution::Solution;
+use crate::rules::game::three_star_shots;
+
 use crate::scene::{Feature, Form, Role, Scene, Xy};
 use std::sync::Arc;
 
 const GAMES: usize = 200;
+/// The campaign's limits: the degrees that each stored shot must work across, and the share of the bricks that they
+/// must break together.
+const LEAST_WINDOW: f64 = 1.5;
+const LEAST_BROKEN: f64 = 1.0 / 3.0;
 
 /// Shares are of 200 games.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -14,6 +21,10 @@ pub struct Fairness {
     pub has_bricks: bool,
     /// The solution's narrowest aim window, in degrees.
     pub window: f64,
+    /// The share of the bricks that it breaks, if there are any.
+    pub broken: Option<f64>,
+    /// Whether the solver fails to earn three stars without the level's feature, if it names one.
+    pub needs_feature: Option<bool>,
     /// The share that clear the level when replaying the solution with errors.
     pub replayed: f64,
     /// The shares that clear it within par.
@@ -31,23 +42,12 @@ pub struct Fairness {
 }
 
 impl Fairness {
-    /// The limits for a campaign level that it does not meet. The first of a chapter may be easier.
-    pub fn shortfalls(&self, is_first: bool) -> Vec<&'static str> {
-        let least_replayed = if self.has_bricks { 0.6 } else { 0.85 };
-        let most_random = if is_first { 0.1 } else { 0.06 };
-        let needs_planning = self.has_bricks && !is_first;
-        // Shares are whole games, and half of one keeps rounding from deciding.
-        let lead = self.planner - self.greedy + 0.5 / GAMES as f64;
-        let is_brief = self.has_bricks && self.median_seconds < 2.5;
+    /// The limits for a campaign level that it does not meet.
+    pub fn shortfalls(&self) -> Vec<&'static str> {
         let limits = [
-            (self.window >= LEAST_WINDOW, "the aim window is under 1 degree"),
-            (self.replayed >= least_replayed, "the solution too seldom survives aim error"),
-            (self.random <= most_random, "random aims clear par too often"),
-            (self.planner >= 0.85, "the planner clears par less than 85% of the time"),
-            (!needs_planning || lead >= 0.4, "the planner is less than 40 points above the greedy player"),
-            (self.without_feature.is_none_or(|share| share <= 0.25), "it is too often won without its feature"),
-            (!is_brief, "its shots are too short"),
-            (self.median_seconds <= 5.0, "its shots are too long"),
+            (self.window >= LEAST_WINDOW, "the aim window is under 1.5 degrees"),
+            (self.broken.is_none_or(|share| share >= LEAST_BROKEN), "the solution breaks under a third of the bricks"),
+            (self.needs_feature != Some(false), "three stars can be earned without its feature"),
         ];
         limits.into_iter().filter(|(met, _)| !met).map(|(_, shortfall)| shortfall).collect()
     }
@@ -85,6 +85,8 @@ pub fn measure(scene: &Arc<Scene>, solution: &Solution, mut progress: impl FnMut
     Some(Fairness {
         has_bricks: scene.bricks().next().is_some(),
         window: solution.window(),
+        broken: solution.share_broken(scene),
+        needs_feature: level.feature.map(|feature| is_needed(scene, feature)),
         replayed: share(replays_won),
         random,
         casual,
@@ -97,12 +99,32 @@ pub fn measure(scene: &Arc<Scene>, solution: &Solution, mut progress: impl FnMut
     })
 }
 
+/// The share of its games in which a model clears the level within par.
+pub fn win_rate(scene: &Arc<Scene>, player: Player) -> Option<f64> {
+    let par = scene.level.as_ref()?.par as usize;
+    let mut explorer = Explorer::new(scene.clone())?;
+    let start = Attempt::new(&explorer);
+    let mut hand = SimulatedPlayer::new(1);
+    let won = (0..GAMES).filter(|_| hand.play(&mut explorer, player, start.clone(), par).standing == 0);
+    Some(won.count() as f64 / GAMES as f64)
+}
+
+/// Whether the solver fails to earn three stars once the feature is taken away.
+pub fn is_needed(scene: &Scene, feature: Feature) -> bool {
+    let shots = three_star_shots(scene.level.as_ref().map_or(1, |level| level.par));
+    solve_within(&Arc::new(without(scene, feature)), shots as usize, |_| true).is_none()
+}
+
 /// The level with its feature taken away.
 pub fn without(scene: &Scene, feature: Feature) -> Scene {
     let mut scene = scene.clone();
     match feature {
         Feature::Carry => scene.level.iter_mut().for_each(|level| level.carry = false),
-        Feature::Knocking => scene.balls.clear(),
+        Feature::Knocking => {
+            scene.balls.clear();
+            scene.links.clear();
+        }
+        Feature::Links => scene.links.clear(),
         Feature::Gravity => scene.world.gravity = Xy::default(),
         _ => {}
     }
@@ -118,6 +140,12 @@ pub fn without(scene: &Scene, feature: Feature) -> Scene {
                     barrier.velocity = Xy::default();
                     barrier.spin = 0.0;
                 }
+                Feature::Hinges if barrier.is_jointed() => {
+                    barrier.joint = None;
+                    barrier.fixed_to = None;
+                    barrier.spin = 0.0;
+                    barrier.velocity = Xy::default();
+                }
                 Feature::Curves if is_plain && !is_arena && form == Form::Wall => barrier.thickness = 0.0,
                 Feature::Curves => return is_arena || form == Form::Wall,
                 Feature::Kickers => return barrier.role != Role::Kicker,
@@ -125,7 +153,12 @@ pub fn without(scene: &Scene, feature: Feature) -> Scene {
                 Feature::Tanks => return barrier.role != Role::Tank,
                 Feature::Boosters => return barrier.role != Role::Booster,
                 Feature::Refills => return barrier.role != Role::Refill,
-                Feature::Banks | Feature::Carry | Feature::Knocking | Feature::Gravity => {}
+                Feature::Banks
+                | Feature::Carry
+                | Feature::Knocking
+                | Feature::Gravity
+                | Feature::Hinges
+                | Feature::Links => {}
             }
             true
         });

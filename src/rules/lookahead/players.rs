@@ -9,11 +9,11 @@ use std::f64::consts::TAU;
 /// The standard deviation of aim, in degrees.
 const AIM_ERROR: f64 = 0.3;
 /// Seconds by which a shot among moving walls may be early or late.
-const TIMING_ERROR: f64 = 0.05;
+pub const TIMING_ERROR: f64 = 0.05;
 /// The aims that a casual player looks at.
 const GLANCES: usize = 20;
 /// The aims that are studied for this shot, and for the one after it.
-pub const STUDIED: Fan = Fan(4);
+const STUDIED: Fan = Fan(4);
 const SKIMMED: Fan = Fan(8);
 /// The shots that the planner follows up, for each of its two tastes, and the aims between any two of them.
 const FOLLOWED: usize = 3;
@@ -89,10 +89,10 @@ impl SimulatedPlayer {
 
     pub fn shoot(&mut self, explorer: &Explorer, situation: &Situation, choice: Choice) -> Outcome {
         let (size, turn): (f64, f64) = (self.0.random(), self.0.random());
-        let error = AIM_ERROR * (-2.0 * libm::log(1.0 - size)).sqrt() * libm::cos(TAU * turn);
+        let degrees = choice.degrees + AIM_ERROR * (-2.0 * libm::log(1.0 - size)).sqrt() * libm::cos(TAU * turn);
         let slack = timing_slack(explorer);
         let frame = choice.frame + explorer.cycle() * slack + self.below(2 * slack + 1) - slack;
-        explorer.shoot(situation, frame, choice.degrees + error)
+        explorer.shoot(situation, frame, degrees)
     }
 
     /// Whether these shots clear the board when they are played blind.
@@ -147,7 +147,7 @@ fn worth(sight: &Sight, standing: Goals, a_doubling: f64) -> f64 {
 }
 
 /// Each value averaged with those within `reach` of it, since no hand is steady. The nearest count most.
-pub fn steadied(values: &[f64], reach: usize) -> Vec<f64> {
+fn steadied(values: &[f64], reach: usize) -> Vec<f64> {
     let around = |middle: usize| {
         let near = middle.saturating_sub(reach)..values.len().min(middle + reach + 1);
         let weighted = near.map(|index| values[index] * (reach + 1 - index.abs_diff(middle)) as f64);

@@ -1,8 +1,8 @@
 //! Finding the shortest solution that a person could play.
 
 use super::explorer::{Explorer, Fan, Outcome, fly};
-use super::players::{Attempt, Choice, SimulatedPlayer, doublings, timing_slack};
-use super::solution::{LEAST_WINDOW, Solution, keeps_speed};
+use super::players::{Attempt, Choice, doublings, timing_slack};
+use super::solution::{Solution, stored_choices};
 use crate::rules::game::Goals;
 use crate::rules::play::Rollout;
 use crate::scene::Scene;
@@ -16,9 +16,12 @@ const SAFE_MARGIN: usize = 8;
 /// The situations that are followed up after each shot, and the most shots.
 const BEAM: usize = 12;
 const MOST_SHOTS: usize = 8;
-/// The winning plans that are compared, and the times that each is replayed with errors to do that.
+/// The winning plans whose windows are measured.
 const FINALISTS: usize = 12;
-const REPLAYS: usize = 20;
+/// Degrees. A known way on whose window is this wide needs no search for a better one.
+const WIDE_ENOUGH: f64 = 1.0;
+/// The least share of its carried speed that a shot must keep, to count as the same shot.
+const LIKE_SPEED: f64 = 0.75;
 
 #[derive(Clone)]
 struct Plan {
@@ -42,30 +45,55 @@ impl Plan {
 
 /// `progress` hears of each situation surveyed, with the shots taken to reach it; it returns whether to go on.
 pub fn solve(scene: &Arc<Scene>, progress: impl FnMut(usize) -> bool) -> Option<Solution> {
-    let explorer = Explorer::new(scene.clone())?;
-    search(&explorer, &Rollout::new(scene.clone()), progress)
+    solve_within(scene, MOST_SHOTS, progress)
 }
 
-/// A way on from the middle of a game: the rest of the stored solution if that still wins, or else a new one.
-/// `scene` is the level with that solution.
-pub fn solve_from(scene: &Arc<Scene>, now: &Rollout, progress: impl FnMut(usize) -> bool) -> Option<Solution> {
-    let explorer = Explorer::new(scene.clone())?;
-    let stored = scene.cues.iter().filter_map(|cue| Some(Choice { frame: cue.frame as usize, degrees: cue.shoot? }));
-    let stored: Vec<Choice> = stored.collect();
-    let mut endings = (0..stored.len()).rev().map(|first| &stored[first..]);
-    endings.find_map(|choices| playable(&explorer, now, choices)).or_else(|| search(&explorer, now, progress))
+/// A solution of no more than this many shots.
+pub fn solve_within(scene: &Arc<Scene>, shots: usize, progress: impl FnMut(usize) -> bool) -> Option<Solution> {
+    search(&Explorer::new(scene.clone())?, &Rollout::new(scene.clone()), shots, progress)
 }
 
-fn playable(explorer: &Explorer, start: &Rollout, choices: &[Choice]) -> Option<Solution> {
-    Solution::play(start.clone(), explorer.cycle(), choices).filter(|solution| solution.window() >= LEAST_WINDOW)
+/// A way on from the middle of a game. It is never longer than the rest of the level's stored solution, or of the
+/// `earlier` way, if either of those still wins.
+pub fn solve_from(
+    scene: &Arc<Scene>,
+    now: &Rollout,
+    earlier: &[Choice],
+    progress: impl FnMut(usize) -> bool,
+) -> Option<Solution> {
+    let explorer = Explorer::new(scene.clone())?;
+    let shortest_ending = |choices: &[Choice]| {
+        let mut endings = (0..choices.len()).rev().map(|first| &choices[first..]);
+        endings.find_map(|ending| Solution::play(now.clone(), explorer.cycle(), ending))
+    };
+    let known = best_of([&stored_choices(scene), earlier].into_iter().filter_map(shortest_ending));
+    match known {
+        Some(known) if known.window() >= WIDE_ENOUGH => Some(known),
+        Some(known) => best_of(search(&explorer, now, known.shots.len(), progress).into_iter().chain([known])),
+        None => search(&explorer, now, MOST_SHOTS, progress),
+    }
+}
+
+/// The shortest, and of those the one that forgives most.
+fn best_of(solutions: impl Iterator<Item = Solution>) -> Option<Solution> {
+    solutions.min_by(|a, b| a.shots.len().cmp(&b.shots.len()).then(b.window().total_cmp(&a.window())))
+}
+
+fn keeps_speed(speed: u32, wanted: u32) -> bool {
+    f64::from(speed) >= LIKE_SPEED * f64::from(wanted)
 }
 
 /// A beam search over what is left standing, and at what speed.
-fn search(explorer: &Explorer, start: &Rollout, mut progress: impl FnMut(usize) -> bool) -> Option<Solution> {
+fn search(
+    explorer: &Explorer,
+    start: &Rollout,
+    most_shots: usize,
+    mut progress: impl FnMut(usize) -> bool,
+) -> Option<Solution> {
     let game = start.play.game.as_ref().filter(|game| game.standing != 0)?;
     let attempt = Attempt { situation: game.situation.clone(), standing: game.standing, shots: Vec::new() };
-    let mut beam = vec![Plan { choices: Vec::new(), attempt: attempt.clone(), safety: 0.0 }];
-    for depth in 0..MOST_SHOTS {
+    let mut beam = vec![Plan { choices: Vec::new(), attempt, safety: 0.0 }];
+    for depth in 0..most_shots {
         let mut reached: BTreeMap<(Goals, u32), Plan> = BTreeMap::new();
         let mut wins = Vec::new();
         for plan in &beam {
@@ -83,12 +111,8 @@ fn search(explorer: &Explorer, start: &Rollout, mut progress: impl FnMut(usize) 
             }
         }
         wins.sort_by(|a, b| b.safety.total_cmp(&a.safety));
-        let finalists = wins.len().min(FINALISTS);
-        wins[..finalists].sort_by_cached_key(|plan| {
-            let mut hand = SimulatedPlayer::new(0);
-            (0..REPLAYS).filter(|_| !hand.replay(explorer, attempt.clone(), &plan.choices)).count()
-        });
-        if let Some(solution) = wins.iter().find_map(|plan| playable(explorer, start, &plan.choices)) {
+        let played = wins.iter().filter_map(|plan| Solution::play(start.clone(), explorer.cycle(), &plan.choices));
+        if let Some(solution) = best_of(played.take(FINALISTS)) {
             return Some(solution);
         }
         beam = reached.into_values().collect();

@@ -1,19 +1,15 @@
 //! A list of shots that wins a level, and how much error each forgives.
 
-use super::explorer::fly;
-use super::players::Choice;
-use crate::rules::game::AIM;
+use super::explorer::cycle;
+use super::players::{Choice, TIMING_ERROR};
+use crate::rules::game::nearest_aim;
 use crate::rules::play::Rollout;
 use crate::scene::{Action, Cue, Expect, Level, Scene};
 use std::sync::Arc;
 
-/// Degrees across which each shot must keep its breaks.
-pub const LEAST_WINDOW: f64 = 1.0;
-/// The aims to a degree with which a window is measured, and the most of them to either side.
-const FINE_STEPS: f64 = 20.0;
-const MOST_STEPS: u32 = 200;
-/// The least share of its carried speed that a shot must keep, to count as the same shot.
-const LIKE_SPEED: f64 = 0.75;
+/// The degrees between the launcher's aims, and the most of those to either side that a window is measured over.
+const STEP: f64 = 0.1;
+const MOST_STEPS: u32 = 60;
 /// Seconds that a replay waits before each shot, so that it can be followed.
 const PAUSE: f64 = 0.75;
 
@@ -21,7 +17,7 @@ const PAUSE: f64 = 0.75;
 pub struct StoredShot {
     pub frame: u64,
     pub degrees: f64,
-    /// The width of the range of aims around it that do as well, and the least of them.
+    /// The width of the range of aims around it after which the other shots still win, and the least of them.
     pub window: f64,
     #[serde(skip)]
     pub least: f64,
@@ -34,38 +30,33 @@ pub struct Solution {
     pub won_at: u64,
 }
 
-pub fn keeps_speed(speed: u32, wanted: u32) -> bool {
-    f64::from(speed) >= LIKE_SPEED * f64::from(wanted)
+/// The shots in a level's file.
+pub fn stored_choices(scene: &Scene) -> Vec<Choice> {
+    let choice = |cue: &Cue| Some(Choice { frame: cue.frame as usize, degrees: nearest_aim(cue.shoot?) });
+    scene.cues.iter().filter_map(choice).collect()
 }
 
 impl Solution {
     /// The shots that a level's file holds, if they win it.
     pub fn stored(scene: &Arc<Scene>) -> Option<Self> {
-        let mut rollout = Rollout::new(scene.clone());
-        let mut shots = Vec::new();
-        for (frame, degrees) in scene.cues.iter().filter_map(|cue| Some((cue.frame, cue.shoot?))) {
-            rollout.run_to(frame);
-            shots.push(take_shot(&mut rollout, degrees));
-        }
-        Self::if_won(&rollout, shots)
+        Self::play(Rollout::new(scene.clone()), cycle(scene), &stored_choices(scene))
     }
 
     /// Plays these shots on from `rollout`, each at its moment of a cycle of this many frames.
     pub fn play(mut rollout: Rollout, cycle: usize, choices: &[Choice]) -> Option<Self> {
-        let mut shots = Vec::new();
-        for choice in choices {
-            let earliest = rollout.play.frame + (PAUSE * rollout.play.scene.world.frame_rate) as u64;
-            while rollout.play.frame < earliest || rollout.play.frame as usize % cycle != choice.frame % cycle {
-                rollout.step();
-            }
-            shots.push(take_shot(&mut rollout, choice.degrees));
+        if choices.is_empty() || !wins(rollout.clone(), cycle, choices) {
+            return None;
         }
-        Self::if_won(&rollout, shots)
-    }
-
-    fn if_won(rollout: &Rollout, shots: Vec<StoredShot>) -> Option<Self> {
-        let is_won = rollout.play.game.as_ref()?.standing == 0 && !shots.is_empty();
-        is_won.then_some(Self { shots, won_at: rollout.play.frame })
+        let mut shots = Vec::new();
+        for (place, choice) in choices.iter().enumerate() {
+            let frame = next_moment(&rollout, cycle, choice);
+            let [least, most] = window(&rollout, frame, cycle, &choices[place..]);
+            let window = ((most - least) / STEP).round() / STEP.recip();
+            shots.push(StoredShot { frame, degrees: choice.degrees, window, least });
+            rollout.run_to(frame);
+            rollout.fly(choice.degrees);
+        }
+        Some(Self { shots, won_at: rollout.play.frame })
     }
 
     pub fn choices(&self) -> Vec<Choice> {
@@ -75,6 +66,17 @@ impl Solution {
     /// The narrowest of its shots' windows.
     pub fn window(&self) -> f64 {
         self.shots.iter().map(|shot| shot.window).fold(f64::INFINITY, f64::min)
+    }
+
+    /// The share of a level's bricks that it breaks, if the level has any.
+    pub fn share_broken(&self, scene: &Arc<Scene>) -> Option<f64> {
+        let mut rollout = Rollout::new(scene.clone());
+        for shot in &self.shots {
+            rollout.run_to(shot.frame);
+            rollout.fly(shot.degrees);
+        }
+        let (left, all) = (rollout.play.game?.bricks_left().count(), scene.bricks().count());
+        (all > 0).then(|| 1.0 - left as f64 / all as f64)
     }
 
     /// Makes this the level's stored solution, with a par of one shot more.
@@ -87,19 +89,40 @@ impl Solution {
     }
 }
 
-/// Fires, and finds the aims that would have broken the same goals and left about as much speed.
-fn take_shot(rollout: &mut Rollout, degrees: f64) -> StoredShot {
-    let before = rollout.clone();
-    let outcome = fly(rollout, degrees);
-    let is_last = rollout.play.game.as_ref().is_some_and(|game| game.standing == 0);
-    let does_as_well = |aim: f64| {
-        let other = fly(&mut before.clone(), aim);
-        let keeps_goals = other.broke & outcome.broke == outcome.broke;
-        AIM.contains(&aim) && keeps_goals && (is_last || keeps_speed(other.after.speed, outcome.after.speed))
+/// The first frame, after a pause, at which the moving walls stand as this shot needs them.
+fn next_moment(rollout: &Rollout, cycle: usize, choice: &Choice) -> u64 {
+    let earliest = rollout.play.frame as usize + (PAUSE * rollout.play.scene.world.frame_rate) as usize;
+    (earliest + (choice.frame % cycle + cycle - earliest % cycle) % cycle) as u64
+}
+
+fn wins(mut rollout: Rollout, cycle: usize, choices: &[Choice]) -> bool {
+    for choice in choices {
+        rollout.run_to(next_moment(&rollout, cycle, choice));
+        rollout.fly(choice.degrees);
+    }
+    rollout.play.game.is_some_and(|game| game.standing == 0)
+}
+
+/// The least and the greatest aim for the first of these shots, between which every aim leaves the others a win.
+/// Among moving walls that must also hold if it is fired a little before or after `frame`.
+fn window(now: &Rollout, frame: u64, cycle: usize, choices: &[Choice]) -> [f64; 2] {
+    let slack = if cycle > 1 { (TIMING_ERROR * now.play.scene.world.frame_rate).round() as u64 } else { 0 };
+    let mut ahead = now.clone();
+    let mut starts = Vec::new();
+    for frame in frame - slack..=frame + slack {
+        ahead.run_to(frame);
+        starts.push(ahead.clone());
+    }
+    let still_wins = |&aim: &f64| {
+        starts.iter().cloned().all(|mut start| {
+            start.fly(aim);
+            wins(start, cycle, &choices[1..])
+        })
     };
-    let [below, above] = [-1.0, 1.0].map(|side| {
-        (1..=MOST_STEPS).take_while(|&step| does_as_well(degrees + side * f64::from(step) / FINE_STEPS)).count() as f64
-    });
-    let window = (below + above) / FINE_STEPS;
-    StoredShot { frame: before.play.frame, degrees, window, least: degrees - below / FINE_STEPS }
+    let degrees = choices[0].degrees;
+    let edge = |side: f64| {
+        let aims = (0..=MOST_STEPS).map(|step| nearest_aim(degrees + side * STEP * f64::from(step)));
+        aims.take_while(still_wins).last().unwrap_or(degrees)
+    };
+    [edge(-1.0), edge(1.0)]
 }

@@ -1,13 +1,15 @@
 //! A round's bricks: a few shapes, mirrored, that are hardest at their hearts.
 
-use super::table::FIELD;
-use crate::scene::{Brick, BrickTable, Grade};
+use super::twists::{FIELD, Twist};
+use crate::scene::{Brick, BrickTable, Form, Grade};
 use bevy::math::{IVec2, dvec2, ivec2};
 use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 
 /// The cells of the left half that may hold bricks. A lane is left round them, and the floor is clear.
 const HALF: IVec2 = ivec2(22, 18);
+/// The same, when the bricks have moved to the sides.
+const SIDE: IVec2 = ivec2(11, 27);
 /// Cells between those and the top left corner of the field.
 const LANE: f64 = 2.0;
 /// In the first round, and more for each after it.
@@ -35,11 +37,11 @@ enum Outline {
 }
 
 impl Blob {
-    fn new(random: &mut Xoshiro256PlusPlus) -> Self {
+    fn new(room: IVec2, random: &mut Xoshiro256PlusPlus) -> Self {
         let outlines = [Outline::Disc, Outline::Diamond, Outline::Square, Outline::Ring];
-        let across = random.random_range(4..HALF.x + 4).min(HALF.x - 1);
+        let across = random.random_range(4..room.x + 4).min(room.x - 1);
         Self {
-            heart: ivec2(across, random.random_range(4..HALF.y - 4)),
+            heart: ivec2(across, random.random_range(4..room.y - 4)),
             squash: ivec2(random.random_range(8..13), random.random_range(8..13)),
             outline: outlines[random.random_range(0..4u32) as usize],
         }
@@ -57,17 +59,21 @@ impl Blob {
     }
 }
 
-pub fn draw(round: u32, random: &mut Xoshiro256PlusPlus) -> BrickTable {
+pub fn draw(round: u32, twist: Twist, random: &mut Xoshiro256PlusPlus) -> BrickTable {
     let later = round as usize - 1;
     let pairs = (FIRST_BRICKS + MORE_BRICKS * later) / 2;
     let steel = pairs * MORE_STEEL * later / 100;
     let stone = pairs * (FIRST_STONE + MORE_STONE * later) / 100;
 
-    let blobs: Vec<Blob> = (0..2).map(|_| Blob::new(random)).collect();
-    let mut cells: Vec<IVec2> = (0..HALF.y).flat_map(|row| (0..HALF.x).map(move |column| ivec2(column, row))).collect();
+    let mut picture = BrickTable::new(dvec2(LANE * Brick::SIZE, FIELD.y - LANE * Brick::SIZE));
+    let edge = twist.outline().wall(Form::Wall);
+    let is_clear = |center| edge.encloses(center) && edge.distance(center) > LANE * Brick::SIZE;
+    let room = if twist == Twist::BricksAside { SIDE } else { HALF };
+    let blobs: Vec<Blob> = (0..2).map(|_| Blob::new(room, random)).collect();
+    let mut cells: Vec<IVec2> = (0..room.y).flat_map(|row| (0..room.x).map(move |column| ivec2(column, row))).collect();
+    cells.retain(|&cell| is_clear(picture.square(cell).center()));
     cells.sort_by_key(|&cell| blobs.iter().map(|blob| blob.depth(cell)).min());
 
-    let mut picture = BrickTable::new(dvec2(LANE * Brick::SIZE, FIELD.y - LANE * Brick::SIZE));
     for (rank, cell) in cells.into_iter().take(pairs).enumerate() {
         let grade = match rank {
             _ if rank < steel => Grade::Steel,

@@ -175,7 +175,7 @@ fn a_new_level_is_solved_and_played() {
     user.choose_tool("Target");
     user.drag([300.0, 400.0], [660.0, 400.0]);
     user.click("Solve for par");
-    user.click("Play it");
+    user.click("▶ Play it");
     user.press(Key::Space);
     user.wait_for("Under par!");
     user.click("Back to the editor");
@@ -208,7 +208,7 @@ fn bricks_are_painted_given_gems_rubbed_out_and_moved() {
     user.choose_tool("Select");
     user.drag([230.0, 290.0], [330.0, 290.0]);
     assert_saves(&mut user, &picture("[300, 320]", "['.#', 'o@oo', '.#']"));
-    user.click("Play it");
+    user.click("▶ Play it");
     assert_eq!(user.figure("Gems"), "1");
 }
 

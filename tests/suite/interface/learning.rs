@@ -7,7 +7,7 @@ use bevy_egui::egui::Key;
 #[test]
 fn the_arrows_turn_the_pages_and_each_shows_its_code() {
     let mut user = User::at_title();
-    user.click("Learn");
+    user.click("Learn the physics");
     let functions =
         ["push_out", "point_on", "cross", "crossing", "hit_side", "hit_circle", "reflect", "collide", "frame"];
     for (step, function) in (1..).zip(functions) {

@@ -5,7 +5,7 @@ use bevy::math::DVec2;
 use bevy::prelude::{GamepadAxis, GamepadButton, Messages};
 use bevy_egui::egui::Key;
 use carom::app::library::LEVELS;
-use carom::app::{Onset, Screen, Sound};
+use carom::app::{Mood, Onset, Screen, Sound};
 use carom::scene::Scene;
 
 fn at_level(number: usize) -> User {
@@ -57,7 +57,7 @@ fn winning_a_level_saves_its_stars_and_leads_to_the_next() {
 
 #[test]
 fn undo_takes_back_a_shot_and_retry_all_of_them() {
-    let (mut user, level) = (at_level(1), &LEVELS[1].scene);
+    let (mut user, level) = (at_level(7), &LEVELS[7].scene);
     let whole = user.wall_count();
     shoot(&mut user, level, solution(level)[0]);
     let after_one = user.wall_count();
@@ -103,7 +103,7 @@ fn a_number_that_is_still_being_typed_at_a_retry_is_practice() {
 
 #[test]
 fn the_panel_tunes_the_games_numbers_beside_the_gauge() {
-    let mut user = at_level(1);
+    let mut user = at_level(3);
     user.press(Key::T);
     user.enter("Launch", "20");
     user.enter("Gain", "1.4");
@@ -257,7 +257,8 @@ fn the_view_closes_in_on_the_winning_hit_and_the_card_leaves_the_board_clear() {
     assert!(closest > 1.7 * whole.scale && user.view().view.scale == whole.scale);
     assert!(user.rect("Inspect the last shot").max.x < whole.rect.min.x);
 
-    let score = user.game().score();
+    let leftovers = user.game().bricks_left().count() as u64;
+    let score = 30_000_000 + user.game().score() + 1000 * leftovers;
     assert_eq!(user.figure("New best!").replace(',', ""), score.to_string());
     assert_eq!(user.figure("Peak speed"), user.game().peak_speed.floor().to_string());
     assert_eq!(user.saved_progress().progress.score_of(LEVELS[0].name), score);
@@ -280,7 +281,7 @@ fn the_gauge_shows_the_speed_that_is_fired_and_then_the_one_that_carries() {
 
 #[test]
 fn a_hint_is_for_the_next_shot_and_costs_nothing() {
-    let (mut user, level) = (at_level(1), &LEVELS[1].scene);
+    let (mut user, level) = (at_level(7), &LEVELS[7].scene);
     user.press(Key::H);
     user.wait_for("It is the first of 2 shots");
     shoot(&mut user, level, solution(level)[0]);
@@ -289,16 +290,20 @@ fn a_hint_is_for_the_next_shot_and_costs_nothing() {
     user.wait_for("one shot in the green wedge wins");
     shoot(&mut user, level, solution(level)[1]);
     user.wait_for("3 of 3 stars");
-    assert_eq!(user.saved_progress().progress.stars_of(LEVELS[1].name), 3);
+    assert_eq!(user.saved_progress().progress.stars_of(LEVELS[7].name), 3);
 }
 
 #[test]
-fn a_key_hint_fades_once_it_is_used_and_the_pause_menu_keeps_them_all() {
-    let mut user = at_level(0);
-    user.assert_sees("fine aim");
+fn three_keys_are_listed_until_they_are_used_and_the_pause_menu_keeps_them_all() {
+    let user = at_level(0);
+    assert!(user.sees("menu and help") && !user.sees("fine aim"));
+    let mut user = at_level(2);
+    user.press(Key::Space);
+    user.wait(90);
+    assert!(user.sees("fine aim") && !user.sees("fast-forward"));
     user.press(Key::ArrowUp);
     user.wait(90);
-    assert!(!user.sees("fine aim") && user.sees("fast-forward"));
+    assert!(!user.sees("fine aim") && user.sees("hint"));
     user.press(Key::Escape);
     assert!(user.sees("fine aim") && user.sees("carries over to the next shot"));
 }
@@ -312,14 +317,110 @@ fn the_level_select_keeps_its_place() {
 }
 
 #[test]
-fn the_last_level_leads_to_an_ending_and_that_to_the_run() {
-    let last = LEVELS.len() - 1;
-    let mut user = at_level(last);
-    win(&mut user, &LEVELS[last].scene);
+fn the_ending_comes_only_once_every_level_is_cleared_and_leads_to_the_run() {
+    let user = User::at_title();
+    let mut saved = user.saved_progress();
+    LEVELS[1..35].iter().for_each(|level| saved.progress.award(level.name, 1));
+    saved.save().unwrap();
+    let mut user = user.restart();
+    user.click("Play");
+    user.click(&LEVELS[35].scene.title);
+    win(&mut user, &LEVELS[35].scene);
+    user.click("Next level");
+    win(&mut user, &LEVELS[0].scene);
     user.click("Finish");
-    assert_eq!(user.figure("Levels cleared"), "1 of 36");
+    assert_eq!(user.figure("Levels cleared"), "36 of 36");
     user.click("On to the run");
     assert_eq!(user.screen(), Screen::Run);
+}
+
+fn take_sounds(user: &mut User) -> Vec<Sound> {
+    user.app.world_mut().resource_mut::<Messages<Onset>>().drain().map(|onset| onset.sound).collect()
+}
+
+#[test]
+fn a_win_has_rising_notes_and_then_its_stars_one_by_one_unless_it_is_skipped() {
+    let (mut user, level) = (at_level(0), &LEVELS[0].scene);
+    user.assert_sees("in 1 shot");
+    let mut heard = Vec::new();
+    watch_the_winning_shot(&mut user, level, |user| {
+        let sounds = take_sounds(user);
+        heard.extend(sounds.into_iter().filter(|_| user.game().flight.is_none()));
+    });
+    let (wave, stars) = heard.split_at(heard.len() - 3);
+    assert_eq!(stars, [0, 1, 2].map(Sound::Star));
+    let rises = |pair: &[Sound; 2]| matches!(*pair, [Sound::Bounce(low), Sound::Bounce(high)] if low < high);
+    assert!(wave[wave.len() - 10..].array_windows().all(rises), "{wave:?}");
+
+    user.press(Key::R);
+    shoot(&mut user, level, solution(level)[0]);
+    assert!(!user.sees("Next level"));
+    user.click_at([480.0, 300.0]);
+    user.assert_sees("Next level");
+}
+
+#[test]
+fn the_count_of_gems_falls_only_as_the_ball_on_screen_reaches_them() {
+    let (mut user, level) = (at_level(0), &LEVELS[0].scene);
+    let mut frames_behind = 0;
+    watch_the_winning_shot(&mut user, level, |user| {
+        frames_behind += u32::from(user.game().standing == 0 && !user.sees("Under par!") && user.figure("Gems") != "0");
+    });
+    // The winning hit is swept a whole frame before it is shown, and that frame is in slow motion.
+    assert!(frames_behind >= 2, "{frames_behind}");
+}
+
+#[test]
+fn a_result_can_be_replayed_and_saved_as_a_gif() {
+    let (mut user, level) = (at_level(0), &LEVELS[0].scene);
+    let whole = user.wall_count();
+    win(&mut user, level);
+    let score = user.figure("Score").to_owned();
+    user.click("Replay");
+    assert!(user.wall_count() > whole - 5 && !user.sees("Next level"));
+    user.press(Key::Space);
+    user.wait_for("Next level");
+    assert_eq!((user.figure("Score"), user.game().shots), (score.as_str(), 1));
+
+    user.click("Save GIF");
+    user.wait_for("The shot is being filmed.");
+    user.wait_until(|user| !user.sees("Exporting"));
+    user.answer_dialog(Some("win.gif"));
+    let mut film = gif::DecodeOptions::new().read_info(std::fs::File::open(user.path("win.gif")).unwrap()).unwrap();
+    let hundredths: u16 = std::iter::from_fn(|| Some(film.read_next_frame().unwrap()?.delay)).sum();
+    // The finish alone takes over 3 seconds.
+    assert!((500..1500).contains(&hundredths), "{hundredths}");
+    user.wait_for("Next level");
+}
+
+#[test]
+fn the_music_builds_with_speed_has_its_own_volume_and_stays_out_of_the_sandbox() {
+    let mood = |user: &User| *user.app.world().resource::<Mood>();
+    let mut user = at_level(0);
+    let calm = mood(&user);
+aim(&mut user, &LEVELS[0].scene, 45.0);
+    user.press(Key::Space);
+    user.wait_until(|user| user.game().peak_speed > 13.0);
+    assert!(calm.volume > 0.0 && mood(&user).intensity > calm.intensity);
+
+    let mut user = User::at_title();
+    user.click("Sandbox");
+    assert_eq!(mood(&user).volume, 0.0);
+    user.click("Menu");
+    user.click("Settings");
+    user.enter("Music", "0");
+    user.click("Done");
+    assert!(mood(&user).volume == 0.0 && user.saved_progress().progress.options.volume > 0.0);
+}
+
+#[test]
+fn the_title_plays_a_burst_and_create_opens_a_level_whose_main_button_plays_it() {
+    let mut user = User::at_title();
+    user.wait_until(|user| user.game().shot.as_ref().is_some_and(|shot| shot.has_burst()));
+    user.click("Create");
+    assert!(user.screen() == Screen::Editor && user.sees("Steel"));
+    user.click("▶ Play it");
+    assert_eq!((user.screen(), user.figure("Gems")), (Screen::Play, "2"));
 }
 
 #[test]
@@ -334,9 +435,10 @@ fn a_gamepad_alone_chooses_a_level_aims_fires_and_pauses() {
 
     // Full tilt turns 60° a second.
     user.push_stick(GamepadAxis::LeftStickX, -1.0, 30);
-    user.tap(GamepadButton::South);
-    let heading = user.physics().ball(0).velocity.to_angle().to_degrees();
-    assert!((heading - 120.0).abs() < 0.01, "{heading}");
+user.gamepad().digital_mut().press(GamepadButton::South);
+user.gamepad().digital_mut().release(GamepadButton::South);
+user.wait_until(|user| user.physics().ball_count() > 0);
+ let heading = user.physics().ball(0).velocity.to_angle().to_degrees(); assert!((heading - 120.0).abs() < 0.01, "{heading}");
     user.tap(GamepadButton::West);
     assert_eq!(user.figure("Shots"), "0");
     user.tap(GamepadButton::Start);
@@ -357,7 +459,7 @@ fn a_setting_is_kept() {
 #[test]
 fn the_lesson_follows_its_handles_and_ends_in_the_sandbox() {
     let mut user = User::at_title();
-    user.click("Learn");
+    user.click("Learn the physics");
     user.press(Key::PageDown);
     user.drag([360.0, 240.0], [200.0, 300.0]);
     user.assert_sees("Upright");

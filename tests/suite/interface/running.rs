@@ -8,7 +8,7 @@ use carom::app::Screen;
 use carom::rules::run::{Kind, Placed, Run};
 use carom::scene::Xy;
 
-/// Aims that meet the first quota of seed 7.
+/// Aims that meet the first quota of seed 7, with the last of them.
 const GOOD_AIMS: [f64; 3] = [100.0, 60.0, 120.0];
 
 fn in_run() -> User {
@@ -22,7 +22,7 @@ fn in_run() -> User {
 
 fn fire(user: &mut User, aims: &[f64]) {
     for &degrees in aims {
-        shoot(user, &Run::new(7).board(None), degrees);
+        shoot(user, &Run::new(7, 1).board(), degrees);
     }
 }
 
@@ -54,13 +54,13 @@ fn a_run_survives_quitting_even_with_a_shot_in_the_air() {
 
     let mut user = in_run();
     fire(&mut user, &GOOD_AIMS[..1]);
-    aim(&mut user, &Run::new(7).board(None), GOOD_AIMS[1]);
+    aim(&mut user, &Run::new(7, 1).board(), GOOD_AIMS[1]);
     user.press(Key::Space);
     let mut user = come_back(user);
-    for name in ["Total", "Shots left", "Next shot"] {
+    for name in ["This round", "Shots left", "Next shot"] {
         assert_eq!(user.figure(name), steady.figure(name));
     }
-    assert!(user.figure("Total") != "0" && user.wall_count() == steady.wall_count());
+    assert!(user.figure("This round") != "0" && user.wall_count() == steady.wall_count());
 }
 
 #[test]
@@ -82,17 +82,17 @@ fn no_key_ends_a_run_or_makes_it_practice() {
 fn rewinding_in_the_inspector_takes_no_shot_back() {
     let mut user = in_run();
     user.wait(30);
-    aim(&mut user, &Run::new(7).board(None), GOOD_AIMS[0]);
+    aim(&mut user, &Run::new(7, 1).board(), GOOD_AIMS[0]);
     fire(&mut user, &GOOD_AIMS[..1]);
-    let total = user.figure("Total").to_owned();
+    let total = user.figure("This round").to_owned();
     user.press(Key::I);
     user.rewind_to(0.0);
     user.press(Key::I);
-    aim(&mut user, &Run::new(7).board(None), 20.0);
+    aim(&mut user, &Run::new(7, 1).board(), 20.0);
     user.press(Key::Space);
     user.wait_until(|user| user.game().shots == 1 && user.game().flight.is_none());
     user.wait(3);
-    assert_eq!((user.figure("Total"), saved_run(&user).unwrap().shots.len()), (total.as_str(), 1));
+    assert_eq!((user.figure("This round"), saved_run(&user).unwrap().shots.len()), (total.as_str(), 1));
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn a_piece_is_placed_where_it_fits_with_the_preview_live_and_stays() {
     let user = come_back(user);
     let [piece] = saved_run(&user).unwrap().table[..] else { panic!("one piece was placed") };
     assert!(piece.kind == kind && piece.center.0.distance([700.0, 200.0].into()) < 0.01);
-    assert_eq!(user.physics().wall(1).unwrap().bounds(), piece.barriers()[0].1.wall(piece.barriers()[0].0).bounds());
+    assert_eq!(user.physics().wall(1).unwrap().bounds(), piece.footprint()[0].bounds());
 }
 
 #[test]
@@ -126,26 +126,54 @@ fn a_gamepad_places_a_piece() {
     assert!(piece.kind == kind && (piece.center.0.x - 180.0).abs() < 0.01 && piece.degrees > 55.0, "{piece:?}");
 }
 
-/// In the last round, with a table of tanks along the ceiling and this total.
-fn in_last_round(banked: u64) -> User {
-    let tank = |place| Placed { kind: Kind::Tank, center: Xy([80.0 * f64::from(place), 605.0].into()), degrees: 0.0 };
+fn with_saved(run: Run) -> User {
     let user = User::at_title();
     let mut saved = user.saved_progress();
-    saved.progress.run = Some(Run { round: 12, banked, table: (1..=11).map(tank).collect(), ..Run::new(7) });
+    saved.progress.run = Some(run);
     saved.save().unwrap();
     come_back(user)
 }
 
 #[test]
-fn a_run_ends_with_its_last_quota_or_a_missed_one_and_leaves_its_best_score() {
-    for (banked, title) in [(30_000_000, "You beat the run!"), (1, "Short of the quota")] {
-        let mut user = in_last_round(banked);
-        fire(&mut user, &GOOD_AIMS);
-        user.wait_for(title);
-        assert_eq!((saved_run(&user), user.saved_progress().progress.run_best), (None, banked + user.game().score()));
-        user.click("Same seed again");
-        assert_eq!((user.figure("Total"), user.figure("Shots left")), ("0", "3"));
-    }
+fn a_missed_quota_ends_a_run_whatever_its_total_and_leaves_its_best_score() {
+    let mut user = with_saved(Run { round: 2, banked: 900_000_000, ..Run::new(7, 1) });
+    fire(&mut user, &[10.0; 3]);
+    user.wait_for("Short of the quota");
+    let progress = user.saved_progress().progress;
+    assert_eq!((progress.run, progress.run_best, progress.stake_won), (None, 900_000_000 + user.game().score(), 0));
+    user.click("Same seed again");
+    assert_eq!((user.figure("This round"), user.figure("Shots left")), ("0", "3"));
+}
+
+#[test]
+fn a_win_opens_the_next_stake() {
+    let mut user = with_saved(toml::from_str(include_str!("../data/won-run.toml")).unwrap());
+    user.wait_for("You beat the run!");
+    assert!(user.sees("Stake 2 is open.") && user.sees("Replay"));
+    user.click("Another run");
+    user.click("New run");
+    assert_eq!(saved_run(&user).unwrap().stake, 2);
+}
+
+#[test]
+fn a_piece_can_be_moved_in_place_of_taking_a_new_one() {
+    let tank = Placed { kind: Kind::Tank, center: Xy([300.0, 260.0].into()), degrees: 0.0 };
+    let mut user = with_saved(Run { round: 5, is_placing: true, table: vec![tank], ..Run::new(7, 1) });
+    user.assert_sees("Next round: ");
+    user.click_at([300.0, 260.0]);
+    user.click_at([500.0, 260.0]);
+    let [moved] = saved_run(&user).unwrap().table[..] else { panic!("no piece was added") };
+    assert!(user.screen() == Screen::Play && moved.center.0.distance([500.0, 260.0].into()) < 0.01);
+}
+
+#[test]
+fn a_run_that_an_earlier_release_saved_goes_on_from_its_round_with_its_table() {
+    let user = User::at_title();
+    std::fs::create_dir_all(user.path("data")).unwrap();
+    user.write("data/progress.toml", include_str!("../../released/progress-2.toml"));
+    let user = come_back(user);
+    assert_eq!((user.screen(), user.figure("Shots left")), (Screen::Play, "3"));
+    assert!(user.sees("Round 2 of 12") && user.play().scene.walls[1].role == carom::scene::Role::Splitter);
 }
 
 #[test]

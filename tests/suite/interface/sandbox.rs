@@ -167,7 +167,7 @@ fn a_run_is_still_there_after_a_visit_to_the_title() {
     user.press(Key::Space);
     let left = user.ball_positions();
     user.press(Key::Escape);
-    assert_eq!((user.screen(), user.ball_positions().len()), (Screen::Title, 28));
+    assert_eq!((user.screen(), user.play().scene.title.as_str()), (Screen::Title, "Keep"));
     user.click("Sandbox");
     assert_eq!(user.ball_positions(), left);
     user.rewind_to(0.0);

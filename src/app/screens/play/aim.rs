@@ -9,7 +9,7 @@ use crate::app::navigation::{Screen, TriedAim};
 use crate::app::theme::TEXT;
 use crate::app::view::{self, Easel, Layer, Pen, Viewport, pieces};
 use crate::physics::geometry::direction;
-use crate::rules::{AIM, Game, Preview, Rollout, aim_at, preview};
+use crate::rules::{AIM, Game, Preview, Rollout, aim_at, nearest_aim, preview};
 use bevy::math::dvec2;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key};
@@ -22,10 +22,23 @@ const FASTEST_TURN: f64 = 60.0;
 
 #[derive(Resource)]
 pub struct Aim {
-    pub degrees: f64,
+    /// A key or a stick turns it smoothly.
+    degrees: f64,
     preview: Preview,
     /// The aim, and the board's revision, that the preview is for.
     previewed: Option<(f64, u64)>,
+}
+
+impl Aim {
+    /// The points of all that the line shows.
+    pub fn foreseen_points(&self) -> u64 {
+        self.preview.points()
+    }
+
+    /// As it would be fired.
+    pub fn degrees(&self) -> f64 {
+        nearest_aim(self.degrees)
+    }
 }
 
 impl Default for Aim {
@@ -101,7 +114,7 @@ fn point(gui: Res<Gui>, viewport: Res<Viewport>, board: BoardState, mut commands
 pub fn obey(mut commands: MessageReader<AimCommand>, mut aim: ResMut<Aim>) {
     for command in commands.read() {
         let degrees = match *command {
-            AimCommand::At(degrees) => degrees,
+            AimCommand::At(degrees) => nearest_aim(degrees),
             AimCommand::By(degrees) => aim.degrees + degrees,
             AimCommand::Nudge(steps) => aim.degrees + FINE * steps,
         };
@@ -125,9 +138,9 @@ pub fn is_ready(round: &Round, board: &BoardState) -> bool {
 }
 
 fn foresee(round: Res<Round>, board: BoardState, mut aim: ResMut<Aim>) {
-    let wanted = Some((aim.degrees, board.readings.revision));
+    let wanted = Some((aim.degrees(), board.readings.revision));
     if is_ready(&round, &board) && aim.previewed != wanted {
-        aim.preview = preview(&Rollout::of(&board.physics, &board.play), aim.degrees);
+        aim.preview = preview(&Rollout::of(&board.physics, &board.play), aim.degrees());
         aim.previewed = wanted;
     }
 }
@@ -138,7 +151,7 @@ fn draw(mut easel: Easel, round: Res<Round>, board: BoardState, aim: Res<Aim>) {
     if !is_ready(&round, &board) {
         return pieces::launcher(pen, game.launcher, direction(aim.degrees.to_radians()));
     }
-    view::preview::draw(pen, (&board.play.scene, game), (&aim.preview, aim.degrees), |wall| board.physics.wall(wall));
+    view::preview::draw(pen, (&board.play.scene, game), (&aim.preview, aim.degrees()), |wall| board.physics.wall(wall));
     if matches!(round.mode, Mode::Campaign(0)) && !round.is_watching {
         teach(pen, &aim.preview, game);
     }
@@ -147,7 +160,7 @@ fn draw(mut easel: Easel, round: Res<Round>, board: BoardState, aim: Res<Aim>) {
 /// The first level's prompts, which follow what the player is doing.
 fn teach(pen: &Pen, preview: &Preview, game: &Game) {
     let prompt = match preview.smashes.iter().filter(|smash| smash.goal != 0).count() {
-        0 => "Light every gem with one line.".into(),
+        0 => "Aim so that the line lights every gem.".into(),
         lit if lit < game.targets_left() => {
             format!("{lit} of {} gems lit. Bank off a wall for more.", game.targets_left())
         }

@@ -1,11 +1,12 @@
 //! The view of the board: it closes in on the winning hit, and is the player's while a shot is inspected.
 
-use super::pace::Forecast;
 use crate::app::board::BoardState;
 use crate::app::effects::Sparks;
+use crate::app::export::Pictured;
 use crate::app::files::ProgressFile;
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::navigation::Screen;
+use crate::app::screens::forecast::Forecast;
 use crate::app::view::{Camera, View, Viewport};
 use bevy::math::DVec2;
 use bevy::prelude::*;
@@ -33,7 +34,7 @@ pub fn plugin(app: &mut App) {
 fn frame(
     mut gui: ResMut<Gui>,
     (board, forecast, sparks, saved): (BoardState, Res<Forecast>, Res<Sparks>, Res<ProgressFile>),
-    mut viewport: ResMut<Viewport>,
+    (mut viewport, mut pictured): (ResMut<Viewport>, ResMut<Pictured>),
     mut camera: Local<Camera>,
     mut close_up: Local<CloseUp>,
 ) {
@@ -51,6 +52,7 @@ fn frame(
         }
     }
     viewport.view = view;
+    pictured.0 = view.rect;
     viewport.area = Some(area);
 }
 

@@ -1,36 +1,28 @@
-//! A shot's chain as it comes into view: its notes, its counter, and the points that float up.
+//! A shot's chain as it comes into view: its notes, and its one running score.
 
-use super::pace::Forecast;
-use super::round::is_live;
+use super::round::{Round, is_live};
 use crate::app::board::{BoardReplaced, BoardState, Bounce};
 use crate::app::effects::{Sound, Sounds};
 use crate::app::gui::Gui;
-use crate::app::theme::{AMBER, NIGHT, TEXT, speed_color};
+use crate::app::screens::forecast::Forecast;
+use crate::app::theme::{AMBER, speed_color};
 use crate::app::view::{Easel, Layer};
 use crate::app::widgets;
 use crate::rules::Smash;
-use bevy::math::DVec2;
+
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Pos2, vec2};
+use bevy_egui::egui::{self, Painter, vec2};
 
 /// Real seconds between two clinks, and between two bounces' notes. Faster ones would only blur.
 const CLINK_GAP: f64 = 0.03;
 const BOUNCE_GAP: f64 = 0.05;
-/// Real seconds over which bricks' points are gathered into one pop-up, and that a pop-up and the counter last.
-const POP_UP_GAP: f64 = 0.22;
-const POP_UP_SECONDS: f64 = 1.0;
+/// Real seconds that the score lasts after a smash, and in which it settles from the jump that one gives it.
+const JUMP_SECONDS: f64 = 0.12;
 const COUNTER_SECONDS: f64 = 1.6;
 const LEAST_COUNTED: usize = 3;
 /// Bricks for each step up the scale, and the highest step that a run of five notes starts from.
 const BRICKS_A_STEP: usize = 12;
 const HIGHEST_START: usize = 10;
-
-struct PopUp {
-    position: DVec2,
-    points: u64,
-    is_goal: bool,
-    born: f64,
-}
 
 /// Times are on its own clock, in real seconds.
 #[derive(Resource, Default)]
@@ -44,7 +36,6 @@ struct Chain {
     last_smash: f64,
     next_clink: f64,
     next_bounce: f64,
-    pop_ups: Vec<PopUp>,
 }
 
 pub fn plugin(app: &mut App) {
@@ -92,7 +83,7 @@ fn follow(
             chain.next_bounce = now - age + BOUNCE_GAP;
         }
     }
-    chain.pop_ups.retain(|pop_up| now - pop_up.born < POP_UP_SECONDS);
+
     if chain.length > 0 && now - chain.last_smash < COUNTER_SECONDS {
         gui.context.request_repaint();
     }
@@ -104,12 +95,8 @@ impl Chain {
         let is_goal = smash.goal != 0;
         self.length += 1;
         self.last_smash = self.now;
-        let is_gathering = |pop_up: &&mut PopUp| !is_goal && !pop_up.is_goal && self.now - pop_up.born < POP_UP_GAP;
-        match self.pop_ups.iter_mut().rfind(is_gathering) {
-            Some(pop_up) => pop_up.points += smash.points,
-            None => {
-                self.pop_ups.push(PopUp { position: smash.position, points: smash.points, is_goal, born: self.now })
-            }
+        if smash.is_burst {
+            return Some(Sound::Burst);
         }
         if is_goal {
             self.goals += 1;
@@ -123,29 +110,26 @@ impl Chain {
     }
 }
 
-fn draw(easel: Easel, chain: Res<Chain>) {
-    let view = easel.viewport.view;
-    let painter = Painter::new(easel.gui.context.clone(), egui::LayerId::background(), view.rect);
-    for pop_up in &chain.pop_ups {
-        let age = ((chain.now - pop_up.born) / POP_UP_SECONDS) as f32;
-        let at = view.to_screen(pop_up.position) - vec2(0.0, 14.0 + 34.0 * age.sqrt());
-        let (size, color) = if pop_up.is_goal { (23.0, AMBER) } else { (15.0, TEXT) };
-        on_a_plate(&painter, at, &format!("+{}", widgets::points(pop_up.points)), size, color, 1.0 - age * age * age);
+/// It stands at the top of the board, and never over the ball.
+fn draw(easel: Easel, chain: Res<Chain>, board: BoardState, round: Res<Round>) {
+    let quiet = chain.now - chain.last_smash;
+    if chain.length == 0 || quiet > COUNTER_SECONDS || round.ended_for > 0.0 {
+        return;
     }
-    let quiet = ((chain.now - chain.last_smash) / COUNTER_SECONDS) as f32;
-    if chain.length >= LEAST_COUNTED && quiet < 1.0 {
-        let size = 20.0 + 2.0 * (chain.length as f32).sqrt().min(14.0).round();
+    let rect = easel.viewport.view.rect;
+    let mut painter = Painter::new(easel.gui.context.clone(), egui::LayerId::background(), rect);
+    painter.set_opacity(1.0 - (quiet / COUNTER_SECONDS).powi(4) as f32);
+    let points: u64 = in_view(&board).iter().map(|smash| smash.points).sum();
+    let size = 22.0 + 4.0 * points.max(1).ilog10() as f32;
+    let at = rect.center_top() + vec2(0.0, 36.0 + 5.0 * (quiet / JUMP_SECONDS).min(1.0) as f32);
+    widgets::paint_banner(&painter, at, &format!("+{}", widgets::points(points)), size, AMBER);
+    if chain.length >= LEAST_COUNTED {
+        let below = at + vec2(0.0, 0.5 * size + 12.0);
+        let text = match in_view(&board).iter().map(|smash| smash.multiplier).max() {
+            Some(multiplier @ 2..) => format!("Chain {} · ×{multiplier}", chain.length),
+            _ => format!("Chain {}", chain.length),
+        };
         let color = speed_color(chain.length as f64);
-        let at = view.rect.center_top() + vec2(0.0, 34.0);
-        on_a_plate(&painter, at, &format!("Chain {}", chain.length), size, color, 1.0 - quiet.powi(4));
+        widgets::paint_banner(&painter, below, &text, 17.0, color);
     }
-}
-
-fn on_a_plate(painter: &Painter, at: Pos2, text: &str, size: f32, color: Color32, opacity: f32) {
-    let text = painter.layout_no_wrap(text.into(), FontId::proportional(size), color.gamma_multiply(opacity));
-    let rect = Align2::CENTER_CENTER.anchor_size(at, text.size());
-    painter.rect_filled(rect.expand2(vec2(0.3 * size, 0.0)), 0.4 * size, NIGHT.gamma_multiply(0.75 * opacity));
-    // The one font is light, and needs a second coat.
-    painter.galley(rect.min, text.clone(), color);
-    painter.galley(rect.min, text, color);
 }

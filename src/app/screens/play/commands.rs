@@ -2,10 +2,12 @@
 
 use super::aim::Aim;
 use super::hint::AskedForHint;
+use super::replay;
 use super::round::{Mode, Round, is_live};
 use super::tuning::Tuning;
 use crate::app::board::{self, BoardState, Clock, Control};
 use crate::app::effects::{Sound, Sounds};
+use crate::app::export::Export;
 use crate::app::files::ProgressFile;
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::input::{bind, keep_keyboard, key};
@@ -27,6 +29,8 @@ pub enum PlayCommand {
     Restore,
     Undo,
     Watch,
+    Replay,
+    SaveGif,
     ToggleTuning,
     ToggleInspector,
     /// Leaves the inspector, or else opens the menu.
@@ -70,7 +74,7 @@ fn note_practice(mut controls: MessageReader<Control>, board: BoardState, mut ro
     }
     let Some(game) = board.game().filter(|_| !board.is_travelling()) else { return };
     let awaited = board.pending.actions.iter().filter(|action| matches!(action, Action::Shoot(_))).count();
-    if !board.clock.is_paused {
+    if !board.clock.is_paused && !round.is_replaying {
         round.undo.truncate(game.shots as usize + awaited);
     }
 }
@@ -90,16 +94,17 @@ fn obey(
         {
             notices.tell("In a run every shot counts: there is no retry, undo, tuning or hint.");
         }
+        PlayCommand::Fire if round.ending.is_some() => round.skips_finish = true,
         PlayCommand::Fire => {
             let is_awaited = board.pending.actions.iter().any(|action| matches!(action, Action::Shoot(_)));
             if !round.is_between_shots(game) || round.is_watching || is_awaited {
                 return;
             }
             round.undo.push(Rollout::of(&board.physics, &board.play));
-            controls.write(Control::Act(Action::Shoot(aim.degrees)));
+            controls.write(Control::Act(Action::Shoot(aim.degrees())));
             sounds.play(Sound::Fire);
             if let Mode::Run(run) = &mut round.mode {
-                run.shots.push(aim.degrees);
+                run.shots.push(aim.degrees());
                 saved.progress.run = Some(run.clone());
                 saved.save_or_warn(&mut notices);
             }
@@ -127,9 +132,14 @@ fn obey(
             let scene = round.scene.clone();
             replace_board(&mut commands, Vec::new(), |world| board::load(world, scene));
         }
+        PlayCommand::Replay => commands.queue(replay::begin),
+        PlayCommand::SaveGif => {
+            commands.queue(replay::begin);
+            commands.write_message(Export::Live(round.scene.title.clone()));
+        }
         PlayCommand::ToggleTuning => round.is_tuning_open ^= true,
         PlayCommand::ToggleInspector => {
-            round.ended_for = 0.0;
+            round.is_finished = false;
             controls.write(Control::TogglePause);
         }
         PlayCommand::Back if board.clock.is_paused => _ = controls.write(Control::Pause(false)),
@@ -158,10 +168,10 @@ fn replace_board(commands: &mut Commands, tuning: Vec<Control>, load: impl FnOnc
 
 fn destination(request: PlayCommand, round: &Round, game: &Game) -> Go {
     match (request, &round.mode) {
-        (PlayCommand::Next, Mode::Campaign(number)) if round.has_next_level() => Go::Play(Challenge::Level(number + 1)),
-        (PlayCommand::Next, Mode::Campaign(_)) => Go::To(Screen::Ending),
-        (PlayCommand::Next, Mode::Run(run)) => Go::Play(Challenge::Run(run.advance(game.score(), game.peak_speed))),
-        (PlayCommand::SameSeed, Mode::Run(run)) => Go::Play(Challenge::Run(Run::new(run.seed))),
+        (PlayCommand::Next, Mode::Campaign(_)) if round.leads_to_ending() => Go::To(Screen::Ending),
+        (PlayCommand::Next, _) if let Some(number) = round.next_level() => Go::Play(Challenge::Level(number)),
+        (PlayCommand::Next, Mode::Run(run)) => Go::Play(Challenge::Run(run.advance(game))),
+        (PlayCommand::SameSeed, Mode::Run(run)) => Go::Play(Challenge::Run(Run::new(run.seed, run.stake))),
         (_, Mode::Campaign(_)) => Go::To(Screen::Levels),
         (_, Mode::Custom(from)) => Go::To(*from),
         (_, Mode::Run(_)) => Go::To(Screen::Run),

@@ -57,7 +57,7 @@ fn marks(ui: &Ui, bar: Rect, scene: &Scene) {
     let mut marks: Vec<_> = armour.map(|armour| (armour, "armour", CORAL)).collect();
     for (grade, name) in Grade::ALL.into_iter().zip(["glass", "stone", "steel"]) {
         if scene.bricks().any(|(_, brick)| brick.grade == grade) {
-            marks.push((grade.mark(), name, Colors::of_scene(scene).brick(grade)));
+            marks.push((grade.mark(), name, Colors::of_scene(scene).brick(grade).lerp_to_gamma(TEXT, 0.3)));
         }
     }
     marks.push((TOP_SPEED, if scene.pictures.is_empty() { "top" } else { "burst" }, MUTED));

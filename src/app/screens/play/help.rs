@@ -7,13 +7,15 @@ use crate::app::files::ProgressFile;
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::input::is_held;
 use crate::app::navigation::Screen;
-use crate::app::theme::{AMBER, BLUE, CORAL, GREEN, ORANGE, PINK, TEXT, VIOLET};
+use crate::app::theme::{AMBER, BLUE, BRASS, CORAL, GREEN, ORANGE, PINK, TEXT, VIOLET};
 use crate::app::widgets::{heading, key_hints, note};
 use crate::scene::{Role, Scene};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Key, RichText, Ui};
 
 const FADE_SECONDS: f32 = 1.2;
+/// The most keys that are listed at once, and that the first level lists at all.
+const MOST_LISTED: usize = 3;
 
 struct KeyHint {
     keys: &'static str,
@@ -37,7 +39,7 @@ const HINT: KeyHint = hint("H", Some("Select"), "hint", false);
 const MENU: KeyHint = hint("Esc", Some("Start"), "menu and help", true);
 const TUNE: KeyHint = hint("T", None, "tune the physics", false);
 const INSPECT: KeyHint = hint("I", None, "inspect a bounce", true);
-const ALL: [KeyHint; 9] = [AIM, FINE_AIM, FIRE, HURRY, RETRY, HINT, MENU, TUNE, INSPECT];
+const ALL: [KeyHint; 9] = [AIM, FIRE, MENU, FINE_AIM, RETRY, HINT, HURRY, TUNE, INSPECT];
 
 /// Who the hints are for.
 #[derive(Clone, Copy)]
@@ -77,9 +79,12 @@ fn learn(
 }
 
 /// For a panel that is laid out from its foot upwards.
-pub fn fading_hints(ui: &mut Ui, audience: Audience, saved: &ProgressFile) {
+pub fn fading_hints(ui: &mut Ui, audience: Audience, is_first_level: bool, saved: &ProgressFile) {
+    let taught = audience.hints().take(if is_first_level { MOST_LISTED } else { ALL.len() });
+    let listed: Vec<_> =
+        taught.filter(|(_, meaning)| !saved.progress.learned.contains(*meaning)).take(MOST_LISTED).collect();
     for (keys, meaning) in audience.hints().rev() {
-        let is_new = !saved.progress.learned.contains(meaning);
+        let is_new = listed.contains(&(keys, meaning));
         let opacity = ui.ctx().animate_bool_with_time(egui::Id::new(("key hint", meaning)), is_new, FADE_SECONDS);
         if opacity > 0.0 {
             ui.scope(|ui| {
@@ -120,9 +125,22 @@ pub fn rules(ui: &mut Ui, scene: &Scene, is_in_run: bool) {
         explain(ui, "Points", TEXT, "for a brick are the ball's speed × the brick's place in the chain.");
     }
     if is_in_run {
-        explain(ui, "The quota", AMBER, "is for your total, after each round's three shots.");
+        explain(ui, "The quota", AMBER, "must be met within this round's three shots, unless you clear the board.");
+        explain(ui, "Your pieces", AMBER, "each add one to the multiplier of a ball that touches them.");
+        explain(
+            ui,
+            "Bonuses",
+            AMBER,
+            "come from shots that you did not need. Each speeds up the next round's first shot.",
+        );
     } else if !scene.pictures.is_empty() {
         explain(ui, "Gems", AMBER, "must all be smashed, in as few shots as you can.");
+    }
+    if scene.ball_count() > 0 {
+        explain(ui, "Violet balls", VIOLET, "break what they meet once you knock them, and go back after the shot.");
+    }
+    if scene.barriers().any(|(_, barrier)| barrier.is_jointed()) {
+        explain(ui, "Hinged walls", BRASS, "give way when they are struck, and go back after the shot.");
     }
     if scene.barriers().any(|(_, barrier)| barrier.armour > 0.0) {
         explain(ui, "Armour", CORAL, "is a wall below its marked speed.");

@@ -10,14 +10,12 @@ use crate::app::notices::Notices;
 use crate::app::theme::{GREEN, MUTED};
 use crate::app::view::{Easel, Inked, Layer};
 use crate::physics::geometry::direction;
-use crate::rules::{Rollout, Situation, Solution, cycle, solve_from};
+use crate::rules::{Rollout, Situation, Solution, TIMING_ERROR, cycle, solve_from};
 use bevy::prelude::*;
 use bevy_egui::egui::vec2;
 
 /// In units.
 const LENGTH: f64 = 260.0;
-/// The frames to either side of its moment in which a shot among moving walls still works.
-const SLACK: u64 = 3;
 
 #[derive(Event)]
 pub struct AskedForHint;
@@ -60,18 +58,19 @@ fn begin(
 ) {
     let Some(game) = board.game().filter(|game| round.is_between_shots(game) && hint.is_none()) else { return };
     round.has_tried = true;
+    let earlier = round.hinted.clone();
     let (scene, now) = (round.scene.clone(), Rollout::of(&board.physics, &board.play));
 
     commands.insert_resource(Hint {
         situation: game.situation.clone(),
-        search: Job::start(move |job| solve_from(&scene, &now, |_| job.step())),
+        search: Job::start(move |job| solve_from(&scene, &now, &earlier, |_| job.step())),
         found: None,
         cycle: cycle(&round.scene) as u64,
     });
 }
 
 fn follow(
-    mut hint: ResMut<Hint>,
+    (mut hint, mut round): (ResMut<Hint>, ResMut<Round>),
     board: BoardState,
     mut gui: ResMut<Gui>,
     mut notices: ResMut<Notices>,
@@ -84,6 +83,7 @@ fn follow(
         gui.stir();
     }
     if let Some(found) = hint.search.take_result() {
+        round.hinted = found.iter().flat_map(Solution::choices).collect();
         hint.found = found;
         if hint.found.is_none() {
             notices.tell("No sure way on was found from here. Undo or retry, and ask again.");
@@ -101,7 +101,8 @@ fn draw(mut easel: Easel, hint: Res<Hint>, round: Res<Round>, board: BoardState)
     let [from, to] =
         [shot.least, shot.least + shot.window].map(|aim| game.launcher + direction(aim.to_radians()) * LENGTH);
     let wait = (shot.frame % hint.cycle + hint.cycle - board.play.frame % hint.cycle) % hint.cycle;
-    let is_due = wait <= SLACK || hint.cycle - wait <= SLACK;
+    let slack = (TIMING_ERROR * board.physics.settings().frame_rate).round() as u64;
+    let is_due = wait <= slack || hint.cycle - wait <= slack;
     let mut pen = easel.pen();
     let corners = [game.launcher, from, to].map(|corner| pen.view.to_screen(corner));
     pen.canvas.triangle(corners, GREEN.faded(0.3));

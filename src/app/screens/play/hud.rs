@@ -1,11 +1,13 @@
 //! What stands beside the board: the briefing, and the gauge or the side panel.
 
+use super::aim::Aim;
 use super::commands::PlayCommand;
 use super::gauge;
 use super::help::{self, Audience};
 use super::hint::Hint;
 use super::round::{Mode, Round};
 use crate::app::board::{BoardState, Clock};
+use crate::app::export::Exporting;
 use crate::app::files::ProgressFile;
 use crate::app::gamepad::Pad;
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
@@ -15,7 +17,7 @@ use crate::app::panels::{self, BoardPanel};
 use crate::app::theme::{AMBER, GREEN, MUTED, TEXT};
 use crate::app::widgets::{self, column, figure, heading, key_hints, note, side_panel};
 use crate::rules::run::{Run, SHOTS_A_ROUND};
-use crate::rules::{self, Game};
+use crate::rules::{self, Game, three_star_shots};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 
@@ -70,23 +72,23 @@ fn tuning(ui: &mut Ui, round: &Round, panel: &mut BoardPanel, commands: &mut Mes
 
 fn briefing(
     mut gui: ResMut<Gui>,
-    (round, board, hint): (Res<Round>, BoardState, Option<Res<Hint>>),
-    (saved, pad): (Res<ProgressFile>, Res<Pad>),
+    (round, board, hint, aim): (Res<Round>, BoardState, Option<Res<Hint>>, Res<Aim>),
+    (saved, pad, exporting): (Res<ProgressFile>, Res<Pad>, Option<Res<Exporting>>),
     mut commands: MessageWriter<PlayCommand>,
 ) {
     let Some(game) = board.game() else { return };
-    let score = game.score_at(board.clock.now());
+    let now = board.clock.now();
     let audience = Audience { has_gamepad: pad.is_connected, is_in_run: round.run().is_some() };
     gui.lay_out("play briefing", |ui| {
         column(egui::Panel::left("briefing"), BRIEFING_WIDTH).show(ui, |ui| {
-            if round.shows_result() {
+            if round.shows_result() || exporting.is_some() {
                 return;
             }
             introduce(ui, &round);
             ui.add_space(8.0);
             match round.run() {
-                Some(run) => quota(ui, run, game, score),
-                None => tally(ui, &round, game, score),
+                Some(run) => quota(ui, run, game, now, round.is_between_shots(game).then(|| aim.foreseen_points())),
+                None => tally(ui, &round, game, now),
             }
             if round.is_watching {
                 ui.label(RichText::new("Watching the solution.").color(AMBER));
@@ -103,7 +105,7 @@ fn briefing(
                 ui.spacing_mut().item_spacing.y = 2.0;
                 ui.horizontal(|ui| buttons(ui, audience.is_in_run, &mut commands));
                 ui.add_space(6.0);
-                help::fading_hints(ui, audience, &saved);
+                help::fading_hints(ui, audience, matches!(round.mode, Mode::Campaign(0)), &saved);
             });
         });
     });
@@ -113,35 +115,58 @@ fn introduce(ui: &mut Ui, round: &Round) {
     match &round.mode {
         Mode::Campaign(number) => heading(ui, &format!("{} · {}", number + 1, CHAPTERS[number / LEVELS_A_CHAPTER])),
         Mode::Custom(_) => heading(ui, "Your level"),
-        Mode::Run(run) => heading(ui, &format!("Seed {}", run.seed)),
+        Mode::Run(run) => heading(ui, &format!("Seed {} · stake {}", run.seed, run.stake)),
     }
     let clipped = |text: &str, most| text.chars().take(most).collect::<String>();
     let title = if round.scene.title.is_empty() { "Untitled" } else { &round.scene.title };
-    ui.label(RichText::new(clipped(title, LONGEST_TITLE)).size(25.0));
+    widgets::title(ui, clipped(title, LONGEST_TITLE), 24.0);
     ui.label(RichText::new(clipped(&round.scene.about, LONGEST_ABOUT)).color(MUTED));
 }
 
-fn tally(ui: &mut Ui, round: &Round, game: &Game, score: u64) {
+/// Such as "2 shots".
+pub fn shots_text(shots: u32) -> String {
+    format!("{shots} shot{}", if shots == 1 { "" } else { "s" })
+}
+
+/// It tells of nothing that comes after the simulated time `now`, which is on screen.
+fn tally(ui: &mut Ui, round: &Round, game: &Game, now: f64) {
     let par = round.par();
-    let goals = if round.scene.pictures.is_empty() { "Targets" } else { "Gems" };
-    ui.columns_const(|[left, middle, right]| {
+    let has_targets = round.scene.barriers().any(|(_, barrier)| barrier.role.is_goal());
+    let has_gems = round.scene.bricks().any(|(_, brick)| brick.is_gem);
+    let goals = match (has_gems, has_targets) {
+        (true, true) => "To smash",
+        (true, false) => "Gems",
+        (false, _) => "Targets",
+    };
+    ui.columns_const(|[left, right]| {
         figure(left, "Shots", game.shots, 30.0, TEXT);
-        figure(middle, "Par", par, 30.0, TEXT);
-        figure(right, goals, game.targets_left(), 30.0, AMBER);
+        figure(right, goals, game.targets_left_at(now), 30.0, AMBER);
     });
     let needs_another = game.flight.is_none() && game.standing != 0;
     let in_reach = rules::stars(game.shots + u32::from(needs_another), par);
-    widgets::stars(ui, 12.0, if round.is_practice || round.is_watching { 0 } else { in_reach });
-    figure(ui, "Score", widgets::points(score), 24.0, TEXT);
+    for (stars, shots) in [(3, three_star_shots(par)), (2, par)] {
+        ui.horizontal(|ui| {
+            ui.multiply_opacity(if in_reach >= stars && !round.earns_nothing() { 1.0 } else { 0.3 });
+            let (rect, _) = ui.allocate_exact_size(egui::vec2(60.0, 19.0), egui::Sense::hover());
+            widgets::paint_stars(ui.painter(), rect.center(), 9.0, stars);
+            ui.label(format!("in {}", shots_text(shots)));
+        });
+    }
+    figure(ui, "Points", widgets::points(game.score_at(now)), 22.0, TEXT);
 }
 
-fn quota(ui: &mut Ui, run: &Run, game: &Game, score: u64) {
-    let total = run.banked + score;
-    let color = if total >= run.quota() { GREEN } else { AMBER };
-    figure(ui, "Total", widgets::points(total), 30.0, color);
-    ui.add(egui::ProgressBar::new(total as f32 / run.quota() as f32).desired_height(8.0).fill(color));
+fn quota(ui: &mut Ui, run: &Run, game: &Game, now: f64, foreseen: Option<u64>) {
+    let score = game.score_at(now);
+    let color = if score >= run.quota() { GREEN } else { AMBER };
+    figure(ui, "This round", widgets::points(score), 28.0, color);
+    ui.add(egui::ProgressBar::new(score as f32 / run.quota() as f32).desired_height(8.0).fill(color));
     figure(ui, "Quota", widgets::points(run.quota()), 20.0, TEXT);
-    figure(ui, "Shots left", SHOTS_A_ROUND.saturating_sub(game.shots), 30.0, TEXT);
+    figure(ui, "Shots left", SHOTS_A_ROUND.saturating_sub(game.shots), 28.0, TEXT);
+    figure(ui, "This line scores", foreseen.map_or("–".into(), widgets::points), 20.0, AMBER);
+    if let Some(twist) = run.coming_twist() {
+        heading(ui, "Next round");
+        ui.label(twist.describe());
+    }
 }
 
 fn buttons(ui: &mut Ui, is_in_run: bool, commands: &mut MessageWriter<PlayCommand>) {

@@ -3,6 +3,7 @@
 use super::commands::PlayCommand;
 use super::help::{self, Audience};
 use super::round::{Round, is_live};
+use crate::app::export::Exporting;
 use crate::app::focus;
 use crate::app::gamepad::Pad;
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
@@ -17,7 +18,8 @@ pub type Choices = Vec<(&'static str, PlayCommand)>;
 pub fn plugin(app: &mut App) {
     let is_in_front = in_state(Screen::Play).and_then(not(resource_exists::<SettingsCard>));
     app.add_systems(Interface, show.in_set(InterfaceSystems::Cards).run_if(is_in_front));
-    app.add_systems(Interface, open.in_set(InterfaceSystems::Begin).run_if(is_live.and_then(focus::is_just_lost)));
+    let is_left = is_live.and_then(focus::is_just_lost).and_then(not(resource_exists::<Exporting>));
+    app.add_systems(Interface, open.in_set(InterfaceSystems::Begin).run_if(is_left));
 }
 
 fn open(mut round: ResMut<Round>) {
@@ -63,7 +65,7 @@ fn choices(round: &Round) -> Choices {
     if round.can_watch() {
         choices.push(("Watch the solution", PlayCommand::Watch));
     }
-    if round.has_next_level() {
+    if round.next_level().is_some() {
         choices.push(("Skip this level", PlayCommand::Next));
     }
     choices.extend([("Settings", PlayCommand::Settings), (round.way_out(), PlayCommand::Leave)]);

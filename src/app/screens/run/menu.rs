@@ -5,17 +5,17 @@ use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::navigation::{Challenge, Go, Screen};
 use crate::app::notices::Notices;
 use crate::app::theme::{AMBER, CORAL};
-use crate::app::view::{Easel, Layer, View, Viewport, pieces};
+use crate::app::view::{Easel, Layer, Setting, View, Viewport, pieces};
 use crate::app::widgets::{self, column, figure, menu, note, side_card};
-use crate::rules::run::{ROUNDS, Run};
+use crate::rules::run::{ROUNDS, Run, STAKES};
 use crate::scene::Scene;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 use rand::TryRng;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-const RULES: &str =
-    "Twelve rounds of three shots, against a rising quota. After each round you add a piece to a table that stays.";
+const RULES: &str = "Meet each of twelve quotas within three shots. After each round you add a piece to a table that \
+    stays, and every third round changes a rule.";
 /// In points.
 const WIDTH: f32 = 330.0;
 const SECONDS_A_DAY: u64 = 86_400;
@@ -23,6 +23,7 @@ const SECONDS_A_DAY: u64 = 86_400;
 #[derive(Resource)]
 struct RunMenu {
     typed_seed: String,
+    stake: u32,
     /// The seed of a new run that waits for leave to replace the saved one.
     asked: Option<u32>,
     /// What lies behind the menu, once that has been shown.
@@ -40,13 +41,26 @@ enum RunItem {
 
 pub fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Run), offer_seed);
-    app.add_systems(Interface, show.in_set(InterfaceSystems::Panels).run_if(in_state(Screen::Run)));
+    app.add_systems(
+        Interface,
+        (show, set_scene).chain().in_set(InterfaceSystems::Panels).run_if(in_state(Screen::Run)),
+    );
     app.add_systems(Update, draw.in_set(Layer::Screen).run_if(in_state(Screen::Run)));
 }
 
-fn offer_seed(mut commands: Commands) {
+fn offer_seed(saved: Res<ProgressFile>, mut commands: Commands) {
     let six_digits = rand::rngs::SysRng.try_next_u32().unwrap_or_default() % 900_000 + 100_000;
-    commands.insert_resource(RunMenu { typed_seed: six_digits.to_string(), asked: None, scenery: None });
+    commands.insert_resource(RunMenu {
+        typed_seed: six_digits.to_string(),
+        stake: highest_stake(&saved),
+        asked: None,
+        scenery: None,
+    });
+}
+
+/// A win opens the next stake.
+fn highest_stake(saved: &ProgressFile) -> u32 {
+    saved.progress.stake_won.saturating_add(1).min(STAKES)
 }
 
 /// The days since 1970, which are the same all over the world.
@@ -56,13 +70,19 @@ fn daily_seed() -> u32 {
 
 /// The saved run's board, or else the first of the seed that is typed.
 fn scenery(state: &RunMenu, saved: &ProgressFile) -> Scene {
-    let typed = Run::new(state.typed_seed.trim().parse().unwrap_or_default());
-    saved.progress.run.as_ref().unwrap_or(&typed).board(None)
+    let typed = Run::new(state.typed_seed.trim().parse().unwrap_or_default(), 1);
+    saved.progress.run.as_ref().unwrap_or(&typed).board()
+}
+
+fn set_scene(state: Res<RunMenu>, mut setting: Setting) {
+    if let Some(scenery) = &state.scenery {
+        setting.show(scenery, true);
+    }
 }
 
 fn draw(mut easel: Easel, state: Res<RunMenu>) {
     if let Some(scenery) = &state.scenery {
-        pieces::still_life(&mut easel.pen(), scenery);
+        pieces::level_at_rest(&mut easel.pen(), scenery);
     }
 }
 
@@ -78,23 +98,22 @@ fn show(
     state.scenery = Some(scenery);
     let name = if state.asked.is_some() { "replace the run" } else { "run" };
     let (chosen, escaped) = side_card(&gui.context, name, WIDTH, |ui| {
-        ui.add_space(40.0);
-        ui.label(RichText::new("The run").size(32.0));
+        widgets::title(ui, "The run", 32.0);
         match (state.asked, &saved.progress.run) {
             (Some(seed), Some(run)) => {
                 ui.label(format!("A new run would end the one that you have in round {}.", run.round));
                 menu(ui, &[("Keep that run", RunItem::Keep), ("End it, and start anew", RunItem::Replace(seed))])
             }
-            _ => choices(ui, &mut state.typed_seed, &saved),
+            _ => choices(ui, &mut state, &saved),
         }
     });
     let way_out = if state.asked.is_some() { RunItem::Keep } else { RunItem::Back };
     match chosen.or(escaped.then_some(way_out)) {
         Some(RunItem::Start(seed)) if saved.progress.run.is_some() => state.asked = Some(seed),
         Some(RunItem::Start(seed) | RunItem::Replace(seed)) => {
-            saved.progress.run = Some(Run::new(seed));
+            saved.progress.run = Some(Run::new(seed, state.stake));
             saved.save_or_warn(&mut notices);
-            go.write(Go::Play(Challenge::Run(Run::new(seed))));
+            go.write(Go::Play(Challenge::Run(Run::new(seed, state.stake))));
         }
         Some(RunItem::Continue) => _ = go.write_batch(saved.progress.run.clone().map(Challenge::Run).map(Go::Play)),
         Some(RunItem::Keep) => state.asked = None,
@@ -103,12 +122,17 @@ fn show(
     }
 }
 
-fn choices(ui: &mut Ui, typed_seed: &mut String, saved: &ProgressFile) -> Option<RunItem> {
+fn choices(ui: &mut Ui, RunMenu { typed_seed, stake, .. }: &mut RunMenu, saved: &ProgressFile) -> Option<RunItem> {
     let progress = &saved.progress;
     note(ui, RULES);
     figure(ui, "Best run", widgets::points(progress.run_best), 26.0, AMBER);
-    if progress.endless_best > 0 {
-        note(ui, format!("Best in the old endless mode: {}", widgets::points(progress.endless_best.into())));
+    let old_scores = [
+        ("Best under the old rules", progress.old_run_best),
+        ("Your run under the old rules", progress.run.as_ref().map_or(0, |run| run.old_banked)),
+        ("Best in the old endless mode", progress.endless_best.into()),
+    ];
+    for (name, score) in old_scores.into_iter().filter(|&(_, score)| score > 0) {
+        note(ui, format!("{name}: {}", widgets::points(score)));
     }
     let go_on = progress.run.as_ref().map(|run| format!("Continue round {} of {ROUNDS}", run.round));
     let typed = typed_seed.trim().parse().ok();
@@ -129,5 +153,23 @@ fn choices(ui: &mut Ui, typed_seed: &mut String, saved: &ProgressFile) -> Option
     if typed.is_none() {
         ui.label(RichText::new("A seed is a whole number of up to nine digits.").color(CORAL));
     }
+    stakes(ui, stake, highest_stake(saved));
     menu(ui, &items)
+}
+
+fn stakes(ui: &mut Ui, chosen: &mut u32, highest: u32) {
+    ui.horizontal(|ui| {
+        for stake in 1..=STAKES {
+            let button = egui::Button::new(format!("Stake {stake}")).selected(stake == *chosen);
+            let locked = format!("Win a run at stake {} to open this one", stake - 1);
+            if ui.add_enabled(stake <= highest, button).on_disabled_hover_text(locked).clicked() {
+                *chosen = stake;
+            }
+        }
+    });
+    let first_quota = |stake| Run::new(0, stake).quota() as f64;
+    match *chosen {
+        1 => note(ui, "Each win opens a harder stake."),
+        _ => note(ui, format!("Every quota is {} times that of stake 1.", first_quota(*chosen) / first_quota(1))),
+    };
 }

@@ -1,4 +1,4 @@
-//! Placing a piece between two rounds, on the next board and with the preview live.
+//! Adding or moving a piece between two rounds, on the next board and with the preview live.
 
 use crate::app::files::ProgressFile;
 use crate::app::gamepad::Pad;
@@ -6,16 +6,16 @@ use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::input::{PhysicalKeys, bind, keep_keyboard, key, wheel_notches};
 use crate::app::navigation::{Challenge, Go, Screen, TriedAim};
 use crate::app::notices::Notices;
-use crate::app::theme::{CORAL, Colors, MUTED, TEXT};
-use crate::app::view::{self, Easel, Inked, Layer, View, Viewport, pieces};
-use crate::physics::geometry::Bounds;
-use crate::rules::run::{FIELD, Kind, LAUNCHER, Misfit, Placed, Run};
-use crate::rules::{AIM, Preview, Rollout, aim_at, preview};
+use crate::app::theme::{CORAL, CYAN, MUTED, TEXT};
+use crate::app::view::{self, Easel, Ink, Inked, Layer, Pen, Setting, View, Viewport, pieces};
+use crate::physics::geometry::{Arc, Bounds};
+use crate::rules::run::{FIELD, Kind, Misfit, Placed, Run};
+use crate::rules::{AIM, Preview, Rollout, aim_at, nearest_aim, preview};
 use crate::scene::Xy;
 use bevy::math::{DVec2, dvec2};
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, PointerButton, vec2};
-use std::sync::Arc;
+use std::f64::consts::PI;
 
 /// Degrees for a notch of the wheel.
 const NOTCH: f64 = 5.0;
@@ -23,6 +23,10 @@ const NOTCH: f64 = 5.0;
 const TURN_RATE: f64 = 70.0;
 const AIM_RATE: f64 = 20.0;
 const MOVE_RATE: f64 = 300.0;
+/// Units from a piece within which a click picks it up.
+const REACH: f64 = 22.0;
+/// In points.
+const HALO: f32 = 18.0;
 const FIRST_PLACE: DVec2 = dvec2(280.0, 190.0);
 
 #[derive(Resource)]
@@ -30,6 +34,8 @@ pub struct Placing {
     pub run: Run,
     pub offer: Vec<Kind>,
     pub piece: Placed,
+    /// The number of the table's piece that is in hand, if it is not a new one.
+    pub moved: Option<usize>,
     /// Until the player aims, the launcher follows the piece.
     aim: Option<f64>,
     trial: Option<Trial>,
@@ -38,6 +44,7 @@ pub struct Placing {
 /// The board with a piece on it, if it fits, and a shot there.
 struct Trial {
     piece: Placed,
+    moved: Option<usize>,
     degrees: f64,
     board: Rollout,
     preview: Preview,
@@ -45,8 +52,11 @@ struct Trial {
 
 #[derive(Message, Clone, Copy)]
 pub enum TableCommand {
+    /// A place in the offer. The table's own pieces follow it.
     Choose(usize),
-    /// Moves the choice by this many places down the offer.
+    /// Takes up the next of the table's own pieces.
+    ChooseOwn,
+    /// Moves the choice by this many places.
     Cycle(isize),
     MoveTo(DVec2),
     MoveBy(DVec2),
@@ -60,7 +70,35 @@ pub enum TableCommand {
 
 impl Placing {
     pub fn misfit(&self) -> Option<Misfit> {
-        self.piece.misfit(&self.run.table)
+        self.piece.misfit(&self.others(), self.run.twist())
+    }
+
+    /// The table without the piece that is in hand.
+    fn others(&self) -> Vec<Placed> {
+        let mut others = self.run.table.clone();
+        self.moved.map(|number| others.remove(number));
+        others
+    }
+
+    /// The place of the choice: in the offer, or after that among the table's own pieces.
+    pub fn choice(&self) -> usize {
+        let in_offer = || self.offer.iter().position(|&kind| kind == self.piece.kind).unwrap_or(0);
+        self.moved.map_or_else(in_offer, |number| self.offer.len() + number)
+    }
+
+    fn choose(&mut self, place: usize) {
+        self.moved = place.checked_sub(self.offer.len());
+        match self.moved {
+            Some(number) => self.piece = self.run.table[number],
+            None => self.piece.kind = self.offer[place],
+        }
+    }
+
+    /// The number of the table's piece that the one in hand is being held over.
+    fn piece_below(&self) -> Option<usize> {
+        let here = self.piece.center.0;
+        let is_below = |piece: &Placed| piece.distance(here).min(piece.center.0.distance(here)) < REACH;
+        (0..self.run.table.len()).find(|&number| Some(number) != self.moved && is_below(&self.run.table[number]))
     }
 
     pub fn preview(&self) -> Option<&Preview> {
@@ -68,7 +106,7 @@ impl Placing {
     }
 
     fn degrees(&self) -> f64 {
-        self.aim.unwrap_or_else(|| aim_at(LAUNCHER, self.piece.center.0))
+        nearest_aim(self.aim.unwrap_or_else(|| aim_at(self.run.twist().launcher(), self.piece.center.0)))
     }
 }
 
@@ -80,6 +118,7 @@ pub fn plugin(app: &mut App) {
         (key(Key::Num1), Choose(0)),
         (key(Key::Num2), Choose(1)),
         (key(Key::Num3), Choose(2)),
+        (key(Key::Num4), ChooseOwn),
         (key(Key::ArrowUp), Cycle(-1)),
         (key(Key::ArrowDown), Cycle(1)),
         (key(Key::Enter), Place),
@@ -91,7 +130,7 @@ pub fn plugin(app: &mut App) {
         (keep_keyboard, hold_keys).in_set(InterfaceSystems::Keys),
         frame.in_set(InterfaceSystems::View),
         point.in_set(InterfaceSystems::Pointer),
-        (obey, try_out).chain().in_set(InterfaceSystems::Obey),
+        (obey, try_out, set_scene).chain().in_set(InterfaceSystems::Obey),
     );
     app.add_systems(Interface, systems.run_if(in_state(Screen::Table)));
     app.add_systems(Update, draw.in_set(Layer::Screen).run_if(in_state(Screen::Table)));
@@ -105,7 +144,7 @@ fn enter(challenge: Res<Challenge>, mut commands: Commands) {
     let Challenge::Run(run) = &*challenge else { unreachable!("only a run leads to the table") };
     let offer = run.offer();
     let piece = Placed { kind: offer[0], center: Xy(FIRST_PLACE), degrees: 55.0 };
-    commands.insert_resource(Placing { run: run.clone(), offer, piece, aim: None, trial: None });
+    commands.insert_resource(Placing { run: run.clone(), offer, piece, moved: None, aim: None, trial: None });
 }
 
 fn frame(mut gui: ResMut<Gui>, mut viewport: ResMut<Viewport>) {
@@ -153,24 +192,31 @@ fn obey(
     mut go: MessageWriter<Go>,
 ) {
     for &command in commands.read() {
-        let chosen = placing.offer.iter().position(|&kind| kind == placing.piece.kind).unwrap_or(0);
+        let (offered, owned) = (placing.offer.len(), placing.run.table.len());
         match command {
-            TableCommand::Choose(place) => placing.piece.kind = placing.offer[place],
+            TableCommand::Choose(place) => placing.choose(place),
+            TableCommand::ChooseOwn if owned == 0 => {}
+            TableCommand::ChooseOwn => {
+                let next = placing.moved.map_or(0, |number| (number + 1) % owned);
+                placing.choose(offered + next);
+            }
             TableCommand::Cycle(by) => {
-                let place = (chosen as isize + by).rem_euclid(placing.offer.len() as isize);
-                placing.piece.kind = placing.offer[place as usize];
+                let place = (placing.choice() as isize + by).rem_euclid((offered + owned) as isize);
+                placing.choose(place as usize);
             }
             TableCommand::MoveTo(point) => placing.piece.center.0 = point.clamp(DVec2::ZERO, FIELD),
             TableCommand::MoveBy(step) => {
                 placing.piece.center.0 = (placing.piece.center.0 + step).clamp(DVec2::ZERO, FIELD)
             }
-            TableCommand::Turn(degrees) => placing.piece.degrees = (placing.piece.degrees + degrees).rem_euclid(180.0),
-            TableCommand::AimAt(point) => placing.aim = Some(aim_at(LAUNCHER, point)),
-            TableCommand::AimBy(by) => placing.aim = Some((placing.degrees() + by).clamp(*AIM.start(), *AIM.end())),
+            TableCommand::Turn(degrees) => placing.piece.degrees = (placing.piece.degrees + degrees).rem_euclid(360.0),
+            TableCommand::AimAt(point) => placing.aim = Some(aim_at(placing.run.twist().launcher(), point)),
+            TableCommand::AimBy(by) => {
+                placing.aim = Some((placing.aim.unwrap_or(placing.degrees()) + by).clamp(*AIM.start(), *AIM.end()))
+            }
+            TableCommand::Place if let Some(number) = placing.piece_below() => placing.choose(offered + number),
             TableCommand::Place if placing.misfit().is_some() => {}
             TableCommand::Place => {
-                let mut run = placing.run.clone();
-                run.table.push(placing.piece);
+                let run = placing.run.with(placing.piece, placing.moved);
                 saved.progress.run = Some(run.clone());
                 saved.save_or_warn(&mut notices);
                 go.write(Go::Play(Challenge::Run(run)));
@@ -181,39 +227,55 @@ fn obey(
 }
 
 fn try_out(mut placing: ResMut<Placing>, mut gui: ResMut<Gui>) {
-    let (piece, degrees) = (placing.piece, placing.degrees());
-    if placing.trial.as_ref().is_none_or(|trial| (trial.piece, trial.degrees) != (piece, degrees)) {
-        let fitting = Some(piece).filter(|_| placing.misfit().is_none());
-        let board = Rollout::new(Arc::new(placing.run.board(fitting)));
-        placing.trial = Some(Trial { piece, degrees, preview: preview(&board, degrees), board });
+    let (piece, moved, degrees) = (placing.piece, placing.moved, placing.degrees());
+    if placing.trial.as_ref().is_none_or(|trial| (trial.piece, trial.moved, trial.degrees) != (piece, moved, degrees)) {
+        let run = match placing.misfit() {
+            None => placing.run.with(piece, moved),
+            Some(_) => Run { table: placing.others(), ..placing.run.clone() },
+        };
+        let board = run.resume();
+        placing.trial = Some(Trial { piece, moved, degrees, preview: preview(&board, degrees), board });
         gui.stir();
     }
 }
 
+fn set_scene(placing: Res<Placing>, mut setting: Setting) {
+    if let Some(trial) = &placing.trial {
+        setting.show(&trial.board.play.scene, true);
+    }
+}
+
 fn draw(mut easel: Easel, placing: Res<Placing>) {
-    let Some(Trial { piece, degrees, board, preview }) = &placing.trial else { return };
+    let Some(Trial { piece, degrees, board, preview, .. }) = &placing.trial else { return };
     let (scene, Some(game)) = (&board.play.scene, &board.play.game) else { return };
     let pen = &mut easel.pen();
-    pieces::still_life(pen, scene);
-    let span = std::f64::consts::PI;
-    let kept_clear = crate::physics::geometry::Arc { center: LAUNCHER, radius: Placed::KEPT_CLEAR, start: 0.0, span };
+    pieces::level_at_rest(pen, scene);
+    let kept_clear = Arc { center: game.launcher, radius: Placed::FROM_LAUNCHER, start: 0.0, span: PI };
     pen.arc(kept_clear, 1.0, MUTED.faded(0.15));
-    view::preview::draw(pen, (scene, game), (preview, *degrees), |wall| board.state.wall(wall));
-    let misfit = placing.misfit();
-    for (form, barrier) in piece.barriers() {
-        let wall = barrier.wall(form);
-        if misfit.is_some() {
-            pieces::piece(pen, &wall, pieces::Look::of(&barrier, Colors::of_scene(scene)), 1);
-        }
-        let ink = if misfit.is_some() { CORAL.faded(0.45) } else { TEXT.faded(0.07) };
-        pieces::outline(pen, &wall, pen.points(2.0 * wall.half_width()) + 18.0, ink);
+    for resting in placing.others().iter().filter(|other| other.sits_out(placing.run.twist())) {
+        halo(pen, resting, 0.0, MUTED.faded(0.15));
+        pen.label(resting.center.0, egui::Vec2::ZERO, format!("{} sits out", resting.kind.name()), 12.0, MUTED);
     }
-    let complaint = misfit.map(|misfit| match misfit {
+    view::preview::draw(pen, (scene, game), (preview, *degrees), |wall| board.state.wall(wall));
+    let above = vec2(0.0, -44.0);
+    if let Some(number) = placing.piece_below() {
+        halo(pen, &placing.run.table[number], HALO, CYAN.faded(0.25));
+        return pen.label(piece.center.0, above, "Click to move this piece instead", 14.0, CYAN);
+    }
+    let Some(misfit) = placing.misfit() else { return halo(pen, piece, HALO, TEXT.faded(0.07)) };
+    pieces::level_at_rest(pen, &piece.parts());
+    halo(pen, piece, HALO, CORAL.faded(0.45));
+    let complaint = match misfit {
         Misfit::OffTheField => "Too near the edge",
         Misfit::NearTheLauncher => "Too near the launcher",
         Misfit::NearAnother => "Too near another piece",
-    });
-    if let Some(complaint) = complaint {
-        pen.label(piece.center.0, vec2(0.0, -44.0), complaint, 14.0, CORAL);
+    };
+    pen.label(piece.center.0, above, complaint, 14.0, CORAL);
+}
+
+/// The piece's shape, made wider by this many points.
+fn halo(pen: &mut Pen, piece: &Placed, extra: f32, ink: Ink) {
+    for wall in piece.footprint() {
+        pieces::outline(pen, &wall, pen.points(2.0 * wall.half_width()) + extra, ink);
     }
 }

@@ -22,6 +22,8 @@ pub enum SandboxCommand {
     Back,
     Edit,
     Run,
+    /// Plays what is being edited if it is a level, and otherwise runs it.
+    Start,
     Fit,
     Reset,
     ResetSliders,
@@ -49,7 +51,7 @@ pub fn plugin(app: &mut App) {
         (ctrl(Key::Y), Redo),
         (ctrl_shift(Key::Z), Redo),
     ]);
-    let editor_keys = bind([(key(Key::E), Run), (key(Key::F), Fit)]);
+    let editor_keys = bind([(key(Key::E), Start), (key(Key::F), Fit)]);
     app.add_systems(
         Interface,
         (
@@ -84,7 +86,10 @@ fn show(
             button(ui, "Menu", "To the title screen. The scene stays open", SandboxCommand::Menu);
             files::menu(ui, &saved, &mut files);
             ui.allocate_ui(egui::vec2(222.0, 23.0), |ui| scene_list(ui, &document, &mut files));
-            if is_editing {
+            if is_editing && document.scene().is_playable() {
+                button(ui, "▶ Play it", "Play this level (E)", SandboxCommand::Start);
+                button(ui, "Run it", "Run it in the sandbox", SandboxCommand::Run);
+            } else if is_editing {
                 button(ui, "▶ Run it", "Run the scene from its start (E)", SandboxCommand::Run);
             } else {
                 button(ui, "Edit", "Draw and change the scene (E)", SandboxCommand::Edit);
@@ -141,7 +146,10 @@ fn obey(
             SandboxCommand::Back if selection.is_some() => _ = commands.write_message(SelectionCommand::Select(None)),
             SandboxCommand::Back | SandboxCommand::Menu => _ = go.write(Go::To(Screen::Title)),
             SandboxCommand::Edit => _ = go.write(Go::To(Screen::Editor)),
-            SandboxCommand::Run => _ = go.write(Go::To(Screen::Sandbox)),
+            SandboxCommand::Start if document.scene().is_playable() => {
+                go.write(Go::Play(Challenge::Custom(document.scene().clone(), Screen::Editor)));
+            }
+            SandboxCommand::Start | SandboxCommand::Run => _ = go.write(Go::To(Screen::Sandbox)),
             SandboxCommand::Fit => sandbox.fit(),
             SandboxCommand::Record => _ = controls.write(Control::Record),
             SandboxCommand::PlayLevel => {
