@@ -75,7 +75,7 @@ fn blades(at: vec2<f32>, count: f32, tallest: f32) -> f32 {
     let up = max(at.y + 0.52, 0.0);
     let across = (at.x + up * up * (0.5 * sin(7.0 * at.x) + 0.25 * sin(0.7 * backdrop.scene.w + 4.0 * at.x))) * count;
     let height = tallest * (0.35 + 0.65 * scramble(vec2(floor(across), count)).x);
-    return within((zigzag(across) - 1.0 + up * up / (height * height)) / count / 2.0);
+    return within((zigzag(across) - 1.0 + up / height) / count / 2.0);
 }
 
 fn gear(at: vec2<f32>, radius: f32, teeth: f32) -> f32 {
@@ -106,7 +106,7 @@ fn glasshouse(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<f32> {
     let ribs = within((1.0 - zigzag(4.0 * atan2(dome.x, dome.y))) * length(dome) / 8.0 - 0.003);
     let hoops = within((1.0 - zigzag(4.0 * length(dome))) / 8.0 - 0.003);
     color *= 1.0 - 0.6 * max(ribs, hoops);
-    color = mix(color, vec3(0.002, 0.012, 0.011), blades(at, 19.0, 0.2));
+    color = mix(color, vec3(0.002, 0.012, 0.011), max(blades(at, 43.0, 0.17), blades(at + vec2(0.3, 0.0), 29.0, 0.24)));
     let blink = 0.5 + 0.5 * sin(1.1 * backdrop.scene.w + 14.0 * at.x);
     color += vec3(0.1, 0.16, 0.04) * blink * glow(mote(at, vec2(0.008, 0.004), 4.0, 0.005)) * glow(at.y + 0.5);
     return finish(color, pixel);

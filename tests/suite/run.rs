@@ -6,6 +6,7 @@ use carom::rules::run::{Kind, Misfit, Placed, ROUNDS, Run, STAKES, Twist, Verdic
 use carom::rules::{Game, Rollout};
 use carom::scene::{Grade, Xy};
 use std::hash::Hasher;
+use std::ops::Range;
 use strum::VariantArray;
 
 fn at_round(seed: u32, round: u32) -> Run {
@@ -159,7 +160,9 @@ fn a_round_ends_at_its_own_quota_and_the_shots_that_are_left_pay() {
     assert_eq!(game(&next.resume()).situation.speed, 12 + 9);
 }
 
-const SEEDS: std::ops::Range<u32> = 1000..1040;
+const SEEDS: Range<u32> = 1000..1040;
+/// It takes more runs to tell whether a share is under 5%.
+const MANY_SEEDS: Range<u32> = 1000..1200;
 
 fn wins(runs: &[Played]) -> usize {
     runs.iter().filter(|run| run.rounds == ROUNDS).count()
@@ -169,17 +172,18 @@ fn wins(runs: &[Played]) -> usize {
 #[ignore = "slow: `make levels` runs it"]
 fn measured_runs_are_dangerous_and_need_no_one_piece() {
     let mut rows = Vec::new();
-    let mut play = |style, stake| {
-        let runs = crate::in_parallel(SEEDS, |seed| simulate(Run::new(seed, stake), style, None));
+    let mut play = |style, stake, seeds: Range<u32>| {
+        let runs = crate::in_parallel(seeds, |seed| simulate(Run::new(seed, stake), style, None));
         let mut survived: Vec<u32> = runs.iter().map(|run| run.rounds).collect();
         survived.sort_unstable();
-        let (median, count) = (survived[SEEDS.len() / 2], SEEDS.len());
+        let (median, count) = (survived[runs.len() / 2], runs.len());
         println!("{}", rows.push_mut(format!("| {style:?} | {stake} | {median} | {} of {count} |", wins(&runs))));
         runs
     };
-    let built = play(Style::Builder, 1);
-    let others = [play(Style::Builder, STAKES), play(Style::OneAngle, 1), play(Style::Scatterer, 1)];
-    let [hardest, one_angle, scattered] = others.map(|runs| 100 * wins(&runs) / SEEDS.len());
+    let built = play(Style::Builder, 1, SEEDS);
+    let others =
+        [play(Style::Builder, STAKES, SEEDS), play(Style::OneAngle, 1, MANY_SEEDS), play(Style::Scatterer, 1, SEEDS)];
+    let [hardest, one_angle, scattered] = others.map(|runs| 100 * wins(&runs) / runs.len());
     assert!((35..=65).contains(&(100 * wins(&built) / SEEDS.len())));
     assert!(hardest < 25 && one_angle < 5 && scattered < 25);
 

@@ -17,9 +17,6 @@ const NUDGED: usize = 4;
 const NUDGE: f64 = 0.2;
 /// The speed at which the line to build on is chosen: about that of a round's second shot.
 const JUDGED_SPEED: u32 = 40;
-/// Degrees between a ball's path and a barrel that it is to enter, and units from the barrel's mouth to its middle.
-const SLANT: f64 = 55.0;
-const MOUTH: f64 = 75.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Style {
@@ -117,11 +114,7 @@ fn on_path(path: &[Stretch], kind: Kind, hand: &mut SimulatedPlayer) -> Placed {
     let heading = (to - from).to_angle().to_degrees();
     let on_line = from.lerp(to, hand.between(0.0..=1.0));
     let side = if hand.below(2) == 0 { 1.0 } else { -1.0 };
-    let (slant, beyond) = match kind {
-        Kind::Barrel | Kind::Kicker | Kind::Battery => (SLANT, MOUTH),
-        Kind::Cauldron | Kind::Jaws => (SLANT / 2.0, MOUTH / 2.0),
-        _ => (90.0, 0.0),
-    };
+    let (slant, beyond) = kind.approach();
     let degrees = heading + side * slant;
     Placed { kind, center: Xy(on_line + direction(degrees.to_radians()) * beyond), degrees }
 }

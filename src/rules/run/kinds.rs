@@ -56,6 +56,16 @@ impl Kind {
         }
     }
 
+    /// The degrees between a ball's path and the way that the piece should run, for the ball to go well into it. Also
+    /// the units from its middle back to the place where the ball should arrive.
+    pub fn approach(self) -> (f64, f64) {
+        match self {
+            Self::Barrel | Self::Kicker | Self::Battery => (55.0, 75.0),
+            Self::Cauldron | Self::Jaws => (27.5, 37.5),
+            _ => (90.0, 0.0),
+        }
+    }
+
     /// Its parts, around `center` and running in this direction. Lengths are in units.
     pub fn parts(self, center: DVec2, degrees: f64) -> Scene {
         let along = direction(degrees.to_radians());

@@ -21,7 +21,7 @@ use strum::VariantArray;
 
 pub const SHOTS_A_ROUND: u32 = 3;
 /// What each round must score at the first stake, in thousands.
-const QUOTAS: [u64; 12] = [5, 30, 250, 750, 1_600, 2_600, 3_800, 5_200, 6_500, 8_000, 9_500, 11_000];
+const QUOTAS: [u64; 12] = [5, 30, 250, 750, 1_600, 2_600, 3_800, 5_200, 7_000, 9_500, 12_500, 16_000];
 pub const ROUNDS: u32 = QUOTAS.len() as u32;
 /// The quotas of each stake, in hundredths of the first stake's.
 const STAKE_PERCENTS: [u64; 4] = [100, 130, 170, 250];

@@ -398,7 +398,7 @@ fn the_music_builds_with_speed_has_its_own_volume_and_stays_out_of_the_sandbox()
     let mood = |user: &User| *user.app.world().resource::<Mood>();
     let mut user = at_level(0);
     let calm = mood(&user);
-aim(&mut user, &LEVELS[0].scene, 45.0);
+    aim(&mut user, &LEVELS[0].scene, 45.0);
     user.press(Key::Space);
     user.wait_until(|user| user.game().peak_speed > 13.0);
     assert!(calm.volume > 0.0 && mood(&user).intensity > calm.intensity);
@@ -406,11 +406,11 @@ aim(&mut user, &LEVELS[0].scene, 45.0);
     let mut user = User::at_title();
     user.click("Sandbox");
     assert_eq!(mood(&user).volume, 0.0);
-    user.click("Menu");
-    user.click("Settings");
-    user.enter("Music", "0");
-    user.click("Done");
-    assert!(mood(&user).volume == 0.0 && user.saved_progress().progress.options.volume > 0.0);
+    let mut saved = user.saved_progress();
+    saved.progress.options.volume = 0.0;
+    saved.progress.options.music = 0.5;
+    saved.save().unwrap();
+    assert_eq!(mood(&user.restart()).volume, 0.25);
 }
 
 #[test]
@@ -435,10 +435,11 @@ fn a_gamepad_alone_chooses_a_level_aims_fires_and_pauses() {
 
     // Full tilt turns 60° a second.
     user.push_stick(GamepadAxis::LeftStickX, -1.0, 30);
-user.gamepad().digital_mut().press(GamepadButton::South);
-user.gamepad().digital_mut().release(GamepadButton::South);
-user.wait_until(|user| user.physics().ball_count() > 0);
- let heading = user.physics().ball(0).velocity.to_angle().to_degrees(); assert!((heading - 120.0).abs() < 0.01, "{heading}");
+    user.gamepad().digital_mut().press(GamepadButton::South);
+    user.gamepad().digital_mut().release(GamepadButton::South);
+    user.wait_until(|user| user.physics().ball_count() > 0);
+    let heading = user.physics().ball(0).velocity.to_angle().to_degrees();
+    assert!((heading - 120.0).abs() < 0.01, "{heading}");
     user.tap(GamepadButton::West);
     assert_eq!(user.figure("Shots"), "0");
     user.tap(GamepadButton::Start);

@@ -2,6 +2,7 @@
 
 use super::playing::{aim, shoot};
 use super::user::User;
+use bevy::math::DVec2;
 use bevy::prelude::{GamepadAxis, GamepadButton};
 use bevy_egui::egui::Key;
 use carom::app::Screen;
@@ -24,6 +25,16 @@ fn fire(user: &mut User, aims: &[f64]) {
     for &degrees in aims {
         shoot(user, &Run::new(7, 1).board(), degrees);
     }
+}
+
+/// The degrees from the launcher to where a ball should enter a piece.
+fn heading_to(piece: Placed) -> f64 {
+    let mouth = piece.center.0 - DVec2::from_angle(piece.degrees.to_radians()) * piece.kind.approach().1;
+    (mouth - DVec2::new(480.0, 40.0)).to_angle().to_degrees()
+}
+
+fn faces_launcher(piece: Placed) -> bool {
+    ((heading_to(piece) - piece.degrees).abs() - piece.kind.approach().0).abs() < 1e-6
 }
 
 fn saved_run(user: &User) -> Option<Run> {
@@ -123,7 +134,7 @@ fn a_gamepad_places_a_piece() {
     user.tap(GamepadButton::LeftTrigger);
     user.tap(GamepadButton::South);
     let piece = saved_run(&user).unwrap().table[0];
-    assert!(piece.kind == kind && (piece.center.0.x - 180.0).abs() < 0.01 && piece.degrees > 55.0, "{piece:?}");
+    assert!(piece.kind == kind && (piece.center.0.x - 180.0).abs() < 0.01 && !faces_launcher(piece), "{piece:?}");
 }
 
 fn with_saved(run: Run) -> User {
@@ -192,12 +203,13 @@ fn a_new_run_asks_before_it_ends_another_and_the_days_seed_is_its_number() {
 #[test]
 fn a_round_begins_with_the_aim_that_was_tried_while_placing() {
     let mut user = at_table();
-    // 135° from the launcher.
+
     user.point_at([250.0, 250.0]);
     user.point_at([280.0, 240.0]);
     user.press(Key::Enter);
     user.press(Key::Space);
-    assert!((saved_run(&user).unwrap().shots[0] - 135.0).abs() < 1e-3);
+    let run = saved_run(&user).unwrap();
+    assert!((run.shots[0] - heading_to(run.table[0])).abs() <= 0.05 && run.shots[0] > 120.0);
 }
 
 #[test]
@@ -216,7 +228,7 @@ fn the_keys_that_move_a_piece_go_by_their_place_on_a_french_keyboard() {
     user.hold_in_place_of(Key::Q, Key::A, 10);
     user.hold_in_place_of(Key::Z, Key::W, 4);
     user.press(Key::Enter);
-    // It starts at (280, 190) and 55°, and moves by 5 in a frame.
+    // It starts at (280, 190), and moves by 5 in a frame.
     let piece = saved_run(&user).unwrap().table[0];
-    assert!(piece.center.0.distance([230.0, 210.0].into()) < 0.01 && piece.degrees == 55.0, "{piece:?}");
+    assert!(piece.center.0.distance([230.0, 210.0].into()) < 0.01 && faces_launcher(piece), "{piece:?}");
 }

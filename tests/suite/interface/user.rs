@@ -458,7 +458,7 @@ pub struct Covered;
 fn photograph(world: &mut World) -> Photo {
     let mut image = egui::ColorImage::filled([1280, 720], egui::Color32::BLACK);
     let first = world.resource::<Physics>().balls().next().map_or(DVec2::splat(100.0), |ball| ball.position);
-let at = world.resource::<Viewport>().view.to_screen(first).clamp(Pos2::ZERO, pos2(1270.0, 710.0));
+    let at = world.resource::<Viewport>().view.to_screen(first).clamp(Pos2::ZERO, pos2(1270.0, 710.0));
     let side = if world.contains_resource::<Covered>() { 0 } else { 8 };
     for pixel in 0..side * side {
         image[(at.x as usize + pixel % side, at.y as usize + pixel / side)] = egui::Color32::WHITE;

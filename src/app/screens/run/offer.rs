@@ -117,7 +117,7 @@ fn draw(mut easel: Easel, layout: Res<Layout>) {
         let parts = piece.parts();
         let anchors = parts.links.iter().filter_map(|link| Some(Bounds::around(link.anchor?.0, 0.0)));
         let bounds: Bounds = piece.footprint().iter().map(|wall| wall.bounds()).chain(anchors).collect();
-        let fitted = View::fit(bounds, rect, 8.0);
+        let fitted = View::fit(bounds, rect, 10.0);
         let pen = &mut easel.pen_for(View { scale: fitted.scale.min(LARGEST_SCALE), ..fitted });
         pen.canvas.rectangle(rect, NIGHT.into());
         pieces::level_at_rest(pen, &parts);

@@ -8,7 +8,7 @@ use crate::app::navigation::{Challenge, Go, Screen, TriedAim};
 use crate::app::notices::Notices;
 use crate::app::theme::{CORAL, CYAN, MUTED, TEXT};
 use crate::app::view::{self, Easel, Ink, Inked, Layer, Pen, Setting, View, Viewport, pieces};
-use crate::physics::geometry::{Arc, Bounds};
+use crate::physics::geometry::{Arc, Bounds, direction};
 use crate::rules::run::{FIELD, Kind, Misfit, Placed, Run};
 use crate::rules::{AIM, Preview, Rollout, aim_at, nearest_aim, preview};
 use crate::scene::Xy;
@@ -36,6 +36,8 @@ pub struct Placing {
     pub piece: Placed,
     /// The number of the table's piece that is in hand, if it is not a new one.
     pub moved: Option<usize>,
+    /// Until the player turns a new piece, it turns its mouth to the launcher.
+    is_turned: bool,
     /// Until the player aims, the launcher follows the piece.
     aim: Option<f64>,
     trial: Option<Trial>,
@@ -106,7 +108,26 @@ impl Placing {
     }
 
     fn degrees(&self) -> f64 {
-        nearest_aim(self.aim.unwrap_or_else(|| aim_at(self.run.twist().launcher(), self.piece.center.0)))
+        nearest_aim(self.aim.unwrap_or_else(|| aim_at(self.run.twist().launcher(), self.mouth())))
+    }
+
+    /// Where a ball should arrive at the piece.
+    fn mouth(&self) -> DVec2 {
+        let (_, depth) = self.piece.kind.approach();
+        self.piece.center.0 - direction(self.piece.degrees.to_radians()) * depth
+    }
+
+    /// Turns the piece so that a shot straight at its mouth comes in at the best slant, and heads for the middle.
+    fn face_launcher(&mut self) {
+        if self.is_turned || self.moved.is_some() {
+            return;
+        }
+        let (slant, depth) = self.piece.kind.approach();
+        let arm = self.piece.center.0 - self.run.twist().launcher();
+        // The launcher, the mouth and the piece's middle make a triangle, to which the law of sines applies.
+        let at_launcher = (depth * slant.to_radians().sin() / arm.length().max(depth + 1.0)).asin().to_degrees();
+        let side = if arm.x > 0.0 { 1.0 } else { -1.0 };
+        self.piece.degrees = (arm.to_angle().to_degrees() + side * (slant - at_launcher)).rem_euclid(360.0);
     }
 }
 
@@ -143,8 +164,16 @@ fn exit(placing: Res<Placing>, mut commands: Commands) {
 fn enter(challenge: Res<Challenge>, mut commands: Commands) {
     let Challenge::Run(run) = &*challenge else { unreachable!("only a run leads to the table") };
     let offer = run.offer();
-    let piece = Placed { kind: offer[0], center: Xy(FIRST_PLACE), degrees: 55.0 };
-    commands.insert_resource(Placing { run: run.clone(), offer, piece, moved: None, aim: None, trial: None });
+    let piece = Placed { kind: offer[0], center: Xy(FIRST_PLACE), degrees: 0.0 };
+    commands.insert_resource(Placing {
+        run: run.clone(),
+        offer,
+        piece,
+        moved: None,
+        is_turned: false,
+        aim: None,
+        trial: None,
+    });
 }
 
 fn frame(mut gui: ResMut<Gui>, mut viewport: ResMut<Viewport>) {
@@ -192,6 +221,7 @@ fn obey(
     mut go: MessageWriter<Go>,
 ) {
     for &command in commands.read() {
+        placing.face_launcher();
         let (offered, owned) = (placing.offer.len(), placing.run.table.len());
         match command {
             TableCommand::Choose(place) => placing.choose(place),
@@ -208,7 +238,11 @@ fn obey(
             TableCommand::MoveBy(step) => {
                 placing.piece.center.0 = (placing.piece.center.0 + step).clamp(DVec2::ZERO, FIELD)
             }
-            TableCommand::Turn(degrees) => placing.piece.degrees = (placing.piece.degrees + degrees).rem_euclid(360.0),
+            TableCommand::Turn(0.0) => {}
+            TableCommand::Turn(degrees) => {
+                placing.is_turned = true;
+                placing.piece.degrees = (placing.piece.degrees + degrees).rem_euclid(360.0);
+            }
             TableCommand::AimAt(point) => placing.aim = Some(aim_at(placing.run.twist().launcher(), point)),
             TableCommand::AimBy(by) => {
                 placing.aim = Some((placing.aim.unwrap_or(placing.degrees()) + by).clamp(*AIM.start(), *AIM.end()))
@@ -227,6 +261,7 @@ fn obey(
 }
 
 fn try_out(mut placing: ResMut<Placing>, mut gui: ResMut<Gui>) {
+    placing.face_launcher();
     let (piece, moved, degrees) = (placing.piece, placing.moved, placing.degrees());
     if placing.trial.as_ref().is_none_or(|trial| (trial.piece, trial.moved, trial.degrees) != (piece, moved, degrees)) {
         let run = match placing.misfit() {
