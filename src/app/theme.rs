@@ -37,7 +37,7 @@ impl Colors {
     pub fn of(palette: Palette) -> Self {
         let rgb = match palette {
             Palette::Night => [0x18_2242, 0x80_94cc, 0x84_cdff, 0xde_496a, 0xb9_b5b8],
-            Palette::Ember => [0x3a_1618, 0xd0_7e62, 0xdb_965f, 0xba_2d44, 0xa7_a0a7],
+            Palette::Ember => [0x3a_1618, 0xd0_7e62, 0x5a_74aa, 0xba_2d44, 0xa7_a0a7],
             Palette::Lagoon => [0x0c_3238, 0x5c_b8b0, 0x20_a3b8, 0xdd_5342, 0xae_bba8],
             Palette::Brass => [0x28_2a14, 0xb0_a668, 0xc0_fa85, 0xb0_5a32, 0xb0_b0a8],
             Palette::Orchid => [0x2e_1644, 0xb0_84d8, 0xe2_8ffb, 0x80_40b8, 0xaf_a8ad],

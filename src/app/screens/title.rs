@@ -3,7 +3,7 @@
 use super::settings::SettingsCard;
 use super::showcase;
 use crate::app::board::Readings;
-use crate::app::files::{FileCommand, Intent, ProgressFile};
+use crate::app::files::{Document, FileCommand, Intent, ProgressFile};
 use crate::app::gui::{Gui, Interface, InterfaceSystems};
 use crate::app::library::LEVELS;
 use crate::app::navigation::{Go, Screen};
@@ -62,7 +62,7 @@ fn frame(gui: Res<Gui>, readings: Res<Readings>, mut viewport: ResMut<Viewport>)
     viewport.view = View::fit(readings.bounds, beside_menu, 36.0);
 }
 
-fn menu(mut gui: ResMut<Gui>, saved: Res<ProgressFile>, mut commands: Commands) {
+fn menu(mut gui: ResMut<Gui>, saved: Res<ProgressFile>, document: Res<Document>, mut commands: Commands) {
     let rect = Rect::from_min_size(logo_rect(gui.free).left_bottom() + vec2(0.0, 4.0), vec2(MENU_WIDTH, 500.0));
     let chosen = gui.lay_out("title", |ui| {
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
@@ -75,6 +75,9 @@ fn menu(mut gui: ResMut<Gui>, saved: Res<ProgressFile>, mut commands: Commands) 
     });
     match chosen {
         Some(TitleItem::Screen(screen)) => _ = commands.write_message(Go::To(screen)),
+        Some(TitleItem::Create) if document.scene().level.is_some() => {
+            _ = commands.write_message(Go::To(Screen::Editor))
+        }
         Some(TitleItem::Create) => _ = commands.write_message(FileCommand::Request(Intent::NewLevel)),
         Some(TitleItem::Settings) => commands.init_resource::<SettingsCard>(),
         Some(TitleItem::Quit) => _ = commands.write_message(FileCommand::Request(Intent::Quit)),

@@ -161,7 +161,7 @@ impl<'a> Pen<'a> {
         if self.view.rect.contains(self.view.to_screen(at)) {
             let room = self.view.rect.shrink(6.0);
             let rect = rect.translate((room.min - rect.min).max(Vec2::ZERO) + (room.max - rect.max).min(Vec2::ZERO));
-            self.painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 5.0, theme::NIGHT.gamma_multiply(0.85));
+            self.painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 5.0, theme::NIGHT.gamma_multiply(0.96));
             self.painter.galley(rect.min, galley, color);
         }
     }

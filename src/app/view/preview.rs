@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// In points.
 const DOT_SPACING: f64 = 9.0;
+const LAUNCHER_ROOM: f32 = 110.0;
 const MOST_STRETCHES: usize = 4000;
 const MOST_DOTS_A_STRETCH: f64 = 400.0;
 
@@ -39,10 +40,12 @@ pub fn draw<'a>(
     if let Some(end) = preview.path.iter().rfind(|stretch| stretch.ball == preview.fired).filter(|_| game.carries) {
         let (text, color) = match preview.next_speed {
             _ if preview.bursts => ("Burst!".into(), TEXT),
-            Some(speed) => (format!("Next shot {speed}"), speed_color(speed.into())),
+            Some(speed) => (format!("Carries over {speed}"), speed_color(speed.into())),
             None => return,
         };
-        pen.label(end.to, vec2(0.0, -20.0), text, 14.0, color);
+        let crowds_launcher = pen.points(end.to.distance(game.launcher)) < LAUNCHER_ROOM;
+        let (at, rise) = if crowds_launcher { (game.launcher, 48.0) } else { (end.to, 20.0) };
+        pen.label(at, vec2(0.0, -rise), text, 14.0, color);
     }
 }
 

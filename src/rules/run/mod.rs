@@ -97,7 +97,9 @@ impl Run {
 
     /// What this round must score.
     pub fn quota(&self) -> u64 {
-        10 * QUOTAS[self.round as usize - 1] * STAKE_PERCENTS[self.stake as usize - 1]
+        // Before the first twist there is too little on the table to ask more of.
+        let percent = if self.round < ROUNDS_A_TWIST { 100 } else { STAKE_PERCENTS[self.stake as usize - 1] };
+        10 * QUOTAS[self.round as usize - 1] * percent
     }
 
     /// The rule that holds in this round.

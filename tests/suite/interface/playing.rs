@@ -419,6 +419,10 @@ fn the_title_plays_a_burst_and_create_opens_a_level_whose_main_button_plays_it()
     user.wait_until(|user| user.game().shot.as_ref().is_some_and(|shot| shot.has_burst()));
     user.click("Create");
     assert!(user.screen() == Screen::Editor && user.sees("Steel"));
+    let draft = user.app.world().resource::<carom::app::Document>().scene().clone();
+    user.click("Menu");
+    user.click("Create");
+    assert!(std::sync::Arc::ptr_eq(&draft, user.app.world().resource::<carom::app::Document>().scene()));
     user.click("▶ Play it");
     assert_eq!((user.screen(), user.figure("Gems")), (Screen::Play, "2"));
 }

@@ -113,10 +113,10 @@ fn a_piece_is_placed_where_it_fits_with_the_preview_live_and_stays() {
     user.press(Key::Num3);
     user.click_at([480.0, 100.0]);
     assert_eq!(user.screen(), Screen::Table);
-    let before = user.figure("This line scores").to_owned();
+    let before = user.figure("Scores at least").to_owned();
     user.point_at([700.0, 200.0]);
     user.wait(2);
-    assert_ne!(user.figure("This line scores"), before);
+    assert_ne!(user.figure("Scores at least"), before);
 
     user.click_at([700.0, 200.0]);
     let user = come_back(user);
@@ -149,7 +149,7 @@ fn with_saved(run: Run) -> User {
 fn a_missed_quota_ends_a_run_whatever_its_total_and_leaves_its_best_score() {
     let mut user = with_saved(Run { round: 2, banked: 900_000_000, ..Run::new(7, 1) });
     fire(&mut user, &[10.0; 3]);
-    user.wait_for("Short of the quota");
+    user.wait_for("The run is over");
     let progress = user.saved_progress().progress;
     assert_eq!((progress.run, progress.run_best, progress.stake_won), (None, 900_000_000 + user.game().score(), 0));
     user.click("Same seed again");

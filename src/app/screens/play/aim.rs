@@ -166,5 +166,5 @@ fn teach(pen: &Pen, preview: &Preview, game: &Game) {
         }
         _ => "All lit. Fire!".to_owned(),
     };
-    pen.label(game.launcher + dvec2(270.0, 40.0), egui::Vec2::ZERO, prompt, 19.0, TEXT);
+    pen.label(game.launcher + dvec2(0.0, 560.0), egui::Vec2::ZERO, prompt, 19.0, TEXT);
 }

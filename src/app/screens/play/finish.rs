@@ -46,7 +46,7 @@ pub fn title(round: &Round, game: &Game, ending: Ending) -> &'static str {
         Ending::Cleared if round.is_watching => "That is one way",
         Ending::Cleared => ["Cleared", "On par", "Under par!"][usize::from(Award::of(game, round.par()).stars) - 1],
         Ending::OfRun(Verdict::Won) => "You beat the run!",
-        Ending::OfRun(Verdict::Lost) => "Short of the quota",
+        Ending::OfRun(Verdict::Lost) => "The run is over",
         Ending::OfRun(Verdict::Survived) if game.is_bare() => "Board cleared!",
         Ending::OfRun(Verdict::Survived) => "Quota met",
     }

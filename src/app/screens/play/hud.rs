@@ -90,7 +90,9 @@ fn briefing(
                 Some(run) => quota(ui, run, game, now, round.is_between_shots(game).then(|| aim.foreseen_points())),
                 None => tally(ui, &round, game, now),
             }
-            if round.is_watching {
+            if round.is_replaying {
+                ui.label(RichText::new("This is a replay.").color(AMBER));
+            } else if round.is_watching {
                 ui.label(RichText::new("Watching the solution.").color(AMBER));
             } else if round.is_practice {
                 ui.label(RichText::new("Practice: nothing is earned.").color(AMBER));
@@ -149,7 +151,7 @@ fn tally(ui: &mut Ui, round: &Round, game: &Game, now: f64) {
             ui.multiply_opacity(if in_reach >= stars && !round.earns_nothing() { 1.0 } else { 0.3 });
             let (rect, _) = ui.allocate_exact_size(egui::vec2(60.0, 19.0), egui::Sense::hover());
             widgets::paint_stars(ui.painter(), rect.center(), 9.0, stars);
-            ui.label(format!("in {}", shots_text(shots)));
+            ui.label(format!("in {}{}", shots_text(shots), if stars == 2 { " (par)" } else { "" }));
         });
     }
     figure(ui, "Points", widgets::points(game.score_at(now)), 22.0, TEXT);
@@ -162,7 +164,7 @@ fn quota(ui: &mut Ui, run: &Run, game: &Game, now: f64, foreseen: Option<u64>) {
     ui.add(egui::ProgressBar::new(score as f32 / run.quota() as f32).desired_height(8.0).fill(color));
     figure(ui, "Quota", widgets::points(run.quota()), 20.0, TEXT);
     figure(ui, "Shots left", SHOTS_A_ROUND.saturating_sub(game.shots), 28.0, TEXT);
-    figure(ui, "This line scores", foreseen.map_or("–".into(), widgets::points), 20.0, AMBER);
+    figure(ui, "This aim scores at least", foreseen.map_or("–".into(), widgets::points), 20.0, AMBER);
     if let Some(twist) = run.coming_twist() {
         heading(ui, "Next round");
         ui.label(twist.describe());

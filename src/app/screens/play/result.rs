@@ -14,7 +14,7 @@ use crate::app::navigation::Screen;
 use crate::app::theme::{AMBER, TEXT, speed_color};
 use crate::app::widgets::{self, figure, heading, note, points, side_card};
 use crate::rules::run::{self, ROUNDS, Run, STAKES, Verdict};
-use crate::rules::{Award, Game, three_star_shots, whole_speed};
+use crate::rules::{Award, Game, whole_speed};
 use bevy::prelude::*;
 use bevy_egui::egui::Ui;
 
@@ -48,8 +48,9 @@ fn show(
 
 fn choices(round: &Round, ending: Ending) -> Choices {
     let retry = ("Retry (R)", PlayCommand::Retry);
+    let leave = (round.way_out(), PlayCommand::Leave);
     let mut choices = match ending {
-        Ending::OfRun(Verdict::Won | Verdict::Lost) => vec![("Same seed again", PlayCommand::SameSeed)],
+        Ending::OfRun(Verdict::Won | Verdict::Lost) => vec![leave, ("Same seed again", PlayCommand::SameSeed)],
         Ending::OfRun(Verdict::Survived) => vec![("Choose a piece", PlayCommand::Next)],
         Ending::Cleared if round.is_watching => {
             vec![("Try it yourself (R)", PlayCommand::Retry), ("Watch again", PlayCommand::Watch)]
@@ -62,16 +63,23 @@ fn choices(round: &Round, ending: Ending) -> Choices {
         ("Replay", PlayCommand::Replay),
         ("Save GIF", PlayCommand::SaveGif),
         ("Inspect the last shot", PlayCommand::ToggleInspector),
-        (round.way_out(), PlayCommand::Leave),
     ]);
+    if !choices.contains(&leave) {
+        choices.push(leave);
+    }
     choices
 }
 
 fn of_level(ui: &mut Ui, round: &Round, game: &Game, progress: &PlayerProgress) {
     let award = Award::of(game, round.par());
     widgets::stars(ui, 13.0, if round.earns_nothing() { 0 } else { award.stars });
-    note(ui, format!("You took {}, and three stars allow {}.", shots_text(game.shots), three_star_shots(round.par())));
+    note(ui, format!("You took {}, and par is {}.", shots_text(game.shots), round.par()));
     figure(ui, "Score", points(award.score()), 24.0, AMBER);
+    let of_bricks = Award { stars: 0, ..award }.score();
+    note(
+        ui,
+        format!("{} for stars, and {} for all that you smashed.", points(award.score() - of_bricks), points(of_bricks)),
+    );
     if let Mode::Campaign(number) = round.mode {
         let name = LEVELS[number].name;
         records(ui, round, progress.score_of(name), whole_speed(game.peak_speed));
@@ -95,6 +103,16 @@ fn of_run(ui: &mut Ui, round: &Round, run: &Run, game: &Game, progress: &PlayerP
         }
     }
     figure(ui, "Total", points(after.banked), 24.0, AMBER);
+    if round.ending == Some(Ending::OfRun(Verdict::Lost)) {
+        note(
+            ui,
+            format!(
+                "You were {} short, and survived {} of {ROUNDS} rounds.",
+                points(run.quota() - game.score()),
+                run.round - 1
+            ),
+        );
+    }
     records(ui, round, progress.run_best, after.peak_speed);
     if round.ending == Some(Ending::OfRun(Verdict::Won)) && run.stake < STAKES {
         note(ui, format!("Stake {} is open.", run.stake + 1));

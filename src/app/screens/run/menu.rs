@@ -167,9 +167,9 @@ fn stakes(ui: &mut Ui, chosen: &mut u32, highest: u32) {
             }
         }
     });
-    let first_quota = |stake| Run::new(0, stake).quota() as f64;
+    let last_quota = |stake| Run { round: ROUNDS, ..Run::new(0, stake) }.quota() as f64;
     match *chosen {
         1 => note(ui, "Each win opens a harder stake."),
-        _ => note(ui, format!("Every quota is {} times that of stake 1.", first_quota(*chosen) / first_quota(1))),
+        _ => note(ui, format!("From round 3, quotas are {} times as high.", last_quota(*chosen) / last_quota(1))),
     };
 }

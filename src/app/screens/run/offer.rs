@@ -68,7 +68,7 @@ fn show(
             }
             ui.columns_const(|[left, right]| {
                 figure(left, "Quota", widgets::points(run.quota()), 20.0, TEXT);
-                figure(right, "This line scores", widgets::points(foreseen), 20.0, AMBER);
+                figure(right, "Scores at least", widgets::points(foreseen), 20.0, AMBER);
             });
             rules(ui, run);
             ui.with_layout(egui::Layout::bottom_up(egui::Align::Min), |ui| {
