@@ -24,7 +24,7 @@ const SHARD_SECONDS: f64 = 0.9;
 const RING_SECONDS: f64 = 0.45;
 const RING_REACH: f64 = 60.0;
 const JOLT: f64 = 5.0;
-/// The strength of the ring when a ball rings.
+/// The strength of the ring when a ball bursts.
 const BLAST: f64 = 4.0;
 
 /// The least share of their speed at which sparks fly, however slowly the board runs.

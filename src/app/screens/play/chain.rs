@@ -110,7 +110,7 @@ impl Chain {
     }
 }
 
-/// It stands at the top of the board, and never over the ball.
+/// It stands at the top of the board, and not at each hit, which it would hide.
 fn draw(easel: Easel, chain: Res<Chain>, board: BoardState, round: Res<Round>) {
     let quiet = chain.now - chain.last_smash;
     if chain.length == 0 || quiet > COUNTER_SECONDS || round.ended_for > 0.0 {
